@@ -1,0 +1,1 @@
+"""State, solve and understand logic puzzles."""
