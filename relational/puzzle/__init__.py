@@ -1,0 +1,13 @@
+"""Zebra puzzles: categories, clues and their notation, and how to solve them.
+
+A *street* is a row of *houses*, numbered from 1. Each *category* has as many *values* as there
+are houses, and each house holds one value of each. A *clue* is parsed to a *formula*, whose
+*atoms* are comparisons and calls of relations.
+
+    grid, scales             the categories, their names and their numbers
+    formula, notation        a clue as a tree, and as text
+    meaning                  what a formula means, as a goal
+    classic                  the puzzle as one goal over a list of tuples
+    tables, lowering, model  the puzzle as a problem for `relational.finite`
+    puzzle, result, display  what users hold and see
+"""
