@@ -1,1 +1,151 @@
-"""State, solve and understand logic puzzles."""
+"""State, solve and understand logic puzzles, in miniKanren."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from relational.installation import check_kanren
+
+check_kanren()
+
+# ruff: noqa: E402
+
+from kanren import (
+    Var,
+    arguments,
+    isvar,
+    operator,
+    reify,
+    term,
+    unifiable,
+    unifiable_with_term,
+    unify,
+    variables,
+)
+
+from relational.logic import (
+    Goal,
+    Relation,
+    Stats,
+    Term,
+    TimeLimitError,
+    UndecidedError,
+    appendo,
+    ato,
+    beforeo,
+    betweeno,
+    conde,
+    conso,
+    distanceo,
+    distincto,
+    domaino,
+    endo,
+    eq,
+    fact,
+    facts,
+    fail,
+    heado,
+    itero,
+    lall,
+    lany,
+    lefto,
+    lengtho,
+    membero,
+    neq,
+    nexto,
+    not_nexto,
+    noto,
+    ntho,
+    nullo,
+    num,
+    pending,
+    permuteo,
+    permuteq,
+    record,
+    relation,
+    rembero,
+    run,
+    selecto,
+    succeed,
+    tailo,
+    var,
+    vars,
+)
+
+if TYPE_CHECKING:
+    from relational.puzzle import Puzzle, PuzzleError
+    from relational.reading import parse
+
+# These load on first use, so that a program that only runs goals starts quickly.
+_LAZY = {"Puzzle": "puzzle", "PuzzleError": "puzzle", "parse": "reading"}
+
+__all__ = [
+    "Goal",
+    "Puzzle",
+    "PuzzleError",
+    "Relation",
+    "Stats",
+    "Term",
+    "TimeLimitError",
+    "UndecidedError",
+    "Var",
+    "appendo",
+    "arguments",
+    "ato",
+    "beforeo",
+    "betweeno",
+    "conde",
+    "conso",
+    "distanceo",
+    "distincto",
+    "domaino",
+    "endo",
+    "eq",
+    "fact",
+    "facts",
+    "fail",
+    "heado",
+    "isvar",
+    "itero",
+    "lall",
+    "lany",
+    "lefto",
+    "lengtho",
+    "membero",
+    "neq",
+    "nexto",
+    "not_nexto",
+    "noto",
+    "ntho",
+    "nullo",
+    "num",
+    "operator",
+    "parse",
+    "pending",
+    "permuteo",
+    "permuteq",
+    "record",
+    "reify",
+    "relation",
+    "rembero",
+    "run",
+    "selecto",
+    "succeed",
+    "tailo",
+    "term",
+    "unifiable",
+    "unifiable_with_term",
+    "unify",
+    "var",
+    "variables",
+    "vars",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'relational' has no attribute {name!r}")
+    return getattr(import_module(f"relational.{_LAZY[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,63 @@
+"""Watching and limiting a search: its clock, its statistics and its trace."""
+
+from __future__ import annotations
+
+from contextvars import ContextVar
+from math import inf
+from time import monotonic
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from relational.logic.goal import Goal
+
+
+class TimeLimitError(TimeoutError):
+    """A search ran out of time."""
+
+
+class Clock:
+    """A time limit. A search inside a foreign goal is also held to the limit outside it."""
+
+    running: ContextVar[Clock | None] = ContextVar("clock", default=None)
+
+    def __init__(self, seconds: float | None = None) -> None:
+        self.seconds = seconds
+        self.deadline = inf if seconds is None else monotonic() + seconds
+        self.outer = Clock.running.get()
+
+    def check(self) -> None:
+        if monotonic() > self.deadline:
+            raise TimeLimitError(f"the search did not end within its limit of {self.seconds:g} s")
+        if self.outer:
+            self.outer.check()
+
+
+class Stats:
+    """The work that a search has done. Pass one to `run` as `stats=`.
+
+    `steps` counts goals run, `calls` the calls of relations among them, `branches` the
+    alternatives tried, and `failures` the dead ends.
+    """
+
+    __slots__ = ("answers", "branches", "calls", "failures", "seconds", "steps")
+
+    def __init__(self) -> None:
+        self.steps = self.calls = self.branches = self.failures = self.answers = 0
+        self.seconds = 0.0
+
+    def __repr__(self) -> str:
+        return (
+            f"Stats(answers={self.answers}, steps={self.steps}, calls={self.calls}, "
+            f"branches={self.branches}, failures={self.failures}, seconds={self.seconds:.6f})"
+        )
+
+
+class Event(NamedTuple):
+    """One line of a trace: a relation is called or gives an answer, or a goal fails."""
+
+    kind: Literal["call", "answer", "fail"]
+    goal: Goal
+    depth: int
+
+    def __str__(self) -> str:
+        return f"{'  ' * min(self.depth, 20)}{self.kind} {self.goal!r}"

@@ -1,0 +1,31 @@
+"""Bringing waiting constraints to a decision when no other goal is left to do it."""
+
+from relational.logic.goal import Constraint, Control, Step
+from relational.logic.search import Task
+
+
+class Settle(Control):
+    """Force the waiting constraints until none can go further.
+
+    It is `final` at the end of a query. Before a foreign goal, more may still become known.
+    """
+
+    def __init__(self, final: bool) -> None:
+        self.final = final
+
+    def step(self, task: Task) -> Step:
+        state = task.state
+        if not (state.attributes or state.pending):
+            return True
+        classes: dict[type[Constraint], list[Constraint]] = {}
+        for constraint in state.constraints():
+            classes.setdefault(type(constraint), []).append(constraint)
+        for cls in sorted(classes, key=lambda cls: cls.rank):
+            goal = cls.force(classes[cls], state, self.final)
+            if goal is not None:
+                task.push(self)
+                return goal
+        return True
+
+
+SETTLE, FINISH = Settle(final=False), Settle(final=True)

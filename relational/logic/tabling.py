@@ -1,0 +1,103 @@
+"""Tabled calls: each variant of a call is solved once, and its answers are shared.
+
+A *producer* task solves the call in a state of its own. Every caller, recursive ones included, is
+a *consumer*: it reads the answers so far, then sleeps until there are more. The search is over
+when only sleepers are left, so no table needs to be declared complete.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from typing import TYPE_CHECKING
+
+from relational.logic.answers import residue
+from relational.logic.foreign import host_allows
+from relational.logic.goal import Control, Eq, Goal, Step
+from relational.logic.reify import rename, variables, variant
+from relational.logic.search import Task
+from relational.logic.settle import FINISH
+from relational.logic.state import State
+from relational.logic.tabulate import Row
+from relational.logic.terms import Term, made_from_now
+
+if TYPE_CHECKING:
+    from relational.logic.rules import Call
+
+
+class AnswerTable:
+    """The answers of one call: the values of its variables, and the constraints left on them."""
+
+    def __init__(self) -> None:
+        self.answers: list[tuple[Term, tuple[Goal, ...], bool]] = []
+        self.keys: set[Hashable] = set()
+        self.sleepers: list[Task] = []
+
+
+def consult(task: Task, call: Call) -> Goal:
+    """The goal that gives the answers of `call`, which is reified."""
+    task.search.commit()
+    tables = task.search.tables
+    key = call.head, call.keywords, variant(call.args)[0]
+    if key not in tables:
+        tables[key] = AnswerTable()
+        task.spawn(_producer(task, call, tables[key]))
+    return Consume(tables[key], tuple(variables(call.args).values()), 0)
+
+
+def _producer(task: Task, call: Call, table: AnswerTable) -> Task:
+    is_local = made_from_now()
+    call = rename(call)
+    body = call.body()
+    for token, variable in variables(body).items():
+        if not is_local(token):
+            raise ValueError(
+                f"{call.name} is tabled, so it can use only its arguments and variables that it "
+                f"makes with var(), but it uses {variable}. Pass that as an argument."
+            )
+    producer = Task(task.search, State())
+    producer.scope = task.scope._replace(depth=task.scope.depth + 1, recursive=True)
+    producer.push(body, FINISH, Produce(table, tuple(variables(call.args).values())))
+    return producer
+
+
+class Produce(Control):
+    def __init__(self, table: AnswerTable, unknowns: Term) -> None:
+        self.table, self.unknowns = table, unknowns
+
+    def step(self, task: Task) -> Step:
+        table, state = self.table, task.state
+        if not host_allows(state):
+            return False
+        values, waiting = state.reify(self.unknowns), tuple(residue(state, self.unknowns))
+        key, ground = variant((*values, *waiting))
+        if key not in table.keys:
+            table.keys.add(key)
+            table.answers.append((values, waiting, ground and not waiting))
+            while table.sleepers:
+                task.spawn(table.sleepers.pop())
+        return False
+
+
+class Consume(Control):
+    """Give a table's answers, from number `start` on."""
+
+    def __init__(self, table: AnswerTable, unknowns: Term, start: int) -> None:
+        self.table, self.unknowns, self.start = table, unknowns, start
+
+    def step(self, task: Task) -> Step:
+        table, unknowns = self.table, self.unknowns
+        task.fuel -= 1
+        if self.start == len(table.answers):
+            sleeper = Task(task.search, task.state.copy(task.state.mark()), task.agenda)
+            sleeper.scope = task.scope
+            sleeper.push(self)
+            table.sleepers.append(sleeper)
+            return False
+        goals: list[Goal] = [
+            Eq(unknowns, values) if ground else Row(unknowns, *rename((values, waiting)))
+            for values, waiting, ground in table.answers[self.start :]
+        ]
+        # A call without variables that has succeeded has no more to say.
+        if unknowns or table.answers[-1][1]:
+            goals.append(Consume(table, unknowns, len(table.answers)))
+        return task.branch(iter(goals))
