@@ -1,0 +1,154 @@
+"""The ways to declare a category: `color: red, green`, a sentence and a list, or `Alldiff`."""
+
+import re
+from os.path import commonprefix
+from typing import NamedTuple
+
+from relational.puzzle import names
+
+
+class Listing(NamedTuple):
+    """A category as it is declared. `label` is all that stands before the colon."""
+
+    label: str
+    values: tuple[str, ...]
+    line: int | None = None
+
+    @property
+    def name(self) -> str:
+        """The label, or what it names if it is a sentence.
+
+        >>> Listing("Each person lives in a unique style of house", ()).name
+        'style of house'
+        """
+        if (name := names.unquote(self.label)) != self.label:
+            return name
+        if not _SENTENCE.search(name) or " " not in name:
+            return name
+        parts = [part.strip(" ,.()") for part in _NOT_A_NAME.split(name.rpartition(". ")[2])]
+        return next((part for part in reversed(parts) if part), name)
+
+
+_SENTENCE = re.compile(r"^(?:the|each|every\w*|their)\b|\b(?:is|are|has|have|unique)\b", re.I)
+_NOT_A_NAME = re.compile(
+    r"\b(?:in different \w+|(?:are|is) of|as follows|(?:in|of) (?:no|some|any) .*|one of|the|an?"
+    r"|each|every\w*|their|is|are|were|has|have|for|unique|different|distinct|favou?rite|possible"
+    r"|following|available|these|includes?|namely|two|three|four|five|six|seven|eight|\d+)\b",
+    re.I,
+)
+_QUOTED = r'"(?:[^"\\]|\\.)*+"|“[^”]*+”|`[^`]*+`'
+_LABELLED = re.compile(
+    rf"({_QUOTED}|[^:：=\t|]{{1,200}}?)\s*(?:[:：](?!\d\d)|\t|=(?=\s*[\[{{]))\s*(\S.*)"
+)
+_RESERVED = re.compile(
+    r"(?:final |the )?(?:clues?|hints?|notes?|questions?|answers?|solutions?|examples?|rules?|goal"
+    r"|remember|instructions?|task|puzzle|story)(?: ?\d+)?",
+    re.I,
+)
+_VERB = re.compile(r"\b(?:is|are|was|were|has|have|does|lives|owns|who)\b")
+_FORMULA = re.compile(r"[=<>≠≤≥]")
+
+
+def listing(text: str, line: int | None) -> Listing | None:
+    """The category that a line seems to declare. Its list may hold just one value."""
+    match = _LABELLED.fullmatch(text)
+    if not match:
+        return None
+    label, rest = match[1].strip("*_ "), match[2].removeprefix("**").strip()
+    bare = re.sub(_QUOTED, "", rest)
+    values = split(rest)
+    is_prose = (
+        bare.endswith("?")
+        or _FORMULA.search(bare)
+        or any(value.count(" ") > 2 and value in bare and _VERB.search(value) for value in values)
+    )
+    if is_prose or not label or (_RESERVED.fullmatch(label) and not is_short(values)):
+        return None
+    return Listing(label, values, line)
+
+
+def is_short(values: tuple[str, ...]) -> bool:
+    return len(values) > 1 and all(value.count(" ") < 2 for value in values)
+
+
+def split(text: str) -> tuple[str, ...]:
+    """The values of a list, unquoted.
+
+    >>> split("$7,500, $10,000, and $12,500.")
+    ('$7,500', '$10,000', '$12,500')
+    >>> split('salt, pepper; "oil; vinegar"')
+    ('salt, pepper', 'oil; vinegar')
+    """
+    text = text.strip().removesuffix("。")
+    if text.endswith(".") and (text.endswith("..") or ".," not in text):
+        text = text[:-1]
+    if text[:1] + text[-1:] in ("[]", "{}", "()") and text.count(text[0]) == 1:
+        text = text[1:-1]
+    text = text.strip(" \t,;")
+    # The last kind of comma is tried only if the others leave one value, as in "100,200,300".
+    for separator in (r"\t+", "[;；]", r"[，、]|,(?!(?<=\d,)\d{3}(?!\d))", ",", r"\||\s/\s"):
+        if len(items := _cut(text, separator)) > 1:
+            break
+    items[-1] = re.sub(r"^(?:and|or|&) ", "", items[-1])
+    return tuple(_unquoted(item.rstrip(",")) for item in items)
+
+
+def _cut(text: str, separator: str) -> list[str]:
+    items, start = [], 0
+    for match in re.finditer(rf"(?<![^\s,;|，、])(?:{_QUOTED})|({separator})", text):
+        if match[1]:
+            items.append(text[start : match.start()].strip())
+            start = match.end()
+    return [*items, text[start:].strip()]
+
+
+def _unquoted(value: str) -> str:
+    if marked := re.fullmatch(r"(`|\*\*)(.+)\1", value):
+        return marked[2]
+    if (plain := names.unquote(value)) != value:
+        return plain
+    return " ".join(value.split())
+
+
+def evened(listings: list[Listing]) -> list[Listing]:
+    """With "tea and milk" at the end of a list cut in two, unless the list is long enough."""
+    cuts = [
+        (*item.values[:-1], *re.split(r" (?:and|or) ", item.values[-1], maxsplit=1))
+        for item in listings
+    ]
+    sure = [len(cut) for item, cut in zip(listings, cuts, strict=True) if cut == item.values]
+    size = max(sure, key=sure.count, default=None)
+    return [
+        item if len(item.values) == size else item._replace(values=cut)
+        for item, cut in zip(listings, cuts, strict=True)
+    ]
+
+
+def alldiff(text: str, line: int | None, number: int) -> Listing | None:
+    """The category that an `Alldiff` line declares, if it is the puzzle's `number`th.
+
+    >>> alldiff("Alldiff(Pet_cat, Pet_cow)", None, 1)[:2]
+    ('"Pet"', ('cat', 'cow'))
+    """
+    match = re.fullmatch(r"alldiff\s*\((.+)\)[.;,]?", text, re.I)
+    if not match:
+        return None
+    items = [item for item in _arguments(match[1]) if item]
+    heads = [re.match(rf'({_QUOTED})\.|[^"]*[._](?=.)', item) for item in items]
+    shared = commonprefix([head[0] if head else "" for head in heads])
+    cut = max(shared.rfind("."), shared.rfind("_"))
+    if "." in shared and not shared.startswith('"'):
+        cut = shared.index(".")
+    name = names.unquote(shared[:cut]) if cut > 0 else f"category {number}"
+    values = tuple(names.unquote(item[cut + 1 :] if cut > 0 else item) for item in items)
+    return Listing(exact_label(name), values, line) if values else None
+
+
+def _arguments(text: str) -> list[str]:
+    return [item.strip() for item in re.findall(rf"(?:{_QUOTED}|[^,;\t])+", text)]
+
+
+def exact_label(name: str) -> str:
+    """The label of a category that is called just `name`."""
+    quoted = names.quote(name)
+    return quoted if quoted != name else f'"{name}"'
