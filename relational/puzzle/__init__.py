@@ -11,3 +11,10 @@ are houses, and each house holds one value of each. A *clue* is parsed to a *for
     tables, lowering, model  the puzzle as a problem for `relational.finite`
     puzzle, result, display  what users hold and see
 """
+
+from relational.puzzle.clues import Clue, ParsedClue, Question
+from relational.puzzle.errors import PuzzleError
+from relational.puzzle.puzzle import Puzzle
+from relational.puzzle.result import Result
+
+__all__ = ["Clue", "ParsedClue", "Puzzle", "PuzzleError", "Question", "Result"]

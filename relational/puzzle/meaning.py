@@ -1,11 +1,164 @@
-"""What a formula means, as a goal."""
+"""What a formula means, as a goal. Every solver and checker takes its meaning from here.
 
-from collections.abc import Callable
+A relation such as `lefto` never looks inside a house. So where a comparison is one of the street
+relations (`as_call`), the same goal serves a street of numbers and a street of tuples.
+"""
+
+import operator
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-BUILT_IN: dict[str, Callable[..., Any]] = {}
+from relational.logic import (
+    Goal,
+    Term,
+    ato,
+    beforeo,
+    betweeno,
+    distanceo,
+    distincto,
+    endo,
+    eq,
+    lall,
+    lany,
+    lefto,
+    membero,
+    nexto,
+    not_nexto,
+    noto,
+    num,
+    relation,
+)
+from relational.puzzle.formula import (
+    Abs,
+    Alldiff,
+    Arithmetic,
+    Atom,
+    Call,
+    Compare,
+    Connective,
+    Expression,
+    Formula,
+    Measure,
+    Not,
+    Number,
+    Value,
+)
+
+Terms = Mapping[Value | Measure, Term]
+
+OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "%": operator.mod,
+    "=": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
 
 
-def house_arguments(relation: Callable[..., Any]) -> int:
-    """How many of a relation's first arguments are known to be houses."""
-    return 0
+@relation
+def togethero(a: Term, b: Term, street: Term) -> Goal:
+    """True if `a` and `b` are the same house of `street`."""
+    return lall(eq(a, b), membero(a, street))
+
+
+# Each built-in relation, and how many of its first arguments are houses.
+_HOUSES = {
+    **dict.fromkeys((membero, ato, endo), 1),
+    **dict.fromkeys((togethero, lefto, nexto, not_nexto, beforeo, distanceo), 2),
+    betweeno: 3,
+}
+BUILT_IN: dict[str, Callable[..., Any]] = {rule.name: rule for rule in _HOUSES}
+
+
+def house_arguments(rule: Callable[..., Any]) -> int:
+    """How many of a relation's first arguments are houses; 0 for a user's, where we cannot know."""
+    return next((houses for known, houses in _HOUSES.items() if known is rule), 0)
+
+
+def as_call(atom: Atom) -> Call | None:
+    """The street relation that an atom states, if any: `green = white - 1` is `lefto`."""
+    if isinstance(atom, Call):
+        return atom
+    mirrored = Compare(atom.operator.translate(_MIRROR), atom.right, atom.left)
+    for comparison in (atom, mirrored):
+        if found := _street_relation(comparison):
+            rule, *arguments = found
+            return Call(rule.name, rule, tuple(arguments))
+    return None
+
+
+_MIRROR = str.maketrans("<>", "><")
+
+
+def _street_relation(comparison: Compare) -> tuple[Any, ...] | None:
+    match comparison:
+        case Compare("=", Value() as a, Value() as b):
+            return togethero, a, b
+        case Compare("=", Value() as a, Number(int(place)) as position) if place > 0:
+            return ato, a, position
+        case Compare("<", Value() as a, Value() as b):
+            return beforeo, a, b
+        case (
+            Compare("=", Value() as a, Arithmetic("-", Value() as b, Number(1)))
+            | Compare("=", Value() as b, Arithmetic("+", Value() as a, Number(1)))
+            | Compare("=", Arithmetic("-", Value() as b, Value() as a), Number(1))
+        ):
+            return lefto, a, b
+        case Compare("=", Abs(Arithmetic("-", Value() as a, Value() as b)), Number(int(gap))):
+            if gap > 0:
+                return (nexto, a, b) if gap == 1 else (distanceo, a, b, Number(gap))
+    return None
+
+
+def call(atom: Call, terms: Terms, street: Term) -> Goal:
+    """The goal of a call over any street, whose houses `terms` gives."""
+    goal: Goal = atom.relation(*(_term(argument, terms) for argument in atom.arguments), street)
+    return goal
+
+
+def goal(formula: Formula, terms: Terms, size: int) -> Goal:
+    """The goal of a formula over the street (1, ..., size).
+
+    `terms` holds a number or a variable for each of its unknowns. Other goals must bind those
+    variables: this one may only test them. No connective gives an answer twice.
+    """
+    match formula:
+        case Not(operand):
+            return noto(goal(operand, terms, size))
+        case Connective(connective, operands):
+            return _join(connective, [goal(operand, terms, size) for operand in operands])
+        case Alldiff(houses):
+            return distincto([_term(house, terms) for house in houses])
+    if relational := as_call(formula):
+        return call(relational, terms, tuple(range(1, size + 1)))
+    assert isinstance(formula, Compare)
+    sides = _expression(formula.left, terms), _expression(formula.right, terms)
+    comparison: Goal = OPERATORS[formula.operator](*sides)
+    return comparison
+
+
+def _join(connective: str, goals: Sequence[Goal]) -> Goal:
+    if connective == "and" or len(goals) == 1:
+        return lall(*goals)
+    half = len(goals) // 2
+    one, other = _join(connective, goals[:half]), _join(connective, goals[half:])
+    return lany(one if connective == "or" else lall(one, noto(other)), lall(noto(one), other))
+
+
+def _expression(node: Expression, terms: Terms) -> Any:
+    match node:
+        case Arithmetic(sign, left, right):
+            return OPERATORS[sign](_expression(left, terms), _expression(right, terms))
+        case Abs(operand):
+            return abs(_expression(operand, terms))
+    return num(_term(node, terms))
+
+
+def _term(node: Value | Measure | Number, terms: Terms) -> Term:
+    return node.value if isinstance(node, Number) else terms[node]

@@ -8,7 +8,13 @@ from relational.puzzle.grid import Grid
 
 KEYWORDS = frozenset({"and", "or", "xor", "not", "alldiff", "abs"})
 SYNONYMS = {
-    **{"==": "=", "<>": "!=", "≠": "!=", "≤": "<=", "≥": ">=", "×": "*", "÷": "/"},
+    "==": "=",
+    "<>": "!=",
+    "≠": "!=",
+    "≤": "<=",
+    "≥": ">=",
+    "×": "*",
+    "÷": "/",
     **dict(zip("−–—‐‑－（），＝＜＞｜＋", "------(),=<>|+", strict=True)),
 }
 SIGNS = frozenset({*"()|,=<>+-*/%", "!=", "<=", ">=", *SYNONYMS})

@@ -27,12 +27,19 @@ from relational.puzzle.formula import (
 )
 from relational.puzzle.grid import Grid
 from relational.puzzle.limits import MAX_DIGITS, MAX_NESTING
+from relational.puzzle.meaning import BUILT_IN, house_arguments
 
 NEGATION, COMPARISON, SIGN = 4, 5, 8
 POWER = {
-    **{"or": 1, "xor": 2, "and": 3},
+    "or": 1,
+    "xor": 2,
+    "and": 3,
     **dict.fromkeys(("=", "!=", "<", "<=", ">", ">="), COMPARISON),
-    **{"+": 6, "-": 6, "*": 7, "/": 7, "%": 7},
+    "+": 6,
+    "-": 6,
+    "*": 7,
+    "/": 7,
+    "%": 7,
 }
 _END = ""
 _TOO_DEEP = f"is nested more than {MAX_NESTING} deep. Split it into simpler clues."
@@ -181,8 +188,6 @@ class _Reading:
             return Abs(_number(arguments[0]))
         if len(arguments) == 1 and category:
             return Measure(category.name, self.house(arguments[0]))
-        from relational.puzzle.meaning import BUILT_IN
-
         known = {**BUILT_IN, **self.relations}
         if name not in known:
             name = next((other for other in known if other.lower() == name.lower()), name)
@@ -194,8 +199,6 @@ class _Reading:
         raise PuzzleError(f"calls {cite(name)}, which is no relation or category. {hint}")
 
     def relation(self, name: str, relation: Callable[..., Any], arguments: list[Node]) -> Call:
-        from relational.puzzle.meaning import house_arguments
-
         parameters = signature(getattr(relation, "function", relation))
         try:
             parameters.bind(*arguments, "street")

@@ -1,18 +1,34 @@
 """`Puzzle`: categories, clues and questions, checked and immutable."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
+from itertools import islice
 from types import MappingProxyType
 
+from relational.logic import Goal, Term
+from relational.puzzle import classic, display
 from relational.puzzle.clues import Clue, ParsedClue, Question
 from relational.puzzle.errors import PuzzleError, cite
 from relational.puzzle.formula import Value
 from relational.puzzle.grid import Grid
 from relational.puzzle.limits import MAX_CLUES, MAX_PUZZLE_LENGTH
+from relational.puzzle.model import Model
 from relational.puzzle.notation import Notation, Relations
+from relational.puzzle.result import Result, Solution, solution
 
 
 class Puzzle:
-    """A zebra puzzle: a dict of value lists, and clues in the notation."""
+    """A zebra puzzle: a dict of value lists, and clues in the notation.
+
+    >>> puzzle = Puzzle({"color": ["red", "blue"], "pet": ["cat", "dog"]}, ["red = dog", "cat = 1"])
+    >>> puzzle.solve().solutions
+    [[{'color': 'blue', 'pet': 'cat'}, {'color': 'red', 'pet': 'dog'}]]
+    >>> puzzle.without(2).count()
+    2
+
+    A puzzle never changes: `with_clues` and `without` make new ones. Methods that search take a
+    `timeout` in seconds, after which they raise TimeLimitError.
+    """
 
     def __init__(
         self,
@@ -45,6 +61,73 @@ class Puzzle:
     def order_by(self) -> str | None:
         """The category that orders the rows of a puzzle with no street."""
         return self.grid.order_by
+
+    def solve(self, limit: int | None = 2, *, timeout: float | None = None) -> Result:
+        """Find up to `limit` solutions (0 or None for all), and settle if there is just one."""
+        if limit is not None and limit < 0:
+            raise ValueError(f"cannot find {limit} solutions. Use limit=None for all of them.")
+        model = self.model(timeout)
+        found = list(islice(model.solutions(), max(limit, 2) if limit else None))
+        return Result(self, model, found, limit, timeout)
+
+    def solutions(self, *, timeout: float | None = None) -> Iterator[Solution]:
+        """Every solution, one at a time."""
+        return (solution(self.grid, houses) for houses in self.model(timeout).solutions())
+
+    def count(self, *, timeout: float | None = None) -> int:
+        """The number of solutions."""
+        return self.model(timeout).count()
+
+    def redundant(self, *, timeout: float | None = None) -> tuple[ParsedClue, ...]:
+        """The clues that follow from the others. Any one may go, but perhaps not all together."""
+        return tuple(self.clues[index] for index in self.model(timeout).redundant())
+
+    def goal(self, houses: Term) -> Goal:
+        """The whole puzzle as a goal: `houses` is a list of tuples, fields in category order."""
+        return classic.goal(self.grid, [clue.formula for clue in self.clues], houses)
+
+    def model(self, timeout: float | None = None) -> Model:
+        """The puzzle as a finite problem, for tools that ask many questions of it."""
+        return Model(self.grid, [clue.formula for clue in self.clues], timeout)
+
+    def with_clues(self, *clues: str | Clue | ParsedClue) -> "Puzzle":
+        """This puzzle with more clues, numbered on from its last."""
+        last = max((clue.number for clue in self.clues), default=0)
+        unnumbered = [c if isinstance(c, str) else Clue(c.text, c.notation) for c in clues]
+        return self._with(self.clues + self._parsed(unnumbered, first=last + 1))
+
+    def without(self, *numbers: int) -> "Puzzle":
+        """This puzzle without the clues of these numbers. The others keep theirs."""
+        if missing := set(numbers).difference(clue.number for clue in self.clues):
+            raise PuzzleError(f"there is no clue {missing.pop()!r}.")
+        return self._with(tuple(clue for clue in self.clues if clue.number not in numbers))
+
+    def with_relations(self, relations: Relations) -> "Puzzle":
+        """This puzzle with more relations. Its clues call any that replace one of the same name."""
+        puzzle = copy(self)
+        added = Notation(self.grid, relations).relations
+        puzzle.notation = Notation(self.grid, self.notation.relations | added)
+        puzzle.clues = puzzle._parsed(self.clues, first=1)
+        return puzzle
+
+    def _with(self, clues: tuple[ParsedClue, ...]) -> "Puzzle":
+        puzzle = copy(self)
+        puzzle.clues = clues
+        return puzzle
+
+    def __repr__(self) -> str:
+        return display.text(self._blocks())
+
+    def _repr_html_(self) -> str:
+        return display.html(self._blocks())
+
+    def _blocks(self) -> list[display.Block]:
+        return [
+            [self.title] if self.title else [],
+            [f"{name}: {', '.join(values)}" for name, values in self.categories.items()],
+            [str(clue) for clue in self.clues],
+            [question.text for question in self.questions],
+        ]
 
     def _parsed(
         self, clues: Iterable[str | Clue | ParsedClue], first: int

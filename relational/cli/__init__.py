@@ -1,0 +1,12 @@
+"""The `relational` command: the only code that prints or exits.
+
+To add a command, write a module with `configure(parser)` and `run(options) -> Exit`, and give it
+a line in `main.COMMANDS`. Commands share:
+
+    options      the PUZZLE argument with --relations and --left-of; --json, --jobs, --timeout
+    batch        one job for each puzzle of a file: in order, in parallel, with progress
+    relations    loading a user's Python file
+    terminal     exit statuses, messages, the progress bar
+
+`main` deals with PuzzleError, TimeLimitError, closed pipes and Ctrl-C, so commands need not.
+"""

@@ -1,0 +1,165 @@
+"""Run one job for each item of a stream: in order, in parallel if asked, with progress."""
+
+import os
+import signal
+import threading
+from argparse import Namespace
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+from relational.cli import relations
+from relational.cli.terminal import Exit, Progress, complain
+from relational.logic import TimeLimitError
+from relational.puzzle import PuzzleError
+from relational.puzzle.model import time_limit
+from relational.reading import Record, records
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+Item = TypeVar("Item")
+Write = Callable[[str], object]
+
+_MAX_JOBS = 61  # The most that Windows allows.
+_QUEUED_PER_JOB = 16
+_GRACE = 0.25
+
+
+class Outcome(NamedTuple):
+    """How a job ended, and any message for standard error."""
+
+    status: Exit
+    complaint: str = ""
+
+
+def for_each_puzzle(
+    job: Callable[[Namespace, Record, Write], Outcome], options: Namespace, separator: str = ""
+) -> Exit:
+    """Run `job` on each record of `options.puzzle`. A file that breaks off ends in a bad record."""
+    relations.load_once(*options.relations)
+    return for_each(
+        partial(job, options),
+        _records(options.puzzle),
+        jobs=getattr(options, "jobs", 1),
+        total=partial(_count_records, options.puzzle),
+        separator=separator,
+    )
+
+
+def for_each(
+    job: Callable[[Item, Write], Outcome],
+    items: Iterable[Item],
+    *,
+    jobs: int,
+    total: Callable[[], int | None],
+    separator: str = "",
+) -> Exit:
+    """Run `job(item, write)` on each item, with `separator` written between their outputs.
+
+    With more than one of `jobs`, the job and the items must pickle.
+    """
+    status = Exit.DONE
+    with Progress(total) as progress, _tasks(job, items, jobs) as tasks:
+        for index, task in enumerate(tasks):
+            if index:
+                progress.write(separator)
+            outcome = task(progress.write)
+            if outcome.complaint:
+                progress.clear()
+                complain(outcome.complaint)
+            status = max(status, outcome.status)
+            progress.advance()
+    return status
+
+
+@contextmanager
+def limited(seconds: float | None) -> Iterator[None]:
+    """Raise TimeLimitError inside the block once `seconds` have passed.
+
+    Searches watch the clock themselves. An alarm, where there is one, catches what does not:
+    a user's relation stuck in a loop, or the reading of a huge file.
+    """
+
+    def ring(*_: object) -> None:
+        raise TimeLimitError(f"the search did not end within its limit of {seconds:g} s")
+
+    can_ring = (
+        hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
+    )
+    with time_limit(seconds):
+        if seconds is None or not can_ring:
+            yield
+            return
+        previous = signal.signal(signal.SIGALRM, ring)
+        try:
+            signal.setitimer(signal.ITIMER_REAL, min(seconds + _GRACE, 1e8), _GRACE)
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            signal.signal(signal.SIGALRM, previous)
+
+
+def _records(name: str) -> Iterator[Record]:
+    try:
+        yield from records(name)
+    except PuzzleError as error:
+        yield Record({}, error.source or name, error.line, error.message)
+
+
+def _count_records(name: str) -> int | None:
+    if not name.lower().endswith(".jsonl") or not os.path.isfile(name):
+        return None
+    with open(name, "rb") as file:
+        return sum(1 for line in file if line.strip(b"\0 \t\r\n"))
+
+
+@contextmanager
+def _tasks(
+    job: Callable[[Item, Write], Outcome], items: Iterable[Item], jobs: int
+) -> Iterator[Iterator[Callable[[Write], Outcome]]]:
+    """For each item, a function that writes its output: by doing the job, or by replaying it."""
+    if jobs == 1:
+        yield (partial(job, item) for item in items)
+        return
+    import multiprocessing
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+
+    jobs = min(jobs, _MAX_JOBS)
+    others = set(multiprocessing.active_children())
+    # Ctrl-C reaches the workers too; only this process should answer it.
+    pool = ProcessPoolExecutor(jobs, None, signal.signal, (signal.SIGINT, signal.SIG_IGN))
+    try:
+        futures = (pool.submit(_recorded, job, item) for item in items)
+        results = _in_order(futures, jobs * _QUEUED_PER_JOB)
+        yield (partial(_replay, text, outcome) for text, outcome in results)
+    except BrokenExecutor:
+        raise PuzzleError("a worker process died. Run without --jobs to see why.") from None
+    finally:
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.terminate()
+        pool.shutdown()
+
+
+def _in_order(futures: Iterable["Future[Item]"], window: int) -> Iterator[Item]:
+    """The futures' results, drawing no more than `window` of them ahead."""
+    waiting: deque[Future[Item]] = deque()
+    for future in futures:
+        waiting.append(future)
+        while waiting and (waiting[0].done() or len(waiting) >= window):
+            yield waiting.popleft().result()
+    while waiting:
+        yield waiting.popleft().result()
+
+
+def _recorded(job: Callable[[Item, Write], Outcome], item: Item) -> tuple[str, Outcome]:
+    pieces: list[str] = []
+    outcome = job(item, pieces.append)
+    return "".join(pieces), outcome
+
+
+def _replay(text: str, outcome: Outcome, write: Write) -> Outcome:
+    write(text)
+    return outcome

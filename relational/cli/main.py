@@ -1,0 +1,69 @@
+"""Find the command, run it, and turn whatever stops it into an exit status."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from relational.cli.terminal import Exit, complain
+from relational.puzzle import PuzzleError
+
+# Each command is the module of its name, which is imported only if it is the one to run.
+COMMANDS = {
+    "solve": "solve a puzzle, and say whether the solution is the only one",
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        status = _run(sys.argv[1:] if arguments is None else arguments)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return Exit.INTERRUPTED
+    except OSError as error:
+        # Python flushes once more on its way out, and that must not fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            return Exit.DONE
+        complain(f"{error.filename or 'relational'}: {error.strerror or error}")
+        return Exit.BAD_INPUT
+    return status
+
+
+def _run(arguments: Sequence[str]) -> Exit:
+    parser = argparse.ArgumentParser(
+        prog="relational",
+        description="State, solve and understand logic puzzles.",
+        epilog="Try: relational solve einstein",
+    )
+    parser.add_argument("--version", action="store_true", help="show the version and exit")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
+        if name in arguments[:1]:
+            module = import_module(f"relational.cli.{name}")
+            module.configure(command)
+            command.set_defaults(run=module.run)
+    options = parser.parse_args(arguments)
+    if options.version:
+        from importlib.metadata import version
+
+        print("relational", version("relational-logic"))
+        return Exit.DONE
+    if "run" not in options:
+        parser.print_help(sys.stderr)
+        return Exit.BAD_INPUT
+    try:
+        return Exit(options.run(options))
+    except (PuzzleError, TimeoutError) as error:
+        complain(str(error))
+        return Exit.of(error)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,73 @@
+"""Arguments that several commands take, and reading the puzzle that they name."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from math import inf
+
+from relational.cli import relations
+from relational.puzzle import Puzzle
+from relational.reading import Record, load
+
+
+def add_puzzle(parser: ArgumentParser, default: str | None = None) -> None:
+    """PUZZLE, which is optional if it has a `default`, and the options for reading it."""
+    parser.add_argument(
+        "puzzle",
+        metavar="PUZZLE",
+        nargs="?" if default else None,
+        default=default,
+        help="a text, .json or .jsonl file, - for standard input, or einstein or zebra",
+    )
+    parser.add_argument(
+        "--relations",
+        metavar="FILE",
+        action="append",
+        default=[],
+        help="run this Python file, and let clues call its @relation functions",
+    )
+    parser.add_argument(
+        "--left-of",
+        choices=("adjacent", "anywhere"),
+        help='what a bare "left of" or "right of" means in English clues',
+    )
+
+
+def add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print one line of JSON a puzzle")
+
+
+def add_jobs(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--jobs", metavar="N", type=positive, default=1, help="work on N puzzles at once"
+    )
+
+
+def add_timeout(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--timeout", metavar="SECONDS", type=seconds, help="give up on a puzzle after this long"
+    )
+
+
+def read(record: Record, options: Namespace) -> Puzzle:
+    """A record's puzzle, as the options of `add_puzzle` would have it read."""
+    return record.puzzle(relations.load_once(*options.relations), options.left_of)
+
+
+def read_one(options: Namespace) -> Puzzle:
+    """The puzzle of a command that takes no batches."""
+    rules = relations.load_once(*options.relations)
+    return load(options.puzzle, relations=rules, left_of=options.left_of)
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or len(text) > 18 or int(text) < 1:
+        raise ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
+    return int(text)
+
+
+def seconds(text: str) -> float:
+    try:
+        if 0 < float(text) < inf:
+            return float(text)
+    except ValueError:
+        pass
+    raise ArgumentTypeError(f"{text!r} is not a number of seconds above 0")

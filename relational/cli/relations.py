@@ -1,0 +1,55 @@
+"""Load the relations that a user wrote in a Python file. Only `--relations` ever runs code."""
+
+import sys
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from traceback import extract_tb
+from types import ModuleType
+
+from relational.logic import Rule
+from relational.puzzle import PuzzleError
+
+
+def run_file(path: str) -> ModuleType:
+    """Run a file afresh, as a module that can import its neighbours."""
+    file = Path(path)
+    try:
+        source = file.read_bytes()
+    except OSError as error:
+        raise PuzzleError(f"cannot be read: {error.strerror}.", source=path) from None
+    module = ModuleType(f"_relations_{file.stem}")
+    module.__file__ = path
+    sys.modules[module.__name__] = module
+    if (folder := str(file.resolve().parent)) not in sys.path:
+        sys.path.append(folder)
+    try:
+        exec(compile(source, path, "exec"), vars(module))
+    except SyntaxError as error:
+        raise PuzzleError(
+            f"SyntaxError: {error.msg}", error.lineno, error.filename or path
+        ) from None
+    except (Exception, SystemExit) as error:
+        lines = [
+            frame.lineno for frame in extract_tb(error.__traceback__) if frame.filename == path
+        ]
+        cause = f"{type(error).__name__}: {error}"
+        raise PuzzleError(cause, lines[-1] if lines else None, path) from None
+    return module
+
+
+def load(paths: Iterable[str]) -> dict[str, Rule]:
+    """The relations in these files, by name."""
+    found: dict[str, Rule] = {}
+    for path in paths:
+        rules = {name: it for name, it in vars(run_file(path)).items() if isinstance(it, Rule)}
+        if not rules:
+            raise PuzzleError("has no relations. Put @relation above each function.", source=path)
+        found |= rules
+    return found
+
+
+@cache
+def load_once(*paths: str) -> dict[str, Rule]:
+    """`load`, run just once in a process however many puzzles there are."""
+    return load(paths)

@@ -1,0 +1,156 @@
+"""`relational solve`: the solution and its uniqueness, or what is forced, or what clashes."""
+
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+from relational.cli import batch
+from relational.cli import options as shared
+from relational.cli.batch import Outcome, Write
+from relational.cli.terminal import Exit
+from relational.puzzle import Puzzle, PuzzleError, Result, display
+from relational.puzzle.result import Solution, table
+from relational.reading import Record
+
+# The largest grid has a count of 5,703 digits, more than Python prints by default.
+_COUNT_DIGITS = 6000
+
+
+def configure(parser: ArgumentParser) -> None:
+    shared.add_puzzle(parser)
+    listing = parser.add_mutually_exclusive_group()
+    listing.add_argument("--all", action="store_true", help="list every solution")
+    listing.add_argument(
+        "--limit", metavar="N", type=shared.positive, help="list up to N solutions"
+    )
+    parser.add_argument("--count", action="store_true", help="count the solutions")
+    parser.add_argument(
+        "--redundant", action="store_true", help="list the clues that follow from the others"
+    )
+    parser.add_argument(
+        "--show-clues", action="store_true", help="show each clue beside its reading"
+    )
+    shared.add_json(parser)
+    shared.add_jobs(parser)
+    shared.add_timeout(parser)
+
+
+def run(options: Namespace) -> Exit:
+    if options.json:
+        return batch.for_each_puzzle(_as_json, options)
+    return batch.for_each_puzzle(_as_text, options, separator="\n")
+
+
+def _as_text(options: Namespace, record: Record, write: Write) -> Outcome:
+    gap = ""
+
+    def show(blocks: Iterable[display.Block]) -> None:
+        nonlocal gap
+        for block in filter(None, blocks):
+            write(f"{gap}{display.text([block])}\n")
+            gap = "\n"
+
+    if record.id is not None:
+        show([[f"Puzzle {record.id}"]])
+    try:
+        with batch.limited(options.timeout):
+            puzzle = shared.read(record, options)
+            show(_preamble(puzzle, options))
+            result = puzzle.solve()
+            show(result.blocks())
+            show(_extras(result, options))
+    except (PuzzleError, TimeoutError) as error:
+        return Outcome(Exit.of(error), _message(error, record))
+    return _outcome(result)
+
+
+def _preamble(puzzle: Puzzle, options: Namespace) -> Iterator[display.Block]:
+    if options.show_clues:
+        rows = [[str(c.number), c.text, puzzle.notation.show(c.formula)] for c in puzzle.clues]
+        yield display.Table(["#", "clue", "read as"], rows)
+    yield [f"Note: {note}" for note in puzzle.notes]
+
+
+def _extras(result: Result, options: Namespace) -> Iterator[display.Block]:
+    puzzle = result.puzzle
+    if options.count:
+        yield [f"Solutions: {_count(result):,}"]
+    if options.redundant and result.status != "none":
+        if clues := puzzle.redundant():
+            heading = "Each of these clues follows from the others, so any one of them can go:"
+            yield [heading, *(f"  {clue}" for clue in clues)]
+        else:
+            yield ["No clue is redundant."]
+    if result.status == "multiple" and (options.all or options.limit):
+        for number, solution in enumerate(_listed(result, options), 1):
+            yield [f"Solution {number}"]
+            yield table(puzzle.grid, solution)
+
+
+def _as_json(options: Namespace, record: Record, write: Write) -> Outcome:
+    """The solutions are written as they are found, so the status, which may change, is after."""
+    fields: dict[str, Any] = {"status": "unreadable", "answers": [], "conflict": [], "notes": []}
+    fields["error"] = None
+    write(f'{{"id": {json.dumps(record.id)}, "solutions": [')
+    try:
+        with batch.limited(options.timeout):
+            puzzle = shared.read(record, options)
+            fields["notes"] = list(puzzle.notes)
+            result = puzzle.solve()
+            for index, solution in enumerate(_listed(result, options)):
+                write(", " * bool(index) + json.dumps(solution))
+            fields |= _findings(result, options)
+        outcome = _outcome(result)
+    except (PuzzleError, TimeoutError) as error:
+        outcome = Outcome(Exit.of(error))
+        fields["status"] = "timeout" if outcome.status == Exit.TIMEOUT else "unreadable"
+        fields["error"] = _message(error, record)
+    write(f"], {json.dumps(fields)[1:]}\n")
+    return outcome
+
+
+def _findings(result: Result, options: Namespace) -> dict[str, Any]:
+    puzzle = result.puzzle
+    fields: dict[str, Any] = {
+        "status": result.status,
+        "answers": result.answers,
+        "conflict": [clue.number for clue in result.conflict],
+    }
+    if result.status == "multiple":
+        fields["notes"] = [*puzzle.notes, *result.answer_lines()]
+    if options.count:
+        fields["count"] = _count(result)
+    if options.redundant:
+        clues = puzzle.redundant() if result.solutions else ()
+        fields["redundant"] = [clue.number for clue in clues]
+    if options.show_clues:
+        fields["clues"] = [
+            {"number": c.number, "text": c.text, "notation": puzzle.notation.show(c.formula)}
+            for c in puzzle.clues
+        ]
+    return fields
+
+
+def _listed(result: Result, options: Namespace) -> Iterable[Solution]:
+    if result.status == "multiple" and (options.all or options.limit):
+        return islice(result.puzzle.solutions(), options.limit)
+    return result.solutions
+
+
+def _count(result: Result) -> int:
+    if 0 < sys.get_int_max_str_digits() < _COUNT_DIGITS:
+        sys.set_int_max_str_digits(_COUNT_DIGITS)
+    return result.puzzle.count() if result.status == "multiple" else len(result.solutions)
+
+
+def _outcome(result: Result) -> Outcome:
+    return Outcome(Exit.DONE if result.status == "unique" else Exit.NOT_UNIQUE)
+
+
+def _message(error: Exception, record: Record) -> str:
+    if isinstance(error, PuzzleError) and error.source:
+        return str(error)
+    return str(PuzzleError(str(error), record.line, record.source))

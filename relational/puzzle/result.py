@@ -1,0 +1,169 @@
+"""What `Puzzle.solve` found, and what holds of all the solutions, found or not."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+from relational.puzzle import display
+from relational.puzzle.clues import ParsedClue, Question
+from relational.puzzle.formula import Compare, Number, Value
+from relational.puzzle.grid import Grid
+from relational.puzzle.model import Houses, Model
+
+if TYPE_CHECKING:
+    from relational.puzzle.puzzle import Puzzle
+
+Solution = list[dict[str, str]]
+Status = Literal["none", "unique", "multiple"]
+
+# An open cell with more candidates than this shows only how many it has.
+_LISTED_CANDIDATES = 4
+
+
+def solution(grid: Grid, houses: Houses) -> Solution:
+    street: Solution = [{} for _ in range(grid.size)]
+    for (category, name, _), house in zip(grid.values, houses, strict=True):
+        street[house - 1][category] = name
+    return street
+
+
+def table(grid: Grid, street: Iterable[Mapping[str, str]]) -> display.Table:
+    """A row for each house. Rows are numbered only where there is a street."""
+    rows = [[house[category] for category in grid.names] for house in street]
+    if grid.order_by is not None:
+        return display.Table([*grid.names], rows)
+    return display.Table(["#", *grid.names], [[str(i), *row] for i, row in enumerate(rows, 1)])
+
+
+class Result:
+    """`status`, and the `solutions` asked for: each a list of houses, from left to right.
+
+    The other attributes speak of *all* the solutions, whatever the limit was. Each is worked
+    out on first use, within the `timeout` that `solve` was given.
+    """
+
+    def __init__(
+        self,
+        puzzle: Puzzle,
+        model: Model,
+        found: list[Houses],
+        limit: int | None,
+        timeout: float | None,
+    ) -> None:
+        self.puzzle = puzzle
+        self.status: Status = "multiple" if found[1:] else "unique" if found else "none"
+        self.solutions = [solution(puzzle.grid, houses) for houses in found[: limit or None]]
+        self._model, self._found, self._timeout = model, found, timeout
+        self._is_complete = not limit or len(found) < max(limit, 2)
+
+    @cached_property
+    def candidates(self) -> list[dict[str, tuple[str, ...]]]:
+        """For each house and category, the values that it holds in some solution."""
+        grid = self.puzzle.grid
+        if self._is_complete:
+            possible = [tuple({houses[v.variable] for houses in self._found}) for v in grid.values]
+        else:
+            possible = self._restarted().possible_houses()
+        return [
+            {
+                name: tuple(value.name for value in values if house in possible[value.variable])
+                for name, values in grid.categories.values()
+            }
+            for house in range(1, grid.size + 1)
+        ]
+
+    @property
+    def forced(self) -> Solution:
+        """For each house, the cells that are the same in every solution."""
+        return [
+            {category: names[0] for category, names in house.items() if len(names) == 1}
+            for house in self.candidates
+        ]
+
+    @cached_property
+    def conflict(self) -> tuple[ParsedClue, ...]:
+        """With no solution, clues that clash, and would not if any one of them were dropped."""
+        if self.status != "none":
+            return ()
+        return tuple(self.puzzle.clues[index] for index in self._restarted().conflict())
+
+    @cached_property
+    def possible_answers(self) -> list[tuple[str, ...]]:
+        """For each question, the answers that it has in some solution."""
+        model = self._restarted()
+        return [self._answers_to(question, model) for question in self.puzzle.questions]
+
+    @property
+    def answers(self) -> list[str]:
+        """For each question, its value or house number; "" unless all solutions agree on it."""
+        return [options[0] if len(options) == 1 else "" for options in self.possible_answers]
+
+    def _answers_to(self, question: Question, model: Model) -> tuple[str, ...]:
+        grid = self.puzzle.grid
+        assert not isinstance(question.subject, str)
+        subject = (
+            Number(question.subject) if isinstance(question.subject, int) else question.subject
+        )
+        options: dict[str, Value | Number]
+        if question.asks is None:
+            options = {str(house): Number(house) for house in range(1, grid.size + 1)}
+        else:
+            options = {value.name: value for value in grid.categories[question.asks].values}
+
+        def is_possible(option: Value | Number) -> bool:
+            if any(_house(subject, houses) == _house(option, houses) for houses in self._found):
+                return True
+            return not self._is_complete and model.allows(Compare("=", subject, option))
+
+        return tuple(name for name, option in options.items() if is_possible(option))
+
+    def _restarted(self) -> Model:
+        self._model.restart(self._timeout)
+        return self._model
+
+    def __repr__(self) -> str:
+        return display.text(self.blocks())
+
+    def _repr_html_(self) -> str:
+        return display.html(self.blocks())
+
+    def blocks(self) -> list[display.Block]:
+        """The report that `repr` and notebooks show."""
+        grid = self.puzzle.grid
+        if self.status == "none":
+            clash = "These clues clash:" if self.conflict[1:] else "This clue cannot hold:"
+            return [[f"There is no solution. {clash}", *(f"  {clue}" for clue in self.conflict)]]
+        if self.status == "unique":
+            verdict = ["This is the only solution."]
+            return [table(grid, self.solutions[0]), verdict, self.answer_lines()]
+        cells = [{name: _cell(names) for name, names in house.items()} for house in self.candidates]
+        forced = f"{sum(map(len, self.forced))} of {len(grid.values)} cells are forced"
+        verdict = [f'There are several solutions: {forced}, and those marked "?" are open.']
+        return [table(grid, cells), verdict, self.answer_lines()]
+
+    def answer_lines(self) -> list[str]:
+        """Each question with its answer, or with the answers that it may have."""
+        lines = []
+        for question, options in zip(self.puzzle.questions, self.possible_answers, strict=True):
+            if len(options) != 1:
+                answer = f"Not settled: {' or '.join(options) or 'there is no solution'}"
+            elif self.status == "multiple":
+                answer = f"{options[0]}, in every solution"
+            else:
+                answer = options[0]
+            lines.append(f"{question.text} {answer}")
+        return lines
+
+
+def _house(node: Value | Number, houses: Houses) -> int:
+    return houses[node.variable] if isinstance(node, Value) else int(node.value)
+
+
+def _cell(names: tuple[str, ...]) -> str:
+    if len(names) == 1:
+        return names[0]
+    return (
+        f"? {' / '.join(names)}" if len(names) <= _LISTED_CANDIDATES else f"? one of {len(names)}"
+    )
