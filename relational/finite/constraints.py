@@ -70,6 +70,11 @@ class Table:
         return Image(forward), Image(backward)
 
     @cached_property
+    def is_equality(self) -> bool:
+        size = self.sizes[0]
+        return self.sizes == (size, size) and self.rows == tuple((i, i) for i in range(size))
+
+    @cached_property
     def is_one_to_one(self) -> bool:
         return len(self.sizes) == 2 and all(
             len(set(column)) == len(column) for column in zip(*self.rows, strict=True)
@@ -130,7 +135,7 @@ class Predicate(NamedTuple):
 
 
 class AllDifferent(NamedTuple):
-    """The variables of `scope`, which are distinct, all take different values."""
+    """The variables of `scope` all take different values."""
 
     scope: tuple[int, ...]
 

@@ -8,7 +8,7 @@ from relational.finite.constraints import Problem, Row, Tick
 from relational.finite.propagation import Network
 
 # Dead ends in a row, times variables, after which encoding for SAT is the cheaper way on.
-_PATIENCE = 4000
+_PATIENCE = 2000
 
 
 class Decision(NamedTuple):
@@ -49,7 +49,7 @@ def solutions(
     dead_ends = 0
     # Each entry is a node to visit: its own domains, its variables that may be open, its path.
     stack: list[tuple[list[int], Sequence[int], Decision | None]]
-    stack = [(root.copy(), range(len(root)), None)]
+    stack = [(root.copy(), network.leaders, None)]
     while stack:
         domains, variables, path = stack.pop()
         if dead_ends >= budget:
@@ -59,13 +59,15 @@ def solutions(
                 yield from sat.solutions(Problem(root, problem.constraints), _explored(path), tick)
                 return
             budget = inf
-        if path and not network.propagate(domains, {path.variable}, set()):
+        if path and not network.propagate(
+            domains, [path.variable], network.watchers[path.variable]
+        ):
             dead_ends += 1
             continue
         variables = [x for x in variables if (domain := domains[x]) & (domain - 1)]
         if not variables:
             dead_ends = 0
-            yield tuple([domain.bit_length() - 1 for domain in domains])
+            yield tuple([domains[x].bit_length() - 1 for x in network.leader])
             continue
         x = _hardest(variables, domains, network.weights)
         choices = (prefer and domains[x] & prefer[x]) or domains[x]

@@ -90,6 +90,8 @@ class Lowering:
         self._street = range(1, grid.size + 1)
         self._room = ROOM
         self._tables: dict[tuple[Atom, tuple[tables.Axis, ...]], Table] = {}
+        # The same tables where all slots are houses, as in most clues: a short cut.
+        self._house_tables: dict[Atom, Table] = {}
         self._measures: dict[Measure, Definition] = {}
         self._used: dict[int, Definition] = {}
         self._checker: Checker | None = None
@@ -104,6 +106,11 @@ class Lowering:
     def _formula(self, formula: Formula, truth: bool) -> Constraint:
         self.tick()
         match formula:
+            case Compare() | Call():
+                try:
+                    return self._atom(formula, truth)
+                except _TooLargeError:
+                    return self._predicate(formula, truth)
             case Not(operand):
                 return self._formula(operand, not truth)
             case Connective("xor", operands):
@@ -113,13 +120,12 @@ class Lowering:
                 return join([self._formula(operand, truth) for operand in operands])
             case Alldiff(houses):
                 return self._alldiff(houses, truth)
-        try:
-            return self._atom(formula, truth)
-        except _TooLargeError:
-            return self._predicate(formula, truth)
 
     def _atom(self, atom: Atom, truth: bool) -> Constraint:
         shape, slots = tables.shape(atom, self.grid)
+        if known := self._house_tables.get(shape):
+            variables = tuple([slot.variable for slot in slots if type(slot) is Value])
+            return InTable(variables, known if truth else known.complement)
         rows = self.grid.size ** len(slots)
         if len(slots) > 2 and isinstance(atom, Compare) and rows > NARROW_ATOM:
             return self._wide_comparison(atom, truth)
@@ -130,6 +136,8 @@ class Lowering:
         if (table := self._tables.get(key)) is None:
             self._spend(rows)
             table = self._tables[key] = tables.derive(*key, self.grid.size)
+        if slots and all(type(slot) is Value for slot in slots):
+            self._house_tables[shape] = table
         return self._in_table(quantities, table if truth else table.complement)
 
     def _in_table(self, quantities: Sequence[_Quantity], table: Table) -> Constraint:

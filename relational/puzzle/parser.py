@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from inspect import signature
+from itertools import product
 from typing import Any
 
 from relational.puzzle import names
@@ -42,6 +43,13 @@ POWER = {
     "%": 7,
 }
 _END = ""
+_NO_OPERAND = {_END, ")", ",", *POWER} - {"-"}
+# The one spelling of each sign, and of each keyword in any letter case, that the parser looks for.
+_USUAL = names.SYNONYMS | {
+    "".join(letters): word
+    for word in names.KEYWORDS
+    for letters in product(*zip(word, word.upper(), strict=True))
+}
 _TOO_DEEP = f"is nested more than {MAX_NESTING} deep. Split it into simpler clues."
 
 
@@ -64,10 +72,8 @@ class _Reading:
 
     def __init__(self, parser: Parser, tokens: list[str]) -> None:
         self.grid, self.relations, self.plain = parser.grid, parser.relations, parser.plain
-        self.rest = [
-            _END,
-            *(token if token in self.plain else _usual(token) for token in tokens[::-1]),
-        ]
+        self.rest = [_END, *map(_USUAL.get, reversed(tokens), reversed(tokens))]
+        self.has_measures = False
 
     def clue(self) -> Formula:
         may_be_deep = len(self.rest) > MAX_NESTING
@@ -102,11 +108,11 @@ class _Reading:
 
     def operand(self, depth: int) -> Node:
         token = self.rest[-1]
-        if token in (_END, ")", ",") or (token in POWER and token != "-"):
+        if token in self.plain and self.rest[-2] != "(":
+            return self.plain[self.rest.pop()]
+        if token in _NO_OPERAND:
             raise self.unexpected("a value or a number")
         self.rest.pop()
-        if token in self.plain and self.rest[-1] != "(":
-            return self.plain[token]
         match token:
             case "(":
                 return self.closed(self.climb(0, depth + 1), ")")
@@ -152,9 +158,10 @@ class _Reading:
         elif isinstance(left, Number) and isinstance(right, Value):
             left = self.house(left)
         atom = Compare(operator, left, right)
-        if measured := {node.category for node in walk(atom) if isinstance(node, Measure)}:
-            return Compare(operator, _in_units(left, measured), _in_units(right, measured))
-        return atom
+        if not self.has_measures:
+            return atom
+        measured = {node.category for node in walk(atom) if isinstance(node, Measure)}
+        return Compare(operator, _in_units(left, measured), _in_units(right, measured))
 
     def house(self, node: Node) -> Value | Number:
         """`node`, which stands where only a house can."""
@@ -187,6 +194,7 @@ class _Reading:
         if len(arguments) == 1 and token == "abs":
             return Abs(_number(arguments[0]))
         if len(arguments) == 1 and category:
+            self.has_measures = True
             return Measure(category.name, self.house(arguments[0]))
         known = {**BUILT_IN, **self.relations}
         if name not in known:
@@ -213,12 +221,6 @@ class _Reading:
             for i, argument in enumerate(arguments)
         )
         return Call(name, relation, tuple(checked))
-
-
-def _usual(token: str) -> str:
-    """The one spelling of a sign or keyword that the parser looks for."""
-    lower = token.lower()
-    return lower if lower in names.KEYWORDS else names.SYNONYMS.get(token, token)
 
 
 def _number(node: Node) -> Expression:

@@ -7,7 +7,7 @@ can hold, and a table's rows are indices into its axes.
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import product
 from typing import Any
 
@@ -39,7 +39,7 @@ def shape(atom: Atom, grid: Grid) -> tuple[Atom, list[Value | Measure]]:
     def blank(node: Any) -> Any:
         kind = type(node)
         if kind is Value:
-            return slots.setdefault(node, Value("", "", len(slots)))
+            return slots.setdefault(node, _slot(len(slots)))
         if kind is Compare or kind is Arithmetic:
             return kind(node.operator, blank(node.left), blank(node.right))
         if kind is Abs:
@@ -51,6 +51,11 @@ def shape(atom: Atom, grid: Grid) -> tuple[Atom, list[Value | Measure]]:
         return node
 
     return blank(atom), list(slots)
+
+
+@cache
+def _slot(index: int) -> Value:
+    return Value("", "", index)
 
 
 def own_number(measure: Measure, grid: Grid) -> Number | None:
