@@ -14,6 +14,7 @@ from relational.logic.expressions import (
     Exact,
     Expression,
     Linear,
+    NotANumberError,
     exact,
     linear,
     scale,
@@ -40,6 +41,12 @@ class Compare(Constraint):
         return Expression("+", self.args[0], Expression("neg", self.args[1]))
 
     def step(self, task: Task) -> Step:
+        try:
+            return self._propagate(task)
+        except NotANumberError as error:
+            return task.postpone(error)
+
+    def _propagate(self, task: Task) -> Step:
         state = task.state
         try:
             form = linear(self.difference, state.bindings)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import sys
 from contextvars import ContextVar
 from math import inf
+from threading import current_thread, main_thread
 from time import monotonic
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -24,8 +26,30 @@ class Clock:
         self.seconds = seconds
         self.deadline = inf if seconds is None else monotonic() + seconds
         self.outer = Clock.running.get()
+        self.interrupted = False
+
+    def __enter__(self) -> None:
+        """Listen for a lost Ctrl-C.
+
+        Python ignores one that lands in a finalizer, and kanren gives each variable a finalizer.
+        """
+        self._hook = sys.unraisablehook
+        if current_thread() is main_thread():
+            sys.unraisablehook = self._on_unraisable
+
+    def __exit__(self, *_: object) -> None:
+        if current_thread() is main_thread():
+            sys.unraisablehook = self._hook
+
+    def _on_unraisable(self, event: sys.UnraisableHookArgs) -> None:
+        if event.exc_type is KeyboardInterrupt:
+            self.interrupted = True
+        else:
+            self._hook(event)
 
     def check(self) -> None:
+        if self.interrupted:
+            raise KeyboardInterrupt
         if monotonic() > self.deadline:
             raise TimeLimitError(f"the search did not end within its limit of {self.seconds:g} s")
         if self.outer:

@@ -41,6 +41,11 @@ RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
+class NotANumberError(TypeError):
+    def __init__(self, term: Term) -> None:
+        super().__init__(f"arithmetic needs finite real numbers, not {term!r}")
+
+
 def num(term: Term) -> Expression:
     """A variable or a number as an expression, for `+ - * / // % **`, `abs` and comparisons.
 
@@ -69,12 +74,12 @@ def exact(term: Term) -> Any:
     if isinstance(term, float | Number) and not isinstance(term, complex):
         if not isinstance(term, Fraction | int):
             if not isfinite(term):  # type: ignore[arg-type]
-                raise ValueError(f"arithmetic needs finite numbers, not {term!r}")
+                raise NotANumberError(term)
             term = Fraction(str(term))
         return int(term) if term.denominator == 1 else term
     if getattr(term, "is_number", False):
         return term
-    raise TypeError(f"arithmetic needs real numbers, not {term!r}")
+    raise NotANumberError(term)
 
 
 def _binary(head: str, reflected: bool = False) -> Callable[[Expression, Term], Expression]:

@@ -42,6 +42,7 @@ def conso(h: Term, t: Term, r: Term) -> Goal:
     return Conso(pair(freeze(h), [] if t is None else freeze(t)), freeze(r))
 
 
+@relation
 def heado(head: Term, coll: Term) -> Goal:
     """True if `head` is the first item of the list `coll`.
 
@@ -51,6 +52,7 @@ def heado(head: Term, coll: Term) -> Goal:
     return conso(head, fresh(), coll)
 
 
+@relation
 def tailo(tail: Term, coll: Term) -> Goal:
     """True if `tail` is the list `coll` without its first item.
 
@@ -232,7 +234,13 @@ def selecto(x: Term, items: Term, rest: Term) -> Goal:
     )
 
 
-@relation
+def _removals(state: State, x: Term, lst: Term, o: Term, *default: type) -> Goal | None:
+    if known(state, lst) is None and known(state, o) is None:
+        return None
+    return lall(rembero.function(x, lst, o, *default))
+
+
+@builtin(_removals)
 def rembero(x: Term, lst: Term, o: Term, default_ConsNull: type = list) -> Goal:
     """True if `o` is `lst` without its first `x`, or all of `lst` if it has none.
 
@@ -289,6 +297,7 @@ def arrangemento(a: Term, b: Term, default: type = list) -> Goal:
     )
 
 
+@relation
 def permuteo(
     a: Term,
     b: Term,
@@ -301,7 +310,6 @@ def permuteo(
     >>> run(0, x, permuteo((1, 2, 3), x), heado(2, x))
     ((2, 1, 3), (2, 3, 1))
     """
-    a, b = freeze(a), freeze(b)
     arranged = b if inner_eq is eq else fresh()
     goals: list[GoalLike] = [arrangemento(a, arranged, default_ConsNull)]
     if no_ident:

@@ -6,6 +6,7 @@ from typing import Self
 from relational.logic.answers import UndecidedError, residue
 from relational.logic.core import as_goal
 from relational.logic.disequality import Neq
+from relational.logic.expressions import NotANumberError
 from relational.logic.foreign import Foreign, host_allows
 from relational.logic.goal import Connective, Constraint, Control, Eq, Goal, GoalLike, Step
 from relational.logic.reify import is_var, variables
@@ -94,7 +95,13 @@ class Refute(Control):
     def step(self, task: Task) -> Step:
         if self.turns is None:
             return Refute(self.negation).begin(task)
-        for state in self.turns:
+        try:
+            return self._resume(task, self.turns)
+        except NotANumberError as error:
+            return task.postpone(error)
+
+    def _resume(self, task: Task, turns: Iterator[State | None]) -> Step:
+        for state in turns:
             if state is not None and host_allows(state):
                 if not (outer := self._outer_variables(state)):
                     return False

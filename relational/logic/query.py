@@ -56,18 +56,17 @@ def run(  # type: ignore[misc]
 
 
 def _answers(search: Search, term: Term, goal: Goal, paused: float) -> Iterator[Term]:
-    stats, states = search.stats, search.run(State(), goal, FINISH)
+    stats, clock = search.stats, search.clock
+    states = (s for s in search.run(State(), goal, FINISH) if s is not None and host_allows(s))
     while True:
         # The time that the caller takes between answers is not the search's.
         resumed = monotonic()
-        search.clock.deadline += resumed - paused
+        clock.deadline += resumed - paused
         try:
-            for state in states:
-                if state is not None and host_allows(state):
-                    break
-            else:
-                return
-            answer = answer_in(state, term)
+            with clock:
+                if (state := next(states, None)) is None:
+                    return
+                answer = answer_in(state, term)
         finally:
             paused = monotonic()
             stats.seconds += paused - resumed

@@ -121,6 +121,7 @@ class Call(Goal):
         callers, _, depth = task.scope
         origin = self.head.origin
         if origin in callers:
+            task.raise_postponed()
             task.fuel -= 1
             task.scope = Scope(callers, True, depth + 1)
         else:

@@ -128,6 +128,19 @@ class Task:
     def fail(self) -> None:
         self.agenda = BACKTRACK, TOP, None
 
+    def postpone(self, error: Exception) -> bool:
+        """Raise `error` only if this branch goes on to recurse or to give an answer.
+
+        A constraint can run before the goal that was written to guard it.
+        """
+        self.search.commit()
+        self.state.put("notes", "error", error)
+        return True
+
+    def raise_postponed(self) -> None:
+        if "error" in self.state.notes:
+            raise self.state.notes["error"]
+
     def spawn(self, task: Task) -> None:
         task.right, self.right = self.right, task
         self.search.queue.append(task)

@@ -15,8 +15,6 @@ class Settle(Control):
 
     def step(self, task: Task) -> Step:
         state = task.state
-        if not (state.attributes or state.pending):
-            return True
         classes: dict[type[Constraint], list[Constraint]] = {}
         for constraint in state.constraints():
             classes.setdefault(type(constraint), []).append(constraint)
@@ -25,6 +23,8 @@ class Settle(Control):
             if goal is not None:
                 task.push(self)
                 return goal
+        if self.final:
+            task.raise_postponed()
         return True
 
 

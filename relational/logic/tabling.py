@@ -36,6 +36,7 @@ class AnswerTable:
 def consult(task: Task, call: Call) -> Goal:
     """The goal that gives the answers of `call`, which is reified."""
     task.search.commit()
+    task.raise_postponed()
     tables = task.search.tables
     key = call.head, call.keywords, variant(call.args)[0]
     if key not in tables:
@@ -94,10 +95,14 @@ class Consume(Control):
             table.sleepers.append(sleeper)
             return False
         goals: list[Goal] = [
-            Eq(unknowns, values) if ground else Row(unknowns, *rename((values, waiting)))
+            Eq(values, unknowns) if ground else self._copy(values, waiting)
             for values, waiting, ground in table.answers[self.start :]
         ]
         # A call without variables that has succeeded has no more to say.
         if unknowns or table.answers[-1][1]:
             goals.append(Consume(table, unknowns, len(table.answers)))
         return task.branch(iter(goals))
+
+    def _copy(self, values: Term, waiting: tuple[Goal, ...]) -> Goal:
+        values, waiting = rename((values, waiting))
+        return Row(values, self.unknowns, waiting)

@@ -1,0 +1,61 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from relational import Relation, Stats, eq, fact, facts, run, var
+
+x, y, z = var("x"), var("y"), var("z")
+
+
+def test_a_facts_variables_are_fresh_at_each_use():
+    fact(same := Relation(), y, y)
+    assert run(0, 0, same(1, 1), same(2, 2), eq(y, 3)) == (0,)
+    assert run(0, 0, same(1, 2)) == ()
+
+
+def test_a_join_uses_the_arguments_bound_at_run_time():
+    facts(edge := Relation(), *((n, (n + 1, "next")) for n in range(1000)))
+    stats = Stats()
+    found = run(0, (x, z), edge(x, (y, "next")), edge(y, (z, "next")), stats=stats)
+    assert found == tuple((n, n + 2) for n in range(999))
+    assert stats.branches < 3000
+
+
+def test_a_running_lookup_is_not_disturbed_by_changes():
+    facts(number := Relation(), (1,), (2,), (3,))
+    answers = run(None, x, number(x))
+    assert next(answers) == 1
+    number.retract(2)
+    fact(number, 4)
+    assert list(answers) == [2, 3]
+    assert run(0, x, number(x)) == (1, 3, 4)
+
+
+ANY = object()
+cells = st.sampled_from([0, 1, 1.0, "a", (0,), [0], {"k": 0}, ANY])
+rows = st.lists(cells, min_size=1, max_size=2).map(tuple)
+
+
+@given(st.lists(st.tuples(st.sampled_from(["add", "add", "retract", "ask"]), rows), max_size=25))
+def test_any_history_agrees_with_a_plain_list(history):
+    def terms(row):
+        return tuple(var() if cell is ANY else cell for cell in row)
+
+    def fits(row, pattern):
+        pairs = zip(row, pattern, strict=False)
+        return len(row) == len(pattern) and all(a is ANY or b is ANY or a == b for a, b in pairs)
+
+    relation, model = Relation(), []
+    for action, row in history:
+        matches = [old for old in model if fits(old, row)]
+        if action == "add":
+            fact(relation, *terms(row))
+            model += [] if row in model else [row]
+        elif action == "retract":
+            assert relation.retract(*terms(row)) == len(matches)
+            model = [old for old in model if old not in matches]
+        else:
+            query = terms(row)
+            found = run(0, query, relation(*query))
+            found = [tuple(ANY if isinstance(c, var) else c for c in answer) for answer in found]
+            merged = [zip(old, row, strict=True) for old in matches]
+            assert found == [tuple(b if a is ANY else a for a, b in pairs) for pairs in merged]

@@ -1,0 +1,118 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from relational import (
+    Relation,
+    conde,
+    eq,
+    facts,
+    lall,
+    lany,
+    membero,
+    neq,
+    noto,
+    num,
+    pending,
+    relation,
+    run,
+    var,
+)
+
+x, y = var("x"), var("y")
+
+
+def closures(edge):
+    @relation(tabled=True)
+    def left(a, c):
+        return conde([left(a, b := var()), edge(b, c)], [edge(a, c)])
+
+    @relation(tabled=True)
+    def right(a, c):
+        return conde([edge(a, b := var()), right(b, c)], [edge(a, c)])
+
+    @relation(tabled=True)
+    def double(a, c):
+        return conde([double(a, b := var()), double(b, c)], [edge(a, c)])
+
+    @relation(tabled=True)
+    def mutual(a, c):
+        return lany(further(a, c), edge(a, c))
+
+    @relation
+    def further(a, c):
+        return lall(mutual(a, b := var()), mutual(b, c))
+
+    return left, right, double, mutual
+
+
+@settings(max_examples=40)
+@given(st.sets(st.tuples(st.integers(0, 5), st.integers(0, 5)), max_size=10))
+def test_reachability_agrees_with_warshall(edges):
+    paths = set(edges)
+    for via in range(6):
+        paths |= {(a, d) for a, b in paths for c, d in paths if b == via == c}
+    facts(edge := Relation(), *sorted(edges))
+    for path in closures(edge):
+        assert sorted(run(0, (x, y), path(x, y))) == sorted(paths)
+        assert sorted(run(0, x, path(x, 0))) == sorted(a for a, b in paths if b == 0)
+        assert sorted(run(0, x, path(x, x))) == sorted(a for a, b in paths if a == b)
+        cut_off = run(0, x, noto(path(0, x)), membero(x, range(6)))
+        assert sorted(cut_off) == [n for n in range(6) if (0, n) not in paths]
+
+
+def test_plain_recursion_needs_no_table_on_a_tree():
+    facts(parent := Relation(), ("a", "b"), ("b", "c"), ("b", "d"))
+
+    @relation
+    def ancestor(a, c):
+        return conde([parent(a, c)], [parent(a, b := var()), ancestor(b, c)])
+
+    assert sorted(run(0, x, ancestor("a", x))) == ["b", "c", "d"]
+
+
+def test_a_symmetric_rule_sees_facts_added_between_queries():
+    facts(wed := Relation(), ("a", "b"))
+    married = relation(tabled=True)(lambda a, b: lany(married(b, a), wed(a, b)))
+    assert sorted(run(0, (x, y), married(x, y))) == [("a", "b"), ("b", "a")]
+    facts(wed, ("c", "d"))
+    assert run(0, x, married("d", x)) == ("c",)
+
+
+def test_tables_share_work_and_go_deep():
+    @relation(tabled=True)
+    def fibonacci(n, f):
+        a, b = var(), var()
+        if n < 2:
+            return eq(f, n)
+        return lall(fibonacci(n - 1, a), fibonacci(n - 2, b), num(f) == num(a) + b)
+
+    a, b = 0, 1
+    for _ in range(2000):
+        a, b = b, a + b
+    assert run(0, x, fibonacci(2000, x)) == (a,)
+
+
+def test_an_endless_table_streams_and_is_fair():
+    @relation(tabled=True)
+    def natural(n):
+        return conde([natural(m := var()), num(n) == num(m) + 1], [eq(n, 0)])
+
+    assert run(5, x, natural(x)) == (0, 1, 2, 3, 4)
+    assert "other" in run(20, x, lany(natural(x), eq(x, "other")))
+
+
+def test_constraints_are_part_of_a_tabled_answer():
+    @relation(tabled=True)
+    def not_one(n):
+        return lall(neq(n, 1), lany(not_one(n), eq(0, 0)))
+
+    [answer] = run(0, x, not_one(x))
+    assert repr(pending(answer)) == "(neq(~x, 1),)"
+    assert run(0, x, not_one(x), membero(x, (1, 2))) == (2,)
+
+
+def test_a_variable_from_outside_is_refused():
+    leaky = relation(tabled=True)(lambda a: eq(a, y))
+    with pytest.raises(ValueError, match="Pass that as an argument"):
+        run(0, x, eq(y, 1), leaky(x))
