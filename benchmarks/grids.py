@@ -1,4 +1,6 @@
-"""Time `Puzzle(categories, clues).solve()` beside other solvers: python benchmarks/grids.py [FILE...]
+"""Time `Puzzle(categories, clues).solve()` beside other solvers.
+
+    python benchmarks/grids.py [FILE...]
 
 Each file is JSON Lines of unique puzzles of one size, with their solutions. Every solver builds
 its model, solves it and proves uniqueness, in a new process for each file. Only we parse the

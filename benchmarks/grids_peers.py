@@ -145,7 +145,8 @@ solution(Vs) :- Vs = [{variables}], Vs ins 1..{n}, {constraints}, labeling([ff],
 warm :- length(Vs, 3), Vs ins 1..3, all_distinct(Vs), labeling([ff], Vs), !.
 main :-
     warm, findall(x, limit(1, true), _), get_time(Start),
-    catch(call_with_time_limit({limit}, findall(Vs, limit(2, solution(Vs)), All)), time_limit_exceeded, halt),
+    Goal = findall(Vs, limit(2, solution(Vs)), All),
+    catch(call_with_time_limit({limit}, Goal), time_limit_exceeded, halt),
     get_time(End), Seconds is End - Start, format("[~6f, ~w]~n", [Seconds, All]).
 """
 CLPFD_FORMS = {

@@ -58,7 +58,8 @@ def _as_text(options: Namespace, record: Record, write: Write) -> Outcome:
     try:
         with batch.limited(options.timeout):
             puzzle = shared.read(record, options)
-            show(_preamble(puzzle, options))
+            if options.show_clues:
+                show([_readings(puzzle)])
             result = puzzle.solve()
             show(result.blocks())
             show(_extras(result, options))
@@ -67,11 +68,9 @@ def _as_text(options: Namespace, record: Record, write: Write) -> Outcome:
     return _outcome(result)
 
 
-def _preamble(puzzle: Puzzle, options: Namespace) -> Iterator[display.Block]:
-    if options.show_clues:
-        rows = [[str(c.number), c.text, puzzle.notation.show(c.formula)] for c in puzzle.clues]
-        yield display.Table(["#", "clue", "read as"], rows)
-    yield [f"Note: {note}" for note in puzzle.notes]
+def _readings(puzzle: Puzzle) -> display.Table:
+    rows = [[str(c.number), puzzle.notation.show(c.formula), c.text] for c in puzzle.clues]
+    return display.Table(["#", "read as", "clue"], rows)
 
 
 def _extras(result: Result, options: Namespace) -> Iterator[display.Block]:

@@ -27,7 +27,7 @@ from relational.finite.constraints import (
 
 _MAX_LITERALS = 20_000_000
 # The solver runs in slices of this many propagations, between which time and Ctrl-C are heeded.
-_SLICE = 500_000
+_SLICE = 200_000
 
 
 def fits(problem: Problem) -> bool:

@@ -5,9 +5,11 @@ are houses, and each house holds one value of each. A *clue* is parsed to a *for
 *atoms* are comparisons and calls of relations.
 
     grid, scales             the categories, their names and their numbers
-    formula, notation        a clue as a tree, and as text
+    formula                  a clue as a tree
+    notation, names, parser  a clue as text
     meaning                  what a formula means, as a goal
     classic                  the puzzle as one goal over a list of tuples
+    checking                 whether a clue holds for given house numbers
     tables, lowering, model  the puzzle as a problem for `relational.finite`
     puzzle, result, display  what users hold and see
 """

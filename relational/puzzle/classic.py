@@ -7,7 +7,7 @@ A clue that is a street relation becomes that relation, on houses with one field
 
 from collections.abc import Iterable, Iterator
 
-from relational.logic import Goal, Term, ato, eq, fresh, lall, lany, membero
+from relational.logic import Goal, Term, ato, eq, fresh, lall, lany, lengtho, membero
 from relational.puzzle import meaning
 from relational.puzzle.formula import (
     Call,
@@ -25,7 +25,9 @@ from relational.puzzle.grid import Grid
 
 def goal(grid: Grid, formulas: Iterable[Formula], houses: Term) -> Goal:
     street = _Street(grid, houses)
-    goals = [eq(houses, [street.house() for _ in range(grid.size)])]
+    blanks = [street.house() for _ in range(grid.size)]
+    # A list never unifies with a tuple, and the caller's street may be either.
+    goals = [lengtho(houses, grid.size), *(ato(it, i, houses) for i, it in enumerate(blanks, 1))]
     goals += [ato(street.house(value), row, houses) for row, value in enumerate(grid.pinned, 1)]
     placed = set(grid.pinned)
     for formula in formulas:

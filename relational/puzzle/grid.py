@@ -101,8 +101,9 @@ def _checked(categories: Mapping[str, Sequence[str]]) -> dict[str, tuple[str, ..
     for name, size in zip(names, sizes, strict=True):
         if size != usual:
             raise PuzzleError(
-                f"category {cite(name)} has {size} values, but {cite(names[sizes.index(usual)])} "
-                f"has {usual}. Give every category one value for each house."
+                f"category {cite(name)} has {size} value{'s' * (size > 1)}, but "
+                f"{cite(names[sizes.index(usual)])} has {usual}. "
+                "Give every category one value for each house."
             )
     return checked
 

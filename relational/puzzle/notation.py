@@ -9,6 +9,7 @@ From the loosest to the tightest: `or`, `xor`, `and`, `not`, comparisons, `+ -`,
 
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from relational.puzzle import names
@@ -26,6 +27,7 @@ from relational.puzzle.formula import (
     Not,
     Number,
     Value,
+    walk,
 )
 from relational.puzzle.grid import Grid
 from relational.puzzle.limits import MAX_CLUE_LENGTH
@@ -63,6 +65,17 @@ class Notation:
         """A value as a clue must write it: quoted and qualified where need be."""
         (value,) = self.grid.find(name, category)
         return names.spell(value, self.grid)
+
+    def lookalike(self, formula: Formula) -> Value | None:
+        """A value that is spelled like a number in `formula`, and so may be what was meant."""
+        if not self._numerals or any(isinstance(node, Measure) for node in walk(formula)):
+            return None
+        spellings = (numeral(node.value) for node in walk(formula) if isinstance(node, Number))
+        return next((self._numerals[text] for text in spellings if text in self._numerals), None)
+
+    @cached_property
+    def _numerals(self) -> dict[str, Value]:
+        return {value.name: value for value in self.grid.values if names.NUMERAL(value.name)}
 
     def show(self, node: Node) -> str:
         return show(node, lambda value: names.spell(value, self.grid))

@@ -154,14 +154,20 @@ class _Reading:
         if isinstance(left, Number) and isinstance(right, Number):
             left, right = self.numeric_value(left) or left, self.numeric_value(right) or right
         if isinstance(left, Value) and isinstance(right, Number):
-            right = self.house(right)
+            right = self.position(right, operator)
         elif isinstance(left, Number) and isinstance(right, Value):
-            left = self.house(left)
+            left = self.position(left, operator)
         atom = Compare(operator, left, right)
         if not self.has_measures:
             return atom
         measured = {node.category for node in walk(atom) if isinstance(node, Measure)}
         return Compare(operator, _in_units(left, measured), _in_units(right, measured))
+
+    def position(self, number: Number, operator: str) -> Value | Number:
+        """A number that a house is compared with. A bound may lie just off the street."""
+        if operator not in ("=", "!=") and 0 <= number.value <= self.grid.size + 1:
+            return self.numeric_value(number) or number
+        return self.house(number)
 
     def house(self, node: Node) -> Value | Number:
         """`node`, which stands where only a house can."""

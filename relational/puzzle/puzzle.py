@@ -13,6 +13,7 @@ from relational.puzzle.formula import Value
 from relational.puzzle.grid import Grid
 from relational.puzzle.limits import MAX_CLUES, MAX_PUZZLE_LENGTH
 from relational.puzzle.model import Model
+from relational.puzzle.names import qualified
 from relational.puzzle.notation import Notation, Relations
 from relational.puzzle.result import Result, Solution, solution
 
@@ -45,7 +46,7 @@ class Puzzle:
         self.notation = Notation(self.grid, relations)
         self.clues = self._parsed(clues, first=1)
         self.questions = tuple(map(self._resolved, questions))
-        self.notes = tuple(notes)
+        self._notes = tuple(notes)
         self.title = title
 
     @property
@@ -61,6 +62,19 @@ class Puzzle:
     def order_by(self) -> str | None:
         """The category that orders the rows of a puzzle with no street."""
         return self.grid.order_by
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Remarks on how the puzzle was read, which the user should see with its solution."""
+        for clue in self.clues:
+            is_typed = clue.notation in clue.text
+            if is_typed and (value := self.notation.lookalike(clue.formula)):
+                note = (
+                    f"A bare {value.name}, as in clue {clue.number}, is read as a number. "
+                    f"For the value of that name, write {qualified(value)}."
+                )
+                return tuple(dict.fromkeys((*self._notes, note)))
+        return self._notes
 
     def solve(self, limit: int | None = 2, *, timeout: float | None = None) -> Result:
         """Find up to `limit` solutions (0 or None for all), and settle if there is just one."""

@@ -130,7 +130,10 @@ class Result:
         return display.html(self.blocks())
 
     def blocks(self) -> list[display.Block]:
-        """The report that `repr` and notebooks show."""
+        """The report that `repr`, notebooks and the command show."""
+        return [[f"Note: {note}" for note in self.puzzle.notes], *self._findings()]
+
+    def _findings(self) -> list[display.Block]:
         grid = self.puzzle.grid
         if self.status == "none":
             clash = "These clues clash:" if self.conflict[1:] else "This clue cannot hold:"

@@ -30,6 +30,7 @@ _AMOUNT = re.compile(
     r"|(?P<decimal>(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|(?<![^\W\d])\.\d+))"
     r"(?:st\b|nd\b|rd\b|th\b)?(?P<after>\D*)"
 )
+_PLURAL = re.compile(r"(?<=\w\w)(?:ies|es|[esy])?\.?$")
 _CLOCK = re.compile(r"(\d\d?)(?:[:.]([0-5]\d))? ?(?:([ap])\.? ?m\.?)?")
 _DATE = re.compile(r"([a-z]+\.?) (\d\d?)(?:st|nd|rd|th)?|(\d\d?)(?:st|nd|rd|th)? (?:of )?([a-z]+)")
 
@@ -128,8 +129,7 @@ def _amount(text: str) -> tuple[Fraction, str] | None:
         size, before = -size, before.replace("-", "")
     if after and after[0] in MAGNITUDES:
         size *= MAGNITUDES[after.pop(0)]
-    # Three letters of a word are enough to tell units apart, and make "1 inch" fit "2 inches".
-    unit = [word.replace("feet", "foot").rstrip("s.")[:3] for word in after]
+    unit = [_PLURAL.sub("", word).replace("feet", "foot") for word in after]
     return size, before.strip(" +") + " ".join(unit)
 
 

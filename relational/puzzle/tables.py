@@ -86,7 +86,7 @@ def _derive_built_in(shape: Atom, axes: tuple[Axis, ...], size: int) -> Table:
     terms = {slot: fresh() for slot in unknowns(shape)}
     places = tuple(fresh() for _ in axes)
     on_axes = map(ato, terms.values(), places, map(tuple, axes))
-    answers = run(0, places, *on_axes, meaning.goal(shape, terms, size))
+    answers = run(0, places, meaning.goal(shape, terms, size), *on_axes)
     rows = (tuple(place - 1 for place in answer) for answer in answers)
     return Table([len(axis) for axis in axes], rows)
 

@@ -87,7 +87,7 @@ def test_a_problem_too_large_for_sat_stays_with_propagation(monkeypatch):
 @pytest.mark.parametrize("budget", [inf, 0])
 def test_a_tick_can_stop_a_hopeless_search(budget, monkeypatch):
     monkeypatch.setattr(sat, "_SLICE", 100)
-    ticks = iter(range(1000))
+    ticks = iter(range(260))
 
     def tick():
         if next(ticks, None) is None:

@@ -1,0 +1,190 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+from math import factorial
+from pathlib import Path
+
+import pexpect
+import pytest
+
+from relational.cli.main import main
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+COMMAND = [sys.executable, "-m", "relational.cli.main", "solve"]
+PAIR = {"x": ["a", "b"], "y": ["c", "d"]}
+LOOSE = {"categories": {"x": [f"v{i}" for i in range(14)]}, "clues": []}
+# Twenty values in nineteen houses, which no search here can refute in a lifetime.
+HOPELESS = {
+    "categories": {"x": [f"v{i}" for i in range(30)]},
+    "clues": [f"v{i} < 20" for i in range(20)],
+}
+
+
+@pytest.fixture
+def solve(capsys):
+    def solve(*arguments):
+        status = main(["solve", *map(str, arguments)])
+        return status, *capsys.readouterr()
+
+    return solve
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def saved(*lines, name="batch.jsonl"):
+        texts = (line if isinstance(line, str) else json.dumps(line) for line in lines)
+        (tmp_path / name).write_text("\n".join(texts) + "\n", encoding="utf-8")
+        return str(tmp_path / name)
+
+    return saved
+
+
+def pair(*clues, **fields):
+    return {"categories": PAIR, "clues": clues, **fields}
+
+
+def lines(output):
+    return [json.loads(line) for line in output.splitlines()]
+
+
+@pytest.mark.parametrize("name", ["market", "hutong", "campsite"])
+def test_each_example_has_one_solution(solve, name):
+    status, out, err = solve(EXAMPLES / f"{name}.txt", "--relations", EXAMPLES / "campsite.py")
+    assert (status, err) == (0, "")
+    assert out.endswith("This is the only solution.\n")
+
+
+def test_the_riddle_as_a_csp(solve, public_puzzles):
+    status, out, _ = solve(public_puzzles / "einstein-csp.txt", "--json", "--redundant")
+    (line,) = lines(out)
+    assert (status, line["status"], line["redundant"]) == (0, "unique", [15])
+    assert {"German", "fishes"} <= set(line["solutions"][0][3].values())
+
+
+def test_a_json_line_has_exactly_the_promised_fields(solve, saved):
+    _, out, _ = solve(saved(pair("a = 1", "c = b", id=7)), "--json")
+    assert json.loads(out) == {
+        "id": 7,
+        "status": "unique",
+        "solutions": [[{"x": "a", "y": "d"}, {"x": "b", "y": "c"}]],
+        "answers": [],
+        "conflict": [],
+        "notes": [],
+        "error": None,
+    }
+
+
+@pytest.mark.parametrize(
+    ("options", "listed"), [([], 2), (["--all"], 4), (["--limit", 3], 3), (["--limit", 1], 1)]
+)
+def test_several_solutions_are_listed_and_counted(solve, saved, options, listed):
+    status, out, _ = solve(saved(pair()), "--json", "--count", *options)
+    line = json.loads(out)
+    assert (status, line["status"], line["count"]) == (1, "multiple", 4)
+    assert len({json.dumps(solution) for solution in line["solutions"]}) == listed
+    _, out, _ = solve(saved(pair()), *options)
+    assert out.count("Solution ") == (listed if options else 0)
+
+
+def test_a_count_may_have_thousands_of_digits(solve, saved):
+    categories = {f"c{c}": [f"c{c}v{i}" for i in range(60)] for c in range(55)}
+    clues = [f"c{c}v0 = 1" for c in range(55)]
+    _, out, _ = solve(saved({"categories": categories, "clues": clues}), "--json", "--count")
+    assert json.loads(out)["count"] == factorial(59) ** 55
+
+
+def test_open_cells_and_clashes_are_shown(solve, saved):
+    status, out, _ = solve(saved(pair("A==1")), "--show-clues")
+    assert status == 1
+    assert "1  a = 1    A==1" in out
+    assert "1  a  ? c / d" in out
+    status, out, _ = solve(saved(pair("A=1", "c = 1", "b  =  1")))
+    assert (status, out.splitlines()[1:]) == (1, ["  1. A=1", "  3. b  =  1"])
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_batch_goes_on_in_order_and_exits_with_its_worst(saved, jobs):
+    records = [HOPELESS, pair("a = 1", "c = 1"), "{broken", pair("e = 1"), pair("a = b"), pair()]
+    command = [*COMMAND, saved(*records), "--json", "--jobs", str(jobs), "--timeout", "0.4"]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert (done.returncode, done.stderr) == (3, "")
+    statuses = ["timeout", "unique", "unreadable", "unreadable", "none", "multiple"]
+    assert [line["status"] for line in lines(done.stdout)] == statuses
+    assert "batch.jsonl:4: clue 1 names" in lines(done.stdout)[3]["error"]
+
+
+def test_a_time_limit_in_mid_list_still_ends_the_line(solve, saved):
+    status, out, _ = solve(saved(LOOSE), "--json", "--all", "--timeout", 0.1)
+    assert (status, json.loads(out)["status"]) == (3, "timeout")
+
+
+def test_bad_input_is_a_message_and_status_2(solve, saved):
+    path = saved("color: red, green", "gren\x1b = 1", name="street.txt")
+    status, out, err = solve(path)
+    assert (status, out) == (2, "")
+    assert err.startswith(f"{path}:2: ")
+    assert "\x1b" not in err
+    status, out, _ = solve(path + ".missing", "--json")
+    assert (status, json.loads(out)["status"]) == (2, "unreadable")
+
+
+@pytest.mark.parametrize(
+    "options", [["--limit", "0"], ["--jobs", "x"], ["--timeout", "nan"], ["--all", "--limit", "2"]]
+)
+def test_wrong_usage_is_status_2(solve, options):
+    with pytest.raises(SystemExit, match="2"):
+        solve("einstein", *options)
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("\ndef broken(:", "my.py:2: SyntaxError"),
+        ("\n\n1 / 0", "my.py:3: ZeroDivisionError"),
+        ("def plain(a, street): ...", "has no relations"),
+    ],
+)
+def test_a_broken_relations_file_is_reported(solve, saved, code, message):
+    status, _, err = solve(saved(pair()), "--relations", saved(code, name="my.py"))
+    assert status == 2
+    assert message in err
+
+
+def test_a_time_limit_stops_a_relation_that_loops_in_python(saved):
+    code = "from relational import relation\n@relation\ndef stuck(a, street):\n  while True: pass"
+    options = ["--relations", saved(code, name="my.py"), "--timeout", "0.1"]
+    done = subprocess.run([*COMMAND, saved(pair("stuck(a)")), *options], timeout=60)
+    assert done.returncode == 3
+
+
+def test_a_closed_pipe_is_no_error(saved):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*COMMAND, saved(LOOSE), "--all"], **pipes) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert (process.wait(60), process.stderr.read()) == (0, b"")
+
+
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_a_terminal_shows_progress_and_ctrl_c_stops_everything(saved, jobs):
+    command = [*COMMAND, saved(*[HOPELESS] * 50), "--timeout", "0.35", "--jobs", jobs]
+    terminal = pexpect.spawn(command[0], command[1:], timeout=60)
+    terminal.expect(r"\[#*-+\] \d+ of 50")
+    terminal.sendintr()
+    assert b"Traceback" not in terminal.read()
+    assert terminal.wait() == 128 + signal.SIGINT
+    with pytest.raises(ProcessLookupError):
+        os.killpg(terminal.pid, 0)
+
+
+def test_a_small_puzzle_loads_no_heavy_library():
+    code = (
+        "import sys; from relational.cli.main import main; main(['solve', sys.argv[1]]);"
+        "sys.exit(' '.join({'pysat', 'sympy', 'rich', 'multiprocessing'} & set(sys.modules)) or 0)"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", code, EXAMPLES / "market.txt"], capture_output=True
+    )
+    assert (done.returncode, done.stderr) == (0, b"")
