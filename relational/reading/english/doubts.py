@@ -1,0 +1,94 @@
+"""Wordings with several readings are settled by solving: a puzzle is meant to have one solution."""
+
+from collections.abc import Callable, Mapping, Sequence
+from itertools import product
+from math import prod
+from typing import NamedTuple
+
+from relational.puzzle.errors import PuzzleError, cite
+from relational.puzzle.puzzle import Puzzle
+from relational.reading.english.setting import EITHER_OR, LEFT_OF, Doubt
+
+Choices = Mapping[Doubt, str]
+
+_MOST_READINGS = 64
+_SECONDS_A_READING = 5
+_OUTCOMES = {"none": "no solution", "multiple": "several solutions", "unique": "one solution"}
+
+
+class Trial(NamedTuple):
+    choices: Choices
+    outcome: str
+    solution: str | None
+
+
+def settle(
+    doubts: Mapping[Doubt, int | None],
+    read: Callable[[Choices], Puzzle | None],
+    leaning: Callable[[Choices], int],
+) -> tuple[Choices, list[str]]:
+    """The choices that give one solution, and notes that say so. Each doubt comes with its line."""
+    if prod(len(doubt.options) for doubt in doubts) > _MOST_READINGS:
+        raise _unsettled(doubts, [])
+    every = product(*(doubt.options for doubt in doubts))
+    readings = [dict(zip(doubts, options, strict=True)) for options in every]
+    trials = [_try(choices, puzzle) for choices in readings if (puzzle := read(choices))]
+    unique = [trial for trial in trials if trial.solution]
+    best = max((leaning(trial.choices) for trial in unique), default=0)
+    unique = [trial for trial in unique if leaning(trial.choices) == best]
+    if len({trial.solution for trial in unique}) == 1:
+        chosen = unique[0]
+    elif list(doubts) == [EITHER_OR] and not unique:
+        chosen = trials[0]
+    else:
+        raise _unsettled(doubts, trials)
+    notes = [_note(doubt, chosen, trials) for doubt in doubts]
+    return chosen.choices, [note for note in notes if note]
+
+
+def _try(choices: Choices, puzzle: Puzzle) -> Trial:
+    try:
+        result = puzzle.solve(timeout=_SECONDS_A_READING)
+    except TimeoutError:
+        return Trial(choices, "no result in time", None)
+    solution = repr(result.solutions) if result.status == "unique" else None
+    return Trial(choices, _OUTCOMES[result.status], solution)
+
+
+def _note(doubt: Doubt, chosen: Trial, trials: Sequence[Trial]) -> str | None:
+    option = chosen.choices[doubt]
+    rivals = [t for t in trials if {**t.choices, doubt: option} == chosen.choices and t != chosen]
+    if all(rival[1:] == chosen[1:] for rival in rivals):
+        return None
+    otherwise = f"the other reading gives {rivals[0].outcome}"
+    if doubt == LEFT_OF:
+        meaning = "directly next to it" if option == "adjacent" else "anywhere on that side"
+        return f'A bare "left of" or "right of" is read as {option} ({meaning}); {otherwise}.'
+    if doubt == EITHER_OR:
+        meaning = "two different people" if option == "exclusive" else "what may be one person"
+        return f'"Either ... or" and "neither ... nor" are read as naming {meaning}; {otherwise}.'
+    shared = " and ".join(map(cite, doubt.options))
+    return f"A value of both {shared}, with {doubt.wording}, is read as {cite(option)}."
+
+
+def _unsettled(doubts: Mapping[Doubt, int | None], trials: Sequence[Trial]) -> PuzzleError:
+    for doubt, line in doubts.items():
+        if doubt not in (LEFT_OF, EITHER_OR):
+            shared = " and ".join(map(cite, doubt.options))
+            return PuzzleError(
+                f"a value here is in both {shared}, and the clues do not settle which is meant. "
+                f'Name the category, as in "the person whose {doubt.options[0]} is ...".',
+                line,
+            )
+    if LEFT_OF not in doubts:
+        return PuzzleError(
+            'the solution depends on whether "or" allows both. Add "or both" or "but not both".',
+            doubts[EITHER_OR],
+        )
+    outcomes = {trial.choices[LEFT_OF]: trial.outcome for trial in reversed(trials)}
+    return PuzzleError(
+        f'a bare "left of" or "right of" may mean adjacent ({outcomes.get("adjacent")}) or '
+        f"anywhere on that side ({outcomes.get('anywhere')}). Settle it with --left-of adjacent "
+        'or --left-of anywhere, or write "directly" or "somewhere".',
+        doubts[LEFT_OF],
+    )

@@ -1,0 +1,84 @@
+"""What the plain words between two symbols do: attach a description, or assert something.
+
+There is no list of all verbs. A gap has a verb if it has a word that is not known to be
+anything else.
+"""
+
+from collections.abc import Sequence
+from itertools import dropwhile
+
+from relational.reading.english import vocabulary
+from relational.reading.english.setting import Setting
+from relational.reading.english.symbols import Symbol
+from relational.reading.english.vocabulary import CLOSED, COMMON, NOUNS, stem
+from relational.reading.english.words import Word, keys
+
+RELATIVES = vocabulary.words("relative")
+_DETERMINERS = vocabulary.words("determiner")
+_PREPOSITIONS = vocabulary.words("preposition")
+_ADVERBS = vocabulary.words("adverb")
+_FINITE = vocabulary.words("copula", "auxiliary")
+_VERBS = _FINITE | vocabulary.words("dwelling", "holding")
+_NO_VERBS = (CLOSED | NOUNS) - _VERBS
+_PRONOUNS = vocabulary.words("pronoun")
+
+
+def is_relative(gap: Sequence[Word]) -> bool:
+    return not RELATIVES.isdisjoint(keys(gap))
+
+
+def attaches(setting: Setting, symbol: Symbol, loosely: bool = True) -> bool:
+    """True if `symbol` only describes the value before it: "the Dane who drinks tea".
+
+    `loosely` allows "the Dane in the red house", which after a verb might belong to the verb.
+    """
+    gap = keys(dropwhile(lambda word: _is_noun(setting, word), symbol.before))
+    if not gap or gap == ["'s"]:
+        return not _is_verb_itself(symbol)
+    if gap[0] in RELATIVES or (gap[1:2] and gap[1] in RELATIVES and gap[0] not in COMMON):
+        return True
+    if not _FINITE.isdisjoint(gap):
+        return False
+    if gap[0] in ("with", "from", "named", "called"):
+        return True
+    return loosely and (gap[0] in ("in", "at", "of", "on") or gap[0].endswith("ing"))
+
+
+def asserts(setting: Setting, lead: Sequence[Word], symbol: Symbol) -> bool:
+    """True if `lead`, the words from a subject up to `symbol`, holds the sentence's verb."""
+    if symbol.previous and symbol.previous.values and attaches(setting, symbol):
+        return False
+    return _is_verb_itself(symbol) or any(word.key not in _NO_VERBS for word in lead)
+
+
+def opening(setting: Setting, lead: Sequence[Word]) -> str:
+    """How the words after "and" or "or" begin: with a "verb", "relative", "place" or "noun"."""
+    first = next((word for word in lead if word.key not in _ADVERBS), None)
+    if first is None or first.key in _DETERMINERS | _PRONOUNS or first.key in "$€£":
+        return "noun"
+    if first.key in RELATIVES - {"whoever"}:
+        return "relative"
+    if first.key in _PREPOSITIONS:
+        return "place"
+    is_noun = first.key == "whoever" or first.is_capital or _is_noun(setting, first)
+    return "noun" if is_noun else "verb"
+
+
+def is_finite(lead: Sequence[Word]) -> bool:
+    """True for "is red" and "owns a cat", but not for "own a cat", which leans on a "does"."""
+    return bool(lead) and (lead[0].key in _FINITE - {"have", "be"} or lead[0].key.endswith("s"))
+
+
+def _is_noun(setting: Setting, word: Word) -> bool:
+    if word.key in NOUNS:
+        return True
+    # "Drinks" may name a category, but between two values it is the verb.
+    is_named = any(stem(word.key) in topic.naming | topic.shared for topic in setting.topics)
+    is_inflected = word.key.endswith(("s", "ed", "ing")) and not vocabulary.unit(word.key)
+    return word.key == "old" or (is_named and not is_inflected and word.key not in CLOSED)
+
+
+def _is_verb_itself(symbol: Symbol) -> bool:
+    """As in "Ann paints", where the hobby is painting."""
+    is_inflected = not symbol.exact and symbol.words[0].key.endswith(("s", "ed"))
+    return is_inflected and any(value.name.endswith("ing") for value in symbol.values)

@@ -1,0 +1,197 @@
+"""Which words of a sentence name which values."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from relational.puzzle.formula import Value
+from relational.reading.english import vocabulary
+from relational.reading.english.topics import Topic
+from relational.reading.english.vocabulary import CLOSED, COMMON, stem
+from relational.reading.english.words import Word, keys
+
+_DETERMINERS = vocabulary.words("determiner")
+_VERBS = vocabulary.words("copula", "auxiliary", "dwelling")
+_GLUE = vocabulary.words("determiner", "preposition")
+
+
+class Link(NamedTuple):
+    """The words from `start` to `end` name one of `values`, to the letter if `exact`."""
+
+    start: int
+    end: int
+    values: tuple[Value, ...]
+    exact: bool = True
+
+
+class Linker:
+    """Finds values by their spelling, then by their stems, then by a telling part."""
+
+    def __init__(self, topics: Sequence[Topic]) -> None:
+        self.topics = {topic.name: topic for topic in topics}
+        self.spellings: dict[str, list[Value]] = defaultdict(list)
+        self.stems: dict[str, list[Value]] = defaultdict(list)
+        self.parts: dict[str, list[Value]] = defaultdict(list)
+        self.numbers: dict[str, list[Value]] = defaultdict(list)
+        self.length: dict[Value, int] = {}
+        for topic in topics:
+            for value, words in zip(topic.values, topic.words, strict=True):
+                self._index(topic, value, words)
+        self._openings = {
+            key[:size] for key in (*self.spellings, *self.stems) for size in range(1, len(key) + 1)
+        }
+        self._longest = max(self.length.values(), default=0) + 2
+
+    def _index(self, topic: Topic, value: Value, words: list[Word]) -> None:
+        self.length[value] = len(words)
+        numbers = [word.key for word in words if word.is_number or word.key == "one"]
+        if topic.calendar and numbers:
+            number = "1" if numbers[0] == "one" else numbers[0]
+            for alias in {number, number.removesuffix("am").removesuffix("pm")}:
+                self.numbers[alias].append(value)
+            if words[0].key in (numbers[0], *"$€£") and topic.calendar != "date":
+                return
+        self.spellings[_joined(keys(words))].append(value)
+        forms = [keys(words), [word.key for word in words if stem(word.key) not in topic.shared]]
+        forms.append(keys(words[1:] if words and words[0].key in _DETERMINERS else words))
+        if topic.calendar == "date":
+            forms = [forms[0], forms[0][::-1], [forms[0][-1], "of", forms[0][0]]]
+        elif topic.calendar == "amount":
+            forms = forms[:1]
+        for form in {_stemmed(form) for form in forms if form}:
+            self.stems[form].append(value)
+        if len(words) > 1 and not topic.calendar:
+            for word in words:
+                if word.is_capital and len(word.key) > 2 and word.key not in COMMON:
+                    self.parts[word.key].append(value)
+
+    def links(self, words: Sequence[Word]) -> list[Link]:
+        """The values named in `words`, but for those that are plain numbers."""
+        found = list(self._scan(words))
+        return [
+            link
+            for link, following in zip(found, [*found[1:], None], strict=False)
+            if not (following and self._is_verb(link, following, words))
+        ]
+
+    def _scan(self, words: Sequence[Word]) -> Iterator[Link]:
+        start, spoken = 0, keys(words)
+        while start < len(words):
+            link = self._longest_at(start, words, spoken) or self._part_at(start, words[start])
+            if link and self._is_meant(link, words):
+                yield link
+                start = link.end
+            else:
+                start += 1
+
+    def _longest_at(self, start: int, words: Sequence[Word], spoken: list[str]) -> Link | None:
+        best = None
+        for end in range(start + 1, min(start + self._longest, len(words)) + 1):
+            spelling, stems = _joined(spoken[start:end]), _stemmed(spoken[start:end])
+            if spelling not in self._openings and stems not in self._openings:
+                break
+            exact = self.spellings.get(spelling)
+            values = exact or self.stems.get(stems, [])
+            if end - start > 1 and not CLOSED.isdisjoint(spoken[start:end]):
+                values = [value for value in values if self.length[value] > 1]  # Not "a corn".
+            if values:
+                best = Link(start, end, tuple(values), bool(exact))
+        return best
+
+    def _part_at(self, start: int, word: Word) -> Link | None:
+        """A first name or a surname alone, if just one value has it."""
+        values = self.parts.get(word.key, [])
+        if len(values) != 1 or not word.is_capital:
+            return None
+        if any(stem(word.key) in topic.naming for topic in self.topics.values()):
+            return None
+        return Link(start, start + 1, tuple(values), exact=False)
+
+    def _is_meant(self, link: Link, words: Sequence[Word]) -> bool:
+        """False if the word is an ordinary one here, as "a", "may" and "house" mostly are."""
+        word = words[link.start]
+        if link.end - link.start > 1:
+            return True
+        before = keys(words[max(link.start - 2, 0) : link.start])
+        after = words[link.end].key if link.end < len(words) else ""
+        is_label = any(word.key in topic.title for topic in self.topics.values())
+        if word.key not in COMMON and not word.is_number and not is_label:
+            return True
+        titles = [self.topics[value.category].title[-1:] for value in link.values]
+        if any(before == [*title, "is"] for title in titles):
+            return link.exact and (word.key not in _DETERMINERS or after in {*COMMON, ""})
+        if not link.exact or (is_label and before[-1:] == ["whose"]):
+            return False
+        if all(value.name[:1].isupper() for value in link.values):
+            opens = link.start == 0 and word.key in _DETERMINERS
+            return word.is_capital and (not opens or after in _VERBS | CLOSED or after[-1:] == "s")
+        if word.key in CLOSED:
+            return after in _VERBS | {"", "and", "or", ","}
+        return word.is_number or is_label or "the" not in before and after not in CLOSED - _VERBS
+
+    def _is_verb(self, link: Link, following: Link, words: Sequence[Word]) -> bool:
+        """In "travels by bus", the verb is no mention of the hobby "traveling"."""
+        word, between = words[link.start], keys(words[link.end : following.start])
+        if link.exact or link.end - link.start > 1 or not _GLUE.issuperset(between):
+            return False
+        if not any(value.name.endswith("ing") for value in link.values):
+            return word.key.endswith("ed")
+        cues = self.topics[following.values[0].category].cues
+        return not between or stem(word.key) in cues
+
+    def numbered(self, words: Sequence[Word], place: int) -> tuple[Value, ...]:
+        """The values that the number at `place` may be, given the units beside it."""
+        key = "1" if words[place].key == "one" else words[place].key
+        before = keys(words[max(place - 1, 0) : place])
+        after = keys(words[place + 1 : place + 2])
+        beside = {stem(key) for key in before + after}
+        other = key.removesuffix("th") if key.endswith("th") else f"{key}th"
+        # "3rd floor" is floor 3, and "period 3" is the third period.
+        values = self.numbers.get(key, []) + [
+            value
+            for value in self.numbers.get(other, [])
+            if beside & self.topics[value.category].naming
+        ]
+        unit = vocabulary.unit(before[0] if before and before[0] in "$€£" else "".join(after))
+        if words[place].key == "one" and not unit:
+            values = [
+                value
+                for value in values
+                if value.name.lower() == "one" or beside & self.topics[value.category].naming
+            ]
+            return () if before == ["the"] else tuple(values)
+        fitting = [value for value in values if self.topics[value.category].unit == unit]
+        unitless = [value for value in values if not self.topics[value.category].unit]
+        return tuple(fitting or unitless if unit else values)
+
+    def misspelled(self, word: Word) -> Value | None:
+        """A value that is one slip of the finger away from `word`."""
+        if len(word.key) < 3:
+            return None
+        for spelling, values in self.spellings.items():
+            if spelling[:1] == word.key[0] and len(spelling) > 3 and _one_edit(word.key, spelling):
+                return values[0]
+        return None
+
+
+def _joined(spoken: Sequence[str]) -> str:
+    """Words without their spaces, so that "hip hop", "hip-hop" and "HipHop" are one."""
+    return "".join(spoken)
+
+
+def _stemmed(spoken: Sequence[str]) -> str:
+    text = "".join(key.removesuffix("th") if key[0].isdigit() else stem(key) for key in spoken)
+    if text.isascii():
+        return text
+    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+
+
+def _one_edit(a: str, b: str) -> bool:
+    if abs(len(a) - len(b)) > 1 or a == b:
+        return False
+    same = next((i for i, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), None)
+    if same is None:
+        return True
+    a, b = a[same:], b[same:]
+    return a[1:] in (b, b[1:]) or a == b[1:] or (a[:2] == b[1::-1] and a[2:] == b[2:])

@@ -1,0 +1,167 @@
+"""A sentence as symbols: values, and the phrases that carry its logic."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import accumulate, count
+
+from relational.puzzle.formula import Value
+from relational.reading.english import vocabulary
+from relational.reading.english.linking import Linker
+from relational.reading.english.words import Word, keys, split
+
+
+@dataclass(eq=False)
+class Symbol:
+    """Words that the grammar takes as one. `before` and `after` are the plain words beside them.
+
+    A VALUE names one of `values`. Any other symbol has the `details` that its pattern caught.
+    """
+
+    kind: str
+    words: list[Word]
+    values: tuple[Value, ...] = ()
+    details: dict[str, str] = field(default_factory=dict)
+    before: list[Word] = field(default_factory=list)
+    after: list[Word] = field(default_factory=list)
+    exact: bool = True
+    previous: "Symbol | None" = None
+
+
+@dataclass
+class Marked:
+    """A sentence's `words`, its `symbols`, and the `plain` words that no phrase accounts for."""
+
+    text: str
+    words: list[Word]
+    symbols: list[Symbol]
+    plain: list[Word]
+
+    @property
+    def mentions(self) -> list[Symbol]:
+        return [symbol for symbol in self.symbols if symbol.kind == "VALUE"]
+
+
+def mark(text: str, linker: Linker) -> Marked:
+    """Link the named values, then find the phrases, then link the numbers that are left."""
+    words = split(text)
+    items: list[Word | Symbol] = list(words)
+    for link in reversed(linker.links(words)):
+        named = Symbol("VALUE", words[link.start : link.end], link.values, exact=link.exact)
+        items[link.start : link.end] = [named]
+    items = list(_with_phrases(_with_titles(items, linker), linker))
+    symbols: list[Symbol] = []
+    plain: list[Word] = []
+    gap: list[Word] = []
+    for item in items:
+        if isinstance(item, Word) and (item.is_number or item.key == "one"):
+            item = _number(item, words, linker)
+        if isinstance(item, Word):
+            plain.append(item)
+            gap.append(item)
+        elif item.kind == "PLAIN":
+            gap += item.words
+        else:
+            item.before, gap = gap, item.after
+            item.previous = symbols[-1] if symbols else None
+            symbols.append(item)
+    while symbols and symbols[-1].kind == "COMMA" and not symbols[-1].after:
+        symbols.pop()
+    return Marked(text, words, symbols, plain)
+
+
+def _with_titles(items: list[Word | Symbol], linker: Linker) -> list[Word | Symbol]:
+    """A category's name is plain words, even if it is "last name" or "2nd language"."""
+    for topic in linker.topics.values():
+        size = len(topic.title)
+        if not any(key in _CHARGED or key[0].isdigit() for key in topic.title):
+            continue
+        for start in reversed(range(len(items))):
+            run = [item for item in items[start : start + size] if isinstance(item, Word)]
+            previous = items[start - 1]
+            is_whose = isinstance(previous, Word) and previous.key == "whose"
+            if keys(run) == topic.title and (size > 1 or is_whose):
+                items[start : start + size] = [Symbol("PLAIN", run)]
+    return items
+
+
+_CHARGED = vocabulary.words("loaded", "place").union(vocabulary.SUPERLATIVES, ["and", ","])
+
+
+def _with_phrases(items: list[Word | Symbol], linker: Linker) -> Iterator[Word | Symbol]:
+    shown = [
+        item.key if isinstance(item, Word) else "@" if item.values else "title" for item in items
+    ]
+    text = " ".join(shown)
+    starts = [0, *accumulate(len(word) + 1 for word in shown)]
+    place = 0
+    while place < len(items):
+        for kind, match in _matches(text, starts[place]):
+            end = starts.index(match.end() + 1)
+            words = [w for item in items[place:end] for w in getattr(item, "words", [item])]
+            details = {
+                name.rstrip("0123456789"): said for name, said in match.groupdict().items() if said
+            }
+            symbol = Symbol(kind, words, details=details)
+            if symbol := _fitted(symbol, items[:place], linker):
+                yield symbol
+                place = end
+                break
+        else:
+            yield items[place]
+            place += 1
+
+
+def _fitted(symbol: Symbol, earlier: Sequence[Word | Symbol], linker: Linker) -> Symbol | None:
+    """`symbol` as this puzzle's categories make it, or None if its words are not that phrase."""
+    details = symbol.details
+    if symbol.kind == "PLACE" and "noun" in details:
+        noun = vocabulary.stem(details["noun"])
+        number = details["n"].removesuffix("th")
+        for value in (*linker.numbers.get(number, ()), *linker.numbers.get(f"{number}th", ())):
+            if noun in linker.topics[value.category].cues:
+                return Symbol("VALUE", symbol.words, (value,))
+        is_value = details["n"] in linker.numbers and "is" in keys(symbol.words)
+        if is_value or (details["n"] == "one" and symbol.words[-1].key != "one"):
+            return None
+    if symbol.kind == "MORE" and "amount" in details:
+        # In "the one who paid $5 arrived before Ann", the number is the subject.
+        has_subject = any(isinstance(item, Symbol) or item.is_number for item in earlier)
+        return symbol if has_subject else None
+    if symbol.kind == "ALL":
+        sizes = {len(topic.values) for topic in linker.topics.values()}
+        return symbol if details["n"] in map(str, sizes) else None
+    if "dislike" in details:
+        verb = vocabulary.stem(details["dislike"])
+        if any(verb in map(vocabulary.stem, topic.label) for topic in linker.topics.values()):
+            return Symbol("PLAIN", symbol.words)
+    return symbol
+
+
+def _number(word: Word, words: list[Word], linker: Linker) -> Word | Symbol:
+    if values := linker.numbered(words, words.index(word)):
+        return Symbol("VALUE", [word], values)
+    if word.key == "one":
+        return word
+    kind = "PLACE" if word.key.endswith("th") else "NUMBER"
+    return Symbol(kind, [word], details={"n": word.key})
+
+
+def _matches(text: str, start: int) -> Iterator[tuple[str, re.Match[str]]]:
+    for kind, pattern in _phrases():
+        if match := pattern.match(text, start):
+            yield kind, match
+
+
+@cache
+def _phrases() -> list[tuple[str, re.Pattern[str]]]:
+    def numbered(pattern: str) -> str:
+        """A pattern may use a name twice; `re` wants them told apart."""
+        serial = count()
+        return re.sub(r"\(\?P<(\w+)>", lambda match: f"(?P<{match[1]}{next(serial)}>", pattern)
+
+    return [
+        (kind, re.compile(rf"(?:{numbered(pattern)})(?![^ ])"))
+        for kind, pattern in vocabulary.PHRASES
+    ]

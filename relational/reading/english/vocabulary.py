@@ -1,0 +1,120 @@
+"""The reader's vocabulary, loaded from the files in `data/`."""
+
+import re
+import tomllib
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from snowballstemmer.english_stemmer import EnglishStemmer
+
+
+def _load(name: str) -> dict[str, Any]:
+    return tomllib.loads((Path(__file__).with_name("data") / name).read_text("utf-8"))
+
+
+def _items(text: str) -> list[str]:
+    return [item.strip() for item in text.split(",") if item.strip()]
+
+
+_words, _phrases = _load("words.toml"), _load("phrases.toml")
+_measures = _load("measures.toml")
+
+_SYNONYMS = {
+    word: line.split()[0] for line in _words.pop("synonyms").splitlines() for word in line.split()
+}
+LADDERS = [_items(line) for line in _words.pop("ladders").splitlines()]
+_CLASSES = {name: frozenset(text.split()) for name, text in _words.items()}
+
+
+def words(*classes: str) -> frozenset[str]:
+    """The words of these classes."""
+    return frozenset().union(*(_CLASSES[name] for name in classes))
+
+
+CLOSED = words("determiner", "preposition", "relative", "copula", "auxiliary", "pronoun", "adverb")
+CLOSED |= {"'s", "and", "or", ",", ";"}
+NOUNS = words("place", "person", "agent", "street", "title")
+COMMON = CLOSED | NOUNS | words("loaded", "dwelling", "holding", "naming", "belonging")
+
+
+@lru_cache(maxsize=20_000)
+def stem(word: str) -> str:
+    """What the forms and synonyms of a word have in common.
+
+    >>> stem("paints") == stem("painting"), stem("swedish") == stem("swedes")
+    (True, True)
+    """
+    word = _SYNONYMS.get(word) or _SYNONYMS.get(word.removesuffix("s"), word)
+    return str(EnglishStemmer().stemWord(word))
+
+
+class Kind(NamedTuple):
+    """A kind of category. `usual` words go with it, but with other kinds too."""
+
+    names: list[str]
+    cues: list[str]
+    usual: list[str]
+    values: list[str]
+
+
+KINDS = {
+    name: Kind(
+        *(kind.get(field, "").split() for field in ("names", "cues", "usual")),
+        _items(kind.get("values", "")),
+    )
+    for name, kind in _load("kinds.toml").items()
+}
+
+
+class Unit(NamedTuple):
+    dimension: str
+    size: int
+
+
+_UNITS = {
+    spelling: Unit(dimension, int(size))
+    for dimension, units in _measures["units"].items()
+    for size, spellings in units.items()
+    for spelling in spellings.split()
+}
+_UNITS |= {f"{name}s": unit for name, unit in _UNITS.items() if len(name) > 1}
+_UNITS |= {"feet": _UNITS["foot"], "inches": _UNITS["inch"], "centuries": _UNITS["century"]}
+unit = _UNITS.get
+
+
+def _directions(up: str, down: str) -> dict[str, dict[str, int]]:
+    return {
+        word: {kind: sign * way for kind, way in row["kinds"].items()}
+        for row in _measures["comparisons"]
+        for field, sign in ((up, 1), (down, -1))
+        for word in _items(row[field])
+    }
+
+
+# For each word, the kinds of category it compares in, and whether it means more (1) or less (-1).
+COMPARATIVES = _directions("up", "down")
+SUPERLATIVES = _directions("top", "bottom")
+
+
+def _any_of(options: Any) -> str:
+    ordered = sorted(options, key=lambda option: (-len(option), option))
+    return f"(?:{'|'.join(map(re.escape, ordered))})"
+
+
+_PARTS = {
+    **{name: _any_of(members) for name, members in _CLASSES.items()},
+    "comparative": _any_of(COMPARATIVES),
+    "superlative": _any_of(SUPERLATIVES),
+    "ordering": _any_of(_items(_measures["orderings"])),
+    "known_unit": _any_of(name for name in _UNITS if len(name) > 2 and name[-1] != "s"),
+    **_phrases["parts"],
+}
+
+
+def _expand(pattern: str) -> str:
+    return re.sub(r"\{([a-z_]+)\}", lambda match: _expand(_PARTS[match[1]]), pattern)
+
+
+PHRASES = [(kind, _expand(pattern)) for kind, pattern in _phrases["phrases"]]
+STREET, UNSUPPORTED = (re.compile(_phrases["text"][name]) for name in ("street", "unsupported"))

@@ -1,0 +1,121 @@
+"""A sentence as words, with numbers, times and contractions each spelled one way."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from relational.puzzle.errors import cite
+from relational.puzzle.scales import CARDINALS, ORDINALS
+
+
+class Word(NamedTuple):
+    """`key` is the word in its one spelling; `text` is as it was written, from `start`."""
+
+    key: str
+    text: str
+    start: int
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    @property
+    def is_number(self) -> bool:
+        return self.key.lstrip("-")[:1].isdigit()
+
+    @property
+    def is_capital(self) -> bool:
+        return self.text[:1].isupper()
+
+
+class Unreadable(Exception):
+    """Why a sentence cannot be read. `cause` holds {} where the words at fault belong."""
+
+    def __init__(self, cause: str, words: Sequence[Word] = ()) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.words = words
+
+    def explain(self, sentence: str) -> str:
+        fault = sentence[self.words[0].start : self.words[-1].end] if self.words else sentence
+        return self.cause.replace("{}", cite(fault), 1)
+
+
+_WORD = re.compile(
+    r"""(?ix)
+      \d\d?(?:[:.]\d\d)?\ ?[ap]\.?m\b | \d\d?:\d\d | (?:12\ )?noon\b | \d\d?\ o'clock
+    | (?:(?<![^\s(])-)? (?:\d{1,3}(?:,\d{3})+(?!\d) | \d+) (?:\.\d+|/[1-9]\d*|(?:st|nd|rd|th)\b)?
+    | (?:twen|thir|for|fif|six|seven|eigh|nine)ty[-\ ](?:one|two|three|four|five|six|seven|eight|nine)\b
+    | can(?=not\b) | [a-z]+?(?=n?'t\b) | n?'t\b | 's\b | (?<=s)'(?!\w)
+    | [a-z]{1,2}(?:[+\#]+|-)(?![\w-]) | [a-z]{1,3}-\d+\b
+    | [^\W\d_][^\W_]* (?:'(?!s\b)[^\W_]+)*
+    | (?<=\ )-+(?=\ ) | [^\s"'`*_.!?-]
+    """
+)
+_TYPOGRAPHY = str.maketrans("‘’´“”„−‐‑–—…", "'''\"\"\"----,.")
+_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
+_SPELLINGS = {
+    **{word: str(number) for number, word in enumerate(CARDINALS) if word != "one"},
+    **{word: str(10 * number) for number, word in enumerate(_TENS, 2)},
+    **{word: f"{number}th" for number, word in enumerate(ORDINALS, 1)},
+    **dict.fromkeys(("n't", "'t"), "not"),
+    **dict.fromkeys(("(", ")", ":", "-", "--"), ","),
+    **dict.fromkeys(("noon", "12 noon"), "12:00pm"),
+    **{"'": "'s", "&": "and", "%": "percent", "wo": "will", "ca": "can", "@": "at"},
+    **{"isnt": "not", "doesnt": "not", "didnt": "not", "wasnt": "not", "dont": "not"},
+    **{"hasnt": "not", "arent": "not", "wont": "not", "cant": "not", "non": "not"},
+}
+
+
+def split(text: str) -> list[Word]:
+    """The words of `text`.
+
+    >>> [word.key for word in split("Ann's pet isn't third; it cost $1,200.50 at 9 a.m.")]
+    ['ann', "'s", 'pet', 'is', 'not', '3th', ';', 'it', 'cost', '$', '1200.5', 'at', '9:00am']
+    """
+    plain = text if text.isascii() else text.translate(_TYPOGRAPHY)
+    return [Word(_key(match[0]), match[0], match.start()) for match in _WORD.finditer(plain)]
+
+
+def keys(words: Iterable[Word]) -> list[str]:
+    return [word.key for word in words]
+
+
+@lru_cache(maxsize=20_000)
+def _key(text: str) -> str:
+    key = text.casefold()
+    if key in _SPELLINGS:
+        return _SPELLINGS[key]
+    if clock := re.fullmatch(r"(\d+)(?:[:.](\d\d))? ?([ap])\.?m|(\d+)(?::(\d\d)| o'clock)", key):
+        hour, minutes = clock[1] or clock[4], clock[2] or clock[5] or "00"
+        return f"{int(hour)}:{minutes}" + (f"{clock[3]}m" if clock[3] else "")
+    if key.lstrip("-")[:1].isdigit():
+        key = re.sub(r"(?:st|nd|rd)$", "th", key.replace(",", ""))
+        return key.rstrip("0").rstrip(".") if "." in key else key
+    tens, *ones = re.split("[- ]", key)
+    if ones and tens in _TENS:
+        return str(int(_SPELLINGS[tens]) + CARDINALS.index(ones[0]))
+    return re.sub(r"-(?=\d)", "", key)
+
+
+_STOP = re.compile(r"(\S*)[.!?。]+[\"”')_*]*\s+(?=[\"“(_*]*[^\W\d_a-z])")
+_ABBREVIATION = re.compile(r"\W*(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|No|vs|e\.g|i\.e|\w\.\w)")
+
+
+def sentences(text: str, values: Iterable[str] = ()) -> list[str]:
+    """`text` cut at the full stops that end no abbreviation and lie within none of `values`.
+
+    >>> sentences("Dr. Who is at No. 3. Is he? Yes.")
+    ['Dr. Who is at No. 3.', 'Is he?', 'Yes.']
+    """
+    found, start = [], 0
+    for stop in _STOP.finditer(text):
+        is_within = any(f"{stop[1]}. " in value or f"{stop[1]}! " in value for value in values)
+        # A single letter is an initial in "J. Smith", but a value in "... is B. The ...".
+        opens = re.match(r"(?:The|Who|What|Which|There)\b", text[stop.end() : stop.end() + 6])
+        is_short = _ABBREVIATION.fullmatch(stop[1]) and not (opens and len(stop[1]) == 1)
+        if not (is_within or is_short):
+            found.append(text[start : stop.end()].strip())
+            start = stop.end()
+    return [*found, text[start:]]
