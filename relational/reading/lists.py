@@ -80,7 +80,8 @@ def split(text: str) -> tuple[str, ...]:
     ('salt, pepper', 'oil; vinegar')
     """
     text = text.strip().removesuffix("。")
-    if text.endswith(".") and (text.endswith("..") or ".," not in text):
+    # A last full stop ends the sentence, unless every value is abbreviated like "2 lbs.".
+    if text.endswith("..") or (text.endswith(".") and not 0 < text.count("., ") == text.count(", ")):
         text = text[:-1]
     if text[:1] + text[-1:] in ("[]", "{}", "()") and text.count(text[0]) == 1:
         text = text[1:-1]

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from itertools import combinations, pairwise, product
+from itertools import combinations, dropwhile, pairwise, product
 from operator import eq, ge, gt, le, lt
 from typing import NamedTuple
 
+from relational.puzzle.errors import cite
 from relational.puzzle.formula import (
     Abs,
     Arithmetic,
@@ -22,10 +23,10 @@ from relational.puzzle.formula import (
 from relational.puzzle.limits import MAX_DIGITS
 from relational.puzzle.scales import MAGNITUDES
 from relational.reading.english import vocabulary
-from relational.reading.english.setting import House, Setting
+from relational.reading.english.setting import Doubt, House, Setting
 from relational.reading.english.symbols import Symbol
-from relational.reading.english.topics import Topic, kinds_named
-from relational.reading.english.vocabulary import CLOSED, COMPARATIVES, SUPERLATIVES, stem
+from relational.reading.english.topics import Topic
+from relational.reading.english.vocabulary import CLOSED, COMPARATIVES, SUPERLATIVES, kinds_named, stem
 from relational.reading.english.words import Unreadable, Word, keys
 
 Relation = Callable[[House, House], Formula]
@@ -90,7 +91,7 @@ def choose_scale(
     """The scale for which the comparison's unit, nouns and verb speak most, if there is one."""
     nouns = {stem(key) for key in symbol.details.get("what", "").split() if key not in CLOSED}
     nouns -= _NEUTRAL
-    said = nouns | {stem(word.key) for word in (*symbol.before, *hints) if word.key not in CLOSED}
+    said = nouns | {stem(word.key) for word in (*_predicate(setting, symbol), *hints) if word.key not in CLOSED}
     ranked = []
     for topic in setting.topics:
         sign, fit = _direction(topic.kinds, directions) if topic.numbers else (0, 0)
@@ -117,12 +118,29 @@ def choose_scale(
     ranked.sort(key=lambda pair: pair[0], reverse=True)
     if not ranked:
         raise Unreadable("has {}, but no category is ordered in that way", symbol.words)
-    if len(ranked) > 1 and ranked[0][0] == ranked[1][0]:
-        names = [scale.topic.name if scale.topic else "position" for _, scale in ranked[:2]]
-        raise Unreadable(f"has {{}}, which may compare {' or '.join(names)}", symbol.words)
+    tied = {s.topic.name if s.topic else "position": s for fit, s in ranked if fit == ranked[0][0]}
     scale = ranked[0][1]
+    if len(tied) > 1:
+        wording = cite(symbol.details.get("word", symbol.words[-1].key))
+        scale = tied[setting.choose(Doubt(f"the comparison {wording}", tuple(tied)))]
     setting.uses_street |= scale.topic is None
     return scale
+
+
+def _predicate(setting: Setting, symbol: Symbol) -> list[Word]:
+    """The words that lead up to a comparison, without those that belong to its subject."""
+    words, subject = list(symbol.before), symbol.previous
+    while subject and subject.kind in ("NOT", "EITHER", "NEITHER"):
+        words, subject = subject.before + words, subject.previous
+    if not subject or not subject.values:
+        return words
+    topic = setting.topic(subject.values[0])
+    own = topic.naming | topic.shared | {"of"}
+    # In "the price of the cat is higher", the subject does name what is compared.
+    lead = list(dropwhile(lambda word: word.key in CLOSED, subject.before))
+    owned = lead[: keys(lead).index("of")] if "of" in keys(lead[:3]) else []
+    owned = [word for word in owned if stem(word.key) not in own]
+    return owned + list(dropwhile(lambda word: stem(word.key) in own, words))
 
 
 _DWELLING = frozenset(map(stem, vocabulary.words("dwelling", "place", "street")))
@@ -156,18 +174,16 @@ def _in_units(by: Amount, topic: Topic) -> Fraction | None:
     return by.size if stems <= _STEPS and topic.kinds & {"rank", "sequence", "place"} else None
 
 
-def comparison(
-    setting: Setting, symbol: Symbol, by: Symbol | None = None, hints: Sequence[Word] = ()
-) -> Relation:
+def comparison(setting: Setting, symbol: Symbol, by: Symbol | None = None) -> Relation:
     """What "2 years older than", "twice as much as" or "3 days apart" says of two houses."""
     details = {**symbol.details, **(by.details if by else {})}
     if by and "amount" in symbol.details:
         raise Unreadable("gives a second amount in {}", by.words)
     if symbol.kind == "TIMES":
-        return _ratio(setting, symbol, hints)
+        return _ratio(setting, symbol)
     size = amount(details["amount"]) if "amount" in details else None
     directions = COMPARATIVES[details["word"]] if "word" in details else _EITHER_WAY
-    scale = choose_scale(setting, symbol, directions, size, hints)
+    scale = choose_scale(setting, symbol, directions, size)
     operator = BOUNDS.get(details.get("bound", ""), "=")
     if "tight" in details and scale.topic:
         return _by_pairs(setting, scale, lambda a, b, steps: (a, b)[:: -scale.sign] in steps)
@@ -237,8 +253,8 @@ def one_of(options: Sequence[Formula], house: House) -> Formula:
     return options[0] if options else Compare("!=", house, house)
 
 
-def _ratio(setting: Setting, symbol: Symbol, hints: Sequence[Word]) -> Relation:
-    topic = choose_scale(setting, symbol, {"any": 1}, hints=hints).topic
+def _ratio(setting: Setting, symbol: Symbol) -> Relation:
+    topic = choose_scale(setting, symbol, {"any": 1}).topic
     if not topic or topic.calendar != "amount" or "what" not in symbol.details:
         raise Unreadable("has {}, but that category holds no quantities", symbol.words)
     factor = constant(amount(symbol.details["n"]).size)

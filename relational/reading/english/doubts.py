@@ -67,17 +67,15 @@ def _note(doubt: Doubt, chosen: Trial, trials: Sequence[Trial]) -> str | None:
     if doubt == EITHER_OR:
         meaning = "two different people" if option == "exclusive" else "what may be one person"
         return f'"Either ... or" and "neither ... nor" are read as naming {meaning}; {otherwise}.'
-    shared = " and ".join(map(cite, doubt.options))
-    return f"A value of both {shared}, with {doubt.wording}, is read as {cite(option)}."
+    return f"The category of {doubt.wording} is taken to be {cite(option)}; {otherwise}."
 
 
 def _unsettled(doubts: Mapping[Doubt, int | None], trials: Sequence[Trial]) -> PuzzleError:
     for doubt, line in doubts.items():
         if doubt not in (LEFT_OF, EITHER_OR):
-            shared = " and ".join(map(cite, doubt.options))
             return PuzzleError(
-                f"a value here is in both {shared}, and the clues do not settle which is meant. "
-                f'Name the category, as in "the person whose {doubt.options[0]} is ...".',
+                f"{doubt.wording} may belong to {' or '.join(map(cite, doubt.options))}, and the "
+                "clues do not settle which. Name the category in the clue, or use the notation.",
                 line,
             )
     if LEFT_OF not in doubts:

@@ -46,7 +46,8 @@ def attaches(setting: Setting, symbol: Symbol, loosely: bool = True) -> bool:
 
 def asserts(setting: Setting, lead: Sequence[Word], symbol: Symbol) -> bool:
     """True if `lead`, the words from a subject up to `symbol`, holds the sentence's verb."""
-    if symbol.previous and symbol.previous.values and attaches(setting, symbol):
+    is_linked = not CLOSED.isdisjoint(keys(symbol.before))
+    if symbol.previous and symbol.previous.is_name and is_linked and attaches(setting, symbol):
         return False
     return _is_verb_itself(symbol) or any(word.key not in _NO_VERBS for word in lead)
 

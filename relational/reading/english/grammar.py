@@ -14,7 +14,7 @@ from relational.puzzle.formula import (
     Number,
     Value,
 )
-from relational.reading.english import comparisons, gaps
+from relational.reading.english import comparisons, connections, gaps, leftovers
 from relational.reading.english.chart import Grammar
 from relational.reading.english.comparisons import BOUNDS, Relation, amount
 from relational.reading.english.setting import EITHER_OR, LEFT_OF, House, Setting
@@ -27,6 +27,10 @@ rule = _GRAMMAR.rule
 
 def meaning(setting: Setting, sentence: Marked) -> Formula:
     """The one formula that `sentence` can mean."""
+    leftovers.check(setting, sentence)
+    for symbol in sentence.symbols:
+        if symbol.is_name:
+            connections.check(setting, symbol)
     claims = _GRAMMAR.meanings("sentence", sentence.symbols, setting)
     formulas = {all_of([*claim.given, claim.formula]) for claim in claims}
     if len(formulas) > 1:
@@ -37,7 +41,7 @@ def meaning(setting: Setting, sentence: Marked) -> Formula:
         if symbol.kind == "NUMBER":
             raise Unreadable("has the number {}, which is in no category", symbol.words)
     for symbol in sentence.symbols:
-        if symbol.kind not in ("VALUE", "PLACE", "MOST", "COMMA"):
+        if not symbol.is_name and symbol.kind != "COMMA":
             raise Unreadable("has {} in a way that is not understood", symbol.words)
     if len(sentence.symbols) < 2:
         raise Unreadable("does not relate two values, or a value and a place")
@@ -84,6 +88,8 @@ def negation(formula: Formula) -> Formula:
     match formula:
         case Compare("=", left, right):
             return Compare("!=", left, right)
+        case Compare("!=", left, right):
+            return Compare("=", left, right)
         case Connective("or", operands):
             return all_of(map(negation, operands))
     return Not(formula)
@@ -103,19 +109,17 @@ def _are_rivals(a: House, b: House) -> bool:
 # Nouns
 
 
+def house_of(setting: Setting, symbol: Symbol) -> House:
+    if symbol.kind == "MOST":
+        return comparisons.superlative(setting, symbol)
+    return setting.value(symbol) if symbol.values else setting.place(symbol)
+
+
 @rule("name = VALUE")
-def _value(setting: Setting, symbol: Symbol) -> Noun:
-    return Noun(setting.value(symbol), symbol)
-
-
 @rule("name = PLACE")
-def _place(setting: Setting, symbol: Symbol) -> Noun:
-    return Noun(setting.place(symbol), symbol)
-
-
 @rule("name = MOST")
-def _superlative(setting: Setting, symbol: Symbol) -> Noun:
-    return Noun(comparisons.superlative(setting, symbol), symbol)
+def _name(setting: Setting, symbol: Symbol) -> Noun:
+    return Noun(house_of(setting, symbol), symbol)
 
 
 @rule("noun = name")
@@ -136,11 +140,17 @@ def _described(
         fits = not comma and gaps.is_relative(noun.lead) and opening in ("verb", "relative")
     else:
         fits = opening == "relative" if comma else gaps.attaches(setting, detail.symbol)
-    if not fits or _are_rivals(noun.house, detail.house):
+    # "The 1990 Ford" describes it, but "has 20 cats" counts them.
+    counts = noun.symbol.words[-1].is_number and not detail.lead and not _has_article(noun.lead)
+    if not fits or counts or _are_rivals(noun.house, detail.house):
         return None
     is_loose = not (comma or also or gaps.attaches(setting, detail.symbol, loosely=False))
     given = (same(noun.house, detail.house), *detail.given)
     return Noun(noun.house, noun.symbol, given, is_loose or detail.is_loose)
+
+
+def _has_article(lead: tuple[Word, ...]) -> bool:
+    return bool(lead) and lead[-1].key in ("the", "a", "an", "'s")
 
 
 @rule("nouns = noun AND noun")
@@ -231,10 +241,7 @@ def _together(setting: Setting, symbol: Symbol) -> Link:
 @rule("relation = TIMES")
 @rule("mutual = APART")
 def _comparison(setting: Setting, symbol: Symbol, by: Symbol | None = None) -> Link:
-    # In "the price of the cat is higher than ...", the subject names the category.
-    subject = symbol.previous
-    hints = subject.before if subject and "of" in [word.key for word in subject.before[:4]] else []
-    return Link(comparisons.comparison(setting, symbol, by, hints[:3]), symbol)
+    return Link(comparisons.comparison(setting, symbol, by), symbol)
 
 
 # Predicates
@@ -262,8 +269,6 @@ def _in_region(setting: Setting, symbol: Symbol) -> Predicate:
 def _related(setting: Setting, link: Link, noun: Noun) -> Predicate | None:
     if noun.is_loose:
         return None
-    if link.symbol.details.get("word", "").startswith("at "):
-        return _beyond(setting, link.symbol, noun.symbol)
     return Predicate(
         lambda house: link.holds(house, noun.house), (*link.symbol.before,), noun.given
     )
@@ -323,6 +328,15 @@ def _related_to_one(
 def _related_to_all(setting: Setting, link: Link, nouns: list[Noun]) -> Predicate:
     return Predicate(
         lambda house: all_of(link.holds(house, noun.house) for noun in nouns),
+        tuple(link.symbol.before),
+        _given(nouns),
+    )
+
+
+@rule("predicate = relation NEITHER denials")
+def _related_to_none(setting: Setting, link: Link, _: Symbol, nouns: list[Noun]) -> Predicate:
+    return Predicate(
+        lambda house: all_of(negation(link.holds(house, noun.house)) for noun in nouns),
         tuple(link.symbol.before),
         _given(nouns),
     )

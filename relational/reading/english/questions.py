@@ -4,14 +4,14 @@ import re
 
 from relational.puzzle.clues import Question
 from relational.puzzle.formula import Value
-from relational.reading.english import checks, comparisons, vocabulary
+from relational.reading.english import grammar, leftovers, vocabulary
 from relational.reading.english.setting import Setting
 from relational.reading.english.symbols import Symbol, mark
 from relational.reading.english.topics import Topic
 from relational.reading.english.vocabulary import CLOSED, KINDS, NOUNS, stem
 from relational.reading.english.words import Unreadable, Word, keys
 
-ASKING = re.compile(r"\b(?:who|whom|whose|what|which|where|when|how)\b", re.I)
+ASKING = re.compile(r"(?<![a-z])(?:who|whom|whose|what|which|where|when|how)\b", re.I)
 _SECOND_QUESTION = re.compile(r",? and (?=(?:who|what|which|where)\b)")
 _PLACES = vocabulary.words("place") | {"number"}
 _PEOPLE = vocabulary.words("person", "agent")
@@ -27,22 +27,14 @@ def parts(text: str) -> list[str]:
 def question(setting: Setting, text: str, line: int | None) -> Question:
     text = text.strip("_* ")
     asking = ASKING.search(text)
-    start = asking.start() if asking else 0
-    sentence = mark(" " * start + text[start:], setting.linker)
+    sentence = mark(text, setting.linker, asking.start() if asking else 0)
     words = sentence.words
-    is_name = [symbol.kind in ("VALUE", "PLACE", "MOST") for symbol in sentence.symbols]
-    if is_name != [True] or len(mark(text, setting.linker).mentions) > 1:
+    is_name = [symbol.is_name for symbol in sentence.symbols]
+    if not asking or is_name != [True] or len(mark(text, setting.linker).mentions) > 1:
         raise Unreadable(f"is not about one value or one house. {_ADVICE}")
     (symbol,) = sentence.symbols
-    checks.check_words(setting, sentence, allowed={"when", "many"})
-    if symbol.kind == "VALUE":
-        house = setting.value(symbol)
-    else:
-        house = (
-            setting.place
-            if symbol.kind == "PLACE"
-            else lambda s: comparisons.superlative(setting, s)
-        )(symbol)
+    leftovers.check(setting, sentence, allowed={"when", "many"})
+    house = grammar.house_of(setting, symbol)
     own = setting.topic(house) if isinstance(house, Value) else None
     topic = _asked(setting, words, symbol, own)
     setting.uses_street |= topic is None
@@ -85,7 +77,7 @@ def _asked(setting: Setting, words: list[Word], symbol: Symbol, own: Topic | Non
         topic
         for topic in topics
         if (opening == "when" and "date" in topic.kinds)
-        or any(said & set(map(stem, KINDS[kind].usual)) for kind in topic.kinds & set(KINDS))
+        or said & topic.usual
     ]
     if len(usual) == 1 and (opening == "when" or spoken[0] in CLOSED):
         return usual[0]

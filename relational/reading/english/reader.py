@@ -20,7 +20,7 @@ from relational.puzzle.formula import (
 from relational.puzzle.grid import Grid
 from relational.puzzle.notation import Notation, Relations
 from relational.puzzle.puzzle import Puzzle
-from relational.reading.english import checks, doubts, grammar, questions, story, vocabulary
+from relational.reading.english import doubts, grammar, questions, story, vocabulary
 from relational.reading.english.doubts import Choices
 from relational.reading.english.setting import LEFT_OF, Doubt, Setting
 from relational.reading.english.story import Sentence
@@ -140,7 +140,6 @@ class _Reader:
         formulas = []
         for sentence in marked:
             try:
-                checks.check(self.setting, sentence)
                 formulas.append(grammar.meaning(self.setting, sentence))
             except Unreadable as fault:
                 cause = fault.explain(sentence.text)

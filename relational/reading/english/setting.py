@@ -105,11 +105,10 @@ class Setting:
     def _in_doubt(self, symbol: Symbol, topics: list[Topic], before: list[str]) -> Value:
         """An author words the values of one category alike, so each wording is one doubt."""
         is_agent = not _AGENTS.isdisjoint(keys(symbol.after[:1]))
-        wording = 'a word such as "owner" after it' if is_agent else "no such word after it"
+        wording = f'a shared value {"with" if is_agent else "without"} a word such as "owner"'
         doubt = Doubt(wording, tuple(topic.name for topic in topics))
         for topic in topics:
-            usual = {stem(word) for kind in topic.kinds & set(KINDS) for word in KINDS[kind].usual}
-            self.leanings[doubt][topic.name] += not is_agent and not usual.isdisjoint(before)
+            self.leanings[doubt][topic.name] += not is_agent and not topic.usual.isdisjoint(before)
         return symbol.values[doubt.options.index(self.choose(doubt))]
 
     def place(self, symbol: Symbol) -> House:

@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from relational.puzzle.errors import PuzzleError, cite
-from relational.reading.english import checks, vocabulary
+from relational.reading.english import leftovers, vocabulary
 from relational.reading.english.questions import ASKING
 from relational.reading.english.setting import Setting
 from relational.reading.english.symbols import Marked, mark
-from relational.reading.english.vocabulary import CLOSED, stem
+from relational.reading.english.vocabulary import COMMON, stem
 from relational.reading.english.words import Unreadable, keys, sentences, split
 from relational.reading.layout import Line
 
@@ -17,7 +17,7 @@ _SCENE = vocabulary.words("scene")
 _INSTRUCTION = vocabulary.words("instruction")
 _LOGIC = frozenset({"VALUE", "COMMA", "AND", "OR", "NUMBER", "DIFFERENT", "OF", "DOUBT", "MOST"})
 _REQUEST = re.compile(r"\W*(?:\w+ ){0,3}?(?:find|determine|figure|work|tell|identify)\b", re.I)
-_HOUSES = re.compile(r"there are (?:exactly )?(\d+) (?:\w+ )?(?:houses|people|persons)\b")
+_HOUSES = re.compile(r"there are (?:exactly )?(\d+) (?:\w+ )?(?:houses|people|persons)\b(?!.* between)")
 _TEMPLATE = re.compile(r"\|.*\||\s\|\s|^[{}\[\]]|^\"[^\"]*\":|</\w+>|_{3}")
 
 
@@ -29,9 +29,10 @@ class Sentence(NamedTuple):
 
     @property
     def is_question(self) -> bool:
-        asks = self.text.rstrip("_*\"”') ").endswith("?") or _REQUEST.match(self.text)
-        opens = re.match(r"(?:Who|What|Which)\b[^.]*$", self.text)
-        return bool(opens or (asks and ASKING.search(self.text)))
+        if self.text.rstrip("_*\"”') ").endswith("?"):
+            return True
+        is_request = _REQUEST.match(self.text) and ASKING.search(self.text)
+        return bool(is_request or re.match(r"(?:Who|What|Which)\b[^.]*$", self.text))
 
 
 class Roles(NamedTuple):
@@ -127,9 +128,9 @@ def _relates(marks: Marked) -> bool:
 
 def _is_specific(setting: Setting, marks: Marked) -> bool:
     """False for "Can you work out who owns what?"."""
-    if any(symbol.kind in ("VALUE", "PLACE", "MOST") for symbol in marks.symbols):
+    if any(symbol.is_name for symbol in marks.symbols):
         return True
-    spoken = keys(marks.words)
+    spoken = keys(marks.words) or [""]
     is_open = sum(map(bool, map(ASKING.fullmatch, spoken))) > 1 or not ASKING.match(spoken[0])
     return not is_open and _SCENE.isdisjoint(spoken) and _INSTRUCTION.isdisjoint(spoken)
 
@@ -178,10 +179,5 @@ def _may_be_a_clue(setting: Setting, marks: Marked) -> bool:
         and len(marks.words) < 25
     ):
         return True
-    try:
-        for word in marks.plain:
-            if word.key not in CLOSED and not word.is_capital and len(marks.words) < 12:
-                checks.check_unlisted(setting, marks, word)
-    except Unreadable:
-        return True
-    return False
+    strays = (word for word in marks.plain if word.key not in COMMON and not word.is_capital)
+    return len(marks.words) < 12 and any(leftovers.unlisted(setting, marks, w) for w in strays)

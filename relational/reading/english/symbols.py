@@ -28,6 +28,11 @@ class Symbol:
     exact: bool = True
     previous: "Symbol | None" = None
 
+    @property
+    def is_name(self) -> bool:
+        """True if the symbol stands for one house."""
+        return self.kind in ("VALUE", "PLACE", "MOST")
+
 
 @dataclass
 class Marked:
@@ -43,9 +48,9 @@ class Marked:
         return [symbol for symbol in self.symbols if symbol.kind == "VALUE"]
 
 
-def mark(text: str, linker: Linker) -> Marked:
+def mark(text: str, linker: Linker, start: int = 0) -> Marked:
     """Link the named values, then find the phrases, then link the numbers that are left."""
-    words = split(text)
+    words = [word for word in split(text) if word.start >= start]
     items: list[Word | Symbol] = list(words)
     for link in reversed(linker.links(words)):
         named = Symbol("VALUE", words[link.start : link.end], link.values, exact=link.exact)
@@ -56,7 +61,7 @@ def mark(text: str, linker: Linker) -> Marked:
     gap: list[Word] = []
     for item in items:
         if isinstance(item, Word) and (item.is_number or item.key == "one"):
-            item = _number(item, words, linker)
+            item = _number(item, words, symbols, linker)
         if isinstance(item, Word):
             plain.append(item)
             gap.append(item)
@@ -139,7 +144,13 @@ def _fitted(symbol: Symbol, earlier: Sequence[Word | Symbol], linker: Linker) ->
     return symbol
 
 
-def _number(word: Word, words: list[Word], linker: Linker) -> Word | Symbol:
+def _number(word: Word, words: list[Word], earlier: list[Symbol], linker: Linker) -> Word | Symbol:
+    kinds = [symbol.kind for symbol in earlier[-2:]]
+    if kinds[:1] == ["PLACE"] and kinds[1:] in (["OR"], ["NOR"], ["COMMA"]):
+        if earlier[-1].words[-1] == words[words.index(word) - 1]:  # "House 2 or 4".
+            return Symbol("PLACE", [word], details={"n": word.key})
+    if earlier and earlier[-1].details.get("word") in ("over", "under", "at least", "at most"):
+        return Symbol("NUMBER", [word])
     if values := linker.numbered(words, words.index(word)):
         return Symbol("VALUE", [word], values)
     if word.key == "one":

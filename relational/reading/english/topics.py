@@ -8,7 +8,7 @@ from itertools import pairwise
 from relational.puzzle import scales
 from relational.puzzle.grid import Category
 from relational.reading.english import vocabulary
-from relational.reading.english.vocabulary import CLOSED, KINDS, Unit, stem
+from relational.reading.english.vocabulary import CLOSED, KINDS, Unit, kinds_named, stem
 from relational.reading.english.words import keys, split
 
 _CALENDAR_UNITS = {"time": "minute", "month": "month", "weekday": "day", "date": "day"}
@@ -33,6 +33,7 @@ class Topic:
         self.unit = self._unit()
         self.kinds = self._kinds()
         self.cues = self.naming.union(self.shared, *map(_cues, self.kinds))
+        self.usual = {stem(word) for kind in self.kinds & set(KINDS) for word in KINDS[kind].usual}
         # The verbs that this puzzle's clues put before the values, as in "sank in 1713".
         self.verbs: set[str] = set()
 
@@ -40,6 +41,8 @@ class Topic:
     def numbers(self) -> tuple[Fraction, ...] | None:
         """Where each value lies in the order that a comparison means, if there is one."""
         numbers = scales.numbers(self.texts)
+        if numbers is None and "spelling" in self.kinds:
+            return tuple(Fraction(len(text)) for text in self.texts)
         if numbers is None:
             return _rungs([text.casefold() for text in self.texts])
         if all("bc" in "".join(keys(words)) for words in self.words):
@@ -77,9 +80,11 @@ class Topic:
         if self.calendar != "amount":
             return frozenset(kinds)
         if self.unit and self.unit.dimension == "calendar":
-            is_date = self._holds_years() or not self.shared & {"year", "month"}
-            is_date &= "age" not in kinds and (self._holds_years() or len(self.title) == 1)
-            kinds = kinds - {"date"} | ({"date"} if is_date else {"duration", "age"})
+            kinds.discard("date")
+            if min(scales.scale(self.texts)) >= 100 and not kinds & {"age", "duration"}:
+                kinds.add("date")
+            elif "age" not in kinds:
+                kinds |= {"duration", "age"}
         elif self.unit:
             kinds.add(self.unit.dimension)
         if self.shared & {"day", "week"} and not self.words[0][0].is_number:
@@ -87,16 +92,6 @@ class Topic:
         if self.is_ordinal and not kinds & {"floor", "place", "score"}:
             kinds.add("sequence" if "sequence" in kinds else "rank")
         return frozenset(kinds)
-
-
-@cache
-def kinds_named() -> dict[str, list[str]]:
-    """The kinds of category that each stem may name."""
-    found: dict[str, list[str]] = {}
-    for name, kind in KINDS.items():
-        for word in kind.names:
-            found.setdefault(stem(word), []).append(name)
-    return found
 
 
 @cache

@@ -2,7 +2,8 @@
 
 import re
 import tomllib
-from functools import lru_cache
+from collections.abc import Iterable
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -49,6 +50,11 @@ def stem(word: str) -> str:
     return str(EnglishStemmer().stemWord(word))
 
 
+def noun_stem(word: str) -> str:
+    """`stem`, but with fish and fishing kept apart."""
+    return word if word.endswith("ing") else stem(word)
+
+
 class Kind(NamedTuple):
     """A kind of category. `usual` words go with it, but with other kinds too."""
 
@@ -65,6 +71,38 @@ KINDS = {
     )
     for name, kind in _load("kinds.toml").items()
 }
+
+
+LIKING = frozenset(map(stem, words("liking")))
+
+
+@cache
+def kinds_named() -> dict[str, list[str]]:
+    """The kinds of category that each stem may name."""
+    return _index((name, kind.names) for name, kind in KINDS.items())
+
+
+@cache
+def kinds_cued() -> dict[str, list[str]]:
+    """The kinds of unordered category that each stem points to."""
+    unordered = KINDS.keys() - {kind for kinds in COMPARATIVES.values() for kind in kinds}
+    cues = {name: kind.names + kind.cues for name, kind in KINDS.items() if name in unordered}
+    cues["pet"] += ["keeps", "kept"]
+    return _index(cues.items())
+
+
+def _index(kinds: Iterable[tuple[str, list[str]]]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for name, spoken in kinds:
+        for word in dict.fromkeys(map(stem, spoken)):
+            found.setdefault(word, []).append(name)
+    return found
+
+
+@cache
+def members() -> dict[str, str]:
+    """The kind of each known value, by its `value_key`."""
+    return {noun_stem(v.replace(" ", "")): name for name, kind in KINDS.items() for v in kind.values}
 
 
 class Unit(NamedTuple):
@@ -97,7 +135,7 @@ COMPARATIVES = _directions("up", "down")
 SUPERLATIVES = _directions("top", "bottom")
 
 
-def _any_of(options: Any) -> str:
+def _any_of(options: Iterable[str]) -> str:
     ordered = sorted(options, key=lambda option: (-len(option), option))
     return f"(?:{'|'.join(map(re.escape, ordered))})"
 

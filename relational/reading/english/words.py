@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from relational.puzzle.errors import cite
 from relational.puzzle.scales import CARDINALS, ORDINALS
+from relational.reading.english.vocabulary import noun_stem
 
 
 class Word(NamedTuple):
@@ -47,7 +48,7 @@ _WORD = re.compile(
       \d\d?(?:[:.]\d\d)?\ ?[ap]\.?m\b | \d\d?:\d\d | (?:12\ )?noon\b | \d\d?\ o'clock
     | (?:(?<![^\s(])-)? (?:\d{1,3}(?:,\d{3})+(?!\d) | \d+) (?:\.\d+|/[1-9]\d*|(?:st|nd|rd|th)\b)?
     | (?:twen|thir|for|fif|six|seven|eigh|nine)ty[-\ ](?:one|two|three|four|five|six|seven|eight|nine)\b
-    | can(?=not\b) | [a-z]+?(?=n?'t\b) | n?'t\b | 's\b | (?<=s)'(?!\w)
+    | can(?=not\b) | n?'t\b | [a-z]+?(?=n?'t\b) | 's\b | (?<=s)'(?!\w)
     | [a-z]{1,2}(?:[+\#]+|-)(?![\w-]) | [a-z]{1,3}-\d+\b
     | [^\W\d_][^\W_]* (?:'(?!s\b)[^\W_]+)*
     | (?<=\ )-+(?=\ ) | [^\s"'`*_.!?-]
@@ -80,6 +81,11 @@ def split(text: str) -> list[Word]:
 
 def keys(words: Iterable[Word]) -> list[str]:
     return [word.key for word in words]
+
+
+def value_key(words: Iterable[Word]) -> str:
+    """What the spellings of one value have in common, as "Blue Masters" and "bluemaster" do."""
+    return noun_stem("".join(keys(words)))
 
 
 @lru_cache(maxsize=20_000)

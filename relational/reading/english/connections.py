@@ -1,0 +1,106 @@
+"""Any verb may give somebody a thing, but only "is" and its like make them somebody else.
+
+So "Ann adores cats" is read, and "Ann adores the man who keeps cats" is refused.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from relational.reading.english import vocabulary
+from relational.reading.english.setting import Setting
+from relational.reading.english.symbols import Symbol
+from relational.reading.english.topics import Topic
+from relational.reading.english.vocabulary import CLOSED, NOUNS, stem
+from relational.reading.english.words import Unreadable, Word, keys
+
+_DETERMINERS = vocabulary.words("determiner")
+_PREPOSITIONS = vocabulary.words("preposition")
+_SKIPPED = vocabulary.words("adverb", "title") | {"only", "both", "exactly"}
+_AGENTS, _PLACES = vocabulary.words("agent"), vocabulary.words("place")
+_SOMEBODY = vocabulary.words("person", "agent")
+_DWELLING = vocabulary.words("dwelling")
+_BEING = vocabulary.words("copula", "naming", "relative") | NOUNS | {"'s"}
+_BEING_THERE = vocabulary.words("holding") | _DWELLING | {"in", "at", "on", "into"}
+_PEOPLE = frozenset({"name", "nationality", "job"})
+
+
+def check(setting: Setting, symbol: Symbol) -> None:
+    """Raise Unreadable if an unknown relation leads up to the value or place in `symbol`."""
+    lead = [word for word in _lead(symbol) if word.key not in _SKIPPED]
+    for place, word in enumerate(lead):
+        following = lead[place + 1 : place + 2]
+        if word.key in _SOMEBODY and following:
+            joint = _before_group(lead[:place], reach=2)
+            if word.key in ("someone", "somebody") or joint != lead[:place]:
+                _require(_identifies(setting, joint), joint)
+        if word.key in _DWELLING and following and setting.has_street:
+            is_plain = following[0].key in (CLOSED | NOUNS | _DWELLING) - {"by", "from"}
+            _require(is_plain, [word, *following])
+    if joint := _before_group(lead, reach=1):
+        _require(_fits(setting, symbol, joint), joint)
+
+
+def _fits(setting: Setting, symbol: Symbol, joint: list[Word]) -> bool:
+    topic = setting.topic(symbol.values[0]) if symbol.values else None
+    last, head = joint[-1].key, symbol.details.get("noun") or "".join(keys(symbol.after[:1]))
+    if _identifies(setting, joint):
+        return True
+    if head in _PLACES:
+        return last in _BEING_THERE or not setting.has_street
+    if topic is None or (topic.calendar and head not in _AGENTS):
+        return True
+    if head in _SOMEBODY - {"one", "ones"}:
+        # "Loves the pizza eater" is said of the pizza, if it is said of a food at all.
+        return "food" in topic.kinds and stem(last) in topic.usual and "who" in keys(joint)
+    if topic.kinds & _PEOPLE and head != "'s" and _is_somebody(symbol, topic):
+        is_origin = "nationality" in topic.kinds and last in ("from", "of", "in")
+        return is_origin or stem(last) in topic.cues or last in topic.label
+    return True
+
+
+def _is_somebody(symbol: Symbol, topic: Topic) -> bool:
+    """True for "Ann" and "the Dane", but not for the "France" of "visited France"."""
+    return "name" in topic.kinds or keys(symbol.before[-1:]) == ["the"]
+
+
+def _lead(symbol: Symbol) -> Iterator[Word]:
+    """The plain words since the last value or relation, straight through "not" and "either"."""
+    if symbol.previous and symbol.previous.kind in ("NOT", "EITHER", "NEITHER"):
+        yield from _lead(symbol.previous)
+        yield from symbol.previous.words if "dislike" in symbol.previous.details else ()
+    yield from symbol.before
+
+
+def _before_group(lead: list[Word], reach: int) -> list[Word]:
+    """`lead` without its closing determiner, and the few adjectives that follow that."""
+    for place in reversed(range(max(len(lead) - reach - 1, 0), len(lead))):
+        if lead[place].key in _DETERMINERS:
+            return lead[:place]
+        if lead[place].key in CLOSED:
+            break
+    return lead
+
+
+def _identifies(setting: Setting, joint: Sequence[Word]) -> bool:
+    """True if `joint` ends in words that make what follows one with what came before."""
+    if not joint or joint[-1].key in _BEING:
+        return True
+    before, last = ["", *keys(joint)][-2:]
+    if last in _PREPOSITIONS and not setting.has_street:
+        return True  # Off the street, rows are things: "the cake for Ann", "the trip with Ben".
+    match last:
+        case "by":
+            return before.endswith(("ed", "en")) or before in vocabulary.words("participle")
+        case "to":
+            return before in vocabulary.words("belonging")
+        case "of":
+            is_label = any(stem(before) in topic.cues for topic in setting.topics)
+            return before in NOUNS | {"that", "is", ""} or is_label
+        case "with" | "in" | "at" | "on":
+            return before in _DWELLING | _BEING | {""}
+    return last in _DWELLING
+
+
+def _require(is_known: bool, joint: Sequence[Word]) -> None:
+    if not is_known:
+        words = joint[-2:] if joint[-1].key in CLOSED or joint[0].key in _DWELLING else joint[-1:]
+        raise Unreadable("relates two people or places by {}, which is not understood", words)

@@ -1,0 +1,165 @@
+"""Values listed in prose: "The pets are a cat, a dog and a fish"."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from relational.puzzle.errors import PuzzleError, cite
+from relational.reading.english import vocabulary
+from relational.reading.english.story import Sentence
+from relational.reading.english.vocabulary import CLOSED, COMMON, stem
+from relational.reading.english.words import Word, keys, split, value_key
+
+Item = list[Word]
+
+_ORDERED = re.compile(r"in (that|this) order|respectively|^from left to right(?!.*numbered)", re.I)
+_NO_VALUE = CLOSED | vocabulary.words("place", "person", "agent", "dwelling", "scene")
+_JOINTS = (",", "and", "or")
+
+
+class Enumeration(NamedTuple):
+    """A list, which fills `start` to `end` of the sentence at `place`."""
+
+    name: str
+    values: list[str]
+    place: int
+    start: int
+    end: int
+
+
+def enumerations(told: Sequence[Sentence], size: int | None) -> list[Enumeration]:
+    """The lists that give one new value for each house."""
+    found = [
+        item
+        for place, sentence in enumerate(told)
+        if not sentence.is_question
+        for item in _lists(sentence.text, place)
+    ]
+    sizes = [len(item.values) for item in found if len(item.values) > 2]
+    size = size or max(sizes, key=sizes.count, default=None)
+    kept: list[Enumeration] = []
+    seen: set[str] = set()
+    for item in found:
+        values = {value.casefold() for value in item.values}
+        if len(item.values) == len(values) == size and 2 * len(values & seen) < size:
+            text, line = told[item.place]
+            if _ORDERED.search(text):
+                raise PuzzleError(
+                    f"the list in {cite(text)} may be a clue too. Declare the category, as in "
+                    '"color: red, green", and give the clue its own line.',
+                    line.line,
+                )
+            is_free = item.name and all(item.name != other.name for other in kept)
+            kept.append(item if is_free else item._replace(name=f"category {len(kept) + 1}"))
+            seen |= values
+    return kept
+
+
+def _lists(text: str, place: int) -> Iterator[Enumeration]:
+    words = split(text)
+    chunks, joints = _chunks(words)
+    first = 0
+    while first < len(chunks) - 1:
+        last = first + 1
+        while joints[last - 1] == "," and joints[last] in _JOINTS and _whole(chunks[last]):
+            last += 1
+        inner = [_whole(chunk) for chunk in chunks[first + 1 : last]]
+        edges = _edge(chunks[first][::-1], inner)[::-1], _edge(_bare(chunks[last]), inner)
+        items = [item for item in (edges[0], *inner, edges[1]) if item]
+        if joints[first] in _JOINTS and _are_values(items, words):
+            start, end = items[0][0].start, items[-1][-1].end
+            values = [text[item[0].start : item[-1].end] for item in items]
+            yield Enumeration(_name(items, words), values, place, start, end)
+            first = last
+        else:
+            first += 1
+
+
+def _chunks(words: list[Word]) -> tuple[list[Item], list[str]]:
+    """The words between commas, "and" and brackets, and the joint that ends each run."""
+    chunks: list[Item] = [[]]
+    joints: list[str] = []
+    for word in words:
+        if word.key not in (*_JOINTS, ";"):
+            chunks[-1].append(word)
+            continue
+        joint = word.text if word.key == "," else word.key
+        if joints and not chunks[-1]:
+            joints[-1] = joint if joints[-1] == "," else joints[-1]
+        else:
+            chunks.append([])
+            joints.append(joint)
+    return chunks, [*joints, ""]
+
+
+def _bare(chunk: Item) -> Item:
+    return chunk[1:] if chunk[1:] and chunk[0].key in ("a", "an", "the") else chunk
+
+
+def _whole(chunk: Item) -> Item:
+    """The chunk without its article, if it is nothing but a short name."""
+    words = _bare(chunk)
+    return words if len(words) <= 3 and _NO_VALUE.isdisjoint(keys(words)) else []
+
+
+def _edge(words: Item, inner: list[Item]) -> Item:
+    """The item that `words` begin with, where a list meets the rest of its sentence."""
+    if len(words) == 1 and len(words[0].key) == 1:
+        return words
+    item = list(takewhile(lambda word: word.key not in _NO_VALUE, words[:3]))
+    if not item or (item[0].key.endswith("s") and stem(item[0].key) in vocabulary.kinds_named()):
+        return []
+    if inner and all(other[0].is_capital for other in inner) and not item[0].is_capital:
+        return []
+    # An article shows where the item begins. Otherwise it is no longer than the others.
+    has_article = keys(words[len(item) : len(item) + 1]) in (["a"], ["an"])
+    width = max(map(len, inner), default=1)
+    for size, word in enumerate(item[1:], 1):
+        is_verb = word.key in COMMON or word.key.endswith("ed") or stem(word.key) in _verbs()
+        is_known = value_key(sorted(item[: size + 1], key=lambda w: w.start)) in vocabulary.members()
+        is_alike = word.is_capital == item[0].is_capital or size < width
+        goes_on = word.is_capital or size < width or has_article or len(words) == len(item)
+        if not is_known and (is_verb or not is_alike or not goes_on):
+            return item[:size]
+    return item
+
+
+def _verbs() -> set[str]:
+    return {*vocabulary.kinds_cued(), *vocabulary.kinds_named(), *vocabulary.LIKING}
+
+
+def _are_values(items: list[Item], words: list[Word]) -> bool:
+    """False for "a color, a drink and a pet", and for "houses 1, 2 and 3"."""
+    if len(items) < 2:
+        return False
+    are_labels = 2 * sum(stem(item[-1].key) in _verbs() for item in items) > len(items)
+    counted = [item[0].key.removesuffix("th") for item in items]
+    before = keys(words[: words.index(items[0][0])][-1:])
+    is_street = counted == [str(n) for n in range(1, len(items) + 1)] and before != ["aged"]
+    return not (are_labels and not items[0][0].key.endswith("ing")) and not is_street
+
+
+def _name(items: list[Item], words: list[Word]) -> str:
+    """What the sentence calls the list, or else the kind of most of its values."""
+    earlier = words[: words.index(items[0][0])]
+    known = Counter(vocabulary.members().get(value_key(item)) for item in items)
+    kind = next((kind for kind, n in known.items() if kind and 2 * n >= len(items)), None)
+    is_proper = all(item[0].is_capital for item in items) and not kind
+    for word in takewhile(lambda word: word.text != ")", reversed(earlier[-7:])):
+        named = vocabulary.kinds_named().get(stem(word.key), [""])[0]
+        cued = vocabulary.kinds_cued().get(stem(word.key), [""])
+        if "name" in (named, *cued):
+            if is_proper:
+                return "name"
+        elif named and named != "place":
+            return word.key
+        elif cued[0]:
+            return kind if kind in cued else cued[0]
+    if kind:
+        return kind
+    if items[0][0].is_number and not {"old", "aged"}.isdisjoint(keys(words)):
+        return "age"
+    nouns = [word.key for word in earlier if word.key not in COMMON and not word.is_number]
+    return "name" if is_proper and not nouns else "".join(nouns[-1:])

@@ -1,0 +1,82 @@
+"""The guard against a half-read sentence: no word that matters may be left out of its symbols."""
+
+from collections.abc import Collection
+
+from relational.puzzle.errors import cite
+from relational.reading.english import vocabulary
+from relational.reading.english.setting import Setting
+from relational.reading.english.symbols import Marked
+from relational.reading.english.topics import Topic
+from relational.reading.english.vocabulary import CLOSED, COMMON, NOUNS, stem
+from relational.reading.english.words import Unreadable, Word, keys, value_key
+
+_LOADED = vocabulary.words("loaded").union(vocabulary.COMPARATIVES, vocabulary.SUPERLATIVES)
+_LOADED -= {"over"}
+_KIN = vocabulary.words("kin")
+_PERSONAL = frozenset({"he", "she", "him", "his", "her", "it", "its", "them", "their", "they"})
+_HARMLESS = (CLOSED | NOUNS) - _PERSONAL
+_ONE_SUBJECT = frozenset({"VALUE", "PLACE", "NOT", "AND", "OF", "ONE", "OTHER", "EITHER", "OR", "NOR"})
+_NOT_UNDERSTOOD = "has {}, which is not understood here"
+
+
+def check(setting: Setting, sentence: Marked, allowed: Collection[str] = ()) -> None:
+    """Raise Unreadable at the first word that would be lost if the symbols alone were read."""
+    for symbol in sentence.symbols:
+        if symbol.kind == "DOUBT":
+            raise Unreadable(_NOT_UNDERSTOOD, symbol.words)
+    for word in sentence.plain:
+        if word.key in _HARMLESS or word.key in allowed or _is_label(setting, sentence, word):
+            continue
+        if _matters(setting, sentence, word):
+            raise Unreadable(_NOT_UNDERSTOOD, [word])
+        if word.key not in COMMON and stem(word.key) not in setting.story:
+            if complaint := unlisted(setting, sentence, word):
+                raise Unreadable(complaint, [word])
+
+
+def _is_label(setting: Setting, sentence: Marked, word: Word) -> bool:
+    """True for a category's own word. "Last" or "mother" must stand by one of its values."""
+    if word.key in _LOADED or word.key in _KIN:
+        return any(
+            word in (*symbol.before[-5:], *symbol.after[:3])
+            and (word.key in topic.label or stem(word.key) in _kin(topic))
+            for symbol in sentence.mentions
+            for topic in map(setting.topic, symbol.values)
+        )
+    return any(word.key in topic.label or stem(word.key) in topic.cues for topic in setting.topics)
+
+
+def _kin(topic: Topic) -> frozenset[str]:
+    """Whoever has a child is its mother or father."""
+    return topic.cues if "child" in topic.kinds else topic.naming
+
+
+def _matters(setting: Setting, sentence: Marked, word: Word) -> bool:
+    key, place = word.key, sentence.words.index(word)
+    before, after = keys(sentence.words[:place][-1:]), keys(sentence.words[place + 1 :][:1])
+    if key in _PERSONAL:
+        # After one subject a pronoun can only mean that subject; after none or two, who knows?
+        earlier = {s.kind for s in sentence.symbols if s.words[0].start < word.start}
+        if key == "they":
+            return before == ["and"] and not earlier <= _ONE_SUBJECT
+        return not earlier or not earlier <= _ONE_SUBJECT
+    if key in _KIN:
+        return before in (["'s"], ["whose"]) or after == ["of"]
+    if key == "left":
+        return setting.has_street or before in (["the"], ["is"]) or after == ["of"]
+    is_sign = not key[0].isalpha() and key not in "$€£#"
+    return key in _LOADED or is_sign or key.isnumeric()
+
+
+def unlisted(setting: Setting, sentence: Marked, word: Word) -> str | None:
+    """A complaint, if `word` looks like a value though no category has it."""
+    complaint = "names {}, which is in no category"
+    near = setting.linker.misspelled(word)
+    if near and (word.is_capital or near.name[0].islower()) and not word.key.endswith("ed"):
+        return f"{complaint}. Did you mean {cite(near.name)}?"
+    if any(word in (*s.before[-1:], *s.after[:2]) for s in sentence.mentions if s.words[0].is_capital == word.is_capital):
+        return None  # "President Adams", "the tiger shark".
+    is_name = word.is_capital and word.text[1:].islower() and word is not sentence.words[0]
+    kind = vocabulary.members().get(value_key([word]))
+    is_member = not word.key.endswith("ing") and any(kind in t.kinds for t in setting.topics)
+    return complaint if is_name or is_member else None
