@@ -7,7 +7,7 @@ from relational.logic.control import Stats, TimeLimitError
 from relational.logic.core import conde, eq, fail, lall, lany, succeed
 from relational.logic.database import Relation, fact, facts
 from relational.logic.disequality import distincto, neq
-from relational.logic.domains import domaino
+from relational.logic.domains import all_domaino, domaino
 from relational.logic.expressions import num
 from relational.logic.goal import Goal
 from relational.logic.lists import (
@@ -48,6 +48,7 @@ __all__ = [
     "Term",
     "TimeLimitError",
     "UndecidedError",
+    "all_domaino",
     "appendo",
     "ato",
     "beforeo",

@@ -24,7 +24,7 @@ def neq(u: Term, v: Term) -> Goal:
 def distincto(terms: Term) -> Goal:
     """True if no two items of the list `terms` are the same.
 
-    >>> run(0, (x, y), distincto((x, y, 1)), domaino((x, y), range(1, 4)))
+    >>> run(0, (x, y), distincto((x, y, 1)), all_domaino((x, y), range(1, 4)))
     ((2, 3), (3, 2))
     """
     return Distinct(freeze(terms))

@@ -12,12 +12,14 @@ from typing import Any, Self
 
 from unification import Var
 
-from relational.logic.core import lall
-from relational.logic.goal import Constraint, Goal, OneOf, Step
+from relational.logic.core import conde, lall
+from relational.logic.ends import Empty, known
+from relational.logic.goal import Constraint, Eq, Goal, OneOf, Step
 from relational.logic.reify import is_var
+from relational.logic.rules import builtin
 from relational.logic.search import Task
 from relational.logic.state import State
-from relational.logic.terms import Term, freeze
+from relational.logic.terms import Term, fresh, pair
 
 # A larger range is not listed in order to make a hole in it. The constraint waits instead.
 MAX_LISTED = 4096
@@ -26,22 +28,45 @@ Domain = Sequence[int]
 
 
 def domaino(x: Term, integers: Iterable[int]) -> Goal:
-    """True if `x` is one of the integers. Several terms may be given in a list or tuple.
+    """True if `x` is one of the integers.
 
     >>> run(0, x, domaino(x, range(10**9)), num(x) * 2 < 5)
     (0, 1, 2)
     """
-    values: Domain
+    if isinstance(x, list | tuple):
+        raise TypeError(f"domaino takes one term. For each item of {x!r}, use all_domaino.")
+    return InDomain(x, _sorted(integers))
+
+
+def _sorted(integers: Iterable[int]) -> Domain:
     if isinstance(integers, range):
-        values = integers if integers.step > 0 else integers[::-1]
-    else:
-        try:
-            values = tuple(sorted(set(map(index, integers))))
-        except TypeError as error:
-            raise TypeError(f"domaino takes integers ({error}). For others, use membero.") from None
-    if isinstance(x := freeze(x), list | tuple):
-        return lall(InDomain(item, values) for item in x)
-    return InDomain(x, values)
+        return integers if integers.step > 0 else integers[::-1]
+    try:
+        return tuple(sorted(set(map(index, integers))))
+    except TypeError as error:
+        raise TypeError(f"a domain holds integers ({error}). For others, use membero.") from None
+
+
+def _each(state: State, terms: Term, integers: Iterable[int]) -> Goal | None:
+    items = known(state, terms, ordered=False)
+    if items is None:
+        return None
+    values = _sorted(integers)
+    return lall(InDomain(item, values) for item in items)
+
+
+@builtin(_each)
+def all_domaino(terms: Term, integers: Iterable[int]) -> Goal:
+    """True if each item of the list `terms` is one of the integers.
+
+    >>> run(0, (x, y), all_domaino((x, y), range(3)), num(x) > y)
+    ((1, 0), (2, 0), (2, 1))
+    """
+    head, tail = fresh(), fresh()
+    return conde(
+        [Empty(terms)],
+        [Eq(pair(head, tail), terms), domaino(head, integers), all_domaino(tail, integers)],
+    )
 
 
 class InDomain(Constraint):

@@ -43,7 +43,8 @@ class Empty(Constraint):
     def force(cls, waiting: list[Self], state: State, final: bool) -> Goal:
         # Those with a model go first, as each may be a model for others.
         copies = [Eq(e.args[0], end) for e in waiting if (end := e._model(state)) is not None]
-        return All(copies or [Eq(e.args[0], e.default()) for e in waiting])
+        goals = copies or [Eq(e.args[0], e.default()) for e in waiting]
+        return goals[0] if len(goals) == 1 else All(goals)
 
     def _model(self, state: State) -> Term:
         ends = (state.spine(other)[1] for other in self.args[1:])

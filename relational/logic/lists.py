@@ -17,7 +17,7 @@ from relational.logic.goal import Eq, Goal, GoalLike, OneOf
 from relational.logic.reify import is_var, variant
 from relational.logic.rules import builtin, relation
 from relational.logic.state import State
-from relational.logic.terms import Term, freeze, fresh, pair, segment
+from relational.logic.terms import Term, all_plain, freeze, fresh, pair, segment
 
 NATURALS = range(2**62)
 
@@ -112,7 +112,7 @@ def membero(x: Term, ls: Term) -> Goal:
 def _splits(state: State, lst: Term, s: Term, out: Term, default: type = list) -> Goal | None:
     front = known(state, lst)
     if front is not None:
-        return Eq(segment(front, s), out)
+        return Eq(segment(front, s, plain=all_plain(front)), out)
     items, end = items_of(state, out, ordered=True)
     if not is_end(state, end):
         return None
@@ -120,8 +120,8 @@ def _splits(state: State, lst: Term, s: Term, out: Term, default: type = list) -
     cuts = range(len(items) + 1)
     if back is not None:
         cuts = cuts[: max(0, len(cuts) - len(back))][-1:]
-    nil = fresh()
-    splits = ((segment(items, nil, 0, cut), segment(items, end, cut)) for cut in cuts)
+    nil, plain = fresh(), all_plain(items)
+    splits = ((segment(items, nil, 0, i, plain), segment(items, end, i, None, plain)) for i in cuts)
     return lall(Empty(nil, (end,), default), OneOf((lst, s), splits, len(cuts)))
 
 

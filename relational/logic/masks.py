@@ -8,30 +8,33 @@ unified, so aliased and nested variables need no care here.
 
 from collections.abc import Hashable, Iterator
 
-from relational.logic.goal import Control, Goal, Step
+from relational.logic.control import Stats
+from relational.logic.goal import Control, Either, Goal, Step
 from relational.logic.search import Task
 from relational.logic.tabulate import Table
 from relational.logic.terms import Term
 
 
-def search_tables(tables: list[Table]) -> Goal:
+def search_tables(tables: list[Table], stats: Stats) -> Goal:
     """The goal that takes one row of each table, in every way that fits."""
-    plan = Plan(tables)
-    return Take(plan, (1 << len(plan.rows)) - 1, plan.tables, 0, 0)
+    plan = Plan(tables, stats)
+    take = plan.propagate((1 << len(plan.rows)) - 1, list(plan.weights), [])
+    return Either(()) if take is None else take
 
 
 class Plan:
-    """The rows of all the tables. From here on, a table is the mask of its rows."""
+    """The rows of all the tables. From here on, a table is the mask of its rows.
 
-    def __init__(self, tables: list[Table]) -> None:
+    `live` is always the mask of the rows that are not struck out.
+    """
+
+    def __init__(self, tables: list[Table], stats: Stats) -> None:
+        self.stats = stats
         self.rows = [row for table in tables for row in table]
-        self.tables: list[int] = []
         self.table_of: list[int] = []
         for table in tables:
-            mask = ((1 << len(table)) - 1) << len(self.table_of)
-            self.tables.append(mask)
-            self.table_of += [mask] * len(table)
-        self.weights = dict.fromkeys(self.tables, 1)
+            self.table_of += [((1 << len(table)) - 1) << len(self.table_of)] * len(table)
+        self.weights = dict.fromkeys(self.table_of, 1)
         self.failures = 0
 
         claimants: dict[tuple[Hashable, Term], int] = {}
@@ -43,85 +46,82 @@ class Plan:
         on_place: dict[Hashable, int] = {}
         for (place, _), rows in claimants.items():
             on_place[place] = on_place.get(place, 0) | rows
-        # For each claim, the rows that can stand beside it.
-        self.allows = {claim: rows | ~on_place[claim[0]] for claim, rows in claimants.items()}
+        # For each row, those that can stand beside it.
+        self.allows: list[int] = []
+        for row in self.rows:
+            struck = 0
+            for claim in row[3]:
+                struck |= on_place[claim[0]] ^ claimants[claim]
+            self.allows.append(~struck)
 
-    def blame(self, table: int) -> bool:
+    def propagate(self, live: int, tables: list[int], taken: list[int]) -> "Take | None":
+        """Strike out rows until no table forces more, and put the open tables in order."""
+        allows, before = self.allows, 0
+        while live != before:
+            before, still_open = live, []
+            for table in tables:
+                left = live & table
+                if others := left & (left - 1):
+                    still_open.append(table)
+                    if not others & (others - 1):
+                        # Of two rows one must be taken, so what both strike out is gone.
+                        first, last = (left ^ others).bit_length() - 1, left.bit_length() - 1
+                        live &= allows[first] | allows[last]
+                elif left:
+                    taken.append(index := left.bit_length() - 1)
+                    live &= allows[index]
+                else:
+                    self.blame(table)
+                    return None
+            tables = still_open
+        weights = self.weights
+        tables.sort(key=lambda table: (live & table).bit_count() / weights[table])
+        return Take(self, taken, self._branches(live, tables, 0, self.failures) if tables else None)
+
+    def _branches(self, live: int, tables: list[int], start: int, failures: int) -> Iterator[Goal]:
+        """A goal for each live row of `tables[start]`. Those before it are closed."""
+        left = live & tables[start]
+        live ^= left
+        start += 1
+        while left:
+            left ^= (bit := left & -left)
+            index = bit.bit_length() - 1
+            after = live & self.allows[index]
+            if after == live and failures == self.failures and start < len(tables):
+                # Nothing is struck out and nothing has failed, so the order still holds.
+                yield Take(self, [index], self._branches(live, tables, start, failures))
+            elif (take := self.propagate(after, tables[start:], [index])) is not None:
+                yield take
+            else:
+                self.stats.branches += 1
+                self.stats.failures += 1
+
+    def blame(self, table: int) -> None:
         self.weights[table] += 1
         self.failures += 1
-        return False
 
 
 class Take(Control):
-    """Take the row `bit`, if any, and all that it forces. `tables[start:]` are still open.
+    """Unify the rows that are `taken`, then go on to the `branches`, if any table is open."""
 
-    `live` holds the rows not yet struck out. `sorted_at` is the plan's count of failures when
-    the tables were last put in order.
-    """
+    __slots__ = ("branches", "plan", "taken")
 
-    __slots__ = ("bit", "live", "plan", "sorted_at", "start", "tables")
-
-    def __init__(
-        self, plan: Plan, live: int, tables: list[int], start: int, bit: int, sorted_at: int = -1
-    ) -> None:
-        self.plan, self.live, self.tables, self.start = plan, live, tables, start
-        self.bit, self.sorted_at = bit, sorted_at
+    def __init__(self, plan: Plan, taken: list[int], branches: Iterator[Goal] | None) -> None:
+        self.plan, self.taken, self.branches = plan, taken, branches
 
     def step(self, task: Task) -> Step:
-        plan, live, tables, start = self.plan, self.live, self.tables, self.start
-        rows, allows = plan.rows, plan.allows
-        taken = []
-        if self.bit:
-            taken.append(index := self.bit.bit_length() - 1)
-            for claim in rows[index][3]:
-                live &= allows[claim]
-
-        # If nothing was struck out and nothing has failed, the order of the tables still holds.
-        if live != self.live or self.sorted_at != plan.failures:
-            tables, start, before = tables[start:], 0, 0
-            while live != before:
-                before, still_open = live, []
-                for table in tables:
-                    left = live & table
-                    if left & (left - 1):
-                        still_open.append(table)
-                    elif left:
-                        taken.append(index := left.bit_length() - 1)
-                        for claim in rows[index][3]:
-                            live &= allows[claim]
-                    else:
-                        return plan.blame(table)
-                tables = still_open
-            weights = plan.weights
-            tables.sort(key=lambda table: (live & table).bit_count() / weights[table])
-
-        if start < len(tables):
-            task.push(Branch(plan, live, tables, start))
-        for index in taken:
-            u, v, then, _ = rows[index]
-            if not task.state.unify(u, v):
-                return plan.blame(plan.table_of[index])
-            if then:
-                task.push(*then)
+        plan, state = self.plan, task.state
+        waiting: tuple[Goal, ...] = ()
+        for index in self.taken:
+            u, v, then, _ = plan.rows[index]
+            if not state.unify(u, v):
+                plan.blame(plan.table_of[index])
+                return False
+            waiting += then
+        if not (waiting or state.woken):
+            return self.branches is None or task.branch(self.branches)
+        # Constraints run before the search branches.
+        if self.branches is not None:
+            task.push(Take(plan, [], self.branches))
+        task.push(*waiting)
         return True
-
-
-class Branch(Control):
-    """Try each live row of `tables[start]`. It is a step apart, so that constraints run first."""
-
-    __slots__ = ("alternatives",)
-
-    def __init__(self, plan: Plan, live: int, tables: list[int], start: int) -> None:
-        self.alternatives = _takes(plan, live, tables, start, plan.failures)
-
-    def step(self, task: Task) -> Step:
-        return task.branch(self.alternatives)
-
-
-def _takes(plan: Plan, live: int, tables: list[int], start: int, sorted_at: int) -> Iterator[Goal]:
-    left = live & tables[start]
-    live ^= left
-    while left:
-        bit = left & -left
-        left ^= bit
-        yield Take(plan, live, tables, start + 1, bit, sorted_at)

@@ -149,10 +149,10 @@ class Choose(Control):
             first, scope = later.pop(len(endless) if stop else 0)
         elif endless and (sure := [table for table in tables if len(table) == 1]):
             # These may give the unknown lists their shape. Then all can be planned together.
-            first, scope = search_tables(sure), task.scope
+            first, scope = search_tables(sure, task.search.stats), task.scope
             later[:0] = [(_as_goal(table), scope) for table in tables if len(table) > 1]
         else:
-            first, scope = search_tables(tables), task.scope
+            first, scope = search_tables(tables, task.search.stats), task.scope
         if later or position < len(goals):
             task.push(Choose(goals, position, later))
         task.scope = scope

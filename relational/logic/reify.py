@@ -19,6 +19,7 @@ from relational.logic.terms import (
     VAR,
     Term,
     Token,
+    all_plain,
     fresh,
     pair,
     parts,
@@ -29,16 +30,10 @@ from relational.logic.terms import (
 Bindings: TypeAlias = dict[Token, Term]
 
 _NONE: Bindings = {}
-_PLAIN = frozenset({str, int, float, bool, bytes, type(None)})
 
 
 def is_var(term: Term) -> bool:
     return KINDS[type(term)] == VAR
-
-
-def all_plain(terms: Sequence[Term]) -> bool:
-    """A quick test that there is nothing to look for inside these terms."""
-    return _PLAIN.issuperset(map(type, terms))
 
 
 def walk(term: Term, bindings: Bindings) -> Term:
@@ -90,6 +85,13 @@ def reify(term: Term, bindings: Bindings) -> Term:
                 part = bindings[part.token]
             if inner <= ATOM or (inner == TUPLE and all_plain(part)):
                 new.append(part)
+            elif (
+                inner == SEGMENT
+                and part.plain
+                and type(end := walk(part.rest, bindings)) is tuple
+                and not end
+            ):
+                new.append(tuple(part.items[part.start : part.stop]))
             elif id(part) in done:
                 new.append(done[id(part)])
             else:

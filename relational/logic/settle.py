@@ -15,6 +15,8 @@ class Settle(Control):
 
     def step(self, task: Task) -> Step:
         state = task.state
+        if not (state.attributes or state.pending or state.notes):
+            return True
         classes: dict[type[Constraint], list[Constraint]] = {}
         for constraint in state.constraints():
             classes.setdefault(type(constraint), []).append(constraint)

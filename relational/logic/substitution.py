@@ -17,8 +17,10 @@ from relational.logic.terms import (
     SEGMENT,
     TUPLE,
     VAR,
+    Segment,
     Term,
     Token,
+    all_plain,
     parts,
     shape,
     uncons,
@@ -86,7 +88,7 @@ class Substitution:
                             continue
                         return False
                     else:
-                        inner = self._decompose(u, ku, v, kv)
+                        inner = self.decompose(u, ku, v, kv)
                         if inner is None:
                             return False
                         stack.append(pairs)
@@ -106,9 +108,9 @@ class Substitution:
                     return True
                 pairs = stack.pop()
 
-    def _decompose(self, u: Term, ku: int, v: Term, kv: int) -> Pairs | None:
+    def decompose(self, u: Term, ku: int, v: Term, kv: int) -> Pairs | None:
         """The pairs of terms that must unify for `u` and `v` to, or None if they clash."""
-        if ku == kv and ku in (TUPLE, LIST):
+        if ku == kv and (ku == TUPLE or ku == LIST):  # noqa: SIM109
             return zip(u, v) if len(u) == len(v) else None  # noqa: B905
         if OBJECT in (ku, kv):
             return self._decompose_objects(u, v)
@@ -136,6 +138,10 @@ class Substitution:
     def _occurs(self, token: Token, term: Term) -> bool:
         """True if the variable is inside `term`. Adds `term` to `seen`."""
         bindings, seen = self.bindings, self.seen
+        if type(term) is Segment and term.plain:
+            term = term.rest
+        if type(term) is tuple and all_plain(term):
+            return False
         stack = [term]
         while stack:
             inner = walk(stack.pop(), bindings)
@@ -144,7 +150,9 @@ class Substitution:
                 seen[inner.token] = None
             elif kind != ATOM and (key := (_COMPOUND, id(inner))) not in seen:
                 seen[key] = inner  # Kept alive, so that its `id` is not used again.
-                stack += (inner.items, inner.rest) if kind == SEGMENT else parts(inner, kind)
+                held = (inner.items, inner.rest) if kind == SEGMENT else parts(inner, kind)
+                if not all_plain(held):
+                    stack += held
         return token in seen and token in variables(term, bindings)
 
 

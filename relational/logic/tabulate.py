@@ -11,11 +11,25 @@ from relational.logic.control import Stats, TimeLimitError
 from relational.logic.goal import Either, Eq, Goal, OneOf, Step
 from relational.logic.search import Search, Task
 from relational.logic.state import State
-from relational.logic.terms import ATOM, KINDS, LIST, TUPLE, VAR, Term, variable_for
+from relational.logic.substitution import Pairs
+from relational.logic.terms import (
+    ATOM,
+    KINDS,
+    LIST,
+    OBJECT,
+    RECORD,
+    TUPLE,
+    VAR,
+    Term,
+    parts,
+    variable_for,
+)
 
 MAX_ROWS = 1024
 MAX_STEPS = 4096
-MAX_DEPTH = 3
+# How far inside a term to look for claims.
+MAX_DEPTH = 6
+MAX_WIDTH = 64
 
 # A claim gives an atom to a place: a variable, or a position inside its value.
 Claims: TypeAlias = list[tuple[Hashable, Term]]
@@ -51,8 +65,9 @@ def tabulate(task: Task, goal: Goal) -> Table | None:
         if isinstance(part, OneOf):
             if len(table) + part.size > MAX_ROWS:
                 return None
+            [term] = part.args
             for candidate in part.candidates:
-                _add(table, state, part.args[0], candidate, ())
+                _add(table, state, term, candidate, ())
         elif isinstance(part, Either):
             stack += reversed(part.args)
         elif isinstance(part, Eq):
@@ -63,25 +78,48 @@ def tabulate(task: Task, goal: Goal) -> Table | None:
 
 
 def _add(table: Table, state: State, u: Term, v: Term, then: tuple[Goal, ...]) -> None:
-    bindings = state.trial(u, v)
-    if bindings is None:
-        return
     claims: Claims = []
-    for binding in bindings:
-        kind = KINDS[type(binding[1])]
-        if kind == ATOM:
-            claims.append(binding)
-        elif kind != VAR:
-            _claim_inside(claims, state, (binding[0],), binding[1])
-    table.append((u, v, then, claims))
+    if _may_unify(((u, v),), state, claims, MAX_DEPTH):
+        table.append((u, v, then, claims))
+
+
+def _may_unify(pairs: Pairs, state: State, claims: Claims, depth: int) -> bool:
+    """False if the pairs plainly clash. Adds the claims that unifying them would make.
+
+    It binds nothing, and looks only so deep, as a row is really unified when it is taken.
+    """
+    bindings, kinds = state.bindings, KINDS
+    for u, v in pairs:
+        while (ku := kinds[type(u)]) == VAR and u.token in bindings:
+            u = bindings[u.token]
+        while (kv := kinds[type(v)]) == VAR and v.token in bindings:
+            v = bindings[v.token]
+        if ku == VAR:
+            if kv == ATOM:
+                claims.append((u.token, v))
+            elif kv != VAR:
+                _claim_inside(claims, state, (u.token,), v)
+        elif kv == VAR:
+            if ku == ATOM:
+                claims.append((v.token, u))
+            else:
+                _claim_inside(claims, state, (v.token,), u)
+        elif ku == ATOM == kv:
+            if u is not v and u != v:
+                return False
+        elif depth and OBJECT not in (ku, kv):
+            inner = state.decompose(u, ku, v, kv)
+            if inner is None or not _may_unify(inner, state, claims, depth - 1):
+                return False
+    return True
 
 
 def _claim_inside(claims: Claims, state: State, path: tuple[Hashable, ...], term: Term) -> None:
     kind = KINDS[type(term)]
     if kind == ATOM:
         claims.append(((_Inside, path), term))
-    elif kind in (TUPLE, LIST) and len(path) <= MAX_DEPTH and len(term) <= MAX_ROWS:
-        for index, item in enumerate(term):
+    elif kind in (TUPLE, LIST, RECORD) and len(path) <= MAX_DEPTH // 2:
+        for index, item in enumerate(parts(term, kind)[:MAX_WIDTH]):
             _claim_inside(claims, state, (*path, index), state.walk(item))
 
 

@@ -23,6 +23,7 @@ Token: TypeAlias = Hashable
 # with its own class. An OBJECT is all else: dicts, sets, types registered with `unification`.
 VAR, ATOM, TUPLE, LIST, PAIR, SEGMENT, RECORD, OBJECT = range(8)
 
+_PLAIN = frozenset({str, int, float, bool, bytes, type(None)})
 _new = object.__new__
 _serials = count(1)
 
@@ -95,17 +96,27 @@ class Segment:
     """The list `items[start:stop]` followed by `rest`, never empty.
 
     It makes taking a tuple's tail O(1). Only the engine sees one: reifying removes them.
+    `plain` is true if the items are known to pass `all_plain`.
     """
 
-    __slots__ = ("items", "rest", "start", "stop")
+    __slots__ = ("items", "plain", "rest", "start", "stop")
 
-    def __init__(self, items: Sequence[Term], start: int, stop: int, rest: Term) -> None:
-        self.items, self.start, self.stop, self.rest = items, start, stop, rest
+    def __init__(
+        self, items: Sequence[Term], start: int, stop: int, rest: Term, plain: bool
+    ) -> None:
+        self.items, self.start, self.stop, self.rest, self.plain = items, start, stop, rest, plain
 
 
-def segment(items: Sequence[Term], rest: Term, start: int = 0, stop: int | None = None) -> Term:
+def segment(
+    items: Sequence[Term], rest: Term, start: int = 0, stop: int | None = None, plain: bool = False
+) -> Term:
     stop = len(items) if stop is None else stop
-    return Segment(items, start, stop, rest) if start < stop else rest
+    return Segment(items, start, stop, rest, plain) if start < stop else rest
+
+
+def all_plain(terms: Sequence[Term]) -> bool:
+    """A quick test that there is nothing to look for inside these terms."""
+    return type(terms) is range or _PLAIN.issuperset(map(type, terms))
 
 
 def pair(head: Term, tail: Term) -> Term:
@@ -120,7 +131,8 @@ def uncons(term: Term, kind: int) -> tuple[Term, Term] | None:
     if kind == PAIR:
         return term.car, term.cdr
     if kind == SEGMENT:
-        return term.items[term.start], segment(term.items, term.rest, term.start + 1, term.stop)
+        tail = segment(term.items, term.rest, term.start + 1, term.stop, term.plain)
+        return term.items[term.start], tail
     return (term[0], segment(term, () if kind == TUPLE else [], 1)) if term else None
 
 
@@ -154,7 +166,7 @@ def _classify(cls: type) -> int:
     for base in cls.__mro__:
         if base in _BASES:
             return _BASES[base]
-    if cls in (str, int, float, bool, bytes, type(None)):
+    if cls in _PLAIN:
         return ATOM
     if _unify.dispatch(cls, cls, dict) is _unify_object:
         return RECORD

@@ -6,6 +6,7 @@ from cons import cons
 from relational import (
     Relation,
     UndecidedError,
+    all_domaino,
     conde,
     distincto,
     domaino,
@@ -55,14 +56,18 @@ def test_all_different():
     assert run(0, x, distincto((x, y, x))) == ()
     assert run(0, y, distincto(cons(1, x)), eq(x, (y, 2)), membero(y, (1, 2, 3))) == (3,)
     pigeons = vars(30)
-    assert run(0, 0, distincto(pigeons), domaino(pigeons, range(29)), timeout=30) == ()
+    assert run(0, 0, distincto(pigeons), all_domaino(pigeons, range(29)), timeout=30) == ()
 
 
 def test_domains():
     assert run(0, x, domaino(x, range(9, 0, -2)), domaino(y, (3, 4, 5)), eq(x, y)) == (3, 5)
     assert run(0, x, domaino(x, range(3)), membero(x, ("a", 1.0, 1.5, None, (1,)))) == (1,)
     assert run(3, x, domaino(x, range(10**15)), neq(x, 1), num(x) != 2) == (0, 3, 4)
-    assert run(0, x, domaino((x, y), range(10**15)), num(x) + y == 1) == (0, 1)
+    assert run(0, x, all_domaino((x, y), range(10**15)), num(x) + y == 1) == (0, 1)
+    assert run(0, z, all_domaino(z, (1, 2)), eq(z, (x, 2))) == ((1, 2), (2, 2))
+    assert sorted(run(3, z, all_domaino(z, (1, 2)))) == [[], [1], [2]]
+    with pytest.raises(TypeError, match="all_domaino"):
+        domaino((x, y), range(3))
     with pytest.raises(TypeError, match="membero"):
         domaino(x, ["a"])
 

@@ -117,8 +117,10 @@ def build(program, library, variables=VARIABLES):
         case "compare":
             a, b, c = fill(tuple(args[2:]), variables)
             return args[0](args[1](num(a), num(b)), c)
-        case "domaino":
+        case "domaino" if args[0] != "w":
             return ours.domaino(fill(args[0], variables), args[1])
+        case "domaino":
+            return ours.all_domaino([fill(args[0], variables)], args[1])
         case "facts":
             facts(rows := Relation(), *args[0])
             return rows(*fill(tuple(args[1:]), variables))
