@@ -12,12 +12,14 @@ import argparse
 import importlib
 import json
 import multiprocessing
+import os
 import resource
 import subprocess
 import sys
 from math import inf
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 from time import perf_counter
 
 import grids_peers as peers
@@ -98,12 +100,16 @@ def start_up(runs=9):
         [sys.executable, "-c", "import kanren"],
     ]
 
-    def wall(command):
+    def wall(command, cache):
+        # Both run from bytecode, as installed packages do, whatever this shell's settings are.
+        settings = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": cache}
         start = perf_counter()
-        subprocess.run(command, check=True, capture_output=True)
+        subprocess.run(command, check=True, capture_output=True, env=settings)
         return perf_counter() - start
 
-    return map(median, zip(*([wall(c) for c in commands] for _ in range(runs)), strict=True))
+    with TemporaryDirectory() as cache:
+        _, *rounds = ([wall(command, cache) for command in commands] for _ in range(runs + 1))
+    return map(median, zip(*rounds, strict=True))
 
 
 def main():

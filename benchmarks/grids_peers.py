@@ -142,11 +142,10 @@ def cadical(groups, clues):
 CLPFD = """
 :- use_module(library(clpfd)).
 solution(Vs) :- Vs = [{variables}], Vs ins 1..{n}, {constraints}, labeling([ff], Vs).
-warm :- length(Vs, 3), Vs ins 1..3, all_distinct(Vs), labeling([ff], Vs), !.
 main :-
-    warm, findall(x, limit(1, true), _), get_time(Start),
     Goal = findall(Vs, limit(2, solution(Vs)), All),
-    catch(call_with_time_limit({limit}, Goal), time_limit_exceeded, halt),
+    catch(call_with_time_limit({limit}, \\+ \\+ Goal), time_limit_exceeded, halt),
+    get_time(Start), Goal,
     get_time(End), Seconds is End - Start, format("[~6f, ~w]~n", [Seconds, All]).
 """
 CLPFD_FORMS = {
@@ -160,7 +159,7 @@ CLPFD_FORMS = {
 
 
 def clpfd(groups, clues, limit):
-    """The solutions, and the seconds that they took inside swipl, after it had loaded all."""
+    """The solutions, and the seconds that they took inside swipl, on a second, warm run."""
     values = [v for group in groups for v in group]
     constraints = [
         CLPFD_FORMS["same" if (kind, k) == ("offset", 0) else kind].format(a=a, b=b, k=k)

@@ -7,6 +7,7 @@ with an *escape*: a list of literals, any of which frees it from holding.
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations, count
 
 from pysat.solvers import Gluecard4
@@ -62,6 +63,11 @@ def solutions(
             encoding.forbid(enumerate(solution))
 
 
+@lru_cache(maxsize=4096)
+def _members(mask: int) -> tuple[int, ...]:
+    return tuple(members(mask))
+
+
 class _Encoding:
     def __init__(self, problem: Problem, solver: Gluecard4, tick: Tick) -> None:
         self.solver, self.tick, self.domains = solver, tick, problem.domains
@@ -114,7 +120,7 @@ class _Encoding:
         for first, domain in enumerate(self.domains):
             if literals[first]:
                 continue
-            literals[first] = {value: next(self.fresh) for value in members(domain)}
+            literals[first] = {value: next(self.fresh) for value in _members(domain)}
             self.add(list(literals[first].values()))
             self._at_most_one(list(literals[first].values()), [])
             reached = [first]
@@ -158,7 +164,7 @@ class _Encoding:
             if barred.bit_count() == 1:
                 self.add([*escape, -literal, -theirs[barred.bit_length() - 1]])
             elif barred:
-                self.add([*escape, -literal, *[theirs[other] for other in members(allowed)]])
+                self.add([*escape, -literal, *[theirs[other] for other in _members(allowed)]])
 
     def _rows(self, scope: Sequence[int], rows: Iterable[Row], escape: list[int]) -> None:
         """Each value needs a row that holds it, and a row needs all of its values."""

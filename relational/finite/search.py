@@ -7,8 +7,9 @@ from typing import NamedTuple
 from relational.finite.constraints import Problem, Row, Tick
 from relational.finite.propagation import Network
 
-# Dead ends in a row, times variables, after which encoding for SAT is the cheaper way on.
-_PATIENCE = 2000
+# Branching soon settles a small problem but seldom a large one, so the number of dead ends in a
+# row that it is allowed is this, divided by the square of the number of variables.
+_PATIENCE = 50_000
 
 
 class Decision(NamedTuple):
@@ -45,7 +46,7 @@ def solutions(
     if root is None:
         return
     if budget is None:
-        budget = max(8, _PATIENCE // (len(root) + 1))
+        budget = max(3, _PATIENCE // (len(root) ** 2 + 1))
     dead_ends = 0
     # Each entry is a node to visit: its own domains, its variables that may be open, its path.
     stack: list[tuple[list[int], Sequence[int], Decision | None]]

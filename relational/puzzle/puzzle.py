@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from itertools import islice
 from types import MappingProxyType
+from typing import TYPE_CHECKING
 
 from relational.logic import Goal, Term
 from relational.puzzle import classic, display
@@ -12,10 +13,13 @@ from relational.puzzle.errors import PuzzleError, cite
 from relational.puzzle.formula import Value
 from relational.puzzle.grid import Grid
 from relational.puzzle.limits import MAX_CLUES, MAX_PUZZLE_LENGTH
-from relational.puzzle.model import Model
+from relational.puzzle.model import Model, time_limit
 from relational.puzzle.names import qualified
 from relational.puzzle.notation import Notation, Relations
 from relational.puzzle.result import Result, Solution, solution
+
+if TYPE_CHECKING:
+    from relational.puzzle.explain import Explanation
 
 
 class Puzzle:
@@ -95,6 +99,20 @@ class Puzzle:
     def redundant(self, *, timeout: float | None = None) -> tuple[ParsedClue, ...]:
         """The clues that follow from the others. Any one may go, but perhaps not all together."""
         return tuple(self.clues[index] for index in self.model(timeout).redundant())
+
+    def explain(self, why: str | None = None, *, timeout: float | None = None) -> "Explanation":
+        """The solution step by step, or only the steps behind the place of the value `why`."""
+        from relational.puzzle.explain import Explainer
+
+        with time_limit(timeout):
+            return Explainer(self).everything() if why is None else Explainer(self).why(why)
+
+    def hint(self, known: Iterable[str] = (), *, timeout: float | None = None) -> "Explanation":
+        """The next step from the `known` facts, such as "milk = 3", and any mistakes in them."""
+        from relational.puzzle.explain import Explainer
+
+        with time_limit(timeout):
+            return Explainer(self).hint(known)
 
     def goal(self, houses: Term) -> Goal:
         """The whole puzzle as a goal: `houses` is a list of tuples, fields in category order."""

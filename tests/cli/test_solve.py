@@ -56,6 +56,20 @@ def test_each_example_has_one_solution(solve, name):
     assert out.endswith("This is the only solution.\n")
 
 
+def test_the_bundled_riddle_is_answered(solve):
+    status, out, _ = solve("einstein", "--left-of", "anywhere")
+    assert status == 0
+    assert out.endswith("This is the only solution.\n\nWho keeps the fish? German\n")
+
+
+def test_left_of_anywhere_leaves_the_riddle_open(solve, public_puzzles):
+    options = ["--left-of", "anywhere", "--json", "--count"]
+    status, out, _ = solve(public_puzzles / "einstein.txt", *options)
+    line = json.loads(out)
+    assert (status, line["count"], line["answers"]) == (1, 7, [""])
+    assert line["notes"][-1].count(" or ") == 2
+
+
 def test_the_riddle_as_a_csp(solve, public_puzzles):
     status, out, _ = solve(public_puzzles / "einstein-csp.txt", "--json", "--redundant")
     (line,) = lines(out)

@@ -1,0 +1,112 @@
+"""The banner and the help, with examples from the puzzle at hand."""
+
+import builtins
+import inspect
+import json
+import os
+import textwrap
+from collections.abc import Mapping
+
+from relational.cli.repl.session import Command
+from relational.cli.repl.street import house_class
+from relational.cli.repl.workspace import Workspace
+from relational.logic import Relation, Rule
+from relational.puzzle import Puzzle, PuzzleError, Question
+from relational.puzzle.errors import cite, did_you_mean, harmless
+from relational.puzzle.formula import Value
+
+_OVERVIEW = """\
+This is Python, and a goal on its own is run as a query. In a query, an unbound
+capitalised name is a logic variable, _ is a fresh one, and a comma is "and".
+
+  {example}
+  membero(X, (1, 2, 3)), num(X) > 1
+
+After an answer, ; gives the next, * gives all, and Enter stops.
+
+{commands}
+
+If a variable of yours has a command's name, write the command as :count.
+{relations}"""
+
+
+def banner(puzzle: Puzzle, source: str) -> str:
+    question, query = example(puzzle)
+    lines = [
+        summary(puzzle, source),
+        *notes(puzzle),
+        f"{question}  {query}",
+        "Enter a query, Python or `help`. Tab completes, and Ctrl-D leaves.",
+    ]
+    return "\n".join(map(harmless, lines))
+
+
+def summary(puzzle: Puzzle, source: str) -> str:
+    title, clues = puzzle.title or os.path.basename(source), len(puzzle.clues)
+    return f"{title}: {clues} clue{'s' * (clues != 1)} on {', '.join(puzzle.categories)}."
+
+
+def notes(puzzle: Puzzle) -> list[str]:
+    return [f"Note: {note}" for note in puzzle.notes]
+
+
+def example(puzzle: Puzzle) -> tuple[str, str]:
+    """The puzzle's first question, or one made up, and the query that asks it."""
+    last = puzzle.grid.values[-1]
+    text, subject, asks, _ = [*puzzle.questions, Question(f"Where is {last.name}?", last)][0]
+    fields = dict(zip(puzzle.categories, house_class(puzzle.grid)._fields, strict=True))
+    unknown = "Who" if text.lower().startswith("who") else "What"
+    arguments = [f"{fields[asks]}={unknown}" if asks else "N"]
+    if not isinstance(subject, Value):
+        arguments.insert(0, str(subject))
+    elif subject.category != asks:
+        arguments.append(f"{fields[subject.category]}={literal(subject.name)}")
+    return text, f"house({', '.join(arguments)})"
+
+
+def literal(text: str) -> str:
+    """`text` as a Python string that is safe to show, in double quotes if it can be."""
+    return json.dumps(text, ensure_ascii=False) if text.isprintable() else repr(text)
+
+
+def overview(workspace: Workspace, commands: Mapping[str, Command]) -> str:
+    relations = [name for name, value in workspace.names.items() if _makes_goals(value)]
+    return _OVERVIEW.format(
+        example=example(workspace.puzzle)[1],
+        commands="\n".join(
+            f"  {it.usage:18}{it.summary}" for it in commands.values() if it.summary
+        ),
+        relations=textwrap.fill(f"Relations: {', '.join(sorted(relations))}.", 79),
+    )
+
+
+def about(topic: str, workspace: Workspace, commands: Mapping[str, Command]) -> str:
+    """A command's usage, or the signature and docstring of anything with a name."""
+    if topic in commands and topic not in workspace.names:
+        usage, summary, _ = commands[topic]
+        return f"{usage}: {summary or commands['exit'].summary}"
+    first, *attributes = topic.split(".")
+    names = vars(builtins) | workspace.names
+    if first not in names:
+        hint = did_you_mean(first, [*names, *commands], "`help` lists what there is.")
+        raise PuzzleError(f"nothing is called {cite(first)}. {hint}")
+    thing = names[first]
+    for attribute in attributes:
+        thing = getattr(thing, attribute)
+    documented = thing.function if isinstance(thing, Rule) else thing
+    return f"{topic}{signature(thing)}\n{inspect.getdoc(documented) or ''}".rstrip()
+
+
+def signature(thing: object) -> str:
+    """The parameters of a function without their types; nothing for any other value."""
+    try:
+        parameters = inspect.signature(thing).parameters.values()  # type: ignore[arg-type]
+    except (TypeError, ValueError):
+        return ""
+    return f"({', '.join(str(it.replace(annotation=it.empty)) for it in parameters)})"
+
+
+def _makes_goals(thing: object) -> bool:
+    if inspect.isfunction(thing):
+        return thing.__annotations__.get("return") in ("Goal", Rule.__call__.__annotations__)
+    return isinstance(thing, Rule | Relation)

@@ -1,0 +1,110 @@
+"""Where one entry ends, and whether it is a command or Python."""
+
+import ast
+import codeop
+import re
+import warnings
+from collections.abc import Container, Iterable, Iterator
+from typing import NamedTuple
+
+_COMMAND = re.compile(r"(:?)([a-z]+)(?:\.?|\((.*)\)\.?|\s+(.*))", re.S)
+_ASKS_HELP = re.compile(r"\?\s*([\w.]*)|([\w.]+)\?")
+_OPENS_BLOCK = re.compile(r"@|(?:async|class|def|for|if|try|while|with)\b|match\b.*:\s*(?:#.*)?\n")
+_CONTINUES_BLOCK = re.compile(r"$|[\s#]|(?:elif|else|except|finally)\b")
+
+
+class Entry(NamedTuple):
+    """A statement, query or command, and the number of its first line."""
+
+    text: str
+    line: int
+
+
+class Invocation(NamedTuple):
+    name: str
+    argument: str
+
+
+def parse(source: str) -> ast.Module | None:
+    """`source` as Python, if that is what it is."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def invocation(text: str, commands: Container[str], bound: Container[str]) -> Invocation | None:
+    """The command that `text` gives. Python comes first where it assigns or uses a `bound` name.
+
+    >>> invocation("drop 3", {"drop"}, bound=())
+    Invocation(name='drop', argument='3')
+    >>> invocation("drop = 3", {"drop"}, bound=()), invocation("drop", {"drop"}, bound={"drop"})
+    (None, None)
+    """
+    text = text.strip()
+    if asked := _ASKS_HELP.fullmatch(text):
+        return Invocation("help", asked[1] or asked[2] or "")
+    if not (match := _COMMAND.fullmatch(text)):
+        return None
+    colon, name, in_brackets, after_space = match.groups()
+    if not colon:
+        if name not in commands:
+            return None
+        if (tree := parse(text)) and (name in bound or not isinstance(tree.body[0], ast.Expr)):
+            return None
+    return Invocation(name, in_brackets or after_space or "")
+
+
+def unquoted(text: str) -> str:
+    """`text`, or the string that it spells if it is all in quotes."""
+    match parse(text):
+        case ast.Module([ast.Expr(ast.Constant(str(string)))]) if text.count(text[-1]) == 2:
+            return string
+    return text
+
+
+def is_unfinished(source: str) -> bool:
+    """True if more lines could make Python of `source`, which is not Python yet."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return codeop.compile_command(source, symbol="exec") is None
+    except (SyntaxError, ValueError, OverflowError, RecursionError, MemoryError):
+        return False
+
+
+def is_block(source: str) -> bool:
+    """True of a `def`, a loop or the like, to which one more line can always be added."""
+    return bool(_OPENS_BLOCK.match(source + "\n"))
+
+
+def entries(lines: Iterable[str], commands: Container[str]) -> Iterator[Entry]:
+    r"""The entries of a script. As in a file, a block ends where its indentation does.
+
+    >>> [entry.text for entry in entries(["if x:", "  f(", ")", "", "  g()", "undo"], {"undo"})]
+    ['if x:\n  f(\n)\n\n  g()', 'undo']
+    """
+    text, first = "", 0
+    for number, line in enumerate(lines, 1):
+        line = line.rstrip("\r\n")
+        if is_block(text) and not _CONTINUES_BLOCK.match(line) and not is_unfinished(text):
+            yield Entry(text.rstrip(), first)
+            text = ""
+        if text:
+            text += f"\n{line}"
+        else:
+            text, first = line.lstrip("\ufeff \t").removeprefix("?- "), number
+        if not text.strip() or text.startswith("#"):
+            text = ""
+        elif not is_block(text) and not goes_on(text, commands):
+            yield Entry(text.rstrip(), first)
+            text = ""
+    if text:
+        yield Entry(text.rstrip(), first)
+
+
+def goes_on(text: str, commands: Container[str]) -> bool:
+    """True if an entry is cut short. Only a command that takes a query may span lines."""
+    if command := invocation(text, commands, bound=()):
+        return command.name in ("time", "trace") and is_unfinished(command.argument)
+    return is_unfinished(text)

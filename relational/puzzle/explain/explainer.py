@@ -1,0 +1,174 @@
+"""Explain a whole puzzle, one value's place in it, or only the next step."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from relational.finite.constraints import members
+from relational.puzzle import display
+from relational.puzzle.errors import PuzzleError, cite
+from relational.puzzle.explain import proof
+from relational.puzzle.explain.cells import Mark
+from relational.puzzle.explain.explanation import Explanation, Fact, Step
+from relational.puzzle.explain.ladder import Board, Ladder
+from relational.puzzle.explain.proof import Inference, Refutation
+from relational.puzzle.explain.rules import Rule
+from relational.puzzle.explain.supposition import reason
+from relational.puzzle.explain.wording import Wording
+from relational.puzzle.formula import Formula, Measure, Value, walk
+
+if TYPE_CHECKING:
+    from relational.puzzle.puzzle import Puzzle
+
+
+class Explainer:
+    def __init__(self, puzzle: Puzzle) -> None:
+        self.puzzle, self.result, self.model = puzzle, puzzle.solve(), puzzle.model()
+        self.ladder = Ladder(self.model)
+        self.cells = self.ladder.cells
+        self.wording = Wording(puzzle.grid, self.cells, puzzle.clues)
+        self.false = self.cells.sanity - 1
+        if self.result.status != "none":
+            for house, options in enumerate(self.result.candidates):
+                for category, name, variable in puzzle.grid.values:
+                    if name in options[category]:
+                        self.false ^= 1 << variable * puzzle.size + house
+
+    def everything(self) -> Explanation:
+        explanation = self._explanation(self._proof(self.ladder.board(), []))
+        ending = self.result.blocks()
+        if self.result.status == "multiple":
+            ending.insert(0, ["The clues run out here."])
+        elif self.result.status == "unique":
+            hardest = explanation.hardest_rule
+            ending.append([f"Difficulty: {hardest.grade}. The hardest rule needed is {hardest}."])
+        return replace(explanation, ending=ending)
+
+    def why(self, name: str) -> Explanation:
+        try:
+            variable = self.puzzle.notation.value(name).variable
+        except PuzzleError as error:
+            raise PuzzleError(f"the question why {error.message}") from None
+        if self.result.status == "none":
+            return self.everything()
+        row, words = self.cells.row(variable), self.wording
+        steps = self._proof(self.ladder.board(), [])
+        houses = list(members(self.cells.domain(~self.false, variable)))
+        marks = [mark for step in steps for mark in step.concludes]
+        if len(houses) == 1:
+            goals = [mark for mark in marks if mark.holds and row >> mark.cell & 1]
+            return self._explanation(proof.behind(steps, goals))
+        goals = [mark for mark in marks if self.cells.ruled_out(mark) & row]
+        options = f"{words.names[variable]} can {words.be_in} {words.houses(houses, 'or')}"
+        ending = [[f"The clues run out here: {options}."]]
+        return self._explanation(proof.behind(steps, goals), ending)
+
+    def hint(self, known: Iterable[str]) -> Explanation:
+        texts = [known] if isinstance(known, str) else list(known)
+        formulas = dict(zip(texts, map(self._fact, texts), strict=True))
+        mistakes = self._mistakes(formulas)
+        board, given = self._board([f for text, f in formulas.items() if text not in mistakes])
+        before = board.placed
+        steps = self._proof(board, given, stop_at_a_placement=self.result.status != "none")
+        ending = []
+        if self.result.status == "none":
+            ending = ["The puzzle has no solution, so its steps lead to a contradiction."]
+        elif not steps:
+            is_solved = before.bit_count() == len(self.puzzle.grid.values)
+            ending = ["The puzzle is solved." if is_solved else "The clues settle nothing more."]
+        return Explanation(
+            self.puzzle,
+            self.result.status,
+            tuple(map(self._step, steps[:1])),
+            [ending],
+            self._facts([*self.cells.pins, *given]),
+            tuple(mistakes),
+        )
+
+    def _fact(self, text: str) -> Formula:
+        if not isinstance(text, str):
+            raise PuzzleError(f'the known fact {text!r} is not text. Write it like "milk = 3".')
+        try:
+            return self.puzzle.notation.parse(text)
+        except PuzzleError as error:
+            raise PuzzleError(f"the known fact {cite(text)} {error.message}") from None
+
+    def _mistakes(self, known: dict[str, Formula]) -> list[str]:
+        """Each fact that fits no solution along with the sound facts before it."""
+        # Where the clues themselves clash, facts can only be held against one another.
+        kept = [] if self.result.status == "none" else list(self.model.clues)
+        mistakes = []
+        for text, lowered in zip(known, self.model.lower(known.values()), strict=True):
+            if self.model.is_satisfiable([*kept, lowered]):
+                kept.append(lowered)
+            else:
+                mistakes.append(text)
+        return mistakes
+
+    def _board(self, known: Sequence[Formula]) -> tuple[Board, list[Mark]]:
+        """A board with the cells that the user's facts speak of, and nothing that follows."""
+        board, given = self.ladder.board(), []
+        own = Ladder(self.model, self.model.lower(known))
+        start = own.board()
+        for clue in own.clues:
+            if found := own.from_clue(Rule.CLUE_ALONE, clue, self.cells.start, start):
+                self.ladder.mark(board, found.placed, found.struck)
+                given += proof.concluded([found])
+        return board, list(dict.fromkeys(given))
+
+    def _proof(
+        self, board: Board, given: list[Mark], stop_at_a_placement: bool = False
+    ) -> list[Inference]:
+        before = board.placed
+
+        def is_enough() -> bool:
+            return stop_at_a_placement and board.placed != before
+
+        reason(self.ladder, board, given, self.false, is_enough)
+        found = proof.concluded(board.trail)
+        goals = [mark for mark in found if mark.holds]
+        if self.ladder.is_refuted(board):
+            goals = [self.cells.contradiction]
+        elif not is_enough():
+            # Where the clues run out, the eliminations that no placement implies are results too.
+            left = self.cells.left_by([*given, *goals])
+            goals += [mark for mark in found if not mark.holds and left >> mark.cell & 1]
+        return proof.prove(self.ladder, given, board.trail, goals)
+
+    def _explanation(
+        self, inferences: Sequence[Inference], ending: Sequence[display.Block] = ()
+    ) -> Explanation:
+        steps = [self._step(inference) for inference in inferences]
+        if pins := self._facts(self.cells.pins):
+            steps.insert(0, Step(self.wording.order(), Rule.ORDER, (), (), pins))
+        return Explanation(self.puzzle, self.result.status, tuple(steps), ending)
+
+    def _step(self, inference: Inference) -> Step:
+        rule, premise, because, concludes = inference
+        clues = [self.puzzle.clues[index] for index in premise.clues]
+        # The rows' own values go without saying in a sentence, but a step still rests on them.
+        nodes = (node for clue in clues for node in walk(clue.formula))
+        if self.cells.pins and any(
+            isinstance(node, Value | Measure) and node.category == self.puzzle.order_by
+            for node in nodes
+        ):
+            because = (*self.cells.pins, *because)
+        step = Step(
+            self.wording.sentence(inference),
+            rule,
+            tuple(clue.number for clue in clues),
+            self._facts(because),
+            () if self.cells.contradiction in concludes else self._facts(concludes),
+        )
+        if isinstance(premise, Refutation):
+            (supposes,) = self._facts([premise.supposed])
+            return replace(step, supposes=supposes, steps=tuple(map(self._step, premise.proof)))
+        return step
+
+    def _facts(self, marks: Iterable[Mark]) -> tuple[Fact, ...]:
+        values, size = self.puzzle.grid.values, self.puzzle.size
+        return tuple(
+            Fact(*values[cell // size][:2], cell % size + 1, holds) for cell, holds in marks
+        )

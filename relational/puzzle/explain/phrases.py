@@ -1,0 +1,107 @@
+"""Words for values, houses and facts. With no street, a house goes by its row's value.
+
+No value is the subject of "is" or "has", since it may be a plural: "dogs", "Blends".
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from relational.finite.constraints import members
+from relational.puzzle.explain.cells import Cells, Mark
+from relational.puzzle.grid import Grid, fold
+from relational.puzzle.names import NUMERAL
+
+
+def listed(items: Iterable[str], word: str = "and") -> str:
+    """Items in a sentence.
+
+    >>> listed("abc", "or"), listed(["a and b", "c"])
+    ('a, b or c', 'a and b, and c')
+    """
+    *rest, last = items
+    comma = "," * any(" and " in item or " or " in item for item in rest)
+    return f"{', '.join(rest)}{comma} {word} {last}" if rest else last
+
+
+class Phrases:
+    def __init__(self, grid: Grid, cells: Cells) -> None:
+        self.grid, self.cells, self.size = grid, cells, grid.size
+        uses = Counter(fold(value.name) for value in grid.values)
+        self.names = [
+            f"{category} {name}" if uses[fold(name)] > 1 or NUMERAL(name) else name
+            for category, name, _ in grid.values
+        ]
+        self._rows = [self.names[value.variable] for value in grid.pinned]
+        self.place = grid.order_by or "house"
+        self.be_in = "go with" if self._rows else "be in"
+
+    def values(self, variables: Iterable[int], word: str = "and") -> str:
+        return listed((self.names[x] for x in variables), word)
+
+    def houses(self, houses: Iterable[int], word: str = "and") -> str:
+        if self._rows:
+            return listed((self._rows[house] for house in houses), word)
+        numbers = [str(house + 1) for house in houses]
+        return f"house{'s' * (word == 'and' and len(numbers) > 1)} {listed(numbers, word)}"
+
+    def at(self, variables: Iterable[int], houses: Iterable[int]) -> str:
+        """As in "coffee and green in house 4"."""
+        link = "with" if self._rows else "in"
+        return f"{self.values(variables)} {link} {self.houses(houses, 'or')}"
+
+    def has(self, house: int, variables: Iterable[int]) -> str:
+        verb = "goes with" if self._rows else "has"
+        return f"{self.houses([house])} {verb} {self.values(variables)}"
+
+    def by_house(self, cells: Iterable[int]) -> dict[int, list[int]]:
+        groups: dict[int, list[int]] = {}
+        for cell in cells:
+            groups.setdefault(cell % self.size, []).append(cell // self.size)
+        return dict(sorted(groups.items()))
+
+    def placing(self, cells: Iterable[int]) -> str:
+        return listed(self.at(values, [house]) for house, values in self.by_house(cells).items())
+
+    def outcome(self, concludes: Sequence[Mark]) -> str:
+        """What a premise does, as in "puts milk in house 3" or "rules out house 1 for red"."""
+        if self.cells.contradiction in concludes:
+            return "cannot hold"
+        parts = []
+        if placed := [cell for cell, holds in concludes if holds]:
+            parts.append(f"{'pairs' if self._rows else 'puts'} {self.placing(placed)}")
+        struck = sum(1 << cell for cell, holds in concludes if not holds)
+        alike: dict[int, list[int]] = {}
+        for x in sorted(self.cells.variables(struck)):
+            alike.setdefault(self.cells.domain(struck, x), []).append(x)
+        if alike:
+            groups = (f"{self.houses(members(h))} for {self.values(xs)}" for h, xs in alike.items())
+            parts.append(f"rules out {listed(groups)}")
+        return listed(parts)
+
+    def grounds(self, because: Sequence[Mark], variables: Sequence[int]) -> str:
+        """What `because` tells of some values: where they are, or where they cannot be."""
+        own = [cell for cell, holds in because if holds and cell // self.size in variables]
+        parts = [self.has(house, values) for house, values in self.by_house(own).items()]
+        rest = [mark for mark in because if not (mark.holds and mark.cell in own)]
+        left = self.cells.left_by(rest)
+        alike: dict[tuple[int, tuple[int, ...]], list[int]] = {}
+        for x in variables:
+            row = self.cells.row(x)
+            if self.cells.start & ~left & row and not any(row >> cell & 1 for cell in own):
+                takers = tuple(m.cell for m in rest if m.holds and self.cells.ruled_out(m) & row)
+                alike.setdefault((self.cells.domain(left, x), takers), []).append(x)
+        parts += (self._limits(values, *key) for key, values in alike.items())
+        return listed(parts) if parts else ""
+
+    def _limits(self, variables: list[int], domain: int, takers: Sequence[int]) -> str:
+        gone = [house for house in range(self.size) if not domain >> house & 1]
+        taken = self.by_house(takers)
+        owners = [x for values in taken.values() for x in values]
+        if 0 < domain.bit_count() < len(gone):
+            claim = f"can only {self.be_in} {self.houses(members(domain), 'or')}"
+        else:
+            claim = f"cannot {self.be_in} {self.houses(gone, 'or')}"
+            if list(taken) == gone:
+                return f"{self.values(variables)} {claim} (taken by {self.values(owners)})"
+        aside = f" ({self.houses(taken)} being taken by {self.values(owners)})" if taken else ""
+        return f"{self.values(variables)} {claim}{aside}"

@@ -1,0 +1,159 @@
+"""What a step can argue from: a line of the grid, a clue, or two of those together.
+
+Nearly every argument is one by *cases*: list the ways in which the premise can still hold, and
+rule out what all of them rule out. A clue's cases come from its constraint in the puzzle's model.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import groupby
+from math import inf, perm, prod
+from typing import NamedTuple
+
+from relational.finite import search
+from relational.finite.constraints import AllDifferent, AllOf, InTable, Problem, members
+from relational.puzzle.explain.cells import Cells
+from relational.puzzle.lowering import Lowered
+from relational.puzzle.model import Model
+
+# A clue's cases are listed if there can be no more than this many, in no more than this room.
+_MOST_CASES = 3000
+_MOST_BITS = 4_000_000
+
+
+class Case(NamedTuple):
+    """Some cells that hold together, and all their rivals."""
+
+    cells: int
+    rivals: int
+
+
+class Premise(ABC):
+    """It depends only on the cells of `scope`. `clues` are indices into the puzzle's clues."""
+
+    scope: int
+    clues: tuple[int, ...] = ()
+
+    @abstractmethod
+    def refutes(self, candidates: int, among: int) -> int:
+        """The cells of `among` that cannot hold: all of them, if the premise itself cannot."""
+
+
+class Choice(Premise):
+    """A premise whose cases can be listed."""
+
+    @abstractmethod
+    def cases(self, candidates: int) -> list[Case]: ...
+
+    def refutes(self, candidates: int, among: int) -> int:
+        for case in self.cases(candidates):
+            among &= case.rivals
+        return among
+
+
+class Line(Choice):
+    """A value is in some house, or a house has some value of a category."""
+
+    def __init__(self, cells: Cells, scope: int) -> None:
+        self.cells, self.scope = cells, scope
+
+    def cases(self, candidates: int) -> list[Case]:
+        return [Case(1 << it, self.cells.rivals(it)) for it in members(candidates & self.scope)]
+
+
+class Both(Premise):
+    def __init__(self, one: Choice, other: Choice) -> None:
+        self.parts = one, other
+        self.scope = one.scope | other.scope
+        self.clues = tuple(sorted(one.clues + other.clues))
+
+    def refutes(self, candidates: int, among: int) -> int:
+        one, other = self.parts
+        return refuted_by_both(one.cases(candidates), other.cases(candidates), among)
+
+
+def refuted_by_both(ones: list[Case], others: list[Case], among: int) -> int:
+    """The cells of `among` that are ruled out wherever a case of each list fits the other."""
+    for _, rivals in ones:
+        if among & rivals != among:
+            for cells, more in others:
+                if not cells & rivals:
+                    among &= rivals | more
+                    if not among:
+                        return 0
+    return among
+
+
+class CluePremise(Premise):
+    """A clue about the values `variables`. `strikes` remembers what it refutes of their cells."""
+
+    def __init__(self, cells: Cells, index: int, variables: Sequence[int]) -> None:
+        self.cells, self.clues, self.variables = cells, (index,), variables
+        self.rows = [cells.row(variable) for variable in variables]
+        self.scope = sum(self.rows) | cells.sanity
+        self.strikes = lru_cache(maxsize=1024)(lambda own: self.refutes(own, own))
+
+
+class ListedClue(CluePremise, Choice):
+    def __init__(
+        self, cells: Cells, index: int, variables: Sequence[int], rows: Iterable[Sequence[int]]
+    ) -> None:
+        super().__init__(cells, index, variables)
+        self._cases = []
+        for row in rows:
+            held = rivals = 0
+            for variable, house in zip(variables, row, strict=True):
+                held |= 1 << variable * cells.size + house
+                rivals |= cells.rivals(variable * cells.size + house)
+            if not held & rivals:
+                self._cases.append(Case(held, rivals))
+
+    def cases(self, candidates: int) -> list[Case]:
+        gone = self.scope & ~candidates
+        return [case for case in self._cases if not case.cells & gone]
+
+
+class WideClue(CluePremise):
+    """A clue with too many cases. Propagation finds less, but is exact once all is placed."""
+
+    def __init__(
+        self, cells: Cells, index: int, variables: Sequence[int], problem: Problem
+    ) -> None:
+        super().__init__(cells, index, variables)
+        self._constraint = AllOf(problem.constraints)
+        self._domains = {x: problem.domains[x] for x in self._constraint.scope}
+
+    def refutes(self, candidates: int, among: int) -> int:
+        domains = self._domains | {x: self.cells.domain(candidates, x) for x in self.variables}
+        if not all(domains.values()):
+            return among
+        while changed := self._constraint.narrow(domains):
+            pass
+        if changed is None:
+            return among
+        kept = sum(domains[x] << x * self.cells.size for x in self.variables) | self.cells.sanity
+        return among & self.scope & ~kept
+
+
+def of_clue(model: Model, cells: Cells, index: int, clue: Lowered) -> CluePremise:
+    """A clue as a premise. It knows that values of one category are in different houses."""
+    constraint, definitions = clue
+    is_table = isinstance(constraint, InTable) and not definitions
+    most = min(_MOST_CASES, _MOST_BITS // cells.sanity.bit_length())
+    if isinstance(constraint, InTable) and is_table and len(constraint.table.rows) <= most:
+        return ListedClue(cells, index, constraint.scope, constraint.table.rows)
+    own = AllOf([constraint, *(definition.constraint for definition in definitions)])
+    variables = [x for x in own.scope if x < len(model.grid.values)]
+    kin = [tuple(group) for _, group in groupby(sorted(variables), lambda x: x // cells.size)]
+    domains = [
+        mask if x in own.scope else 1 for x, mask in enumerate(model.problem([clue]).domains)
+    ]
+    problem = Problem(domains, [own, *map(AllDifferent, kin)])
+    free = ([x for x in group if domains[x].bit_count() > 1] for group in kin)
+    if prod(perm(cells.size, len(group)) for group in free) > most:
+        return WideClue(cells, index, variables, problem)
+    found = search.solutions(problem, model.clock.check, budget=inf)
+    return ListedClue(
+        cells, index, variables, ([*map(row.__getitem__, variables)] for row in found)
+    )

@@ -1,0 +1,138 @@
+"""From a trail of deductions to a proof: only what is needed, each with the least it rests on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from relational.finite.analysis import minimal_conflict
+from relational.finite.constraints import members
+from relational.puzzle.explain.cells import Cells, Mark
+from relational.puzzle.explain.ladder import Deduction, Ladder
+from relational.puzzle.explain.premises import Premise
+from relational.puzzle.explain.rules import Rule
+
+
+class Inference(NamedTuple):
+    """`concludes` follows from the premise and `because`."""
+
+    rule: Rule
+    premise: Premise
+    because: tuple[Mark, ...]
+    concludes: tuple[Mark, ...]
+
+
+class Refutation(Premise):
+    """A proof that `supposed` leads to a contradiction, given the marks that it `needs`."""
+
+    def __init__(self, cells: Cells, supposed: Mark, proof: Sequence[Inference]) -> None:
+        self.supposed, self.proof = supposed, proof
+        inside = {supposed}.union(*(step.concludes for step in proof))
+        self.needs = tuple({m: 0 for step in proof for m in step.because if m not in inside})
+        self.clues = tuple(sorted({clue for step in proof for clue in step.premise.clues}))
+        self.scope = cells.start
+        # Where nothing comes of the supposition itself, the contradiction stands without it.
+        is_used = any(supposed in step.because for step in proof)
+        self.struck = 1 << supposed.cell if is_used else cells.sanity
+
+    def refutes(self, candidates: int, among: int) -> int:
+        return among & self.struck
+
+
+def marks(placed: int, struck: int) -> Iterator[Mark]:
+    yield from (Mark(cell, True) for cell in members(placed))
+    yield from (Mark(cell, False) for cell in members(struck))
+
+
+def concluded(trail: Iterable[Deduction]) -> list[Mark]:
+    return [mark for deduction in trail for mark in marks(deduction.placed, deduction.struck)]
+
+
+def prove(
+    ladder: Ladder, given: Sequence[Mark], trail: Sequence[Deduction], goals: Iterable[Mark]
+) -> list[Inference]:
+    """Work back from `goals`, keeping the deductions that they rest on."""
+    known = [*given, *concluded(trail)]
+    needed, free = set(goals), set(given)
+    proof: list[Inference] = []
+    for rule, premise, placed, struck in reversed(trail):
+        del known[len(known) - placed.bit_count() - struck.bit_count() :]
+        concludes = tuple(mark for mark in marks(placed, struck) if mark in needed)
+        if not concludes:
+            continue
+        ladder.tick()
+        if not isinstance(premise, Refutation):
+            because = _grounds(ladder.cells, premise, concludes, known, needed | free)
+            proof.append(Inference(rule, premise, because, concludes))
+        elif premise.supposed.cell == concludes[0].cell:
+            because = premise.needs
+            proof.append(Inference(rule, premise, because, concludes))
+        else:
+            because = premise.needs
+            proof += reversed(premise.proof)
+        needed.update(because)
+    return _merged(_just_in_time(proof[::-1]))
+
+
+def _grounds(
+    cells: Cells, premise: Premise, concludes: Sequence[Mark], known: list[Mark], cheap: set[Mark]
+) -> tuple[Mark, ...]:
+    """Marks that are enough for `concludes`, with none to spare. `cheap` ones cost no new step."""
+    target = 0
+    for cell, holds in concludes:
+        target |= cells.row(cell // cells.size) ^ 1 << cell if holds else 1 << cell
+
+    def suffice(chosen: list[Mark]) -> bool:
+        candidates = cells.left_by(chosen)
+        return premise.refutes(candidates, target & candidates) == target & candidates
+
+    def cost(mark: Mark) -> tuple[bool, bool, bool]:
+        is_about_the_premise = mark.holds and premise.scope >> mark.cell & 1
+        return not is_about_the_premise, mark not in cheap, not mark.holds
+
+    relevant = sorted((mark for mark in known if cells.ruled_out(mark) & premise.scope), key=cost)
+    return tuple(sorted(minimal_conflict(relevant, suffice)))
+
+
+def behind(proof: Sequence[Inference], goals: Iterable[Mark]) -> list[Inference]:
+    """The steps of `proof` on which `goals` rest."""
+    needed, kept = set(goals), []
+    for step in reversed(proof):
+        if not needed.isdisjoint(step.concludes):
+            kept.append(step)
+            needed.update(step.because)
+    return kept[::-1]
+
+
+def _just_in_time(proof: list[Inference]) -> list[Inference]:
+    """Put off each elimination until a placement needs it, so that the reader sees its point."""
+    ordered: list[Inference] = []
+    waiting: list[Inference] = []
+    for step in proof:
+        waiting.append(step)
+        if step.concludes[0].holds:
+            due = behind(waiting, step.concludes)
+            ordered += due
+            done = set(map(id, due))
+            waiting = [other for other in waiting if id(other) not in done]
+    return ordered + waiting
+
+
+def _merged(proof: list[Inference]) -> list[Inference]:
+    """Make one step of routine eliminations in a row that all come from one clue."""
+    merged: list[Inference] = []
+    for step in proof:
+        last = merged[-1] if merged else None
+        if (
+            last
+            and last.premise is step.premise
+            and Rule.PAIR not in (last.rule, step.rule)
+            and not (last.concludes[0].holds or step.concludes[0].holds)
+        ):
+            because = sorted({*last.because, *step.because}.difference(last.concludes))
+            merged[-1] = step._replace(
+                because=tuple(because), concludes=last.concludes + step.concludes
+            )
+        else:
+            merged.append(step)
+    return merged

@@ -1,0 +1,138 @@
+"""One sentence for each step of a proof."""
+
+from collections.abc import Iterable, Sequence
+
+from relational.finite.constraints import members
+from relational.puzzle.clues import ParsedClue
+from relational.puzzle.explain.cells import Cells
+from relational.puzzle.explain.phrases import Phrases, listed
+from relational.puzzle.explain.premises import Both, CluePremise, Line, ListedClue, Premise
+from relational.puzzle.explain.proof import Inference, Refutation
+from relational.puzzle.explain.rules import Rule
+from relational.puzzle.grid import Grid
+
+# More cases than this are no help in a sentence.
+_SPELLED_CASES = 3
+
+
+class Wording(Phrases):
+    def __init__(self, grid: Grid, cells: Cells, clues: Sequence[ParsedClue]) -> None:
+        super().__init__(grid, cells)
+        self.clues = clues
+
+    def order(self) -> str:
+        rows = self.houses(range(self.size))
+        return f"There is no street, so make one row for each {self.place}: {rows}."
+
+    def sentence(self, step: Inference) -> str:
+        match step.premise:
+            case Refutation() as refutation:
+                return self._supposition(refutation)
+            case Line() if step.rule is Rule.LAST_PLACE:
+                return self._last_place(step)
+            case Line():
+                return self._last_value(step)
+            case Both(parts=(ListedClue() as one, ListedClue() as other)):
+                variables = [*dict.fromkeys([*one.variables, *other.variables])]
+                return self._since(step, variables, self._two_clues(step, one, other))
+            case Both():
+                return self._pair(step)
+        clue = step.premise
+        assert isinstance(clue, CluePremise)
+        outcome = self.outcome(step.concludes)
+        if step.rule is Rule.PAIR:
+            outcome = f"{self._claim(step, clue)}, which {outcome}"
+        return self._since(step, clue.variables, f"{self._quoted(clue)} {outcome}")
+
+    def _quoted(self, premise: Premise) -> str:
+        clue = self.clues[premise.clues[0]]
+        return f'clue {clue.number} ("{clue.text.removesuffix(".")}")'
+
+    def _since(self, step: Inference, variables: Sequence[int], claim: str) -> str:
+        if grounds := self.grounds(step.because, variables):
+            return f"Since {grounds}, {claim}."
+        return f"{claim[0].upper()}{claim[1:]}."
+
+    def _last_place(self, step: Inference) -> str:
+        (variable,) = self.cells.variables(step.premise.scope)
+        taken = self.by_house(cell for cell, holds in step.because if holds)
+        reasons = []
+        if taken:
+            owners = self.values(x for values in taken.values() for x in values)
+            reasons.append(f"given {self.houses(taken)} to {owners}")
+        if struck := [cell % self.size for cell, holds in step.because if not holds]:
+            reasons.append(f"ruled out {self.houses(struck)}")
+        cell, holds = step.concludes[0]
+        answer = self.houses([cell % self.size]) if holds else None
+        return _left(self.place, self.names[variable], answer, reasons)
+
+    def _last_value(self, step: Inference) -> str:
+        first, house = divmod(next(members(step.premise.scope)), self.size)
+        reasons = []
+        if placed := [cell // self.size for cell, holds in step.because if holds]:
+            reasons.append(f"placed {self.values(placed)} elsewhere")
+        if struck := [cell // self.size for cell, holds in step.because if not holds]:
+            reasons.append(f"ruled out {self.values(struck)}")
+        cell, holds = step.concludes[0]
+        answer = self.names[cell // self.size] if holds else None
+        return _left(self.grid.values[first].category, self.houses([house]), answer, reasons)
+
+    def _pair(self, step: Inference) -> str:
+        assert isinstance(step.premise, Both)
+        left = self.cells.left_by(step.because) & step.premise.scope
+        variables = sorted(self.cells.variables(left))
+        houses, outcome = self.houses(self.by_house(members(left))), self.outcome(step.concludes)
+        if step.premise.parts[0].scope == self.cells.row(variables[0]):
+            grounds = f"{self.values(variables)} can only {self.be_in} {houses}"
+            return f"Since {grounds}, they fill both, which {outcome}."
+        grounds = f"only {self.values(variables)} can still {self.be_in} {houses}"
+        return f"Since {grounds}, both are needed there, which {outcome}."
+
+    def _claim(self, step: Inference, clue: CluePremise) -> str:
+        """A clue needs a house for one of its values, though it does not say for which."""
+        variable, house = divmod(step.concludes[0].cell, self.size)
+        column = self.cells.left_by(step.because) & self.cells.column(variable, house)
+        takers = sorted(self.cells.variables(column & clue.scope))
+        return f"needs {self.houses([house])} for {self.values(takers, 'or')}"
+
+    def _two_clues(self, step: Inference, one: ListedClue, other: ListedClue) -> str:
+        """Try the cell: one clue then leaves few cases, and the other fits none of them."""
+        if self.cells.contradiction in step.concludes:
+            return f"{self._quoted(one)} and {self._quoted(other)} cannot both hold"
+        (cell, _), *_ = step.concludes
+        left = self.cells.left_by(step.because) & ~self.cells.rivals(cell)
+        one, other = sorted((one, other), key=lambda clue: len(clue.cases(left)))
+        cases = [case.cells & ~(1 << cell) for case in one.cases(left)]
+        outcome = self.outcome(step.concludes)
+        if not 0 < len(cases) <= _SPELLED_CASES or not all(cases):
+            return f"{self._quoted(one)} together with {self._quoted(other)} {outcome}"
+        return (
+            f"putting {self.placing([cell])} would make {self._quoted(one)} put "
+            f"{self._cases(cases)}, leaving no way to meet {self._quoted(other)}; that {outcome}"
+        )
+
+    def _cases(self, cases: Iterable[int]) -> str:
+        ways = [list(members(case)) for case in cases]
+        if all(len(way) == 1 for way in ways):
+            return self.at([ways[0][0] // self.size], (way[0] % self.size for way in ways))
+        return ", or ".join(map(self.placing, ways))
+
+    def _supposition(self, refutation: Refutation) -> str:
+        variable, house = divmod(refutation.supposed.cell, self.size)
+        numbers = [str(self.clues[index].number) for index in refutation.clues]
+        if len(numbers) > 1:
+            cause = f"clues {listed(numbers)} lead"
+        else:
+            cause = f"clue {numbers[0]} leads" if numbers else "the grid leads"
+        return (
+            f"Suppose that {self.has(house, [variable])}: then {cause} to a contradiction, "
+            f"so {self.names[variable]} cannot {self.be_in} {self.houses([house])}."
+        )
+
+
+def _left(kind: str, subject: str, answer: str | None, reasons: list[str]) -> str:
+    if answer is None:
+        claim = f"No {kind} is left for {subject}"
+    else:
+        claim = f"The only {kind} left for {subject} is {answer}"
+    return f"{claim}: we have {listed(reasons)}." if reasons else f"{claim}."
