@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from relational.finite.analysis import minimal_conflict
@@ -53,24 +54,24 @@ def prove(
 ) -> list[Inference]:
     """Work back from `goals`, keeping the deductions that they rest on."""
     known = [*given, *concluded(trail)]
-    needed, free = set(goals), set(given)
+    needed, size = {*goals, *given}, ladder.cells.size
     proof: list[Inference] = []
     for rule, premise, placed, struck in reversed(trail):
         del known[len(known) - placed.bit_count() - struck.bit_count() :]
-        concludes = tuple(mark for mark in marks(placed, struck) if mark in needed)
-        if not concludes:
-            continue
-        ladder.tick()
-        if not isinstance(premise, Refutation):
-            because = _grounds(ladder.cells, premise, concludes, known, needed | free)
-            proof.append(Inference(rule, premise, because, concludes))
-        elif premise.supposed.cell == concludes[0].cell:
-            because = premise.needs
-            proof.append(Inference(rule, premise, because, concludes))
-        else:
-            because = premise.needs
-            proof += reversed(premise.proof)
-        needed.update(because)
+        wanted = [mark for mark in marks(placed, struck) if mark in needed]
+        # Each value's eliminations are a step of their own, to be told when they matter.
+        for _, group in groupby(wanted, lambda mark: None if mark.holds else mark.cell // size):
+            ladder.tick()
+            concludes = tuple(group)
+            if isinstance(premise, Refutation):
+                because = premise.needs
+            else:
+                because = _grounds(ladder.cells, premise, concludes, known, needed)
+            if isinstance(premise, Refutation) and ladder.cells.contradiction in concludes:
+                proof += reversed(premise.proof)
+            else:
+                proof.append(Inference(rule, premise, because, concludes))
+            needed.update(because)
     return _merged(_just_in_time(proof[::-1]))
 
 
@@ -106,16 +107,18 @@ def behind(proof: Sequence[Inference], goals: Iterable[Mark]) -> list[Inference]
 
 def _just_in_time(proof: list[Inference]) -> list[Inference]:
     """Put off each elimination until a placement needs it, so that the reader sees its point."""
+    untold = {mark: step for step in proof for mark in step.concludes}
+    stack = sorted(proof, key=lambda step: not step.concludes[0].holds)[::-1]
     ordered: list[Inference] = []
-    waiting: list[Inference] = []
-    for step in proof:
-        waiting.append(step)
-        if step.concludes[0].holds:
-            due = behind(waiting, step.concludes)
-            ordered += due
-            done = set(map(id, due))
-            waiting = [other for other in waiting if id(other) not in done]
-    return ordered + waiting
+    while stack:
+        step = stack[-1]
+        if due := next((untold[mark] for mark in step.because if mark in untold), None):
+            stack.append(due)
+        elif stack.pop().concludes[0] in untold:
+            ordered.append(step)
+            for mark in step.concludes:
+                del untold[mark]
+    return ordered
 
 
 def _merged(proof: list[Inference]) -> list[Inference]:
@@ -130,9 +133,8 @@ def _merged(proof: list[Inference]) -> list[Inference]:
             and not (last.concludes[0].holds or step.concludes[0].holds)
         ):
             because = sorted({*last.because, *step.because}.difference(last.concludes))
-            merged[-1] = step._replace(
-                because=tuple(because), concludes=last.concludes + step.concludes
-            )
+            rule = Rule.CLUE if because else step.rule
+            merged[-1] = Inference(rule, step.premise, (*because,), last.concludes + step.concludes)
         else:
             merged.append(step)
     return merged

@@ -59,7 +59,8 @@ class Wording(Phrases):
         reasons = []
         if taken:
             owners = self.values(x for values in taken.values() for x in values)
-            reasons.append(f"given {self.houses(taken)} to {owners}")
+            is_all = len(taken) == self.size - 1 > 1 and step.concludes[0].holds
+            reasons.append(f"given {'the others' if is_all else self.houses(taken)} to {owners}")
         if struck := [cell % self.size for cell, holds in step.because if not holds]:
             reasons.append(f"ruled out {self.houses(struck)}")
         cell, holds = step.concludes[0]
