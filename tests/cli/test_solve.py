@@ -57,17 +57,16 @@ def test_each_example_has_one_solution(solve, name):
 
 
 def test_the_bundled_riddle_is_answered(solve):
-    status, out, _ = solve("einstein", "--left-of", "anywhere")
+    status, out, _ = solve("einstein")
     assert status == 0
     assert out.endswith("This is the only solution.\n\nWho keeps the fish? German\n")
 
 
-def test_left_of_anywhere_leaves_the_riddle_open(solve, public_puzzles):
-    options = ["--left-of", "anywhere", "--json", "--count"]
-    status, out, _ = solve(public_puzzles / "einstein.txt", *options)
-    line = json.loads(out)
-    assert (status, line["count"], line["answers"]) == (1, 7, [""])
-    assert line["notes"][-1].count(" or ") == 2
+@pytest.mark.parametrize(("reading", "count"), [("adjacent", 2), ("anywhere", 3)])
+def test_left_of_chooses_a_reading(solve, saved, reading, count):
+    text = ["color: red, green, white", "The red house is left of the green house."]
+    _, out, _ = solve(saved(*text, name="street.txt"), "--left-of", reading, "--json", "--count")
+    assert json.loads(out)["count"] == count
 
 
 def test_the_riddle_as_a_csp(solve, public_puzzles):
