@@ -6,7 +6,7 @@ street      `house` and `solution`, the goals that ask about the puzzle
 answers     answers as text
 workspace   the names, the puzzle and its past, and the files of relations
 session     running an entry; `errors` words what goes wrong
-commands    clues, add, drop, undo and the rest
+commands    clues, add, drop, undo and the rest, with `guide` for help and `saving`
 prompt      the terminal, with `completion`; loaded only if there is one
 """
 
@@ -40,7 +40,7 @@ def run(options: Namespace) -> Exit:
     if sys.stdin.isatty() and sys.stdout.isatty():
         from relational.cli.repl.prompt import interact
 
-        interact(workspace, options.timeout)
+        interact(workspace, options.puzzle, options.timeout)
         return Exit.DONE
     session = Session(workspace, COMMANDS, options.timeout or _SCRIPT_TIMEOUT)
     return session.run_script(sys.stdin)

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from relational.cli.repl.session import Command
 from relational.cli.repl.street import house_class
 from relational.cli.repl.workspace import Workspace
-from relational.logic import Relation, Rule
+from relational.logic import Goal, Relation, Rule
 from relational.puzzle import Puzzle, PuzzleError, Question
 from relational.puzzle.errors import cite, did_you_mean, harmless
 from relational.puzzle.formula import Value
@@ -108,5 +108,5 @@ def signature(thing: object) -> str:
 
 def _makes_goals(thing: object) -> bool:
     if inspect.isfunction(thing):
-        return thing.__annotations__.get("return") in ("Goal", Rule.__call__.__annotations__)
+        return thing.__annotations__.get("return") in (Goal, "Goal")
     return isinstance(thing, Rule | Relation)

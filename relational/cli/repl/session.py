@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import copy_context
 from itertools import count
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 from relational.cli.batch import limited
 from relational.cli.repl import answers, errors, queries, syntax
@@ -20,14 +20,20 @@ from relational.logic import Stats, lall
 from relational.puzzle import PuzzleError
 from relational.puzzle.errors import did_you_mean
 
-Command = Callable[["Session", str], None]
-
 # With nobody to ask, a query stops after this many answers.
 BATCH = 100
 
 
 class Quit(BaseException):
     """The user has asked to leave."""
+
+
+class Command(NamedTuple):
+    """`usage` is the name, and then what must follow it, or in brackets what may."""
+
+    usage: str
+    summary: str
+    action: Callable[["Session", str], None]
 
 
 class Search:
@@ -114,13 +120,10 @@ class Session:
         """Run one entry."""
         puzzle = self.workspace.puzzle
         try:
-            if text.strip() in (";", "*"):
-                self.resume(everything=text.strip() == "*")
-            elif command := syntax.invocation(text, self.commands, self.workspace.names):
-                if command.name not in self.commands:
-                    hint = did_you_mean(command.name, self.commands, "`help` lists them.")
-                    raise PuzzleError(f"there is no command {command.name}. {hint}")
-                self.commands[command.name](self, command.argument.strip())
+            if text in (";", "*"):
+                self.resume(everything=text == "*")
+            elif invocation := syntax.invocation(text, self.commands, self.workspace.names):
+                self._run_command(*invocation)
             else:
                 for query in self.run_python(text):
                     self.start(query)
@@ -128,6 +131,18 @@ class Session:
         finally:
             if self.workspace.puzzle is not puzzle:
                 self.search = None
+
+    def is_python(self, text: str) -> bool:
+        return syntax.invocation(text, self.commands, self.workspace.names) is None
+
+    def _run_command(self, name: str, argument: str) -> None:
+        if name not in self.commands:
+            hint = did_you_mean(name, self.commands, "`help` lists them.")
+            raise PuzzleError(f"there is no command {name}. {hint}")
+        usage, summary, action = self.commands[name]
+        if "[" not in usage and bool(argument) != (" " in usage):
+            raise PuzzleError(f"write `{usage}` to {summary or 'leave'}.")
+        action(self, argument)
 
     def run_python(self, text: str) -> Iterator[Query]:
         """Run the statements of `text`, showing their values and yielding their queries."""

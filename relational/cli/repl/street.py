@@ -37,7 +37,7 @@ from relational.puzzle import Puzzle, PuzzleError
 from relational.puzzle.errors import cite, did_you_mean
 from relational.puzzle.formula import Compare, Number, Value
 from relational.puzzle.grid import Grid, fold
-from relational.puzzle.model import Houses
+from relational.puzzle.model import Houses, Model
 
 FEW_SOLUTIONS = 32
 
@@ -106,7 +106,7 @@ def _pattern(grid: Grid, values: dict[str, Term]) -> Term:
     house = house_class(grid)
     fields = dict(zip(grid.names, house._fields, strict=True))
     categories = {fold(field): category for category, field in fields.items()}
-    known = {}
+    known: dict[str, Term] = {}
     for key, value in values.items():
         category = categories.get(fold(key)) or grid.category(key).name
         if not is_var(value):
@@ -136,7 +136,7 @@ class Inquiry:
     def __init__(self, puzzle: Puzzle, may_sketch: bool = True, **options: Any) -> None:
         self.puzzle, self.grid = puzzle, puzzle.grid
         self.may_sketch, self.options = may_sketch, options
-        # The first few solutions, once a goal has asked.
+        # The solutions met so far, once a goal has asked.
         self.solutions: list[Houses] | None = None
         self._is_sketch = False
         # Every cell of the street, house by house, and what it holds in the sketch.
@@ -182,7 +182,7 @@ class Inquiry:
             yield from run(None, term, goal, **self.options)
 
     @cached_property
-    def _model(self) -> Any:
+    def _model(self) -> Model:
         return self.puzzle.model()
 
     @cached_property
@@ -232,10 +232,9 @@ class Inquiry:
         if any(all(it[v.variable] == n for v, n in placed.items()) for it in self.solutions):
             return True
         facts = self._model.lower(Compare("=", value, Number(n)) for value, n in placed.items())
-        self.solutions += (
-            found := list(islice(self._model.solutions(self._model.clues + facts), 1))
-        )
-        return bool(found)
+        if witness := next(self._model.solutions(self._model.clues + facts), None):
+            self.solutions.append(witness)
+        return witness is not None
 
 
 def _key(answer: Term) -> Hashable:

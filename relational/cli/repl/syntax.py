@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 _COMMAND = re.compile(r"(:?)([a-z]+)(?:\.?|\((.*)\)\.?|\s+(.*))", re.S)
 _ASKS_HELP = re.compile(r"\?\s*([\w.]*)|([\w.]+)\?")
+_ASSIGNS = re.compile(r"[-+*/|&]?=")
 _OPENS_BLOCK = re.compile(r"@|(?:async|class|def|for|if|try|while|with)\b|match\b.*:\s*(?:#.*)?\n")
 _CONTINUES_BLOCK = re.compile(r"$|[\s#]|(?:elif|else|except|finally)\b")
 
@@ -49,11 +50,11 @@ def invocation(text: str, commands: Container[str], bound: Container[str]) -> In
         return None
     colon, name, in_brackets, after_space = match.groups()
     if not colon:
-        if name not in commands:
+        if name not in commands or _ASSIGNS.match(after_space or ""):
             return None
         if (tree := parse(text)) and (name in bound or not isinstance(tree.body[0], ast.Expr)):
             return None
-    return Invocation(name, in_brackets or after_space or "")
+    return Invocation(name, (in_brackets or after_space or "").strip())
 
 
 def unquoted(text: str) -> str:

@@ -38,8 +38,8 @@ class Workspace:
         self.names |= self.library
         self.files: dict[str, dict[str, Any]] = {}
         self.history: list[Change] = []
-        # What hints have said of this puzzle so far.
-        self.hinted: list[Any] = []
+        # The facts about this puzzle that hints have given or been given, in the notation.
+        self.hinted: list[str] = []
         for path in files:
             self._import(path)
         self._set(self.read(source))
