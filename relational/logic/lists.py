@@ -6,7 +6,7 @@ at once when enough is known.
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from itertools import pairwise, repeat
 
 from relational.logic.core import conde, eq, fail, lall, succeed
 from relational.logic.disequality import neq
@@ -95,7 +95,11 @@ def itero(lst: Term, nullo_refs: Term = None, default_ConsNull: type = list) -> 
 
 def _members(state: State, x: Term, ls: Term) -> Goal | None:
     items = known(state, ls, ordered=False)
-    return None if items is None else OneOf(x, items, len(items))
+    if items is None:
+        return None
+    if all_plain([value := state.walk(x)]) and all_plain(items):
+        return OneOf(x, repeat(value, count := items.count(value)), count)
+    return OneOf(x, items, len(items))
 
 
 @builtin(_members)

@@ -42,6 +42,16 @@ def walk(term: Term, bindings: Bindings) -> Term:
     return term
 
 
+def _walk_once(term: Term, bindings: Bindings, ends: Bindings) -> Term:
+    """`walk`, noting in `ends` where each variable leads, so that no chain is followed twice."""
+    chain = []
+    while is_var(term) and term.token in bindings:
+        chain.append(term.token)
+        term = ends.get(term.token, bindings[term.token])
+    ends.update(dict.fromkeys(chain, term))
+    return term
+
+
 def spine(term: Term, bindings: Bindings) -> tuple[Sequence[Term], Term]:
     """The items of a list, as far as they are known, and its end."""
     items: list[Term] = []
@@ -63,6 +73,8 @@ def spine(term: Term, bindings: Bindings) -> tuple[Sequence[Term], Term]:
 def _join(items: list[Term]) -> Term:
     """The list with these items, of which the last is its end."""
     end = items.pop()
+    if isinstance(end, range):
+        return *items, *end
     kind = KINDS[type(end)]
     if kind in (TUPLE, LIST):
         return tuple(items) if kind == TUPLE else items
@@ -74,6 +86,7 @@ def _join(items: list[Term]) -> Term:
 def reify(term: Term, bindings: Bindings) -> Term:
     """`term` with each bound variable replaced by its value."""
     done: dict[int, Term] = {}  # What is shared is rebuilt once.
+    ends: Bindings = {}
     stack = []
     old: Sequence[Term] = (term,)
     new: list[Term] = []
@@ -81,8 +94,11 @@ def reify(term: Term, bindings: Bindings) -> Term:
     kind = TUPLE
     while True:
         for part in rest:
-            while (inner := KINDS[type(part)]) == VAR and part.token in bindings:
+            if (inner := KINDS[type(part)]) == VAR and part.token in bindings:
                 part = bindings[part.token]
+                if (inner := KINDS[type(part)]) == VAR:
+                    part = _walk_once(part, bindings, ends)
+                    inner = KINDS[type(part)]
             if inner <= ATOM or (inner == TUPLE and all_plain(part)):
                 new.append(part)
             elif (

@@ -73,6 +73,7 @@ class Substitution:
         stack = []
         while True:
             for u, v in pairs:
+                given = u
                 # `walk`, written out: this is the engine's innermost loop.
                 while (ku := kinds[type(u)]) == VAR and u.token in bindings:
                     u = bindings[u.token]
@@ -94,15 +95,16 @@ class Substitution:
                         stack.append(pairs)
                         pairs = iter(inner)
                         break
-                token = u.token
                 if kv == VAR:
-                    if token == v.token:
+                    if u.token == v.token:
                         continue
-                    if token in seen:
+                    if u is not given:
+                        u, v = v, u  # Others lead to `u`. Binding it would lengthen their way.
+                    if u.token in seen:
                         seen[v.token] = None
-                elif kv != ATOM and self._occurs(token, v):
+                elif kv != ATOM and self._occurs(u.token, v):
                     return False
-                bindings[token] = v
+                bindings[u.token] = v
             else:
                 if not stack:
                     return True

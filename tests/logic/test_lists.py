@@ -106,6 +106,11 @@ def test_open_tails():
     assert run(0, x, membero(x, cons(1, 2))) == (1,)
 
 
+def test_ranges_are_lists():
+    assert run(0, x, appendo(range(2), range(2), x)) == ((0, 1, 0, 1),)
+    assert run(0, x, eq(x, 10**11), membero(x, range(10**12))) == (10**11,)
+
+
 def test_a_made_list_can_become_a_tuple_or_a_list():
     @relation(tabled=True)
     def same(a, b):

@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 import threading
-from itertools import count, islice, product
+from itertools import count, islice, pairwise, product
 
 import kanren
 import pytest
@@ -115,6 +115,12 @@ def test_long_conjunctions_and_lists_meet_no_recursion_limit():
     for _ in range(3000):
         nested = lall(lany(nested, eq(0, 1)), eq(y, 2))
     assert run(0, x, nested) == (1,)
+
+
+def test_long_chains_of_aliases():
+    names = vars(20_000)
+    for links in (pairwise(names), ((names[0], name) for name in names)):
+        assert run(0, names, *(eq(a, b) for a, b in links), eq(names[-1], 1)) == ([1] * 20_000,)
 
 
 def steps(n, *goals):
