@@ -13,6 +13,7 @@ from relational.puzzle import PuzzleError
 # Each command is the module of its name, which is imported only if it is the one to run.
 COMMANDS = {
     "solve": "solve a puzzle, and say whether the solution is the only one",
+    "explain": "solve a puzzle step by step, or give a hint",
     "repl": "query a puzzle and try changes to it, at a prompt",
 }
 

@@ -55,7 +55,7 @@ class Explainer:
             return self.everything()
         row, words = self.cells.row(variable), self.wording
         steps = self._proof(self.ladder.board(), [])
-        houses = list(members(self.cells.domain(~self.false, variable)))
+        houses = self._houses(variable)
         marks = [mark for step in steps for mark in step.concludes]
         if len(houses) == 1:
             goals = [mark for mark in marks if mark.holds and row >> mark.cell & 1]
@@ -78,13 +78,12 @@ class Explainer:
         elif not steps:
             is_solved = before.bit_count() == len(self.puzzle.grid.values)
             ending = ["The puzzle is solved." if is_solved else "The clues settle nothing more."]
-        return Explanation(
-            self.puzzle,
-            self.result.status,
-            tuple(map(self._step, steps[:1])),
-            [ending],
-            self._facts([*self.cells.pins, *given]),
-            tuple(mistakes),
+        facts = self._facts([*self.cells.pins, *given])
+        return replace(
+            self._explanation([], [ending]),
+            steps=tuple(map(self._step, steps[:1])),
+            known=facts,
+            mistakes=tuple(mistakes),
         )
 
     def _fact(self, text: str) -> Formula:
@@ -143,7 +142,15 @@ class Explainer:
         steps = [self._step(inference) for inference in inferences]
         if pins := self._facts(self.cells.pins):
             steps.insert(0, Step(self.wording.order(), Rule.ORDER, (), (), pins))
-        return Explanation(self.puzzle, self.result.status, tuple(steps), ending)
+        unsettled: dict[str, dict[str, tuple[int, ...]]] = {}
+        for category, name, variable in self.puzzle.grid.values:
+            if len(houses := self._houses(variable)) > 1:
+                unsettled.setdefault(category, {})[name] = tuple(house + 1 for house in houses)
+        return Explanation(self.puzzle, self.result.status, tuple(steps), unsettled, ending)
+
+    def _houses(self, variable: int) -> list[int]:
+        """Where a value is in some solution."""
+        return list(members(self.cells.domain(~self.false, variable)))
 
     def _step(self, inference: Inference) -> Step:
         rule, premise, because, concludes = inference

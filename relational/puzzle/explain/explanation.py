@@ -47,12 +47,14 @@ class Step:
 class Explanation:
     """The `steps`, and the `status` of the puzzle: "unique", "multiple" or "none".
 
+    `open` gives the houses that each unsettled value may have, by category and value.
     A hint starts from the facts that are `known`, and lists the `mistakes` that it left out.
     """
 
     puzzle: Puzzle
     status: Status
     steps: tuple[Step, ...]
+    open: dict[str, dict[str, tuple[int, ...]]]
     ending: Sequence[display.Block] = ()
     known: tuple[Fact, ...] = ()
     mistakes: tuple[str, ...] = ()

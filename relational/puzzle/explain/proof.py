@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from relational.finite.analysis import minimal_conflict
 from relational.finite.constraints import members
 from relational.puzzle.explain.cells import Cells, Mark
 from relational.puzzle.explain.ladder import Deduction, Ladder
-from relational.puzzle.explain.premises import Premise
+from relational.puzzle.explain.premises import Line, Premise
 from relational.puzzle.explain.rules import Rule
 
 
@@ -50,49 +51,79 @@ def concluded(trail: Iterable[Deduction]) -> list[Mark]:
 
 
 def prove(
-    ladder: Ladder, given: Sequence[Mark], trail: Sequence[Deduction], goals: Iterable[Mark]
+    ladder: Ladder, given: Sequence[Mark], trail: Sequence[Deduction], goals: Sequence[Mark]
 ) -> list[Inference]:
     """Work back from `goals`, keeping the deductions that they rest on."""
     known = [*given, *concluded(trail)]
-    needed, size = {*goals, *given}, ladder.cells.size
+    needed, cells = {*goals, *given}, ladder.cells
     proof: list[Inference] = []
     for rule, premise, placed, struck in reversed(trail):
         del known[len(known) - placed.bit_count() - struck.bit_count() :]
         wanted = [mark for mark in marks(placed, struck) if mark in needed]
-        # Each value's eliminations are a step of their own, to be told when they matter.
-        for _, group in groupby(wanted, lambda mark: None if mark.holds else mark.cell // size):
+        for concludes in _parts(rule, wanted, cells.size):
             ladder.tick()
-            concludes = tuple(group)
             if isinstance(premise, Refutation):
-                because = premise.needs
+                step = Inference(rule, premise, premise.needs, concludes)
+                proof += reversed(premise.proof) if struck == cells.sanity else [step]
             else:
-                because = _grounds(ladder.cells, premise, concludes, known, needed)
-            if isinstance(premise, Refutation) and ladder.cells.contradiction in concludes:
-                proof += reversed(premise.proof)
-            else:
-                proof.append(Inference(rule, premise, because, concludes))
-            needed.update(because)
-    return _merged(_just_in_time(proof[::-1]))
+                step = _justified(cells, rule, premise, concludes, known, needed)
+                if isinstance(premise, Line) and placed:
+                    step = _shortcut(ladder, step, known, needed)
+                proof.append(step)
+            needed.update(step.because)
+    proof = _merged(_just_in_time(proof[::-1]))
+    # What only led from one half of a merged step to the other need not be said.
+    needed = {*goals}.union(*(step.because for step in proof))
+    return [
+        step._replace(concludes=(*filter(needed.__contains__, step.concludes),)) for step in proof
+    ]
 
 
-def _grounds(
-    cells: Cells, premise: Premise, concludes: Sequence[Mark], known: list[Mark], cheap: set[Mark]
-) -> tuple[Mark, ...]:
-    """Marks that are enough for `concludes`, with none to spare. `cheap` ones cost no new step."""
-    target = 0
+def _parts(rule: Rule, wanted: list[Mark], size: int) -> Iterator[tuple[Mark, ...]]:
+    """Each value's routine eliminations are a step of their own, to be told when they matter."""
+    groups = groupby(wanted, lambda it: None if it.holds or rule is Rule.PAIR else it.cell // size)
+    return (tuple(group) for _, group in groups)
+
+
+def _follows(
+    cells: Cells, premise: Premise, concludes: Sequence[Mark], because: Iterable[Mark]
+) -> bool:
+    candidates, target = cells.left_by(because), 0
     for cell, holds in concludes:
         target |= cells.row(cell // cells.size) ^ 1 << cell if holds else 1 << cell
+    return premise.refutes(candidates, target & candidates) == target & candidates
 
-    def suffice(chosen: list[Mark]) -> bool:
-        candidates = cells.left_by(chosen)
-        return premise.refutes(candidates, target & candidates) == target & candidates
+
+def _justified(
+    cells: Cells,
+    rule: Rule,
+    premise: Premise,
+    concludes: tuple[Mark, ...],
+    known: list[Mark],
+    needed: set[Mark],
+) -> Inference:
+    """A step that rests on nothing spare. It prefers marks that are `needed` anyway."""
 
     def cost(mark: Mark) -> tuple[bool, bool, bool]:
         is_about_the_premise = mark.holds and premise.scope >> mark.cell & 1
-        return not is_about_the_premise, mark not in cheap, not mark.holds
+        return not is_about_the_premise, mark not in needed, not mark.holds
 
     relevant = sorted((mark for mark in known if cells.ruled_out(mark) & premise.scope), key=cost)
-    return tuple(sorted(minimal_conflict(relevant, suffice)))
+    because = minimal_conflict(relevant, partial(_follows, cells, premise, concludes))
+    return Inference(rule, premise, tuple(sorted(because)), concludes)
+
+
+def _shortcut(ladder: Ladder, step: Inference, known: list[Mark], needed: set[Mark]) -> Inference:
+    """A last place is no easier than a clue if it takes eliminations that the clue does not."""
+    if needed.issuperset(step.because):
+        return step
+    cells, steps = ladder.cells, [step]
+    for clue in ladder.clues:
+        if clue.scope >> step.concludes[0].cell & 1 and _follows(
+            cells, clue, step.concludes, known
+        ):
+            steps.append(_justified(cells, Rule.CLUE, clue, step.concludes, known, needed))
+    return min(steps, key=lambda it: len(set(it.because) - needed))
 
 
 def behind(proof: Sequence[Inference], goals: Iterable[Mark]) -> list[Inference]:
@@ -122,7 +153,7 @@ def _just_in_time(proof: list[Inference]) -> list[Inference]:
 
 
 def _merged(proof: list[Inference]) -> list[Inference]:
-    """Make one step of routine eliminations in a row that all come from one clue."""
+    """Make one step of eliminations in a row, or placements in a row, that come from one clue."""
     merged: list[Inference] = []
     for step in proof:
         last = merged[-1] if merged else None
@@ -130,7 +161,7 @@ def _merged(proof: list[Inference]) -> list[Inference]:
             last
             and last.premise is step.premise
             and Rule.PAIR not in (last.rule, step.rule)
-            and not (last.concludes[0].holds or step.concludes[0].holds)
+            and last.concludes[0].holds == step.concludes[0].holds
         ):
             because = sorted({*last.because, *step.because}.difference(last.concludes))
             rule = Rule.CLUE if because else step.rule

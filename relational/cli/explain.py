@@ -1,0 +1,124 @@
+"""`relational explain`: the solution step by step, as text, as JSON or as a page."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+from relational.cli import batch
+from relational.cli import options as shared
+from relational.cli.batch import Outcome, Write
+from relational.cli.solve import _message
+from relational.cli.terminal import Exit
+from relational.puzzle import Puzzle, PuzzleError, display
+from relational.puzzle.explain import Explanation, Step
+from relational.reading import Record
+
+
+def configure(parser: ArgumentParser) -> None:
+    shared.add_puzzle(parser)
+    less = parser.add_mutually_exclusive_group()
+    less.add_argument("--why", metavar="VALUE", help="give only the steps that place this value")
+    less.add_argument("--hint", action="store_true", help="give only the next step")
+    parser.add_argument(
+        "--known",
+        metavar="FACT",
+        action="append",
+        default=[],
+        help='for a hint: a fact that you have worked out, such as "milk = 3"; may be repeated',
+    )
+    parser.add_argument("--html", metavar="FILE", help="write the steps as a page to click through")
+    shared.add_json(parser)
+    shared.add_jobs(parser)
+    shared.add_timeout(parser)
+
+
+def run(options: Namespace) -> Exit:
+    if options.known and options.why is not None:
+        raise PuzzleError("--known is for --hint. It cannot be used with --why.")
+    if options.html is not None:
+        return _as_page(options)
+    if options.json:
+        return batch.for_each_puzzle(_as_json, options)
+    return batch.for_each_puzzle(_as_text, options, separator="\n")
+
+
+def _explain(puzzle: Puzzle, options: Namespace) -> Explanation:
+    if options.hint or options.known:
+        return puzzle.hint(options.known)
+    return puzzle.explain(options.why)
+
+
+def _status(explanation: Explanation) -> Exit:
+    is_fine = explanation.status == "unique" and not explanation.mistakes
+    return Exit.DONE if is_fine else Exit.NOT_UNIQUE
+
+
+def _as_text(options: Namespace, record: Record, write: Write) -> Outcome:
+    if record.id is not None:
+        write(f"{display.text([[f'Puzzle {record.id}']])}\n\n")
+    try:
+        with batch.limited(options.timeout):
+            explanation = _explain(shared.read(record, options), options)
+    except (PuzzleError, TimeoutError) as error:
+        return Outcome(Exit.of(error), _message(error, record))
+    write(f"{explanation}\n")
+    return Outcome(_status(explanation))
+
+
+def _as_json(options: Namespace, record: Record, write: Write) -> Outcome:
+    try:
+        with batch.limited(options.timeout):
+            explanation = _explain(shared.read(record, options), options)
+        status, fields = _status(explanation), _fields(explanation)
+    except (PuzzleError, TimeoutError) as error:
+        status = Exit.of(error)
+        verdict = "timeout" if status == Exit.TIMEOUT else "unreadable"
+        fields = {"status": verdict, "steps": [], "error": _message(error, record)}
+    write(f"{json.dumps({'id': record.id, **fields})}\n")
+    return Outcome(status)
+
+
+def _as_page(options: Namespace) -> Exit:
+    from relational.export.html import to_html
+
+    if options.json:
+        raise PuzzleError("give either --html or --json, not both.")
+    page = Path(options.html)
+    if any(page.resolve() == Path(path).resolve() for path in (options.puzzle, *options.relations)):
+        raise PuzzleError("is an input. Give --html another file to write.", source=options.html)
+    with batch.limited(options.timeout):
+        explanation = _explain(shared.read_one(options), options)
+    if options.html == "-":
+        print(to_html(explanation), end="")
+        return _status(explanation)
+    try:
+        page.write_text(to_html(explanation), encoding="utf-8")
+    except OSError as error:
+        raise PuzzleError(f"cannot be written: {error.strerror}.", source=options.html) from None
+    return _status(explanation)
+
+
+def _fields(explanation: Explanation) -> dict[str, Any]:
+    return {
+        "status": explanation.status,
+        "difficulty": explanation.difficulty,
+        "steps": [_step(step) for step in explanation.steps],
+        "open": explanation.open,
+        "mistakes": explanation.mistakes,
+        "notes": explanation.puzzle.notes,
+        "error": None,
+    }
+
+
+def _step(step: Step) -> dict[str, Any]:
+    fields: dict[str, Any] = {
+        "text": step.text,
+        "rule": step.rule,
+        "clues": step.clues,
+        "because": [fact._asdict() for fact in step.because],
+        "concludes": [fact._asdict() for fact in step.concludes],
+    }
+    if step.supposes:
+        fields |= {"supposes": step.supposes._asdict(), "steps": [*map(_step, step.steps)]}
+    return fields

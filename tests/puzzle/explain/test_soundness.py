@@ -1,0 +1,139 @@
+from copy import copy
+from itertools import islice
+from random import Random
+
+import pytest
+
+from relational import Puzzle
+from relational.puzzle.explain import Rule, premises
+from relational.puzzle.explain.ladder import Ladder
+from tests.puzzle.explain.checker import SatPuzzle, brute_force, check, unused
+from tests.puzzle.random_puzzles import RandomPuzzle, nearo
+
+
+def check_against_brute_force(seed):
+    sample = RandomPuzzle(seed)
+    puzzle = Puzzle(sample.categories, sample.clues, relations=[nearo], order_by=sample.order_by)
+    explanation = puzzle.explain()
+    steps, pins = explanation.steps, ()
+    if sample.order_by:
+        assert steps[0].rule is Rule.ORDER
+        steps, pins = steps[1:], steps[0].concludes
+        assert "house" not in "".join(step.text for step in steps)
+    # The steps may not lean on the order of the rows without saying so.
+    unordered = copy(sample)
+    unordered.order_by = None
+    known = check(steps, brute_force(list(unordered._worlds()), sample.tests), pins)
+    solutions = [world for world in sample.worlds if all(test(world) for test in sample.tests)]
+    assert explanation.status == ["none", "unique", "multiple"][min(len(solutions), 2)]
+    if not solutions:
+        assert not steps[-1].concludes
+        assert not unused(steps, [])
+        return
+    placed = {fact for fact in known if fact.holds}
+    for category, value in solutions[0]:
+        houses = {world[category, value] for world in solutions}
+        if len(houses) == 1:
+            assert (category, value, *houses, True) in placed
+            continue
+        taken = {fact.house for fact in placed if fact.category == category}
+        struck = {fact.house for fact in known if fact[:2] == (category, value)}
+        assert houses == set(range(1, sample.size + 1)) - taken - struck
+        assert houses == set(explanation.open[category][value])
+    if len(solutions) == 1:
+        assert not unused(steps, placed)
+
+
+def test_every_form_of_clue_is_explained_soundly_and_as_far_as_it_goes():
+    for seed in range(250):
+        check_against_brute_force(seed)
+
+
+def test_so_are_clues_with_too_many_cases_to_list(monkeypatch):
+    monkeypatch.setattr(premises, "_MOST_CASES", 0)
+    for seed in range(250, 400):
+        check_against_brute_force(seed)
+
+
+@pytest.fixture(scope="module")
+def samples():
+    sizes = [(3, 3)] * 10 + [(4, 4)] * 20 + [(5, 5)] * 8 + [(6, 5)] * 2
+    samples = [SatPuzzle(seed, *size) for seed, size in enumerate(sizes)]
+    puzzles = [Puzzle(sample.categories, sample.clues) for sample in samples]
+    return [(s, puzzle, puzzle.explain()) for s, puzzle in zip(samples, puzzles, strict=True)]
+
+
+def test_hard_puzzles_are_explained_in_full_with_nothing_spare(samples):
+    for sample, _, explanation in samples:
+        known = check(explanation.steps, sample.is_possible)
+        solution = {(*value, house, True) for value, house in sample.solution.items()}
+        assert solution <= known
+        assert not unused(explanation.steps, solution)
+    rules = {step.rule for *_, explanation in samples for step in explanation.steps}
+    assert rules == set(Rule) - {Rule.ORDER}
+
+
+def test_each_step_quotes_its_clues(samples):
+    for sample, _, explanation in samples:
+        for step in explanation.steps:
+            assert all(f'"{sample.clues[number - 1]}"' in str(step) for number in step.clues)
+
+
+def test_the_grade_needs_no_explanation_and_ignores_the_order_of_the_clues(samples):
+    for sample, _, explanation in samples:
+        shuffled = Puzzle(sample.categories, Random(0).sample(sample.clues, len(sample.clues)))
+        assert Ladder(shuffled.model()).grade() == explanation.difficulty
+
+
+def test_a_false_clue_leads_to_a_contradiction(samples):
+    for sample, puzzle, _ in samples[10:34]:
+        (category, value), house = next(iter(sample.solution.items()))
+        steps = puzzle.with_clues(f"{value} != {house}").explain().steps
+        last = len(sample.clues) + 1
+
+        def is_possible(clues, facts, sample=sample, last=last, cell=(category, value, house)):
+            extra = [(*cell, False)] if last in clues else []
+            return sample.is_possible(set(clues) - {last}, [*facts, *extra])
+
+        check(steps, is_possible)
+        assert not steps[-1].concludes
+        assert not unused(steps, [])
+
+
+def test_suppositions_nest_where_one_is_not_enough():
+    puzzle = Puzzle({"x": list("abcdefg")}, [f"{value} < 5" for value in "abcde"])
+
+    def is_possible(clues, facts, placed=()):
+        if len(placed) == 7:
+            return True
+        value = "abcdefg"[len(placed)]
+        return any(
+            is_possible(clues, facts, (*placed, house))
+            for house in range(1, 5 if len(placed) + 1 in clues else 8)
+            if house not in placed
+            and all((house == h) == holds for _, v, h, holds in facts if v == value)
+        )
+
+    steps = puzzle.explain().steps
+    check(steps, is_possible)
+    assert not steps[-1].concludes
+
+
+def test_why_gives_the_steps_behind_one_value_and_no_others(samples):
+    for sample, puzzle, explanation in samples[25:33]:
+        for value, house in islice(sample.solution.items(), 0, None, 7):
+            steps = puzzle.explain(why=value[1]).steps
+            assert set(steps) <= set(explanation.steps)
+            check(steps, sample.is_possible)
+            assert (*value, house, True) in steps[-1].concludes
+            used = {fact for step in steps for fact in step.because}
+            assert all(used.intersection(step.concludes) for step in steps[:-1])
+
+
+def test_following_hints_solves_the_puzzle(samples):
+    for sample, puzzle, _ in samples[5:16]:
+        known = []
+        while steps := puzzle.hint(f"{v} {'=' if ok else '!='} {h}" for _, v, h, ok in known).steps:
+            assert len(steps) == 1
+            known = sorted(check(steps, sample.is_possible, known))
+        assert {(c, v): house for c, v, house, holds in known if holds} == sample.solution
