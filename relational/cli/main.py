@@ -15,6 +15,7 @@ COMMANDS = {
     "solve": "solve a puzzle, and say whether the solution is the only one",
     "explain": "solve a puzzle step by step, or give a hint",
     "repl": "query a puzzle and try changes to it, at a prompt",
+    "export": "write a puzzle as Prolog, as a constraint problem, as text or as JSON",
 }
 
 

@@ -1,8 +1,52 @@
 """Puzzles and queries, written out for people and for other programs.
 
-stored   text and JSON, which read back
+    stored                text and JSON, which read back
+    csp, symbolic, latex  the constraint problem: as text, in SymPy, typeset
+    prolog                puzzles and queries as Prolog programs
+    html                  an explanation as a page
+
+Each name loads its module on first use.
 """
 
-from relational.export.stored import to_json, to_text
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-__all__ = ["to_json", "to_text"]
+if TYPE_CHECKING:
+    from relational.export.csp import to_csp
+    from relational.export.errors import ExportError
+    from relational.export.latex import to_latex
+    from relational.export.prolog.clpfd import to_clpfd
+    from relational.export.prolog.query import query_to_prolog
+    from relational.export.prolog.textbook import to_prolog
+    from relational.export.stored import to_json, to_text
+    from relational.export.symbolic import to_sympy
+
+_MODULES = {
+    "ExportError": "errors",
+    "query_to_prolog": "prolog.query",
+    "to_clpfd": "prolog.clpfd",
+    "to_csp": "csp",
+    "to_json": "stored",
+    "to_latex": "latex",
+    "to_prolog": "prolog.textbook",
+    "to_sympy": "symbolic",
+    "to_text": "stored",
+}
+
+__all__ = [
+    "ExportError",
+    "query_to_prolog",
+    "to_clpfd",
+    "to_csp",
+    "to_json",
+    "to_latex",
+    "to_prolog",
+    "to_sympy",
+    "to_text",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

@@ -1,0 +1,2 @@
+class ExportError(ValueError):
+    """Something has no translation. The message says what, and what to write instead."""

@@ -1,0 +1,101 @@
+"""The constraint satisfaction problem, typeset."""
+
+from relational.export import stored
+from relational.puzzle import Puzzle
+from relational.puzzle.formula import (
+    Abs,
+    Alldiff,
+    Arithmetic,
+    Call,
+    Compare,
+    Connective,
+    Measure,
+    Node,
+    Not,
+    Number,
+    Value,
+)
+from relational.puzzle.notation import numeral
+from relational.puzzle.parser import NEGATION, POWER
+
+_ESCAPES = str.maketrans(
+    {
+        **{sign: f"\\{sign}" for sign in "#$%&_{}"},
+        **{sign: f"{{{sign}}}" for sign in "[]*"},
+        "\\": r"\textbackslash{}",
+        "^": r"\textasciicircum{}",
+        "~": r"\textasciitilde{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+    }
+)
+_SIGNS = {
+    "!=": r"\neq",
+    "<=": r"\leq",
+    ">=": r"\geq",
+    "*": r"\cdot",
+    "%": r"\bmod",
+    "and": r"\land",
+    "or": r"\lor",
+    "xor": r"\oplus",
+}
+
+
+def to_latex(puzzle: Puzzle) -> str:
+    """A whole document: the domains, an `Alldiff` for each category, and each clue's equation."""
+    title = [rf"\section*{{{_text(puzzle.title)}}}"] if puzzle.title else []
+    alldiffs = (Alldiff(category.values) for category in puzzle.grid.categories.values())
+    clues = [
+        rf"\item[{clue.number}.] "
+        + (rf"{_text(words)}\\ " if (words := stored.wording(clue)) else "")
+        + f"${_math(clue.formula)}$"
+        for clue in stored.stated_clues(puzzle)
+    ]
+    return stored.paragraphs(
+        [r"\documentclass{article}", r"\usepackage{amsmath}", r"\begin{document}", r"\raggedright"],
+        title,
+        [
+            "Each variable is the number of the house that holds a value.",
+            rf"Its domain is $\{{1, \dots, {puzzle.size}\}}$.",
+        ],
+        [r"\begin{itemize}", *(rf"\item ${_math(it)}$" for it in alldiffs), r"\end{itemize}"],
+        [r"\begin{enumerate}", *clues, r"\end{enumerate}"] if clues else [],
+        *([_text(question.text)] for question in puzzle.questions),
+        [r"\end{document}"],
+    )
+
+
+def _text(text: str) -> str:
+    return stored.one_line(text).translate(_ESCAPES)
+
+
+def _math(node: Node, context: int = 0) -> str:
+    match node:
+        case Value(category, name):
+            return rf"\text{{{_text(category)}}}_{{\text{{{_text(name)}}}}}"
+        case Number(value):
+            return f"({numeral(value)})" if value < 0 and context > POWER["+"] else numeral(value)
+        case Abs(operand):
+            return rf"\lvert {_math(operand)} \rvert"
+        case Measure(name, house):
+            return _applied(name, house)
+        case Call(name, _, arguments):
+            return _applied(name, *arguments)
+        case Alldiff(houses):
+            return _applied("Alldiff", *houses)
+        case Not(operand):
+            return rf"\lnot ({_math(operand)})"
+        case Arithmetic("/", left, right):
+            return rf"\frac{{{_math(left)}}}{{{_math(right)}}}"
+        case Connective(sign, operands):
+            parts = [_math(operand, NEGATION) for operand in operands]
+        case Arithmetic(sign, left, right) | Compare(sign, left, right):
+            parts = [_math(left, POWER[sign]), _math(right, POWER[sign] + 1)]
+    text = f" {_SIGNS.get(sign, sign)} ".join(parts)
+    return f"({text})" if POWER[sign] < context else text
+
+
+def _applied(name: str, *arguments: Node) -> str:
+    listed = r",\allowbreak ".join(map(_math, arguments))
+    return rf"\text{{{_text(name)}}}({listed})"

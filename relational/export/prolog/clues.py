@@ -1,0 +1,169 @@
+"""What a puzzle's two programs share: their variables, their arithmetic and their tables.
+
+Arithmetic is exact, and CLP(FD) has only integers. So each category is counted in a unit that
+makes its amounts whole, as cents do for dollars, and each comparison is multiplied up to match.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from math import lcm, prod
+
+from relational.export.errors import ExportError
+from relational.export.prolog.program import Clause
+from relational.export.prolog.syntax import named, struct
+from relational.export.stored import stated_clues
+from relational.logic import Term
+from relational.puzzle import ParsedClue, Puzzle, tables
+from relational.puzzle.formula import (
+    Abs,
+    Arithmetic,
+    Atom,
+    Call,
+    Compare,
+    Expression,
+    Measure,
+    Number,
+    Value,
+)
+from relational.puzzle.grid import Grid
+
+_MAX_ROWS = 1_000_000
+
+HOUSES = named("houses")
+MAIN: Clause = (
+    struct("main"),
+    [
+        struct(
+            "forall",
+            struct("solution", HOUSES),
+            struct(",", struct("maplist", "writeln", HOUSES), "nl"),
+        )
+    ],
+)
+
+
+def title(puzzle: Puzzle) -> str:
+    order = f"in order of {puzzle.order_by}" if puzzle.order_by else "from left to right"
+    name = f"{puzzle.title.rstrip('.')}. " if puzzle.title else ""
+    return f"{name}A solution lists the houses {order}: house({', '.join(puzzle.categories)})."
+
+
+def in_order(puzzle: Puzzle) -> tuple[ParsedClue, ...]:
+    """The clues, after the one that orders the rows if there is no street."""
+    return *stated_clues(puzzle)[len(puzzle.clues) :], *puzzle.clues
+
+
+@contextmanager
+def naming(clue: ParsedClue) -> Iterator[None]:
+    try:
+        yield
+    except ExportError as error:
+        raise ExportError(f"clue {clue.number}: {error}") from error
+
+
+def variable(node: Value | Measure | Number) -> Term:
+    """What stands for a value's house number, or for the amount that a house holds."""
+    if isinstance(node, Number):
+        return node.value
+    if isinstance(node, Measure):
+        house = node.house.name if isinstance(node.house, Value) else node.house.value
+        return named(f"{node.category} of {house}", node)
+    return named(node.name if node.name[0].isalpha() else f"{node.category} {node.name}", node)
+
+
+def unit(category: str, grid: Grid) -> int:
+    """How many parts make one: the fewest that leave all amounts whole, or a power of ten."""
+    parts = lcm(*(amount.denominator for amount in grid.scale(category)))
+    return next((power for power in (1, 100, 1000) if power % parts == 0), parts)
+
+
+def amounts(category: str, grid: Grid) -> list[int]:
+    return [int(amount * unit(category, grid)) for amount in grid.scale(category)]
+
+
+def sides(atom: Atom, grid: Grid) -> tuple[Term, Term] | None:
+    """A comparison's two sides over the integers, unless it divides by zero or by an unknown."""
+    try:
+        return _alike(atom.left, atom.right, grid)[:2] if isinstance(atom, Compare) else None
+    except ZeroDivisionError:
+        return None
+
+
+def _scaled(node: Expression, grid: Grid) -> tuple[Term, int]:
+    """An integer expression, and the positive number by which it must be divided."""
+    match node:
+        case Number(value):
+            return value.numerator, value.denominator
+        case Measure(category):
+            own = tables.own_number(node, grid)
+            parts = unit(category, grid)
+            return int(own.value * parts) if own else variable(node), parts
+        case Abs(operand):
+            inner, parts = _scaled(operand, grid)
+            return struct("abs", inner), parts
+        case Arithmetic("*", left, right):
+            (a, a_parts), (b, b_parts) = _scaled(left, grid), _scaled(right, grid)
+            return struct("*", a, b), a_parts * b_parts
+        case Arithmetic("/", left, right):
+            (a, parts), (b, b_parts) = _scaled(left, grid), _scaled(right, grid)
+            factor = Fraction(b_parts, b if isinstance(b, int) else 0)
+            return _times(a, factor.numerator), parts * factor.denominator
+        case Arithmetic(sign, left, right):
+            a, b, parts = _alike(left, right, grid)
+            if sign == "%" and not (isinstance(b, int) and b):
+                raise ZeroDivisionError
+            return struct("mod" if sign == "%" else sign, a, b), parts
+    return variable(node), 1
+
+
+def _alike(left: Expression, right: Expression, grid: Grid) -> tuple[Term, Term, int]:
+    (a, a_parts), (b, b_parts) = _scaled(left, grid), _scaled(right, grid)
+    parts = lcm(a_parts, b_parts)
+    return _times(a, parts // a_parts), _times(b, parts // b_parts), parts
+
+
+def _times(term: Term, factor: int) -> Term:
+    return (
+        term * factor
+        if isinstance(term, int)
+        else term
+        if factor == 1
+        else struct("*", factor, term)
+    )
+
+
+class Tables:
+    """The rows of numbers that atoms allow, as `allowed/2` facts: one for each shape of atom."""
+
+    def __init__(self, grid: Grid) -> None:
+        self.grid = grid
+        self._found: dict[object, tuple[str, list[list[int]]]] = {}
+
+    def look_up(self, atom: Atom) -> tuple[list[Term], Term, Term]:
+        """An atom's variables, a variable for its rows, and the goal that binds that."""
+        grid = self.grid
+        shape, slots = tables.shape(atom, grid)
+        categories = tuple(slot.category if isinstance(slot, Measure) else None for slot in slots)
+        if (shape, categories) not in self._found:
+            name = atom.name if isinstance(atom, Call) else "comparison"
+            earlier = sum(it.split("#")[0] == name for it, _ in self._found.values())
+            name += f"#{earlier + 1}" if earlier else ""
+            self._found[shape, categories] = name, self._rows(shape, categories)
+        name = self._found[shape, categories][0]
+        rows = named(f"{name} rows", name)
+        return [variable(slot) for slot in slots], rows, struct("allowed", name, rows)
+
+    def _rows(self, shape: Atom, categories: tuple[str | None, ...]) -> list[list[int]]:
+        grid, houses = self.grid, range(1, self.grid.size + 1)
+        axes = tuple(tuple(sorted({*grid.scale(it)})) if it else houses for it in categories)
+        if prod(map(len, axes)) > _MAX_ROWS:
+            raise ExportError(f"it would need a table of over {_MAX_ROWS:,} rows. Split it up.")
+        units = [unit(it, grid) if it else 1 for it in categories]
+        return [
+            [int(axis[i] * parts) for i, axis, parts in zip(row, axes, units, strict=True)]
+            for row in tables.derive(shape, axes, grid.size).rows
+        ]
+
+    def facts(self) -> list[Clause]:
+        return [(struct("allowed", name, rows), []) for name, rows in self._found.values()]

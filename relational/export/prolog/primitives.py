@@ -1,0 +1,238 @@
+"""Terms, constraints and list relations in Prolog. Each goal is given what is known before it."""
+
+import dataclasses
+from collections.abc import MappingView, Sequence, Set
+from fractions import Fraction
+from itertools import groupby
+from math import isfinite
+from numbers import Number
+
+from relational.export.errors import ExportError
+from relational.export.prolog.definitions import Domains
+from relational.export.prolog.modes import Effect, Mode, Modes
+from relational.export.prolog.syntax import Struct, joined, struct
+from relational.logic import Goal, Term, lists, streets
+from relational.logic.arithmetic import Compare
+from relational.logic.domains import Domain
+from relational.logic.ends import known
+from relational.logic.expressions import Expression, exact
+from relational.logic.reify import is_var, spine, variables
+from relational.logic.rules import Call
+from relational.logic.state import State
+from relational.logic.terms import KINDS, LIST, PAIR, RECORD, SEGMENT, TUPLE, parts
+
+_MAX_LISTED = 100_000
+TESTS = {"==": "=:=", "!=": "=\\=", "<": "<", "<=": "=<", ">": ">", ">=": ">="}
+CONSTRAINTS = {"==": "#=", "!=": "#\\=", "<": "#<", "<=": "#=<", ">": "#>", ">=": "#>="}
+
+
+class Primitives:
+    """The two flags hold for a whole program, and can only rise as more of it is translated.
+
+    CLP(FD) knows only integers. So once a program `has_fractions`, or may compute one, all its
+    arithmetic is left to `holds/1`.
+    """
+
+    def __init__(self) -> None:
+        self.has_arithmetic = self.has_fractions = False
+
+    def term(self, term: Term) -> Term:
+        kind = KINDS[type(term)]
+        if is_var(term) or isinstance(term, str | Struct):
+            return term
+        if term is None or isinstance(term, bool):
+            return struct("@", str(term).lower())
+        if isinstance(term, Number) and not isinstance(term, complex):
+            return self._number(term)
+        if kind in (TUPLE, LIST, PAIR, SEGMENT):
+            items, end = spine(term, {})
+            written = [self.term(item) for item in items]
+            is_closed = isinstance(end, tuple | list)
+            return written if is_closed else struct("[|]", *written, self.term(end))
+        if kind == RECORD and dataclasses.is_dataclass(term):
+            return struct(type(term).__name__, *map(self.term, parts(term, kind)))
+        if isinstance(term, range) and not term[_MAX_LISTED:]:
+            return list(term)
+        raise ExportError(
+            f"{term!r:.60} has no translation to Prolog. Terms can be strings, numbers, True, "
+            "False, None, tuples, lists and dataclasses. For a long range, use domaino."
+        )
+
+    def _number(self, number: Term) -> Term:
+        if isinstance(number, float) and not isfinite(number):
+            return number
+        value = exact(number)
+        self.has_fractions |= isinstance(value, Fraction)
+        is_kept = isinstance(number, float) and isinstance(value, Fraction)
+        return float(number) if is_kept and not self.has_arithmetic else value
+
+    def _items(self, term: Term) -> Term:
+        """A term where a list belongs, as a set may be."""
+        is_listed = isinstance(term, Set | MappingView)
+        return self.term(known(State(), term, ordered=False) if is_listed else term)
+
+    def different(self, terms: Term, modes: Modes) -> Term:
+        items = self._items(terms)
+        if not modes.is_ground(terms):
+            modes.effects |= Effect.CONSTRAINT
+        is_finite = isinstance(items, list) and all(
+            type(item) is int or (is_var(item) and item.token in modes.finite) for item in items
+        )
+        return struct("all_different" if is_finite and variables(terms) else "all_dif", items)
+
+    def domains(self, goal: Domains, modes: Modes) -> Term:
+        self.has_arithmetic = True
+        items, ranges = self._items(goal.args[0]), _ranges(goal.values)
+        is_one = isinstance(items, list) and len(items) == 1
+        if self.has_fractions or not ranges:
+            pairs = [struct("-", *pair) for pair in ranges]
+            written = struct("maplist", struct("domaino", pairs), items)
+            modes.effects |= Effect.WAITING
+        else:
+            spans = (low if low == high else struct("..", low, high) for low, high in ranges)
+            domain = joined("\\/", spans)
+            written = struct("in", items[0], domain) if is_one else struct("ins", items, domain)
+            if isinstance(items, list):
+                modes.finite.update(variables(items))
+            if not modes.is_ground(items):
+                modes.effects |= Effect.WAITING
+        modes.learn(goal.args[0], Mode.INTEGRAL)
+        return when_known(written, goal.args, modes)
+
+    def comparison(self, goal: Compare, modes: Modes) -> Term:
+        self.has_arithmetic = True
+        left, right = map(self._expression, goal.args)
+        test = struct(TESTS[goal.head], left, right)
+        if modes.is_ground(goal):
+            return struct("holds", test) if _may_be_undefined(goal) else test
+        unknown = [x for x in variables(goal).values() if not modes.is_ground(x)]
+        if goal.head == "==" and len(unknown) == 1 and not _may_be_undefined(goal):
+            for result, formula in ((left, right), (right, left)):
+                if is_var(result) and modes.is_ground(formula):
+                    modes.learn(result, Mode.GROUND)
+                    return struct("is", result, formula)
+        loose = [x for x in unknown if Mode.INTEGRAL not in modes.of(x)]
+        if goal.head == "==" and (loose[1:] or not all(_is_addend(x, test) for x in loose)):
+            self.has_fractions = True
+        if self.has_fractions or (loose and goal.head != "=="):
+            modes.effects |= Effect.WAITING
+            return struct("holds", test)
+        modes.effects |= Effect.CONSTRAINT
+        modes.learn(loose, Mode.INTEGRAL)
+        return struct(CONSTRAINTS[goal.head], left, right)
+
+    def _expression(self, term: Term) -> Term:
+        if not isinstance(term, Expression):
+            return self.term(term)
+        args = [self._expression(arg) for arg in term.args]
+        match term.head, *args:
+            case "num", operand:
+                return operand
+            case "neg", operand:
+                return struct("-", operand)
+            case "+", total, *addends:
+                for addend in addends:
+                    is_negated = isinstance(addend, Struct) and (addend.name, len(addend.args))
+                    sign, part = ("-", addend.args[0]) if is_negated == ("-", 1) else ("+", addend)
+                    before = total.args if _is_sum(total) and total.name == sign else [total]
+                    total = struct(sign, *before, part)
+                return total
+            case "//", a, b if self.has_fractions:
+                return struct("floor", struct("/", a, b))
+            case "%", a, b if self.has_fractions:
+                return struct("-", a, struct("*", b, struct("floor", struct("/", a, b))))
+            case "**", _, exponent if not isinstance(exponent, Fraction | float):
+                self.has_fractions |= not isinstance(exponent, int) or exponent < 0
+                return struct("^", *args)
+            case (("*" | "/" | "//" | "%" | "abs") as sign, *_):
+                self.has_fractions |= sign == "/"
+                return struct({"//": "div", "%": "mod"}.get(sign, sign), *args)
+        raise ExportError(
+            f"{term!r} has no exact translation to Prolog, which has + - * / // %, abs and whole "
+            "powers."
+        )
+
+    def list_goal(self, call: Call, modes: Modes) -> Term:
+        """A call of one of `definitions.LIBRARY`."""
+        rule, args = call.head, call.args
+        if rule is lists.membero or rule is streets.lefto:
+            name = "member" if rule is lists.membero else "nextto"
+            written = struct(name, *map(self.term, args[:-1]), self._items(args[-1]))
+            enough, whole = args[-1:], args[-1]
+        elif rule is lists.lengtho:
+            items, length = self._items(args[0]), self.term(args[1])
+            name = "length" if _is_index(length, 0, modes) else "has_length"
+            written, enough, whole = struct(name, items, length), args, args[0]
+        elif rule is lists.indexo:
+            index, items, x, first = map(self.term, args)
+            if _is_index(index, first, modes) and Mode.SHAPED in modes.of(args[1]):
+                written = struct(f"nth{first}", index, items, x)
+            else:
+                written = struct("item_at", first, index, items, x)
+            enough, whole = args[:2], args[1]
+        else:
+            name, enough, whole = {
+                lists.appendo: ("append", args[::2], args[-1]),
+                lists.selecto: ("select", args[1:], args[1]),
+                lists.arrangemento: ("permutation", args, args[0]),
+            }[rule]
+            written = struct(name, *map(self.term, args))
+        postponed = when_known(written, enough, modes)
+        if postponed is written:
+            mode = modes.of(whole)
+            modes.learn(args, mode if mode == Mode.GROUND else mode & Mode.INTEGRAL)
+            if rule is lists.lengtho:
+                modes.learn(args[0], Mode.SHAPED)
+                modes.learn(args[1], Mode.GROUND)
+            elif rule is lists.indexo:
+                modes.learn(args[0], Mode.GROUND)
+        return postponed
+
+
+def when_known(goal: Term, enough: Sequence[Term], modes: Modes) -> Term:
+    """`goal`, made to wait unless one of the terms that give it an end is known already."""
+    if any(Mode.SHAPED in modes.of(term) for term in enough):
+        return goal
+    modes.effects |= Effect.WAITING
+    return struct("when_known", [spine(term, {})[1] for term in enough], goal)
+
+
+def _is_index(term: Term, first: int, modes: Modes) -> bool:
+    """True if Prolog is sure not to raise an error for this index or length."""
+    return term.token not in modes.seen if is_var(term) else type(term) is int and term >= first
+
+
+def _ranges(values: Domain) -> list[tuple[int, int]]:
+    if isinstance(values, range) and values.step == 1:
+        return [(values[0], values[-1])] if values else []
+    if values[_MAX_LISTED:]:
+        raise ExportError(f"{values!r:.60} is too long to list. Use a range with a step of 1.")
+    runs = ([*run] for _, run in groupby(enumerate(values), lambda item: item[1] - item[0]))
+    return [(run[0][1], run[-1][1]) for run in runs]
+
+
+def _may_be_undefined(term: Goal | Term) -> bool:
+    if not isinstance(term, Expression | Compare):
+        return False
+    if term.head in ("/", "//", "%", "**"):
+        last = term.args[1]
+        if not isinstance(last, Number) or exact(last) <= 0:
+            return True
+    return any(map(_may_be_undefined, term.args))
+
+
+def _is_sum(term: Term) -> bool:
+    return isinstance(term, Struct) and term.name in ("+", "-") and len(term.args) > 1
+
+
+def _is_addend(x: Term, equation: Struct) -> bool:
+    """True if `x` occurs once, only added or subtracted, so that integers give it an integer."""
+    addends, stack = [], list(equation.args)
+    while stack:
+        term = stack.pop()
+        if isinstance(term, Struct) and term.name in ("+", "-"):
+            stack += term.args
+        else:
+            addends.append(term)
+    holders = [term for term in addends if x.token in variables(term)]
+    return len(holders) == 1 and is_var(holders[0])

@@ -1,0 +1,132 @@
+% Run Goal, and then all that it leaves waiting: finite domains first, negations last.
+settled(Goal) :-
+    call_residue_vars(Goal, Vars),
+    settle(Vars).
+
+% Set going one goal that waits on Vars, and so on until none is left.
+settle(Vars) :-
+    term_attvars(Vars, Waiting),
+    (   member(Var, Waiting), get_attr(Var, clpfd, _),
+        clpfd:fd_size(Var, Size), integer(Size)
+    ->  settled(clpfd:indomain(Var)), settle(Waiting)
+    ;   member(Kind, [domain, list, negation, arithmetic]),
+        member(Go, Waiting), get_attr(Go, freeze, _:woken(Kind, _))
+    ->  settled(Go = now), settle(Waiting)
+    ;   true
+    ).
+
+% Put off Goal until Go is bound.
+postpone(Kind, Go, Goal) :-
+    freeze(Go, woken(Kind, Goal)).
+
+woken(_, Goal) :-
+    call(Goal).
+
+% Run Goal as soon as one of Terms is bound and is not an open list, or else last.
+when_known(Terms, Goal) :-
+    postpone(list, Go, Goal),
+    maplist(watch(Go), Terms).
+
+watch(Go, Term) :-
+    (   var(Term)
+    ->  when(nonvar(Term), watch(Go, Term))
+    ;   Term = [_|Tail]
+    ->  watch(Go, Tail)
+    ;   Go = now
+    ).
+
+% X is an integer in one of the Ranges. They are tried only if nothing else binds X.
+domaino(Ranges, X) :-
+    postpone(domain, Go, (
+        ( var(X) ; integer(X) ) -> member(Low-High, Ranges), between(Low, High, X)
+    )),
+    watch(Go, X).
+
+% Goal has no answer. This waits until Vars are ground, or else runs last.
+noto(Vars, Goal) :-
+    postpone(negation, Go, refute(Vars, Goal)),
+    when(ground(Vars), Go = now).
+
+refute(Vars, Goal) :-
+    copy_term(Vars, Before, Old),
+    (   \+ settled(Goal)
+    ->  true
+    ;   settled(Goal), copy_term(Vars, After, New), Before-Old =@= After-New
+    ->  fail
+    ;   throw(error(instantiation_error, context(noto/2, 'the negation is undecided')))
+    ).
+
+% Test holds in exact arithmetic, and divides by no zero. It waits for its variables,
+% but an equation is solved for the last of them if it is linear.
+holds(Test) :-
+    term_variables(Test, Vars),
+    (   Vars == []
+    ->  catch(Test, error(evaluation_error(_), _), fail)
+    ;   Vars = [X], Test = (Left =:= Right),
+        catch(linear(Left - Right, Slope, Rest), error(evaluation_error(_), _), fail),
+        Slope =\= 0
+    ->  X is -Rest rdiv Slope
+    ;   postpone(arithmetic, Go, retry(Vars, Test)),
+        maplist(watch(Go), Vars)
+    ).
+
+retry(Vars, Test) :-
+    (   maplist(var, Vars)
+    ->  throw(error(instantiation_error, context(holds/1, 'give its variables domains')))
+    ;   holds(Test)
+    ).
+
+% Expression is Slope * X + Rest, where X is its one variable.
+linear(X, 1, 0) :- var(X), !.
+linear(E, 0, Rest) :- ground(E), !, Rest is E.
+linear(- A, Slope, Rest) :- linear(A * -1, Slope, Rest).
+linear(A - B, Slope, Rest) :- linear(A + B * -1, Slope, Rest).
+linear(A / B, Slope, Rest) :- ground(B), linear(A * (1 / B), Slope, Rest).
+linear(A + B, Slope, Rest) :-
+    linear(A, SA, RA), linear(B, SB, RB),
+    Slope is SA + SB, Rest is RA + RB.
+linear(A * B, Slope, Rest) :-
+    linear(A, SA, RA), linear(B, SB, RB), SA * SB =:= 0,
+    Slope is SA * RB + SB * RA, Rest is RA * RB.
+
+% No two items of List are the same, now or later.
+all_dif(List) :-
+    freeze(List, ( List = [X|Xs] -> dif_each(X, Xs), all_dif(Xs) ; List = [] )).
+
+dif_each(X, List) :-
+    freeze(List, ( List = [Y|Ys] -> dif(X, Y), dif_each(X, Ys) ; true )).
+
+% As length/2, but false where that would raise an error.
+has_length(List, Length) :-
+    catch(length(List, Length), error(_, context(length/2, _)), fail).
+
+% X is at Index in List, counting from First, which is 0 or 1.
+item_at(First, Index, List, X) :-
+    ( var(Index) -> true ; integer(Index), Index >= First ),
+    ( First =:= 0 -> nth0(Index, List, X) ; nth1(Index, List, X) ).
+
+% Call a tabled Goal without the constraints on its variables, which tables cannot hold.
+unconstrained(Goal) :-
+    copy_term_nat(Goal, Plain),
+    call(Plain),
+    Goal = Plain.
+
+% An odd number of the Goals are true.
+odd_number_of(Goals) :-
+    include(call, Goals, True),
+    length(True, Count),
+    Count mod 2 =:= 1.
+
+% Houses, from left to right, given each category's house numbers and its values.
+street(Positions, Values, Houses) :-
+    maplist(by_position, Positions, Values, Columns),
+    transpose(Columns, Rows),
+    maplist(row_house, Rows, Houses).
+
+by_position(Positions, Values, Column) :-
+    pairs_keys_values(Pairs, Positions, Values),
+    keysort(Pairs, Sorted),
+    pairs_values(Sorted, Column).
+
+row_house(Row, House) :-
+    House =.. [house|Row].

@@ -1,0 +1,269 @@
+"""Prolog's terms and clauses, and their text.
+
+A term is a logic variable, a string (an atom), a number, a list or a `Struct`. Text reaches a
+program only through `atom` and `comment`, so it can never be read as code.
+"""
+
+import re
+import textwrap
+import unicodedata
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import count
+from math import isfinite
+from string import ascii_uppercase
+
+from relational.export.errors import ExportError
+from relational.export.stored import one_line
+from relational.logic import Term
+from relational.logic.reify import is_var
+from relational.logic.terms import Token, variable_for
+
+_WIDTH = 88
+_INDENT = "    "
+# A space at which a long line may be broken. No atom holds one, since it is unprintable.
+_BREAK = "\x1f"
+
+# Each infix operator's priority, and the highest that its left and right operands may have.
+_INFIX = {
+    ";": (1100, 1099, 1100),
+    ",": (1000, 999, 1000),
+    "#\\/": (740, 740, 719),
+    "#\\": (730, 730, 719),
+    "#/\\": (720, 720, 719),
+    **dict.fromkeys(
+        "= is in ins =:= =\\= < =< > >= #= #\\= #< #=< #> #>=".split(),  # noqa: SIM905
+        (700, 699, 699),
+    ),
+    **dict.fromkeys(("+", "-", "\\/"), (500, 500, 499)),
+    "..": (450, 449, 449),
+    **dict.fromkeys(("*", "/", "mod", "div"), (400, 400, 399)),
+    "^": (200, 0, 0),
+}
+_PREFIX = {"\\+": (900, 700), "#\\": (710, 699), "-": (500, 0)}
+# In quotes, these are plain atoms.
+_OPERATOR_WORDS = re.compile(
+    "as|discontiguous|div|divmod|dynamic|in|in_set|initialization|ins|is|meta_predicate|mod"
+    "|module_transparent|multifile|public|rdiv|rem|table|tdiv|thread_initialization|thread_local"
+    "|tnot|volatile|xor"
+)
+
+
+@dataclass(frozen=True)
+class Struct:
+    """A compound term. An operator with more than two `args` stands between each pair."""
+
+    name: str
+    args: tuple[Term, ...]
+
+
+@dataclass(frozen=True)
+class Comment:
+    """A line of comment among the goals of a clause."""
+
+    text: str
+
+
+def struct(name: str, *args: Term) -> Struct:
+    return Struct(name, args)
+
+
+def joined(operator: str, operands: Iterable[Term], neutral: Term = "true") -> Term:
+    """The operands with `operator` between them: just the one, or `neutral` for none."""
+    args = tuple(operands)
+    return Struct(operator, args) if args[1:] else args[0] if args else neutral
+
+
+def named(name: str, identity: Hashable = None) -> Term:
+    """A variable that is written as `name`, or as near to it as Prolog and the clause allow."""
+    return variable_for((name, identity))
+
+
+def atom(text: str) -> str:
+    r"""`text` as an atom.
+
+    >>> print(atom("red"), atom("Pall Mall"), atom("it's\n"))
+    red 'Pall Mall' 'it\'s\n'
+    """
+    if re.fullmatch("[a-z][A-Za-z0-9_]*", text) and not _OPERATOR_WORDS.fullmatch(text):
+        return text
+    if re.search("[\ud800-\udfff]", text):
+        raise ExportError(f"{text!a} is not valid Unicode, so Prolog cannot hold it.")
+    special = {"\\": "\\\\", "'": "\\'", "\n": "\\n", "\t": "\\t"}
+    spelled = (special.get(c, c if c.isprintable() else f"\\x{ord(c):x}\\") for c in text)
+    return f"'{''.join(spelled)}'"
+
+
+def comment(text: str, indent: str = "") -> str:
+    lines = textwrap.wrap(
+        one_line(text), _WIDTH - len(indent), break_long_words=False, break_on_hyphens=False
+    )
+    return "\n".join(f"{indent}% {line}" for line in lines)
+
+
+def clause(head: Term, body: Iterable[Term] = ()) -> str:
+    """A fact or a rule, laid out as SWI-Prolog lists one.
+
+    >>> print(clause(struct("likes", named("who"), named("whom")), [struct("cat", named("who"))]))
+    likes(Who, _) :-
+        cat(Who).
+    """
+    goals = list(body)
+    if goals and isinstance(goals[-1], Comment):
+        goals.append("true")
+    writer = _Writer([head, *goals])
+    text = _wrapped(writer.term(head), "")
+    return f"{text} :-\n{_INDENT}{writer.goals(goals, _INDENT)}." if goals else f"{text}."
+
+
+def subterms(term: Term) -> Iterator[Term]:
+    stack = [term]
+    while stack:
+        yield (term := stack.pop())
+        stack += reversed(term.args if isinstance(term, Struct) else _items(term))
+
+
+def _items(term: Term) -> list[Term]:
+    return term if isinstance(term, list) else []
+
+
+# Where a variable stands: for each disjunction around it, which branch.
+_Branches = dict[int, int]
+
+
+def _occurrences(term: Term, branches: _Branches, ids: Iterator[int]) -> Iterator[Term]:
+    if is_var(term):
+        yield term.token, branches
+    elif isinstance(term, Struct) and term.name == ";":
+        disjunction = next(ids)
+        for index, branch in enumerate(term.args):
+            yield from _occurrences(branch, branches | {disjunction: index}, ids)
+    else:
+        for part in term.args if isinstance(term, Struct) else _items(term):
+            yield from _occurrences(part, branches, ids)
+
+
+def _names(terms: list[Term]) -> Iterator[str]:
+    """The name of each occurrence of a variable: `_` where no other can share its value."""
+    occurrences = list(_occurrences(terms, {}, count()))
+    places: dict[Token, list[tuple[int, _Branches]]] = {}
+    for index, (token, branches) in enumerate(occurrences):
+        places.setdefault(token, []).append((index, branches))
+    is_shared = [
+        any(
+            other != index and all(theirs.get(key, own) == own for key, own in ours.items())
+            for other, theirs in places[token]
+        )
+        for index, (token, ours) in enumerate(occurrences)
+    ]
+    shared = [token for (token, _), it in zip(occurrences, is_shared, strict=True) if it]
+    hints = {token: _hint(token) for token in shared}
+    letters = (f"{letter}{n or ''}" for n in count() for letter in ascii_uppercase)
+    names: dict[Token, str] = {}
+    taken = set()
+    for token in sorted(hints, key=lambda token: not hints[token]):
+        hint = hints[token]
+        options = (f"{hint}{n if n > 1 else ''}" for n in count(1)) if hint else letters
+        names[token] = next(name for name in options if name not in taken)
+        taken.add(names[token])
+    for (token, _), it in zip(occurrences, is_shared, strict=True):
+        yield names[token] if it else "_"
+
+
+def _hint(token: Token) -> str:
+    text = str(token[0] if isinstance(token, tuple) and token else token)
+    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    name = "".join(word[0].upper() + word[1:] for word in re.findall("[A-Za-z0-9]+", plain))
+    return name if name[:1].isalpha() else ""
+
+
+class _Writer:
+    """Writes the terms of one clause. It must be given each of them once, from left to right."""
+
+    def __init__(self, terms: list[Term]) -> None:
+        self.names = _names(terms)
+
+    def goals(self, goals: Iterable[Term], indent: str) -> str:
+        """Goals, one a line. The first line is not indented."""
+        lines = [
+            comment(goal.text, indent).lstrip()
+            if isinstance(goal, Comment)
+            else self.goal(goal, indent) + ","
+            for goal in goals
+        ]
+        return f"\n{indent}".join(lines).removesuffix(",")
+
+    def goal(self, goal: Term, indent: str) -> str:
+        inner = indent + _INDENT
+        match goal:
+            case Struct(",", goals):
+                return self.goals(goals, indent)
+            case Struct(";", branches):
+                texts = [self.goal(branch, inner) for branch in branches]
+                line = f"( {' ; '.join(texts)} )"
+                if "\n" not in line and len(indent + line) <= _WIDTH:
+                    return line
+                return "(   " + f"\n{indent};   ".join(texts) + f"\n{indent})"
+            case Struct("settled", (Struct(",", goals),)):
+                return f"settled((\n{inner}{self.goals(goals, inner)}\n{indent}))"
+        return _wrapped(self.term(goal, 999), indent)
+
+    def term(self, term: Term, limit: int = 999) -> str:
+        priority = 0
+        match term:
+            case str():
+                return atom(term)
+            case list():
+                return f"[{self._arguments(term)}]"
+            case int() | float() | Fraction():
+                # A sign that follows an operator would run into it.
+                priority, text = 500 * (term < 0), _number(term)
+            case Struct("[|]", (*items, tail)):
+                return f"[{self._arguments(items)}|{self.term(tail)}]"
+            case Struct(name, (operand,)) if name in _PREFIX:
+                priority, highest = _PREFIX[name]
+                text = f"{name} {self.term(operand, highest)}"
+            case Struct(name, (first, *others)) if others and name in _INFIX:
+                priority, left, right = _INFIX[name]
+                sign = {",": f",{_BREAK}", "..": "..", "^": "^"}.get(name, f"{_BREAK}{name} ")
+                operands = [self.term(first, left), *(self.term(it, right) for it in others)]
+                text = sign.join(operands)
+            case Struct(name, args):
+                return f"{atom(name)}({self._arguments(args)})" if args else atom(name)
+            case _:
+                return next(self.names)
+        return f"({text})" if priority > limit else text
+
+    def _arguments(self, terms: Iterable[Term]) -> str:
+        return f",{_BREAK}".join(map(self.term, terms))
+
+
+def _number(number: int | float | Fraction) -> str:
+    if isinstance(number, Fraction):
+        return f"{number.numerator}r{number.denominator}"
+    if isinstance(number, int):
+        return str(number)
+    if not isfinite(number):
+        return {"inf": "1.0Inf", "-inf": "-1.0Inf", "nan": "1.5NaN"}[repr(number)]
+    return re.sub(r"^(-?\d)e", r"\1.0e", repr(number))
+
+
+def _wrapped(text: str, indent: str) -> str:
+    """`text` in lines that fit, broken between arguments, and between whole terms if it can be."""
+    first, *pieces = text.split(_BREAK)
+    lines = [first]
+    for index, piece in enumerate(pieces):
+        end = index + 1
+        while _is_open(whole := " ".join(pieces[index:end])) and end < min(len(pieces), index + 12):
+            end += 1
+        needed = len(whole if len(whole) < _WIDTH - 2 * len(indent) else piece)
+        if len(indent) + len(lines[-1]) + needed < _WIDTH:
+            lines[-1] += f" {piece}"
+        else:
+            lines.append(_INDENT + piece)
+    return f"\n{indent}".join(lines)
+
+
+def _is_open(text: str) -> bool:
+    return text.count("(") + text.count("[") > text.count(")") + text.count("]")
