@@ -76,11 +76,12 @@ _BREAK = re.compile("\r\n|[\r\n\f\v\x85\u2028\u2029]")
 # "C#" and "house #3" hold no comment.
 _COMMENT = re.compile(r'"(?:[^"\\]|\\.)*+"|(^#(?!\d+[.:)]? )|(?<=\s)#(?!\d))')
 _MARKER = re.compile(
-    r"(?:[-*+–—>]\s+|[•·‣◦▪●○■□☐✓]\s*)?(?:\*\*)?"
+    r"(?:[-*+–>]\s+|[•·‣◦▪●○■□☐✓]\s*)?(?:\*\*)?"
     r"(?:(?i:clue|hint|fact|premise|statement|rule|constraint|question)\s*#?(\d{1,6})\s*[-–—.:)]?"
     r"|#(\d{1,6})[.:)]?\s|[(\[（](\d{1,6})[)\]）]|(\d{1,6})(?:\.?\)|[.:](?!\d)|[、．）\t])"
     r"|\(?[a-z]\)\s|[a-z]\.\s|(?i:clue|hint):)?(?:\*\*)?\s*"
 )
+_BARE_NUMBER = re.compile(r"^(\d+)(?: [-–—])? +(?=[^\W\d])")
 _NEXT_NUMBER = re.compile(r"(?<=[.:;]\s)(?=(?:Clue )?\(?(\d{1,3})[.:)]\s+[A-Z])")
 _NEXT_LIST = re.compile(r"(?<=[.;])\s+(?=[A-Za-z][\w -]{0,40}:\s[^:,]+,)")
 _HEADING = re.compile(
@@ -88,6 +89,7 @@ _HEADING = re.compile(
     r"|variables|domains)[\W_]*)?|```\w*",
     re.I,
 )
+_WORDY = re.compile(r"(?=\S+ \S+ \S).*\b(?:the|an?|in|to|you|your|they|each|no|not|it)\b")
 _UNFINISHED = re.compile(
     r"(?:,|\b(?:the|an?|of|to|in|on|at|who|that|and|or|than|is|with|next|lives))$"
 )
@@ -106,6 +108,9 @@ def lay_out(text: str) -> Layout:
 
 def _lines(raw: list[str]) -> Iterator[Line]:
     kept = 0
+    # "1 The Brit ..." is numbered only if others are, since a clue may begin with a number.
+    bare = [match[1] for text in raw[:1000] if (match := _BARE_NUMBER.match(text.strip()))]
+    is_bare = bare[:3] == ["1", "2", "3"]
     for place, text in enumerate(raw, 1):
         if not (text := text.strip()):
             continue
@@ -113,6 +118,8 @@ def _lines(raw: list[str]) -> Iterator[Line]:
             raise PuzzleError(f"there are too many lines; the limit is {MAX_CLUES:,} clues.", place)
         if len(text) > MAX_CLUE_LENGTH:
             raise PuzzleError(f"the line passes {MAX_CLUE_LENGTH:,} characters. Split it.", place)
+        if is_bare:
+            text = _BARE_NUMBER.sub(r"\1. ", text)
         comment = next((match for match in _COMMENT.finditer(text) if match[1]), None)
         for part in _parts(text[: comment.start()] if comment else text):
             marker = _MARKER.match(part)
@@ -227,10 +234,16 @@ def _declared(lines: list[Line]) -> tuple[list[Listing], list[Line]]:
             elif len(item.values) == 1:
                 is_category = any("=" in other.text for other in lines) and is_plain
             else:
-                is_category = is_plain or lists.is_short(item.values) or len(item.values) == size
+                is_wordy = any(map(_WORDY.search, item.values)) and '"' not in line.text
+                is_category = sizes.count(len(item.values)) > 1 or not is_wordy
             if is_category:
                 found[line] = item
-    rest = [line for line in lines if line not in found and line not in headings]
+    rest = []
+    for line in lines:
+        if line not in found:
+            rest += [line] * (line not in headings)
+        elif re.search(r"[,.(]", found[line].label) and found[line].label[0] != '"':
+            rest.append(Line(f"{found[line].label}:", line.line))  # It may say more than a name.
     return list(found.values()), rest
 
 

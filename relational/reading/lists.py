@@ -1,7 +1,7 @@
 """The ways to declare a category: `color: red, green`, a sentence and a list, or `Alldiff`."""
 
 import re
-from os.path import commonprefix
+from itertools import takewhile
 from typing import NamedTuple
 
 from relational.puzzle import names
@@ -45,6 +45,7 @@ _RESERVED = re.compile(
     r"|remember|instructions?|task|puzzle|story)(?: ?\d+)?",
     re.I,
 )
+_INSTRUCTION = re.compile(r"\b(?:your answers?|(?:this|following|the) format)\b", re.I)
 _VERB = re.compile(r"\b(?:is|are|was|were|has|have|does|lives|owns|who)\b")
 _FORMULA = re.compile(r"[=<>≠≤≥]")
 
@@ -62,7 +63,12 @@ def listing(text: str, line: int | None) -> Listing | None:
         or _FORMULA.search(bare)
         or any(value.count(" ") > 2 and value in bare and _VERB.search(value) for value in values)
     )
-    if is_prose or not label or (_RESERVED.fullmatch(label) and not is_short(values)):
+    if (
+        is_prose
+        or not label
+        or _INSTRUCTION.search(label)
+        or (_RESERVED.fullmatch(label) and not is_short(values))
+    ):
         return None
     return Listing(label, values, line)
 
@@ -81,8 +87,8 @@ def split(text: str) -> tuple[str, ...]:
     """
     text = text.strip().removesuffix("。")
     # A last full stop ends the sentence, unless every value is abbreviated like "2 lbs.".
-    if text.endswith("..") or (text.endswith(".") and not 0 < text.count("., ") == text.count(", ")):
-        text = text[:-1]
+    if not re.search(r"\b(\w+)\., [^,]*\b\1\.$", text):
+        text = text.removesuffix(".")
     if text[:1] + text[-1:] in ("[]", "{}", "()") and text.count(text[0]) == 1:
         text = text[1:-1]
     text = text.strip(" \t,;")
@@ -136,7 +142,8 @@ def alldiff(text: str, line: int | None, number: int) -> Listing | None:
         return None
     items = [item for item in _arguments(match[1]) if item]
     heads = [re.match(rf'({_QUOTED})\.|[^"]*[._](?=.)', item) for item in items]
-    shared = commonprefix([head[0] if head else "" for head in heads])
+    columns = zip(*(head[0] if head else "" for head in heads), strict=False)
+    shared = "".join(column[0] for column in takewhile(lambda c: len(set(c)) == 1, columns))
     cut = max(shared.rfind("."), shared.rfind("_"))
     if "." in shared and not shared.startswith('"'):
         cut = shared.index(".")

@@ -1,16 +1,17 @@
 """Puzzles in English, read by rule. The stages, in order:
 
-    inference        categories, if the text has no lists of them
-    words            a sentence as words
-    topics, linking  which words name which values
-    symbols          the phrases that carry the logic
-    story            which sentences are clues or questions
-    checks           no word that matters may be left over
-    grammar          symbols to a formula, with `gaps` and `comparisons`, parsed by `chart`
-    questions        symbols to a question
-    doubts           a wording with two readings is settled by solving
+    enumerations, inference   categories that the text does not declare
+    words                     a sentence as words
+    topics, linking           which words name which values
+    symbols                   the phrases that carry the logic
+    story                     which sentences are clues or questions
+    leftovers, connections    the guards against a half-read sentence
+    grammar                   symbols to a formula, with `quantities` and `comparisons`
+    questions                 symbols to a question
+    rows                      whether there is a street
+    doubts                    a wording with two readings is settled by solving
 
-The vocabulary is in `data/`.
+`reader` runs them against one `setting`. The vocabulary is in `data/`.
 """
 
 from relational.reading.english.reader import read

@@ -14,11 +14,11 @@ from relational.reading.english.words import Unreadable, Word, keys
 
 _DETERMINERS = vocabulary.words("determiner")
 _PREPOSITIONS = vocabulary.words("preposition")
-_SKIPPED = vocabulary.words("adverb", "title") | {"only", "both", "exactly"}
+_SKIPPED = vocabulary.words("adverb", "title") | vocabulary.words("exactly") | {"only", "both"}
 _AGENTS, _PLACES = vocabulary.words("agent"), vocabulary.words("place")
 _SOMEBODY = vocabulary.words("person", "agent")
 _DWELLING = vocabulary.words("dwelling")
-_BEING = vocabulary.words("copula", "naming", "relative") | NOUNS | {"'s"}
+_BEING = vocabulary.words("copula", "naming", "relative") | NOUNS | {"'s", "does", "did"}
 _BEING_THERE = vocabulary.words("holding") | _DWELLING | {"in", "at", "on", "into"}
 _PEOPLE = frozenset({"name", "nationality", "job"})
 
@@ -48,7 +48,8 @@ def _fits(setting: Setting, symbol: Symbol, joint: list[Word]) -> bool:
         return last in _BEING_THERE or not setting.has_street
     if topic is None or (topic.calendar and head not in _AGENTS):
         return True
-    if head in _SOMEBODY - {"one", "ones"}:
+    is_agent = not symbol.exact and symbol.words[-1].key.endswith(("er", "ist"))
+    if is_agent or head in _SOMEBODY - {"one", "ones"}:
         # "Loves the pizza eater" is said of the pizza, if it is said of a food at all.
         return "food" in topic.kinds and stem(last) in topic.usual and "who" in keys(joint)
     if topic.kinds & _PEOPLE and head != "'s" and _is_somebody(symbol, topic):

@@ -1,5 +1,6 @@
 """Wordings with several readings are settled by solving: a puzzle is meant to have one solution."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from itertools import product
 from math import prod
@@ -24,18 +25,21 @@ class Trial(NamedTuple):
 
 def settle(
     doubts: Mapping[Doubt, int | None],
-    read: Callable[[Choices], Puzzle | None],
-    leaning: Callable[[Choices], int],
+    read: Callable[[Choices], Puzzle],
+    leanings: Counter[tuple[Doubt, str]],
 ) -> tuple[Choices, list[str]]:
-    """The choices that give one solution, and notes that say so. Each doubt comes with its line."""
+    """The choices that give one solution, and notes that say so.
+
+    Each doubt comes with its line. `leanings` decide between readings that each give one.
+    """
     if prod(len(doubt.options) for doubt in doubts) > _MOST_READINGS:
         raise _unsettled(doubts, [])
     every = product(*(doubt.options for doubt in doubts))
     readings = [dict(zip(doubts, options, strict=True)) for options in every]
-    trials = [_try(choices, puzzle) for choices in readings if (puzzle := read(choices))]
+    trials = [_try(choices, read) for choices in readings]
     unique = [trial for trial in trials if trial.solution]
-    best = max((leaning(trial.choices) for trial in unique), default=0)
-    unique = [trial for trial in unique if leaning(trial.choices) == best]
+    scores = [sum(leanings[choice] for choice in trial.choices.items()) for trial in unique]
+    unique = [trial for trial, score in zip(unique, scores, strict=True) if score == max(scores)]
     if len({trial.solution for trial in unique}) == 1:
         chosen = unique[0]
     elif list(doubts) == [EITHER_OR] and not unique:
@@ -46,9 +50,11 @@ def settle(
     return chosen.choices, [note for note in notes if note]
 
 
-def _try(choices: Choices, puzzle: Puzzle) -> Trial:
+def _try(choices: Choices, read: Callable[[Choices], Puzzle]) -> Trial:
     try:
-        result = puzzle.solve(timeout=_SECONDS_A_READING)
+        result = read(choices).solve(timeout=_SECONDS_A_READING)
+    except PuzzleError:
+        return Trial(choices, "no puzzle", None)
     except TimeoutError:
         return Trial(choices, "no result in time", None)
     solution = repr(result.solutions) if result.status == "unique" else None

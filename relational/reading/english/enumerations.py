@@ -15,7 +15,9 @@ from relational.reading.english.words import Word, keys, split, value_key
 Item = list[Word]
 
 _ORDERED = re.compile(r"in (that|this) order|respectively|^from left to right(?!.*numbered)", re.I)
-_NO_VALUE = CLOSED | vocabulary.words("place", "person", "agent", "dwelling", "scene")
+_ABOUT_ANSWERS = re.compile(r"\b(?:answers?|format|output)\b", re.I)
+_AGENTS = vocabulary.words("agent")
+_NO_VALUE = CLOSED | vocabulary.words("place", "person", "dwelling", "scene")
 _JOINTS = (",", "and", "or")
 
 
@@ -34,7 +36,8 @@ def enumerations(told: Sequence[Sentence], size: int | None) -> list[Enumeration
     found = [
         item
         for place, sentence in enumerate(told)
-        if not sentence.is_question
+        if sentence.text.count(",") >= (size or 3) - 2
+        and not (sentence.is_question or _ABOUT_ANSWERS.search(sentence.text))
         for item in _lists(sentence.text, place)
     ]
     sizes = [len(item.values) for item in found if len(item.values) > 2]
@@ -118,10 +121,12 @@ def _edge(words: Item, inner: list[Item]) -> Item:
     width = max(map(len, inner), default=1)
     for size, word in enumerate(item[1:], 1):
         is_verb = word.key in COMMON or word.key.endswith("ed") or stem(word.key) in _verbs()
-        is_known = value_key(sorted(item[: size + 1], key=lambda w: w.start)) in vocabulary.members()
+        is_known = (
+            value_key(sorted(item[: size + 1], key=lambda w: w.start)) in vocabulary.members()
+        )
         is_alike = word.is_capital == item[0].is_capital or size < width
         goes_on = word.is_capital or size < width or has_article or len(words) == len(item)
-        if not is_known and (is_verb or not is_alike or not goes_on):
+        if not is_known and word.key not in _AGENTS and (is_verb or not is_alike or not goes_on):
             return item[:size]
     return item
 

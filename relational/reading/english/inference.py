@@ -8,7 +8,7 @@ from relational.puzzle.errors import PuzzleError, cite
 from relational.puzzle.grid import Grid
 from relational.puzzle.limits import MAX_CATEGORIES, MAX_HOUSES
 from relational.reading.english import story, vocabulary
-from relational.reading.english.enumerations import enumerations
+from relational.reading.english.enumerations import Enumeration, enumerations
 from relational.reading.english.linking import Linker
 from relational.reading.english.questions import ASKING
 from relational.reading.english.story import Sentence
@@ -44,41 +44,66 @@ class Sighting(NamedTuple):
 
 
 def discover(
-    told: list[Sentence], formal: Collection[Line], size: int | None
+    told: list[Sentence], declared: list[Listing], formal: Collection[Line], size: int | None
 ) -> tuple[list[Listing], list[Sentence], list[str]]:
-    """The categories, the sentences without the lists that were in them, and notes."""
-    told = list(told)
+    """All the categories, the sentences without the lists that were in them, and notes."""
+    size = len(declared[0].values) if declared else size
     listed = [item for item in enumerations(told, size) if told[item.place].line not in formal]
+    if declared:
+        listed = [item for item in listed if _is_missing(item, declared, told)]
+    told = list(told)
     for item in reversed(listed):
         text, line = told[item.place]
         told[item.place] = Sentence(f"{text[: item.start]}each{text[item.end :]}", line)
     found = {item.name: item.values for item in listed}
+    if declared:
+        return declared + (_filled(found, size or 0) if found else []), told, []
     topics = [Topic(c, c.name) for c in Grid(found).categories.values()] if found else []
     prose = [sentence for sentence in told if sentence.line not in formal]
-    sightings = list(_in_clues(prose, Linker(topics)))
-    kinds = _kinds(sightings)
-    inferred: dict[str, list[str]] = {}
-    for sighting in {s.key: s for s in reversed(sightings)}.values():
-        if sighting.key in kinds:
-            inferred.setdefault(kinds[sighting.key], []).insert(0, sighting.text)
-        elif not listed:
-            message = f"the clues do not show what kind of thing {cite(sighting.text)} is."
-            raise PuzzleError(f"{message} {_ADVICE}", sighting.line)
-    inferred = {kind: inferred[kind] for kind in dict.fromkeys(kinds.get(s.key) for s in sightings) if kind}
+    inferred = _grouped(list(_in_clues(prose, Linker(topics))), is_strict=not found)
     size = size or max(map(len, (found or inferred).values()), default=0)
     _merge_pastimes(inferred, size)
-    if listed:
+    if found:
         # Beside lists, only a category that is all but complete is more than stray words.
         taken = {kind for topic in topics for kind in (topic.name, *topic.kinds)}
-        inferred = {k: v for k, v in inferred.items() if k not in taken and len(v) + 1 >= max(size, 3)}
-    notes = [f"The clues imply a category {kind}: {', '.join(v)}." for kind, v in inferred.items()]
-    return _filled(found | inferred, size), told, notes
+        inferred = {
+            kind: values
+            for kind, values in inferred.items()
+            if kind not in taken and len(values) >= max(size - 1, 2)
+        }
+    notes = [f"The categories {', '.join(inferred)} are inferred from the clues."]
+    if len(inferred) == 1:
+        notes = [f"The category {min(inferred)} is inferred from the clues."]
+    return _filled(found | inferred, size), told, notes if inferred else []
+
+
+def _is_missing(item: Enumeration, declared: list[Listing], told: Sequence[Sentence]) -> bool:
+    """True if a list in the story is of values that no category has, and that clues use."""
+    known = " ".join(value for listing in declared for value in (listing.name, *listing.values))
+    spoken = {stem(word.key) for word in split(known)}
+    values = [{stem(word.key) for word in split(value)} for value in item.values]
+    if told[item.place].line.listed or any(value & spoken for value in values):
+        return False
+    later = {stem(word.key) for text, _ in told[item.place + 1 :] for word in split(text)}
+    return 2 * sum(value <= later for value in values) >= len(values)
+
+
+def _grouped(sightings: list[Sighting], is_strict: bool) -> dict[str, list[str]]:
+    kinds = _kinds(sightings)
+    found: dict[str, dict[str, str]] = {}
+    for sighting in sightings:
+        if sighting.key in kinds:
+            found.setdefault(kinds[sighting.key], {}).setdefault(sighting.key, sighting.text)
+        elif is_strict:
+            message = f"the clues do not show what kind of thing {cite(sighting.text)} is."
+            raise PuzzleError(f"{message} {_ADVICE}", sighting.line)
+    return {kind: list(values.values()) for kind, values in found.items()}
 
 
 def _in_clues(told: Sequence[Sentence], linker: Linker) -> Iterator[Sighting]:
     """The sightings in those sentences that look like clues or questions."""
     has_list = sum(line.listed for _, line in told) > 1
-    for sentence in told:
+    for sentence in sorted(told, key=lambda sentence: sentence.is_question):
         found, anchors = _sightings(sentence, linker)
         spoken = keys(split(sentence.text))
         is_scene = story.sets_the_scene(spoken)
@@ -92,6 +117,7 @@ def _in_clues(told: Sequence[Sentence], linker: Linker) -> Iterator[Sighting]:
             is_clue = sentence.line.listed
         else:
             is_clue = 2 <= len(found) + anchors <= 4 and _INSTRUCTION.isdisjoint(spoken)
+            is_clue &= not COMMON.isdisjoint(set(spoken) - {","}) or any(s.verb for s in found)
             is_clue &= is_sure or (bool(has_value) and len(spoken) < 16)
         if is_clue:
             yield from found
@@ -129,7 +155,9 @@ def _may_be_value(words: list[Word], place: int) -> bool:
     is_subject = before.is_capital or value_key([before]) in vocabulary.members()
     is_subject = (is_subject and before.key not in CLOSED) or before.key in {*NOUNS, "who"}
     is_verb = is_subject and word.key.endswith(("s", "ed")) and place + 1 < len(words)
-    return not (is_verb or keys(words[max(place - 2, 0) : place]) in (["does", "not"], ["did", "not"]))
+    return not (
+        is_verb or keys(words[max(place - 2, 0) : place]) in (["does", "not"], ["did", "not"])
+    )
 
 
 def _values_in(run: list[Word]) -> list[list[Word]]:

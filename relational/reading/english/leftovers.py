@@ -15,7 +15,9 @@ _LOADED -= {"over"}
 _KIN = vocabulary.words("kin")
 _PERSONAL = frozenset({"he", "she", "him", "his", "her", "it", "its", "them", "their", "they"})
 _HARMLESS = (CLOSED | NOUNS) - _PERSONAL
-_ONE_SUBJECT = frozenset({"VALUE", "PLACE", "NOT", "AND", "OF", "ONE", "OTHER", "EITHER", "OR", "NOR"})
+_ONE_SUBJECT = frozenset(
+    {"VALUE", "PLACE", "NOT", "AND", "OF", "ONE", "OTHER", "EITHER", "OR", "NOR"}
+)
 _NOT_UNDERSTOOD = "has {}, which is not understood here"
 
 
@@ -29,9 +31,9 @@ def check(setting: Setting, sentence: Marked, allowed: Collection[str] = ()) -> 
             continue
         if _matters(setting, sentence, word):
             raise Unreadable(_NOT_UNDERSTOOD, [word])
-        if word.key not in COMMON and stem(word.key) not in setting.story:
-            if complaint := unlisted(setting, sentence, word):
-                raise Unreadable(complaint, [word])
+        is_new = word.key not in COMMON and stem(word.key) not in setting.story
+        if is_new and (complaint := unlisted(setting, sentence, word)):
+            raise Unreadable(complaint, [word])
 
 
 def _is_label(setting: Setting, sentence: Marked, word: Word) -> bool:
@@ -39,7 +41,7 @@ def _is_label(setting: Setting, sentence: Marked, word: Word) -> bool:
     if word.key in _LOADED or word.key in _KIN:
         return any(
             word in (*symbol.before[-5:], *symbol.after[:3])
-            and (word.key in topic.label or stem(word.key) in _kin(topic))
+            and (word.key in topic.label or stem(word.key) in _kin(topic) | topic.spoken)
             for symbol in sentence.mentions
             for topic in map(setting.topic, symbol.values)
         )
@@ -55,11 +57,13 @@ def _matters(setting: Setting, sentence: Marked, word: Word) -> bool:
     key, place = word.key, sentence.words.index(word)
     before, after = keys(sentence.words[:place][-1:]), keys(sentence.words[place + 1 :][:1])
     if key in _PERSONAL:
-        # After one subject a pronoun can only mean that subject; after none or two, who knows?
-        earlier = {s.kind for s in sentence.symbols if s.words[0].start < word.start}
-        if key == "they":
-            return before == ["and"] and not earlier <= _ONE_SUBJECT
-        return not earlier or not earlier <= _ONE_SUBJECT
+        # With one subject before it, a pronoun means that subject. With none or two, who knows?
+        earlier = [symbol for symbol in sentence.symbols if symbol.words[0].start < word.start]
+        if not earlier:
+            return key != "they" and NOUNS.isdisjoint(keys(sentence.words[:place])) and place < 3
+        opens = earlier[-1].after[0] == word and not earlier[-1].is_name
+        opens &= key != "they" or earlier[-1].kind == "AND"
+        return opens and not _ONE_SUBJECT.issuperset(symbol.kind for symbol in earlier)
     if key in _KIN:
         return before in (["'s"], ["whose"]) or after == ["of"]
     if key == "left":
@@ -74,8 +78,14 @@ def unlisted(setting: Setting, sentence: Marked, word: Word) -> str | None:
     near = setting.linker.misspelled(word)
     if near and (word.is_capital or near.name[0].islower()) and not word.key.endswith("ed"):
         return f"{complaint}. Did you mean {cite(near.name)}?"
-    if any(word in (*s.before[-1:], *s.after[:2]) for s in sentence.mentions if s.words[0].is_capital == word.is_capital):
+    if any(
+        word in (*s.before[-1:], *s.after[:2])
+        for s in sentence.mentions
+        if s.words[0].is_capital == word.is_capital
+    ):
         return None  # "President Adams", "the tiger shark".
+    if any(word in s.after[:4] for s in sentence.mentions if s.words[-1].is_number):
+        return None  # "4 miles from Rome".
     is_name = word.is_capital and word.text[1:].islower() and word is not sentence.words[0]
     kind = vocabulary.members().get(value_key([word]))
     is_member = not word.key.endswith("ing") and any(kind in t.kinds for t in setting.topics)

@@ -13,6 +13,7 @@ from relational.reading.english.words import Word, keys
 
 _DETERMINERS = vocabulary.words("determiner")
 _VERBS = vocabulary.words("copula", "auxiliary", "dwelling")
+_PLACES = vocabulary.words("place")
 _GLUE = vocabulary.words("determiner", "preposition")
 
 
@@ -41,6 +42,7 @@ class Linker:
         self._openings = {
             key[:size] for key in (*self.spellings, *self.stems) for size in range(1, len(key) + 1)
         }
+        self._labels = {key for topic in topics for key in topic.title}
         self._longest = max(self.length.values(), default=0) + 2
 
     def _index(self, topic: Topic, value: Value, words: list[Word]) -> None:
@@ -61,9 +63,11 @@ class Linker:
             forms = forms[:1]
         for form in {_stemmed(form) for form in forms if form}:
             self.stems[form].append(value)
+        if agent := _agent(_joined(keys(words)), topic):
+            self.stems[stem(agent)].append(value)
         if len(words) > 1 and not topic.calendar:
             for word in words:
-                if word.is_capital and len(word.key) > 2 and word.key not in COMMON:
+                if word.is_capital and len(word.key) > 1 and word.key not in COMMON:
                     self.parts[word.key].append(value)
 
     def links(self, words: Sequence[Word]) -> list[Link]:
@@ -109,26 +113,36 @@ class Linker:
         return Link(start, start + 1, tuple(values), exact=False)
 
     def _is_meant(self, link: Link, words: Sequence[Word]) -> bool:
-        """False if the word is an ordinary one here, as "a", "may" and "house" mostly are."""
-        word = words[link.start]
-        if link.end - link.start > 1:
+        """False if the words are ordinary ones here, as "a", "may" and "next door" mostly are."""
+        named, word = keys(words[link.start : link.end]), words[link.start]
+        is_label = len(named) == 1 and word.key in self._labels
+        if not is_label and not all(key in COMMON or key[0].isdigit() for key in named):
             return True
-        before = keys(words[max(link.start - 2, 0) : link.start])
-        after = words[link.end].key if link.end < len(words) else ""
-        is_label = any(word.key in topic.title for topic in self.topics.values())
-        if word.key not in COMMON and not word.is_number and not is_label:
-            return True
-        titles = [self.topics[value.category].title[-1:] for value in link.values]
-        if any(before == [*title, "is"] for title in titles):
-            return link.exact and (word.key not in _DETERMINERS or after in {*COMMON, ""})
-        if not link.exact or (is_label and before[-1:] == ["whose"]):
+        before, after = keys(words[: link.start]), "".join(keys(words[link.end : link.end + 1]))
+        titles = [[*self.topics[value.category].title, "is"] for value in link.values]
+        if any(before[-len(title) :] == title for title in titles):
+            return link.exact and (
+                word.key not in _DETERMINERS or after in {*COMMON, ""} or len(named) > 1
+            )
+        if not link.exact or (word.key in _VERBS and "whose" in before and not word.is_capital):
+            return False
+        if is_label and "whose" in before[-2:]:
             return False
         if all(value.name[:1].isupper() for value in link.values):
-            opens = link.start == 0 and word.key in _DETERMINERS
+            opens = not before and named[-1] in _DETERMINERS
             return word.is_capital and (not opens or after in _VERBS | CLOSED or after[-1:] == "s")
-        if word.key in CLOSED:
-            return after in _VERBS | {"", "and", "or", ","}
-        return word.is_number or is_label or "the" not in before and after not in CLOSED - _VERBS
+        said = {stem(key) for key in before[-2:]}
+        is_cued = any(said & self.topics[value.category].cues for value in link.values)
+        if is_cued and word.key not in _VERBS:
+            return "whose" not in before[-2:]
+        if word.is_capital and before:
+            return True
+        if "whose" in before:
+            return False  # The sentence names its categories, so it would have named this one.
+        if word.is_number:
+            return after not in _PLACES and "".join(before[-1:]) not in _PLACES
+        ends_phrase = after in _VERBS | {"", "and", "or", ","}
+        return bool(before) and (ends_phrase or is_label) and before[-1] not in _PLACES | {"the"}
 
     def _is_verb(self, link: Link, following: Link, words: Sequence[Word]) -> bool:
         """In "travels by bus", the verb is no mention of the hobby "traveling"."""
@@ -173,6 +187,16 @@ class Linker:
             if spelling[:1] == word.key[0] and len(spelling) > 3 and _one_edit(word.key, spelling):
                 return values[0]
         return None
+
+
+def _agent(spelling: str, topic: Topic) -> str | None:
+    """Who does it: the swimmer, the golfer, the guitarist."""
+    if spelling.endswith("ing"):
+        agent = spelling.removesuffix("ing") + "er"
+    else:
+        agent = spelling + ("ist" if "instrument" in topic.kinds else "er")
+    is_activity = spelling.endswith("ing") or topic.kinds & {"sport", "instrument", "place"}
+    return agent if is_activity and agent not in COMMON else None
 
 
 def _joined(spoken: Sequence[str]) -> str:

@@ -1,6 +1,6 @@
 """What a sentence is read against: the puzzle's categories, its street, and the choices made."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import takewhile
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from relational.reading.english import vocabulary
 from relational.reading.english.linking import Linker
 from relational.reading.english.symbols import Marked, Symbol
 from relational.reading.english.topics import Topic
-from relational.reading.english.vocabulary import CLOSED, KINDS, NOUNS, stem
+from relational.reading.english.vocabulary import CLOSED, NOUNS, stem
 from relational.reading.english.words import Unreadable, Word, keys
 
 House = Value | Number
@@ -44,26 +44,28 @@ class Setting:
         self.uses_street = False
         self.story: set[str] = set()
         self.choices: Mapping[Doubt, str] = {}
-        self.doubts: list[Doubt] = []
+        self.doubts: set[Doubt] = set()
         # How well the words around a shared value speak for each of its categories.
-        self.leanings: dict[Doubt, Counter[str]] = defaultdict(Counter)
-        self.notes: list[str] = []
+        self.leanings: Counter[tuple[Doubt, str]] = Counter()
 
     def topic(self, value: Value) -> Topic:
         return self.linker.topics[value.category]
 
     def choose(self, doubt: Doubt) -> str:
-        self.doubts.append(doubt)
+        self.doubts.add(doubt)
         return self.choices.get(doubt, doubt.options[0])
 
     def learn(self, sentence: Marked) -> None:
-        """Note the verb before each number, which is how comparisons will point to its category."""
+        """Note the verb and unit beside each number: comparisons point to categories by them."""
         for symbol in sentence.mentions:
             if len(symbol.values) == 1 and (topic := self.topic(symbol.values[0])).calendar:
                 spoken = keys(symbol.before)[::-1]
                 spoken = list(takewhile(lambda key: key not in _COPULAS | _RELATIVES, spoken))
                 verbs = [key for key in spoken if key not in CLOSED and key not in NOUNS]
-                topic.verbs.update(map(stem, verbs[:1]))
+                nouns = [key for key in keys(symbol.after[:1]) if key.endswith("s")]
+                if keys(symbol.before[-1:]) != ["the"]:
+                    verbs[1:] = [key for key in nouns if key not in CLOSED]
+                topic.verbs.update(map(stem, verbs[:2]))
 
     def value(self, symbol: Symbol) -> Value:
         """The value that `symbol` names. If several share the name, the words beside it tell."""
@@ -73,6 +75,10 @@ class Setting:
         if len(set(topics)) < len(topics):
             options = " or ".join(map(qualified, symbol.values))
             raise Unreadable(f"has {{}}, which may be {options}", symbol.words)
+        said = keys(symbol.before)
+        for topic in sorted(topics, key=lambda topic: -len(topic.title)):
+            if said[-len(topic.title) - 2 :] == ["whose", *topic.title, "is"]:
+                return symbol.values[topics.index(topic)]
         after = [stem(word.key) for word in takewhile(_is_open, symbol.after)][:3]
         before = [stem(word.key) for word in reversed(self._lead(symbol))]
         # The nearest word that belongs to just one of the categories decides.
@@ -80,7 +86,7 @@ class Setting:
             for belongs in (_names, _cues):
                 for word in words:
                     owners = [topic for topic in topics if belongs(topic, word)]
-                    if len(owners) == 1 and ("name" not in owners[0].kinds or before == [word]):
+                    if len(owners) == 1 and (word != "name" or before == [word]):
                         return symbol.values[topics.index(owners[0])]
         # "Color" needs no further word, where "hair color" does. Nor does a person's name.
         plain = [
@@ -108,7 +114,7 @@ class Setting:
         wording = f'a shared value {"with" if is_agent else "without"} a word such as "owner"'
         doubt = Doubt(wording, tuple(topic.name for topic in topics))
         for topic in topics:
-            self.leanings[doubt][topic.name] += not is_agent and not topic.usual.isdisjoint(before)
+            self.leanings[doubt, topic.name] += not is_agent and not topic.usual.isdisjoint(before)
         return symbol.values[doubt.options.index(self.choose(doubt))]
 
     def place(self, symbol: Symbol) -> House:

@@ -8,17 +8,24 @@ from relational.puzzle.errors import PuzzleError, cite
 from relational.reading.english import leftovers, vocabulary
 from relational.reading.english.questions import ASKING
 from relational.reading.english.setting import Setting
-from relational.reading.english.symbols import Marked, mark
+from relational.reading.english.symbols import Marked, Symbol, mark
 from relational.reading.english.vocabulary import COMMON, stem
-from relational.reading.english.words import Unreadable, keys, sentences, split
+from relational.reading.english.words import keys, sentences, split
 from relational.reading.layout import Line
 
 _SCENE = vocabulary.words("scene")
 _INSTRUCTION = vocabulary.words("instruction")
-_LOGIC = frozenset({"VALUE", "COMMA", "AND", "OR", "NUMBER", "DIFFERENT", "OF", "DOUBT", "MOST"})
+# Any prose has these symbols. The others are the mark of a clue.
+_EVERYDAY = frozenset({"VALUE", "COMMA", "AND", "OR", "NUMBER", "DIFFERENT", "OF", "DOUBT"})
+_RELATIONS = frozenset({"SIDE", "THEIR", "GAP", "DISTANCE", "BETWEEN", "MORE"})
 _REQUEST = re.compile(r"\W*(?:\w+ ){0,3}?(?:find|determine|figure|work|tell|identify)\b", re.I)
-_HOUSES = re.compile(r"there are (?:exactly )?(\d+) (?:\w+ )?(?:houses|people|persons)\b(?!.* between)")
+_HOUSES = re.compile(
+    r"(?:^|, |street )there are (?:exactly )?(\d{1,9}) (?:\w+ )?(?:houses|people|persons)\b"
+    r"(?!.* between)"
+)
 _TEMPLATE = re.compile(r"\|.*\||\s\|\s|^[{}\[\]]|^\"[^\"]*\":|</\w+>|_{3}")
+# A story's sentence of at most so many words is short enough to be a clue in disguise.
+_SHORT = 12
 
 
 class Sentence(NamedTuple):
@@ -35,35 +42,39 @@ class Sentence(NamedTuple):
         return bool(is_request or re.match(r"(?:Who|What|Which)\b[^.]*$", self.text))
 
 
-class Roles(NamedTuple):
-    """`clues` are in the order of the text, but those from the story come last."""
+class Stated(NamedTuple):
+    """A clue: its line, and its sentences unless it is in the notation."""
 
-    clues: list[tuple[Line, list[Marked]]]
-    questions: list[Sentence]
-    notes: list[str]
+    line: Line
+    sentences: list[Marked]
 
 
-def sentences_of(lines: Sequence[Line], values: Collection[str] = ()) -> Iterator[Sentence]:
+def sentences_of(
+    lines: Sequence[Line], formal: Collection[Line], values: Collection[str]
+) -> Iterator[Sentence]:
+    """Every sentence, but for blank answer forms. A line in the notation counts as one."""
     dotted = [value for value in values if ". " in value or "! " in value]
     for line in lines:
-        if line.listed or not _TEMPLATE.search(line.text):
-            for text in sentences(line.text, dotted):
-                yield Sentence(text, line)
+        if line in formal:
+            yield Sentence(line.text, line)
+        elif line.listed or not _TEMPLATE.search(line.text):
+            yield from (Sentence(text, line) for text in sentences(line.text, dotted))
 
 
-def house_count(told: Sequence[Sentence]) -> tuple[int, Sentence] | None:
-    """How many houses the story says there are."""
-    for sentence in told:
-        if match := _HOUSES.match(" ".join(keys(split(sentence.text[:80])))):
-            return int(match[1][:9]), sentence
-    return None
+def house_count(told: Sequence[Sentence]) -> tuple[int | None, int | None]:
+    """How many houses the story says there are, and on which line."""
+    for text, line in told:
+        if "here are" in text and (match := _HOUSES.search(" ".join(keys(split(text))))):
+            return int(match[1]), line.line
+    return None, None
 
 
 def sets_the_scene(spoken: Sequence[str]) -> bool:
-    return not _SCENE.isdisjoint(spoken) or (spoken[:1] == ["no"] and "same" in spoken)
+    return not _SCENE.isdisjoint(spoken)
 
 
 def check_scene(told: Sequence[Sentence]) -> None:
+    """Refuse a round table, a lying clue, or houses numbered from the right."""
     for text, line in told:
         if match := vocabulary.UNSUPPORTED.search(text.lower()):
             raise PuzzleError(
@@ -74,110 +85,126 @@ def check_scene(told: Sequence[Sentence]) -> None:
             )
 
 
-def roles(
-    setting: Setting, told: Sequence[Sentence], formal: Collection[Line], start: int
-) -> Roles:
-    """Sort the sentences. `start` is the line on which the lists of values end."""
-    marked = [None if line in formal else mark(text, setting.linker) for text, line in told]
-    found = Roles([], [], [])
-    plain = [
-        place
-        for place, (sentence, marks) in enumerate(zip(told, marked, strict=True))
-        if marks is None
-        or (_relates(marks) and not sentence.is_question and _is_late(sentence, start))
-    ]
-    has_list = any(told[place].line.listed for place in plain)
-    hidden = []
-    for place, (sentence, marks) in enumerate(zip(told, marked, strict=True)):
-        text, line = sentence
-        if marks is None:
-            found.clues.append((line, []))
-        elif sentence.is_question:
-            if _is_specific(setting, marks):
-                found.questions.append(sentence)
-        elif _is_scenery(setting, sentence, marks):
-            setting.story.update(stem(word.key) for word in marks.words)
-        elif line.listed and (marks.mentions or _is_late(sentence, start)):
-            previous = found.clues[-1] if found.clues else None
-            if previous and previous[0] is line:
-                previous[1].append(marks)
+class Story:
+    """The sentences, sorted. `lists_end` is the line of the last list of values, or 0.
+
+    A bulleted or numbered sentence is a clue unless it plainly sets the scene. In a text with
+    no bullets, so is every sentence from the first clue to the last. Any other sentence is a
+    clue if it says something of a value; such clues come last.
+    """
+
+    def __init__(
+        self, setting: Setting, told: Sequence[Sentence], formal: Collection[Line], lists_end: int
+    ) -> None:
+        self.clues: list[Stated] = []
+        self.questions: list[Sentence] = []
+        self.notes: list[str] = []
+        self._setting, self._lists_end = setting, lists_end
+        marked = [None if line in formal else mark(text, setting.linker) for text, line in told]
+        evident = [
+            place
+            for place, (sentence, marks) in enumerate(zip(told, marked, strict=True))
+            if not marks
+            or (_relates(marks) and self._is_late(sentence) and not sentence.is_question)
+        ]
+        self._has_bullets = any(told[place].line.listed for place in evident)
+        self._run = range(evident[0], evident[-1] + 1) if evident else range(0)
+        self._hidden: list[Stated] = []
+        for place, (sentence, marks) in enumerate(zip(told, marked, strict=True)):
+            if marks:
+                self._sort(place, sentence, marks)
             else:
-                found.clues.append((line, [marks]))
-        elif not has_list and plain and _is_among_clues(sentence, marks, place, plain, start):
-            found.clues.append((line._replace(text=text), [marks]))
-        elif _may_be_a_clue(setting, marks):
-            hidden.append((line._replace(text=text, number=None), [marks]))
+                self.clues.append(Stated(sentence.line, []))
+        self.clues += self._hidden
+        spoken = {key for clue in self.clues for s in clue.sentences for key in keys(s.plain)}
+        if all(spoken & vocabulary.words(gender) for gender in ("male", "female")):
+            self.notes.append('Words such as "boy" and "girl" are all read as "person".')
+
+    def _sort(self, place: int, sentence: Sentence, marks: Marked) -> None:
+        text, line = sentence
+        alone = Stated(line._replace(text=text), [marks])
+        if sentence.is_question:
+            self.questions += [sentence] if _is_specific(marks) else []
+        elif _is_scenery(line, marks):
+            self._setting.story.update(map(stem, keys(marks.words)))
+        elif line.listed and self.clues and self.clues[-1].line is line:
+            self.clues[-1].sentences.append(marks)
+        elif line.listed and (marks.mentions or self._is_late(sentence)):
+            self.clues.append(Stated(line, [marks]))
+        elif not self._has_bullets and self._is_among_clues(place, sentence, marks):
+            self.clues.append(alone)
+        elif self._may_be_a_clue(sentence, marks):
+            self._hidden.append(alone)
+            self.notes.append(f"A sentence of the story is read as a clue: {cite(text)}")
         else:
-            setting.story.update(stem(word.key) for word in marks.words)
-            if plain and start and _is_late(sentence, start) and not text.endswith(":"):
-                if _INSTRUCTION.isdisjoint(keys(marks.words)):
-                    found.notes.append(f"Line {line.line} is not read as a clue: {cite(text)}")
-    found.clues.extend(hidden)
-    return found
+            self._setting.story.update(map(stem, keys(marks.words)))
+            is_odd = self._lists_end and self._is_late(sentence) and not text.endswith(":")
+            if is_odd and _INSTRUCTION.isdisjoint(keys(marks.words)):
+                self.notes.append(f"Line {line.line} is not read as a clue: {cite(text)}")
+
+    def _is_late(self, sentence: Sentence) -> bool:
+        return sentence.line.line is None or sentence.line.line > self._lists_end
+
+    def _is_among_clues(self, place: int, sentence: Sentence, marks: Marked) -> bool:
+        if sentence.text.endswith(":") and not _relates(marks):
+            return False
+        is_after = self._is_late(sentence) if self._lists_end else place > self._run.start
+        return place in self._run or (is_after and bool(marks.mentions))
+
+    def _may_be_a_clue(self, sentence: Sentence, marks: Marked) -> bool:
+        is_short = len(marks.words) <= _SHORT
+        named = [symbol for symbol in _named(marks) if symbol.exact or is_short]
+        if not named:
+            return False
+        categories = {symbol.values[0].category for symbol in marks.mentions}
+        if len(categories) > 1 and (len(named) > 1 or is_short):
+            return True
+        kinds = {symbol.kind for symbol in marks.symbols} - _EVERYDAY
+        if kinds and (len(marks.words) <= 2 * _SHORT or (len(named) > 1 and kinds & _RELATIONS)):
+            return True
+        strays = (word for word in marks.plain if word.key not in COMMON and not word.is_capital)
+        is_stray = any(leftovers.unlisted(self._setting, marks, word) for word in strays)
+        is_sentence = sentence.text.endswith(".") and self._is_late(sentence) and self._lists_end
+        return is_short and (is_stray or bool(is_sentence) or len(named) > 1)
 
 
-def _is_late(sentence: Sentence, start: int) -> bool:
-    return (sentence.line.line or start + 1) > start
+def _named(marks: Marked) -> list[Symbol]:
+    """The mentions that are no accident, as a stray number or letter may be."""
+    return [s for s in marks.mentions if not s.words[0].is_number and len(s.words[0].key) > 1]
 
 
 def _relates(marks: Marked) -> bool:
-    """True if the sentence names two values, or a value and anything of a clue's logic."""
-    named = [s for s in marks.mentions if not s.words[0].is_number or len(marks.mentions) > 1]
-    return len(named) > 1 or (bool(named) and any(s.kind not in _LOGIC for s in marks.symbols))
+    """True if the sentence names two values, or one and anything of a clue's logic."""
+    has_logic = any(symbol.kind not in _EVERYDAY for symbol in marks.symbols)
+    return len(marks.mentions) > 1 or (has_logic and bool(_named(marks)))
 
 
-def _is_specific(setting: Setting, marks: Marked) -> bool:
+def _is_specific(marks: Marked) -> bool:
     """False for "Can you work out who owns what?"."""
     if any(symbol.is_name for symbol in marks.symbols):
         return True
-    spoken = keys(marks.words) or [""]
-    is_open = sum(map(bool, map(ASKING.fullmatch, spoken))) > 1 or not ASKING.match(spoken[0])
-    return not is_open and _SCENE.isdisjoint(spoken) and _INSTRUCTION.isdisjoint(spoken)
+    spoken = keys(marks.words)
+    asks_once = [place for place, key in enumerate(spoken) if ASKING.fullmatch(key)] == [0]
+    return asks_once and _SCENE.isdisjoint(spoken) and _INSTRUCTION.isdisjoint(spoken)
 
 
-def _is_scenery(setting: Setting, sentence: Sentence, marks: Marked) -> bool:
+def _is_scenery(line: Line, marks: Marked) -> bool:
     """True for "There are five houses" and for "Give your answer as 1, 2, 3"."""
     spoken = keys(marks.words)
-    named = [s for s in marks.mentions if not s.words[0].is_number and len(s.words[0].key) > 1]
-    if sentence.line.line is None:
+    if line.line is None:
+        return False  # A record's list of clues holds nothing else.
+    if not line.listed and not _INSTRUCTION.isdisjoint(spoken):
+        is_example = not {"example", "instance", "format"}.isdisjoint(spoken)
+        return is_example or not (_named(marks) or _is_relation(marks))
+    if _named(marks) or _is_relation(marks):
         return False
-    if not sentence.line.listed and not _INSTRUCTION.isdisjoint(spoken):
-        return not named or "example" in spoken or "instance" in spoken or "format" in spoken
-    if named or not spoken:
-        return not spoken
-    is_general = sets_the_scene(spoken) or vocabulary.STREET.search(sentence.text.lower())
-    relates = any(s.kind in ("SIDE", "GAP", "BETWEEN", "MORE") for s in marks.symbols)
-    is_numeric = marks.mentions and "numbered" not in spoken and spoken[0] != "there"
-    return bool(is_general) and not (sentence.line.listed and (relates or is_numeric))
+    if not spoken or "numbered" in spoken or spoken[:2] == ["there", "are"]:
+        return not line.listed or bool(spoken)
+    is_general = sets_the_scene(spoken) or vocabulary.STREET.search(marks.text.lower())
+    return bool(is_general) and not (line.listed and marks.mentions)
 
 
-def _is_among_clues(
-    sentence: Sentence, marks: Marked, place: int, plain: list[int], start: int
-) -> bool:
-    """In a text with no bullets, the clues are a run of sentences after the lists of values."""
-    if sentence.text.endswith(":") and not _relates(marks):
-        return False
-    if plain[0] <= place <= plain[-1]:
-        return True
-    return bool(marks.mentions) and (place > plain[-1] or (start > 0 and _is_late(sentence, start)))
-
-
-def _may_be_a_clue(setting: Setting, marks: Marked) -> bool:
-    """True if a sentence of the story says something of a value that a clue might say."""
-    named = [
-        symbol
-        for symbol in marks.mentions
-        if not symbol.words[0].is_number and (symbol.exact or len(marks.words) < 12)
-    ]
-    categories = {symbol.values[0].category for symbol in marks.mentions}
-    if not named:
-        return False
-    if len(categories) > 1 and (len(named) > 1 or len(marks.words) < 12):
-        return True
-    if (
-        any(s.kind not in _LOGIC or s.kind == "MOST" for s in marks.symbols)
-        and len(marks.words) < 25
-    ):
-        return True
-    strays = (word for word in marks.plain if word.key not in COMMON and not word.is_capital)
-    return len(marks.words) < 12 and any(leftovers.unlisted(setting, marks, w) for w in strays)
+def _is_relation(marks: Marked) -> bool:
+    """True for "The oldest lives next to house 1", which names no value and yet is a clue."""
+    relates = any(symbol.kind in _RELATIONS for symbol in marks.symbols)
+    return relates and sum(symbol.is_name for symbol in marks.symbols) > 1

@@ -108,8 +108,7 @@ def _with_phrases(items: list[Word | Symbol], linker: Linker) -> Iterator[Word |
             details = {
                 name.rstrip("0123456789"): said for name, said in match.groupdict().items() if said
             }
-            symbol = Symbol(kind, words, details=details)
-            if symbol := _fitted(symbol, items[:place], linker):
+            if symbol := _fitted(Symbol(kind, words, details=details), items[:place], linker):
                 yield symbol
                 place = end
                 break
@@ -146,9 +145,9 @@ def _fitted(symbol: Symbol, earlier: Sequence[Word | Symbol], linker: Linker) ->
 
 def _number(word: Word, words: list[Word], earlier: list[Symbol], linker: Linker) -> Word | Symbol:
     kinds = [symbol.kind for symbol in earlier[-2:]]
-    if kinds[:1] == ["PLACE"] and kinds[1:] in (["OR"], ["NOR"], ["COMMA"]):
-        if earlier[-1].words[-1] == words[words.index(word) - 1]:  # "House 2 or 4".
-            return Symbol("PLACE", [word], details={"n": word.key})
+    is_listed = kinds[:1] == ["PLACE"] and kinds[1:] in (["OR"], ["NOR"], ["COMMA"])
+    if is_listed and not earlier[-1].after:  # "House 2 or 4".
+        return Symbol("PLACE", [word], details={"n": word.key})
     if earlier and earlier[-1].details.get("word") in ("over", "under", "at least", "at most"):
         return Symbol("NUMBER", [word])
     if values := linker.numbered(words, words.index(word)):

@@ -30,6 +30,7 @@ class Topic:
         self.is_ordinal &= self.calendar == "amount"
         # What every value says besides its number: "$", "feet", "Chapter".
         self.shared = frozenset.intersection(*(frozenset(map(stem, keys(w))) for w in self.words))
+        self.spoken = frozenset(stem(w.key) for words in self.words for w in words if self.calendar)
         self.unit = self._unit()
         self.kinds = self._kinds()
         self.cues = self.naming.union(self.shared, *map(_cues, self.kinds))
@@ -48,7 +49,10 @@ class Topic:
         if all("bc" in "".join(keys(words)) for words in self.words):
             return tuple(-number for number in numbers)
         # November, December, January: even steps run on into the next year, week or day.
-        if (period := _PERIODS.get(self.calendar or "")) and len(numbers) > 2:
+        period = _PERIODS.get(self.calendar or "", 0)
+        if self.calendar == "time" and max(numbers) < 13 * 60 and "m" not in self.texts[0].lower():
+            period //= 2
+        if period and len(numbers) > 2:
             step, *others = {(b - a) % period for a, b in pairwise(numbers)}
             if not others and 2 * step < period and step * (len(numbers) - 1) < period:
                 return tuple(numbers[0] + step * place for place in range(len(numbers)))
@@ -83,6 +87,8 @@ class Topic:
             kinds.discard("date")
             if min(scales.scale(self.texts)) >= 100 and not kinds & {"age", "duration"}:
                 kinds.add("date")
+            elif "ago" in self.naming | self.shared:
+                kinds = {"age"}
             elif "age" not in kinds:
                 kinds |= {"duration", "age"}
         elif self.unit:

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from snowballstemmer.english_stemmer import EnglishStemmer
+from snowballstemmer.english_stemmer import EnglishStemmer  # type: ignore[import-untyped, unused-ignore]
 
 
 def _load(name: str) -> dict[str, Any]:
@@ -66,8 +66,10 @@ class Kind(NamedTuple):
 
 KINDS = {
     name: Kind(
-        *(kind.get(field, "").split() for field in ("names", "cues", "usual")),
-        _items(kind.get("values", "")),
+        names=kind["names"].split(),
+        cues=kind.get("cues", "").split(),
+        usual=kind.get("usual", "").split(),
+        values=_items(kind.get("values", "")),
     )
     for name, kind in _load("kinds.toml").items()
 }
@@ -102,7 +104,9 @@ def _index(kinds: Iterable[tuple[str, list[str]]]) -> dict[str, list[str]]:
 @cache
 def members() -> dict[str, str]:
     """The kind of each known value, by its `value_key`."""
-    return {noun_stem(v.replace(" ", "")): name for name, kind in KINDS.items() for v in kind.values}
+    return {
+        noun_stem(v.replace(" ", "")): name for name, kind in KINDS.items() for v in kind.values
+    }
 
 
 class Unit(NamedTuple):

@@ -40,14 +40,16 @@ class Unreadable(Exception):
 
     def explain(self, sentence: str) -> str:
         fault = sentence[self.words[0].start : self.words[-1].end] if self.words else sentence
-        return self.cause.replace("{}", cite(fault), 1)
+        stop = "" if self.cause.endswith(("?", '?"')) else "."
+        return self.cause.replace("{}", cite(fault), 1) + stop
 
 
 _WORD = re.compile(
     r"""(?ix)
       \d\d?(?:[:.]\d\d)?\ ?[ap]\.?m\b | \d\d?:\d\d | (?:12\ )?noon\b | \d\d?\ o'clock
     | (?:(?<![^\s(])-)? (?:\d{1,3}(?:,\d{3})+(?!\d) | \d+) (?:\.\d+|/[1-9]\d*|(?:st|nd|rd|th)\b)?
-    | (?:twen|thir|for|fif|six|seven|eigh|nine)ty[-\ ](?:one|two|three|four|five|six|seven|eight|nine)\b
+    | (?:twen|thir|for|fif|six|seven|eigh|nine)ty[-\ ]
+      (?:one|two|three|four|five|six|seven|eight|nine)\b
     | can(?=not\b) | n?'t\b | [a-z]+?(?=n?'t\b) | 's\b | (?<=s)'(?!\w)
     | [a-z]{1,2}(?:[+\#]+|-)(?![\w-]) | [a-z]{1,3}-\d+\b
     | [^\W\d_][^\W_]* (?:'(?!s\b)[^\W_]+)*
@@ -63,9 +65,22 @@ _SPELLINGS = {
     **dict.fromkeys(("n't", "'t"), "not"),
     **dict.fromkeys(("(", ")", ":", "-", "--"), ","),
     **dict.fromkeys(("noon", "12 noon"), "12:00pm"),
-    **{"'": "'s", "&": "and", "%": "percent", "wo": "will", "ca": "can", "@": "at"},
-    **{"isnt": "not", "doesnt": "not", "didnt": "not", "wasnt": "not", "dont": "not"},
-    **{"hasnt": "not", "arent": "not", "wont": "not", "cant": "not", "non": "not"},
+    "'": "'s",
+    "&": "and",
+    "%": "percent",
+    "wo": "will",
+    "ca": "can",
+    "@": "at",
+    "isnt": "not",
+    "doesnt": "not",
+    "didnt": "not",
+    "wasnt": "not",
+    "dont": "not",
+    "hasnt": "not",
+    "arent": "not",
+    "wont": "not",
+    "cant": "not",
+    "non": "not",
 }
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from itertools import product
+from itertools import chain, product
 from typing import Any, NamedTuple, TypeVar
 
 from relational.reading.english.symbols import Symbol
@@ -16,6 +16,7 @@ _MOST_MEANINGS = 64
 
 
 class Rule(NamedTuple):
+    phrase: str
     parts: list[str]
     action: Callable[..., Any]
 
@@ -23,26 +24,31 @@ class Rule(NamedTuple):
 Forest = dict[Span, list[tuple[Rule, tuple[Span | None, ...]]]]
 
 
-class Grammar:
-    """Rules over kinds of symbol (in capitals) and phrases (in lower case). `?` marks an option.
+class Rules(list[Rule]):
+    """Rules, added by decorating their actions with a production: `@rule("noun = VALUE")`.
 
-    An action gets the context and the meaning of each part, and returns None to decline.
-    No rule may begin with the phrase that it defines.
+    Kinds of symbol are in capitals, phrases in lower case, and `?` marks an option. No rule may
+    begin with the phrase that it defines. An action gets the context and the meaning of each
+    part, and returns None to decline.
     """
 
-    def __init__(self) -> None:
-        self._rules: dict[str, list[Rule]] = {}
-        # Sentences of one puzzle have few shapes, and a shape has one forest.
-        self._forest = lru_cache(maxsize=2000)(self._parse)
-
-    def rule(self, production: str) -> Callable[[Action], Action]:
+    def __call__(self, production: str) -> Callable[[Action], Action]:
         phrase, _, *parts = production.split()
 
         def add(action: Action) -> Action:
-            self._rules.setdefault(phrase, []).append(Rule(parts, action))
+            self.append(Rule(phrase, parts, action))
             return action
 
         return add
+
+
+class Grammar:
+    def __init__(self, *groups: Rules) -> None:
+        self._rules: dict[str, list[Rule]] = {}
+        for rule in chain(*groups):
+            self._rules.setdefault(rule.phrase, []).append(rule)
+        # Clues come in few shapes, and a shape has one forest.
+        self._forest = lru_cache(maxsize=2000)(self._parse)
 
     def meanings(self, phrase: str, symbols: Sequence[Symbol], context: object) -> list[Any]:
         """What `symbols` can mean as a `phrase`."""

@@ -44,12 +44,12 @@ def attaches(setting: Setting, symbol: Symbol, loosely: bool = True) -> bool:
     return loosely and (gap[0] in ("in", "at", "of", "on") or gap[0].endswith("ing"))
 
 
-def asserts(setting: Setting, lead: Sequence[Word], symbol: Symbol) -> bool:
-    """True if `lead`, the words from a subject up to `symbol`, holds the sentence's verb."""
+def asserts(setting: Setting, symbol: Symbol) -> bool:
+    """True if the gap before `symbol` holds the sentence's verb."""
     is_linked = not CLOSED.isdisjoint(keys(symbol.before))
     if symbol.previous and symbol.previous.is_name and is_linked and attaches(setting, symbol):
         return False
-    return _is_verb_itself(symbol) or any(word.key not in _NO_VERBS for word in lead)
+    return _is_verb_itself(symbol) or any(word.key not in _NO_VERBS for word in symbol.before)
 
 
 def opening(setting: Setting, lead: Sequence[Word]) -> str:

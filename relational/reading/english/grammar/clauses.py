@@ -1,0 +1,182 @@
+"""Clauses, which are true or false: a subject with its predicates, or a set form."""
+
+from itertools import combinations
+
+from relational.puzzle.formula import (
+    Alldiff,
+    Compare,
+    Connective,
+    Formula,
+)
+from relational.reading.english.grammar import gaps
+from relational.reading.english.grammar.chart import Rules
+from relational.reading.english.grammar.meanings import (
+    Claim,
+    Link,
+    Noun,
+    Predicate,
+    all_of,
+    any_of,
+    are_rivals,
+    given_by,
+    negation,
+)
+from relational.reading.english.grammar.predicates import in_region
+from relational.reading.english.setting import EITHER_OR, House, Setting
+from relational.reading.english.symbols import Symbol
+
+rule = Rules()
+
+
+def _says(setting: Setting, subject: House, predicate: Predicate) -> Formula | None:
+    """`predicate` of `subject`, if it has a verb and could be meant."""
+    noun = predicate.noun
+    if noun and (are_rivals(subject, noun.house) or not gaps.asserts(setting, noun.symbol)):
+        return None
+    return predicate.test(subject)
+
+
+@rule("single = noun predicates")
+def _statement(setting: Setting, subject: Noun, predicates: list[Predicate]) -> Claim | None:
+    first = _says(setting, subject.house, predicates[0])
+    if first is None or gaps.opening(setting, predicates[0].lead) == "relative":
+        return None
+    formula = all_of([first, *(predicate.test(subject.house) for predicate in predicates[1:])])
+    return Claim(formula, given_by([subject, *predicates]), subject.lead)
+
+
+@rule("single = noun")
+def _impersonal(setting: Setting, noun: Noun) -> Claim | None:
+    """They drink tea in the red house."""
+    if not noun.given or not noun.lead or noun.lead[0].key not in ("they", "there", "someone"):
+        return None
+    return Claim(all_of(noun.given), (), noun.lead)
+
+
+@rule("single = noun COMMA predicates COMMA predicates")
+def _aside(
+    setting: Setting,
+    subject: Noun,
+    _: Symbol,
+    aside: list[Predicate],
+    __: Symbol,
+    rest: list[Predicate],
+) -> Claim | None:
+    """Ann, who has no cat, drinks tea."""
+    main = _statement(setting, subject, rest)
+    noun = aside[0].noun
+    if not main or gaps.opening(setting, rest[0].lead) != "verb":
+        return None
+    if noun and are_rivals(subject.house, noun.house):
+        return None
+    given = (*(predicate.test(subject.house) for predicate in aside), *given_by(aside))
+    return main._replace(given=(*given, *main.given))
+
+
+@rule("single = relation noun COMMA? noun")
+def _inverted(
+    setting: Setting, link: Link, anchor: Noun, comma: Symbol | None, noun: Noun
+) -> Claim | None:
+    """The man next to the Dane drinks tea."""
+    if not (comma or gaps.asserts(setting, noun.symbol)):
+        return None
+    lead = tuple(link.symbol.before) or anchor.lead
+    return Claim(link.holds(noun.house, anchor.house), given_by([anchor, noun]), lead)
+
+
+@rule("single = noun own noun")
+def _their_neighbour(setting: Setting, anchor: Noun, link: Link, noun: Noun) -> Claim | None:
+    return _inverted(setting, link, anchor, None, noun)
+
+
+@rule("single = REGION COMMA? noun")
+def _in_region_is(setting: Setting, region: Symbol, _: Symbol | None, noun: Noun) -> Claim | None:
+    if "ends" not in region.details:
+        return None  # "The odd houses have cats" speaks of them all.
+    return Claim(in_region(setting, region).test(noun.house), noun.given, tuple(region.before))
+
+
+@rule("single = nouns NOT? mutual")
+def _mutual(setting: Setting, nouns: list[Noun], no: Symbol | None, link: Link) -> Claim | None:
+    if len(nouns) != 2:
+        return None
+    formula = link.holds(nouns[0].house, nouns[1].house)
+    return Claim(negation(formula) if no else formula, given_by(nouns), nouns[0].lead)
+
+
+@rule("single = gap nouns")
+def _gap(setting: Setting, link: Link, nouns: list[Noun]) -> Claim | None:
+    return _mutual(setting, nouns, None, link)
+
+
+@rule("single = BETWEEN nouns COMMA? count")
+def _gap_last(
+    setting: Setting, _: Symbol, nouns: list[Noun], __: Symbol | None, link: Link
+) -> Claim | None:
+    return _mutual(setting, nouns, None, link)
+
+
+@rule("single = nouns DIFFERENT")
+def _different(setting: Setting, nouns: list[Noun], symbol: Symbol) -> Claim | None:
+    if symbol.details.get("n", str(len(nouns))) != str(len(nouns)):
+        return None
+    return Claim(Alldiff(tuple(noun.house for noun in nouns)), given_by(nouns), nouns[0].lead)
+
+
+@rule("single = ALL nouns")
+def _everybody(setting: Setting, symbol: Symbol, nouns: list[Noun]) -> Claim | None:
+    return _different(setting, nouns, symbol)
+
+
+@rule("single = nouns predicate")
+def _each(setting: Setting, nouns: list[Noun], predicate: Predicate) -> Claim | None:
+    """Ann and Ben are left of the Dane. Two cannot both be one thing."""
+    formulas = [predicate.test(noun.house) for noun in nouns]
+    is_compound = isinstance(formulas[0], Connective) and formulas[0].operator == "and"
+    is_singular = any(word.key.endswith("s") for word in predicate.lead[:1])
+    if predicate.noun or is_compound or is_singular:
+        return None
+    return Claim(all_of(formulas), given_by([*nouns, predicate]), nouns[0].lead)
+
+
+@rule("single = NEITHER denials predicate")
+@rule("single = NEITHER nouns predicate")
+def _neither(setting: Setting, _: Symbol, nouns: list[Noun], predicate: Predicate) -> Claim | None:
+    if predicate.given:
+        return None
+    formulas = [negation(predicate.test(noun.house)) for noun in nouns]
+    # In grid puzzles, those who are named together are different people.
+    pairs = combinations((noun.house for noun in nouns), 2)
+    if not all(are_rivals(*pair) for pair in pairs) and setting.choose(EITHER_OR) == "exclusive":
+        formulas.append(Alldiff(tuple(noun.house for noun in nouns)))
+    return Claim(all_of(formulas), given_by(nouns))
+
+
+@rule("single = EITHER? options simple")
+def _one_of_them(
+    setting: Setting, _: Symbol | None, nouns: list[Noun], predicate: Predicate
+) -> Claim | None:
+    formulas = [_says(setting, noun.house, predicate) for noun in nouns]
+    options = [formula for formula in formulas if formula]
+    if given_by(nouns) or len(options) < len(formulas):
+        return None
+    return Claim(any_of(setting, options), predicate.given, nouns[0].lead)
+
+
+@rule("single = OF nouns ONE simple OTHER simple")
+@rule("single = BETWEEN nouns ONE simple OTHER simple")
+def _one_and_the_other(
+    setting: Setting,
+    _: Symbol,
+    nouns: list[Noun],
+    __: Symbol,
+    p: Predicate,
+    ___: Symbol,
+    q: Predicate,
+) -> Claim | None:
+    if len(nouns) != 2:
+        return None
+    a, b = (noun.house for noun in nouns)
+    ways = Connective("or", (all_of([p.test(a), q.test(b)]), all_of([p.test(b), q.test(a)])))
+    formula = ways if are_rivals(a, b) else all_of([Compare("!=", a, b), ways])
+    return Claim(formula, given_by([*nouns, p, q]))

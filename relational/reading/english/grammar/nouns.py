@@ -1,0 +1,70 @@
+"""Nouns, which mean a house: "the Dane", "the red house", "the oldest"."""
+
+from relational.reading.english import comparisons
+from relational.reading.english.grammar import gaps
+from relational.reading.english.grammar.chart import Rules
+from relational.reading.english.grammar.meanings import Noun, are_rivals, same
+from relational.reading.english.setting import House, Setting
+from relational.reading.english.symbols import Symbol
+from relational.reading.english.words import Word
+
+rule = Rules()
+
+
+def house_of(setting: Setting, symbol: Symbol) -> House:
+    if symbol.kind == "MOST":
+        return comparisons.superlative(setting, symbol)
+    return setting.value(symbol) if symbol.values else setting.place(symbol)
+
+
+@rule("name = VALUE")
+@rule("name = PLACE")
+@rule("name = MOST")
+def _name(setting: Setting, symbol: Symbol) -> Noun:
+    return Noun(house_of(setting, symbol), symbol)
+
+
+@rule("noun = name")
+def _plain(setting: Setting, noun: Noun) -> Noun:
+    return noun
+
+
+@rule("noun = name COMMA? AND? noun")
+def _described(
+    setting: Setting, noun: Noun, comma: Symbol | None, also: Symbol | None, detail: Noun
+) -> Noun | None:
+    """The Dane who drinks tea; the one who is Danish and drinks tea."""
+    opening = gaps.opening(setting, detail.lead)
+    if also:
+        fits = not comma and gaps.is_relative(noun.lead) and opening in ("verb", "relative")
+    else:
+        fits = opening == "relative" if comma else gaps.attaches(setting, detail.symbol)
+    # "The 1990 Ford" describes it, but "has 20 cats" counts them.
+    counts = noun.symbol.words[-1].is_number and not detail.lead and not _has_article(noun.lead)
+    if not fits or counts or are_rivals(noun.house, detail.house):
+        return None
+    is_loose = not (comma or also or gaps.attaches(setting, detail.symbol, loosely=False))
+    given = (same(noun.house, detail.house), *detail.given)
+    return Noun(noun.house, noun.symbol, given, is_loose or detail.is_loose)
+
+
+def _has_article(lead: tuple[Word, ...]) -> bool:
+    return bool(lead) and lead[-1].key in ("the", "a", "an", "'s")
+
+
+@rule("nouns = noun AND noun")
+@rule("options = noun OR noun")
+@rule("denials = noun NOR noun")
+def _pair(setting: Setting, first: Noun, joint: Symbol, last: Noun) -> list[Noun] | None:
+    opening = gaps.opening(setting, last.lead)
+    fits = opening == "noun" if joint.kind == "AND" else opening != "verb"
+    return [first, last] if fits else None
+
+
+@rule("nouns = noun COMMA nouns")
+@rule("options = noun COMMA options")
+@rule("options = noun OR options")
+@rule("denials = noun COMMA denials")
+@rule("denials = noun NOR denials")
+def _list(setting: Setting, first: Noun, joint: Symbol, rest: list[Noun]) -> list[Noun] | None:
+    return [first, *rest] if gaps.opening(setting, rest[0].lead) in ("noun", "place") else None

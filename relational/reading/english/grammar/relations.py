@@ -1,0 +1,74 @@
+"""Relations between two houses: "left of", "next to", "older than"."""
+
+from relational.puzzle.formula import (
+    Compare,
+)
+from relational.reading.english import comparisons
+from relational.reading.english.comparisons import BOUNDS
+from relational.reading.english.grammar.chart import Rules
+from relational.reading.english.grammar.meanings import Link, parity, same
+from relational.reading.english.quantities import amount
+from relational.reading.english.setting import LEFT_OF, Setting
+from relational.reading.english.symbols import Symbol
+
+rule = Rules()
+
+
+@rule("relation = SIDE")
+@rule("own = THEIR")
+def _side(setting: Setting, symbol: Symbol) -> Link:
+    details = symbol.details
+    if "side" not in details:
+        return _distance(setting, symbol)
+    setting.uses_street = True
+    is_stated = details.keys() & {"n", "tight", "close", "door"}
+    is_bare = not is_stated and "loose" not in details and setting.size > 2
+    is_exact = is_stated or (is_bare and setting.choose(LEFT_OF) == "adjacent")
+    size = amount(details.get("n", "1")).size if is_exact else None
+    sign = 1 if details["side"] == "right" else -1
+    operator = BOUNDS.get(details.get("bound", ""), "=")
+    return Link(lambda a, b: comparisons.offset(a, b, sign, operator, size), symbol)
+
+
+@rule("relation = DISTANCE")
+@rule("mutual = DISTANCE")
+@rule("gap = GAP")
+@rule("count = COUNT")
+def _distance(setting: Setting, symbol: Symbol) -> Link:
+    setting.uses_street = True
+    details = symbol.details
+    size = amount(details.get("n", "1")).size
+    if between := details.get("between"):
+        size = amount(between.replace("no", "0")).size + 1
+    operator = BOUNDS.get(details.get("bound", ""), "=")
+    return Link(lambda a, b: comparisons.distance(a, b, operator, size), symbol)
+
+
+@rule("relation = PARITY")
+@rule("mutual = PARITY")
+def _parity(setting: Setting, symbol: Symbol) -> Link:
+    setting.uses_street = True
+    operator = "=" if "same" in symbol.details else "!="
+    return Link(lambda a, b: Compare(operator, parity(a), parity(b)), symbol)
+
+
+@rule("mutual = ENDS")
+def _opposite_ends(setting: Setting, symbol: Symbol) -> Link:
+    setting.uses_street = True
+    return Link(lambda a, b: comparisons.distance(a, b, "=", setting.size - 1), symbol)
+
+
+@rule("mutual = SAME")
+def _together(setting: Setting, symbol: Symbol) -> Link:
+    return Link(same, symbol)
+
+
+@rule("relation = MORE")
+@rule("mutual = APART")
+def comparison(setting: Setting, symbol: Symbol, by: Symbol | None = None) -> Link:
+    return Link(comparisons.comparison(setting, symbol, by), symbol)
+
+
+@rule("relation = TIMES")
+def _ratio(setting: Setting, symbol: Symbol) -> Link:
+    return Link(comparisons.ratio(setting, symbol), symbol)

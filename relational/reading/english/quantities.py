@@ -1,0 +1,190 @@
+"""Which category a comparison speaks of, in which direction, and by how much."""
+
+import re
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from itertools import combinations, dropwhile
+from typing import NamedTuple
+
+from relational.puzzle.errors import cite
+from relational.puzzle.limits import MAX_DIGITS
+from relational.puzzle.scales import MAGNITUDES
+from relational.reading.english import vocabulary
+from relational.reading.english.setting import Doubt, Setting
+from relational.reading.english.symbols import Symbol
+from relational.reading.english.topics import Topic
+from relational.reading.english.vocabulary import CLOSED, stem
+from relational.reading.english.words import Unreadable, Word, keys
+
+# For each kind of category, whether a word means a higher number (1) or a lower one (-1).
+Directions = Mapping[str, int]
+
+FACTORS = {
+    **{word: Fraction(size) for word, size in {"hundred": 100, **MAGNITUDES}.items()},
+    **dict.fromkeys(("10th", "tenths"), Fraction(1, 10)),
+    **dict.fromkeys(("100th", "hundredth", "hundredths"), Fraction(1, 100)),
+    **dict.fromkeys(("quarter", "quarters"), Fraction(1, 4)),
+    "half": Fraction(1, 2),
+    "twice": Fraction(2),
+    "double": Fraction(2),
+    "times": Fraction(1),
+}
+ORDERS = frozenset({"date", "rank", "place"})
+
+_STEPS = frozenset(map(stem, vocabulary.words("place", "person") | {"step", "rank", "turn"}))
+_DWELLING = frozenset(map(stem, vocabulary.words("dwelling", "place", "street")))
+_TEMPORAL = frozenset(map(stem, vocabulary.words("temporal")))
+_NEUTRAL = frozenset(map(stem, vocabulary.words("neutral")))
+_LENGTHS = frozenset({"distance", "height", "width", "depth"})
+
+# How much each kind of evidence speaks for a category.
+_OWN_UNIT, _OWN_NAME, _FITTING_UNIT, _OWN_VERB, _CUE, _KIND = 8, 5, 4, 3, 2, 2
+
+
+class Amount(NamedTuple):
+    size: Fraction
+    units: list[str]
+
+
+class Scale(NamedTuple):
+    """What is compared: a category or, with None, the street. `size` is in its own unit."""
+
+    topic: Topic | None
+    sign: int
+    size: Fraction | None
+
+
+class _Evidence(NamedTuple):
+    """Stems: the `nouns` of "more wins than", the amount's `units`, and all that is `said`."""
+
+    nouns: set[str]
+    units: set[str]
+    said: set[str]
+
+
+def amount(text: str) -> Amount:
+    """The number that `text` spells, and its other words.
+
+    >>> amount("3 tenths of a point")
+    Amount(size=Fraction(3, 10), units=['point'])
+    """
+    if sum(map(str.isdigit, text)) > MAX_DIGITS:
+        raise Unreadable(f"has a number of more than {MAX_DIGITS} digits")
+    size, units = Fraction(1), []
+    for word in text.replace("and a half", "+").split():
+        if word == "+":
+            size += Fraction(1, 2)
+        elif word in FACTORS:
+            size *= FACTORS[word]
+        elif re.fullmatch(r"-?\d+(?:\.\d+|/[1-9]\d*)?", word):
+            size *= Fraction(word)
+        elif word not in CLOSED and word != "one":
+            units.append(word)
+    return Amount(size, units)
+
+
+def choose_scale(
+    setting: Setting,
+    symbol: Symbol,
+    directions: Directions,
+    by: Amount | None = None,
+    hints: Iterable[Word] = (),
+) -> Scale:
+    """The scale for which the comparison's unit, nouns and verb speak most. A tie is a doubt."""
+    what = re.sub(r"\b(?:per|from|to|in) .*", "", symbol.details.get("what", ""))
+    nouns = _stems(what.split()) - _NEUTRAL
+    said = nouns | _stems(keys([*_predicate(setting, symbol), *hints]))
+    evidence = _Evidence(nouns, _stems(by.units if by else ()), said)
+    fits = dict(filter(None, (_fit(t, directions, by, evidence) for t in setting.topics)))
+    if setting.has_street or not fits:
+        fits.update(filter(None, [_street_fit(setting, directions, by, evidence)]))
+    if not fits:
+        raise Unreadable("has {}, but no category is ordered in that way", symbol.words)
+    best = [scale for scale, fit in fits.items() if fit == max(fits.values())]
+    names = tuple(scale.topic.name if scale.topic else "position" for scale in best)
+    wording = f"the comparison {cite(symbol.details.get('word', symbol.words[-1].key))}"
+    scale = best[names.index(setting.choose(Doubt(wording, names))) if best[1:] else 0]
+    setting.uses_street |= scale.topic is None
+    return scale
+
+
+def _stems(spoken: Iterable[str]) -> set[str]:
+    return {stem(key) for key in spoken if key not in CLOSED}
+
+
+def _fit(
+    topic: Topic, directions: Directions, by: Amount | None, evidence: _Evidence
+) -> tuple[Scale, float] | None:
+    nouns, units, said = evidence
+    kind = next((kind for kind in directions if kind in topic.kinds), None)
+    sign = directions[kind] if kind else directions.get("any", 0) * ORDERS.isdisjoint(topic.kinds)
+    size = by and _in_units(by, topic)
+    is_about_other = nouns and not units and not nouns & (topic.cues | topic.verbs)
+    if not topic.numbers or not sign or (by and size is None) or is_about_other:
+        return None
+    names = topic.naming | topic.shared
+    weights = (
+        (_OWN_UNIT, units & names),
+        (_OWN_NAME, said & names),
+        (_FITTING_UNIT, units - _STEPS),
+        (_OWN_VERB, said & topic.verbs),
+        (_CUE, said & topic.cues),
+        (_KIND, kind),
+        # "Older" suits an age better than a year, and "taller" a height better than a length.
+        (1, kind == next(iter(directions)) and kind in ("age", "height", "size")),
+    )
+    fit = sum(weight for weight, holds in weights if holds)
+    is_general = "size" in directions or (len(directions) == 1 and not topic.kinds)
+    if not fit and not is_general:
+        return None
+    is_possible = size is None or any(abs(a - b) == size for a, b in combinations(topic.numbers, 2))
+    return Scale(topic, sign, size), fit + is_possible / 2
+
+
+def _street_fit(
+    setting: Setting, directions: Directions, by: Amount | None, evidence: _Evidence
+) -> tuple[Scale, float] | None:
+    nouns, units, said = evidence
+    has_floors = "floor" in said | units | setting.story
+    sign = directions.get("place") or directions.get("floor", 0) * has_floors
+    is_numbered = any("place" in topic.kinds and topic.counts_houses for topic in setting.topics)
+    is_plain = bool(by or said & _DWELLING)
+    if not sign or is_numbered or (by and not units) or not _STEPS.issuperset(units | nouns):
+        return None
+    if said & _TEMPORAL and not is_plain:
+        return None
+    return Scale(None, sign, by.size if by else None), (_OWN_UNIT if is_plain else _KIND) + 1 / 2
+
+
+def _predicate(setting: Setting, symbol: Symbol) -> list[Word]:
+    """The words that lead up to a comparison, without those that belong to its subject."""
+    words, subject = list(symbol.before), symbol.previous
+    while subject and subject.kind in ("NOT", "EITHER", "NEITHER"):
+        words, subject = subject.before + words, subject.previous
+    if not subject or not subject.values:
+        return words
+    topic = setting.topic(subject.values[0])
+    own = topic.naming | topic.shared | {"of"}
+    # In "the price of the cat is higher", the subject does name what is compared.
+    lead = list(dropwhile(lambda word: word.key in CLOSED, subject.before))
+    owned = lead[: keys(lead).index("of")] if "of" in keys(lead[:3]) else []
+    owned = [word for word in owned if stem(word.key) not in own]
+    return owned + list(dropwhile(lambda word: stem(word.key) in own, words))
+
+
+def _in_units(by: Amount, topic: Topic) -> Fraction | None:
+    """`by` in the topic's own unit, or None if its unit does not fit the topic."""
+    stems = _stems(by.units)
+    unit = next(filter(None, map(vocabulary.unit, by.units)), None)
+    if unit and topic.unit and unit.dimension == topic.unit.dimension:
+        return by.size * unit.size / topic.unit.size
+    if unit and topic.unit:
+        fits = bool(stems & topic.shared)
+    elif not stems or stems & (topic.cues | topic.verbs):
+        fits = True
+    elif unit:
+        fits = unit.dimension in topic.kinds
+        fits |= unit.dimension == "length" and not _LENGTHS.isdisjoint(topic.kinds)
+    else:
+        fits = stems <= _STEPS and bool(topic.kinds & {"rank", "sequence", "place"})
+    return by.size if fits else None
