@@ -39,7 +39,7 @@ def answer_text(answer: Mapping[str, Term]) -> str:
     X = (Y, _1), neq(Y, 1)
     """
     names: dict[Token, str] = {}
-    for name, value in reversed(list(answer.items())):
+    for name, value in answer.items():
         if is_var(value):
             names[value.token] = name
     values = list(answer.values())

@@ -12,6 +12,7 @@ from relational.cli.repl.answers import lines
 from relational.cli.repl.saving import write_whole
 from relational.cli.repl.session import Command, Quit, Session
 from relational.cli.repl.syntax import unquoted
+from relational.cli.repl.workspace import Workspace
 from relational.export import to_json, to_text
 from relational.puzzle import Clue, ParsedClue, Puzzle, PuzzleError, display
 from relational.reading import Record
@@ -48,21 +49,20 @@ def _add(session: Session, text: str) -> None:
     except PuzzleError:
         if re.search(r"[=<>]|\w\(", text):
             raise
-        puzzle = puzzle.with_clues(_read_english(text, puzzle, session.workspace.left_of))
+        if len(clues := _read_english(text, session.workspace).clues) != 1:
+            raise PuzzleError("add takes one clue, and no question.") from None
+        puzzle = puzzle.with_clues(Clue(text, clues[0].notation))
     session.workspace.change(puzzle, f"add {text}")
     _report(session, [f"Added {_with_reading(puzzle.clues[-1])}"])
 
 
-def _read_english(text: str, puzzle: Puzzle, left_of: str | None) -> Clue:
+def _read_english(text: str, workspace: Workspace) -> Puzzle:
     """The sentence is read alone: beside the clues, a doubt would be settled to suit them."""
-    record = Record({"categories": dict(puzzle.categories), "clues": [text]}, "")
+    record = Record({"categories": dict(workspace.puzzle.categories), "clues": [text]}, "")
     try:
-        clues = record.puzzle(left_of=left_of).clues
+        return record.puzzle(left_of=workspace.left_of)
     except PuzzleError as error:
         raise PuzzleError(re.sub(r"^clue 1\b", "the clue", error.message)) from None
-    if len(clues) != 1:
-        raise PuzzleError("add takes one clue, and no question.")
-    return Clue(text, clues[0].notation)
 
 
 def _with_reading(clue: ParsedClue) -> str:
@@ -101,6 +101,16 @@ def _count(session: Session, _: str) -> None:
         count = session.workspace.puzzle.count()
     # Python refuses to print an int of more than 4,300 digits, but not a Decimal.
     print(f"{Decimal(count):,} solution{'s' * (count != 1)}")
+
+
+@command("ask QUESTION", "turn a question in English into a query, and run it")
+def _ask(session: Session, text: str) -> None:
+    if not (questions := _read_english(unquoted(text), session.workspace).questions):
+        raise PuzzleError(f"that is no question. Try: {guide.example(session.workspace.puzzle)[0]}")
+    for question in questions:
+        query = guide.query_for(question, session.workspace.puzzle)
+        print(lines(f"# {query}"))
+        session.run(query)
 
 
 @command("explain", "solve the puzzle step by step")

@@ -3,13 +3,13 @@
 import builtins
 import os
 import sysconfig
+from difflib import get_close_matches
 from traceback import StackSummary, TracebackException
 
 import relational
 from relational.cli.repl.queries import HOUSES, is_variable_name
 from relational.cli.repl.workspace import Workspace
 from relational.puzzle import PuzzleError
-from relational.puzzle.errors import did_you_mean
 
 _LIBRARIES = (
     os.path.dirname(relational.__file__) + os.sep,
@@ -44,10 +44,10 @@ def _advice(error: Exception, workspace: Workspace, commands: list[str]) -> str:
     if values := workspace.puzzle.grid.find(name):
         return f"For the puzzle's value, write {values[0].name!r}, in quotes."
     if name == HOUSES:
-        return "`houses` is the street only in a query. Elsewhere use solution(street)."
+        return "`houses` is the street only inside a goal. To see it, enter solution(Houses)."
+    known = [*dir(builtins), *workspace.names, *commands]
+    if len(name) > 2 and (close := get_close_matches(name, known, n=1, cutoff=0.8)):
+        return f"Did you mean {close[0]}?"
     if is_variable_name(name):
-        known = [it for it in (*workspace.names, *dir(builtins)) if is_variable_name(it)]
-        remedy = "var()" if name == "_" else f"{name} = var()"
-        advice = f"{name} is a logic variable only in a query. Elsewhere write {remedy}."
-        return did_you_mean(name, known, advice) if len(name) > 3 else advice
-    return did_you_mean(name, [*dir(builtins), *workspace.names, *commands])
+        return "Such a name is a logic variable only in a query. Elsewhere, make one with var()."
+    return ""

@@ -53,15 +53,22 @@ def notes(puzzle: Puzzle) -> list[str]:
 def example(puzzle: Puzzle) -> tuple[str, str]:
     """The puzzle's first question, or one made up, and the query that asks it."""
     last = puzzle.grid.values[-1]
-    text, subject, asks, _ = [*puzzle.questions, Question(f"Where is {last.name}?", last)][0]
+    question = [*puzzle.questions, Question(f"Where is {last.name}?", last)][0]
+    return question.text, query_for(question, puzzle)
+
+
+def query_for(question: Question, puzzle: Puzzle) -> str:
+    text, subject, asks, _ = question
     fields = dict(zip(puzzle.categories, house_class(puzzle.grid)._fields, strict=True))
     unknown = "Who" if text.lower().startswith("who") else "What"
     arguments = [f"{fields[asks]}={unknown}" if asks else "N"]
     if not isinstance(subject, Value):
         arguments.insert(0, str(subject))
-    elif subject.category != asks:
+    elif subject.category == asks:
+        arguments = [f"N, {fields[asks]}={literal(subject.name)}"]
+    else:
         arguments.append(f"{fields[subject.category]}={literal(subject.name)}")
-    return text, f"house({', '.join(arguments)})"
+    return f"house({', '.join(arguments)})"
 
 
 def literal(text: str) -> str:

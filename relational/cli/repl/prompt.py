@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from prompt_toolkit import PromptSession
@@ -14,6 +15,7 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import FormattedTextControl, Layout, Window
 from prompt_toolkit.shortcuts import CompleteStyle
+from prompt_toolkit.utils import is_dumb_terminal
 
 from relational.cli.repl import guide, syntax
 from relational.cli.repl.commands import COMMANDS
@@ -39,22 +41,23 @@ def interact(workspace: Workspace, source: str, timeout: float | None) -> None:
         reserve_space_for_menu=4,
     )
     print(guide.banner(workspace.puzzle, source))
-    while True:
-        text = ""
-        try:
-            text = prompt.prompt()
-            # What is pasted may hold several entries.
-            session.run_lines(text.split("\n"))
-        except KeyboardInterrupt:
-            if text:
-                print("\nInterrupted.")
-        except (EOFError, Quit):
-            return
+    with suppress(EOFError, Quit):
+        while True:
+            # This also catches a second Ctrl-C, pressed while a large search is being freed.
+            with suppress(KeyboardInterrupt):
+                text = prompt.prompt()
+                try:
+                    session.run_lines(text.split("\n"))  # A paste may hold several entries.
+                except KeyboardInterrupt:
+                    print("\nInterrupted.")
 
 
 class Conversation(Session):
     def offer(self, answer: str) -> str:
         """Wait for one key, as Prolog does. A key with no meaning here begins the next entry."""
+        if is_dumb_terminal():
+            print(f"{answer}  (; more, * all)")
+            return ""
         keys = KeyBindings()
         choice = ""
 

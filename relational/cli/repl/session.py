@@ -5,7 +5,6 @@ import io
 import linecache
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from contextvars import copy_context
 from itertools import count
 from typing import NamedTuple, TextIO
@@ -55,6 +54,8 @@ class Search:
         self._context = copy_context()
 
     def next(self, timeout: float | None) -> str | None:
+        if self.found and not self.shown:
+            return None
         # In a context of its own, the search does not hold on to this answer's time limit.
         with limited(timeout):
             values = self._context.run(lambda: next(self._answers, None))
@@ -84,7 +85,7 @@ class Session:
         self, workspace: Workspace, commands: Mapping[str, Command], timeout: float | None = None
     ) -> None:
         self.workspace, self.commands, self.timeout = workspace, commands, timeout
-        # The latest query, while it may have more answers.
+        # The latest query, unless it was broken off or the puzzle has changed since.
         self.search: Search | None = None
         self._inputs = count(1)
 
@@ -166,18 +167,22 @@ class Session:
 
     def resume(self, everything: bool = False, asks: bool = True) -> None:
         """Show the latest query's answers, for as long as they are wanted."""
-        if (search := self.search) is None:
-            print("no more answers")
-            return
+        if self.search is None:
+            raise PuzzleError("there is no query to go on with. Enter one.")
+        # A search that is broken off must not be resumed, and pass for one that has ended.
+        search, self.search = self.search, None
+        self._show(search, everything, asks)
+        self.search = search
+
+    def _show(self, search: Search, everything: bool, asks: bool) -> None:
         for shown in count(1):
-            with self._searching():
-                answer = search.next(self.timeout)
-            if search.found == (answer is not None):
+            is_first = not search.found
+            answer = search.next(self.timeout)
+            if is_first:
                 for remark in search.remarks():
                     print(answers.lines(f"# {remark}"))
             if answer is None or not search.shown:
                 print(answer or ("no more answers" if search.found else "false"))
-                self.search = None
                 return
             if asks and not everything and (key := self.offer(answer)) is not None:
                 if not key:
@@ -192,10 +197,3 @@ class Session:
     def offer(self, answer: str) -> str | None:
         """Show an answer and return ";" for the next, "*" for all or "" to stop; or else None."""
         return None
-
-    @contextmanager
-    def _searching(self) -> Iterator[None]:
-        """A search that was broken off must not pass for one that has ended."""
-        search, self.search = self.search, None
-        yield
-        self.search = search

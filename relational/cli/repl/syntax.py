@@ -4,12 +4,14 @@ import ast
 import codeop
 import re
 import warnings
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
+from inspect import ismodule
 from typing import NamedTuple
 
 _COMMAND = re.compile(r"(:?)([a-z]+)(?:\.?|\((.*)\)\.?|\s+(.*))", re.S)
 _ASKS_HELP = re.compile(r"\?\s*([\w.]*)|([\w.]+)\?")
-_ASSIGNS = re.compile(r"[-+*/|&]?=")
+_QUESTION = re.compile(r"(?i:who|what|which|where|in|at)\w* .*\?")
+_ASSIGNS = re.compile(r"[-+*/|&]?=|:.*=")
 _OPENS_BLOCK = re.compile(r"@|(?:async|class|def|for|if|try|while|with)\b|match\b.*:\s*(?:#.*)?\n")
 _CONTINUES_BLOCK = re.compile(r"$|[\s#]|(?:elif|else|except|finally)\b")
 
@@ -35,24 +37,32 @@ def parse(source: str) -> ast.Module | None:
         return None
 
 
-def invocation(text: str, commands: Container[str], bound: Container[str]) -> Invocation | None:
-    """The command that `text` gives. Python comes first where it assigns or uses a `bound` name.
+def invocation(
+    text: str, commands: Container[str], names: Mapping[str, object]
+) -> Invocation | None:
+    """The command that `text` gives. Python comes first where it assigns, or uses one of `names`.
 
-    >>> invocation("drop 3", {"drop"}, bound=())
+    >>> invocation("drop 3", {"drop"}, {})
     Invocation(name='drop', argument='3')
-    >>> invocation("drop = 3", {"drop"}, bound=()), invocation("drop", {"drop"}, bound={"drop"})
+    >>> invocation("drop = 3", {"drop"}, {}), invocation("drop", {"drop"}, {"drop": 3})
     (None, None)
     """
     text = text.strip()
     if asked := _ASKS_HELP.fullmatch(text):
         return Invocation("help", asked[1] or asked[2] or "")
+    if _QUESTION.fullmatch(text) and not parse(text):
+        return Invocation("ask", text)
     if not (match := _COMMAND.fullmatch(text)):
         return None
     colon, name, in_brackets, after_space = match.groups()
     if not colon:
         if name not in commands or _ASSIGNS.match(after_space or ""):
             return None
-        if (tree := parse(text)) and (name in bound or not isinstance(tree.body[0], ast.Expr)):
+        # Nobody types `count` to see that they have imported it.
+        is_data = not (callable(names.get(name)) or ismodule(names.get(name)))
+        is_bound = name in names and (is_data or in_brackets is not None)
+        tree = parse(text)
+        if tree and (is_bound or isinstance(tree.body[0], ast.Assign | ast.AugAssign)):
             return None
     return Invocation(name, (in_brackets or after_space or "").strip())
 
@@ -106,6 +116,6 @@ def entries(lines: Iterable[str], commands: Container[str]) -> Iterator[Entry]:
 
 def goes_on(text: str, commands: Container[str]) -> bool:
     """True if an entry is cut short. Only a command that takes a query may span lines."""
-    if command := invocation(text, commands, bound=()):
+    if command := invocation(text, commands, {}):
         return command.name in ("time", "trace") and is_unfinished(command.argument)
     return is_unfinished(text)
