@@ -23,6 +23,7 @@ class Cells:
 
     def __init__(self, grid: Grid) -> None:
         self.size = size = grid.size
+        self.variable_count = len(grid.values)
         self.contradiction = Mark(len(grid.values) * size, False)
         self.sanity = 1 << self.contradiction.cell
         self._row = (1 << size) - 1

@@ -15,7 +15,7 @@ from relational.puzzle.explain.explanation import Explanation, Fact, Step
 from relational.puzzle.explain.ladder import Board, Ladder
 from relational.puzzle.explain.proof import Inference, Refutation
 from relational.puzzle.explain.rules import Rule
-from relational.puzzle.explain.supposition import reason
+from relational.puzzle.explain.supposition import Reasoner
 from relational.puzzle.explain.wording import Wording
 from relational.puzzle.formula import Formula, Measure, Value, walk
 
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 class Explainer:
     def __init__(self, puzzle: Puzzle) -> None:
         self.puzzle, self.result, self.model = puzzle, puzzle.solve(), puzzle.model()
-        self.ladder = Ladder(self.model)
+        self.ladder = Ladder.of(self.model)
         self.cells = self.ladder.cells
         self.wording = Wording(puzzle.grid, self.cells, puzzle.clues)
         self.false = self.cells.sanity - 1
@@ -109,7 +109,7 @@ class Explainer:
     def _board(self, known: Sequence[Formula]) -> tuple[Board, list[Mark]]:
         """A board with the cells that the user's facts speak of, and nothing that follows."""
         board, given = self.ladder.board(), []
-        own = Ladder(self.model, self.model.lower(known))
+        own = Ladder.of(self.model, self.model.lower(known))
         start = own.board()
         for clue in own.clues:
             if found := own.from_clue(Rule.CLUE_ALONE, clue, self.cells.start, start):
@@ -125,7 +125,7 @@ class Explainer:
         def is_enough() -> bool:
             return stop_at_a_placement and board.placed != before
 
-        reason(self.ladder, board, given, self.false, is_enough)
+        Reasoner(self.ladder, self.false).reason(board, given, is_enough)
         found = proof.concluded(board.trail)
         goals = [mark for mark in found if mark.holds]
         if self.ladder.is_refuted(board):

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from relational.finite.constraints import members
+from relational.finite.constraints import Tick, members
 from relational.puzzle.explain import premises
 from relational.puzzle.explain.cells import Cells
 from relational.puzzle.explain.premises import Both, CluePremise, Line, ListedClue, Premise
@@ -46,16 +46,11 @@ class Board:
 
 
 class Ladder:
-    """The rules, over a model's own clues or over other `clues` that it has lowered."""
+    """The rules, over some clues."""
 
-    def __init__(self, model: Model, clues: Sequence[Lowered] | None = None) -> None:
-        self.cells = cells = Cells(model.grid)
-        self.tick = model.clock.check
-        variables = range(len(model.grid.values))
-        self.clues = [
-            premises.of_clue(model, cells, index, clue)
-            for index, clue in enumerate(model.clues if clues is None else clues)
-        ]
+    def __init__(self, cells: Cells, clues: Sequence[CluePremise], tick: Tick) -> None:
+        self.cells, self.clues, self.tick = cells, clues, tick
+        variables = range(cells.variable_count)
         self.rows = [Line(cells, cells.row(x)) for x in variables]
         self.columns = [Line(cells, cells.column(x, x % cells.size)) for x in variables]
         # Easiest first, so the lowest bit of `Board.awake` is always the check to try next.
@@ -70,6 +65,14 @@ class Ladder:
         for index in range(len(self.clues), len(self._routine)):
             for x in cells.variables(self._routine[index][1].scope):
                 self._watchers[x] |= 1 << index
+
+    @classmethod
+    def of(cls, model: Model, clues: Sequence[Lowered] | None = None) -> Ladder:
+        """The ladder for a model's own clues, or for others that it has lowered."""
+        cells, numbered = Cells(model.grid), enumerate(model.clues if clues is None else clues)
+        return cls(
+            cells, [premises.of_clue(model, cells, *it) for it in numbered], model.clock.check
+        )
 
     def board(self) -> Board:
         pins = sum(1 << pin.cell for pin in self.cells.pins)

@@ -31,8 +31,9 @@ class Phrases:
             f"{category} {name}" if uses[fold(name)] > 1 or NUMERAL(name) else name
             for category, name, _ in grid.values
         ]
-        self._rows = [self.names[value.variable] for value in grid.pinned]
-        self.place = grid.order_by or "house"
+        self._rows = [value.name for value in grid.pinned]
+        self.pinned = sum(1 << pin.cell for pin in cells.pins)
+        self.place = "row" if self._rows else "house"
         self.be_in = "go with" if self._rows else "be in"
 
     def values(self, variables: Iterable[int], word: str = "and") -> str:
@@ -91,7 +92,7 @@ class Phrases:
                 takers = tuple(m.cell for m in rest if m.holds and self.cells.ruled_out(m) & row)
                 alike.setdefault((self.cells.domain(left, x), takers), []).append(x)
         parts += (self._limits(values, *key) for key, values in alike.items())
-        return listed(parts) if parts else ""
+        return ", and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
     def _limits(self, variables: list[int], domain: int, takers: Sequence[int]) -> str:
         gone = [house for house in range(self.size) if not domain >> house & 1]

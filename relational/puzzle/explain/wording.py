@@ -11,8 +11,8 @@ from relational.puzzle.explain.proof import Inference, Refutation
 from relational.puzzle.explain.rules import Rule
 from relational.puzzle.grid import Grid
 
-# More cases than this are no help in a sentence.
-_SPELLED_CASES = 3
+# Cases with more cells than this between them are no help in a sentence.
+_SPELLED_CELLS = 6
 
 
 class Wording(Phrases):
@@ -22,7 +22,7 @@ class Wording(Phrases):
 
     def order(self) -> str:
         rows = self.houses(range(self.size))
-        return f"There is no street, so make one row for each {self.place}: {rows}."
+        return f"There is no street, so make a row for each value of {self.grid.order_by}: {rows}."
 
     def sentence(self, step: Inference) -> str:
         match step.premise:
@@ -60,12 +60,13 @@ class Wording(Phrases):
         if taken:
             owners = self.values(x for values in taken.values() for x in values)
             is_all = len(taken) == self.size - 1 > 1 and step.concludes[0].holds
-            reasons.append(f"given {'the others' if is_all else self.houses(taken)} to {owners}")
+            given = f"the other {self.place}s" if is_all else self.houses(taken)
+            reasons.append(f"given {given} to {owners}")
         if struck := [cell % self.size for cell, holds in step.because if not holds]:
             reasons.append(f"ruled out {self.houses(struck)}")
         cell, holds = step.concludes[0]
         answer = self.houses([cell % self.size]) if holds else None
-        return _left(self.place, self.names[variable], answer, reasons)
+        return _leaves(reasons, answer or f"no {self.place}", self.names[variable])
 
     def _last_value(self, step: Inference) -> str:
         first, house = divmod(next(members(step.premise.scope)), self.size)
@@ -76,7 +77,8 @@ class Wording(Phrases):
             reasons.append(f"ruled out {self.values(struck)}")
         cell, holds = step.concludes[0]
         answer = self.names[cell // self.size] if holds else None
-        return _left(self.grid.values[first].category, self.houses([house]), answer, reasons)
+        category = self.grid.values[first].category
+        return _leaves(reasons, answer or f"no {category}", self.houses([house]))
 
     def _pair(self, step: Inference) -> str:
         assert isinstance(step.premise, Both)
@@ -102,15 +104,18 @@ class Wording(Phrases):
             return f"{self._quoted(one)} and {self._quoted(other)} cannot both hold"
         (cell, _), *_ = step.concludes
         left = self.cells.left_by(step.because) & ~self.cells.rivals(cell)
-        one, other = sorted((one, other), key=lambda clue: len(clue.cases(left)))
-        cases = [case.cells & ~(1 << cell) for case in one.cases(left)]
+        said = self.pinned | 1 << cell
+        if not one.scope >> cell & 1:
+            one, other = other, one
+        for first, second in ((one, other), (other, one)):
+            cases = [case.cells & ~said for case in first.cases(left)]
+            if all(cases) and 0 < sum(map(int.bit_count, cases)) <= _SPELLED_CELLS:
+                return (
+                    f"trying {self.placing([cell])} fails: {self._quoted(first)} would put "
+                    f"{self._cases(cases)}, and then {self._quoted(second)} could not hold"
+                )
         outcome = self.outcome(step.concludes)
-        if not 0 < len(cases) <= _SPELLED_CASES or not all(cases):
-            return f"{self._quoted(one)} together with {self._quoted(other)} {outcome}"
-        return (
-            f"putting {self.placing([cell])} would make {self._quoted(one)} put "
-            f"{self._cases(cases)}, leaving no way to meet {self._quoted(other)}; that {outcome}"
-        )
+        return f"{self._quoted(one)} together with {self._quoted(other)} {outcome}"
 
     def _cases(self, cases: Iterable[int]) -> str:
         ways = [list(members(case)) for case in cases]
@@ -131,9 +136,7 @@ class Wording(Phrases):
         )
 
 
-def _left(kind: str, subject: str, answer: str | None, reasons: list[str]) -> str:
-    if answer is None:
-        claim = f"No {kind} is left for {subject}"
-    else:
-        claim = f"The only {kind} left for {subject} is {answer}"
-    return f"{claim}: we have {listed(reasons)}." if reasons else f"{claim}."
+def _leaves(reasons: list[str], answer: str, subject: str) -> str:
+    if not reasons:
+        return f"There is only {answer} for {subject}."
+    return f"We have {listed(reasons)}, which leaves {answer} for {subject}."

@@ -126,7 +126,7 @@ def test_rows_go_by_their_values_where_there_is_no_street():
     categories = {"name": ["Ann", "Bo"], "price": ["$15", "$10"]}
     puzzle = Puzzle(categories, ["price(Ann) > price(Bo)"], order_by="price")
     assert texts(puzzle.explain()) == [
-        "There is no street, so make one row for each price: $10 and $15.",
+        "There is no street, so make a row for each value of price: $10 and $15.",
         'Clue 1 ("price(Ann) > price(Bo)") pairs Bo with $10 and Ann with $15.',
     ]
     assert puzzle.hint(["Bo = $10"]).steps[0].concludes == (Fact("name", "Ann", 2, True),)

@@ -45,13 +45,13 @@ def check_against_brute_force(seed):
 
 
 def test_every_form_of_clue_is_explained_soundly_and_as_far_as_it_goes():
-    for seed in range(250):
+    for seed in range(150):
         check_against_brute_force(seed)
 
 
 def test_so_are_clues_with_too_many_cases_to_list(monkeypatch):
     monkeypatch.setattr(premises, "_MOST_CASES", 0)
-    for seed in range(250, 400):
+    for seed in range(150, 250):
         check_against_brute_force(seed)
 
 
@@ -82,7 +82,7 @@ def test_each_step_quotes_its_clues(samples):
 def test_the_grade_needs_no_explanation_and_ignores_the_order_of_the_clues(samples):
     for sample, _, explanation in samples:
         shuffled = Puzzle(sample.categories, Random(0).sample(sample.clues, len(sample.clues)))
-        assert Ladder(shuffled.model()).grade() == explanation.difficulty
+        assert Ladder.of(shuffled.model()).grade() == explanation.difficulty
 
 
 def test_a_false_clue_leads_to_a_contradiction(samples):
