@@ -28,9 +28,10 @@ def describe(error: Exception, workspace: Workspace, commands: list[str]) -> lis
     # The line that was just typed needs no pointing at.
     if frames and frames[0].name == "<module>" and frames[0].lineno == 1:
         del frames[0]
-    text = "".join([*StackSummary.from_list(frames).format(), *report.format_exception_only()])
-    # From 3.12 Python makes a suggestion of its own.
-    advice = "" if "Did you mean" in text else _advice(error, workspace, commands)
+    # Python's own guess at a misspelt name knows nothing of the puzzle.
+    cause = [f"NameError: {error}"] if type(error) is NameError else report.format_exception_only()
+    text = "".join([*StackSummary.from_list(frames).format(), *cause])
+    advice = _advice(error, workspace, commands)
     return [*text.rstrip("\n").split("\n"), *filter(None, [advice])]
 
 

@@ -1,15 +1,13 @@
 """`house` and `solution`: goals about the puzzle, answered by its solver.
 
 An answer to a query is one that holds in some solution, and is given once. With few solutions,
-the query runs on each. With many, it runs once on a *sketch*, a street with a variable in each
-cell that is not forced, and the solver then checks the cells that each answer relies on.
+the query runs on each. With many, it runs once, on a `Sketch`.
 """
 
 import keyword
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextvars import ContextVar
 from functools import cached_property, lru_cache
 from itertools import islice
@@ -17,27 +15,25 @@ from typing import Any
 
 from unification import reify, unify
 
+from relational.cli.repl.sketch import NoDoubleNegation, Sketch, key
 from relational.logic import (
     Goal,
-    Rule,
     Term,
     UndecidedError,
     ato,
     eq,
     fresh,
     lall,
-    pending,
     record,
     relation,
     run,
     var,
 )
-from relational.logic.reify import is_var, rename, variables, variant
+from relational.logic.reify import is_var
 from relational.puzzle import Puzzle, PuzzleError
 from relational.puzzle.errors import cite, did_you_mean
-from relational.puzzle.formula import Compare, Number, Value
 from relational.puzzle.grid import Grid, fold
-from relational.puzzle.model import Houses, Model
+from relational.puzzle.model import Houses
 
 FEW_SOLUTIONS = 32
 
@@ -62,7 +58,7 @@ def _house_class(categories: tuple[str, ...]) -> type[Any]:
     return record("House", fields)
 
 
-def relations(current: Callable[[], Puzzle]) -> dict[str, Rule]:
+def relations(current: Callable[[], Puzzle]) -> dict[str, Callable[..., Goal]]:
     """`house` and `solution`, about whichever puzzle is `current` when they run."""
     chosen = var("chosen solution")
 
@@ -77,14 +73,20 @@ def relations(current: Callable[[], Puzzle]) -> dict[str, Rule]:
 
     def on_street(goal: Callable[[Term], Goal]) -> Goal:
         inquiry = _inquiry.get()
-        return goal(inquiry.street) if inquiry else lall(choose, goal(chosen))
+        return inquiry.ask(goal) if inquiry else lall(choose, goal(chosen))
 
     @relation
     def solution(houses: Term) -> Goal:
         """True if `houses` solves the puzzle: a tuple of `House` records, from left to right."""
         return on_street(lambda street: eq(houses, street))
 
-    @relation
+    def holds(number: Term = None, /, **values: Term) -> Goal:
+        pattern = house_class(current().grid)(**values)
+        return on_street(lambda street: ato(pattern, fresh() if number is None else number, street))
+
+    holds.__name__ = "house"
+    rule = relation(holds)
+
     def house(number: Term = None, /, **values: Term) -> Goal:
         """True if a house of the puzzle holds these values, each given by its category.
 
@@ -95,29 +97,28 @@ def relations(current: Callable[[], Puzzle]) -> dict[str, Rule]:
                 f"house takes a house's number first, not {number!r}. "
                 "Give each value with its category, as in house(N, category=Value)."
             )
-        pattern = _pattern(current().grid, values)
-        return on_street(lambda street: ato(pattern, fresh() if number is None else number, street))
+        return rule(*([] if number is None else [number]), **_spelled(values, current().grid))
 
     return {"house": house, "solution": solution}
 
 
-def _pattern(grid: Grid, values: dict[str, Term]) -> Term:
-    """A `House` with these values. A misspelt one is an error, where `false` would mislead."""
-    house = house_class(grid)
-    fields = dict(zip(grid.names, house._fields, strict=True))
-    categories = {fold(field): category for category, field in fields.items()}
-    known: dict[str, Term] = {}
-    for key, value in values.items():
-        category = categories.get(fold(key)) or grid.category(key).name
+def _spelled(values: dict[str, Term], grid: Grid) -> dict[str, Term]:
+    """Fields and values as the puzzle spells them. A typo is an error: `false` would mislead."""
+    fields = dict(zip(grid.names, house_class(grid)._fields, strict=True))
+    categories = {spell(field): it for spell in (fold, str) for it, field in fields.items()}
+    spelled: dict[str, Term] = {}
+    for word, value in values.items():
+        category = categories.get(word) or categories.get(fold(word)) or grid.category(word).name
+        if fields[category] in spelled:
+            raise PuzzleError(f"{cite(category)} is given twice.")
         if not is_var(value):
             if not (found := grid.find(str(value), category)):
                 names = grid.names[category]
                 hint = did_you_mean(str(value), names, f"It has {', '.join(names)}.")
                 raise PuzzleError(f"{cite(category)} has no value {cite(str(value))}. {hint}")
             value = found[0].name
-        if known.setdefault(fields[category], value) is not value:
-            raise PuzzleError(f"{cite(category)} is given twice.")
-    return house(**known)
+        spelled[fields[category]] = value
+    return spelled
 
 
 def _street(grid: Grid, houses: Houses) -> tuple[Term, ...]:
@@ -131,111 +132,57 @@ class Inquiry:
     """One query's dealings with the puzzle, which is not solved unless a goal asks about it.
 
     Tables forget what an answer assumed of a sketch, so pass `may_sketch=False` if there are any.
+    The `options` are those of `run`.
     """
 
     def __init__(self, puzzle: Puzzle, may_sketch: bool = True, **options: Any) -> None:
         self.puzzle, self.grid = puzzle, puzzle.grid
         self.may_sketch, self.options = may_sketch, options
-        # The solutions met so far, once a goal has asked.
+        # The first few solutions, once a goal has asked.
         self.solutions: list[Houses] | None = None
-        self._is_sketch = False
-        # Every cell of the street, house by house, and what it holds in the sketch.
-        self._cells = [(house, name) for house in range(self.grid.size) for name in self.grid.names]
-        self._blanks = tuple(fresh() for _ in self._cells)
+        self._is_on_sketch = False
         self._given: set[Hashable] = set()
+        self._sketch = Sketch(puzzle, self._given)
 
     @cached_property
     def street(self) -> Term:
         """The street that goals see."""
-        found = list(islice(self._model.solutions(), FEW_SOLUTIONS + 1))
-        street = _street(self.grid, found[0]) if found else ()
+        found = list(islice(self._sketch.model.solutions(), FEW_SOLUTIONS + 1))
         if self.may_sketch and len(found) > FEW_SOLUTIONS:
-            street, self._is_sketch = self._sketch(), True
+            street = tuple(map(house_class(self.grid)._make, self._sketch.draw(found)))
+            self._is_on_sketch = True
+        else:
+            street = _street(self.grid, found[0]) if found else ()
         self.solutions = found
         return street
+
+    def ask(self, about: Callable[[Term], Goal]) -> Goal:
+        """The goal that `about` makes of the street."""
+        goal = about(self.street)
+        return lall(NoDoubleNegation(), goal) if self._is_on_sketch else goal
 
     def answers(self, term: Term, goal: Goal) -> Iterator[Term]:
         """The answers to a query. Draw them all in one context, which is the query's own."""
         _inquiry.set(self)
-        for answer in self._answers(term, goal):
+        for answer in self._with_repeats(term, goal):
             if self.solutions == []:
                 return
-            key = _key(answer)
-            if self.solutions is None or key not in self._given:
-                self._given.add(key)
+            if (seen := key(answer)) not in self._given or self.solutions is None:
+                self._given.add(seen)
                 yield answer
 
-    def _answers(self, term: Term, goal: Goal) -> Iterator[Term]:
+    def _with_repeats(self, term: Term, goal: Goal) -> Iterator[Term]:
         try:
-            for answer, cells in run(None, (term, self._blanks), goal, **self.options):
-                yield from self._completed(answer, cells) if self._is_sketch else [answer]
+            yield from self._sketch.run(term, goal, **self.options)
         except UndecidedError:
-            if not self._is_sketch:
+            if not self._sketch.is_drawn:
                 raise
-            others = self._model.solutions()
         else:
-            if self._is_sketch or not self.solutions or len(self.solutions) == 1:
+            if self._sketch.is_drawn or not self.solutions or len(self.solutions) == 1:
                 return
-            others = (it for it in self._model.solutions() if it != self.solutions[0])
-        for houses in others:
-            self.street = _street(self.grid, houses)
-            yield from run(None, term, goal, **self.options)
-
-    @cached_property
-    def _model(self) -> Model:
-        return self.puzzle.model()
-
-    @cached_property
-    def _candidates(self) -> list[dict[str, Value]]:
-        """For each cell, the values that it holds in some solution."""
-        possible = self._model.possible_houses()
-        return [
-            {v.name: v for v in self.grid.categories[name].values if i + 1 in possible[v.variable]}
-            for i, name in self._cells
-        ]
-
-    def _sketch(self) -> tuple[Term, ...]:
-        cells = (
-            blank if len(names) > 1 else next(iter(names))
-            for blank, names in zip(self._blanks, self._candidates, strict=True)
-        )
-        house, width = house_class(self.grid), len(self.grid.names)
-        return tuple(house._make(islice(cells, width)) for _ in range(self.grid.size))
-
-    def _completed(self, answer: Term, cells: tuple[Term, ...]) -> Iterator[Term]:
-        """An answer on the sketch, with each way to fill the cells that matter to it."""
-        waiting = pending((answer, cells))
-        if any(goal.name == "noto" for goal in waiting):
-            raise UndecidedError("a negation does not show which cells it waits for")
-        if _key(answer) in self._given or not self._allows(cells):
-            return
-        answer, cells, waiting = rename((answer, cells, waiting))
-        places = {cell.token: i for i, cell in enumerate(cells) if is_var(cell)}
-        shared = [cell for cell, times in Counter(filter(is_var, cells)).items() if times > 1]
-        wanted = (places[t] for t in variables((answer, waiting, shared)) if t in places)
-        if (place := next(wanted, None)) is None:
-            yield from run(None, answer, *waiting)
-            return
-        for name in self._candidates[place]:
-            for filled in run(None, (answer, cells), eq(cells[place], name), *waiting):
-                yield from self._completed(*filled)
-
-    def _allows(self, cells: Iterable[Term]) -> bool:
-        """Whether some solution agrees with the cells that are filled."""
         assert self.solutions
-        placed: dict[Value, int] = {}
-        for cell, names, (i, _) in zip(cells, self._candidates, self._cells, strict=True):
-            if not is_var(cell):
-                value = names.get(cell) if isinstance(cell, str) else None
-                if value is None or placed.setdefault(value, i + 1) != i + 1:
-                    return False
-        if any(all(it[v.variable] == n for v, n in placed.items()) for it in self.solutions):
-            return True
-        facts = self._model.lower(Compare("=", value, Number(n)) for value, n in placed.items())
-        if witness := next(self._model.solutions(self._model.clues + facts), None):
-            self.solutions.append(witness)
-        return witness is not None
-
-
-def _key(answer: Term) -> Hashable:
-    return variant((answer, pending(answer)))[0]
+        self._is_on_sketch = False
+        for houses in self._sketch.model.solutions():
+            if self._sketch.is_drawn or houses != self.solutions[0]:
+                self.street = _street(self.grid, houses)
+                yield from run(None, term, goal, **self.options)

@@ -7,7 +7,21 @@ from pathlib import Path
 
 import pytest
 
-from relational import Puzzle, ato, eq, lall, lany, membero, neq, nexto, noto, num, relation, run
+from relational import (
+    Puzzle,
+    ato,
+    domaino,
+    eq,
+    lall,
+    lany,
+    membero,
+    neq,
+    nexto,
+    noto,
+    num,
+    relation,
+    run,
+)
 from relational.cli.repl import street
 from relational.logic import fresh
 
@@ -29,6 +43,14 @@ def queries(house, solution):
     def pairedo(a, b):
         return house(fresh(), a=a, b=b)
 
+    @relation
+    def nearo(street):
+        return nexto(House(a="a1"), House(c="c2"), street)
+
+    @relation
+    def othero(n):
+        return lall(house(n, b=(b := fresh())), neq(b, "b1"), noto(house(n, c="c1")))
+
     hs = fresh()
     return [
         house(N, a=X, b="b1"),
@@ -44,6 +66,15 @@ def queries(house, solution):
         lall(house(1, a=(hidden := fresh())), neq(hidden, "a1"), neq(hidden, "a2"), house(2, c=X)),
         lall(solution(hs), nexto(House(a="a1"), House(b=X, c=Y), hs)),
         solution(X),
+        lall(solution(X), noto(house(2, a="a1"))),
+        lall(solution(hs), noto(nearo(hs)), house(1, c=X)),
+        lall(noto(house(N, a=X)), house(N, b="b1"), house(2, a=X)),
+        lall(house(N, a="a1"), noto(othero(N)), noto(house(N, c="c3"))),
+        lall(house(N, a=X), noto(membero(X, ("a1", "a2"))), noto(noto(house(N, b="b1")))),
+        lall(house(1, a=X), noto(noto(house(2, b="b1")))),
+        lall(house(1, a=X), noto(house(2, b=X))),
+        lall(house(N, a=X), noto(relation(lambda: house(N, a=X, b="b1"))())),
+        lall(domaino(N, range(1, 4)), noto(house(N, a="a1"))),
     ]
 
 
@@ -95,6 +126,10 @@ def test_a_large_puzzle_with_countless_solutions(says):
     categories = {name: [f"{name}{i}" for i in range(10)] for name in "abcdefghij"}
     Path("big.json").write_text(json.dumps({"categories": categories, "clues": ["a0 = b0 + 8"]}))
     lines = ['house(N, a="a0")', 'house(a="a0", b=B), house(N, b="b0"), num(N) > 1']
+    assert says('noto(house(1, b="b0")), house(N, a="a0")', options=["big.json"])[1:] == [
+        "N = 10",
+        "no more answers",
+    ]
     out = says(*lines, options=["big.json"])
     assert out[1:4] == ["N = 9", "N = 10", "no more answers"]
     assert sorted(out[5:-1]) == [f"B = 'b{i}', N = 2" for i in range(1, 10)]
