@@ -23,29 +23,29 @@ _MAKE = "__variable__"
 
 
 class Query(NamedTuple):
-    """A goal, and its variables by name."""
+    """A goal, its variables by name, and the names that look like variables but are classes."""
 
     goal: Goal
     variables: dict[str, Var]
+    classes: list[str]
 
 
 def evaluate(expression: ast.expr, names: Names, filename: str) -> Any:
     """The value of an expression that stands alone: a `Query` if it is a goal, or several."""
     expression = with_variables_in_runs(expression, names)
-    made: list[str] = []
+    rewriter = _Variables(expression, names)
     if _may_be_query(expression, names):
-        rewriter = _Variables(expression, names)
-        expression, made = rewriter.visit(expression), rewriter.made
+        expression = rewriter.visit(expression)
+    made = rewriter.made
     used = _names_in(expression)
     code = compile(ast.fix_missing_locations(ast.Expression(expression)), filename, "eval")
     value = eval(code, names)
     known = {name: var(name) for name in made if name != "_"}
     known |= {name: names[name] for name in used if isinstance(names.get(name), Var)}
     goals = value if type(value) in (tuple, list) else [value]
-    # A kanren goal is a bare function, so only its variables give it away.
-    if any(isinstance(goal, Goal) or (known and isfunction(goal)) for goal in goals):
+    if any(isinstance(goal, Goal) or (known and _is_foreign(goal)) for goal in goals):
         goal = lall(*goals)
-        return Query(goal, _named(goal, known, names))
+        return Query(goal, _named(goal, known, names), rewriter.classes)
     if made:
         raise NameError(f"name {made[0]!r} is not defined", name=made[0])
     return value
@@ -75,6 +75,7 @@ class _Variables(ast.NodeTransformer):
     def __init__(self, scope: ast.AST, names: Names) -> None:
         self.names = names
         self.made: list[str] = []
+        self.classes: list[str] = []
         self.local = {node.arg for node in ast.walk(scope) if isinstance(node, ast.arg)}
         self.local.update(_names_in(scope, ast.Store))
         # What is called, indexed or has an attribute taken is no variable: it is a missing import.
@@ -89,11 +90,20 @@ class _Variables(ast.NodeTransformer):
         name = node.id
         is_bound = name in self.names or name in self.local or hasattr(builtins, name)
         is_variable = name == "_" or ((is_variable_name(name) or name == HOUSES) and not is_bound)
-        if not is_variable or node in self.objects or not isinstance(node.ctx, ast.Load):
+        if node in self.objects or not isinstance(node.ctx, ast.Load):
+            return node
+        if not is_variable:
+            if is_variable_name(name) and isclass(_look_up(node, self.names)):
+                self.classes.append(name)
             return node
         self.made.append(name)
         call = ast.Call(ast.Name(_MAKE, ast.Load()), [ast.Constant(name)], [])
         return ast.copy_location(call, node)
+
+
+def _is_foreign(value: object) -> bool:
+    """True of what may be a kanren goal or a SymPy equation: only its variables give it away."""
+    return isfunction(value) or type(value).__module__.startswith("sympy.")
 
 
 def _may_be_query(node: ast.expr, names: Names) -> bool:

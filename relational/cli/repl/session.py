@@ -39,7 +39,7 @@ class Search:
     """A query under way, which hands over its answers as text."""
 
     def __init__(self, query: Query, workspace: Workspace, is_traced: bool) -> None:
-        goal, named = query
+        goal, named, self._classes = query
         self.shown = {name: it for name, it in named.items() if not name.startswith("_")}
         if HOUSES in named and HOUSES not in workspace.names:
             goal = lall(workspace.library["solution"](self.shown.pop(HOUSES)), goal)
@@ -67,6 +67,8 @@ class Search:
     def remarks(self) -> Iterator[str]:
         """What could make the first answer, or the lack of one, misleading."""
         solutions, grid = self.inquiry.solutions, self.inquiry.grid
+        for name in () if self.found else self._classes:
+            yield f"{name} is a class, and so no variable. Choose another name."
         if solutions is None:
             return
         if not solutions:

@@ -101,7 +101,11 @@ def entries(lines: Iterable[str], commands: Container[str]) -> Iterator[Entry]:
         if is_block(text) and not _CONTINUES_BLOCK.match(line) and not is_unfinished(text):
             yield Entry(text.rstrip(), first)
             text = ""
-        if text:
+        if _ends_with_and(text, commands):
+            if not line.strip():
+                yield Entry(text, first)
+            text = f"{text.rstrip()} \\\n{line}" if line.strip() else ""
+        elif text:
             text += f"\n{line}"
         else:
             text, first = line.lstrip("\ufeff \t").removeprefix("?- "), number
@@ -115,7 +119,19 @@ def entries(lines: Iterable[str], commands: Container[str]) -> Iterator[Entry]:
 
 
 def goes_on(text: str, commands: Container[str]) -> bool:
-    """True if an entry is cut short. Only a command that takes a query may span lines."""
+    """True if an entry is cut short."""
+    return is_unfinished(_python_in(text, commands)) or _ends_with_and(text, commands)
+
+
+def _ends_with_and(text: str, commands: Container[str]) -> bool:
+    """True of goals with a comma after the last, which as in Prolog go on in the next line."""
+    match text.rstrip().endswith(",") and parse(_python_in(text, commands)):
+        case ast.Module([ast.Expr(ast.Tuple([ast.Call(), *_]))]):
+            return True
+    return False
+
+
+def _python_in(text: str, commands: Container[str]) -> str:
     if command := invocation(text, commands, {}):
-        return command.name in ("time", "trace") and is_unfinished(command.argument)
-    return is_unfinished(text)
+        return command.argument if command.name in ("time", "trace") else ""
+    return text

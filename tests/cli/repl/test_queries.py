@@ -32,6 +32,13 @@ COMMAND = [sys.executable, "-m", "relational.cli.main", "repl"]
         ("eq(Z, 0), num(X) + Y == 3", ["Z = 0, X + Y == 3", END]),
         ("lall(*[neq(X, N) for N in (1, 2)]), membero(X, (1, 2, 3))", ["X = 3", END]),
         ("lall(eq(A, 1),\n\n  eq(B, 2))", ["A = 1, B = 2", END]),
+        ("membero(X, (1, 2, 3)),\n  neq(X, 1),\nneq(X, 2)", ["X = 3", END]),
+        ("eq(X, 1),\n\n7", ["X = 1", END, "7"]),
+        (
+            "membero(House, houses)",
+            ["# House is a class, and so no variable. Choose another name.", "false"],
+        ),
+        ("import sympy\nsympy.Eq(sympy.sqrt(num(X)), 3)", ["X = 9", END]),
         ("x = var()\ngoal = eq(x, 1)\ngoal", ["x = 1", END]),
         ("Limit = 2\nmembero(X, range(Limit))", ["X = 0", "X = 1", END]),
         ("for _ in range(2): pass\neq(_, 5)", ["true"]),

@@ -127,6 +127,7 @@ def test_editing_completion_and_history(start):
     terminal.type("def g(x):\rif x:\rreturn 1\r\x7freturn 2\r\r", "..     return 2\n?-")
     terminal.type("\x1b[200~def h():\n    return 3\ncount\nf(0), g(0), h()\x1b[201~", "h()")
     terminal.type("\r", "1 solution\n(2, 2, 3)\n?-")
+    terminal.type("eq(1, 1),\req(1, 2)\r", ".. eq(1, 2)\nfalse\n?-")
     terminal.type("not_nex\t", "?- not_nexto")
     terminal.type(CTRL_C, "\n?-")
     terminal.type("house(4, cig\t", "cigarette=")
