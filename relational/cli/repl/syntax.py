@@ -95,20 +95,22 @@ def entries(lines: Iterable[str], commands: Container[str]) -> Iterator[Entry]:
     >>> [entry.text for entry in entries(["if x:", "  f(", ")", "", "  g()", "undo"], {"undo"})]
     ['if x:\n  f(\n)\n\n  g()', 'undo']
     """
-    text, first = "", 0
+    text, first, awaits_goal = "", 0, False
     for number, line in enumerate(lines, 1):
         line = line.rstrip("\r\n")
-        if is_block(text) and not _CONTINUES_BLOCK.match(line) and not is_unfinished(text):
+        ends_block = is_block(text) and not _CONTINUES_BLOCK.match(line) and not is_unfinished(text)
+        if ends_block or (awaits_goal and not line.strip()):
             yield Entry(text.rstrip(), first)
-            text = ""
-        if _ends_with_and(text, commands):
-            if not line.strip():
-                yield Entry(text, first)
-            text = f"{text.rstrip()} \\\n{line}" if line.strip() else ""
+            text, awaits_goal = "", False
+        if awaits_goal:
+            text = f"{text.rstrip()} \\\n{line}"
         elif text:
             text += f"\n{line}"
+            if _is_item(line):
+                continue  # To parse a long list of facts again at each line would take seconds.
         else:
             text, first = line.lstrip("\ufeff \t").removeprefix("?- "), number
+        awaits_goal = _ends_with_and(text, commands)
         if not text.strip() or text.startswith("#"):
             text = ""
         elif not is_block(text) and not goes_on(text, commands):
@@ -116,6 +118,11 @@ def entries(lines: Iterable[str], commands: Container[str]) -> Iterator[Entry]:
             text = ""
     if text:
         yield Entry(text.rstrip(), first)
+
+
+def _is_item(line: str) -> bool:
+    """True of a line like `(1, 2),`, which closes no bracket of an earlier line."""
+    return line.endswith(",") and parse(f"[{line}]") is not None and parse(f"({line})") is not None
 
 
 def goes_on(text: str, commands: Container[str]) -> bool:
