@@ -14,8 +14,10 @@ from relational.puzzle import PuzzleError
 COMMANDS = {
     "solve": "solve a puzzle, and say whether the solution is the only one",
     "explain": "solve a puzzle step by step, or give a hint",
+    "generate": "make puzzles with one solution",
     "repl": "query a puzzle and try changes to it, at a prompt",
     "export": "write a puzzle as Prolog, as a constraint problem, as text or as JSON",
+    "compare": "solve a puzzle with other engines too, and check that they agree",
 }
 
 

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable
 from relational.puzzle import ParsedClue, Puzzle, names
 from relational.puzzle.errors import harmless
 from relational.puzzle.formula import Compare, Connective, Formula, Number
+from relational.puzzle.grid import Category
 
 # Notation with none of the marks by which a line of a file is cut up or passed over.
 _SAFE_AS_TYPED = re.compile(r"(?:[\w $|()=<>!+*/%,-]|\.(?=\w))+").fullmatch
@@ -29,10 +30,7 @@ def to_text(puzzle: Puzzle) -> str:
     """
     return paragraphs(
         [f"# {one_line(puzzle.title)}"] if puzzle.title else [],
-        [
-            f"{_label(name)}: {', '.join(map(_quote, values))}"
-            for name, values in puzzle.categories.items()
-        ],
+        map(_declaration, puzzle.grid.categories.values()),
         [f"# Note: {one_line(note)}" for note in puzzle.notes],
         clue_lines(puzzle, lambda clue: _notation(clue, puzzle)),
         [one_line(question.text) for question in puzzle.questions],
@@ -103,6 +101,12 @@ def _notation(clue: ParsedClue, puzzle: Puzzle) -> str:
 
 def _quote(name: str) -> str:
     return escaped(names.quote(name))
+
+
+def _declaration(category: Category) -> str:
+    if len(category.values) == 1:  # "pet: cat" would pass for prose.
+        return f"Alldiff({escaped(names.qualified(category.values[0]))})"
+    return f"{_label(category.name)}: {', '.join(_quote(it.name) for it in category.values)}"
 
 
 def _label(category: str) -> str:

@@ -41,3 +41,16 @@ def awkward_puzzles(draw):
 
 def solution_set(solutions):
     return sorted(tuple(tuple(house.values()) for house in street) for street in solutions)
+
+
+def oracle(seed):
+    """The `solution_set` of a random puzzle, by brute force in plain Python."""
+    made = RandomPuzzle(seed)
+    worlds = (world for world in made.worlds if all(test(world) for test in made.tests))
+    return sorted(
+        tuple(
+            tuple(value for (_, value), place in world.items() if place == house)
+            for house in range(1, made.size + 1)
+        )
+        for world in worlds
+    )

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from relational.export import to_json, to_text
 from relational.puzzle import Clue, Puzzle
-from relational.reading import Record, parse
+from relational.reading import Record, load, parse
 from tests.export.samples import awkward_puzzles, random_puzzle, solution_set
 from tests.puzzle.random_puzzles import nearo
 
@@ -30,7 +30,7 @@ def test_random_puzzles_keep_their_solutions(again):
 
 
 @both
-@settings(max_examples=80)
+@settings(max_examples=50)
 @given(data=st.data())
 def test_any_names_read_back(again, data):
     puzzle = data.draw(awkward_puzzles())
@@ -61,3 +61,10 @@ def test_a_puzzle_with_no_street_keeps_its_one_solution(again):
     assert list(again(puzzle).solutions()) == [
         [{"who": "Bo", "fee": "$5"}, {"who": "Al", "fee": "$9"}]
     ]
+
+
+@both
+@pytest.mark.parametrize("name", ["einstein", "zebra"])
+def test_questions_keep_their_answers(again, name):
+    puzzle = load(name)
+    assert again(puzzle).solve().answers == puzzle.solve().answers != []

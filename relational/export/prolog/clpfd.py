@@ -13,7 +13,7 @@ from relational.puzzle import Puzzle, tables
 from relational.puzzle.formula import Alldiff, Compare, Connective, Formula, Measure, Not, unknowns
 
 _CONNECTIVES = {"and": "#/\\", "or": "#\\/", "xor": "#\\"}
-_TRUE = struct("#=", 0, 0)
+_TRUE, _FALSE = struct("#=", 0, 0), struct("#=", 0, 1)
 
 
 def to_clpfd(puzzle: Puzzle) -> str:
@@ -97,6 +97,9 @@ class _Model:
                 return joined("#/\\", (struct("#\\=", *pair) for pair in pairs), _TRUE)
             case Compare(sign) if sides := clues.sides(formula, self.grid):
                 return struct(CONSTRAINTS.get(sign, "#="), *sides)
+        # Reified, tuples_in/2 fails outright on an empty table.
+        if (verdict := self.tables.verdict(formula)) is not None:
+            return _TRUE if verdict else _FALSE
         row, rows, look_up = self.tables.look_up(formula)
         look_ups.append(look_up)
         return struct("tuples_in", [row], rows)

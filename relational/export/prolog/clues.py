@@ -25,6 +25,7 @@ from relational.puzzle.formula import (
     Measure,
     Number,
     Value,
+    unknowns,
 )
 from relational.puzzle.grid import Grid
 
@@ -46,7 +47,15 @@ MAIN: Clause = (
 def title(puzzle: Puzzle) -> str:
     order = f"in order of {puzzle.order_by}" if puzzle.order_by else "from left to right"
     name = f"{puzzle.title.rstrip('.')}. " if puzzle.title else ""
-    return f"{name}A solution lists the houses {order}: house({', '.join(puzzle.categories)})."
+    nodes = (node for clue in puzzle.clues for node in unknowns(clue.formula))
+    measured = dict.fromkeys(node.category for node in nodes if isinstance(node, Measure))
+    units = (
+        f" Amounts of {category} are multiplied by {parts}, to make them whole."
+        for category in measured
+        if (parts := unit(category, puzzle.grid)) > 1
+    )
+    fields = ", ".join(puzzle.categories)
+    return f"{name}A solution lists the houses {order}: house({fields}).{''.join(units)}"
 
 
 def in_order(puzzle: Puzzle) -> tuple[ParsedClue, ...]:
@@ -144,7 +153,7 @@ class Tables:
         """An atom's variables, a variable for its rows, and the goal that binds that."""
         grid = self.grid
         shape, slots = tables.shape(atom, grid)
-        categories = tuple(slot.category if isinstance(slot, Measure) else None for slot in slots)
+        categories = _categories(slots)
         if (shape, categories) not in self._found:
             name = atom.name if isinstance(atom, Call) else "comparison"
             earlier = sum(it.split("#")[0] == name for it, _ in self._found.values())
@@ -153,6 +162,12 @@ class Tables:
         name = self._found[shape, categories][0]
         rows = named(f"{name} rows", name)
         return [variable(slot) for slot in slots], rows, struct("allowed", name, rows)
+
+    def verdict(self, atom: Atom) -> bool | None:
+        """Whether an atom with no variables, or with no rows, is true. None for any other."""
+        shape, slots = tables.shape(atom, self.grid)
+        rows = self._rows(shape, _categories(slots))
+        return None if rows and slots else bool(rows)
 
     def _rows(self, shape: Atom, categories: tuple[str | None, ...]) -> list[list[int]]:
         grid, houses = self.grid, range(1, self.grid.size + 1)
@@ -167,3 +182,7 @@ class Tables:
 
     def facts(self) -> list[Clause]:
         return [(struct("allowed", name, rows), []) for name, rows in self._found.values()]
+
+
+def _categories(slots: list[Value | Measure]) -> tuple[str | None, ...]:
+    return tuple(slot.category if isinstance(slot, Measure) else None for slot in slots)

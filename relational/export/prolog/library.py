@@ -14,14 +14,14 @@ _HERE = Path(__file__).parent
 def runtime() -> dict[str, str]:
     """The text of each predicate in `runtime.pl`, by name."""
     blocks = (_HERE / "runtime.pl").read_text().strip().split("\n\n")
-    return {re.findall(r"^(\w+)\(", block, re.M)[0]: block for block in blocks}
+    return {re.findall(r"^\w+", block, re.M)[0]: block for block in blocks}
 
 
 @cache
 def reserved() -> frozenset[str]:
     """The names that a user's relation cannot have."""
     listed = re.sub("#.*", "", (_HERE / "reserved.txt").read_text()).split()
-    return frozenset(listed).union(re.findall(r"(\w+)\(", "".join(runtime().values())))
+    return frozenset(listed).union(re.findall(r"(\w+)\(", "".join(runtime().values())), runtime())
 
 
 def source(title: str, directives: Iterable[str], blocks: Iterable[str], calls: set[str]) -> str:

@@ -80,7 +80,8 @@ class Primitives:
         )
         return struct("all_different" if is_finite and variables(terms) else "all_dif", items)
 
-    def domains(self, goal: Domains, modes: Modes) -> Term:
+    def domains(self, goal: Domains, modes: Modes, is_labelled: bool = False) -> Term:
+        """The goal, and unless a later one `is_labelled` already, a search for its values."""
         self.has_arithmetic = True
         items, ranges = self._items(goal.args[0]), _ranges(goal.values)
         is_one = isinstance(items, list) and len(items) == 1
@@ -94,7 +95,9 @@ class Primitives:
             written = struct("in", items[0], domain) if is_one else struct("ins", items, domain)
             if isinstance(items, list):
                 modes.finite.update(variables(items))
-            if not modes.is_ground(items):
+            modes.effects |= Effect.NONE if modes.is_ground(items) else Effect.CONSTRAINT
+            if not is_labelled and not modes.is_ground(items):
+                written = struct(",", written, struct("label_last", items))
                 modes.effects |= Effect.WAITING
         modes.learn(goal.args[0], Mode.INTEGRAL)
         return when_known(written, goal.args, modes)
@@ -161,11 +164,11 @@ class Primitives:
             enough, whole = args[-1:], args[-1]
         elif rule is lists.lengtho:
             items, length = self._items(args[0]), self.term(args[1])
-            name = "length" if _is_index(length, 0, modes) else "has_length"
+            name = "length" if _is_index(length, 0, args[0], modes) else "has_length"
             written, enough, whole = struct(name, items, length), args, args[0]
         elif rule is lists.indexo:
             index, items, x, first = map(self.term, args)
-            if _is_index(index, first, modes) and Mode.SHAPED in modes.of(args[1]):
+            if _is_index(index, first, args[1], modes):
                 written = struct(f"nth{first}", index, items, x)
             else:
                 written = struct("item_at", first, index, items, x)
@@ -197,9 +200,11 @@ def when_known(goal: Term, enough: Sequence[Term], modes: Modes) -> Term:
     return struct("when_known", [spine(term, {})[1] for term in enough], goal)
 
 
-def _is_index(term: Term, first: int, modes: Modes) -> bool:
+def _is_index(term: Term, first: int, items: Term, modes: Modes) -> bool:
     """True if Prolog is sure not to raise an error for this index or length."""
-    return term.token not in modes.seen if is_var(term) else type(term) is int and term >= first
+    if is_var(term):
+        return term.token not in modes.seen and Mode.SHAPED in modes.of(items)
+    return type(term) is int and term >= first
 
 
 def _ranges(values: Domain) -> list[tuple[int, int]]:

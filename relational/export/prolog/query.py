@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from relational.export.errors import ExportError
 from relational.export.prolog.definitions import Domains
-from relational.export.prolog.modes import Effect, Mode, Modes
+from relational.export.prolog.modes import Mode, Modes
 from relational.export.prolog.program import Clause, Program, conjuncts, settled
 from relational.export.prolog.syntax import joined, named, struct
 from relational.logic import Goal, Term, lall
@@ -34,10 +34,8 @@ def query_to_prolog(x: Term, *goals: GoalLike | Iterable[GoalLike]) -> str:
         modes = Modes()
         # Domains that the query itself states are labelled at its end, as is the custom.
         own = [it for it in stated if isinstance(it, Domains) and Mode.SHAPED in modes.of(*it.args)]
-        body = program.conjunction(own, modes)
+        body = [program.primitives.domains(it, modes, is_labelled=True) for it in own]
         labelled = [it for it in variables(own).values() if it.token in modes.finite]
-        if not program.primitives.has_fractions and all(it.values for it in own):
-            modes.effects = Effect.NONE
         body += program.conjunction((it for it in stated if it not in own), modes)
         body += [struct("labeling", ["ff"], labelled)] if labelled else []
         head = struct("query", program.primitives.term(x))

@@ -1,26 +1,32 @@
-% Run Goal, and then all that it leaves waiting: finite domains first, negations last.
+% Run Goal, and then all that it leaves waiting: finite domains first, negations late.
 settled(Goal) :-
-    call_residue_vars(Goal, Vars),
-    settle(Vars).
+    waiting(Outer),
+    b_setval(waiting, []),
+    call(Goal),
+    settle,
+    b_setval(waiting, Outer).
 
-% Set going one goal that waits on Vars, and so on until none is left.
-settle(Vars) :-
-    term_attvars(Vars, Waiting),
-    (   member(Var, Waiting), get_attr(Var, clpfd, _),
-        clpfd:fd_size(Var, Size), integer(Size)
-    ->  settled(clpfd:indomain(Var)), settle(Waiting)
-    ;   member(Kind, [domain, list, negation, arithmetic]),
-        member(Go, Waiting), get_attr(Go, freeze, _:woken(Kind, _))
-    ->  settled(Go = now), settle(Waiting)
+settle :-
+    waiting(Newest),
+    reverse(Newest, Oldest),
+    (   member(Kind, [domain, list, negation, arithmetic]),
+        member(Kind-Go, Oldest), var(Go)
+    ->  Go = now, settle
     ;   true
     ).
 
-% Put off Goal until Go is bound.
+% Put off Goal until Go is bound, as settle/0 will do if nothing else does.
 postpone(Kind, Go, Goal) :-
-    freeze(Go, woken(Kind, Goal)).
+    freeze(Go, Goal),
+    waiting(Others),
+    b_setval(waiting, [Kind-Go|Others]).
 
-woken(_, Goal) :-
-    call(Goal).
+waiting(Goals) :-
+    ( nb_current(waiting, Goals) -> true ; Goals = [] ).
+
+% Try each value of Vars, once the other goals have run.
+label_last(Vars) :-
+    postpone(domain, _, labeling([ff], Vars)).
 
 % Run Goal as soon as one of Terms is bound and is not an open list, or else last.
 when_known(Terms, Goal) :-
@@ -59,16 +65,23 @@ refute(Vars, Goal) :-
 % Test holds in exact arithmetic, and divides by no zero. It waits for its variables,
 % but an equation is solved for the last of them if it is linear.
 holds(Test) :-
+    \+ divides_by_zero(Test),
     term_variables(Test, Vars),
     (   Vars == []
-    ->  catch(Test, error(evaluation_error(_), _), fail)
-    ;   Vars = [X], Test = (Left =:= Right),
-        catch(linear(Left - Right, Slope, Rest), error(evaluation_error(_), _), fail),
-        Slope =\= 0
+    ->  call(Test)
+    ;   Vars = [X], Test = (Left =:= Right), linear(Left - Right, Slope, Rest), Slope =\= 0
     ->  X is -Rest rdiv Slope
     ;   postpone(arithmetic, Go, retry(Vars, Test)),
         maplist(watch(Go), Vars)
     ).
+
+divides_by_zero(Expression) :-
+    sub_term(Part, Expression), compound(Part),
+    (   member(Part, [_ / Zero, _ div Zero, _ mod Zero]), Power = -1
+    ;   Part = Zero^Power
+    ),
+    ground(Zero-Power), \+ divides_by_zero(Zero-Power),
+    Zero =:= 0, Power < 0.
 
 retry(Vars, Test) :-
     (   maplist(var, Vars)
@@ -98,7 +111,9 @@ dif_each(X, List) :-
 
 % As length/2, but false where that would raise an error.
 has_length(List, Length) :-
-    catch(length(List, Length), error(_, context(length/2, _)), fail).
+    ( var(Length) -> true ; integer(Length), Length >= 0 ),
+    is_of_type(list_or_partial_list, List),
+    length(List, Length).
 
 % X is at Index in List, counting from First, which is 0 or 1.
 item_at(First, Index, List, X) :-

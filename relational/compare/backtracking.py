@@ -1,0 +1,80 @@
+"""The two searches that one writes first.
+
+`houses` maps each value that has been placed, by its `variable`, to the number of its house.
+"""
+
+from collections.abc import Callable, Iterator
+from itertools import permutations, product
+from typing import NamedTuple
+
+from relational.compare.meter import Meter
+from relational.export.stored import stated_clues
+from relational.puzzle import Puzzle, checking
+from relational.puzzle.formula import Value
+from relational.puzzle.model import Houses
+
+
+class Test(NamedTuple):
+    """A clue: the values that it speaks of, and whether it holds once they are placed."""
+
+    values: tuple[Value, ...]
+    holds: Callable[[checking.Houses], bool]
+
+
+def tests(puzzle: Puzzle) -> list[Test]:
+    checker = checking.Checker(puzzle.grid)
+    formulas = (clue.formula for clue in stated_clues(puzzle))
+    return [Test(checker.needs(formula), checker.test(formula)) for formula in formulas]
+
+
+def backtrack(puzzle: Puzzle, meter: Meter) -> Iterator[Houses]:
+    """Fill the grid house by house and category by category, stepping back from dead ends."""
+    grid, clues = puzzle.grid, tests(puzzle)
+    cells = list(product(range(1, grid.size + 1), grid.categories.values()))
+    houses: dict[int, int] = {}
+    first_empty = dict.fromkeys(grid.categories, 1)
+
+    def is_broken(clue: Test) -> bool:
+        """True if the clue is decided: it fails wherever its last value or two may go."""
+        missing = [value for value in clue.values if value.variable not in houses]
+        places = [range(first_empty[value.category], grid.size + 1) for value in missing]
+        return len(missing) <= 2 and not any(
+            clue.holds(houses | {it.variable: n for it, n in zip(missing, guess, strict=True)})
+            for guess in product(*places)
+        )
+
+    def fill(index: int) -> Iterator[Houses]:
+        if index == len(cells):
+            yield tuple(houses[value.variable] for value in grid.values)
+            return
+        house, (category, values) = cells[index]
+        touched = [it for it in clues if not it.values or not set(it.values).isdisjoint(values)]
+        first_empty[category] += 1
+        for value in values:
+            if value.variable not in houses:
+                meter.step()
+                houses[value.variable] = house
+                if not any(map(is_broken, touched)):
+                    yield from fill(index + 1)
+                del houses[value.variable]
+        first_empty[category] -= 1
+
+    return fill(0)
+
+
+def generate_and_test(puzzle: Puzzle, meter: Meter) -> Iterator[Houses]:
+    """Make every grid, a permutation for each category, and only then look at the clues."""
+    clues = tests(puzzle)
+
+    def grids(categories: int) -> Iterator[Houses]:
+        if not categories:
+            yield ()
+            return
+        for others in grids(categories - 1):
+            for order in permutations(range(1, puzzle.size + 1)):
+                yield others + order
+
+    for houses in grids(len(puzzle.categories)):
+        meter.step()
+        if all(clue.holds(houses) for clue in clues):
+            yield houses

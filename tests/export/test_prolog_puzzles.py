@@ -1,0 +1,62 @@
+import os
+import subprocess
+
+import pytest
+
+from relational.export import to_clpfd, to_prolog
+from relational.logic import relation
+from relational.puzzle import Clue, Puzzle
+from relational.reading import load
+from tests.export.samples import AWKWARD, chained, oracle, random_puzzle, solution_set
+from tests.export.swipl import answers
+
+SEEDS = range(int(os.environ.get("RANDOM_PROGRAMS", 80)))
+both = pytest.mark.parametrize("write", [to_prolog, to_clpfd])
+
+
+@both
+def test_random_puzzles_have_the_solutions_of_brute_force(write, swipl, tmp_path):
+    programs = [write(random_puzzle(seed)) for seed in SEEDS]
+    for seed, found in zip(SEEDS, answers(swipl, tmp_path, "solution", programs), strict=True):
+        assert sorted(found) == oracle(seed), programs[seed]
+
+
+@both
+def test_names_and_wording_stay_data(write, swipl, tmp_path):
+    puzzles = [
+        chained({AWKWARD[i]: AWKWARD[i : i + 3], "houses": ["Houses", "positions", "fail"]})
+        for i in range(len(AWKWARD) - 2)
+    ]
+    wording = Clue("Fine.\n:- halt(9).\r*/ '", "cat = 1")
+    puzzles.append(Puzzle({"pet": ["cat", "dog"]}, [wording], title="A\n:- halt(9)."))
+    found = answers(swipl, tmp_path, "solution", [write(puzzle) for puzzle in puzzles])
+    assert [list(it) for it in found] == [solution_set(it.solutions()) for it in puzzles]
+
+
+@both
+def test_main_prints_the_riddle_with_no_warning(write, swipl, tmp_path):
+    (tmp_path / "riddle.pl").write_text(write(load("einstein")))
+    command = [swipl, "-g", "main", "-t", "halt", "riddle.pl"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=60)
+    assert done.stderr == ""
+    assert done.stdout.splitlines()[3] == "house(German,green,coffee,Prince,fish)"
+
+
+@pytest.mark.parametrize(
+    ("write", "goal"),
+    [(to_prolog, "member(house('Brit', red, _, _, _), Houses),"), (to_clpfd, "Brit #= Red,")],
+)
+def test_each_clue_stands_above_its_goal(write, goal):
+    assert f"    % 1. The Brit's house is red.\n    {goal}\n" in write(load("einstein"))
+
+
+@both
+def test_a_relation_with_no_clauses_is_written_as_its_table(write, swipl, tmp_path):
+    @relation
+    def doubleo(a, b, street):
+        return lambda state: iter([state] if 2 * a == b else [])
+
+    puzzle = Puzzle({"n": list("abcd")}, ["doubleo(a, b)", "c < d"], relations=[doubleo])
+    (found,) = answers(swipl, tmp_path, "solution", [write(puzzle)])
+    assert sorted(found) == solution_set(puzzle.solutions())
+    assert len(found) == 2
