@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count, groupby, pairwise
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from relational.puzzle.clues import Clue
 from relational.puzzle.errors import PuzzleError, cite
@@ -70,7 +71,7 @@ def categories(listings: Sequence[Listing]) -> dict[str, tuple[str, ...]]:
     return found
 
 
-_INVISIBLE = re.compile("[\ufeff\u200b\u2060\u00ad\u200e\u200f\x1a]")
+_INVISIBLE = re.compile("[\ufeff\u200b\u2060\u00ad\u200e\u200f\x1a]|\x1b\\[[0-9;]*m")
 _SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
 _BREAK = re.compile("\r\n|[\r\n\f\v\x85\u2028\u2029]")
 # "C#" and "house #3" hold no comment.
@@ -97,7 +98,7 @@ _UNFINISHED = re.compile(
 
 def lay_out(text: str) -> Layout:
     """Find the categories in `text`, and keep every other line that says something."""
-    raw = _BREAK.split(_SPACE.sub(" ", _INVISIBLE.sub("", text)))
+    raw = _BREAK.split(_SPACE.sub(" ", _INVISIBLE.sub("", normalize("NFC", text))))
     lines = _unwrapped(list(_tables_as_lists(list(_lines(raw)))))
     listings, lines = _declared(_bullets_as_lists(lines))
     if not listings:

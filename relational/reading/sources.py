@@ -20,6 +20,7 @@ from relational.reading.layout import Layout
 from relational.reading.text import assemble, parse
 
 _BUNDLED = Path(__file__).with_name("bundled")
+_FENCE = re.compile(r"^```\w*$", re.M)
 _SHAPE = 'A record looks like {"categories": {...}, "clues": [...]} or {"text": "..."}.'
 
 
@@ -117,12 +118,13 @@ def _records(lines: Iterator[str], source: str) -> Iterator[Record]:
     else:
         raise PuzzleError("there is nothing here. Give a puzzle's categories and clues.")
     suffix = Path(source).suffix.lower()
-    if suffix in (".jsonl", ".ndjson") or re.fullmatch(r"\s*\{.*\}\s*", first):
+    is_spread = first.strip() in ("[", "{") or first.startswith("[{")
+    if not is_spread and (suffix in (".jsonl", ".ndjson") or re.fullmatch(r"\s*\{.*\}\s*", first)):
         for number, line in enumerate(chain([first], lines), blanks + 1):
-            if line.strip():
+            if line.strip() and not _FENCE.match(line):
                 yield from _json(line.rstrip("\n"), source, number)
         return
-    text = "\n" * blanks + _whole(chain([first], lines))
+    text = _FENCE.sub("", "\n" * blanks + _whole(chain([first], lines)))
     if suffix == ".json" or re.match(r'\s*(\{\s*"|\[\s*\{)', text):
         yield from _json(text, source, None)
     else:

@@ -265,3 +265,20 @@ def test_the_public_sets(public_puzzles, name):
 )
 def test_the_scorer(clues, expected, name):
     assert verdict({"categories": {"pet": ["cat", "dog"]}, "clues": clues, **expected})[0] == name
+
+
+def test_a_verb_that_is_taken_on_trust_is_noted():
+    assert parse(LISTS + "Ann pampers the cat.").notes == (
+        'These words are read as "goes with": "pampers".',
+    )
+    assert parse(LISTS + "Ann keeps the cat.").notes == ()
+
+
+def test_a_house_to_the_left_is_not_one_house_to_the_left():
+    text = "name: Ann, Ben, Cy\nAnn lives in a house to the left of Ben."
+    assert parse(text, left_of="anywhere").clues[0].notation == "Ann < Ben"
+
+
+def test_a_slip_does_not_become_an_inferred_value():
+    with pytest.raises(PuzzleError, match='line 2: "Dunhull" may be a slip for "Dunhill"'):
+        parse("1. The Dane smokes Dunhill.\n2. The Dunhull smoker keeps cats.")

@@ -2,6 +2,9 @@
 
 # ruff: noqa: E501
 
+import re
+from pathlib import Path
+
 import pytest
 
 from relational.puzzle.errors import PuzzleError
@@ -172,6 +175,12 @@ Ann lives two doors away from Ben. => |Ann - Ben| = 2
 Ann and Ben live three houses apart. => |Ann - Ben| = 3
 Ann is somewhere between Ben and Cy, in that order. => Ben < Ann and Ann < Cy
 Ann is between Ben and Cy. => (Ben < Ann and Ann < Cy) or (Cy < Ann and Ann < Ben)
+Ann's house number is greater than Ben's. => Ann > Ben
+The position of Ann is 2 less than the position of Ben. => Ann = Ben - 2
+Ann lives in a house somewhere to the left of Ben. => Ann < Ben
+Ann lives in a house between Ben and Cy, in that order. => Ben < Ann and Ann < Cy
+Ann is the only one who drinks tea. => Ann = tea
+ann drinks tea. ben keeps a cat. => Ann = tea and Ben = cat
 Ann is older than Ben. => age(Ann) > age(Ben)
 Ann is no older than Ben. => not (age(Ann) > age(Ben))
 Ann is five years younger than the cat owner. => age(Ann) = age(cat) - 5
@@ -220,6 +229,7 @@ Ann's is larger than Ben's. => size(Ann) > size(Ben)
 Ann dived 100 feet higher up than Ben. => depth(Ann) = depth(Ben) - 100
 Ann scored 3 tenths of a point less than Ben. => score(Ann) = score(Ben) - 0.3
 Ann left 2 months after Ben. => Ann = January and Ben = November
+Ann is the one born after Ben. => (Ann = December and Ben = November) or (Ann = January and Ben = November) or (Ann = January and Ben = December)
 Ann came in Dec. => Ann = December
 """,
 )  # fmt: skip
@@ -290,6 +300,12 @@ The older of Ann and Ben drinks tea. => "older"
 The oldest of Ann and Ben drinks tea. => "oldest"
 Ann was born before Ben. => "before"
 Ann drinks tea and is happy. => "and"
+Ann is not as old as Ben. => "as old as"
+Ann is averse to tea. => "averse"
+Ann is too young for coffee. => "too young"
+Ann's shoe size is greater than Ben's. => "greater than"
+Ann is French and Ben a Dane. => "and"
+Ann asuu vieressa cat. => "asuu vieressa"
 Ann is Ben. => "Ann is Ben"
 Ann is happy. => two values
 Ann drinks tea, I think, or not. => ", or"
@@ -322,3 +338,12 @@ def test_a_sentence_is_refused(header, sentence, fault):
     assert fault in caught.value.message.split(" Reword")[0]
     assert caught.value.line == header.count("\n") + 1
     assert "notation" in caught.value.message
+
+
+def test_the_documented_examples():
+    page = (Path(__file__).parents[2] / "docs" / "english.md").read_text(encoding="utf-8")
+    header = re.search(r"```text\n(.*?)```", page, re.S)[1]
+    examples = re.findall(r"\| ([A-Z][^|]*\.) \| `(.*)` \|", page)
+    assert len(examples) > 20
+    for sentence, notation in examples:
+        assert parse(header + sentence).clues[0].notation == notation.replace("\\|", "|")

@@ -4,6 +4,7 @@ So "Ann adores cats" is read, and "Ann adores the man who keeps cats" is refused
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from relational.reading.english import vocabulary
 from relational.reading.english.setting import Setting
@@ -14,6 +15,7 @@ from relational.reading.english.words import Unreadable, Word, keys
 
 _DETERMINERS = vocabulary.words("determiner")
 _PREPOSITIONS = vocabulary.words("preposition")
+_RELATIVES, _COPULAS = vocabulary.words("relative"), vocabulary.words("copula")
 _SKIPPED = vocabulary.words("adverb", "title") | vocabulary.words("exactly") | {"only", "both"}
 _AGENTS, _PLACES = vocabulary.words("agent"), vocabulary.words("place")
 _SOMEBODY = vocabulary.words("person", "agent")
@@ -37,6 +39,19 @@ def check(setting: Setting, symbol: Symbol) -> None:
             _require(is_plain, [word, *following])
     if joint := _before_group(lead, reach=1):
         _require(_fits(setting, symbol, joint), joint)
+
+
+def unknown_verb(setting: Setting, symbol: Symbol) -> Word | None:
+    """The word that gives a subject the value in `symbol`, if nothing vouches for it."""
+    if not symbol.values or not symbol.previous or not symbol.previous.is_name:
+        return None
+    gap = list(takewhile(lambda word: word.key not in _DETERMINERS | _RELATIVES, symbol.before))
+    for word, following in zip(gap, [*keys(gap[1:]), ""], strict=False):
+        key = stem(word.key)
+        is_known = vocabulary.is_known(word.key) or key in setting.story or word.is_capital
+        if not (is_known or following in _COPULAS or any(key in t.cues for t in setting.topics)):
+            return word
+    return None
 
 
 def _fits(setting: Setting, symbol: Symbol, joint: list[Word]) -> bool:

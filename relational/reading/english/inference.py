@@ -9,7 +9,7 @@ from relational.puzzle.grid import Grid
 from relational.puzzle.limits import MAX_CATEGORIES, MAX_HOUSES
 from relational.reading.english import story, vocabulary
 from relational.reading.english.enumerations import Enumeration, enumerations
-from relational.reading.english.linking import Linker
+from relational.reading.english.linking import Linker, one_edit
 from relational.reading.english.questions import ASKING
 from relational.reading.english.story import Sentence
 from relational.reading.english.symbols import mark
@@ -93,7 +93,12 @@ def _grouped(sightings: list[Sighting], is_strict: bool) -> dict[str, list[str]]
     found: dict[str, dict[str, str]] = {}
     for sighting in sightings:
         if sighting.key in kinds:
-            found.setdefault(kinds[sighting.key], {}).setdefault(sighting.key, sighting.text)
+            values = found.setdefault(kinds[sighting.key], {})
+            for key, text in values.items() if len(values) <= MAX_HOUSES else ():
+                if is_strict and len(key) > 5 and one_edit(key, sighting.key):
+                    message = f"{cite(sighting.text)} may be a slip for {cite(text)}."
+                    raise PuzzleError(f"{message} {_ADVICE}", sighting.line)
+            values.setdefault(sighting.key, sighting.text)
         elif is_strict:
             message = f"the clues do not show what kind of thing {cite(sighting.text)} is."
             raise PuzzleError(f"{message} {_ADVICE}", sighting.line)

@@ -5,14 +5,14 @@ from collections.abc import Collection
 from relational.puzzle.errors import cite
 from relational.reading.english import vocabulary
 from relational.reading.english.setting import Setting
-from relational.reading.english.symbols import Marked
+from relational.reading.english.symbols import Marked, Symbol
 from relational.reading.english.topics import Topic
 from relational.reading.english.vocabulary import CLOSED, COMMON, NOUNS, stem
 from relational.reading.english.words import Unreadable, Word, keys, value_key
 
 _LOADED = vocabulary.words("loaded").union(vocabulary.COMPARATIVES, vocabulary.SUPERLATIVES)
 _LOADED -= {"over"}
-_KIN = vocabulary.words("kin")
+_KIN, _FOREIGN = vocabulary.words("kin"), vocabulary.words("foreign")
 _PERSONAL = frozenset({"he", "she", "him", "his", "her", "it", "its", "them", "their", "they"})
 _HARMLESS = (CLOSED | NOUNS) - _PERSONAL
 _ONE_SUBJECT = frozenset(
@@ -26,6 +26,13 @@ def check(setting: Setting, sentence: Marked, allowed: Collection[str] = ()) -> 
     for symbol in sentence.symbols:
         if symbol.kind == "DOUBT":
             raise Unreadable(_NOT_UNDERSTOOD, symbol.words)
+    strange = [
+        word
+        for word in sentence.plain
+        if not vocabulary.is_known(word.key) and not _is_label(setting, sentence, word)
+    ]
+    if len(strange) == len(sentence.plain) > 1 and all(s.values for s in sentence.symbols):
+        raise Unreadable(_NOT_UNDERSTOOD, strange)
     for word in sentence.plain:
         if word.key in _HARMLESS or word.key in allowed or _is_label(setting, sentence, word):
             continue
@@ -66,10 +73,23 @@ def _matters(setting: Setting, sentence: Marked, word: Word) -> bool:
         return opens and not _ONE_SUBJECT.issuperset(symbol.kind for symbol in earlier)
     if key in _KIN:
         return before in (["'s"], ["whose"]) or after == ["of"]
+    if key in ("away", "near", "outside") and not setting.has_street:
+        return not any(_is_located_by(setting, word, symbol) for symbol in sentence.mentions)
     if key == "left":
         return setting.has_street or before in (["the"], ["is"]) or after == ["of"]
-    is_sign = not key[0].isalpha() and key not in "$€£#"
-    return key in _LOADED or is_sign or key.isnumeric()
+    if key in "$€£#":
+        return False
+    is_sign = not key[0].isalpha()
+    is_foreign = not word.is_capital and (key in _FOREIGN or not key.isascii())
+    return key in _LOADED or is_foreign or is_sign or key.isnumeric()
+
+
+def _is_located_by(setting: Setting, word: Word, symbol: Symbol) -> bool:
+    """True for "5 miles away" and "near Rome", which say what a value is, not who is where."""
+    topic = setting.topic(symbol.values[0])
+    if word.key == "away":
+        return word in symbol.after[:3] and bool(topic.calendar)
+    return word in symbol.before[-1:] and "town" in topic.kinds
 
 
 def unlisted(setting: Setting, sentence: Marked, word: Word) -> str | None:

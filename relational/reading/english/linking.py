@@ -184,7 +184,7 @@ class Linker:
         if len(word.key) < 3:
             return None
         for spelling, values in self.spellings.items():
-            if spelling[:1] == word.key[0] and len(spelling) > 3 and _one_edit(word.key, spelling):
+            if spelling[:1] == word.key[0] and len(spelling) > 3 and one_edit(word.key, spelling):
                 return values[0]
         return None
 
@@ -211,7 +211,8 @@ def _stemmed(spoken: Sequence[str]) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
 
 
-def _one_edit(a: str, b: str) -> bool:
+def one_edit(a: str, b: str) -> bool:
+    """True if one letter is added, dropped or changed, or two are swapped."""
     if abs(len(a) - len(b)) > 1 or a == b:
         return False
     same = next((i for i, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), None)

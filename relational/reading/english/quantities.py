@@ -134,8 +134,13 @@ def _fit(
         (1, kind == next(iter(directions)) and kind in ("age", "height", "size")),
     )
     fit = sum(weight for weight, holds in weights if holds)
-    is_general = "size" in directions or (len(directions) == 1 and not topic.kinds)
-    if not fit and not is_general:
+    is_general = "size" in directions and topic.kinds <= _LENGTHS | {"length", "volume", "weight"}
+    is_general |= list(directions) == ["any"] and not topic.kinds
+    is_general &= said.isdisjoint(vocabulary.kinds_named().keys() - _STEPS)
+    # "Lives before" and "lives higher up" speak of no birthday and no height.
+    is_spatial = directions.keys() & {"place", "floor"} and said & {"live", "sit"}
+    is_about_street = is_spatial and fit <= _KIND + 1
+    if is_about_street or not (fit or is_general):
         return None
     is_possible = size is None or any(abs(a - b) == size for a, b in combinations(topic.numbers, 2))
     return Scale(topic, sign, size), fit + is_possible / 2
@@ -147,9 +152,17 @@ def _street_fit(
     nouns, units, said = evidence
     has_floors = "floor" in said | units | setting.story
     sign = directions.get("place") or directions.get("floor", 0) * has_floors
+    if "size" in directions or list(directions) == ["any"]:  # "Ann's house number is greater".
+        is_named = stem("position") in said or {stem("house"), "number"} <= said
+        sign = directions.get("any", 0) * is_named
     is_numbered = any("place" in topic.kinds and topic.counts_houses for topic in setting.topics)
     is_plain = bool(by or said & _DWELLING)
-    if not sign or is_numbered or (by and not units) or not _STEPS.issuperset(units | nouns):
+    if (
+        not sign
+        or is_numbered
+        or (by and not units and "date" in directions)
+        or not _STEPS.issuperset(units | nouns)
+    ):
         return None
     if said & _TEMPORAL and not is_plain:
         return None

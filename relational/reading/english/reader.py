@@ -9,7 +9,15 @@ from relational.puzzle.formula import Compare, Measure
 from relational.puzzle.grid import Grid
 from relational.puzzle.notation import Notation, Relations
 from relational.puzzle.puzzle import Puzzle
-from relational.reading.english import doubts, grammar, questions, rows, story, vocabulary
+from relational.reading.english import (
+    connections,
+    doubts,
+    grammar,
+    questions,
+    rows,
+    story,
+    vocabulary,
+)
 from relational.reading.english.doubts import Choices
 from relational.reading.english.grammar.meanings import all_of
 from relational.reading.english.inference import UNKNOWN, discover
@@ -60,6 +68,13 @@ class _Reader:
             for sentence in clue.sentences:
                 self.setting.learn(sentence)
 
+    def _unknown_verbs(self) -> list[str]:
+        """A note on the verbs that are taken on trust, in case one of them means "hates"."""
+        symbols = [s for clue in self.story.clues for told in clue.sentences for s in told.symbols]
+        verbs = filter(None, (connections.unknown_verb(self.setting, s) for s in symbols))
+        cited = ", ".join(dict.fromkeys(cite(verb.key) for verb in verbs))
+        return [f'These words are read as "goes with": {cited}.'] if cited else []
+
     def puzzle(self, fixed: Choices) -> Puzzle:
         """Read every clue once, and the doubtful ones again for each way to settle them."""
         setting = self.setting
@@ -77,6 +92,9 @@ class _Reader:
         formal = [c for c, stated in zip(clues, self.story.clues, strict=True) if not stated[1]]
         parsed = Puzzle(setting.grid.names, formal, relations=self.notation.relations).clues
         order_by = rows.order_by(setting, [clue.formula for clue in parsed], len(clues))
+        # Grids of prices and dates have a new verb in every clue.
+        if not order_by or not setting.linker.topics[order_by].calendar:
+            self.notes += self._unknown_verbs()
 
         def reading(choices: Choices, notes: Sequence[str] = ()) -> Puzzle:
             setting.choices = {**choices, **fixed}

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from relational.puzzle.errors import PuzzleError, cite
+from relational.puzzle.limits import MAX_CLUES
 from relational.reading.english import leftovers, vocabulary
 from relational.reading.english.questions import ASKING
 from relational.reading.english.setting import Setting
@@ -26,6 +27,7 @@ _HOUSES = re.compile(
 _TEMPLATE = re.compile(r"\|.*\||\s\|\s|^[{}\[\]]|^\"[^\"]*\":|</\w+>|_{3}")
 # A story's sentence of at most so many words is short enough to be a clue in disguise.
 _SHORT = 12
+_LONGEST = 2_000
 
 
 class Sentence(NamedTuple):
@@ -53,12 +55,20 @@ def sentences_of(
     lines: Sequence[Line], formal: Collection[Line], values: Collection[str]
 ) -> Iterator[Sentence]:
     """Every sentence, but for blank answer forms. A line in the notation counts as one."""
-    dotted = [value for value in values if ". " in value or "! " in value]
+    dotted = [value for value in values if "." in value or "!" in value]
+    room = MAX_CLUES
     for line in lines:
         if line in formal:
             yield Sentence(line.text, line)
         elif line.listed or not _TEMPLATE.search(line.text):
-            yield from (Sentence(text, line) for text in sentences(line.text, dotted))
+            for text in sentences(line.text, dotted):
+                if (room := room - 1) < 0 or len(text) > _LONGEST:
+                    raise PuzzleError(
+                        f"prose is limited to {MAX_CLUES:,} sentences, each of {_LONGEST:,} "
+                        "characters. Shorten it, or use the notation.",
+                        line.line,
+                    )
+                yield Sentence(text, line)
 
 
 def house_count(told: Sequence[Sentence]) -> tuple[int | None, int | None]:

@@ -98,12 +98,13 @@ def _with_phrases(items: list[Word | Symbol], linker: Linker) -> Iterator[Word |
     shown = [
         item.key if isinstance(item, Word) else "@" if item.values else "title" for item in items
     ]
-    text = " ".join(shown)
+    text = "".join(f" {word}" for word in shown)
     starts = [0, *accumulate(len(word) + 1 for word in shown)]
+    present = [(kind, pattern) for kind, pattern in _phrases() if pattern.search(text)]
     place = 0
     while place < len(items):
-        for kind, match in _matches(text, starts[place]):
-            end = starts.index(match.end() + 1)
+        for kind, match in _matches(text, starts[place], present):
+            end = starts.index(match.end())
             words = [w for item in items[place:end] for w in getattr(item, "words", [item])]
             details = {
                 name.rstrip("0123456789"): said for name, said in match.groupdict().items() if said
@@ -158,20 +159,22 @@ def _number(word: Word, words: list[Word], earlier: list[Symbol], linker: Linker
     return Symbol(kind, [word], details={"n": word.key})
 
 
-def _matches(text: str, start: int) -> Iterator[tuple[str, re.Match[str]]]:
-    for kind, pattern in _phrases():
+def _matches(
+    text: str, start: int, phrases: Sequence[tuple[str, re.Pattern[str]]]
+) -> Iterator[tuple[str, re.Match[str]]]:
+    for kind, pattern in phrases:
         if match := pattern.match(text, start):
             yield kind, match
 
 
 @cache
 def _phrases() -> list[tuple[str, re.Pattern[str]]]:
-    def numbered(pattern: str) -> str:
-        """A pattern may use a name twice; `re` wants them told apart."""
-        serial = count()
+    def adapted(pattern: str) -> str:
+        """For a text with a space before each word, and with the repeated names told apart."""
+        serial, pattern = count(), pattern.replace("^", "(?<=^ )")
         return re.sub(r"\(\?P<(\w+)>", lambda match: f"(?P<{match[1]}{next(serial)}>", pattern)
 
     return [
-        (kind, re.compile(rf"(?:{numbered(pattern)})(?![^ ])"))
+        (kind, re.compile(rf" (?:{adapted(pattern)})(?![^ ])"))
         for kind, pattern in vocabulary.PHRASES
     ]

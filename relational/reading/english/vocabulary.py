@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from snowballstemmer.english_stemmer import EnglishStemmer  # type: ignore[import-untyped, unused-ignore]
+import snowballstemmer  # type: ignore[import-untyped, unused-ignore]
 
 
 def _load(name: str) -> dict[str, Any]:
@@ -36,9 +36,10 @@ def words(*classes: str) -> frozenset[str]:
 CLOSED = words("determiner", "preposition", "relative", "copula", "auxiliary", "pronoun", "adverb")
 CLOSED |= {"'s", "and", "or", ",", ";"}
 NOUNS = words("place", "person", "agent", "street", "title")
-COMMON = CLOSED | NOUNS | words("loaded", "dwelling", "holding", "naming", "belonging")
+COMMON = CLOSED | NOUNS | words("loaded", "dwelling", "holding", "using", "naming", "belonging")
 
 
+# snowballstemmer hands over to PyStemmer, its much faster twin in C, if that is installed.
 @lru_cache(maxsize=20_000)
 def stem(word: str) -> str:
     """What the forms and synonyms of a word have in common.
@@ -47,7 +48,7 @@ def stem(word: str) -> str:
     (True, True)
     """
     word = _SYNONYMS.get(word) or _SYNONYMS.get(word.removesuffix("s"), word)
-    return str(EnglishStemmer().stemWord(word))
+    return str(snowballstemmer.stemmer("english").stemWord(word)) if word.isalpha() else word
 
 
 def noun_stem(word: str) -> str:
@@ -107,6 +108,10 @@ def members() -> dict[str, str]:
     return {
         noun_stem(v.replace(" ", "")): name for name, kind in KINDS.items() for v in kind.values
     }
+
+
+def is_known(word: str) -> bool:
+    return word in COMMON or stem(word) in LIKING or stem(word) in kinds_cued() or bool(unit(word))
 
 
 class Unit(NamedTuple):

@@ -1,13 +1,13 @@
 """A sentence as words, with numbers, times and contractions each spelled one way."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from relational.puzzle.errors import cite
 from relational.puzzle.scales import CARDINALS, ORDINALS
-from relational.reading.english.vocabulary import noun_stem
+from relational.reading.english.vocabulary import noun_stem, unit
 
 
 class Word(NamedTuple):
@@ -120,23 +120,29 @@ def _key(text: str) -> str:
     return re.sub(r"-(?=\d)", "", key)
 
 
-_STOP = re.compile(r"(\S*)[.!?。]+[\"”')_*]*\s+(?=[\"“(_*]*[^\W\d_a-z])")
-_ABBREVIATION = re.compile(r"\W*(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|No|vs|e\.g|i\.e|\w\.\w)")
+_STOP = re.compile(r"(?<!\S)(\S+?)[.!?。]+[\"”')_*]*\s+(?=\S)")
+_ABBREVIATION = re.compile(
+    r"\W*(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|No|vs|etc|sq|(?:\w\.)+\w)", re.I
+)
+_OPENING = re.compile(r"(?:The|Who|What|Which|There)\b")
 
 
-def sentences(text: str, values: Iterable[str] = ()) -> list[str]:
+def sentences(text: str, values: Collection[str] = ()) -> list[str]:
     """`text` cut at the full stops that end no abbreviation and lie within none of `values`.
 
-    >>> sentences("Dr. Who is at No. 3. Is he? Yes.")
-    ['Dr. Who is at No. 3.', 'Is he?', 'Yes.']
+    >>> sentences("Dr. Who is 6 ft. tall. Is he? yes.")
+    ['Dr. Who is 6 ft. tall.', 'Is he?', 'yes.']
     """
     found, start = [], 0
     for stop in _STOP.finditer(text):
-        is_within = any(f"{stop[1]}. " in value or f"{stop[1]}! " in value for value in values)
+        word, goes_on = stop[1].lstrip('"“('), not text[stop.end()].isupper()
+        endings = [f"{word}{mark}{'' if goes_on else ' '}" for mark in ".!"]
+        is_within = any(ending in value for value in values for ending in endings)
         # A single letter is an initial in "J. Smith", but a value in "... is B. The ...".
-        opens = re.match(r"(?:The|Who|What|Which|There)\b", text[stop.end() : stop.end() + 6])
-        is_short = _ABBREVIATION.fullmatch(stop[1]) and not (opens and len(stop[1]) == 1)
-        if not (is_within or is_short):
+        is_short = _ABBREVIATION.fullmatch(word) and (
+            word[1:] or not _OPENING.match(text, stop.end())
+        )
+        if not (is_within or is_short or (goes_on and unit(word))):
             found.append(text[start : stop.end()].strip())
             start = stop.end()
     return [*found, text[start:]]

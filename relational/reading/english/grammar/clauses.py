@@ -39,6 +39,8 @@ def _says(setting: Setting, subject: House, predicate: Predicate) -> Formula | N
 @rule("single = noun predicates")
 def _statement(setting: Setting, subject: Noun, predicates: list[Predicate]) -> Claim | None:
     first = _says(setting, subject.house, predicates[0])
+    if any(p.noun and are_rivals(subject.house, p.noun.house) for p in predicates):
+        return None
     if first is None or gaps.opening(setting, predicates[0].lead) == "relative":
         return None
     formula = all_of([first, *(predicate.test(subject.house) for predicate in predicates[1:])])
