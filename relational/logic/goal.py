@@ -83,15 +83,20 @@ class Eq(Goal):
 
 class Connective(Goal):
     __slots__ = ("pure",)
+    when_empty: ClassVar[str]
 
     def __init__(self, goals: Iterable[Goal]) -> None:
         self.args = tuple(goals)
         self.pure = all(goal.pure for goal in self.args)
 
+    def __repr__(self) -> str:
+        return super().__repr__() if self.args else self.when_empty
+
 
 class Either(Connective):
     __slots__ = ()
     name = "lany"
+    when_empty = "fail"
 
     def step(self, task: Task) -> Step:
         return task.branch(iter(self.args)) if self.args else False

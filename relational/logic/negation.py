@@ -1,6 +1,6 @@
 """Negation, by a search for the goal that waits until its result cannot change."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Self
 
 from relational.logic.answers import UndecidedError, residue
@@ -41,6 +41,9 @@ class Not(Constraint):
     def __init__(self, goal: Goal) -> None:
         self.args = (goal,)
 
+    def __repr__(self) -> str:
+        return f"noto({self.args[0]!r})"
+
     def step(self, task: Task) -> Step:
         unknown = variables(self, task.state.bindings)
         if unknown or task.search.speculative or _holds_foreign(self.args[0]):
@@ -56,10 +59,15 @@ class Not(Constraint):
 
 
 class Stuck(Not):
-    """A negation that was tried, and depends on variables that have no value."""
+    """A negation that was tried, and depends on variables that have no value.
+
+    Those follow the goal in `args`, since a relation may use a variable that it was not passed.
+    """
 
     __slots__ = ()
-    name = "noto"
+
+    def __init__(self, goal: Goal, depends_on: Iterable[Token]) -> None:
+        self.args = goal, *map(variable_for, depends_on)
 
     def step(self, task: Task) -> Step:
         return Refute(self)
@@ -76,8 +84,10 @@ def _holds_foreign(goal: Goal) -> bool:
         goal = stack.pop()
         if isinstance(goal, Foreign):
             return True
-        if isinstance(goal, Connective | Not):
+        if isinstance(goal, Connective):
             stack += goal.args
+        elif isinstance(goal, Not):
+            stack.append(goal.args[0])
     return False
 
 
@@ -114,7 +124,7 @@ class Refute(Control):
                 return self
         if not self.depends_on:
             return True
-        return task.state.suspend(Stuck(*self.negation.args), self.depends_on)
+        return task.state.suspend(Stuck(self.negation.args[0], self.depends_on), self.depends_on)
 
     def begin(self, task: Task) -> Goal:
         outer = task.search
@@ -128,7 +138,7 @@ class Refute(Control):
         self.is_local = made_from_now()
         self.bound, scanned, _ = task.state.mark()
         self.turns = self.search.run(
-            task.state.copy((self.bound, scanned, 0)), *self.negation.args, FINISH
+            task.state.copy((self.bound, scanned, 0)), self.negation.args[0], FINISH
         )
         return self
 

@@ -23,6 +23,7 @@ Scoped = tuple[Goal, Scope]
 class All(Connective):
     __slots__ = ()
     name = "lall"
+    when_empty = "succeed"
     eager = True
 
     def step(self, task: Task) -> Step:

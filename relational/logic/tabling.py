@@ -7,7 +7,7 @@ when only sleepers are left, so no table needs to be declared complete.
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Set
 from typing import TYPE_CHECKING
 
 from relational.logic.answers import residue
@@ -18,7 +18,7 @@ from relational.logic.search import Task
 from relational.logic.settle import FINISH
 from relational.logic.state import State
 from relational.logic.tabulate import Row
-from relational.logic.terms import Term, made_from_now
+from relational.logic.terms import Term, Token, made_from_now
 
 if TYPE_CHECKING:
     from relational.logic.rules import Call
@@ -46,29 +46,38 @@ def consult(task: Task, call: Call) -> Goal:
 
 
 def _producer(task: Task, call: Call, table: AnswerTable) -> Task:
-    is_local = made_from_now()
-    call = rename(call)
-    body = call.body()
-    for token, variable in variables(body).items():
-        if not is_local(token):
-            raise ValueError(
-                f"{call.name} is tabled, so it can use only its arguments and variables that it "
-                f"makes with var(), but it uses {variable}. Pass that as an argument."
-            )
+    produce = Produce(table, call)
     producer = Task(task.search, State())
     producer.scope = task.scope._replace(depth=task.scope.depth + 1, recursive=True)
-    producer.push(body, FINISH, Produce(table, tuple(variables(call.args).values())))
+    producer.push(produce.call.body(), FINISH, produce)
     return producer
 
 
 class Produce(Control):
-    def __init__(self, table: AnswerTable, unknowns: Term) -> None:
-        self.table, self.unknowns = table, unknowns
+    """Enter an answer in the table, if it is new."""
+
+    def __init__(self, table: AnswerTable, call: Call) -> None:
+        self.table, self.is_local = table, made_from_now()
+        self.call: Call = rename(call)
+        self.unknowns = tuple(variables(self.call.args).values())
+        self.locals: set[Token] = set()
+
+    def _check_locals(self, tokens: Set[Token]) -> None:
+        """A variable from outside has no value here, so an answer that involves one is unsound."""
+        for token in (new := tokens - self.locals):
+            if not self.is_local(token):
+                raise ValueError(
+                    f"{self.call.name} is tabled, so it can use only its arguments and variables "
+                    f"that it makes with var(), but it uses ~{token}. Pass that as an argument."
+                )
+        self.locals |= new
 
     def step(self, task: Task) -> Step:
         table, state = self.table, task.state
         if not host_allows(state):
             return False
+        held = variables((self.unknowns, state.constraints()), state.bindings)
+        self._check_locals(held.keys() | state.bindings.keys())
         values, waiting = state.reify(self.unknowns), tuple(residue(state, self.unknowns))
         key, ground = variant((*values, *waiting))
         if key not in table.keys:

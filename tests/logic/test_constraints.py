@@ -90,6 +90,8 @@ def test_negation_waits_for_values_but_not_for_local_variables():
 def test_negation_knows_a_variable_that_a_relation_closes_over():
     is_parent = relation(lambda: parent(x, var()))
     assert run(0, x, noto(is_parent()), people) == ("Cy",)
+    assert run(0, x, noto(noto(is_parent())), people) == ("Ann", "Bob")
+    assert run(0, x, noto(noto(noto(is_parent()))), people) == ("Cy",)
 
 
 def test_negation_decides_what_it_can_without_values():

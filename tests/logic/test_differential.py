@@ -74,7 +74,7 @@ def count(program, values):
     match name:
         case "lall" | "lany":
             return (prod if name == "lall" else sum)(count(arg, values) for arg in args)
-        case "relation" | "foreign":
+        case "relation" | "closure" | "foreign":
             return count(args[0], values)
         case "noto":
             return not count(args[0], values)
@@ -108,6 +108,8 @@ def build(program, library, variables=VARIABLES):
             return getattr(library, name)(*(build(arg, library, variables) for arg in args))
         case "foreign":
             return kanren.lall(build(args[0], library, variables), kanren.eq(1, 1))
+        case "closure":
+            return relation(lambda: build(args[0], library, variables))()
         case "relation" | "tabled":
 
             def body(*terms):
@@ -184,8 +186,8 @@ def test_kanrens_goals_agree_with_kanren_and_brute_force(seed):
 @settings(max_examples=500)
 @given(seeds)
 def test_every_goal_agrees_with_brute_force_in_any_order(seed):
-    program = query(seed, EVERYTHING, ["relation", "noto", "foreign"], "domaino")
-    assert answers(run, build(program, ours)) == brute_force(program)
+    program = query(seed, EVERYTHING, ["relation", "closure", "noto", "noto", "foreign"], "domaino")
+    assert unless_mistyped(run, build(program, ours)) == brute_force(program)
 
 
 @settings(max_examples=150)

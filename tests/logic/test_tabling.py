@@ -112,7 +112,9 @@ def test_constraints_are_part_of_a_tabled_answer():
     assert run(0, x, not_one(x), membero(x, (1, 2))) == (2,)
 
 
-def test_a_variable_from_outside_is_refused():
-    leaky = relation(tabled=True)(lambda a: eq(a, y))
+@pytest.mark.parametrize("leak", [lambda a: eq(a, y), lambda a: eq(y, 2), lambda a: neq(y, 1)])
+@pytest.mark.parametrize("wrap", [lambda body: body, relation])
+def test_a_variable_from_outside_is_refused(leak, wrap):
+    leaky = relation(tabled=True)(lambda a: wrap(leak)(a))
     with pytest.raises(ValueError, match="Pass that as an argument"):
         run(0, x, eq(y, 1), leaky(x))
