@@ -1,0 +1,91 @@
+"""`relational generate`: fresh puzzles, as text or as JSON."""
+
+import json
+import os
+from argparse import ArgumentParser, Namespace
+from functools import partial
+
+from relational.cli import batch
+from relational.cli import options as shared
+from relational.cli.batch import Outcome, Write
+from relational.cli.terminal import Exit
+from relational.puzzle import PuzzleError
+from relational.puzzle.explain import GRADES
+from relational.puzzle.generate import themes
+from relational.puzzle.generate.generator import Categories, Generated, Series
+from relational.puzzle.generate.kinds import KINDS
+from relational.reading import load, parse
+
+
+def configure(parser: ArgumentParser) -> None:
+    add, positive = parser.add_argument, shared.positive
+    add("--houses", metavar="N", type=positive, help="5 by default")
+    add("--categories", metavar="M", type=positive, help="5 by default")
+    add("--count", metavar="K", type=positive, default=1, help="how many puzzles; 1 by default")
+    add("--seed", metavar="S", type=int, help="the same seed gives the same puzzles")
+    add("--start", metavar="I", type=int, default=0, help="begin at puzzle number I, from 0")
+    add("--difficulty", choices=GRADES, help="the grade that `relational explain` would give")
+    add("--kinds", metavar="KIND,...", help=f"the kinds of clue, from: {', '.join(KINDS)}")
+    add("--theme", help=f"{', '.join(themes.built_in())}, or a file that lists your own categories")
+    shared.add_json(parser)
+    shared.add_jobs(parser)
+    shared.add_timeout(parser)
+
+
+def run(options: Namespace) -> Exit:
+    if options.start < 0:
+        raise PuzzleError("--start must be a whole number from 0 up.")
+    kinds = None if options.kinds is None else options.kinds.replace(",", " ").split()
+    series = Series(
+        options.houses,
+        options.categories,
+        options.seed,
+        options.difficulty,
+        kinds,
+        _theme(options.theme),
+    )
+    return batch.for_each(
+        partial(_make, series, options.json, options.timeout),
+        range(options.start, options.start + options.count),
+        jobs=options.jobs,
+        total=lambda: int(options.count),
+        separator="" if options.json else "\n",
+    )
+
+
+def _theme(name: str | None) -> str | Categories | None:
+    if name is None or name in themes.built_in() or not (os.path.exists(name) or "." in name):
+        return name
+    return load(name).categories
+
+
+def _make(
+    series: Series, as_json: bool, timeout: float | None, number: int, write: Write
+) -> Outcome:
+    """A PuzzleError says that the options cannot be met, so it ends the whole run."""
+    try:
+        with batch.limited(timeout):
+            made = series.puzzle(number)
+            if series.is_themed_by_user:
+                _check_reads_back(made)
+    except TimeoutError as error:
+        return Outcome(Exit.TIMEOUT, f"puzzle {number}: {error}")
+    if as_json:
+        write(f"{json.dumps(made._asdict())}\n")
+    else:
+        write(f"# Puzzle {made.id}, {made.difficulty}\n\n{made.text}")
+    return Outcome(Exit.DONE)
+
+
+def _check_reads_back(made: Generated) -> None:
+    """Built-in themes are known to, but a user's names may be words that clues also use."""
+    try:
+        if parse(made.text).solve().solutions == [made.solution]:
+            return
+        cause = "it reads as another puzzle"
+    except PuzzleError as error:
+        cause = error.message.partition(". ")[0]
+    raise PuzzleError(
+        f"the English of puzzle {made.id} does not read back: {cause}. Rename any category or "
+        'value that could be taken for a place or for part of a clue, such as "floor" or "not".'
+    )
