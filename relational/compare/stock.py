@@ -11,7 +11,7 @@ from typing import Any
 import kanren
 
 from relational.compare.meter import Meter
-from relational.logic import Goal, Term, eq, run
+from relational.logic import Goal, run
 from relational.logic.goal import Either, Eq, OneOf
 from relational.logic.planner import All
 from relational.logic.reify import reify, variables
@@ -57,11 +57,14 @@ def _is_built_in(call: Call) -> bool:
 
 
 def _borrowed(goal: Goal) -> Any:
-    """One of our goals as kanren's. It is shown only its own variables, not the whole state."""
-    unknowns: Term = tuple(variables(goal).values())
+    """One of our goals as kanren's. It is given the values of its variables, not the state."""
+    unknowns = variables(goal)
 
     def states(state: Any) -> Iterator[Any]:
-        for answer in run(None, unknowns, eq(unknowns, kanren.reify(unknowns, state)), goal):
-            yield from kanren.eq(unknowns, answer)(state)
+        values = kanren.reify(tuple(unknowns.values()), state)
+        known = zip(unknowns.items(), values, strict=True)
+        bindings = {token: value for (token, x), value in known if value != x}
+        for answer in run(None, values, reify(goal, bindings)):
+            yield from kanren.eq(values, answer)(state)
 
     return states

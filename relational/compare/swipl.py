@@ -1,4 +1,4 @@
-"""SWI-Prolog, in a process of its own. Time and inferences are measured inside it, after loading."""
+"""SWI-Prolog, in a process of its own. It is timed from inside, once it has loaded."""
 
 import json
 import os

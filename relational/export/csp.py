@@ -49,7 +49,7 @@ def _unpunctuated(quoted: re.Match[str]) -> str:
 
 def variable_names(grid: Grid) -> dict[Value, str]:
     """`color_red`; or `color."sky blue"` throughout a category where that could be misread."""
-    spelled = {}
+    spelled: dict[Value, str] = {}
     for category, values in grid.categories.values():
         plain = {value: f"{category}_{value.name}" for value in values}
         is_clear = all(

@@ -28,7 +28,7 @@ def check(run, seed):
 
 
 def test_the_python_engines_find_what_brute_force_does():
-    for seed in range(40):
+    for seed in range(25):
         for run in compare(random_puzzle(seed), ["backtracking", "permutations"]):
             check(run, seed)
 

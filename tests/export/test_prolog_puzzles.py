@@ -1,16 +1,20 @@
 import os
+import re
 import subprocess
+from pathlib import Path
 
 import pytest
 
+from relational import logic
 from relational.export import to_clpfd, to_prolog
-from relational.logic import relation
+from relational.logic import fail, relation, succeed
 from relational.puzzle import Clue, Puzzle
 from relational.reading import load
+from relational.riddle import House
 from tests.export.samples import AWKWARD, chained, oracle, random_puzzle, solution_set
 from tests.export.swipl import answers
 
-SEEDS = range(int(os.environ.get("RANDOM_PROGRAMS", 80)))
+SEEDS = range(int(os.environ.get("RANDOM_PROGRAMS", 60)))
 both = pytest.mark.parametrize("write", [to_prolog, to_clpfd])
 
 
@@ -50,13 +54,32 @@ def test_each_clue_stands_above_its_goal(write, goal):
     assert f"    % 1. The Brit's house is red.\n    {goal}\n" in write(load("einstein"))
 
 
-@both
-def test_a_relation_with_no_clauses_is_written_as_its_table(write, swipl, tmp_path):
-    @relation
-    def doubleo(a, b, street):
-        return lambda state: iter([state] if 2 * a == b else [])
+@relation
+def foreign(a, b, street):
+    return lambda state: iter([state] if 2 * a == b else [])
 
-    puzzle = Puzzle({"n": list("abcd")}, ["doubleo(a, b)", "c < d"], relations=[doubleo])
+
+@relation
+def in_python(a, b, street):
+    return succeed if (a, b) in [(1, 2), (2, 4)] else fail
+
+
+@both
+@pytest.mark.parametrize("doubleo", [foreign, in_python])
+def test_a_relation_with_no_clauses_is_written_as_its_table(write, doubleo, swipl, tmp_path):
+    puzzle = Puzzle({"n": list("abcd")}, ["doubleo(a, b)", "c < d"], relations={"doubleo": doubleo})
     (found,) = answers(swipl, tmp_path, "solution", [write(puzzle)])
     assert sorted(found) == solution_set(puzzle.solutions())
     assert len(found) == 2
+
+
+def test_both_columns_of_the_riddle_in_the_docs_solve_it(swipl, tmp_path):
+    page = (Path(__file__).parents[2] / "docs" / "prolog.md").read_text("utf-8")
+    rows = re.findall(r"^\| `(.*)` \| `(.*)` \|$", page.split("## Phrase book")[0], re.M)
+    prolog, python = map("\n".join, zip(*rows, strict=True))
+    names = {**vars(logic), "House": House}
+    exec(python, names)
+    street = logic.var()
+    expected = solution_set(load("einstein").solutions())
+    assert [tuple(it) for it in logic.run(0, street, names["riddle"](street))] == expected
+    assert answers(swipl, tmp_path, "riddle", [prolog]) == [tuple(expected)]

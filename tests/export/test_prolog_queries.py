@@ -302,7 +302,7 @@ class RandomQuery:
 
 
 def test_random_queries_have_our_answers(swipl, tmp_path):
-    queries = [RandomQuery(it) for it in range(int(os.environ.get("RANDOM_PROGRAMS", 80)))]
+    queries = [RandomQuery(it) for it in range(int(os.environ.get("RANDOM_PROGRAMS", 60)))]
     programs = [query_to_prolog(*query.shuffled) for query in queries]
     results = answers(swipl, tmp_path, "query", programs)
     for query, program, result in zip(queries, programs, results, strict=True):

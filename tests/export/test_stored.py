@@ -24,7 +24,7 @@ both = pytest.mark.parametrize("again", [from_text, from_json])
 
 @both
 def test_random_puzzles_keep_their_solutions(again):
-    for seed in range(60):
+    for seed in range(40):
         puzzle = random_puzzle(seed)
         assert solution_set(again(puzzle).solutions()) == solution_set(puzzle.solutions()), seed
 

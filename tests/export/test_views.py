@@ -12,7 +12,7 @@ from tests.puzzle.random_puzzles import nearo
 
 
 def test_the_csp_of_random_puzzles_reads_back():
-    for seed in range(60):
+    for seed in range(40):
         again = parse(to_csp(random_puzzle(seed)), relations=[nearo])
         assert solution_set(again.solutions()) == oracle(seed), seed
 

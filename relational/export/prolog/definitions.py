@@ -165,7 +165,7 @@ class Definitions:
         except (TypeError, AttributeError) as error:
             raise ExportError(
                 f"{call.name}{_within(callers[:-1])} has no translation to Prolog: it needs the "
-                f"value of an argument in Python ({error}). Let it only pass its arguments to goals."
+                f"value of an argument in Python ({error}). Let it only pass them to goals."
             ) from error
         return self.resolve(body, callers)
 
@@ -188,7 +188,8 @@ class Definitions:
     def _fits(self, call: Call, callers: tuple[Rule, ...]) -> bool:
         """Whether a call, and those that it makes, return what their definitions say."""
         terms = _terms(call)
-        if isinstance(call.head, Builtin) or all(map(is_var, terms)) or call.head in callers:
+        is_general = all(map(is_var, terms)) and len(variables(terms)) == len(terms)
+        if is_general or isinstance(call.head, Builtin) or call.head in callers:
             return True
         if not (definition := self._found.get(_key(call)) or _generalised(call)):
             return False

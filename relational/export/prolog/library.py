@@ -26,7 +26,7 @@ def reserved() -> frozenset[str]:
 
 def source(title: str, directives: Iterable[str], blocks: Iterable[str], calls: set[str]) -> str:
     """A whole file, which ends with what it needs of the runtime in order to make these `calls`."""
-    needed, library = set(), runtime()
+    needed, library = set[str](), runtime()
     while found := (calls & library.keys()) - needed:
         needed |= found
         code = re.sub("%.*", "", "\n".join(library[name] for name in found))

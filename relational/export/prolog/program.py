@@ -7,6 +7,7 @@ the program is translated again and again, each time assuming less, until nothin
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import count
 
 from relational.export.errors import ExportError
@@ -52,6 +53,7 @@ class Program:
         self.primitives = Primitives()
         self._predicates: dict[Definition, Predicate] = {}
         self._relations: dict[tuple[Relation, int], str] = {}
+        self._has_ground_facts = cache(lambda relation: not variables(relation.facts))
         self._names = set(library.reserved())
         self._effects = Effect.NONE
         self._inside: Definition | None = None
@@ -63,7 +65,7 @@ class Program:
             self._inside = None
             clauses = top()
             defined = {it: list(self._define(it)) for it in self._pending()}
-            facts = {key: self._facts(*key) for key in self._relations}
+            facts = [self._facts(*key) for key in self._relations]
         terms = [[head, *body] for it in (clauses, *defined.values()) for head, body in it]
         calls = {term.name for term in subterms(terms) if isinstance(term, Struct)}
         directives = ["use_module(library(lists))", *flags]
@@ -74,7 +76,7 @@ class Program:
         blocks = [
             *grouped(clauses),
             *(self._listing(*item) for item in defined.items()),
-            *facts.values(),
+            *facts,
         ]
         return library.source(title, directives, blocks, calls)
 
@@ -235,7 +237,7 @@ class Program:
         key = goal.head, len(goal.args)
         if key not in self._relations:
             self._relations[key] = self._new_name(goal.head.name)
-        if not variables(goal.head.facts):
+        if self._has_ground_facts(goal.head):
             modes.learn(goal.args, Mode.GROUND)
         return struct(self._relations[key], *map(self.primitives.term, goal.args))
 

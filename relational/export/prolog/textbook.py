@@ -13,7 +13,7 @@ from relational.export.prolog.modes import Mode, Modes
 from relational.export.prolog.primitives import TESTS
 from relational.export.prolog.program import Clause, Program, settled
 from relational.export.prolog.syntax import Comment, Struct, joined, named, struct
-from relational.logic import Goal, Term, fresh, membero
+from relational.logic import Goal, Term, fresh, membero, run
 from relational.puzzle import Puzzle, meaning, tables
 from relational.puzzle.classic import classic_call
 from relational.puzzle.formula import (
@@ -136,12 +136,30 @@ class _Textbook:
                 return struct("is_set", [variable(house) for house in houses])
             case Compare(sign) if sides := clues.sides(formula, self.grid):
                 return struct(TESTS.get(sign, "=:="), *sides)
-            case Call() if self.translates_relations:
+            case Call() if self.translates_relations and self.takes_variables(formula):
                 terms = {unknown: variable(unknown) for unknown in unknowns(formula)}
                 goal = meaning.call(formula, terms, tuple(range(1, self.grid.size + 1)))
                 return struct("once", self.goal(goal, *terms.values()))
         row, rows, look_up = self.tables.look_up(formula)
         return struct(",", look_up, struct("memberchk", row, rows))
+
+    def takes_variables(self, call: Call) -> bool:
+        """False if a user's relation means what it does only when Python is given the numbers."""
+        if not tables.is_users(call):
+            return True
+        shape, slots = tables.shape(call, self.grid)
+        street = tuple(range(1, self.grid.size + 1))
+        terms = {slot: fresh() for slot in unknowns(shape)}
+        goals = (
+            *(membero(it, street) for it in terms.values()),
+            meaning.goal(shape, terms, len(street)),
+        )
+        rows = tables.derive(shape, (street,) * len(slots), self.grid.size).rows
+        try:
+            found = run(0, tuple(terms.values()), *goals)
+        except (TypeError, AttributeError, LookupError):
+            return False
+        return set(found) == {tuple(index + 1 for index in row) for row in rows}
 
     def goal(self, goal: Goal, *numbers: Term) -> Term:
         modes = Modes()
