@@ -31,7 +31,7 @@ class Listing(NamedTuple):
 
 _SENTENCE = re.compile(r"^(?:the|each|every\w*|their)\b|\b(?:is|are|has|have|unique)\b", re.I)
 _NOT_A_NAME = re.compile(
-    r"\b(?:in different \w+|(?:are|is) of|as follows|(?:in|of) (?:no|some|any) .*|one of|the|an?"
+    r"\b(?:in different \w+|(?:are|is) of|as follows|(?:in|of) (?:no|some|any) .*|one of|one|the|an?"
     r"|each|every\w*|their|is|are|were|has|have|for|unique|different|distinct|favou?rite|possible"
     r"|following|available|these|includes?|namely|two|three|four|five|six|seven|eight|\d+)\b",
     re.I,
@@ -70,6 +70,8 @@ def listing(text: str, line: int | None) -> Listing | None:
         or (_RESERVED.fullmatch(label) and not is_short(values))
     ):
         return None
+    if _SENTENCE.search(label) and " " in label:  # "The pets are: a cat, a dog".
+        values = tuple(re.sub(r"^(?:an?|the) (?=.)", "", value) for value in values)
     return Listing(label, values, line)
 
 

@@ -10,7 +10,8 @@ from relational.puzzle.puzzle import Puzzle
 from relational.reading.decoding import checked
 from relational.reading.layout import Layout, Line, categories, lay_out, numbering
 
-_OPERATOR = re.compile(r"[=<>≠≤≥＝＜＞]|[\w\"][(（]|^\w+ \(.*\)$")
+_OPERATOR = re.compile(r"[=<>≠≤≥＝＜＞]|[\w\"][(（]")
+_SPACED_CALL = re.compile(r"\w+ \(.*\)")
 _PROSE = re.compile(r"\b(?:the|is|are|of|in|to|you|your|has|who|each|lives)\b|</\w+>", re.I)
 
 
@@ -58,7 +59,7 @@ def assemble(layout: Layout, relations: Relations, left_of: str | None) -> Puzzl
 
 
 def _is_notation(line: Line, layout: Layout, grid: Grid | None, relations: Relations) -> bool:
-    if not _OPERATOR.search(line.text):
+    if not _OPERATOR.search(line.text) and not (grid and _SPACED_CALL.fullmatch(line.text)):
         return False
     if not _PROSE.search(line.text) and not _is_preamble(line, layout):
         return True

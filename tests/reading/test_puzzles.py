@@ -219,7 +219,14 @@ def test_a_story_that_changes_the_puzzle_is_refused(story, message):
 
 
 @pytest.mark.parametrize(
-    "stray", ["Zoe has the zebra.", "Ann is happy.", "Everyone but Ann is tall."]
+    "stray",
+    [
+        "Zoe has the zebra.",
+        "Ann is happy.",
+        "Everyone but Ann is tall.",
+        "There is a zebra in house 1.",
+        "All are glad.",
+    ],
 )
 @pytest.mark.parametrize("bullet", ["", "- "])
 def test_a_line_among_the_clues_is_never_dropped(stray, bullet):
@@ -282,3 +289,9 @@ def test_a_house_to_the_left_is_not_one_house_to_the_left():
 def test_a_slip_does_not_become_an_inferred_value():
     with pytest.raises(PuzzleError, match='line 2: "Dunhull" may be a slip for "Dunhill"'):
         parse("1. The Dane smokes Dunhill.\n2. The Dunhull smoker keeps cats.")
+
+
+@pytest.mark.parametrize("category", ["house size", "floors", "rank"])
+def test_other_small_numbers_are_not_the_street(category):
+    puzzle = parse(f"Three houses in a row.\n{category}: 1, 2, 3\n{LISTS}Ann lives in house 2.")
+    assert (puzzle.order_by, puzzle.clues[0].notation) == (None, "Ann = 2")

@@ -85,7 +85,8 @@ def _is_missing(item: Enumeration, declared: list[Listing], told: Sequence[Sente
     if told[item.place].line.listed or any(value & spoken for value in values):
         return False
     later = {stem(word.key) for text, _ in told[item.place + 1 :] for word in split(text)}
-    return 2 * sum(value <= later for value in values) >= len(values)
+    is_numeric = all(value[0].isdigit() for value in item.values)
+    return is_numeric or 2 * sum(value <= later for value in values) >= len(values)
 
 
 def _grouped(sightings: list[Sighting], is_strict: bool) -> dict[str, list[str]]:

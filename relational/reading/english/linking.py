@@ -3,6 +3,7 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import dropwhile
 from typing import NamedTuple
 
 from relational.puzzle.formula import Value
@@ -55,13 +56,7 @@ class Linker:
             if words[0].key in (numbers[0], *"$€£") and topic.calendar != "date":
                 return
         self.spellings[_joined(keys(words))].append(value)
-        forms = [keys(words), [word.key for word in words if stem(word.key) not in topic.shared]]
-        forms.append(keys(words[1:] if words and words[0].key in _DETERMINERS else words))
-        if topic.calendar == "date":
-            forms = [forms[0], forms[0][::-1], [forms[0][-1], "of", forms[0][0]]]
-        elif topic.calendar == "amount":
-            forms = forms[:1]
-        for form in {_stemmed(form) for form in forms if form}:
+        for form in {_stemmed(form) for form in _forms(keys(words), topic) if form}:
             self.stems[form].append(value)
         if agent := _agent(_joined(keys(words)), topic):
             self.stems[stem(agent)].append(value)
@@ -114,35 +109,29 @@ class Linker:
 
     def _is_meant(self, link: Link, words: Sequence[Word]) -> bool:
         """False if the words are ordinary ones here, as "a", "may" and "next door" mostly are."""
-        named, word = keys(words[link.start : link.end]), words[link.start]
-        is_label = len(named) == 1 and word.key in self._labels
+        named = keys(words[link.start : link.end])
+        is_label = len(named) == 1 and named[0] in self._labels
         if not is_label and not all(key in COMMON or key[0].isdigit() for key in named):
             return True
         before, after = keys(words[: link.start]), "".join(keys(words[link.end : link.end + 1]))
-        titles = [[*self.topics[value.category].title, "is"] for value in link.values]
-        if any(before[-len(title) :] == title for title in titles):
-            return link.exact and (
-                word.key not in _DETERMINERS or after in {*COMMON, ""} or len(named) > 1
-            )
-        if not link.exact or (word.key in _VERBS and "whose" in before and not word.is_capital):
+        topics = [self.topics[value.category] for value in link.values]
+        is_article = named[-1] in _DETERMINERS and after not in COMMON | {""}
+        if not link.exact or (is_label and "whose" in before[-2:]):
             return False
-        if is_label and "whose" in before[-2:]:
-            return False
-        if all(value.name[:1].isupper() for value in link.values):
-            opens = not before and named[-1] in _DETERMINERS
-            return word.is_capital and (not opens or after in _VERBS | CLOSED or after[-1:] == "s")
-        said = {stem(key) for key in before[-2:]}
-        is_cued = any(said & self.topics[value.category].cues for value in link.values)
-        if is_cued and word.key not in _VERBS:
-            return "whose" not in before[-2:]
-        if word.is_capital and before:
+        if any(before[-len(topic.title) - 1 :] == [*topic.title, "is"] for topic in topics):
+            return not is_article
+        if words[link.start].is_capital and before:
             return True
-        if "whose" in before:
-            return False  # The sentence names its categories, so it would have named this one.
-        if word.is_number:
-            return after not in _PLACES and "".join(before[-1:]) not in _PLACES
-        ends_phrase = after in _VERBS | {"", "and", "or", ","}
-        return bool(before) and (ends_phrase or is_label) and before[-1] not in _PLACES | {"the"}
+        if all(value.name[:1].isupper() for value in link.values):
+            return words[link.start].is_capital and (not is_article or after.endswith("s"))
+        # A sentence that names its categories with "whose" would have named this one.
+        if not before or "whose" in before:
+            return not before and named[0][0].isdigit() and after not in _PLACES
+        if named[0][0].isdigit():
+            return _PLACES.isdisjoint((after, before[-1]))
+        is_cued = any(stem(key) in topic.cues for key in before[-2:] for topic in topics)
+        ends_phrase = is_label or after in _VERBS | {"", "and", "or", ","}
+        return is_cued or (ends_phrase and before[-1] not in _PLACES | {"the"})
 
     def _is_verb(self, link: Link, following: Link, words: Sequence[Word]) -> bool:
         """In "travels by bus", the verb is no mention of the hobby "traveling"."""
@@ -187,6 +176,16 @@ class Linker:
             if spelling[:1] == word.key[0] and len(spelling) > 3 and one_edit(word.key, spelling):
                 return values[0]
         return None
+
+
+def _forms(spoken: list[str], topic: Topic) -> list[list[str]]:
+    """Other ways to say a value: "4 May" for "May 4", "spy" for "spy movies", no "The"."""
+    if topic.calendar == "date":
+        return [spoken, spoken[::-1], [spoken[-1], "of", spoken[0]]]
+    if topic.calendar == "amount":
+        return [spoken]
+    own = [key for key in spoken if stem(key) not in topic.shared]
+    return [spoken, own, list(dropwhile(_DETERMINERS.__contains__, spoken))]
 
 
 def _agent(spelling: str, topic: Topic) -> str | None:

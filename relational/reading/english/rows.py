@@ -22,7 +22,7 @@ def order_by(setting: Setting, formal: Sequence[Formula], clues: int) -> str | N
     for topic in setting.topics:
         # "House: 1, 2, 3" is the street itself. So is "lane", if clues say "next to" in no street.
         is_implied = setting.uses_street and not setting.has_street
-        kinds = {"place", "floor", "rank", "sequence"} if is_implied else {"place", "floor"}
+        kinds = {"place", "floor", "rank", "sequence"} if is_implied else {"place"}
         if is_english and topic.kinds & kinds and topic.counts_houses:
             return topic.name
     if setting.has_street or setting.uses_street or not is_english:

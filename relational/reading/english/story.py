@@ -15,6 +15,7 @@ from relational.reading.english.words import keys, sentences, split
 from relational.reading.layout import Line
 
 _SCENE = vocabulary.words("scene")
+_RULES = frozenset({"different", "unique", "distinct", "same"})
 _INSTRUCTION = vocabulary.words("instruction")
 # Any prose has these symbols. The others are the mark of a clue.
 _EVERYDAY = frozenset({"VALUE", "COMMA", "AND", "OR", "NUMBER", "DIFFERENT", "OF", "DOUBT"})
@@ -135,7 +136,7 @@ class Story:
         alone = Stated(line._replace(text=text), [marks])
         if sentence.is_question:
             self.questions += [sentence] if _is_specific(marks) else []
-        elif _is_scenery(line, marks):
+        elif _is_scenery(line, marks, place in self._run or bool(line.listed and self.clues)):
             self._setting.story.update(map(stem, keys(marks.words)))
         elif line.listed and self.clues and self.clues[-1].line is line:
             self.clues[-1].sentences.append(marks)
@@ -198,7 +199,7 @@ def _is_specific(marks: Marked) -> bool:
     return asks_once and _SCENE.isdisjoint(spoken) and _INSTRUCTION.isdisjoint(spoken)
 
 
-def _is_scenery(line: Line, marks: Marked) -> bool:
+def _is_scenery(line: Line, marks: Marked, is_among_clues: bool) -> bool:
     """True for "There are five houses" and for "Give your answer as 1, 2, 3"."""
     spoken = keys(marks.words)
     if line.line is None:
@@ -208,10 +209,14 @@ def _is_scenery(line: Line, marks: Marked) -> bool:
         return is_example or not (_named(marks) or _is_relation(marks))
     if _named(marks) or _is_relation(marks):
         return False
-    if not spoken or "numbered" in spoken or spoken[:2] == ["there", "are"]:
+    if not spoken or "numbered" in spoken:
         return not line.listed or bool(spoken)
+    if any(symbol.kind in ("PLACE", "MOST", "REGION") for symbol in marks.symbols):
+        return False
+    if is_among_clues:
+        return not _RULES.isdisjoint(spoken) or bool(_HOUSES.match(" ".join(spoken)))
     is_general = sets_the_scene(spoken) or vocabulary.STREET.search(marks.text.lower())
-    return bool(is_general) and not (line.listed and marks.mentions)
+    return bool(is_general) and (spoken[0] == "there" or not (line.listed and marks.mentions))
 
 
 def _is_relation(marks: Marked) -> bool:

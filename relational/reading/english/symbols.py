@@ -125,10 +125,11 @@ def _fitted(symbol: Symbol, earlier: Sequence[Word | Symbol], linker: Linker) ->
         noun = vocabulary.stem(details["noun"])
         number = details["n"].removesuffix("th")
         for value in (*linker.numbers.get(number, ()), *linker.numbers.get(f"{number}th", ())):
-            if noun in linker.topics[value.category].cues:
+            topic = linker.topics[value.category]
+            is_ranking = noun == "place" and "rank" in topic.kinds
+            if is_ranking or noun in topic.shared or topic.naming - {"number"} == {noun}:
                 return Symbol("VALUE", symbol.words, (value,))
-        is_value = details["n"] in linker.numbers and "is" in keys(symbol.words)
-        if is_value or (details["n"] == "one" and symbol.words[-1].key != "one"):
+        if details["n"] in linker.numbers and "is" in keys(symbol.words):
             return None
     if symbol.kind == "MORE" and "amount" in details:
         # In "the one who paid $5 arrived before Ann", the number is the subject.

@@ -79,6 +79,8 @@ class Topic:
 
     def _kinds(self) -> frozenset[str]:
         kinds = {kind for word in self.naming for kind in kinds_named().get(word, ())}
+        if len(self.naming - {"number"}) > 1:
+            kinds.discard("place")  # "House number" is a place, but "house size" is not.
         if self.calendar in _CALENDAR_UNITS:
             return frozenset({"date"})
         if self.calendar != "amount":
