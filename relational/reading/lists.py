@@ -31,9 +31,10 @@ class Listing(NamedTuple):
 
 _SENTENCE = re.compile(r"^(?:the|each|every\w*|their)\b|\b(?:is|are|has|have|unique)\b", re.I)
 _NOT_A_NAME = re.compile(
-    r"\b(?:in different \w+|(?:are|is) of|as follows|(?:in|of) (?:no|some|any) .*|one of|one|the|an?"
-    r"|each|every\w*|their|is|are|were|has|have|for|unique|different|distinct|favou?rite|possible"
-    r"|following|available|these|includes?|namely|two|three|four|five|six|seven|eight|\d+)\b",
+    r"\b(?:in different \w+|(?:are|is) of|as follows|(?:in|of) (?:no|some|any) .*|one of|one|the"
+    r"|an?|each|every\w*|their|is|are|were|has|have|for|unique|different|distinct|favou?rite"
+    r"|possible|following|available|these|includes?|namely|two|three|four|five|six|seven|eight"
+    r"|\d+)\b",
     re.I,
 )
 _QUOTED = r'"(?:[^"\\]|\\.)*+"|“[^”]*+”|`[^`]*+`'
@@ -70,8 +71,6 @@ def listing(text: str, line: int | None) -> Listing | None:
         or (_RESERVED.fullmatch(label) and not is_short(values))
     ):
         return None
-    if _SENTENCE.search(label) and " " in label:  # "The pets are: a cat, a dog".
-        values = tuple(re.sub(r"^(?:an?|the) (?=.)", "", value) for value in values)
     return Listing(label, values, line)
 
 
@@ -128,9 +127,16 @@ def evened(listings: list[Listing]) -> list[Listing]:
     sure = [len(cut) for item, cut in zip(listings, cuts, strict=True) if cut == item.values]
     size = max(sure, key=sure.count, default=None)
     return [
-        item if len(item.values) == size else item._replace(values=cut)
+        _without_articles(item if len(item.values) == size else item._replace(values=cut))
         for item, cut in zip(listings, cuts, strict=True)
     ]
+
+
+def _without_articles(item: Listing) -> Listing:
+    """In "The pets are: a cat, a dog", the articles belong to the sentence."""
+    if item.label.startswith('"') or item.name == item.label:
+        return item
+    return item._replace(values=tuple(re.sub(r"^(?:an?|the) (?=.)", "", v) for v in item.values))
 
 
 def alldiff(text: str, line: int | None, number: int) -> Listing | None:
