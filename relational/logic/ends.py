@@ -4,6 +4,7 @@ A relation that makes a list cannot know whether a later goal wants a tuple or a
 ends the list with a variable that is constrained to be empty, and the choice is made last.
 """
 
+from collections import OrderedDict
 from collections.abc import Mapping, MappingView, Sequence, Set
 from typing import Self
 
@@ -67,6 +68,8 @@ def items_of(state: State, term: Term, ordered: bool = False) -> tuple[Sequence[
         return items, end
     if isinstance(end, Sequence):
         return [*items, *end] if items else end, ()
+    if isinstance(end, OrderedDict):
+        return [*items, *end.items()], ()
     if isinstance(end, MappingView):
         return [*items, *end], ()  # type: ignore[misc]
     if isinstance(end, Set) and not ordered:

@@ -126,9 +126,9 @@ class Substitution:
         return None
 
     def _decompose_objects(self, u: Term, v: Term) -> Pairs | None:
+        u, v = self.reify((u, v))
         if isinstance(u, Mapping) and isinstance(v, Mapping):
             return [(u[key], v[key]) for key in u] if u.keys() == v.keys() else None
-        u, v = self.reify((u, v))
         if isinstance(u, Set) and isinstance(v, Set):
             if not variables((u, v)):
                 return () if u == v else None

@@ -205,7 +205,7 @@ def parts(term: Term, kind: int) -> Sequence[Term]:
     if kind == RECORD:
         return term.args if isinstance(term, Node) else [getattr(term, f) for f in _fields(term)]
     if isinstance(term, Mapping):
-        return list(term.values())
+        return [part for item in term.items() for part in item]
     if isinstance(term, Iterator):
         raise TypeError(f"{term!r} can be read only once, so it cannot be part of a term")
     # All that `unification` tells of a registered type is which variables it holds.
@@ -227,7 +227,8 @@ def rebuild(term: Term, kind: int, new: list[Term]) -> Term:
         return twin
     if isinstance(term, Mapping):
         twin = copy(term) if isinstance(term, dict) else {}
-        for key, value in zip(term, new, strict=True):
+        twin.clear()
+        for key, value in zip(new[::2], new[1::2], strict=True):
             twin[key] = value
         return twin
     changes = zip(parts(term, kind), new, strict=True)

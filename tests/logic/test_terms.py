@@ -84,6 +84,12 @@ def test_what_unifies(u, v, expected):
     assert run(0, x, eq(u, v)) == run(0, x, eq(v, u)) == expected
 
 
+def test_a_dicts_keys_are_reified_too():
+    assert run(0, {x: y}, eq(x, 1), eq(y, 2)) == ({1: 2},)
+    assert run(0, y, eq(x, 1), eq({x: y}, {1: 2})) == (2,)
+    assert run(0, x, membero(x, OrderedDict(a=1))) == (("a", 1),)
+
+
 def test_terms_that_cannot_be_matched_soundly_are_refused():
     with pytest.raises(TypeError, match="several ways"):
         run(0, x, eq({x, y}, {1, 2}))
