@@ -25,6 +25,13 @@ def test_random_puzzles_have_the_solutions_of_brute_force(write, swipl, tmp_path
         assert sorted(found) == oracle(seed), programs[seed]
 
 
+def test_tables_hold_where_tuples_in_alone_goes_wrong(swipl, tmp_path):
+    grid = {"size": ["s", "m", "l"], "price": ["a", "b", "c"], "color": ["red", "blue", "tan"]}
+    clash = Puzzle(grid, ["s = red - 1", "ato(m, a)", "not m = 1", "beforeo(m, red)"])
+    programs = [to_clpfd(clash), to_clpfd(random_puzzle(529))]
+    assert [*map(sorted, answers(swipl, tmp_path, "solution", programs))] == [[], oracle(529)]
+
+
 @both
 def test_names_and_wording_stay_data(write, swipl, tmp_path):
     puzzles = [

@@ -7,13 +7,23 @@ from relational.export.prolog import clues, library
 from relational.export.prolog.clues import HOUSES, variable
 from relational.export.prolog.primitives import CONSTRAINTS
 from relational.export.prolog.program import grouped
-from relational.export.prolog.syntax import Comment, joined, named, struct
-from relational.logic import Term
+from relational.export.prolog.syntax import Comment, Struct, joined, named, struct
+from relational.logic import Term, fresh
 from relational.puzzle import Puzzle, tables
-from relational.puzzle.formula import Alldiff, Compare, Connective, Formula, Measure, Not, unknowns
+from relational.puzzle.formula import (
+    Alldiff,
+    Atom,
+    Call,
+    Compare,
+    Connective,
+    Formula,
+    Measure,
+    Not,
+    unknowns,
+)
 
 _CONNECTIVES = {"and": "#/\\", "or": "#\\/", "xor": "#\\"}
-_TRUE, _FALSE = struct("#=", 0, 0), struct("#=", 0, 1)
+_TRUE = struct("#=", 0, 0)
 
 
 def to_clpfd(puzzle: Puzzle) -> str:
@@ -48,8 +58,9 @@ def to_clpfd(puzzle: Puzzle) -> str:
         struct("labeling", ["ff"], positions),
         struct("street", categories, [list(names) for names in grid.names.values()], HOUSES),
     ]
-    blocks = grouped([(struct("solution", HOUSES), body), clues.MAIN, *model.tables.facts()])
-    return library.source(clues.title(puzzle), ["use_module(library(clpfd))"], blocks, {"street"})
+    blocks = grouped([(struct("solution", HOUSES), body), clues.MAIN, *model.tables.facts])
+    calls = {goal.name for goal in body if isinstance(goal, Struct)}
+    return library.source(clues.title(puzzle), ["use_module(library(clpfd))"], blocks, calls)
 
 
 def _category(name: str) -> Term:
@@ -69,6 +80,8 @@ class _Model:
                     yield from self.post(operand)
             case Alldiff(houses):
                 yield struct("all_different", [variable(house) for house in houses])
+            case Call() if unknowns(formula):
+                yield from self.table(formula)
             case _:
                 for unknown in unknowns(formula):
                     if isinstance(unknown, Measure):
@@ -97,9 +110,11 @@ class _Model:
                 return joined("#/\\", (struct("#\\=", *pair) for pair in pairs), _TRUE)
             case Compare(sign) if sides := clues.sides(formula, self.grid):
                 return struct(CONSTRAINTS.get(sign, "#="), *sides)
-        # Reified, tuples_in/2 fails outright on an empty table.
-        if (verdict := self.tables.verdict(formula)) is not None:
-            return _TRUE if verdict else _FALSE
-        row, rows, look_up = self.tables.look_up(formula)
-        look_ups.append(look_up)
-        return struct("tuples_in", [row], rows)
+        # SWI-Prolog 9.0 can get a reified tuples_in/2 wrong, so truth is a column of the table.
+        truth = named("holds", fresh().token)
+        look_ups += self.table(formula, truth)
+        return struct("#=", truth, 1)
+
+    def table(self, atom: Atom, truth: Term = None) -> tuple[Term, Term]:
+        row, rows, look_up = self.tables.look_up(atom, truth)
+        return look_up, struct("in_table", row, rows)

@@ -4,9 +4,11 @@ Arithmetic is exact, and CLP(FD) has only integers. So each category is counted 
 makes its amounts whole, as cents do for dollars, and each comparison is multiplied up to match.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from fractions import Fraction
+from itertools import product
 from math import lcm, prod
 
 from relational.export.errors import ExportError
@@ -147,42 +149,37 @@ class Tables:
 
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
-        self._found: dict[object, tuple[str, list[list[int]]]] = {}
+        self._names: dict[object, str] = {}
+        self._uses: Counter[str] = Counter()
+        self.facts: list[Clause] = []
 
-    def look_up(self, atom: Atom) -> tuple[list[Term], Term, Term]:
-        """An atom's variables, a variable for its rows, and the goal that binds that."""
-        grid = self.grid
-        shape, slots = tables.shape(atom, grid)
-        categories = _categories(slots)
-        if (shape, categories) not in self._found:
-            name = atom.name if isinstance(atom, Call) else "comparison"
-            earlier = sum(it.split("#")[0] == name for it, _ in self._found.values())
-            name += f"#{earlier + 1}" if earlier else ""
-            self._found[shape, categories] = name, self._rows(shape, categories)
-        name = self._found[shape, categories][0]
-        rows = named(f"{name} rows", name)
-        return [variable(slot) for slot in slots], rows, struct("allowed", name, rows)
+    def look_up(self, atom: Atom, truth: Term = None) -> tuple[list[Term], Term, Term]:
+        """An atom's variables, a variable for its rows, and the goal that binds that.
 
-    def verdict(self, atom: Atom) -> bool | None:
-        """Whether an atom with no variables, or with no rows, is true. None for any other."""
+        Given a variable for its `truth`, every row is allowed, and ends in a 1 or a 0 for that.
+        """
         shape, slots = tables.shape(atom, self.grid)
-        rows = self._rows(shape, _categories(slots))
-        return None if rows and slots else bool(rows)
+        categories = tuple(slot.category if isinstance(slot, Measure) else None for slot in slots)
+        key = shape, categories, truth is not None
+        if key not in self._names:
+            name = (atom.name if isinstance(atom, Call) else "comparison") + "_truth" * key[-1]
+            self._uses[name] += 1
+            self._names[key] = name if self._uses[name] == 1 else f"{name} {self._uses[name]}"
+            self.facts.append((struct("allowed", self._names[key], self._rows(*key)), []))
+        name = self._names[key]
+        rows = named(f"{name} rows", name)
+        return [*map(variable, slots), *[truth] * key[-1]], rows, struct("allowed", name, rows)
 
-    def _rows(self, shape: Atom, categories: tuple[str | None, ...]) -> list[list[int]]:
+    def _rows(self, shape: Atom, categories: tuple[str | None, ...], has_truth: bool) -> Term:
         grid, houses = self.grid, range(1, self.grid.size + 1)
         axes = tuple(tuple(sorted({*grid.scale(it)})) if it else houses for it in categories)
         if prod(map(len, axes)) > _MAX_ROWS:
             raise ExportError(f"it would need a table of over {_MAX_ROWS:,} rows. Split it up.")
         units = [unit(it, grid) if it else 1 for it in categories]
+        true = set(tables.derive(shape, axes, grid.size).rows)
         return [
             [int(axis[i] * parts) for i, axis, parts in zip(row, axes, units, strict=True)]
-            for row in tables.derive(shape, axes, grid.size).rows
+            + [int(row in true)] * has_truth
+            for row in product(*(range(len(axis)) for axis in axes))
+            if has_truth or row in true
         ]
-
-    def facts(self) -> list[Clause]:
-        return [(struct("allowed", name, rows), []) for name, rows in self._found.values()]
-
-
-def _categories(slots: list[Value | Measure]) -> tuple[str | None, ...]:
-    return tuple(slot.category if isinstance(slot, Measure) else None for slot in slots)

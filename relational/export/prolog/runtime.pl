@@ -132,6 +132,11 @@ odd_number_of(Goals) :-
     length(True, Count),
     Count mod 2 =:= 1.
 
+% Row is one of Rows. In SWI-Prolog 9.0, tuples_in/2 alone can let a wrong one through.
+in_table(Row, Rows) :-
+    tuples_in([Row], Rows),
+    when(ground(Row), memberchk(Row, Rows)).
+
 % Houses, from left to right, given each category's house numbers and its values.
 street(Positions, Values, Houses) :-
     maplist(by_position, Positions, Values, Columns),

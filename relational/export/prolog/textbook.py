@@ -77,7 +77,7 @@ class _Textbook:
             if category in measured
             for name, amount in zip(names, clues.amounts(category, self.grid), strict=True)
         ]
-        return [(struct("solution", HOUSES), body), clues.MAIN, *amounts, *self.tables.facts()]
+        return [(struct("solution", HOUSES), body), clues.MAIN, *amounts, *self.tables.facts]
 
     def house(self, *values: Value) -> Struct:
         self.placed.update(values)
