@@ -61,6 +61,7 @@ function states(frame) {
 }
 
 const chips = new Map();
+byId("grid").style.setProperty("--houses", size);
 const header = add(add(byId("grid"), "thead"), "tr");
 for (const house of ["", ...data.houses]) add(header, "th", house).scope = "col";
 const body = add(byId("grid"), "tbody");

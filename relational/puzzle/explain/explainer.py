@@ -50,7 +50,7 @@ class Explainer:
         try:
             variable = self.puzzle.notation.value(name).variable
         except PuzzleError as error:
-            raise PuzzleError(f"the question why {error.message}") from None
+            raise PuzzleError(f"the request {error.message}") from None
         if self.result.status == "none":
             return self.everything()
         row, words = self.cells.row(variable), self.wording

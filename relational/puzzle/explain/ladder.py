@@ -56,6 +56,7 @@ class Ladder:
         # Easiest first, so the lowest bit of `Board.awake` is always the check to try next.
         self._routine: list[tuple[Callable[[Any, Board], Deduction | None], Premise]] = [
             *((self._clue_alone, clue) for clue in self.clues),
+            *((self._clue_that_fails, clue) for clue in self.clues),
             *((self._last_place, row) for row in self.rows),
             *((self._last_value, column) for column in self.columns),
             *((self._clue_that_places, clue) for clue in self.clues),
@@ -128,9 +129,14 @@ class Ladder:
 
     def _clue_alone(self, clue: CluePremise, board: Board) -> Deduction | None:
         found = self.from_clue(Rule.CLUE_ALONE, clue, self.cells.start, board)
-        # A clue that clashes with what is known, and not with itself, is for a later rule.
-        clashes = clue.strikes(board.candidates & clue.scope) & self.cells.sanity
-        return None if found and clashes and found.struck != self.cells.sanity else found
+        # A clue that clashes with what is known, and not with itself, is for the next check.
+        can_hold = found and found.struck != self.cells.sanity
+        return None if can_hold and self._clue_that_fails(clue, board) else found
+
+    def _clue_that_fails(self, clue: CluePremise, board: Board) -> Deduction | None:
+        """Tried early, since nobody reasons on past a broken clue."""
+        fails = clue.strikes(board.candidates & clue.scope) & self.cells.sanity
+        return Deduction(Rule.CLUE, clue, 0, fails) if fails else None
 
     def _last_place(self, line: Line, board: Board) -> Deduction | None:
         return self._last(Rule.LAST_PLACE, line, board)
@@ -146,7 +152,7 @@ class Ladder:
 
     def _clue_that_places(self, clue: CluePremise, board: Board) -> Deduction | None:
         found = self._clue_that_strikes(clue, board)
-        return found if found and (found.placed or found.struck == self.cells.sanity) else None
+        return found if found and found.placed else None
 
     def _clue_that_strikes(self, clue: CluePremise, board: Board) -> Deduction | None:
         return self.from_clue(Rule.CLUE, clue, board.candidates, board)

@@ -108,7 +108,9 @@ def _justified(
         is_about_the_premise = mark.holds and premise.scope >> mark.cell & 1
         return not is_about_the_premise, mark not in needed, not mark.holds
 
-    relevant = sorted((mark for mark in known if cells.ruled_out(mark) & premise.scope), key=cost)
+    categories = {x // cells.size for x in cells.variables(premise.scope)}
+    near = (mark for mark in known if mark.cell // cells.size**2 in categories)
+    relevant = sorted((mark for mark in near if cells.ruled_out(mark) & premise.scope), key=cost)
     because = minimal_conflict(relevant, partial(_follows, cells, premise, concludes))
     return Inference(rule, premise, tuple(sorted(because)), concludes)
 

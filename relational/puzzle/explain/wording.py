@@ -55,30 +55,30 @@ class Wording(Phrases):
 
     def _last_place(self, step: Inference) -> str:
         (variable,) = self.cells.variables(step.premise.scope)
-        taken = self.by_house(cell for cell, holds in step.because if holds)
-        reasons = []
-        if taken:
-            owners = self.values(x for values in taken.values() for x in values)
-            is_all = len(taken) == self.size - 1 > 1 and step.concludes[0].holds
-            given = f"the other {self.place}s" if is_all else self.houses(taken)
-            reasons.append(f"given {given} to {owners}")
-        if struck := [cell % self.size for cell, holds in step.because if not holds]:
-            reasons.append(f"ruled out {self.houses(struck)}")
         cell, holds = step.concludes[0]
-        answer = self.houses([cell % self.size]) if holds else None
-        return _leaves(reasons, answer or f"no {self.place}", self.names[variable])
+        reasons = []
+        if taken := self.by_house(mark.cell for mark in step.because if mark.holds):
+            is_all = holds and len(taken) == self.size - 1 > 1
+            given = f"the other {self.place}s" if is_all else self.houses(taken)
+            owners = self.values(x for values in taken.values() for x in values)
+            reasons.append(f"given {given} to {owners}")
+        if struck := [mark.cell % self.size for mark in step.because if not mark.holds]:
+            reasons.append(f"ruled out {self.houses(struck)}")
+        left = self.houses([cell % self.size]) if holds else f"no {self.place}"
+        if not reasons:
+            return f"There is only {left} for {self.names[variable]}."
+        return f"We have {listed(reasons)}, which leaves {left} for {self.names[variable]}."
 
     def _last_value(self, step: Inference) -> str:
         first, house = divmod(next(members(step.premise.scope)), self.size)
-        reasons = []
-        if placed := [cell // self.size for cell, holds in step.because if holds]:
-            reasons.append(f"placed {self.values(placed)} elsewhere")
-        if struck := [cell // self.size for cell, holds in step.because if not holds]:
-            reasons.append(f"ruled out {self.values(struck)}")
         cell, holds = step.concludes[0]
-        answer = self.names[cell // self.size] if holds else None
-        category = self.grid.values[first].category
-        return _leaves(reasons, answer or f"no {category}", self.houses([house]))
+        reasons = []
+        if struck := [mark.cell // self.size for mark in step.because if not mark.holds]:
+            reasons.append(f"ruled out {self.values(struck)}")
+        if placed := [mark.cell // self.size for mark in step.because if mark.holds]:
+            reasons.append(f"placed {self.values(placed)} elsewhere")
+        left = self.names[cell // self.size] if holds else f"no {self.grid.values[first].category}"
+        return f"For {self.houses([house])} we have {listed(reasons)}, which leaves {left}."
 
     def _pair(self, step: Inference) -> str:
         assert isinstance(step.premise, Both)
@@ -134,9 +134,3 @@ class Wording(Phrases):
             f"Suppose that {self.has(house, [variable])}: then {cause} to a contradiction, "
             f"so {self.names[variable]} cannot {self.be_in} {self.houses([house])}."
         )
-
-
-def _leaves(reasons: list[str], answer: str, subject: str) -> str:
-    if not reasons:
-        return f"There is only {answer} for {subject}."
-    return f"We have {listed(reasons)}, which leaves {answer} for {subject}."

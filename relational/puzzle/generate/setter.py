@@ -83,7 +83,7 @@ class Setter:
         if best is None:
             raise PuzzleError(
                 f"no {difficulty} puzzle with {self.size} houses and {len(self.street)} "
-                f"categories turned up in {tries:,} tries. Try a larger size, or other kinds of clue."
+                f"categories turned up in {tries:,} tries. Try a larger size, or other clue kinds."
             )
         spare = [clue for clue in best if self.is_spare(clue, best)]
         for _ in range(min(affordable, _MOST_TRADES)):

@@ -108,6 +108,14 @@ def test_no_solution():
     assert texts(Puzzle(STREET, ["1 = 2"]).explain()) == ['Clue 1 ("1 = 2") cannot hold.']
 
 
+def test_a_broken_clue_ends_the_reasoning_at_once():
+    explanation = Puzzle(STREET, ["red = 2", "green = blue - 1"]).explain()
+    assert texts(explanation)[1:] == [
+        "Since green and blue cannot be in house 2 (taken by red), "
+        'clue 2 ("green = blue - 1") cannot hold.'
+    ]
+
+
 def test_several_solutions():
     explanation = Puzzle(STREET, ["red = 1", "red = cat", "green < blue"]).explain()
     assert explanation.open == {"pet": {"dog": (2, 3), "fish": (2, 3)}}

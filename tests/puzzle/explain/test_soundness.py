@@ -101,15 +101,15 @@ def test_a_false_clue_leads_to_a_contradiction(samples):
 
 
 def test_suppositions_nest_where_one_is_not_enough():
-    puzzle = Puzzle({"x": list("abcdefg")}, [f"{value} < 5" for value in "abcde"])
+    puzzle = Puzzle({"x": list("abcdefgh")}, [f"{value} < 5" for value in "abcde"])
 
     def is_possible(clues, facts, placed=()):
-        if len(placed) == 7:
+        if len(placed) == 8:
             return True
-        value = "abcdefg"[len(placed)]
+        value = "abcdefgh"[len(placed)]
         return any(
             is_possible(clues, facts, (*placed, house))
-            for house in range(1, 5 if len(placed) + 1 in clues else 8)
+            for house in range(1, 5 if len(placed) + 1 in clues else 9)
             if house not in placed
             and all((house == h) == holds for _, v, h, holds in facts if v == value)
         )
@@ -117,6 +117,7 @@ def test_suppositions_nest_where_one_is_not_enough():
     steps = puzzle.explain().steps
     check(steps, is_possible)
     assert not steps[-1].concludes
+    assert any(inner.supposes for step in steps for inner in step.steps)
 
 
 def test_why_gives_the_steps_behind_one_value_and_no_others(samples):

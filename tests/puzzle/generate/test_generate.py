@@ -81,8 +81,9 @@ def test_every_kind_of_clue_reads_back(theme):
 @pytest.mark.parametrize("name", themes.built_in())
 def test_every_word_of_a_theme_reads_back(name):
     houses, categories = themes.built_in()[name].size
-    kinds = ["same", "position", "left"]
-    assert_reads_back(next(generate(min(houses, 12), categories, seed=0, theme=name, kinds=kinds)))
+    houses = min(houses, 150 // categories)
+    made = next(generate(houses, categories, seed=0, theme=name, kinds=["same", "position"]))
+    assert parse(made.text).solve().solutions == [made.solution]
 
 
 def test_a_size_beyond_the_usual_theme_gets_codes():
