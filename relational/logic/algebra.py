@@ -15,7 +15,7 @@ from unification import var
 from relational.logic.answers import UndecidedError
 from relational.logic.arithmetic import Compare
 from relational.logic.core import fail, lall, lany, succeed
-from relational.logic.expressions import OPERATIONS, RELATIONS, Expression, exact
+from relational.logic.expressions import OPERATIONS, RELATIONS, Expression, as_term, exact
 from relational.logic.goal import Goal, OneOf
 from relational.logic.reify import Bindings, is_var, walk
 from relational.logic.terms import Term, Token, variable_for
@@ -98,7 +98,7 @@ def _term(expression: Any) -> Term:
 def _value(number: Any) -> Term:
     """A root as a term: an int or a Fraction if it is rational."""
     number = sympy.simplify(number)
-    return _term(number) if number.is_Rational else number
+    return as_term(_term(number)) if number.is_Rational else number
 
 
 def decide(comparison: Compare, bindings: Bindings) -> bool:

@@ -15,6 +15,7 @@ from relational.logic.expressions import (
     Expression,
     Linear,
     NotANumberError,
+    as_term,
     exact,
     linear,
     scale,
@@ -61,7 +62,7 @@ class Compare(Constraint):
             [(token, factor)] = unknowns.items()
             x, root = variable_for(token), _divide(-constant, factor)
             if self.head == "==":
-                return state.unify(x, root)
+                return state.unify(x, as_term(root))
             domain = domain_of(state, x)
             if domain and (rest := without(domain, root)) is not None:
                 return narrow(state, x, rest)

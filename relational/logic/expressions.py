@@ -7,10 +7,11 @@ from collections.abc import Callable
 from fractions import Fraction
 from math import isfinite
 from numbers import Number
+from sys import float_info
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from relational.logic.reify import Bindings, is_var, walk
-from relational.logic.terms import Node, Term, Token
+from relational.logic.terms import BASES, OBJECT, Node, Term, Token
 
 if TYPE_CHECKING:
     from relational.logic.goal import Goal
@@ -80,6 +81,32 @@ def exact(term: Term) -> Any:
     if getattr(term, "is_number", False):
         return term
     raise NotANumberError(term)
+
+
+class DecimalFraction(Fraction):
+    """A result such as 3/10, which must unify with the float 0.3 that would have satisfied it."""
+
+    def __eq__(self, other: object) -> bool:
+        return super().__eq__(exact(other) if type(other) is float and isfinite(other) else other)
+
+    __hash__ = Fraction.__hash__
+
+    def __repr__(self) -> str:
+        return repr(Fraction(self))
+
+
+BASES[DecimalFraction] = OBJECT  # It is no atom, since it equals floats that hash differently.
+
+
+def as_term(number: Exact) -> Term:
+    """The term to bind a variable to, when this number is worked out for it."""
+    if type(number) is int or not -float_info.max < number < float_info.max:
+        return number
+    return (
+        DecimalFraction(number)
+        if number != (near := float(number)) and exact(near) == number
+        else number
+    )
 
 
 def _binary(head: str, reflected: bool = False) -> Callable[[Expression, Term], Expression]:

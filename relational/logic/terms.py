@@ -159,13 +159,13 @@ class _Kinds(dict[type, int]):
 
 
 KINDS = _Kinds()
-_BASES = {Var: VAR, tuple: TUPLE, list: LIST, ConsPair: PAIR, Segment: SEGMENT, Node: RECORD}
+BASES = {Var: VAR, tuple: TUPLE, list: LIST, ConsPair: PAIR, Segment: SEGMENT, Node: RECORD}
 
 
 def _classify(cls: type) -> int:
     for base in cls.__mro__:
-        if base in _BASES:
-            return _BASES[base]
+        if base in BASES:
+            return BASES[base]
     if cls in _PLAIN:
         return ATOM
     if _unify.dispatch(cls, cls, dict) is _unify_object:

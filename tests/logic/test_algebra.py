@@ -53,6 +53,15 @@ def test_all_the_real_roots_and_no_others(goals, expected):
     assert list(run(0, x, *goals)) == list(run(0, x, *reversed(goals))) == expected
 
 
+@pytest.mark.parametrize("equation", [num(0.1) + 0.2 == X, X * 10 == 3, X**3 == 0.027])
+@pytest.mark.parametrize("value", [0.3, Fraction(3, 10)])
+def test_a_result_matches_the_float_that_prints_as_it(equation, value):
+    facts(price := Relation(), (0.25, "pen"), (value, "ink"))
+    for goal in (eq((x, y), (value, "ink")), price(x, y), membero((x, y), price.facts)):
+        assert run(0, y, equation, goal) == run(0, y, goal, equation) == ("ink",)
+    assert repr(run(0, x, equation)) == "(Fraction(3, 10),)"
+
+
 def test_a_root_that_has_no_formula():
     [root] = run(0, x, X**5 - x - 1 == 0)
     assert float(root) == pytest.approx(1.1673039782614187)
