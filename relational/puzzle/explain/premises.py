@@ -139,21 +139,18 @@ class WideClue(CluePremise):
 def of_clue(model: Model, cells: Cells, index: int, clue: Lowered) -> CluePremise:
     """A clue as a premise. It knows that values of one category are in different houses."""
     constraint, definitions = clue
-    is_table = isinstance(constraint, InTable) and not definitions
     most = min(_MOST_CASES, _MOST_BITS // cells.sanity.bit_length())
-    if isinstance(constraint, InTable) and is_table and len(constraint.table.rows) <= most:
+    if isinstance(constraint, InTable) and not definitions and len(constraint.table.rows) <= most:
         return ListedClue(cells, index, constraint.scope, constraint.table.rows)
     own = AllOf([constraint, *(definition.constraint for definition in definitions)])
-    variables = [x for x in own.scope if x < len(model.grid.values)]
+    variables = [x for x in own.scope if x < cells.variable_count]
     kin = [tuple(group) for _, group in groupby(sorted(variables), lambda x: x // cells.size)]
-    domains = [
-        mask if x in own.scope else 1 for x, mask in enumerate(model.problem([clue]).domains)
-    ]
+    # Every other variable rests at one value, so that each case is found just once.
+    start = model.problem([clue]).domains
+    domains = [mask if x in own.scope else 1 for x, mask in enumerate(start)]
     problem = Problem(domains, [own, *map(AllDifferent, kin)])
     free = ([x for x in group if domains[x].bit_count() > 1] for group in kin)
     if prod(perm(cells.size, len(group)) for group in free) > most:
         return WideClue(cells, index, variables, problem)
     found = search.solutions(problem, model.clock.check, budget=inf)
-    return ListedClue(
-        cells, index, variables, ([*map(row.__getitem__, variables)] for row in found)
-    )
+    return ListedClue(cells, index, variables, ([row[x] for x in variables] for row in found))

@@ -64,6 +64,7 @@ def prove(
             ladder.tick()
             if isinstance(premise, Refutation):
                 step = Inference(rule, premise, premise.needs, concludes)
+                # A contradiction that needed no supposition is told without one.
                 proof += reversed(premise.proof) if struck == cells.sanity else [step]
             else:
                 step = _justified(cells, rule, premise, concludes, known, needed)
