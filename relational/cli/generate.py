@@ -87,5 +87,5 @@ def _check_reads_back(made: Generated) -> None:
         cause = error.message.partition(". ")[0]
     raise PuzzleError(
         f"the English of puzzle {made.id} does not read back: {cause}. Rename any category or "
-        'value that could be taken for a place or for part of a clue, such as "floor" or "not".'
+        'value that could be taken for a place or for part of a clue, such as "position".'
     )

@@ -86,7 +86,7 @@ class Setter:
                 f"categories turned up in {tries:,} tries. Try a larger size, or other clue kinds."
             )
         spare = [clue for clue in best if self.is_spare(clue, best)]
-        for _ in range(min(affordable, _MOST_TRADES)):
+        for _ in range(min(affordable // 2, _MOST_TRADES)):
             if not spare:
                 break
             traded = self.random.choice(spare)
