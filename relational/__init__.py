@@ -74,10 +74,16 @@ from relational.logic import (
 
 if TYPE_CHECKING:
     from relational.puzzle import Puzzle, PuzzleError
+    from relational.puzzle.generate import generate
     from relational.reading import parse
 
 # These load on first use, so that a program that only runs goals starts quickly.
-_LAZY = {"Puzzle": "puzzle", "PuzzleError": "puzzle", "parse": "reading"}
+_LAZY = {
+    "Puzzle": "puzzle",
+    "PuzzleError": "puzzle",
+    "generate": "puzzle.generate",
+    "parse": "reading",
+}
 
 __all__ = [
     "Goal",
@@ -105,6 +111,7 @@ __all__ = [
     "fact",
     "facts",
     "fail",
+    "generate",
     "heado",
     "isvar",
     "itero",

@@ -1,4 +1,15 @@
-"""miniKanren on kanren's terms: goals, fair search, constraints, facts and tabling."""
+"""miniKanren on kanren's terms: goals, fair search, constraints, facts and tabling.
+
+terms, reify, substitution    terms, reading them, and unifying them
+state, goal, search           a branch's state, what a goal is, and the machine that runs it
+planner, tabulate, masks      the order of a conjunction, and finite choices as bit masks
+core, query, answers          `eq` and the connectives, `run`, and what it returns
+rules, tabling, database      relations from functions, and from facts
+foreign, control              kanren's goal protocol; time limits, traces and statistics
+disequality, negation, ends, domains, settle    constraints, and forcing those left waiting
+expressions, arithmetic, algebra                numbers, with SymPy as the last resort
+lists, streets                the library
+"""
 
 from unification import var, vars
 
