@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from datetime import date
 from fractions import Fraction
 
 from relational.puzzle.limits import MAX_DIGITS
@@ -22,6 +23,8 @@ CARDINALS = (
     *("eighteen", "nineteen", "twenty"),
 )
 MAGNITUDES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+CURRENCIES = "$€£"
+ABBREVIATED = {"k": 10**3, "m": 10**6, "bn": 10**9}
 _DAYS_IN_MONTH = (31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
 
 _AMOUNT = re.compile(
@@ -32,6 +35,11 @@ _AMOUNT = re.compile(
 )
 _PLURAL = re.compile(r"(?<=\w\w)(?:ies|es|[esy])?\.?$")
 _CLOCK = re.compile(r"(\d\d?)(?:[:.]([0-5]\d))? ?(?:([ap])\.? ?m\.?)?")
+FEET_AND_INCHES = (
+    r"(\d)\ ?(?:['′’]|ft\.?|feet|foot)\ ?(1[01]|\d)(?![\d.]\d|\d)"
+    r"""(?:["″”]|''|\ ?inch(?:es)?\b|\ ?in\.?$|\ ?in\b(?!\ the))?"""
+)
+_YEAR = re.compile(r"(.+?),?(?: of)? (\d{4})")
 _DATE = re.compile(r"([a-z]+\.?) (\d\d?)(?:st|nd|rd|th)?|(\d\d?)(?:st|nd|rd|th)? (?:of )?([a-z]+)")
 
 
@@ -70,10 +78,12 @@ def number(text: str) -> Fraction | None:
 
 def _read(values: Sequence[str]) -> tuple[str, tuple[Fraction, ...]] | None:
     texts = [" ".join(value.casefold().replace("−", "-").split()) for value in values]
-    for name, read in _KINDS.items():
+    for name, read in _KINDS:
+        if texts and read(texts[0]) is None:
+            continue
         found = [n for text in texts if (n := read(text)) is not None]
         if len(found) == len(texts):
-            if name == "date" and len({_month_and_day(text)[0] for text in texts}) == 1:
+            if read is _day_of_year and len({_month_and_day(text)[0] for text in texts}) == 1:
                 found = [_month_and_day(text)[1] for text in texts]
             return name, tuple(map(Fraction, found))
     amounts = [amount for text in texts if (amount := _amount(text))]
@@ -109,6 +119,24 @@ def _month_and_day(text: str) -> tuple[int | None, int]:
     return _place_in(MONTHS, match[1] or match[4]), int(match[2] or match[3])
 
 
+def _month_in_year(text: str) -> int | None:
+    match = _YEAR.fullmatch(text)
+    month = match and _place_in(MONTHS, match[1])
+    return 12 * int(match[2]) + month if match and month else None
+
+
+def _day_in_year(text: str) -> int | None:
+    """The days from the start of the calendar to "5 May 2011" or "2011-05-05"."""
+    match = _YEAR.fullmatch(text)
+    month, day = _month_and_day(match[1]) if match else (None, 0)
+    try:
+        if match and month:
+            return date(int(match[2]), month, day).toordinal()
+        return date.fromisoformat(text).toordinal() if text[4:5] == "-" else None
+    except ValueError:
+        return None
+
+
 def _day_of_year(text: str) -> int | None:
     month, day = _month_and_day(text)
     return sum(_DAYS_IN_MONTH[: month - 1]) + day if month else None
@@ -116,6 +144,8 @@ def _day_of_year(text: str) -> int | None:
 
 def _amount(text: str) -> tuple[Fraction, str] | None:
     """A number, and the words or signs around it."""
+    if height := re.fullmatch(FEET_AND_INCHES, text):
+        return Fraction(12 * int(height[1]) + int(height[2])), "inch"
     first, _, rest = text.partition(" ")
     for words, start in ((CARDINALS, 0), (ORDINALS, 1)):
         if first in words:
@@ -129,13 +159,17 @@ def _amount(text: str) -> tuple[Fraction, str] | None:
         size, before = -size, before.replace("-", "")
     if after and after[0] in MAGNITUDES:
         size *= MAGNITUDES[after.pop(0)]
+    elif after and after[0] in ABBREVIATED and before.endswith(tuple(CURRENCIES)):
+        size *= ABBREVIATED[after.pop(0)]
     unit = [_PLURAL.sub("", word).replace("feet", "foot") for word in after]
     return size, before.strip(" +") + " ".join(unit)
 
 
-_KINDS: dict[str, Callable[[str], int | None]] = {
-    "time": _minutes,
-    "month": lambda text: _place_in(MONTHS, text),
-    "weekday": lambda text: _place_in(WEEKDAYS, text),
-    "date": _day_of_year,
-}
+_KINDS: tuple[tuple[str, Callable[[str], int | None]], ...] = (
+    ("time", _minutes),
+    ("month", lambda text: _place_in(MONTHS, text)),
+    ("month", _month_in_year),
+    ("weekday", lambda text: _place_in(WEEKDAYS, text)),
+    ("date", _day_of_year),
+    ("date", _day_in_year),
+)

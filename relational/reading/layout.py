@@ -60,6 +60,8 @@ def categories(listings: Sequence[Listing]) -> dict[str, tuple[str, ...]]:
     usual = listings[sizes.index(max(sizes, key=sizes.count))]
     for listing in listings:
         name = listing.name
+        if fold(name) in map(fold, found):
+            name = " ".join(listing.parts[-2:])
         try:
             if fold(name) in map(fold, found):
                 raise PuzzleError(f"there are two categories called {cite(name)}. Rename one.")

@@ -21,12 +21,16 @@ class Listing(NamedTuple):
         >>> Listing("Each person lives in a unique style of house", ()).name
         'style of house'
         """
-        if (name := names.unquote(self.label)) != self.label:
-            return name
-        if not _SENTENCE.search(name) or " " not in name:
-            return name
+        return self.parts[-1]
+
+    @property
+    def parts(self) -> list[str]:
+        """All that the label names: "mother" and "name" in "Each mother has a unique name"."""
+        name = names.unquote(self.label)
+        if name != self.label or not _SENTENCE.search(name) or " " not in name:
+            return [name]
         parts = [part.strip(" ,.()") for part in _NOT_A_NAME.split(name.rpartition(". ")[2])]
-        return next((part for part in reversed(parts) if part), name)
+        return [part for part in parts if part] or [name]
 
 
 _SENTENCE = re.compile(r"^(?:the|each|every\w*|their)\b|\b(?:is|are|has|have|unique)\b", re.I)

@@ -57,6 +57,10 @@ def test_one_puzzle_in_many_layouts(text):
         ("In which house does Ben live?", ["2"]),
         ("What is the house number of Ben?", ["2"]),
         ("Where is the dog?", ["1"]),
+        ("Who lives next to Ann?", ["Ben"]),
+        ("Who is Cy's neighbour?", ["Ben"]),
+        ("Who lives two houses to the right of the dog?", ["Cy"]),
+        ("Which pet lives directly left of Ben?", ["dog"]),
         ("Find out who has the dog.", ["Ann"]),
         ("The question is: _who has the cat, and where does Ann live?_", ["Cy", "1"]),
         ("Can you work out who owns what?", []),
@@ -70,7 +74,9 @@ def test_questions(question, expected):
     "question",
     [
         "Who does not have the cat?",
-        "Who lives next to Ann?",
+        "Who lives next to Ben?",
+        "Who lives directly left of Ann?",
+        "Who does not live next to Ann?",
         "Does Ann have the cat?",
         "Who has the zebra?",
         "Who admires the dog owner?",
@@ -274,13 +280,6 @@ def test_the_scorer(clues, expected, name):
     assert verdict({"categories": {"pet": ["cat", "dog"]}, "clues": clues, **expected})[0] == name
 
 
-def test_a_verb_that_is_taken_on_trust_is_noted():
-    assert parse(LISTS + "Ann pampers the cat.").notes == (
-        'These words are read as "goes with": "pampers".',
-    )
-    assert parse(LISTS + "Ann keeps the cat.").notes == ()
-
-
 def test_a_house_to_the_left_is_not_one_house_to_the_left():
     text = "name: Ann, Ben, Cy\nAnn lives in a house to the left of Ben."
     assert parse(text, left_of="anywhere").clues[0].notation == "Ann < Ben"
@@ -295,3 +294,28 @@ def test_a_slip_does_not_become_an_inferred_value():
 def test_other_small_numbers_are_not_the_street(category):
     puzzle = parse(f"Three houses in a row.\n{category}: 1, 2, 3\n{LISTS}Ann lives in house 2.")
     assert (puzzle.order_by, puzzle.clues[0].notation) == (None, "Ann = 2")
+
+
+def test_two_questions_in_one_sentence_may_each_name_a_new_value():
+    text = """There are two houses.
+    1. The Dane keeps a dog.
+    2. The Swede drinks tea.
+    3. The Dane lives in the first house.
+    Who drinks water, and whose pet is the zebra?"""
+    assert answers(text) == ["Dane", "Swede"]
+
+
+@pytest.mark.parametrize(
+    ("clues", "category", "values"),
+    [
+        ("The Dane has blue walls.\nThe Swede has red walls.", "color", {"blue", "red"}),
+        ("The Dane is a painter.\nThe Swede is a doctor.", "job", {"painter", "doctor"}),
+    ],
+)
+def test_values_of_two_kinds_are_inferred_by_their_company(clues, category, values):
+    assert set(parse(f"There are two houses.\n{clues}").categories[category]) == values
+
+
+def test_two_labels_that_end_alike_are_told_apart():
+    text = "Each man has a name: Al, Bo\nEach dog has a name: Rex, Fido\nAl = Rex"
+    assert list(parse(text).categories) == ["name", "dog name"]

@@ -9,6 +9,8 @@ import pytest
 
 from relational.puzzle.errors import PuzzleError
 from relational.reading import parse
+from relational.reading.english import symbols, vocabulary
+from relational.reading.english.linking import Linker
 
 STREET = """
 Five houses stand in a row.
@@ -298,9 +300,15 @@ Ann and Ben drink tea and milk, respectively. => "respectively"
 Ann drinks tea and Ben has the cat or Cy is Danish. => "and"
 The older of Ann and Ben drinks tea. => "older"
 The oldest of Ann and Ben drinks tea. => "oldest"
-Ann was born before Ben. => "before"
+Ann arrived 5 years before Ben. => "5 years before"
 Ann drinks tea and is happy. => "and"
-Ann is not as old as Ben. => "as old as"
+Ann is as old as Ben. => "as old as"
+Ann beat Ben. => "beat"
+Ann envies the cat owner. => "envies"
+Ann gave up tea. => "gave up"
+Ann should drink tea. => "should"
+Ann is a tea hater. => "hater"
+The tea-free house is red. => "free"
 Ann is averse to tea. => "averse"
 Ann is too young for coffee. => "too young"
 Ann's shoe size is greater than Ben's. => "greater than"
@@ -318,6 +326,9 @@ The plum cake has more layers than the lemon cake. => "more layers than"
 The plum cake costs between $5 and $6. => "between"
 The plum cake outsold the lemon cake. => "outsold"
 The plum and lemon cakes cost $10 in total. => "total"
+Bo saved $1 more than May. => "$1 more than"
+The plum cake is closer to the top than the lemon cake. => which way
+The plum cake is $1 more economical than the lemon cake. => which way
 The plum cake costs $7. => "7"
 The plum cake weighs 5 lbs. => "5"
 The plum cake may be Bo's. => "may"
@@ -338,6 +349,19 @@ def test_a_sentence_is_refused(header, sentence, fault):
     assert fault in caught.value.message.split(" Reword")[0]
     assert caught.value.line == header.count("\n") + 1
     assert "notation" in caught.value.message
+
+
+def test_no_phrase_is_hidden_by_its_signs(monkeypatch):
+    """The words that a phrase waits for only save time."""
+
+    def kinds():
+        marked = (symbols.mark(case.values[1], Linker([])) for case in READ + REFUSED)
+        return [[(symbol.kind, symbol.words) for symbol in each.symbols] for each in marked]
+
+    hurried = kinds()
+    every = [(phrase.kind, symbols._compiled(phrase.pattern)) for phrase in vocabulary.PHRASES]
+    monkeypatch.setattr(symbols, "_phrases", lambda *_: every)
+    assert kinds() == hurried
 
 
 def test_the_documented_examples():

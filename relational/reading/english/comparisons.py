@@ -1,6 +1,7 @@
 """Comparisons and superlatives as formulas."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise, product
 from operator import eq, ge, gt, le, lt
@@ -13,6 +14,7 @@ from relational.puzzle.formula import (
     Expression,
     Formula,
     Measure,
+    Not,
     Number,
     constant,
 )
@@ -21,7 +23,7 @@ from relational.reading.english.quantities import FACTORS, ORDERS, amount, choos
 from relational.reading.english.setting import House, Setting
 from relational.reading.english.symbols import Symbol
 from relational.reading.english.topics import Topic
-from relational.reading.english.vocabulary import COMPARATIVES, SUPERLATIVES
+from relational.reading.english.vocabulary import COMPARATIVES, POSITIVES, SUPERLATIVES
 from relational.reading.english.words import Unreadable, keys
 
 Relation = Callable[[House, House], Formula]
@@ -53,6 +55,8 @@ def distance(a: Expression, b: Expression, operator: str, size: int | Fraction) 
 
 def comparison(setting: Setting, symbol: Symbol, by: Symbol | None = None) -> Relation:
     """What "2 years older than" or "3 days apart" says of two houses."""
+    if "level" in symbol.details:
+        return _no_less(setting, symbol)
     if by and "amount" in symbol.details:
         raise Unreadable("gives a second amount in {}", by.words)
     details = {**symbol.details, **(by.details if by else {})}
@@ -82,6 +86,15 @@ def comparison(setting: Setting, symbol: Symbol, by: Symbol | None = None) -> Re
     if is_apart:
         return lambda a, b: distance(measure(a), measure(b), operator, size or 0)
     return lambda a, b: offset(measure(a), measure(b), sign, operator, size)
+
+
+def _no_less(setting: Setting, symbol: Symbol) -> Relation:
+    """The "as old as" of "not as old as"."""
+    if not symbol.previous or symbol.previous.kind != "NOT":
+        raise Unreadable("has {}, which is not understood here", symbol.words)
+    details = {"word": POSITIVES[symbol.details["level"]], "what": symbol.details.get("what", "")}
+    more = comparison(setting, replace(symbol, details=details))
+    return lambda a, b: Not(more(b, a))
 
 
 def _by_pairs(topic: Topic, holds: Callable[[Fraction, Fraction], bool]) -> Relation:

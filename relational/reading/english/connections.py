@@ -1,13 +1,17 @@
 """Any verb may give somebody a thing, but only "is" and its like make them somebody else.
 
-So "Ann adores cats" is read, and "Ann adores the man who keeps cats" is refused.
+So "Ann adores cats" is read, and "Ann adores the man who keeps cats" is refused. A verb that
+nothing vouches for may also take the thing away, so it is a doubt.
 """
 
+import re
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from functools import cache
+from itertools import dropwhile, pairwise, takewhile
 
+from relational.puzzle.errors import cite
 from relational.reading.english import vocabulary
-from relational.reading.english.setting import Setting
+from relational.reading.english.setting import AFFIRMS, DENIES, Doubt, Setting
 from relational.reading.english.symbols import Symbol
 from relational.reading.english.topics import Topic
 from relational.reading.english.vocabulary import CLOSED, NOUNS, stem
@@ -15,13 +19,14 @@ from relational.reading.english.words import Unreadable, Word, keys
 
 _DETERMINERS = vocabulary.words("determiner")
 _PREPOSITIONS = vocabulary.words("preposition")
-_RELATIVES, _COPULAS = vocabulary.words("relative"), vocabulary.words("copula")
+_RELATIVES, _FINITE = vocabulary.words("relative"), vocabulary.words("copula", "auxiliary")
 _SKIPPED = vocabulary.words("adverb", "title") | vocabulary.words("exactly") | {"only", "both"}
 _AGENTS, _PLACES = vocabulary.words("agent"), vocabulary.words("place")
 _SOMEBODY = vocabulary.words("person", "agent")
 _DWELLING = vocabulary.words("dwelling")
 _BEING = vocabulary.words("copula", "naming", "relative") | NOUNS | {"'s", "does", "did"}
 _BEING_THERE = vocabulary.words("holding") | _DWELLING | {"in", "at", "on", "into"}
+_PASSIVE = re.compile(r"\b(?:was|were|be|been) \w+(?:ed|n) (?:in|at|on|by|from|with|for|to)\b")
 _PEOPLE = frozenset({"name", "nationality", "job"})
 
 
@@ -41,17 +46,45 @@ def check(setting: Setting, symbol: Symbol) -> None:
         _require(_fits(setting, symbol, joint), joint)
 
 
-def unknown_verb(setting: Setting, symbol: Symbol) -> Word | None:
-    """The word that gives a subject the value in `symbol`, if nothing vouches for it."""
-    if not symbol.values or not symbol.previous or not symbol.previous.is_name:
-        return None
-    gap = list(takewhile(lambda word: word.key not in _DETERMINERS | _RELATIVES, symbol.before))
-    for word, following in zip(gap, [*keys(gap[1:]), ""], strict=False):
+def denies(setting: Setting, symbol: Symbol) -> bool:
+    """True if the value in `symbol` follows an unknown verb, now tried as "does not have"."""
+    if not symbol.values or setting.topic(symbol.values[0]).calendar:
+        return False
+    is_table = not setting.has_street and any(topic.calendar for topic in setting.topics)
+    if is_table and _PASSIVE.search(" ".join(keys(symbol.before))):
+        return False  # There, rows are things: "was unearthed in Peru".
+    for word in _verbal(symbol):
         key = stem(word.key)
-        is_known = vocabulary.is_known(word.key) or key in setting.story or word.is_capital
-        if not (is_known or following in _COPULAS or any(key in t.cues for t in setting.topics)):
-            return word
-    return None
+        is_known = vocabulary.is_known(word.key) or word.is_capital or key in _known_verbs()
+        is_vouched = key in setting.affirming or key in setting.story
+        is_label = any(key in topic.cues or word.key in topic.label for topic in setting.topics)
+        if not (is_known or is_vouched or is_label or word.is_number):
+            return setting.choose(Doubt(cite(word.key), (AFFIRMS, DENIES))) == DENIES
+    return False
+
+
+@cache
+def _known_verbs() -> frozenset[str]:
+    return frozenset(map(stem, vocabulary.words("affirming", "participle", "exactly", "using")))
+
+
+def _verbal(symbol: Symbol) -> list[Word]:
+    """The words that may be the verb before a value: "pampers", "is sick of", "has a dread of"."""
+    gap = list(dropwhile(lambda word: word.key in _RELATIVES, symbol.before))
+    if symbol.previous and symbol.previous.is_name:
+        # The subject's own nouns come first: "Ann's entry won", "the red kite was".
+        finite = [place for place, word in enumerate(gap) if word.key in _FINITE]
+        if finite:
+            gap = gap[finite[0] :]
+        elif keys(gap[:1]) == ["'s"]:
+            gap = gap[2:]
+        elif symbol.previous.before and gap and not gap[0].key.endswith(("s", "ed")):
+            gap = gap[1:]
+    verbal = list(takewhile(lambda word: word.key not in _DETERMINERS | _RELATIVES, gap))
+    rest = gap[len(verbal) :]
+    if keys(rest[:1]) in (["a"], ["an"]):
+        verbal += [noun for noun, joint in pairwise(rest) if joint.key in ("of", "to", "for")]
+    return verbal
 
 
 def _fits(setting: Setting, symbol: Symbol, joint: list[Word]) -> bool:

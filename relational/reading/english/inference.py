@@ -10,7 +10,7 @@ from relational.puzzle.limits import MAX_CATEGORIES, MAX_HOUSES
 from relational.reading.english import story, vocabulary
 from relational.reading.english.enumerations import Enumeration, enumerations
 from relational.reading.english.linking import Linker, one_edit
-from relational.reading.english.questions import ASKING
+from relational.reading.english.questions import ASKING, parts
 from relational.reading.english.story import Sentence
 from relational.reading.english.symbols import mark
 from relational.reading.english.topics import Topic
@@ -116,7 +116,9 @@ def _in_clues(told: Sequence[Sentence], linker: Linker) -> Iterator[Sighting]:
         has_value = anchors or any(s.known or s.is_proper for s in found)
         is_sure = all(s.kinds or s.known or s.is_proper for s in found)
         if sentence.is_question:
-            is_clue = len(found) == 1 and not is_scene and not anchors
+            is_clue = (
+                len(found) == len(parts(sentence.text, linker)) and not is_scene and not anchors
+            )
         elif is_scene and not (has_value and is_sure and len(found) + anchors > 1):
             is_clue = False
         elif has_list:
@@ -221,9 +223,10 @@ def _kinds(sightings: list[Sighting]) -> dict[str, str]:
 
 def _merge_pastimes(found: dict[str, list[str]], size: int) -> None:
     """Chess, dancing and reading are one category if it takes them all to fill the street."""
-    few = [kind for kind in _PASTIMES if kind in found]
-    if len(few) > 1 and size - 1 <= sum(len(found[kind]) for kind in few) <= size:
-        found["hobby"] = [value for kind in few for value in found.pop(kind)]
+    for name, kinds in (("hobby", _PASTIMES), ("job", (*_PASTIMES, "job"))):
+        few = [kind for kind in kinds if kind in found]
+        if len(few) > 1 and size - 1 <= sum(len(found[kind]) for kind in few) <= size:
+            found[name] = [value for kind in few for value in found.pop(kind)]
 
 
 def _filled(found: dict[str, list[str]], size: int) -> list[Listing]:

@@ -1,5 +1,6 @@
 """The guard against a half-read sentence: no word that matters may be left out of its symbols."""
 
+import re
 from collections.abc import Collection
 
 from relational.puzzle.errors import cite
@@ -18,6 +19,7 @@ _HARMLESS = (CLOSED | NOUNS) - _PERSONAL
 _ONE_SUBJECT = frozenset(
     {"VALUE", "PLACE", "NOT", "AND", "OF", "ONE", "OTHER", "EITHER", "OR", "NOR"}
 )
+_OUTDOING = re.compile(r"out(?!ing|fit|door|l[ei]|post|put|field|back)\w{3}")
 _NOT_UNDERSTOOD = "has {}, which is not understood here"
 
 
@@ -81,7 +83,7 @@ def _matters(setting: Setting, sentence: Marked, word: Word) -> bool:
         return False
     is_sign = not key[0].isalpha()
     is_foreign = not word.is_capital and (key in _FOREIGN or not key.isascii())
-    return key in _LOADED or is_foreign or is_sign or key.isnumeric()
+    return key in _LOADED or bool(_OUTDOING.match(key)) or is_foreign or is_sign or key.isnumeric()
 
 
 def _is_located_by(setting: Setting, word: Word, symbol: Symbol) -> bool:

@@ -15,6 +15,7 @@ from relational.reading.english.words import Word, keys
 _DETERMINERS = vocabulary.words("determiner")
 _VERBS = vocabulary.words("copula", "auxiliary", "dwelling")
 _PLACES = vocabulary.words("place")
+_WHERE = frozenset({"in", "at", "on", "to", "from"})
 _GLUE = vocabulary.words("determiner", "preposition")
 
 
@@ -129,6 +130,10 @@ class Linker:
             return not before and named[0][0].isdigit() and after not in _PLACES
         if named[0][0].isdigit():
             return _PLACES.isdisjoint((after, before[-1]))
+        if before[-1] == "the" and not is_label:  # "The center is tall", not "in the center".
+            is_noun = after in _VERBS | {"", "'s", "and", "or", "nor", ","} or after.endswith("ed")
+            if is_noun and _WHERE.isdisjoint(before[-2:]):
+                return True
         is_cued = any(stem(key) in topic.cues for key in before[-2:] for topic in topics)
         ends_phrase = is_label or after in _VERBS | {"", "and", "or", ","}
         return is_cued or (ends_phrase and before[-1] not in _PLACES | {"the"})
@@ -154,7 +159,8 @@ class Linker:
         values = self.numbers.get(key, []) + [
             value
             for value in self.numbers.get(other, [])
-            if beside & self.topics[value.category].naming
+            if (naming := self.topics[value.category].naming) & beside
+            or (before == ["the"] and key.endswith("th") and naming & {"day", "date"} and not after)
         ]
         unit = vocabulary.unit(before[0] if before and before[0] in "$€£" else "".join(after))
         if words[place].key == "one" and not unit:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from relational.puzzle.errors import cite
 from relational.puzzle.limits import MAX_DIGITS
-from relational.puzzle.scales import MAGNITUDES
+from relational.puzzle.scales import ABBREVIATED, CURRENCIES, MAGNITUDES
 from relational.reading.english import vocabulary
 from relational.reading.english.setting import Doubt, Setting
 from relational.reading.english.symbols import Symbol
@@ -35,6 +35,15 @@ _STEPS = frozenset(map(stem, vocabulary.words("place", "person") | {"step", "ran
 _DWELLING = frozenset(map(stem, vocabulary.words("dwelling", "place", "street")))
 _TEMPORAL = frozenset(map(stem, vocabulary.words("temporal")))
 _NEUTRAL = frozenset(map(stem, vocabulary.words("neutral")))
+_GOLF = frozenset(map(stem, vocabulary.words("golf")))
+_RACING = frozenset(map(stem, vocabulary.words("racing")))
+_SAVING = frozenset(map(stem, ("save", "discount", "bargain")))
+_BEGINNINGS = frozenset(map(stem, vocabulary.KINDS["origin"].cues))
+# "Closer to the top" and "more economical" may each mean a lower number or a higher one.
+_TURNING = re.compile(
+    r"\b(?:top|bottom|end|back|rear|finish|summit|middle|center|centre|left|right|last|ago)\b"
+    r"|^(?:shallow|cheap|slow|junior|\w+(?:able|ible|ical|ient))\b"
+)
 _LENGTHS = frozenset({"distance", "height", "width", "depth"})
 
 # How much each kind of evidence speaks for a category.
@@ -71,9 +80,12 @@ def amount(text: str) -> Amount:
     if sum(map(str.isdigit, text)) > MAX_DIGITS:
         raise Unreadable(f"has a number of more than {MAX_DIGITS} digits")
     size, units = Fraction(1), []
-    for word in text.replace("and a half", "+").split():
+    text = re.sub(r"(?<!half)(?<! of) (?:per|an?|/) \w+$", "", text.replace("and a half", "+"))
+    for word in text.split():
         if word == "+":
             size += Fraction(1, 2)
+        elif word in ABBREVIATED and text[0] in CURRENCIES:
+            size *= ABBREVIATED[word]
         elif word in FACTORS:
             size *= FACTORS[word]
         elif re.fullmatch(r"-?\d+(?:\.\d+|/[1-9]\d*)?", word):
@@ -91,20 +103,29 @@ def choose_scale(
     hints: Iterable[Word] = (),
 ) -> Scale:
     """The scale for which the comparison's unit, nouns and verb speak most. A tie is a doubt."""
-    what = re.sub(r"\b(?:per|from|to|in) .*", "", symbol.details.get("what", ""))
+    what = symbol.details.get("what", "")
+    if _TURNING.search(what):
+        raise Unreadable("has {}, which does not say which way it compares", symbol.words)
+    if "floor" in directions and re.search(r"\b(?:number|depth)\b", what):
+        directions = dict.fromkeys(directions, directions["floor"])  # "A higher rank number".
+    what, _, respect = re.sub(r"\b(?:per|from|to) .*", "", f" {what}").partition(" in ")
     nouns = _stems(what.split()) - _NEUTRAL
-    said = nouns | _stems(keys([*_predicate(setting, symbol), *hints]))
+    _learn_counted(setting, [*what.split(), *(by.units if by else ())], by, directions)
+    said = nouns | _stems([*respect.split(), *keys([*_predicate(setting, symbol), *hints])])
     evidence = _Evidence(nouns, _stems(by.units if by else ()), said)
-    fits = dict(filter(None, (_fit(t, directions, by, evidence) for t in setting.topics)))
+    fits = dict(filter(None, (_fit(setting, t, directions, by, evidence) for t in setting.topics)))
     if setting.has_street or not fits:
         fits.update(filter(None, [_street_fit(setting, directions, by, evidence)]))
     if not fits:
         raise Unreadable("has {}, but no category is ordered in that way", symbol.words)
     best = [scale for scale, fit in fits.items() if fit == max(fits.values())]
     names = tuple(scale.topic.name if scale.topic else "position" for scale in best)
-    wording = f"the comparison {cite(symbol.details.get('word', symbol.words[-1].key))}"
+    wording = f"category of the comparison {cite(symbol.details.get('word', symbol.words[-1].key))}"
     scale = best[names.index(setting.choose(Doubt(wording, names))) if best[1:] else 0]
     setting.uses_street |= scale.topic is None
+    if scale.topic and (listed := scale.topic.as_listed):
+        order = Doubt(f"order of {cite(listed.name)}", ("the calendar's", "the list's"))
+        return scale._replace(topic=listed) if setting.choose(order) == "the list's" else scale
     return scale
 
 
@@ -112,20 +133,51 @@ def _stems(spoken: Iterable[str]) -> set[str]:
     return {stem(key) for key in spoken if key not in CLOSED}
 
 
+def _learn_counted(
+    setting: Setting, nouns: list[str], by: Amount | None, directions: Directions
+) -> None:
+    """With one category of numbers, "3 more laps" and "a smaller haul" can only speak of it."""
+    counted = [topic for topic in setting.topics if topic.calendar]
+    if len(counted) != 1 or counted[0].kinds & {*ORDERS, "age", "money"} or setting.has_street:
+        return
+    for noun in nouns:
+        # "More" may also come before an adjective, whose direction is not known.
+        is_noun = noun.endswith("s") or "size" in directions or (by and by.size <= 1)
+        is_taken = vocabulary.unit(noun) or stem(noun) in {*vocabulary.kinds_named(), *_STEPS}
+        if is_noun and not is_taken and not any(stem(noun) in t.cues for t in setting.topics):
+            counted[0].verbs.add(stem(noun))
+
+
+def _kinds(setting: Setting, topic: Topic, said: set[str]) -> frozenset[str]:
+    """The topic's kinds, and those that it has only in this puzzle or this sentence."""
+    if "score" in topic.kinds and not _GOLF.isdisjoint(setting.subject | said):
+        return topic.kinds | {"penalty"}
+    if "age" in topic.kinds and ("ago" in topic.cues or said & _BEGINNINGS):
+        return topic.kinds | {"origin"}
+    return topic.kinds
+
+
 def _fit(
-    topic: Topic, directions: Directions, by: Amount | None, evidence: _Evidence
+    setting: Setting, topic: Topic, directions: Directions, by: Amount | None, evidence: _Evidence
 ) -> tuple[Scale, float] | None:
     nouns, units, said = evidence
-    kind = next((kind for kind in directions if kind in topic.kinds), None)
+    if not topic.numbers:
+        return None
+    kinds = _kinds(setting, topic, said)
+    kind = next((kind for kind in directions if kind in kinds), None)
     sign = directions[kind] if kind else directions.get("any", 0) * ORDERS.isdisjoint(topic.kinds)
     size = by and _in_units(by, topic)
-    is_about_other = nouns and not units and not nouns & (topic.cues | topic.verbs)
-    if not topic.numbers or not sign or (by and size is None) or is_about_other:
+    # In "more layers" the noun says what is compared. In "shallower water" it need not.
+    is_specific = kind in ("depth", "money", "temperature", "weight")
+    is_about_other = nouns and not (units or is_specific or nouns & (topic.cues | topic.verbs))
+    is_about_other = is_about_other or (said & _SAVING) - topic.naming - topic.verbs
+    if not sign or (by and size is None) or is_about_other:
         return None
     names = topic.naming | topic.shared
     weights = (
         (_OWN_UNIT, units & names),
         (_OWN_NAME, said & names),
+        (1, len(said & names) > 1),  # "Gold medals" beside "silver medals".
         (_FITTING_UNIT, units - _STEPS),
         (_OWN_VERB, said & topic.verbs),
         (_CUE, said & topic.cues),
@@ -134,8 +186,13 @@ def _fit(
         (1, kind == next(iter(directions)) and kind in ("age", "height", "size")),
     )
     fit = sum(weight for weight, holds in weights if holds)
-    is_general = "size" in directions and topic.kinds <= _LENGTHS | {"length", "volume", "weight"}
-    is_general |= list(directions) == ["any"] and not topic.kinds
+    is_general = "size" in directions and topic.kinds <= _LENGTHS | {
+        "length",
+        "volume",
+        "weight",
+        "population",
+    }
+    is_general |= bool(by or list(directions) == ["any"]) and not topic.kinds
     is_general &= said.isdisjoint(vocabulary.kinds_named().keys() - _STEPS)
     # "Lives before" and "lives higher up" speak of no birthday and no height.
     is_spatial = directions.keys() & {"place", "floor"} and said & {"live", "sit"}
@@ -150,8 +207,10 @@ def _street_fit(
     setting: Setting, directions: Directions, by: Amount | None, evidence: _Evidence
 ) -> tuple[Scale, float] | None:
     nouns, units, said = evidence
-    has_floors = "floor" in said | units | setting.story
+    has_floors = "floor" in said | units | setting.subject
+    is_race = not _RACING.isdisjoint(setting.subject)
     sign = directions.get("place") or directions.get("floor", 0) * has_floors
+    sign = sign or directions.get("race", 0) * is_race
     if "size" in directions or list(directions) == ["any"]:  # "Ann's house number is greater".
         is_named = stem("position") in said or {stem("house"), "number"} <= said
         sign = directions.get("any", 0) * is_named
@@ -172,6 +231,10 @@ def _street_fit(
 def _predicate(setting: Setting, symbol: Symbol) -> list[Word]:
     """The words that lead up to a comparison, without those that belong to its subject."""
     words, subject = list(symbol.before), symbol.previous
+    if not words and subject and subject.kind == "AND":  # "Paid more than Ann but less than Ben".
+        earlier = subject.previous and subject.previous.previous
+        if earlier and earlier.kind == "MORE":
+            return _predicate(setting, earlier)
     while subject and subject.kind in ("NOT", "EITHER", "NEITHER"):
         words, subject = subject.before + words, subject.previous
     if not subject or not subject.values:
@@ -189,10 +252,16 @@ def _in_units(by: Amount, topic: Topic) -> Fraction | None:
     """`by` in the topic's own unit, or None if its unit does not fit the topic."""
     stems = _stems(by.units)
     unit = next(filter(None, map(vocabulary.unit, by.units)), None)
+    if unit and topic.is_bare_clock and unit.dimension == "duration":
+        minutes, seconds = by.size * unit.size / 60, by.size * unit.size
+        gaps = {abs(a - b) for a, b in combinations(topic.numbers or (), 2)}
+        is_seconds = unit.size == 1 or (seconds in gaps and minutes not in gaps)
+        return seconds if is_seconds and "duration" in topic.kinds else minutes
     if unit and topic.unit and unit.dimension == topic.unit.dimension:
         return by.size * unit.size / topic.unit.size
     if unit and topic.unit:
-        fits = bool(stems & topic.shared)
+        fits = bool(stems & topic.shared) or ("£" in topic.shared and "pound" in stems)
+        fits |= (unit.dimension, topic.unit.dimension) == ("score", "share")
     elif not stems or stems & (topic.cues | topic.verbs):
         fits = True
     elif unit:

@@ -3,11 +3,16 @@
 import re
 from collections.abc import Callable, Iterable, Set
 from itertools import dropwhile, takewhile
+from typing import NamedTuple
 
 from relational.puzzle.clues import Question
-from relational.puzzle.formula import Value
-from relational.reading.english import connections, leftovers, vocabulary
+from relational.puzzle.errors import PuzzleError, cite
+from relational.puzzle.formula import Number, Value
+from relational.puzzle.puzzle import Puzzle
+from relational.reading.english import connections, grammar, leftovers, vocabulary
+from relational.reading.english.grammar.meanings import Predicate
 from relational.reading.english.grammar.nouns import house_of
+from relational.reading.english.linking import Linker
 from relational.reading.english.setting import Setting
 from relational.reading.english.symbols import mark
 from relational.reading.english.topics import Topic
@@ -16,38 +21,68 @@ from relational.reading.english.words import Unreadable, keys
 
 ASKING = re.compile(r"(?<![a-z])(?:who|whom|whose|what|which|where|when|how)\b", re.I)
 
-_SECOND_QUESTION = re.compile(r",? and (?=(?:who|what|which|where)\b)")
+_SECOND_QUESTION = re.compile(r",? and (?=(?:who|whose|what|which|where)\b)")
 _LEAD_IN = re.compile(r"^.*?[:,][\s_*]*(?=(?:who|what|which|where)\b)", re.I)
 _PLACES = vocabulary.words("place") | {"number"}
 _PEOPLE = vocabulary.words("person", "agent")
 _ADVICE = 'Ask as in "Who keeps the cat?" or "What is the color of house 2?"'
 
 
-def parts(text: str, setting: Setting) -> list[str]:
+class Asked(NamedTuple):
+    """If there is a `description`, such as "next to Ann", the subject is yet to be located."""
+
+    question: Question
+    description: Predicate | None
+
+
+def parts(text: str, linker: Linker) -> list[str]:
     """The questions in a sentence, without a lead-in such as "The question is:"."""
     lead_in = _LEAD_IN.match(text)
-    if lead_in and not any(symbol.is_name for symbol in mark(lead_in[0], setting.linker).symbols):
+    if lead_in and not any(symbol.is_name for symbol in mark(lead_in[0], linker).symbols):
         text = text[lead_in.end() :]
     return [part.strip("_* ") for part in _SECOND_QUESTION.split(text)]
 
 
-def question(setting: Setting, text: str, line: int | None) -> Question:
+def question(setting: Setting, text: str, line: int | None) -> Asked:
     asking = ASKING.search(text)
     sentence = mark(text, setting.linker, asking.start() if asking else 0)
-    is_simple = [symbol.is_name for symbol in sentence.symbols] == [True]
-    if not asking or not is_simple or len(mark(text, setting.linker).mentions) > 1:
+    symbols = sentence.symbols
+    is_simple = [symbol.is_name for symbol in symbols] == [True]
+    related = None if is_simple else grammar.description(setting, symbols)
+    is_whole = len(mark(text, setting.linker).mentions) <= max(len(sentence.mentions), 1)
+    if not (asking and is_whole and (is_simple or related)):
         raise Unreadable(f"does not ask about one value or one house. {_ADVICE}")
-    (symbol,) = sentence.symbols
     leftovers.check(setting, sentence, allowed={"when", "many"})
-    spoken = keys(word for word in sentence.words if word not in symbol.words)
+    # In "who lives next to the cat's owner", all that is asked comes before the relation.
+    around = symbols[0].before if related else sentence.words
+    spoken = keys(word for word in around if word not in symbols[0].words)
     if spoken[0] in ("who", "whom"):
-        connections.check(setting, symbol)
-    house = house_of(setting, symbol)
+        connections.check(setting, symbols[0])
+    house = Number(1) if related else house_of(setting, symbols[0])
     own = setting.topic(house) if isinstance(house, Value) else None
     topic = _asked([topic for topic in setting.topics if topic is not own], spoken, setting)
     setting.uses_street |= topic is None
     subject = house if isinstance(house, Value) else int(house.value)
-    return Question(text, subject, topic.name if topic else None, line)
+    return Asked(Question(text, subject, topic.name if topic else None, line), related)
+
+
+def located(asked: Asked, puzzle: Puzzle) -> Question:
+    """The question, about the one house that fits its description in any solution."""
+    question, description = asked
+    if not description or puzzle.solve().status == "none":
+        return question
+    houses = []
+    for house in range(1, puzzle.grid.size + 1):
+        clues = [clue.notation for clue in puzzle.clues]
+        clues.append(puzzle.notation.show(description.test(Number(house))))
+        relations = puzzle.notation.relations
+        trial = Puzzle(puzzle.grid.names, clues, relations=relations, order_by=puzzle.order_by)
+        houses += [house] * (trial.solve().status != "none")
+    if len(houses) != 1:
+        fits = f"houses {' and '.join(map(str, houses))}" if houses else "no house"
+        message = f"the question {cite(question.text)} fits {fits}. Ask about just one."
+        raise PuzzleError(message, question.line)
+    return question._replace(subject=houses[0])
 
 
 def _asked(topics: list[Topic], spoken: list[str], setting: Setting) -> Topic | None:

@@ -10,7 +10,6 @@ from relational.puzzle.grid import Grid
 from relational.puzzle.notation import Notation, Relations
 from relational.puzzle.puzzle import Puzzle
 from relational.reading.english import (
-    connections,
     doubts,
     grammar,
     questions,
@@ -68,13 +67,6 @@ class _Reader:
             for sentence in clue.sentences:
                 self.setting.learn(sentence)
 
-    def _unknown_verbs(self) -> list[str]:
-        """A note on the verbs that are taken on trust, in case one of them means "hates"."""
-        symbols = [s for clue in self.story.clues for told in clue.sentences for s in told.symbols]
-        verbs = filter(None, (connections.unknown_verb(self.setting, s) for s in symbols))
-        cited = ", ".join(dict.fromkeys(cite(verb.key) for verb in verbs))
-        return [f'These words are read as "goes with": {cited}.'] if cited else []
-
     def puzzle(self, fixed: Choices) -> Puzzle:
         """Read every clue once, and the doubtful ones again for each way to settle them."""
         setting = self.setting
@@ -92,27 +84,28 @@ class _Reader:
         formal = [c for c, stated in zip(clues, self.story.clues, strict=True) if not stated[1]]
         parsed = Puzzle(setting.grid.names, formal, relations=self.notation.relations).clues
         order_by = rows.order_by(setting, [clue.formula for clue in parsed], len(clues))
-        # Grids of prices and dates have a new verb in every clue.
-        if not order_by or not setting.linker.topics[order_by].calendar:
-            self.notes += self._unknown_verbs()
 
-        def reading(choices: Choices, notes: Sequence[str] = ()) -> Puzzle:
+        def reading(
+            choices: Choices, notes: Sequence[str] = (), asks: Sequence[Question] = ()
+        ) -> Puzzle:
             setting.choices = {**choices, **fixed}
             again = [self._clue(n) if n in doubtful else clue for n, clue in enumerate(clues)]
             return Puzzle(
                 setting.grid.names,
                 again + self._unnamed(),
-                questions=asked,
+                questions=asks,
                 relations=self.notation.relations,
                 order_by=order_by,
                 notes=[*self.notes, *notes],
                 title=self.title,
             )
 
-        if not doubted:
-            return reading({})
-        leanings = setting.leanings.copy()
-        return reading(*doubts.settle(dict(sorted(doubted.items())), reading, leanings))
+        choices, notes = doubts.settle(doubted, reading, setting.leanings.copy())
+        located = [
+            questions.located(item, reading(choices)) if item.description else item.question
+            for item in asked
+        ]
+        return reading(choices, notes, located)
 
     def _clue(self, place: int) -> Clue:
         (line, sentences), number = self.story.clues[place], self.numbers[place]
@@ -141,13 +134,13 @@ class _Reader:
             f"{examples[-1]}), or put # before it if it is no clue."
         )
 
-    def _asked(self, sentence: Sentence) -> list[Question]:
+    def _asked(self, sentence: Sentence) -> list[questions.Asked]:
         found = []
-        for text in questions.parts(sentence.text, self.setting):
+        for text in questions.parts(sentence.text, self.setting.linker):
             try:
                 self.setting.doubts.clear()
                 found.append(questions.question(self.setting, text, sentence.line.line))
-                if self.setting.doubts:
+                if self.setting.doubts - {LEFT_OF}:
                     raise Unreadable("may speak of two categories. Name the one that is meant")
             except Unreadable as fault:
                 message = f"the question {cite(text)} {fault.explain(text)}"

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 from relational.puzzle.formula import Number, Value
@@ -28,7 +28,12 @@ class Doubt(NamedTuple):
     wording: str
     options: tuple[str, ...]
 
+    @property
+    def is_verb(self) -> bool:
+        return self.options == (AFFIRMS, DENIES)
 
+
+AFFIRMS, DENIES = "goes with", "does not go with"
 LEFT_OF = Doubt("left of", ("anywhere", "adjacent"))
 EITHER_OR = Doubt("either ... or", ("inclusive", "exclusive"))
 
@@ -43,10 +48,17 @@ class Setting:
         self.has_street = has_street
         self.uses_street = False
         self.story: set[str] = set()
+        # Stems that some clue shows to mean "has", as "the man who pampers the cat" does.
+        self.affirming: set[str] = set()
         self.choices: Mapping[Doubt, str] = {}
         self.doubts: set[Doubt] = set()
         # How well the words around a shared value speak for each of its categories.
         self.leanings: Counter[tuple[Doubt, str]] = Counter()
+
+    @property
+    def subject(self) -> set[str]:
+        """The stems that tell what the puzzle is about: its story's, and its categories' names."""
+        return self.story.union(*(topic.naming for topic in self.topics))
 
     def topic(self, value: Value) -> Topic:
         return self.linker.topics[value.category]
@@ -56,8 +68,13 @@ class Setting:
         return self.choices.get(doubt, doubt.options[0])
 
     def learn(self, sentence: Marked) -> None:
-        """Note the verb and unit beside each number: comparisons point to categories by them."""
+        """Note how a clue speaks of its values, which helps to read the other clues."""
         for symbol in sentence.mentions:
+            lead = keys(symbol.before)
+            # Nobody writes "does not shun", or "one shuns tea and the other milk".
+            if not symbol.previous or symbol.previous.kind not in ("NOT", "ONE", "OTHER"):
+                lead = list(dropwhile(lambda key: key not in ("the", "whoever"), lead))
+            self.affirming.update(map(stem, lead))
             if len(symbol.values) == 1 and (topic := self.topic(symbol.values[0])).calendar:
                 spoken = keys(symbol.before)[::-1]
                 spoken = list(takewhile(lambda key: key not in _COPULAS | _RELATIVES, spoken))
@@ -111,7 +128,9 @@ class Setting:
     def _in_doubt(self, symbol: Symbol, topics: list[Topic], before: list[str]) -> Value:
         """An author words the values of one category alike, so each wording is one doubt."""
         is_agent = not _AGENTS.isdisjoint(keys(symbol.after[:1]))
-        wording = f'a shared value {"with" if is_agent else "without"} a word such as "owner"'
+        wording = (
+            f'category of a shared value {"with" if is_agent else "without"} a word such as "owner"'
+        )
         doubt = Doubt(wording, tuple(topic.name for topic in topics))
         for topic in topics:
             self.leanings[doubt, topic.name] += not is_agent and not topic.usual.isdisjoint(before)

@@ -100,7 +100,7 @@ def _with_phrases(items: list[Word | Symbol], linker: Linker) -> Iterator[Word |
     ]
     text = "".join(f" {word}" for word in shown)
     starts = [0, *accumulate(len(word) + 1 for word in shown)]
-    present = [(kind, pattern) for kind, pattern in _phrases() if pattern.search(text)]
+    present = _phrases(shown, text)
     place = 0
     while place < len(items):
         for kind, match in _matches(text, starts[place], present):
@@ -109,6 +109,10 @@ def _with_phrases(items: list[Word | Symbol], linker: Linker) -> Iterator[Word |
             details = {
                 name.rstrip("0123456789"): said for name, said in match.groupdict().items() if said
             }
+            if "title" in details.get("what", ""):  # "3 more home runs than".
+                titles = (s for s in items[place:end] if isinstance(s, Symbol))
+                title = " ".join(key for symbol in titles for key in keys(symbol.words))
+                details["what"] = details["what"].replace("title", title or "title")
             if symbol := _fitted(Symbol(kind, words, details=details), items[:place], linker):
                 yield symbol
                 place = end
@@ -130,6 +134,11 @@ def _fitted(symbol: Symbol, earlier: Sequence[Word | Symbol], linker: Linker) ->
             if is_ranking or noun in topic.shared or topic.naming - {"number"} == {noun}:
                 return Symbol("VALUE", symbol.words, (value,))
         if details["n"] in linker.numbers and "is" in keys(symbol.words):
+            return None
+    if details.get("word", "").startswith(("beat", "defeat", "lost")):
+        # In a table of matches, the team that somebody beat is a value of theirs.
+        names = {key for topic in linker.topics.values() for key in topic.naming}
+        if names & {vocabulary.stem(key) for key in ("opponent", "rival", *keys(symbol.words))}:
             return None
     if symbol.kind == "MORE" and "amount" in details:
         # In "the one who paid $5 arrived before Ann", the number is the subject.
@@ -169,13 +178,19 @@ def _matches(
 
 
 @cache
-def _phrases() -> list[tuple[str, re.Pattern[str]]]:
-    def adapted(pattern: str) -> str:
-        """For a text with a space before each word, and with the repeated names told apart."""
-        serial, pattern = count(), pattern.replace("^", "(?<=^ )")
-        return re.sub(r"\(\?P<(\w+)>", lambda match: f"(?P<{match[1]}{next(serial)}>", pattern)
+def _compiled(pattern: str) -> re.Pattern[str]:
+    """For a text with a space before each word, and with the repeated names told apart."""
+    serial, pattern = count(), vocabulary.expand(pattern).replace("^", "(?<=^ )")
+    pattern = re.sub(r"\(\?P<(\w+)>", lambda match: f"(?P<{match[1]}{next(serial)}>", pattern)
+    return re.compile(rf" (?:{pattern})(?![^ ])")
 
+
+def _phrases(shown: Sequence[str], text: str) -> list[tuple[str, re.Pattern[str]]]:
+    """The phrases that are somewhere in a sentence, given as its words and as their `text`."""
+    signs = {*shown, *("0th" if key.endswith("th") else "0" for key in shown if key[0].isdigit())}
     return [
-        (kind, re.compile(rf" (?:{adapted(pattern)})(?![^ ])"))
-        for kind, pattern in vocabulary.PHRASES
+        (phrase.kind, pattern)
+        for phrase in vocabulary.PHRASES
+        if not signs.isdisjoint(phrase.signs)
+        and (pattern := _compiled(phrase.pattern)).search(text)
     ]

@@ -1,9 +1,11 @@
 """A category as clues speak of it: what it is called, what kind it is, and what it measures."""
 
+import re
 from collections.abc import Sequence
+from copy import copy
 from fractions import Fraction
 from functools import cache, cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from relational.puzzle import scales
 from relational.puzzle.grid import Category
@@ -12,6 +14,8 @@ from relational.reading.english.vocabulary import CLOSED, KINDS, Unit, kinds_nam
 from relational.reading.english.words import keys, split
 
 _CALENDAR_UNITS = {"time": "minute", "month": "month", "weekday": "day", "date": "day"}
+_HEADINGS = {key: way for way in ("north", "south", "east", "west") for key in (way, way[0])}
+_MEASURED = {"mph": "speed", "kph": "speed", "mpg": "economy", "°": "temperature"}
 _PERIODS = {"time": 24 * 60, "month": 12, "weekday": 7, "date": 365}
 
 
@@ -28,6 +32,8 @@ class Topic:
         self.calendar = scales.kind(self.texts)
         self.is_ordinal = all(words and words[0].key.endswith("th") for words in self.words)
         self.is_ordinal &= self.calendar == "amount"
+        # "2:45" may be a time of day, hours and minutes, or minutes and seconds.
+        self.is_bare_clock = self.calendar == "time" and "m" not in "".join(self.texts).lower()
         # What every value says besides its number: "$", "feet", "Chapter".
         self.shared = frozenset.intersection(*(frozenset(map(stem, keys(w))) for w in self.words))
         self.spoken = frozenset(stem(w.key) for words in self.words for w in words if self.calendar)
@@ -48,15 +54,31 @@ class Topic:
             return _rungs([text.casefold() for text in self.texts])
         if all("bc" in "".join(keys(words)) for words in self.words):
             return tuple(-number for number in numbers)
-        # November, December, January: even steps run on into the next year, week or day.
+        # November, December, January: even steps are no accident of the listing.
+        run = self._run_on(numbers)
+        steps = {b - a for a, b in pairwise(run)}
+        is_even = steps == {1} or (len(steps) == 1 and len(run) > 3)
+        return run if is_even or self.is_bare_clock else numbers
+
+    @cached_property
+    def as_listed(self) -> "Topic | None":
+        """The topic in its listed order, if that may be meant: October, January, February."""
+        if not self.numbers or self._run_on(self.numbers) == self.numbers:
+            return None
+        other = copy(self)
+        other.numbers = self._run_on(self.numbers)
+        return other
+
+    def _run_on(self, numbers: tuple[Fraction, ...]) -> tuple[Fraction, ...]:
+        """`numbers` made to rise, if they are listed in order around the calendar or the clock."""
         period = _PERIODS.get(self.calendar or "", 0)
-        if self.calendar == "time" and max(numbers) < 13 * 60 and "m" not in self.texts[0].lower():
+        if len(numbers) < 3 or not period or max(numbers) > period:
+            return numbers
+        if self.is_bare_clock and max(numbers) < 13 * 60:
             period //= 2
-        if period and len(numbers) > 2:
-            step, *others = {(b - a) % period for a, b in pairwise(numbers)}
-            if not others and 2 * step < period and step * (len(numbers) - 1) < period:
-                return tuple(numbers[0] + step * place for place in range(len(numbers)))
-        return numbers
+        steps = [(b - a) % period for a, b in pairwise(numbers)]
+        is_in_order = sum(steps) < period and 2 * max(steps) < period
+        return tuple(accumulate(steps, initial=numbers[0])) if is_in_order else numbers
 
     @property
     def counts_houses(self) -> bool:
@@ -67,6 +89,8 @@ class Topic:
     def _unit(self) -> Unit | None:
         if self.calendar != "amount":
             return vocabulary.unit(_CALENDAR_UNITS.get(self.calendar or "", ""))
+        if re.fullmatch(rf"{scales.FEET_AND_INCHES}|[\d.]+(?: in\.?|\")", self.texts[0]):
+            return vocabulary.unit("inch")
         spoken = [key for words in self.words[-1:] for key in keys(words)] + self.title
         if unit := next(filter(None, map(vocabulary.unit, spoken)), None):
             return unit
@@ -82,19 +106,26 @@ class Topic:
         if len(self.naming - {"number"}) > 1:
             kinds.discard("place")  # "House number" is a place, but "house size" is not.
         if self.calendar in _CALENDAR_UNITS:
-            return frozenset({"date"})
+            is_span = self.is_bare_clock and kinds & {"duration", "length"}
+            return frozenset({"date", "duration"} if is_span else {"date"})
         if self.calendar != "amount":
             return frozenset(kinds)
         if self.unit and self.unit.dimension == "calendar":
             kinds.discard("date")
-            if min(scales.scale(self.texts)) >= 100 and not kinds & {"age", "duration"}:
-                kinds.add("date")
-            elif "ago" in self.naming | self.shared:
+            is_year = min(scales.scale(self.texts)) >= 100 and "year" not in self.shared
+            if "ago" in self.naming | self.shared:
                 kinds = {"age"}
+            elif self.is_ordinal and "year" not in self.shared:
+                return frozenset({"date"})
+            elif is_year and not kinds & {"age", "duration"}:
+                kinds.add("date")
             elif "age" not in kinds:
                 kinds |= {"duration", "age"}
         elif self.unit:
             kinds.add(self.unit.dimension)
+        kinds.update(_MEASURED[key] for key in self.shared if key in _MEASURED)
+        if heading := {_HEADINGS[key] for key in self.shared | self.naming if key in _HEADINGS}:
+            kinds = kinds - {"north", "temperature"} | heading
         if self.shared & {"day", "week"} and not self.words[0][0].is_number:
             kinds.discard("duration")
         if self.is_ordinal and not kinds & {"floor", "place", "score"}:

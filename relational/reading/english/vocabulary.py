@@ -105,9 +105,8 @@ def _index(kinds: Iterable[tuple[str, list[str]]]) -> dict[str, list[str]]:
 @cache
 def members() -> dict[str, str]:
     """The kind of each known value, by its `value_key`."""
-    return {
-        noun_stem(v.replace(" ", "")): name for name, kind in KINDS.items() for v in kind.values
-    }
+    kinds = reversed(KINDS.items())  # The earlier kind wins: "blue" is no music.
+    return {noun_stem(v.replace(" ", "")): name for name, kind in kinds for v in kind.values}
 
 
 def is_known(word: str) -> bool:
@@ -142,26 +141,44 @@ def _directions(up: str, down: str) -> dict[str, dict[str, int]]:
 # For each word, the kinds of category it compares in, and whether it means more (1) or less (-1).
 COMPARATIVES = _directions("up", "down")
 SUPERLATIVES = _directions("top", "bottom")
+POSITIVES: dict[str, str] = _measures["positives"]
 
 
-def _any_of(options: Iterable[str]) -> str:
-    ordered = sorted(options, key=lambda option: (-len(option), option))
-    return f"(?:{'|'.join(map(re.escape, ordered))})"
-
-
-_PARTS = {
-    **{name: _any_of(members) for name, members in _CLASSES.items()},
-    "comparative": _any_of(COMPARATIVES),
-    "superlative": _any_of(SUPERLATIVES),
-    "ordering": _any_of(_items(_measures["orderings"])),
-    "known_unit": _any_of(name for name in _UNITS if len(name) > 2 and name[-1] != "s"),
-    **_phrases["parts"],
+_OPTIONS: dict[str, Iterable[str]] = {
+    **_CLASSES,
+    "comparative": COMPARATIVES,
+    "superlative": SUPERLATIVES,
+    "positive": POSITIVES,
+    "ordering": _items(_measures["orderings"]),
+    "known_unit": [name for name in _UNITS if len(name) > 2 and name[-1] != "s"],
 }
 
 
-def _expand(pattern: str) -> str:
-    return re.sub(r"\{([a-z_]+)\}", lambda match: _expand(_PARTS[match[1]]), pattern)
+@cache
+def _part(name: str) -> str:
+    if name not in _OPTIONS:
+        return expand(_phrases["parts"][name])
+    longest_first = sorted(_OPTIONS[name], key=lambda option: (-len(option), option))
+    return f"(?:{'|'.join(map(re.escape, longest_first))})"
 
 
-PHRASES = [(kind, _expand(pattern)) for kind, pattern in _phrases["phrases"]]
+def expand(pattern: str) -> str:
+    """`pattern`, with each {name} spelled out."""
+    return re.sub(r"\{([a-z_]+)\}", lambda match: _part(match[1]), pattern)
+
+
+class Phrase(NamedTuple):
+    """A sentence with none of the `signs` cannot hold the phrase, which then costs nothing."""
+
+    kind: str
+    signs: frozenset[str]
+    pattern: str
+
+
+def _signs(text: str) -> frozenset[str]:
+    groups = (_OPTIONS[sign[1:-1]] if sign[0] == "{" else [sign] for sign in text.split())
+    return frozenset(max(option.split(), key=len) for group in groups for option in group)
+
+
+PHRASES = [Phrase(kind, _signs(signs), pattern) for kind, signs, pattern in _phrases["phrases"]]
 STREET, UNSUPPORTED = (re.compile(_phrases["text"][name]) for name in ("street", "unsupported"))

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from relational.puzzle.errors import cite
-from relational.puzzle.scales import CARDINALS, ORDINALS
+from relational.puzzle.scales import CARDINALS, FEET_AND_INCHES, ORDINALS
 from relational.reading.english.vocabulary import noun_stem, unit
 
 
@@ -45,8 +45,10 @@ class Unreadable(Exception):
 
 
 _WORD = re.compile(
-    r"""(?ix)
+    f"(?ix) {FEET_AND_INCHES} |"
+    r"""
       \d\d?(?:[:.]\d\d)?\ ?[ap]\.?m\b | \d\d?:\d\d | (?:12\ )?noon\b | \d\d?\ o'clock
+    | (?<![^\s($€£])\.\d+
     | (?:(?<![^\s(])-)? (?:\d{1,3}(?:,\d{3})+(?!\d) | \d+) (?:\.\d+|/[1-9]\d*|(?:st|nd|rd|th)\b)?
     | (?:twen|thir|for|fif|six|seven|eigh|nine)ty[-\ ]
       (?:one|two|three|four|five|six|seven|eight|nine)\b
@@ -68,6 +70,7 @@ _SPELLINGS = {
     "'": "'s",
     "&": "and",
     "%": "percent",
+    "¢": "cents",
     "wo": "will",
     "ca": "can",
     "@": "at",
@@ -111,7 +114,11 @@ def _key(text: str) -> str:
     if clock := re.fullmatch(r"(\d+)(?:[:.](\d\d))? ?([ap])\.?m|(\d+)(?::(\d\d)| o'clock)", key):
         hour, minutes = clock[1] or clock[4], clock[2] or clock[5] or "00"
         return f"{int(hour)}:{minutes}" + (f"{clock[3]}m" if clock[3] else "")
+    if key[0] == ".":
+        return _key(f"0{key}")
     if key.lstrip("-")[:1].isdigit():
+        if height := re.fullmatch(FEET_AND_INCHES, key):
+            return str(12 * int(height[1]) + int(height[2]))
         key = re.sub(r"(?:st|nd|rd)$", "th", key.replace(",", ""))
         return key.rstrip("0").rstrip(".") if "." in key else key
     tens, *ones = re.split("[- ]", key)

@@ -4,12 +4,18 @@ from relational.puzzle.formula import Formula
 from relational.reading.english import connections, leftovers
 from relational.reading.english.grammar import clauses, nouns, predicates, relations, sentences
 from relational.reading.english.grammar.chart import Grammar
-from relational.reading.english.grammar.meanings import all_of
+from relational.reading.english.grammar.meanings import Predicate, all_of
 from relational.reading.english.setting import Setting
-from relational.reading.english.symbols import Marked
+from relational.reading.english.symbols import Marked, Symbol
 from relational.reading.english.words import Unreadable
 
 _GRAMMAR = Grammar(nouns.rule, relations.rule, predicates.rule, clauses.rule, sentences.rule)
+
+
+def description(setting: Setting, symbols: list[Symbol]) -> Predicate | None:
+    """The one test of a house that `symbols` can mean, as in "next to the Dane"."""
+    found: list[Predicate] = _GRAMMAR.meanings("simple", symbols, setting)
+    return found[0] if len(found) == 1 and not (found[0].given or found[0].noun) else None
 
 
 def meaning(setting: Setting, sentence: Marked) -> Formula:

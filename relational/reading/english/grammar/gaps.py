@@ -80,6 +80,8 @@ def _is_noun(setting: Setting, word: Word) -> bool:
 
 
 def _is_verb_itself(symbol: Symbol) -> bool:
-    """As in "Ann paints", where the hobby is painting."""
+    """As in "Ann won the race", or "Ann paints" where the hobby is painting."""
+    if symbol.kind == "MOST":
+        return symbol.words[0].key == "won"
     is_inflected = not symbol.exact and symbol.words[0].key.endswith(("s", "ed"))
     return is_inflected and any(value.name.endswith("ing") for value in symbol.values)

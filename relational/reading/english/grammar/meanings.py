@@ -72,6 +72,8 @@ def negation(formula: Formula) -> Formula:
             return Compare("!=", left, right)
         case Compare("!=", left, right):
             return Compare("=", left, right)
+        case Not(operand):
+            return operand
         case Connective("or", operands):
             return all_of(map(negation, operands))
     return Not(formula)

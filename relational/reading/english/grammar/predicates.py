@@ -7,7 +7,7 @@ from relational.puzzle.formula import (
     Number,
     Value,
 )
-from relational.reading.english import comparisons
+from relational.reading.english import comparisons, connections
 from relational.reading.english.grammar import gaps
 from relational.reading.english.grammar.chart import Rules
 from relational.reading.english.grammar.meanings import (
@@ -36,7 +36,11 @@ def _plain(setting: Setting, predicate: Predicate) -> Predicate:
 
 @rule("simple = noun")
 def _is(setting: Setting, noun: Noun) -> Predicate:
-    return Predicate(lambda house: same(house, noun.house), noun.lead, noun.given, noun)
+    def test(house: House) -> Formula:
+        formula = same(house, noun.house)
+        return negation(formula) if connections.denies(setting, noun.symbol) else formula
+
+    return Predicate(test, noun.lead, noun.given, noun)
 
 
 @rule("simple = REGION")
