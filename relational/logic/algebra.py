@@ -135,6 +135,8 @@ def solve(comparisons: Sequence[Compare], bindings: Bindings) -> Goal | None:
         if roots is None:
             roots = _by_elimination(x, equations)
         if roots is not None:
+            # SymPy may spell one root in two ways.
+            roots = [r for i, r in enumerate(roots) if not any(map(r.equals, roots[:i]))]
             return OneOf(_term(x), list(map(_value, roots)), len(roots))
     return None
 
@@ -145,7 +147,9 @@ def _alone(x: Any, relations: list[tuple[str, Any]]) -> list[Any] | None:
     for head, difference in relations:
         if head == "==" and (roots := _real_roots(x, _numerator(difference))) is not None:
             return roots
-        # `solveset` answers a periodic inequality for one period only.
+        # `solveset` misses the roots of 0**x, and answers a periodic inequality for one period.
+        if any(power.base.is_nonpositive for power in difference.atoms(sympy.Pow)):
+            continue
         if head == "==" or difference.is_algebraic_expr(x) or _is_tame(difference):
             try:
                 allowed &= sympy.solveset(sympy.Rel(difference, 0, head), x, sympy.Reals)

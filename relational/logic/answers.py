@@ -5,7 +5,7 @@ from typing import Self
 from unification import Var
 
 from relational.logic.goal import Constraint, Goal
-from relational.logic.reify import reify, variables
+from relational.logic.reify import reify, variables, variant
 from relational.logic.state import State
 from relational.logic.terms import Term, Token, fresh
 
@@ -54,7 +54,7 @@ def residue(state: State, term: Term) -> list[Constraint]:
     waiting: list[Constraint] = state.reify(list(state.pending.values()))
     visible = variables((term, [goal for goal in waiting if not goal.harmless]), state.bindings)
     kept = (goal for goal in waiting if not goal.harmless or goal.touches(visible.keys()))
-    return list({repr(goal): goal for goal in kept}.values())
+    return list({(variant((goal,))[0], *variables(goal)): goal for goal in kept}.values())
 
 
 def answer_in(state: State, term: Term) -> Term:
@@ -69,9 +69,9 @@ def answer_in(state: State, term: Term) -> Term:
         unlinked = []
         for goal in waiting:
             held = variables(goal)
-            linked = [t for t in held if t in shown] or [anchors[t] for t in held if t in anchors][
-                :1
-            ]
+            linked = [token for token in held if token in shown]
+            if not linked:
+                linked = [anchors[token] for token in held if token in anchors][:1]
             for token in linked:
                 shown[token].append(goal)
             if linked:
@@ -81,8 +81,8 @@ def answer_in(state: State, term: Term) -> Term:
         if len(unlinked) == len(waiting):
             raise UndecidedError(
                 f"{unlinked[0]!r} cannot be decided: its variables have no values and are not in "
-                "the answer. Bind them, give them domains, or ask for them. To make a variable "
-                "local to a negation, make it inside a @relation."
+                "the answer. Bind them, give them domains, or ask for them. To say that there is "
+                "no value for one, make it inside a @relation, and negate a call of that relation."
             )
         waiting = unlinked
     # A marked variable has the token of the one it replaces, so go by way of a stand-in.

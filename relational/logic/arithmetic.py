@@ -21,7 +21,7 @@ from relational.logic.expressions import (
     scale,
     show,
 )
-from relational.logic.goal import Constraint, Goal, Step
+from relational.logic.goal import Constraint, Goal, Occasion, Step
 from relational.logic.reify import Bindings, variables
 from relational.logic.search import Task
 from relational.logic.state import State
@@ -130,7 +130,7 @@ class Compare(Constraint):
         return decide(self, bindings)
 
     @classmethod
-    def force(cls, waiting: list[Self], state: State, final: bool) -> Goal | None:
+    def force(cls, waiting: list[Self], state: State, occasion: Occasion) -> Goal | None:
         from relational.logic.algebra import solve
 
         return solve(waiting, state.bindings)

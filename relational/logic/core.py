@@ -65,12 +65,12 @@ class More(Goal):
     """The alternatives that a generator has still to give."""
 
     def __init__(self, read: Callable[[], Goal]) -> None:
-        self.args, self.read = (), read
+        self.args, self.head = (), read
 
     def step(self, task: Task) -> Step:
         task.search.commit()
         task.fuel -= 1
-        return self.read()
+        return self.head()
 
 
 def _unpack(goals: tuple[Any, ...]) -> Iterable[Any]:

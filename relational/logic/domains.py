@@ -4,6 +4,7 @@ A domain is a sorted sequence of integers: a range where it can be, so that size
 Each variable that still has one when the other goals are done is tried at each of its values.
 """
 
+import sys
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from numbers import Number
@@ -14,12 +15,12 @@ from unification import Var
 
 from relational.logic.core import conde, lall
 from relational.logic.ends import Empty, known
-from relational.logic.goal import Constraint, Eq, Goal, OneOf, Step
+from relational.logic.goal import Constraint, Eq, Goal, Occasion, OneOf, Step
 from relational.logic.reify import is_var
 from relational.logic.rules import builtin
 from relational.logic.search import Task
 from relational.logic.state import State
-from relational.logic.terms import Term, fresh, pair
+from relational.logic.terms import Term, freeze, fresh, pair
 
 # A larger range is not listed in order to make a hole in it. The constraint waits instead.
 MAX_LISTED = 4096
@@ -35,11 +36,15 @@ def domaino(x: Term, integers: Iterable[int]) -> Goal:
     """
     if isinstance(x, list | tuple):
         raise TypeError(f"domaino takes one term. For each item of {x!r}, use all_domaino.")
-    return InDomain(x, _sorted(integers))
+    return InDomain(freeze(x), _sorted(integers))
 
 
 def _sorted(integers: Iterable[int]) -> Domain:
     if isinstance(integers, range):
+        if integers[sys.maxsize :]:
+            raise ValueError(
+                f"a domain has at most {sys.maxsize:,} values: {integers} is too large"
+            )
         return integers if integers.step > 0 else integers[::-1]
     try:
         return tuple(sorted(set(map(index, integers))))
@@ -52,7 +57,7 @@ def _each(state: State, terms: Term, integers: Iterable[int]) -> Goal | None:
     if items is None:
         return None
     values = _sorted(integers)
-    return lall(InDomain(item, values) for item in items)
+    return lall(InDomain(freeze(item), values) for item in items)
 
 
 @builtin(_each)
@@ -77,6 +82,10 @@ class InDomain(Constraint):
     def __init__(self, x: Term, values: Domain) -> None:
         self.args, self.values = (x,), values
 
+    @property
+    def head(self) -> Domain:
+        return self.values
+
     def step(self, task: Task) -> Step:
         state = task.state
         x = state.walk(self.args[0])
@@ -88,7 +97,7 @@ class InDomain(Constraint):
         return isinstance(old, InDomain) and narrow(state, x, _intersect(old.values, self.values))
 
     @classmethod
-    def force(cls, waiting: list[Self], state: State, final: bool) -> Goal:
+    def force(cls, waiting: list[Self], state: State, occasion: Occasion) -> Goal:
         chosen = min(waiting, key=lambda goal: len(goal.values))
         return OneOf(chosen.args[0], chosen.values, len(chosen.values))
 

@@ -8,7 +8,7 @@ from collections import OrderedDict
 from collections.abc import Mapping, MappingView, Sequence, Set
 from typing import Self
 
-from relational.logic.goal import Constraint, Eq, Goal, Step
+from relational.logic.goal import Constraint, Eq, Goal, Occasion, Step
 from relational.logic.planner import All
 from relational.logic.reify import is_var
 from relational.logic.search import Task
@@ -19,12 +19,12 @@ from relational.logic.terms import KINDS, LIST, OBJECT, TUPLE, Term
 class Empty(Constraint):
     """`end` is an empty list. If left open, it takes the class of one of `like`, or `default`."""
 
-    __slots__ = ("default",)
+    __slots__ = ("head",)
     name = "nullo"
     rank = 1
 
     def __init__(self, end: Term, like: Sequence[Term] = (), default: type = list) -> None:
-        self.args, self.default = (end, *like), default
+        self.args, self.head = (end, *like), default
 
     def step(self, task: Task) -> Step:
         state = task.state
@@ -33,19 +33,24 @@ class Empty(Constraint):
             return isinstance(end, Sequence) and not isinstance(end, str | bytes) and not end
         other = state.attributes.get(end.token)
         if other is None:
-            state.put("attributes", end.token, Empty(end, self.args[1:], self.default))
+            state.put("attributes", end.token, Empty(end, self.args[1:], self.head))
             state.wake(end.token)
         elif isinstance(other, Empty):
             like = (*other.args[1:], *self.args[1:])
-            state.put("attributes", end.token, Empty(end, like, other.default))
+            state.put("attributes", end.token, Empty(end, like, other.head))
         return other is None or isinstance(other, Empty)
 
+    def alone(self, state: State) -> Self:
+        model = self._model(state)
+        return type(self)(self.args[0], (), self.head if model is None else type(model))
+
     @classmethod
-    def force(cls, waiting: list[Self], state: State, final: bool) -> Goal:
+    def force(cls, waiting: list[Self], state: State, occasion: Occasion) -> Goal | None:
         # Those with a model go first, as each may be a model for others.
-        copies = [Eq(e.args[0], end) for e in waiting if (end := e._model(state)) is not None]
-        goals = copies or [Eq(e.args[0], e.default()) for e in waiting]
-        return goals[0] if len(goals) == 1 else All(goals)
+        goals = [Eq(e.args[0], end) for e in waiting if (end := e._model(state)) is not None]
+        if not goals and occasion is not Occasion.TABLE:  # There, each caller has its own say.
+            goals = [Eq(e.args[0], e.head()) for e in waiting]
+        return All(goals) if goals[1:] else goals[0] if goals else None
 
     def _model(self, state: State) -> Term:
         ends = (state.spine(other)[1] for other in self.args[1:])

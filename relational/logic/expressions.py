@@ -10,7 +10,7 @@ from numbers import Number
 from sys import float_info
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from relational.logic.reify import Bindings, is_var, walk
+from relational.logic.reify import Bindings, is_var, reify, walk
 from relational.logic.terms import BASES, OBJECT, Node, Term, Token
 
 if TYPE_CHECKING:
@@ -165,6 +165,12 @@ class Expression(Node):
     __gt__, __ge__ = _comparison(">"), _comparison(">=")
     __hash__ = object.__hash__
 
+    def check_is_term(self) -> None:
+        raise TypeError(
+            f"{self!r} is arithmetic, which only a comparison works out. To use its value as a "
+            f"term, give that a variable: num(v) == {self!r}."
+        )
+
     def _sympy_(self) -> Any:
         """Lets SymPy's functions take an expression, as in `sqrt(num(x))`."""
         from relational.logic.algebra import to_sympy
@@ -203,7 +209,7 @@ def linear(term: Term, bindings: Bindings) -> Linear | None:
             return {}, term
         if is_var(term):
             return {term.token: 1}, 0
-        number = exact(term)
+        number = exact(reify(term, bindings))
         return ({}, number) if isinstance(number, int | Fraction) else None
 
     head = term.head

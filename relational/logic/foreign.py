@@ -10,11 +10,12 @@ from typing import Any
 
 from unification import unify
 
+from relational.logic.answers import UndecidedError
 from relational.logic.control import Clock, Stats
-from relational.logic.goal import Control, Either, Goal, Step
-from relational.logic.reify import is_var
+from relational.logic.goal import Control, Either, Goal, Occasion, Step
+from relational.logic.reify import is_var, variables
 from relational.logic.search import Search, Task
-from relational.logic.settle import FINISH, SETTLE
+from relational.logic.settle import FINISH, Settle
 from relational.logic.state import State
 from relational.logic.terms import Segment, Term, variable_for
 
@@ -31,16 +32,16 @@ class Foreign(Goal):
     """A goal function from outside. It gets a copy of the state, and nothing moves across it."""
 
     def __init__(self, function: Callable[[Any], Iterable[Any]]) -> None:
-        self.args, self.function = (), function
+        self.args, self.head = (), function
 
     def step(self, task: Task) -> Step:
         task.search.commit()
         task.report("call", self)
         task.push(Enter(self))
-        return SETTLE
+        return Settle(Occasion.FOREIGN)
 
     def __repr__(self) -> str:
-        name = getattr(self.function, "__qualname__", None) or repr(self.function)
+        name = getattr(self.head, "__qualname__", None) or repr(self.head)
         return f"<foreign goal {name}>"
 
 
@@ -53,7 +54,7 @@ class Enter(Control):
         return given is not False and Pull(self.goal, self._states(given))
 
     def _states(self, given: Any) -> Iterator[Any]:
-        states = self.goal.function(given)
+        states = self.goal.head(given)
         if isinstance(states, Mapping) or not isinstance(states, Iterable):
             raise TypeError(f"{self.goal!r} must return an iterable of states, not {states!r}")
         for state in states:
@@ -122,6 +123,17 @@ def host_allows(state: State) -> bool:
     """False if our latest bindings break a constraint that a foreign goal left behind."""
     host, _ = state.notes.get("host", ({}, 0))
     return type(host) is dict or export(state) is not False
+
+
+def refuse_host_constraints(state: State, goal: Goal) -> None:
+    """Kanren's own constraints live in the host state, from which we cannot carry them off."""
+    if hasattr(state.notes.get("host", [None])[0], "constraints"):
+        stores = export(state).constraints.values()
+        if variables([list(store.lvar_constraints) for store in stores], state.bindings):
+            raise UndecidedError(
+                f"{goal!r} is tabled or negated, so it cannot leave kanren's own constraints "
+                "undecided. Bind its variables first, or use the neq of relational."
+            )
 
 
 def stream(goal: Goal, given: Mapping[Any, Any]) -> Iterator[Mapping[Any, Any]]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from enum import Enum
 from itertools import repeat
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self, TypeAlias
 
@@ -33,7 +34,10 @@ class Goal(Node):
         raise NotImplementedError
 
     def unfold(self, task: Task) -> Goal | None:
-        """The body of a relation's call, if it may be put in the call's place ahead of time."""
+        """The body of a relation's call, if it may be put in the call's place ahead of time.
+
+        A call whose function fails on its arguments so far gives itself, and must wait its turn.
+        """
         return None
 
     def shortcut(self, state: State) -> Goal | None:
@@ -117,6 +121,12 @@ class OneOf(Control):
         return self.size > 0 and task.branch(map(Eq, repeat(self.args[0]), self.candidates))
 
 
+class Occasion(Enum):
+    """Why constraints are forced: for a foreign goal, for a table's answer, or for the query's."""
+
+    FOREIGN, TABLE, END = range(3)
+
+
 class Constraint(Goal):
     """A goal that never branches. If it cannot be decided yet, it waits in the state."""
 
@@ -131,7 +141,11 @@ class Constraint(Goal):
         """False if it can be met whatever values these variables take."""
         return not tokens.isdisjoint(variables(self))
 
+    def alone(self, state: State) -> Self:
+        """An attribute without its ties to other terms, to go with its variable to a table."""
+        return self
+
     @classmethod
-    def force(cls, waiting: list[Self], state: State, final: bool) -> Goal | None:
+    def force(cls, waiting: list[Self], state: State, occasion: Occasion) -> Goal | None:
         """A goal that takes some of these constraints further, if there is one."""
         return None

@@ -97,7 +97,10 @@ def _members(state: State, x: Term, ls: Term) -> Goal | None:
     items = known(state, ls, ordered=False)
     if items is None:
         return None
-    if all_plain([value := state.walk(x)]) and all_plain(items):
+    value = state.walk(x)
+    if isinstance(items, range) and not is_var(value):
+        return succeed if contains(items if items.step > 0 else items[::-1], value) else fail
+    if all_plain([value]) and all_plain(items):
         return OneOf(x, repeat(value, count := items.count(value)), count)
     return OneOf(x, items, len(items))
 

@@ -1,15 +1,25 @@
 """Negation, by a search for the goal that waits until its result cannot change."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable
 from typing import Self
 
 from relational.logic.answers import UndecidedError, residue
 from relational.logic.core import as_goal
 from relational.logic.disequality import Neq
 from relational.logic.expressions import NotANumberError
-from relational.logic.foreign import Foreign, host_allows
-from relational.logic.goal import Connective, Constraint, Control, Eq, Goal, GoalLike, Step
-from relational.logic.reify import is_var, variables
+from relational.logic.foreign import Foreign, host_allows, refuse_host_constraints
+from relational.logic.goal import (
+    Connective,
+    Constraint,
+    Control,
+    Eq,
+    Goal,
+    GoalLike,
+    Occasion,
+    Step,
+)
+from relational.logic.reify import is_var, variables, variant
+from relational.logic.rules import Call
 from relational.logic.search import Search, Task
 from relational.logic.settle import FINISH
 from relational.logic.state import State
@@ -24,7 +34,7 @@ MAX_NESTING = 150
 def noto(goal: GoalLike) -> Goal:
     """True if `goal` has no answer. It waits until the goal's variables have values.
 
-    Variables that a relation makes in its body are local to it, and need none.
+    Variables that the negated relation makes in its body are local to it, and need none.
 
     >>> run(0, x, noto(membero(x, (1, 3))), membero(x, (1, 2, 3)))
     (2,)
@@ -51,8 +61,8 @@ class Not(Constraint):
         return Refute(self)
 
     @classmethod
-    def force(cls, waiting: list[Self], state: State, final: bool) -> Goal | None:
-        if not final:
+    def force(cls, waiting: list[Self], state: State, occasion: Occasion) -> Goal | None:
+        if occasion is Occasion.FOREIGN:
             return None
         state.withdraw(waiting[0])
         return Refute(waiting[0])
@@ -73,7 +83,7 @@ class Stuck(Not):
         return Refute(self)
 
     @classmethod
-    def force(cls, waiting: list[Self], state: State, final: bool) -> Goal | None:
+    def force(cls, waiting: list[Self], state: State, occasion: Occasion) -> Goal | None:
         return None
 
 
@@ -92,27 +102,57 @@ def _holds_foreign(goal: Goal) -> bool:
 
 
 class Refute(Control):
-    """The search for a negated goal. It takes turns with the search around it."""
+    """Begin the search for a negated goal."""
 
     pure = True
 
     def __init__(self, negation: Not) -> None:
         self.negation = negation
-        self.turns: Iterator[State | None] | None = None
+
+    def step(self, task: Task) -> Step:
+        outer, goal = task.search, self.negation.args[0]
+        outer.commit()
+        key = None
+        if isinstance(goal, Call) and goal.head.tabled:
+            args, ground = variant(task.state.reify(goal.args))
+            key = (goal.head, goal.keywords, args) if ground else None
+        if key in outer.verdicts:
+            return not outer.verdicts[key]
+        if outer.nesting == MAX_NESTING:
+            raise UndecidedError(
+                f"negations are nested more than {MAX_NESTING} deep at "
+                f"{task.state.reify(self.negation)!r}. Does a relation depend on its own negation?"
+            )
+        return Refutation(task, goal, key)
+
+
+class Refutation(Control):
+    """That search, which takes turns with the one around it. Its verdict is kept under `key`."""
+
+    def __init__(self, task: Task, goal: Goal, key: Hashable) -> None:
+        outer = task.search
+        self.goal, self.key = goal, key
+        self.search = Search(outer.clock, outer.stats, outer.trace, outer.nesting + 1)
+        self.search.verdicts = outer.verdicts
+        self.is_local = made_from_now()
+        self.bound, scanned, _ = task.state.mark()
+        self.turns = self.search.run(task.state.copy((self.bound, scanned, 0)), goal, FINISH)
         self.depends_on: dict[Token, None] = {}
         self.patience = PATIENCE
 
     def step(self, task: Task) -> Step:
-        if self.turns is None:
-            return Refute(self.negation).begin(task)
         try:
-            return self._resume(task, self.turns)
+            outcome = self._resume(task)
         except NotANumberError as error:
             return task.postpone(error)
+        if self.key and isinstance(outcome, bool) and not self.depends_on:
+            self.search.verdicts[self.key] = not outcome
+        return outcome
 
-    def _resume(self, task: Task, turns: Iterator[State | None]) -> Step:
-        for state in turns:
+    def _resume(self, task: Task) -> Step:
+        for state in self.turns:
             if state is not None and host_allows(state):
+                refuse_host_constraints(state, self.goal)
                 if not (outer := self._outer_variables(state)):
                     return False
                 self.depends_on |= dict.fromkeys(outer)
@@ -124,23 +164,7 @@ class Refute(Control):
                 return self
         if not self.depends_on:
             return True
-        return task.state.suspend(Stuck(self.negation.args[0], self.depends_on), self.depends_on)
-
-    def begin(self, task: Task) -> Goal:
-        outer = task.search
-        outer.commit()
-        if outer.nesting == MAX_NESTING:
-            raise UndecidedError(
-                f"negations are nested more than {MAX_NESTING} deep at "
-                f"{task.state.reify(self.negation)!r}. Does a relation depend on its own negation?"
-            )
-        self.search = Search(outer.clock, outer.stats, outer.trace, outer.nesting + 1)
-        self.is_local = made_from_now()
-        self.bound, scanned, _ = task.state.mark()
-        self.turns = self.search.run(
-            task.state.copy((self.bound, scanned, 0)), self.negation.args[0], FINISH
-        )
-        return self
+        return task.state.suspend(Stuck(self.goal, self.depends_on), self.depends_on)
 
     def _outer_variables(self, state: State) -> list[Token]:
         """The variables from outside that this answer binds or constrains."""

@@ -8,9 +8,10 @@ from functools import cached_property, update_wrapper
 from typing import Any, overload
 
 from relational.logic.core import as_goal
-from relational.logic.goal import Control, Goal, GoalLike, Step
+from relational.logic.goal import Control, Goal, GoalLike, Occasion, Step
 from relational.logic.reify import variables
 from relational.logic.search import Scope, Task
+from relational.logic.settle import Settle
 from relational.logic.state import State
 from relational.logic.tabling import consult
 from relational.logic.terms import Term, freeze
@@ -109,15 +110,21 @@ class Call(Goal):
     def _expand(self, task: Task) -> Goal:
         try:
             body = self.body()
-        except (TypeError, AttributeError) as error:
-            # The function may look inside an argument, as in `street[0]`. Show it the values.
+        except Exception as error:
             if not variables(self):
                 raise
+            # The function may look inside an argument, as in `street[0]`. Show it the values.
             known = task.state.reify(self)
-            if known is self:
-                error.add_note(f"{self!r} was given variables that have no value yet.")
-                raise
-            body = known.body()
+            try:
+                body = known.body()
+            except Exception:
+                if not (unknown := variables(known)):
+                    raise
+                task.search.starved()  # The planner then leaves this call for last.
+                if not task.state.attributes.keys().isdisjoint(unknown):
+                    return Retry(self)
+                error.add_note(f"{known!r} was given variables that have no value yet.")
+                raise error from None
         callers, _, depth = task.scope
         origin = self.head.origin
         if origin in callers:
@@ -135,6 +142,8 @@ class Call(Goal):
             body = self._expand(task)
         except Exception:
             return self  # It may need a value that comes later. If not, it raises in its turn.
+        if isinstance(body, Retry):
+            return self
         task.search.stats.calls += 1
         return body
 
@@ -148,6 +157,17 @@ class Call(Goal):
         labels = [""] * (len(self.args) - len(self.keywords)) + [f"{k}=" for k in self.keywords]
         shown = (f"{label}{arg!r}" for label, arg in zip(labels, self.args, strict=True))
         return f"{self.name}({', '.join(shown)})"
+
+
+class Retry(Control):
+    """Close open lists and try the values of domains, for a function that needs to see them."""
+
+    def __init__(self, call: Call) -> None:
+        self.call = call
+
+    def step(self, task: Task) -> Step:
+        task.push(self.call)
+        return Settle(Occasion.FOREIGN)
 
 
 def announce(task: Task, call: Goal) -> None:
@@ -199,5 +219,5 @@ class BuiltinCall(Call):
         goal = self.shortcut(task.state)
         if goal is not None:
             return goal
-        task.search.enumerate()
+        task.search.starved()
         return self._expand(task)

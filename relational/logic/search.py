@@ -55,6 +55,8 @@ class Search:
         self.clock, self.stats, self.trace, self.nesting = clock, stats, trace, nesting
         self.queue: deque[Task] = deque()
         self.tables: dict[Hashable, Any] = {}
+        # Whether each ground tabled call has an answer. Searches for negations share this.
+        self.verdicts: dict[Hashable, bool] = {}
         self.unplannable: set[Hashable] = set()
 
     def check(self) -> None:
@@ -63,8 +65,8 @@ class Search:
     def commit(self) -> None:
         """Called before work that must not be done on speculation."""
 
-    def enumerate(self) -> None:
-        """Called before a goal begins on its endless answers."""
+    def starved(self) -> None:
+        """Called before a goal goes ahead without what it needs, as on a list of unknown length."""
 
     def run(self, state: State, *goals: Goal) -> Iterator[State | None]:
         """Yield each answer's state, which is good until the next is asked for.
@@ -93,9 +95,11 @@ class Search:
             task.fail()
         task.right = _first_live(task.right)
         task.credit += fuel * COPIES_PER_FUEL
-        if task.choices and task.credit >= sum(task.choices[0][3]):
-            task.credit = 0
-            task.split()
+        if task.choices:
+            *_, sizes = task.choices[0]
+            if task.credit >= sum(sizes):
+                task.credit = 0
+                task.split()
 
 
 def _first_live(task: Task | None) -> Task | None:

@@ -1,17 +1,14 @@
 """Bringing waiting constraints to a decision when no other goal is left to do it."""
 
-from relational.logic.goal import Constraint, Control, Step
+from relational.logic.goal import Constraint, Control, Occasion, Step
 from relational.logic.search import Task
 
 
 class Settle(Control):
-    """Force the waiting constraints until none can go further.
+    """Force the waiting constraints until none can go further."""
 
-    It is `final` at the end of a query. Before a foreign goal, more may still become known.
-    """
-
-    def __init__(self, final: bool) -> None:
-        self.final = final
+    def __init__(self, occasion: Occasion) -> None:
+        self.occasion = occasion
 
     def step(self, task: Task) -> Step:
         state = task.state
@@ -21,13 +18,13 @@ class Settle(Control):
         for constraint in state.constraints():
             classes.setdefault(type(constraint), []).append(constraint)
         for cls in sorted(classes, key=lambda cls: cls.rank):
-            goal = cls.force(classes[cls], state, self.final)
+            goal = cls.force(classes[cls], state, self.occasion)
             if goal is not None:
                 task.push(self)
                 return goal
-        if self.final:
+        if self.occasion is not Occasion.FOREIGN:
             task.raise_postponed()
         return True
 
 
-SETTLE, FINISH = Settle(final=False), Settle(final=True)
+FINISH = Settle(Occasion.END)

@@ -1,5 +1,6 @@
 """Unification, with the occurs check and without recursion."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from itertools import islice
 from typing import Any
@@ -17,11 +18,13 @@ from relational.logic.terms import (
     SEGMENT,
     TUPLE,
     VAR,
+    Node,
     Segment,
     Term,
     Token,
     all_plain,
     parts,
+    segment,
     shape,
     uncons,
 )
@@ -117,6 +120,9 @@ class Substitution:
         if OBJECT in (ku, kv):
             return self._decompose_objects(u, v)
         if ku in (ATOM, RECORD) or kv in (ATOM, RECORD):
+            for term in (u, v):
+                if isinstance(term, Node):
+                    term.check_is_term()
             if ku != kv:
                 return () if ATOM in (ku, kv) and u == v else None
             return zip(parts(u, ku), parts(v, kv), strict=True) if shape(u) == shape(v) else None
@@ -126,9 +132,16 @@ class Substitution:
         return None
 
     def _decompose_objects(self, u: Term, v: Term) -> Pairs | None:
+        for cell, items in ((u, v), (v, u)):
+            if KINDS[type(cell)] in (PAIR, SEGMENT) and isinstance(items, range | deque):
+                return [(cell, segment(items if isinstance(items, range) else tuple(items), ()))]
         u, v = self.reify((u, v))
         if isinstance(u, Mapping) and isinstance(v, Mapping):
-            return [(u[key], v[key]) for key in u] if u.keys() == v.keys() else None
+            if u.keys() == v.keys():
+                return [(u[key], v[key]) for key in u]
+            if variables(list(u.keys() ^ v.keys())):
+                raise TypeError(f"{u} and {v} cannot be matched until their keys have values")
+            return None
         if isinstance(u, Set) and isinstance(v, Set):
             if not variables((u, v)):
                 return () if u == v else None
@@ -152,6 +165,10 @@ class Substitution:
                 seen[inner.token] = None
             elif kind != ATOM and (key := (_COMPOUND, id(inner))) not in seen:
                 seen[key] = inner  # Kept alive, so that its `id` is not used again.
+                if isinstance(inner, Node):
+                    inner.check_is_term()
+                    stack += variables(inner).values()  # A goal may rightly hold arithmetic.
+                    continue
                 held = (inner.items, inner.rest) if kind == SEGMENT else parts(inner, kind)
                 if not all_plain(held):
                     stack += held

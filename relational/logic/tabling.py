@@ -11,11 +11,11 @@ from collections.abc import Hashable, Set
 from typing import TYPE_CHECKING
 
 from relational.logic.answers import residue
-from relational.logic.foreign import host_allows
-from relational.logic.goal import Control, Eq, Goal, Step
+from relational.logic.foreign import host_allows, refuse_host_constraints
+from relational.logic.goal import Control, Eq, Goal, Occasion, Step
 from relational.logic.reify import rename, variables, variant
 from relational.logic.search import Task
-from relational.logic.settle import FINISH
+from relational.logic.settle import Settle
 from relational.logic.state import State
 from relational.logic.tabulate import Row
 from relational.logic.terms import Term, Token, made_from_now
@@ -37,28 +37,31 @@ def consult(task: Task, call: Call) -> Goal:
     """The goal that gives the answers of `call`, which is reified."""
     task.search.commit()
     task.raise_postponed()
-    tables = task.search.tables
-    key = call.head, call.keywords, variant(call.args)[0]
+    tables, unknowns = task.search.tables, tuple(variables(call.args).values())
+    attributes = _attributes(task.state, unknowns)
+    key = call.head, call.keywords, variant((*call.args, *attributes))[0]
     if key not in tables:
         tables[key] = AnswerTable()
-        task.spawn(_producer(task, call, tables[key]))
-    return Consume(tables[key], tuple(variables(call.args).values()), 0)
+        produce = Produce(tables[key], call, attributes)
+        producer = Task(task.search, State())
+        producer.scope = task.scope._replace(depth=task.scope.depth + 1, recursive=True)
+        producer.push(*produce.given, produce.call.body(), Settle(Occasion.TABLE), produce)
+        task.spawn(producer)
+    return Consume(tables[key], unknowns, 0)
 
 
-def _producer(task: Task, call: Call, table: AnswerTable) -> Task:
-    produce = Produce(table, call)
-    producer = Task(task.search, State())
-    producer.scope = task.scope._replace(depth=task.scope.depth + 1, recursive=True)
-    producer.push(produce.call.body(), FINISH, produce)
-    return producer
+def _attributes(state: State, term: Term) -> list[Goal]:
+    """What is known of the term's variables, such as domains. It may be what ends a recursion."""
+    held = variables(term) if state.attributes else ()
+    return [state.attributes[token].alone(state) for token in held if token in state.attributes]
 
 
 class Produce(Control):
     """Enter an answer in the table, if it is new."""
 
-    def __init__(self, table: AnswerTable, call: Call) -> None:
+    def __init__(self, table: AnswerTable, call: Call, attributes: list[Goal]) -> None:
         self.table, self.is_local = table, made_from_now()
-        self.call: Call = rename(call)
+        self.call, self.given = rename((call, attributes))
         self.unknowns = tuple(variables(self.call.args).values())
         self.locals: set[Token] = set()
 
@@ -78,7 +81,9 @@ class Produce(Control):
             return False
         held = variables((self.unknowns, state.constraints()), state.bindings)
         self._check_locals(held.keys() | state.bindings.keys())
-        values, waiting = state.reify(self.unknowns), tuple(residue(state, self.unknowns))
+        refuse_host_constraints(state, self.call)
+        values, constraints = state.reify(self.unknowns), residue(state, self.unknowns)
+        waiting = (*_attributes(state, (values, constraints)), *constraints)
         key, ground = variant((*values, *waiting))
         if key not in table.keys:
             table.keys.add(key)

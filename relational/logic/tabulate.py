@@ -146,7 +146,7 @@ class Speculation(Search):
     def commit(self) -> None:
         raise _GiveUpError
 
-    def enumerate(self) -> None:
+    def starved(self) -> None:
         raise _EndlessError
 
 

@@ -81,10 +81,16 @@ def record(name: str, fields: str | Iterable[str]) -> type[Any]:
 
 
 class Node:
-    """A goal or an expression. It is a term too, so it can be reified and renamed."""
+    """A goal or an expression, which can be reified and renamed like a term.
+
+    If two of one class can differ in more than their `args`, `head` holds the difference.
+    """
 
     __slots__ = ("args",)
     args: tuple[Term, ...]
+
+    def check_is_term(self) -> None:
+        """Raise if it must not be unified."""
 
     def with_args(self, args: Iterable[Term]) -> Self:
         twin = copy(self)
@@ -137,8 +143,11 @@ def uncons(term: Term, kind: int) -> tuple[Term, Term] | None:
 
 
 def freeze(term: Term) -> Term:
-    """Read a one-shot iterator now, so that a goal can be run more than once."""
-    return tuple(term) if KINDS[type(term)] == OBJECT and isinstance(term, Iterator) else term
+    """An argument as a term. A one-shot iterator is read now, so a goal can run more than once."""
+    kind = KINDS[type(term)]
+    if kind == RECORD and isinstance(term, Node):
+        term.check_is_term()
+    return tuple(term) if kind == OBJECT and isinstance(term, Iterator) else term
 
 
 class _Kinds(dict[type, int]):
@@ -180,10 +189,9 @@ def _classify(cls: type) -> int:
 
 def _fields(term: Term) -> list[str]:
     if hasattr(term, "__dataclass_fields__"):
-        declared = term.__dataclass_fields__.items()
-        own = getattr(term, "__dict__", ())
-        # A class variable is listed with the fields, but belongs to no instance.
-        return [n for n, f in declared if f.compare and (n in own or not own) and hasattr(term, n)]
+        from dataclasses import fields  # Slow to import, but the term's class has done so.
+
+        return [field.name for field in fields(term) if field.compare and hasattr(term, field.name)]
     return list(term.__slots__) if hasattr(term, "__slots__") else sorted(vars(term))
 
 

@@ -62,13 +62,17 @@ def test_a_result_matches_the_float_that_prints_as_it(equation, value):
     assert repr(run(0, x, equation)) == "(Fraction(3, 10),)"
 
 
+def test_each_root_comes_once():
+    assert len(run(0, (x, y), X**2 + Y**2 == 1, Y == X**2)) == 2
+
+
 def test_a_root_that_has_no_formula():
     [root] = run(0, x, X**5 - x - 1 == 0)
     assert float(root) == pytest.approx(1.1673039782614187)
 
 
 @pytest.mark.parametrize(
-    "goals", [[X + y == 10], [X > 3], [Eq(sympy.sin(X), 0)], [sympy.sin(X) > 0, X > 7]]
+    "goals", [[X + y == 10], [X > 3], [0**X == 0], [Eq(sympy.sin(X), 0)], [sympy.sin(X) > 0, X > 7]]
 )
 def test_endless_solutions_stay_on_the_answer(goals):
     [answer] = run(0, x, *goals)

@@ -105,7 +105,7 @@ def test_negation_never_guesses():
     [answer] = run(0, x, noto(has_child(x)))
     assert repr(pending(answer)) == "(noto(has_child(~x)),)"
     assert pending(run(0, x, noto(neq(x, 1)))[0])
-    with pytest.raises(UndecidedError, match="inside a @relation"):
+    with pytest.raises(UndecidedError, match="negate a call of that relation"):
         run(0, x, people, noto(parent(x, y)))
 
 

@@ -7,6 +7,7 @@ from kanren.constraints import neq as kanren_neq
 
 from relational import (
     Relation,
+    UndecidedError,
     appendo,
     conde,
     conso,
@@ -95,3 +96,11 @@ def test_kanrens_constraints_survive_our_goals():
 def test_negating_a_foreign_goal():
     assert run(0, x, noto(kanren.membero(x, (1,))), membero(x, (1, 2))) == (2,)
     assert kanren.run(0, x, noto(kanren.eq(x, 1)), kanren.membero(x, (1, 2))) == (2,)
+
+
+def test_kanrens_constraints_are_not_lost_in_a_table_or_a_negation():
+    not_one = relation(tabled=True)(lambda n: kanren_neq(n, 1))
+    assert run(0, x, membero(x, (1, 2)), not_one(x)) == (2,)
+    for goal in (not_one(x), noto(kanren_neq(x, 1))):
+        with pytest.raises(UndecidedError, match="kanren's own"):
+            run(0, x, goal)

@@ -145,3 +145,31 @@ def test_the_older_kanren_fork_is_detected(tmp_path):
     (tmp_path / "kanren-0.3.0.dist-info").mkdir()
     result = python(f"import sys; sys.path.insert(0, {str(tmp_path)!r}); import relational")
     assert "pip uninstall -y kanren" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "build",
+    [
+        lambda sum_: eq(sum_, 2),
+        lambda sum_: eq((sum_,), (2,)),
+        lambda sum_: eq(y, (sum_,)),
+        lambda sum_: neq((sum_, 0), (num(x) + 0, 0)),
+        lambda sum_: relational.distincto([sum_, 2]),
+        lambda sum_: relational.all_domaino([sum_], range(3)),
+        lambda sum_: relational.ntho(sum_, (1, 2, 3), y),
+        lambda sum_: Relation()(sum_),
+    ],
+)
+def test_arithmetic_is_not_mistaken_for_a_structure(build):
+    with pytest.raises(TypeError, match=r"num\(v\) == ~x \+"):
+        run(0, x, eq(x, 1), build(num(x) + 1))
+
+
+def test_a_function_that_looks_inside_an_argument_waits_for_its_value():
+    first = relation(lambda item, items: eq(item, items[0]))
+    assert run(0, x, relational.permuteo((1, 2), y), first(x, y)) == (1, 2)
+    assert run(0, x, first(x, y), membero(y, ((1,), (2,)))) == (1, 2)
+    name = relation(lambda n, text: eq(text, {1: "one", 2: "two"}[n]))
+    assert run(0, x, name(y, x), relational.domaino(y, (1, 2))) == ("one", "two")
+    with pytest.raises(TypeError, match="no value yet"):
+        run(0, x, first(x, y))

@@ -108,6 +108,8 @@ def test_open_tails():
 
 def test_ranges_are_lists():
     assert run(0, x, appendo(range(2), range(2), x)) == ((0, 1, 0, 1),)
+    assert run(0, x, appendo((0,), (x, 2), range(3))) == (1,)
+    assert run(0, x, membero("a", range(10**12))) == ()
     assert run(0, x, eq(x, 10**11), membero(x, range(10**12))) == (10**11,)
 
 

@@ -4,11 +4,14 @@ from hypothesis import strategies as st
 
 from relational import (
     Relation,
+    appendo,
     conde,
+    domaino,
     eq,
     facts,
     lall,
     lany,
+    lengtho,
     membero,
     neq,
     noto,
@@ -118,3 +121,36 @@ def test_a_variable_from_outside_is_refused(leak, wrap):
     leaky = relation(tabled=True)(lambda a: wrap(leak)(a))
     with pytest.raises(ValueError, match="Pass that as an argument"):
         run(0, x, eq(y, 1), leaky(x))
+
+
+def test_a_list_that_a_table_makes_can_become_a_tuple_or_a_list():
+    single = relation(tabled=True)(lambda items: lengtho(items, 1))
+    for items in ((1,), [1]):
+        assert run(0, x, single(x), eq(x, items)) == (items,)
+    assert run(0, x, single(x), membero(1, x)) == ([1],)
+
+
+def test_a_tabled_call_knows_the_domains_and_lengths_of_its_arguments():
+    @relation(tabled=True)
+    def triangle(n, total):
+        m, rest = var(), var()
+        more = [num(n) > 0, num(m) == num(n) - 1, triangle(m, rest), num(total) == num(rest) + n]
+        return conde([eq(n, 0), eq(total, 0)], more)
+
+    assert sorted(run(0, y, domaino(x, range(5)), triangle(x, y), timeout=30)) == [0, 1, 3, 6, 10]
+    has_two = relation(tabled=True)(lambda items: membero(2, items))
+    assert set(run(0, x, appendo(x, y, (1, 2, 3)), has_two(x), timeout=30)) == {(1, 2), (1, 2, 3)}
+
+
+def test_constraints_that_print_alike_are_both_kept():
+    small, big = relation(lambda n: eq(n, 1)), relation(lambda n: eq(n, 3))
+    middle = relation(tabled=True)(lambda n: lall(noto(small(n)), noto(big(n))))
+    assert run(0, x, middle(x), membero(x, (1, 2, 3))) == (2,)
+
+
+def test_negations_share_what_they_learn_of_tabled_calls():
+    @relation(tabled=True)
+    def wins(heap):
+        return lany(noto(wins(heap - take)) for take in (1, 2, 3) if take <= heap)
+
+    assert sorted(run(0, x, membero(x, range(57, 62)), wins(x), timeout=30)) == [57, 58, 59, 61]

@@ -93,6 +93,8 @@ def test_a_dicts_keys_are_reified_too():
 def test_terms_that_cannot_be_matched_soundly_are_refused():
     with pytest.raises(TypeError, match="several ways"):
         run(0, x, eq({x, y}, {1, 2}))
+    with pytest.raises(TypeError, match="keys have values"):
+        run(0, x, neq({x: 1}, {"a": 1}))
     with pytest.raises(TypeError, match="only once"):
         run(0, x, eq(x, (iter([1]),)))
 
@@ -153,3 +155,16 @@ def test_record_fills_in_what_is_left_out():
         House(colour="red")
     with pytest.raises(TypeError, match="once"):
         House("red", color="red")
+
+
+def test_inherited_slots_count_as_fields():
+    @dataclass(slots=True)
+    class Base:
+        a: object
+
+    @dataclass
+    class Derived(Base):
+        b: object
+
+    assert run(0, x, eq(Derived(1, x), Derived(2, 3))) == ()
+    assert run(0, x, eq(Derived(x, 3), Derived(2, 3))) == (2,)
