@@ -31,6 +31,8 @@ ratings: 4 stars, 4.5 stars, 5 stars | got half a star more than Ben | 1
 centuries: 12th century, 13th century, 14th century | is older than Ben | <
 years: 200 years ago, 300 years ago, 400 years ago | is older than Ben | >
 years: 200 years ago, 300 years ago, 400 years ago | lived 100 years before Ben | 1
+decades: 1950s, 1960s, 1970s | is a decade older than Ben | -1
+lanes: 5, 6, 7 | bowls one lane to the left of Ben | -1
 ages: 7, 9, 11 | was born before Ben | >
 ranks: 1, 2, 3 | has a higher rank than Ben | <
 ranks: 1, 2, 3 | has a higher rank number than Ben | >

@@ -75,6 +75,7 @@ def test_questions(question, expected):
     [
         "Who does not have the cat?",
         "Who lives next to Ben?",
+        "Who lives next to the man who admires Ann?",
         "Who lives directly left of Ann?",
         "Who does not live next to Ann?",
         "Does Ann have the cat?",

@@ -50,6 +50,13 @@ def table(header, text):
 READ = table(
     STREET,
     """
+House 1 belongs to the Dane. => dane = 1
+The man in house 2 is older than Ben. => age(2) > age(Ben)
+Ann is not as old as Ben. => age(Ben) > age(Ann)
+Ann steers clear of milk. => Ann != milk
+The red house shares a wall with the blue house. => |red - blue| = 1
+Ann lives immediately to the right (your right) of Ben. => Ann = Ben + 1
+Ann is older than Ben but younger than Cy. => age(Ann) > age(Ben) and age(Ann) < age(Cy)
 Ann has the cat. => Ann = cat
 Ann adores cats => Ann = cat
 The Danish man sips green tea. => dane = "green tea"

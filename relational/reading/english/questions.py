@@ -56,8 +56,10 @@ def question(setting: Setting, text: str, line: int | None) -> Asked:
     # In "who lives next to the cat's owner", all that is asked comes before the relation.
     around = symbols[0].before if related else sentence.words
     spoken = keys(word for word in around if word not in symbols[0].words)
-    if spoken[0] in ("who", "whom"):
-        connections.check(setting, symbols[0])
+    if related or spoken[0] in ("who", "whom"):
+        for symbol in symbols:
+            if symbol.is_name:
+                connections.check(setting, symbol)
     house = Number(1) if related else house_of(setting, symbols[0])
     own = setting.topic(house) if isinstance(house, Value) else None
     topic = _asked([topic for topic in setting.topics if topic is not own], spoken, setting)

@@ -14,6 +14,9 @@ from relational.puzzle.formula import (
     unknowns,
 )
 from relational.reading.english.setting import Setting
+from relational.reading.english.vocabulary import stem, words
+
+_PLACES = frozenset(map(stem, words("place")))
 
 
 def order_by(setting: Setting, formal: Sequence[Formula], clues: int) -> str | None:
@@ -24,6 +27,8 @@ def order_by(setting: Setting, formal: Sequence[Formula], clues: int) -> str | N
         is_implied = setting.uses_street and not setting.has_street
         kinds = {"place", "floor", "rank", "sequence"} if is_implied else {"place"}
         if is_english and topic.kinds & kinds and topic.counts_houses:
+            return topic.name
+        if is_implied and topic.naming & _PLACES and topic.is_consecutive:
             return topic.name
     if setting.has_street or setting.uses_street or not is_english:
         return None

@@ -86,11 +86,19 @@ class Topic:
         numbers = self.numbers if self.calendar == "amount" else None
         return sorted(numbers or ()) == list(range(1, len(self.values) + 1))
 
+    @property
+    def is_consecutive(self) -> bool:
+        """True if the values are numbers with none left out, as rooms 101 to 104 are."""
+        numbers = self.numbers if self.calendar == "amount" else None
+        return {b - a for a, b in pairwise(sorted(numbers or ()))} == {1}
+
     def _unit(self) -> Unit | None:
         if self.calendar != "amount":
             return vocabulary.unit(_CALENDAR_UNITS.get(self.calendar or "", ""))
         if re.fullmatch(rf"{scales.FEET_AND_INCHES}|[\d.]+(?: in\.?|\")", self.texts[0]):
             return vocabulary.unit("inch")
+        if all(re.fullmatch(r"\d{3}0'?s", text) for text in self.texts):
+            return vocabulary.unit("year")
         spoken = [key for words in self.words[-1:] for key in keys(words)] + self.title
         if unit := next(filter(None, map(vocabulary.unit, spoken)), None):
             return unit
