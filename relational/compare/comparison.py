@@ -31,7 +31,7 @@ class Engine(NamedTuple):
 
 # Ours is first, since the others are held against it, and the slow ones are last.
 ENGINES = {
-    "relational": Engine(ours.propagate, "steps"),
+    "relational": Engine(ours.propagate, "nodes"),
     "prolog": Engine(partial(swipl.exported, to_prolog), "inferences"),
     "clpfd": Engine(partial(swipl.exported, to_clpfd), "inferences"),
     "backtracking": Engine(backtracking.backtrack, "nodes"),

@@ -19,9 +19,9 @@ class Meter:
         """Start again, so that loading a library is not counted as solving."""
         self._clock, self._start = Clock(self.timeout), perf_counter()
 
-    def step(self) -> None:
-        """Count one piece of work, or raise TimeLimitError."""
-        self.work = (self.work or 0) + 1
+    def step(self, pieces: int = 1) -> None:
+        """Count some work, or raise TimeLimitError."""
+        self.work = (self.work or 0) + pieces
         self._clock.check()
 
     @property

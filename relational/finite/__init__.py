@@ -6,6 +6,7 @@ the variable may still take the value `v`.
     constraints   what can be said: tables, all-different, conjunction and disjunction
     propagation   narrowing domains until no constraint has more to say
     search        depth-first search, which hands over to SAT once it stalls
+    matching      what counting shows of an all-different
     sat           the same constraints as clauses, for PySAT
     analysis      counts, possible values and minimal conflicts
 

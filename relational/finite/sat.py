@@ -6,7 +6,7 @@ with an *escape*: a list of literals, any of which frees it from holding.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations, count
 
@@ -51,14 +51,18 @@ def fits(problem: Problem) -> bool:
 
 
 def solutions(
-    problem: Problem, excluded: Iterable[Sequence[tuple[int, int]]], tick: Tick
+    problem: Problem,
+    excluded: Iterable[Sequence[tuple[int, int]]],
+    tick: Tick,
+    visited: Callable[[int], object] | None = None,
 ) -> Iterator[Row]:
     """Each solution that extends none of the `excluded` lists of (variable, value)."""
     with Gluecard4() as solver:
         encoding = _Encoding(problem, solver, tick)
         for assignment in excluded:
-            encoding.forbid(assignment)
-        while (solution := encoding.solve()) is not None:
+            if all(problem.domains[x] >> value & 1 for x, value in assignment):
+                encoding.forbid(assignment)
+        while (solution := encoding.solve(visited)) is not None:
             yield solution
             encoding.forbid(enumerate(solution))
 
@@ -73,17 +77,21 @@ class _Encoding:
         self.solver, self.tick, self.domains = solver, tick, problem.domains
         self.add = solver.add_clause
         self.fresh = count(1)
+        self.decisions = 0
         self.predicates: list[tuple[Predicate, list[int]]] = []
         self.literals: list[dict[int, int]] = [{} for _ in problem.domains]
         for constraint in self._share_literals(list(conjuncts(problem.constraints))):
             self._encode(constraint, [])
 
-    def solve(self) -> Row | None:
+    def solve(self, visited: Callable[[int], object] | None) -> Row | None:
         while True:
             self.tick()
             self.solver.prop_budget(_SLICE)
             # Without expect_interrupt, PySAT would put its own SIGINT handler in place of Python's.
             satisfiable = self.solver.solve_limited(expect_interrupt=True)
+            if visited:
+                before, self.decisions = self.decisions, self.solver.accum_stats()["decisions"]
+                visited(self.decisions - before)
             if satisfiable is False:
                 return None
             if satisfiable:

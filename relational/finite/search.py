@@ -1,6 +1,6 @@
 """Find solutions: by propagation and branching at first, and by SAT once that stalls."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from math import inf
 from typing import NamedTuple
 
@@ -31,11 +31,13 @@ def solutions(
     *,
     budget: float | None = None,
     prefer: Sequence[int] | None = None,
+    visited: Callable[[int], object] | None = None,
 ) -> Iterator[Row]:
     """Each solution once, lazily, as a value for every variable.
 
     SAT takes over after `budget` dead ends with no solution between them: at once for 0, and
     never for `math.inf`. `prefer` holds a mask of values to try first for each variable.
+    `visited` is told of nodes as they are searched, and SAT's decisions count as nodes.
 
     >>> from relational.finite.constraints import AllDifferent
     >>> list(solutions(Problem([0b011, 0b110], [AllDifferent((0, 1))])))
@@ -54,12 +56,16 @@ def solutions(
     while stack:
         domains, variables, path = stack.pop()
         if dead_ends >= budget:
-            from relational.finite import sat
+            from relational.finite import matching, sat
 
+            if (tight := matching.tightened(Problem(root, problem.constraints), tick)) is None:
+                return
             if sat.fits(problem):
-                yield from sat.solutions(Problem(root, problem.constraints), _explored(path), tick)
+                yield from sat.solutions(tight, _explored(path), tick, visited)
                 return
             budget = inf
+        if visited:
+            visited(1)
         if path and not network.propagate(
             domains, [path.variable], network.watchers[path.variable]
         ):

@@ -50,6 +50,11 @@ def html(blocks: Iterable[Block]) -> str:
     return f'<div class="tex2jax_ignore mathjax_ignore">{content}</div>'
 
 
+def notes(remarks: Iterable[str]) -> list[str]:
+    """The paragraph of remarks on how a puzzle was read."""
+    return [f"Note: {remark}" for remark in remarks]
+
+
 def width(cell: str) -> int:
     """How many columns of a terminal `cell` fills."""
     if cell.isascii():

@@ -14,7 +14,7 @@ Each of `clues`, with `rules`, says exactly what its formula says, and nothing t
 say. A solution here is a tuple of house numbers, from 1, indexed by `Value.variable`.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
 from math import factorial
@@ -88,8 +88,11 @@ class Model:
                 defined[variable] = definition
         return Problem(domains, [*constraints, *defined.values()])
 
-    def solutions(self, clues: Iterable[Lowered] | None = None) -> Iterator[Houses]:
-        rows, values = search.solutions(self.problem(clues), self.clock.check), len(self.domains)
+    def solutions(
+        self, clues: Iterable[Lowered] | None = None, visited: Callable[[int], object] | None = None
+    ) -> Iterator[Houses]:
+        rows = search.solutions(self.problem(clues), self.clock.check, visited=visited)
+        values = len(self.domains)
         while True:
             # Predicates run goals as the search goes, and those must keep our time too.
             with _keeping(self.clock):

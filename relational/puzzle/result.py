@@ -131,7 +131,7 @@ class Result:
 
     def blocks(self) -> list[display.Block]:
         """The report that `repr`, notebooks and the command show."""
-        return [[f"Note: {note}" for note in self.puzzle.notes], *self._findings()]
+        return [display.notes(self.puzzle.notes), *self._findings()]
 
     def _findings(self) -> list[display.Block]:
         grid = self.puzzle.grid

@@ -57,12 +57,13 @@ class Explainer:
         steps = self._proof(self.ladder.board(), [])
         houses = self._houses(variable)
         marks = [mark for step in steps for mark in step.concludes]
+        notes = display.notes(self.puzzle.notes)
         if len(houses) == 1:
             goals = [mark for mark in marks if mark.holds and row >> mark.cell & 1]
-            return self._explanation(proof.behind(steps, goals))
+            return self._explanation(proof.behind(steps, goals), [notes])
         goals = [mark for mark in marks if self.cells.ruled_out(mark) & row]
         options = f"{words.names[variable]} can {words.be_in} {words.houses(houses, 'or')}"
-        ending = [[f"The clues run out here: {options}."]]
+        ending = [[f"The clues run out here: {options}."], notes]
         return self._explanation(proof.behind(steps, goals), ending)
 
     def hint(self, known: Iterable[str]) -> Explanation:
@@ -78,9 +79,11 @@ class Explainer:
         elif not steps:
             is_solved = before.bit_count() == len(self.puzzle.grid.values)
             ending = ["The puzzle is solved." if is_solved else "The clues settle nothing more."]
+        # A fact may be a mistake only because a clue was not read as the user reads it.
+        notes = display.notes(self.puzzle.notes if mistakes else ())
         facts = self._facts([*self.cells.pins, *given])
         return replace(
-            self._explanation([], [ending]),
+            self._explanation([], [ending, notes]),
             steps=tuple(map(self._step, steps[:1])),
             known=facts,
             mistakes=tuple(mistakes),

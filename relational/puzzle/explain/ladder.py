@@ -11,10 +11,11 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Any, NamedTuple
 
+from relational.finite import matching
 from relational.finite.constraints import Tick, members
 from relational.puzzle.explain import premises
 from relational.puzzle.explain.cells import Cells
-from relational.puzzle.explain.premises import Both, CluePremise, Line, ListedClue, Premise
+from relational.puzzle.explain.premises import Both, CluePremise, Crowd, Line, ListedClue, Premise
 from relational.puzzle.explain.rules import GRADES, Rule
 from relational.puzzle.lowering import Lowered
 from relational.puzzle.model import Model
@@ -188,6 +189,16 @@ class Ladder:
                 tight = [line for line in category if (candidates & line.scope).bit_count() == 2]
                 yield from (Both(*two) for two in combinations(tight, 2))
         yield from (clue for clue in self.clues if isinstance(clue, ListedClue))
+
+    def crowd(self, board: Board) -> Deduction | None:
+        """More values than the houses left to them, which suppositions would take ages to show."""
+        cells = self.cells
+        for first in range(0, cells.variable_count, cells.size):
+            domains = [cells.domain(board.candidates, x) for x in range(first, first + cells.size)]
+            if crowded := matching.crowd(domains):
+                premise = Crowd(cells, [first + index for index in crowded])
+                return Deduction(Rule.COUNTING, premise, 0, cells.sanity)
+        return None
 
     def two_clues(self, board: Board) -> Deduction | None:
         """One cell that two clues rule out, from the two with the fewest cases that do."""

@@ -1,4 +1,4 @@
-"""What a step can argue from: a line of the grid, a clue, or two of those together.
+"""What a step can argue from: a line of the grid, a clue, two of those together, or a crowd.
 
 Nearly every argument is one by *cases*: list the ways in which the premise can still hold, and
 rule out what all of them rule out. A clue's cases come from its constraint in the puzzle's model.
@@ -6,9 +6,10 @@ rule out what all of them rule out. A clue's cases come from its constraint in t
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import groupby
 from math import inf, perm, prod
+from operator import or_
 from typing import NamedTuple
 
 from relational.finite import search
@@ -60,6 +61,20 @@ class Line(Choice):
 
     def cases(self, candidates: int) -> list[Case]:
         return [Case(1 << it, self.cells.rivals(it)) for it in members(candidates & self.scope)]
+
+
+class Crowd(Premise):
+    """Some values of one category need a house each."""
+
+    def __init__(self, cells: Cells, variables: Sequence[int]) -> None:
+        self.cells, self.variables = cells, variables
+        self.scope = sum(map(cells.row, variables))
+
+    def houses(self, candidates: int) -> int:
+        return reduce(or_, (self.cells.domain(candidates, x) for x in self.variables))
+
+    def refutes(self, candidates: int, among: int) -> int:
+        return among if self.houses(candidates).bit_count() < len(self.variables) else 0
 
 
 class Both(Premise):

@@ -13,6 +13,7 @@ class Rule(StrEnum):
     CLUE = "a clue with known facts"
     PAIR = "a pair"
     TWO_CLUES = "two clues together"
+    COUNTING = "too few houses"
     SUPPOSITION = "a supposition"
 
     @property
@@ -25,5 +26,10 @@ class Rule(StrEnum):
         return _GRADES.get(self, "easy")
 
 
-_GRADES = {Rule.PAIR: "medium", Rule.TWO_CLUES: "hard", Rule.SUPPOSITION: "expert"}
-GRADES = ("easy", *_GRADES.values())
+_GRADES = {
+    Rule.PAIR: "medium",
+    Rule.TWO_CLUES: "hard",
+    Rule.COUNTING: "expert",
+    Rule.SUPPOSITION: "expert",
+}
+GRADES = tuple(dict.fromkeys(rule.grade for rule in Rule))

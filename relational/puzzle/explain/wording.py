@@ -6,7 +6,7 @@ from relational.finite.constraints import members
 from relational.puzzle.clues import ParsedClue
 from relational.puzzle.explain.cells import Cells
 from relational.puzzle.explain.phrases import Phrases, listed
-from relational.puzzle.explain.premises import Both, CluePremise, Line, ListedClue, Premise
+from relational.puzzle.explain.premises import Both, CluePremise, Crowd, Line, ListedClue, Premise
 from relational.puzzle.explain.proof import Inference, Refutation
 from relational.puzzle.explain.rules import Rule
 from relational.puzzle.grid import Grid
@@ -32,6 +32,8 @@ class Wording(Phrases):
                 return self._last_place(step)
             case Line():
                 return self._last_value(step)
+            case Crowd() as crowd:
+                return self._crowd(step, crowd)
             case Both(parts=(ListedClue() as one, ListedClue() as other)):
                 variables = [*dict.fromkeys([*one.variables, *other.variables])]
                 return self._since(step, variables, self._two_clues(step, one, other))
@@ -90,6 +92,13 @@ class Wording(Phrases):
             return f"Since {grounds}, they fill both, which {outcome}."
         grounds = f"only {self.values(variables)} can still {self.be_in} {houses}"
         return f"Since {grounds}, both are needed there, which {outcome}."
+
+    def _crowd(self, step: Inference, crowd: Crowd) -> str:
+        houses = self.houses(members(crowd.houses(self.cells.left_by(step.because))), "or")
+        return (
+            f"Since {self.values(crowd.variables)} can only {self.be_in} {houses}, "
+            f"there are too few {self.place}s for these {len(crowd.variables)} values."
+        )
 
     def _claim(self, step: Inference, clue: CluePremise) -> str:
         """A clue needs a house for one of its values, though it does not say for which."""

@@ -70,7 +70,7 @@ def test_hard_puzzles_are_explained_in_full_with_nothing_spare(samples):
         assert solution <= known
         assert not unused(explanation.steps, solution)
     rules = {step.rule for *_, explanation in samples for step in explanation.steps}
-    assert rules == set(Rule) - {Rule.ORDER}
+    assert rules == set(Rule) - {Rule.ORDER, Rule.COUNTING}
 
 
 def test_each_step_quotes_its_clues(samples):
@@ -100,7 +100,7 @@ def test_a_false_clue_leads_to_a_contradiction(samples):
         assert not unused(steps, [])
 
 
-def test_suppositions_nest_where_one_is_not_enough():
+def test_a_crowd_is_refuted_by_counting_or_else_by_nested_suppositions(monkeypatch):
     puzzle = Puzzle({"x": list("abcdefgh")}, [f"{value} < 5" for value in "abcde"])
 
     def is_possible(clues, facts, placed=()):
@@ -114,6 +114,13 @@ def test_suppositions_nest_where_one_is_not_enough():
             and all((house == h) == holds for _, v, h, holds in facts if v == value)
         )
 
+    steps = puzzle.explain().steps
+    check(steps, is_possible)
+    assert steps[-1].text == (
+        "Since a, b, c, d and e can only be in house 1, 2, 3 or 4, "
+        "there are too few houses for these 5 values."
+    )
+    monkeypatch.setattr(Ladder, "crowd", lambda *_: None)
     steps = puzzle.explain().steps
     check(steps, is_possible)
     assert not steps[-1].concludes
@@ -138,3 +145,12 @@ def test_following_hints_solves_the_puzzle(samples):
             assert len(steps) == 1
             known = sorted(check(steps, sample.is_possible, known))
         assert {(c, v): house for c, v, house, holds in known if holds} == sample.solution
+
+
+def test_a_large_crowd_needs_no_supposition():
+    values = [f"v{i}" for i in range(30)]
+    steps = Puzzle({"x": values}, [f"{v} < 20" for v in values[:20]]).explain(timeout=60).steps
+    assert [step.rule for step in steps] == [Rule.CLUE_ALONE] * 20 + [Rule.COUNTING]
+    assert {(fact.value, fact.house, fact.holds) for fact in steps[-1].because} == {
+        (value, house, False) for value in values[:20] for house in range(20, 31)
+    }
