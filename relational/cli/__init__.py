@@ -5,8 +5,9 @@ a line in `main.COMMANDS`. Commands share:
 
     options      the PUZZLE argument with --relations and --left-of; --json, --jobs, --timeout
     batch        one job for each puzzle of a file: in order, in parallel, with progress
+    alarm        a time limit on a whole job
     relations    loading a user's Python file
-    terminal     exit statuses, messages, the progress bar
+    terminal     exit statuses, the standard streams, messages, the progress bar
 
 `main` deals with PuzzleError, TimeLimitError, closed pipes and Ctrl-C, so commands need not.
 """

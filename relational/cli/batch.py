@@ -2,7 +2,6 @@
 
 import os
 import signal
-import threading
 from argparse import Namespace
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -12,9 +11,8 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from relational.cli import relations
 from relational.cli.terminal import Exit, Progress, complain
-from relational.logic import TimeLimitError
 from relational.puzzle import PuzzleError
-from relational.puzzle.model import time_limit
+from relational.puzzle.errors import harmless
 from relational.reading import Record, records
 
 if TYPE_CHECKING:
@@ -25,7 +23,6 @@ Write = Callable[[str], object]
 
 _MAX_JOBS = 61  # The most that Windows allows.
 _QUEUED_PER_JOB = 16
-_GRACE = 0.25
 
 
 class Outcome(NamedTuple):
@@ -33,6 +30,24 @@ class Outcome(NamedTuple):
 
     status: Exit
     complaint: str = ""
+
+
+def failure(error: PuzzleError | TimeoutError, record: Record) -> Outcome:
+    """The outcome of a job that `error` stopped, with a complaint that names the place."""
+    if not (isinstance(error, PuzzleError) and error.source):
+        return Outcome(Exit.of(error), str(PuzzleError(str(error), record.line, record.source)))
+    return Outcome(Exit.BAD_INPUT, str(error))
+
+
+def failure_fields(error: PuzzleError | TimeoutError, record: Record) -> dict[str, str]:
+    """The same, as the `status` and `error` of a line of JSON."""
+    status = "timeout" if isinstance(error, TimeoutError) else "unreadable"
+    return {"status": status, "error": failure(error, record).complaint}
+
+
+def heading(record: Record) -> list[str]:
+    """What tells a record's text output from the next one's."""
+    return [] if record.id is None else [harmless(f"Puzzle {record.id}")]
 
 
 def for_each_puzzle(
@@ -73,33 +88,6 @@ def for_each(
             status = max(status, outcome.status)
             progress.advance()
     return status
-
-
-@contextmanager
-def limited(seconds: float | None) -> Iterator[None]:
-    """Raise TimeLimitError inside the block once `seconds` have passed.
-
-    Searches watch the clock themselves. An alarm, where there is one, catches what does not:
-    a user's relation stuck in a loop, or the reading of a huge file.
-    """
-
-    def ring(*_: object) -> None:
-        raise TimeLimitError(f"the search did not end within its limit of {seconds:g} s")
-
-    can_ring = (
-        hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
-    )
-    with time_limit(seconds):
-        if seconds is None or not can_ring:
-            yield
-            return
-        previous = signal.signal(signal.SIGALRM, ring)
-        try:
-            signal.setitimer(signal.ITIMER_REAL, min(seconds + _GRACE, 1e8), _GRACE)
-            yield
-        finally:
-            signal.setitimer(signal.ITIMER_REAL, 0)
-            signal.signal(signal.SIGALRM, previous)
 
 
 def _records(name: str) -> Iterator[Record]:

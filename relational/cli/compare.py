@@ -9,6 +9,7 @@ from math import factorial, log10
 
 from relational.cli import batch
 from relational.cli import options as shared
+from relational.cli.alarm import limited
 from relational.cli.batch import Outcome, Write
 from relational.cli.terminal import Exit
 from relational.compare.comparison import ENGINES, LIMIT, TIMEOUT, Run, compare
@@ -73,7 +74,7 @@ def _runs(puzzle: Puzzle, options: Namespace) -> Iterator[Run]:
         options.engines,
         prolog=options.prolog,
         timeout=options.timeout,
-        limited=batch.limited,
+        limited=limited,
     )
 
 
@@ -82,7 +83,7 @@ def _as_json(options: Namespace, record: Record, write: Write) -> Outcome:
     try:
         runs = list(_runs(shared.read(record, options), options))
     except PuzzleError as problem:
-        error = str(problem)
+        error = batch.failure(problem, record).complaint
     engines = [run._asdict() for run in runs]
     line = {"id": record.id, "agree": _agree(runs), "engines": engines, "error": error}
     write(json.dumps(line) + "\n")
@@ -97,8 +98,8 @@ def _as_text(options: Namespace, record: Record, write: Write) -> Outcome:
         write("\n")
         sys.stdout.flush()
 
-    if record.id is not None:
-        write(harmless(f"Puzzle {record.id}") + "\n\n")
+    for line in batch.heading(record):
+        write(f"{line}\n\n")
     runs = []
     try:
         puzzle = shared.read(record, options)
@@ -107,21 +108,22 @@ def _as_text(options: Namespace, record: Record, write: Write) -> Outcome:
         for run in _runs(puzzle, options):
             runs.append(run)
             count = f"{len(run.solutions)}{' or more' * (len(run.solutions) == LIMIT)}"
+            unit = run.unit.removesuffix("s") if run.work == 1 else run.unit
             row(
                 run.name,
                 _UNFINISHED.get(run.status, count),
                 {True: "yes", False: "NO", None: "-"}[run.agrees],
                 _time(run.seconds),
-                "" if run.work is None else f"{run.work:10,} {run.unit}",
+                "" if run.work is None else f"{run.work:10,} {unit}",
             )
     except PuzzleError as error:
-        return Outcome(Exit.BAD_INPUT, str(error))
+        return batch.failure(error, record)
     write(f"\n{display.text(_summary(puzzle, runs))}\n")
     return Outcome(_status(runs, options))
 
 
 def _summary(puzzle: Puzzle, runs: list[Run]) -> Iterator[display.Block]:
-    yield [f"Note: {note}" for note in puzzle.notes]
+    yield display.notes(puzzle.notes)
     if solutions := runs[0].solutions:
         yield ["One of the solutions:"] if solutions[1:] else []
         yield table(puzzle.grid, solutions[0])

@@ -5,12 +5,13 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
+from relational import export
 from relational.cli import batch
 from relational.cli import options as shared
+from relational.cli.alarm import limited
 from relational.cli.batch import Outcome, Write
-from relational.cli.solve import _message
-from relational.cli.terminal import Exit
-from relational.puzzle import Puzzle, PuzzleError, display
+from relational.cli.terminal import Exit, use_utf8
+from relational.puzzle import Puzzle, PuzzleError
 from relational.puzzle.explain import Explanation, Step
 from relational.reading import Record
 
@@ -55,45 +56,42 @@ def _status(explanation: Explanation) -> Exit:
 
 
 def _as_text(options: Namespace, record: Record, write: Write) -> Outcome:
-    if record.id is not None:
-        write(f"{display.text([[f'Puzzle {record.id}']])}\n\n")
+    for line in batch.heading(record):
+        write(f"{line}\n\n")
     try:
-        with batch.limited(options.timeout):
+        with limited(options.timeout):
             explanation = _explain(shared.read(record, options), options)
     except (PuzzleError, TimeoutError) as error:
-        return Outcome(Exit.of(error), _message(error, record))
+        return batch.failure(error, record)
     write(f"{explanation}\n")
     return Outcome(_status(explanation))
 
 
 def _as_json(options: Namespace, record: Record, write: Write) -> Outcome:
     try:
-        with batch.limited(options.timeout):
+        with limited(options.timeout):
             explanation = _explain(shared.read(record, options), options)
         status, fields = _status(explanation), _fields(explanation)
     except (PuzzleError, TimeoutError) as error:
-        status = Exit.of(error)
-        verdict = "timeout" if status == Exit.TIMEOUT else "unreadable"
-        fields = {"status": verdict, "steps": [], "error": _message(error, record)}
+        status, fields = Exit.of(error), {"steps": [], **batch.failure_fields(error, record)}
     write(f"{json.dumps({'id': record.id, **fields})}\n")
     return Outcome(status)
 
 
 def _as_page(options: Namespace) -> Exit:
-    from relational.export.html import to_html
-
     if options.json:
         raise PuzzleError("give either --html or --json, not both.")
     page = Path(options.html)
     if any(page.resolve() == Path(path).resolve() for path in (options.puzzle, *options.relations)):
         raise PuzzleError("is an input. Give --html another file to write.", source=options.html)
-    with batch.limited(options.timeout):
+    with limited(options.timeout):
         explanation = _explain(shared.read_one(options), options)
     if options.html == "-":
-        print(to_html(explanation), end="")
+        use_utf8()
+        print(export.to_html(explanation), end="")
         return _status(explanation)
     try:
-        page.write_text(to_html(explanation), encoding="utf-8")
+        page.write_text(export.to_html(explanation), encoding="utf-8")
     except OSError as error:
         raise PuzzleError(f"cannot be written: {error.strerror}.", source=options.html) from None
     return _status(explanation)

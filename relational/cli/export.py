@@ -1,6 +1,5 @@
 """`relational export`: a puzzle as a Prolog program, a constraint problem, text or JSON."""
 
-import io
 import sys
 from argparse import ArgumentParser, Namespace
 
@@ -8,7 +7,7 @@ from relational import export
 from relational.cli import batch
 from relational.cli import options as shared
 from relational.cli.batch import Outcome, Write
-from relational.cli.terminal import Exit
+from relational.cli.terminal import Exit, use_utf8
 from relational.puzzle import PuzzleError
 from relational.reading import Record
 
@@ -32,9 +31,7 @@ def run(options: Namespace) -> Exit:
         text = getattr(export, f"to_{options.to}")(shared.read_one(options))
     except export.ExportError as error:
         raise PuzzleError(str(error), source=options.puzzle) from None
-    # This is a file for other programs, so it is UTF-8 whatever the locale.
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    use_utf8()
     sys.stdout.write(text)
     return Exit.DONE
 
@@ -43,5 +40,5 @@ def _as_json(options: Namespace, record: Record, write: Write) -> Outcome:
     try:
         write(export.to_json(shared.read(record, options), record.id))
     except PuzzleError as error:
-        return Outcome(Exit.BAD_INPUT, str(error))
+        return batch.failure(error, record)
     return Outcome(Exit.DONE)

@@ -7,8 +7,9 @@ from functools import partial
 
 from relational.cli import batch
 from relational.cli import options as shared
+from relational.cli.alarm import limited
 from relational.cli.batch import Outcome, Write
-from relational.cli.terminal import Exit
+from relational.cli.terminal import Exit, use_utf8
 from relational.puzzle import PuzzleError
 from relational.puzzle.explain import GRADES
 from relational.puzzle.generate import themes
@@ -44,6 +45,7 @@ def run(options: Namespace) -> Exit:
         kinds,
         _theme(options.theme),
     )
+    use_utf8()
     return batch.for_each(
         partial(_make, series, options.json, options.timeout),
         range(options.start, options.start + options.count),
@@ -56,6 +58,9 @@ def run(options: Namespace) -> Exit:
 def _theme(name: str | None) -> str | Categories | None:
     if name is None or name in themes.built_in() or not (os.path.exists(name) or "." in name):
         return name
+    if not os.path.exists(name):
+        known = ", ".join(themes.built_in())
+        raise PuzzleError(f"there is no such file. The themes are {known}.", source=name)
     return load(name).categories
 
 
@@ -64,7 +69,7 @@ def _make(
 ) -> Outcome:
     """A PuzzleError says that the options cannot be met, so it ends the whole run."""
     try:
-        with batch.limited(timeout):
+        with limited(timeout):
             made = series.puzzle(number)
             if series.is_themed_by_user:
                 _check_reads_back(made)

@@ -1,13 +1,12 @@
 """Find the command, run it, and turn whatever stops it into an exit status."""
 
 import argparse
-import io
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from relational.cli.terminal import Exit, complain
+from relational.cli.terminal import Exit, complain, prepare_streams
 from relational.puzzle import PuzzleError
 
 # Each command is the module of its name, which is imported only if it is the one to run.
@@ -22,9 +21,7 @@ COMMANDS = {
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    prepare_streams()
     try:
         status = _run(sys.argv[1:] if arguments is None else arguments)
         sys.stdout.flush()
@@ -49,7 +46,8 @@ def _run(arguments: Sequence[str]) -> Exit:
     parser.add_argument("--version", action="store_true", help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name, summary in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
+        sentence = f"{summary[0].upper()}{summary[1:]}."
+        command = commands.add_parser(name, help=summary, description=sentence)
         if name in arguments[:1]:
             module = import_module(f"relational.cli.{name}")
             module.configure(command)

@@ -9,6 +9,7 @@ from typing import Any
 
 from relational.cli import batch
 from relational.cli import options as shared
+from relational.cli.alarm import limited
 from relational.cli.batch import Outcome, Write
 from relational.cli.terminal import Exit
 from relational.puzzle import Puzzle, PuzzleError, Result, display
@@ -53,10 +54,9 @@ def _as_text(options: Namespace, record: Record, write: Write) -> Outcome:
             write(f"{gap}{display.text([block])}\n")
             gap = "\n"
 
-    if record.id is not None:
-        show([[f"Puzzle {record.id}"]])
+    show([batch.heading(record)])
     try:
-        with batch.limited(options.timeout):
+        with limited(options.timeout):
             puzzle = shared.read(record, options)
             if options.show_clues:
                 show([_readings(puzzle)])
@@ -64,7 +64,7 @@ def _as_text(options: Namespace, record: Record, write: Write) -> Outcome:
             show(result.blocks())
             show(_extras(result, options))
     except (PuzzleError, TimeoutError) as error:
-        return Outcome(Exit.of(error), _message(error, record))
+        return batch.failure(error, record)
     return _outcome(result)
 
 
@@ -91,11 +91,16 @@ def _extras(result: Result, options: Namespace) -> Iterator[display.Block]:
 
 def _as_json(options: Namespace, record: Record, write: Write) -> Outcome:
     """The solutions are written as they are found, so the status, which may change, is after."""
-    fields: dict[str, Any] = {"status": "unreadable", "answers": [], "conflict": [], "notes": []}
-    fields["error"] = None
+    fields: dict[str, Any] = {
+        "status": None,
+        "answers": [],
+        "conflict": [],
+        "notes": [],
+        "error": None,
+    }
     write(f'{{"id": {json.dumps(record.id)}, "solutions": [')
     try:
-        with batch.limited(options.timeout):
+        with limited(options.timeout):
             puzzle = shared.read(record, options)
             fields["notes"] = list(puzzle.notes)
             result = puzzle.solve()
@@ -105,8 +110,7 @@ def _as_json(options: Namespace, record: Record, write: Write) -> Outcome:
         outcome = _outcome(result)
     except (PuzzleError, TimeoutError) as error:
         outcome = Outcome(Exit.of(error))
-        fields["status"] = "timeout" if outcome.status == Exit.TIMEOUT else "unreadable"
-        fields["error"] = _message(error, record)
+        fields |= batch.failure_fields(error, record)
     write(f"], {json.dumps(fields)[1:]}\n")
     return outcome
 
@@ -147,9 +151,3 @@ def _count(result: Result) -> int:
 
 def _outcome(result: Result) -> Outcome:
     return Outcome(Exit.DONE if result.status == "unique" else Exit.NOT_UNIQUE)
-
-
-def _message(error: Exception, record: Record) -> str:
-    if isinstance(error, PuzzleError) and error.source:
-        return str(error)
-    return str(PuzzleError(str(error), record.line, record.source))

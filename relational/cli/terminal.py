@@ -1,5 +1,7 @@
-"""Exit statuses, and what goes to standard error."""
+"""Exit statuses, the standard streams, and what goes to standard error."""
 
+import io
+import os
 import sys
 from collections.abc import Callable
 from enum import IntEnum
@@ -20,6 +22,22 @@ class Exit(IntEnum):
     @classmethod
     def of(cls, error: Exception) -> "Exit":
         return cls.TIMEOUT if isinstance(error, TimeoutError) else cls.BAD_INPUT
+
+
+def prepare_streams() -> None:
+    """Make the standard streams safe to use, whatever the locale, and even if they are closed."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def use_utf8() -> None:
+    """For output that programs read back, and that the locale must therefore not mangle."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 def complain(message: str) -> None:

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from relational.export.csp import to_csp
     from relational.export.errors import ExportError
+    from relational.export.html import to_html
     from relational.export.latex import to_latex
     from relational.export.prolog.clpfd import to_clpfd
     from relational.export.prolog.query import query_to_prolog
@@ -26,6 +27,7 @@ _MODULES = {
     "query_to_prolog": "prolog.query",
     "to_clpfd": "prolog.clpfd",
     "to_csp": "csp",
+    "to_html": "html",
     "to_json": "stored",
     "to_latex": "latex",
     "to_prolog": "prolog.textbook",
@@ -38,6 +40,7 @@ __all__ = [
     "query_to_prolog",
     "to_clpfd",
     "to_csp",
+    "to_html",
     "to_json",
     "to_latex",
     "to_prolog",

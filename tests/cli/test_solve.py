@@ -15,10 +15,13 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 COMMAND = [sys.executable, "-m", "relational.cli.main", "solve"]
 PAIR = {"x": ["a", "b"], "y": ["c", "d"]}
 LOOSE = {"categories": {"x": [f"v{i}" for i in range(14)]}, "clues": []}
-# Twenty values in nineteen houses, which no search here can refute in a lifetime.
+# Twenty values in nineteen houses, told pair by pair so that no search here can count them.
 HOPELESS = {
-    "categories": {"x": [f"v{i}" for i in range(30)]},
-    "clues": [f"v{i} < 20" for i in range(20)],
+    "categories": {name: [f"{name}{i}" for i in range(30)] for name in "xy"},
+    "clues": [
+        *(f"{name}{i} < 20" for name in "xy" for i in range(10)),
+        *(f"x{i} != y{j}" for i in range(10) for j in range(10)),
+    ],
 }
 
 
@@ -201,3 +204,14 @@ def test_a_small_puzzle_loads_no_heavy_library():
         [sys.executable, "-c", code, EXAMPLES / "market.txt"], capture_output=True
     )
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+@pytest.mark.parametrize(
+    ("closed", "puzzle", "status"), [(0, "-", 2), (1, "zebra", 0), (2, "?", 2)]
+)
+def test_a_closed_standard_stream_is_an_empty_one(closed, puzzle, status):
+    done = subprocess.run(
+        [*COMMAND, puzzle], preexec_fn=lambda: os.close(closed), capture_output=True, timeout=60
+    )
+    assert (done.returncode, done.stdout) == (status, b"")
+    assert b"Traceback" not in done.stderr

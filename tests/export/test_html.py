@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from relational import Puzzle
-from relational.export.html import to_html
+from relational.export import to_html
 from relational.puzzle import Clue
 from relational.reading import load
 from tests.puzzle.explain.checker import SatPuzzle

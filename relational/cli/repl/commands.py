@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from decimal import Decimal
 from time import perf_counter
 
-from relational.cli.batch import limited
+from relational.cli.alarm import limited
 from relational.cli.repl import guide
 from relational.cli.repl.answers import lines
 from relational.cli.repl.saving import write_whole

@@ -9,7 +9,7 @@ from contextvars import copy_context
 from itertools import count
 from typing import NamedTuple, TextIO
 
-from relational.cli.batch import limited
+from relational.cli.alarm import limited
 from relational.cli.repl import answers, errors, queries, syntax
 from relational.cli.repl.queries import HOUSES, Query
 from relational.cli.repl.street import Inquiry
