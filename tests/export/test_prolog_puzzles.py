@@ -50,7 +50,7 @@ def test_main_prints_the_riddle_with_no_warning(write, swipl, tmp_path):
     command = [swipl, "-g", "main", "-t", "halt", "riddle.pl"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=60)
     assert done.stderr == ""
-    assert done.stdout.splitlines()[3] == "house(German,green,coffee,Prince,fish)"
+    assert done.stdout.splitlines()[3] == "house('German',green,coffee,'Prince',fish)"
 
 
 @pytest.mark.parametrize(
@@ -90,3 +90,13 @@ def test_both_columns_of_the_riddle_in_the_docs_solve_it(swipl, tmp_path):
     expected = solution_set(load("einstein").solutions())
     assert [tuple(it) for it in logic.run(0, street, names["riddle"](street))] == expected
     assert answers(swipl, tmp_path, "riddle", [prolog]) == [tuple(expected)]
+
+
+@both
+def test_main_prints_escape_codes_and_commas_as_data(write, swipl, tmp_path):
+    puzzle = Puzzle({"x": ["\x1b[2J"], "y": ["$7,500"]})
+    (tmp_path / "odd.pl").write_text(write(puzzle))
+    command = [swipl, "-g", "main", "-t", "halt", "odd.pl"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=60)
+    assert "\x1b" not in done.stdout
+    assert "[2J','$7,500')" in done.stdout

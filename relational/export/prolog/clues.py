@@ -40,7 +40,7 @@ MAIN: Clause = (
         struct(
             "forall",
             struct("solution", HOUSES),
-            struct(",", struct("maplist", "writeln", HOUSES), "nl"),
+            struct(",", struct("maplist", struct("format", "~q~n"), HOUSES), "nl"),
         )
     ],
 )
