@@ -45,3 +45,9 @@ class Question(NamedTuple):
     subject: str | int | Value
     asks: str | None = None
     line: int | None = None
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        return f"<Question: {self.text!r}>"

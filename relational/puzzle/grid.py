@@ -44,6 +44,10 @@ class Grid:
         self.order_by = None if order_by is None else self.category(order_by).name
         self._scales: dict[str, tuple[Fraction, ...]] = {}
 
+    def __repr__(self) -> str:
+        places = "house" if self.order_by is None else "row"
+        return f"<Grid of {self.size} {places}{'s' * (self.size > 1)}: {[*self.names]}>"
+
     def scale(self, category: str) -> tuple[Fraction, ...]:
         """The number that each value of `category` stands for."""
         if category not in self._scales:
