@@ -125,7 +125,9 @@ class Puzzle:
     def with_clues(self, *clues: str | Clue | ParsedClue) -> "Puzzle":
         """This puzzle with more clues, numbered on from its last."""
         last = max((clue.number for clue in self.clues), default=0)
-        unnumbered = [c if isinstance(c, str) else Clue(c.text, c.notation) for c in clues]
+        unnumbered = [
+            Clue(c.text, c.notation) if isinstance(c, Clue | ParsedClue) else c for c in clues
+        ]
         return self._with(self.clues + self._parsed(unnumbered, first=last + 1))
 
     def without(self, *numbers: int) -> "Puzzle":

@@ -174,3 +174,8 @@ def test_users_text_stays_text():
         assert "<script>\\x1b[2J\\n\\u202e" in repr(thing)
         assert "&lt;script&gt;" in thing._repr_html_()
         assert not any(tag in thing._repr_html_() for tag in ("<i>", "<b>", "<script>"))
+
+
+def test_an_added_clue_that_is_not_text_is_named():
+    with pytest.raises(PuzzleError, match="clue 2 is not text"):
+        Puzzle({"x": ["a", "b"]}, ["a = 1"]).with_clues(["b = 2"])

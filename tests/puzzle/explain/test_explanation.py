@@ -157,3 +157,10 @@ def test_a_time_limit_is_kept(riddle):
         riddle.explain(timeout=0)
     with pytest.raises(TimeLimitError):
         riddle.hint(timeout=0)
+
+
+def test_notes_on_the_reading_come_with_a_why_and_with_a_mistake():
+    puzzle = Puzzle({"x": ["a", "b"]}, ["a = 1"], notes=["A guess."])
+    assert "Note: A guess." in repr(puzzle.explain("b"))
+    assert "Note: A guess." in repr(puzzle.hint(["a = 2"]))
+    assert "Note" not in repr(puzzle.hint())
