@@ -1,7 +1,7 @@
 """A puzzle as a text file or a JSON record, to be read again.
 
 Clues are stored in the notation, whose meaning is fixed. The reading of an English sentence can
-depend on the clues around it, so its words are kept beside the notation, as a comment.
+depend on the clues around it, so its words are kept beside the notation, as a quoted comment.
 """
 
 import json
@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterable
 
 from relational.puzzle import ParsedClue, Puzzle, names
 from relational.puzzle.errors import harmless
-from relational.puzzle.formula import Compare, Connective, Formula, Number
 from relational.puzzle.grid import Category
+from relational.puzzle.pins import stated_clues as stated_clues
 
 # Notation with none of the marks by which a line of a file is cut up or passed over.
 _SAFE_AS_TYPED = re.compile(r"(?:[\w $|()=<>!+*/%,-]|\.(?=\w))+").fullmatch
@@ -38,9 +38,9 @@ def to_text(puzzle: Puzzle) -> str:
 
 
 def to_json(puzzle: Puzzle, id: object = None) -> str:
-    """The puzzle as a record on one line. Its questions follow its clues, as they do in a file.
+    """The puzzle as a record on one line.
 
-    The record has no place for the clues' numbers and wording, so `text` holds the whole file.
+    `clues` has no place for numbers, wording or questions, so `text` holds the whole file.
 
     >>> json.loads(to_json(Puzzle({"pet": ["cat", "dog"]}, ["cat = 1"])))["clues"]
     ['cat = 1']
@@ -49,28 +49,17 @@ def to_json(puzzle: Puzzle, id: object = None) -> str:
     record = {
         **({} if id is None else {"id": id}),
         "categories": dict(puzzle.categories),
-        "clues": clues + [one_line(question.text) for question in puzzle.questions],
+        "clues": clues,
         "text": to_text(puzzle),
     }
     return json.dumps(record) + "\n"
-
-
-def stated_clues(puzzle: Puzzle) -> tuple[ParsedClue, ...]:
-    """The clues, and if the puzzle has no street, one more that puts its rows in order."""
-    pins = [Compare("=", value, Number(row)) for row, value in enumerate(puzzle.grid.pinned, 1)]
-    if not pins:
-        return puzzle.clues
-    formula: Formula = Connective("and", tuple(pins)) if pins[1:] else pins[0]
-    number = max((clue.number for clue in puzzle.clues), default=0) + 1
-    text = f"There is no street: the rows are in order of {puzzle.order_by}."
-    return (*puzzle.clues, ParsedClue(text, puzzle.notation.show(formula), number, None, formula))
 
 
 def clue_lines(puzzle: Puzzle, write: Callable[[ParsedClue], str]) -> list[str]:
     """A numbered line for each clue as `write` gives it, with any other wording as a comment."""
     lines = [(f"{clue.number}. {write(clue)}", wording(clue)) for clue in stated_clues(puzzle)]
     column = max((len(line) for line, _ in lines if len(line) <= _COMMENT_COLUMN), default=0)
-    return [f"{line:{column}}  # {words}" if words else line for line, words in lines]
+    return [f'{line:{column}}  # "{words}"' if words else line for line, words in lines]
 
 
 def wording(clue: ParsedClue) -> str:

@@ -15,16 +15,22 @@ from relational.reading.lists import Listing
 
 
 class Line(NamedTuple):
-    """A line, with any that it wraps onto. It is `listed` if it had a bullet or a `number`."""
+    """A line, with any that it wraps onto. It is `listed` if it had a bullet or a `number`.
+
+    A comment in double quotes is its `wording`: the words for which its notation stands.
+    """
 
     text: str
     line: int | None
     listed: bool = False
     number: int | None = None
+    wording: str | None = None
 
     def clue(self, number: int, notation: str | None = None) -> Clue:
         """The line as a clue. With no `notation`, it is in the notation itself."""
-        return Clue(self.text, notation or self.text.rstrip(".;,\t "), number, self.line)
+        if notation:
+            return Clue(self.text, notation, number, self.line)
+        return Clue(self.wording or self.text, self.text.rstrip(".;,\t "), number, self.line)
 
 
 class Layout(NamedTuple):
@@ -124,13 +130,15 @@ def _lines(raw: list[str]) -> Iterator[Line]:
         if is_bare:
             text = _BARE_NUMBER.sub(r"\1. ", text)
         comment = next((match for match in _COMMENT.finditer(text) if match[1]), None)
+        quoted = comment and re.fullmatch(r'\s*"(.+)"', text[comment.end() :])
+        wording = quoted[1] if quoted else None
         for part in _parts(text[: comment.start()] if comment else text):
             marker = _MARKER.match(part)
             assert marker, "every part of the pattern is optional"
             number = next(filter(None, marker.groups()), None)
             listed = bool(marker[0].strip("* ")) or marker[0].startswith("* ")
             if body := part[marker.end() :].strip():
-                yield Line(body, place, listed, int(number) if number else None)
+                yield Line(body, place, listed, int(number) if number else None, wording)
 
 
 def _parts(text: str) -> list[str]:
@@ -255,7 +263,7 @@ def _declared_by_alldiff(lines: list[Line]) -> tuple[list[Listing], list[Line]]:
     rest, declared = [], set[str]()
     for line in lines:
         item = lists.alldiff(line.text, line.line, len(listings) + 1)
-        arguments = set(re.split(r"\s*[(),]\s*", fold(line.text))[1:-1])
+        arguments = set(lists.arguments(fold(line.text).partition("(")[2].rstrip(".;,")[:-1]))
         if item and not arguments & declared:
             listings.append(item)
             declared |= arguments

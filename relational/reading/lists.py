@@ -152,7 +152,7 @@ def alldiff(text: str, line: int | None, number: int) -> Listing | None:
     match = re.fullmatch(r"alldiff\s*\((.+)\)[.;,]?", text, re.I)
     if not match:
         return None
-    items = [item for item in _arguments(match[1]) if item]
+    items = [item for item in arguments(match[1]) if item]
     heads = [re.match(rf'({_QUOTED})\.|[^"]*[._](?=.)', item) for item in items]
     columns = zip(*(head[0] if head else "" for head in heads), strict=False)
     shared = "".join(column[0] for column in takewhile(lambda c: len(set(c)) == 1, columns))
@@ -164,7 +164,7 @@ def alldiff(text: str, line: int | None, number: int) -> Listing | None:
     return Listing(exact_label(name), values, line) if values else None
 
 
-def _arguments(text: str) -> list[str]:
+def arguments(text: str) -> list[str]:
     return [item.strip() for item in re.findall(rf"(?:{_QUOTED}|[^,;\t])+", text)]
 
 

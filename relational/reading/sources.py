@@ -14,6 +14,7 @@ from typing import Any, NamedTuple, cast
 from relational.puzzle.errors import PuzzleError, did_you_mean
 from relational.puzzle.limits import MAX_PUZZLE_LENGTH
 from relational.puzzle.notation import Relations
+from relational.puzzle.pins import stated_clues
 from relational.puzzle.puzzle import Puzzle
 from relational.reading import decoding
 from relational.reading.layout import Layout
@@ -51,7 +52,8 @@ class Record(NamedTuple):
             case _ if self.error:
                 raise PuzzleError(self.error)
             case {"categories": dict(categories), "clues": list(clues)}:
-                return assemble(Layout.of(categories, clues), relations, left_of)
+                puzzle = assemble(Layout.of(categories, clues), relations, left_of)
+                return _as_saved(puzzle, self.fields.get("text"))
             case {"text": str(text)}:
                 return parse(text, relations=relations, left_of=left_of)
             case {"categories": dict()}:
@@ -61,6 +63,20 @@ class Record(NamedTuple):
                     '"categories" must be an object, such as {"pet": ["cat", "dog"]}.'
                 )
         raise PuzzleError(f"the record holds no puzzle. {_SHAPE}")
+
+
+def _as_saved(puzzle: Puzzle, text: object) -> Puzzle:
+    """A saved record's `text` adds wording and questions. It counts only if it is this puzzle."""
+    if not isinstance(text, str) or not all(clue.notation in text for clue in puzzle.clues):
+        return puzzle
+    try:
+        saved = parse(text, relations=puzzle.notation.relations)
+    except PuzzleError:
+        return puzzle
+    same = [clue.formula for clue in stated_clues(saved)] == [clue.formula for clue in puzzle.clues]
+    return (
+        saved if same and saved.categories == puzzle.categories and not puzzle.questions else puzzle
+    )
 
 
 def bundled() -> list[str]:

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from relational.puzzle.errors import PuzzleError, cite
 from relational.puzzle.grid import Grid, fold
 from relational.puzzle.notation import Notation, Relations
+from relational.puzzle.pins import unpinned
 from relational.puzzle.puzzle import Puzzle
 from relational.reading.decoding import checked
 from relational.reading.layout import Layout, Line, categories, lay_out, numbering
@@ -36,7 +37,7 @@ def parse(
     'Ann = cat - 1'
     """
     try:
-        return assemble(lay_out(checked(text)), relations, left_of)
+        return unpinned(assemble(lay_out(checked(text)), relations, left_of))
     except PuzzleError as error:
         raise PuzzleError(error.message, error.line, source) from None
 

@@ -47,7 +47,7 @@ def test_title_numbers_and_wording_are_in_the_file():
         "",
         "pet: cat, dog, fish",
         "",
-        "2. dog = 3     # The dog is last.",
+        '2. dog = 3     # "The dog is last."',
         "3. cat < fish",
     ]
     assert from_text(puzzle).title == "Pets"
@@ -58,6 +58,7 @@ def test_title_numbers_and_wording_are_in_the_file():
 @both
 def test_a_puzzle_with_no_street_keeps_its_one_solution(again):
     puzzle = Puzzle({"who": ["Al", "Bo"], "fee": ["$9", "$5"]}, ["Al = $9"], order_by="fee")
+    assert (again(puzzle).order_by, len(again(puzzle).clues)) == ("fee", 1)
     assert list(again(puzzle).solutions()) == [
         [{"who": "Bo", "fee": "$5"}, {"who": "Al", "fee": "$9"}]
     ]
@@ -68,3 +69,18 @@ def test_a_puzzle_with_no_street_keeps_its_one_solution(again):
 def test_questions_keep_their_answers(again, name):
     puzzle = load(name)
     assert again(puzzle).solve().answers == puzzle.solve().answers != []
+
+
+@both
+@pytest.mark.parametrize("name", ["einstein", "zebra"])
+def test_saving_again_changes_nothing(again, name):
+    puzzle = load(name).without(2)
+    assert list(map(str, again(puzzle).clues)) == list(map(str, puzzle.clues))
+    assert to_text(again(puzzle)) == to_text(puzzle)
+
+
+def test_a_records_clues_are_notation_and_outrank_its_text():
+    record = json.loads(to_json(load("einstein")))
+    assert Puzzle(record["categories"], record["clues"]).solve().status == "unique"
+    record["clues"].pop(0)
+    assert len(Record(record, "record").puzzle().clues) == 14

@@ -378,3 +378,12 @@ def test_the_documented_examples():
     assert len(examples) > 20
     for sentence, notation in examples:
         assert parse(header + sentence).clues[0].notation == notation.replace("\\|", "|")
+
+
+def test_a_clue_that_names_only_numbers_is_not_taken_for_the_story():
+    start = "name: Ann, Ben\nage: 20, 30\n1. Ann is in house 1.\n2. "
+    puzzle = parse(start + "The person whose age is 20 lives in an even-numbered house.")
+    assert puzzle.clues[1].notation == '"20" % 2 = 0'
+    assert len(parse(start + "The houses are numbered 1 to 2.").clues) == 1
+    with pytest.raises(PuzzleError):
+        parse(start + "The people are numbered by age.")

@@ -25,6 +25,10 @@ _HOUSES = re.compile(
     r"(?:^|, |street )there are (?:exactly )?(\d{1,9}) (?:\w+ )?(?:houses|people|persons)\b"
     r"(?!.* between)"
 )
+_NUMBERING = re.compile(
+    r"\bnumbered (?:in order |consecutively |as )?"
+    r"(?:from |starting |left |\d+ (?:to |through )?\W*\d)"
+)
 _TEMPLATE = re.compile(r"\|.*\||\s\|\s|^[{}\[\]]|^\"[^\"]*\":|</\w+>|_{3}")
 # A story's sentence of at most so many words is short enough to be a clue in disguise.
 _SHORT = 12
@@ -209,12 +213,17 @@ def _is_scenery(line: Line, marks: Marked, is_among_clues: bool) -> bool:
         return is_example or not (_named(marks) or _is_relation(marks))
     if _named(marks) or _is_relation(marks):
         return False
-    if not spoken or "numbered" in spoken:
-        return not line.listed or bool(spoken)
+    if not spoken:
+        return not line.listed
+    said = " ".join(spoken)
+    if _NUMBERING.search(said):
+        return True
+    if is_among_clues and marks.mentions and not _HOUSES.match(said):
+        return False  # Among the clues, a number or a letter is no accident.
     if any(symbol.kind in ("PLACE", "MOST", "REGION") for symbol in marks.symbols):
         return False
     if is_among_clues:
-        return not _RULES.isdisjoint(spoken) or bool(_HOUSES.match(" ".join(spoken)))
+        return not _RULES.isdisjoint(spoken) or bool(_HOUSES.match(said))
     is_general = sets_the_scene(spoken) or vocabulary.STREET.search(marks.text.lower())
     return bool(is_general) and (spoken[0] == "there" or not (line.listed and marks.mentions))
 

@@ -1,0 +1,37 @@
+"""A puzzle with no street, for formats and engines that know only clues."""
+
+from relational.puzzle.clues import ParsedClue
+from relational.puzzle.formula import Compare, Connective, Formula, Number
+from relational.puzzle.puzzle import Puzzle
+
+_WORDING = "There is no street: the rows are in order of {}."
+
+
+def stated_clues(puzzle: Puzzle) -> tuple[ParsedClue, ...]:
+    """The clues, and if the puzzle has no street, one more that puts its rows in order."""
+    pins = [Compare("=", value, Number(row)) for row, value in enumerate(puzzle.grid.pinned, 1)]
+    if not pins:
+        return puzzle.clues
+    formula: Formula = Connective("and", tuple(pins)) if pins[1:] else pins[0]
+    number = max((clue.number for clue in puzzle.clues), default=0) + 1
+    text = _WORDING.format(puzzle.order_by)
+    return (*puzzle.clues, ParsedClue(text, puzzle.notation.show(formula), number, None, formula))
+
+
+def unpinned(puzzle: Puzzle) -> Puzzle:
+    """The puzzle whose `stated_clues` these are."""
+    wordings = {_WORDING.format(category): category for category in puzzle.categories}
+    for pin in puzzle.clues:
+        if pin.text in wordings:
+            rows = Puzzle(
+                puzzle.categories,
+                [clue for clue in puzzle.clues if clue is not pin],
+                questions=puzzle.questions,
+                relations=puzzle.notation.relations,
+                order_by=wordings[pin.text],
+                notes=puzzle.notes,
+                title=puzzle.title,
+            )
+            if stated_clues(rows)[-1].formula == pin.formula:
+                return rows
+    return puzzle
