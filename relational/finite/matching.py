@@ -50,7 +50,8 @@ def tightened(problem: Problem, tick: Tick) -> Problem | None:
         domains = list(problem.domains)
         for scope in scopes:
             tick()
-            if (narrowed := supported([domains[x] for x in scope])) is None:
+            own = [domains[x] for x in scope]
+            if (narrowed := supported(own) if _may_be_tight(own) else own) is None:
                 return None
             for x, domain in zip(scope, narrowed, strict=True):
                 domains[x] = domain
@@ -59,6 +60,15 @@ def tightened(problem: Problem, tick: Tick) -> Problem | None:
         if (root := Network(Problem(domains, problem.constraints), tick).root()) is None:
             return None
         problem = Problem(root, problem.constraints)
+
+
+def _may_be_tight(domains: Sequence[int]) -> bool:
+    """Whether some k open domains have no more than k values each, as they must to fill k values.
+
+    Propagation has seen to the fixed domains, and to all of the open ones together.
+    """
+    sizes = sorted(size for domain in domains if (size := domain.bit_count()) > 1)
+    return any(size <= k for k, size in enumerate(sizes[:-1], 1))
 
 
 def _match(domains: Sequence[int]) -> tuple[dict[int, int], list[int]]:
