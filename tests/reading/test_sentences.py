@@ -387,3 +387,8 @@ def test_a_clue_that_names_only_numbers_is_not_taken_for_the_story():
     assert len(parse(start + "The houses are numbered 1 to 2.").clues) == 1
     with pytest.raises(PuzzleError):
         parse(start + "The people are numbered by age.")
+
+
+def test_an_everyday_verb_is_no_misspelled_value():
+    puzzle = parse("name: Ann, Ben\nfood: lime, pear\nAnn does not like pear.")
+    assert puzzle.clues[0].notation == "Ann != pear"

@@ -97,7 +97,7 @@ def _is_located_by(setting: Setting, word: Word, symbol: Symbol) -> bool:
 def unlisted(setting: Setting, sentence: Marked, word: Word) -> str | None:
     """A complaint, if `word` looks like a value though no category has it."""
     complaint = "names {}, which is in no category"
-    near = setting.linker.misspelled(word)
+    near = None if stem(word.key) in vocabulary.LIKING else setting.linker.misspelled(word)
     if near and (word.is_capital or near.name[0].islower()) and not word.key.endswith("ed"):
         return f"{complaint}. Did you mean {cite(near.name)}?"
     if any(
