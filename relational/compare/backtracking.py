@@ -8,10 +8,10 @@ from itertools import permutations, product
 from typing import NamedTuple
 
 from relational.compare.meter import Meter
-from relational.export.stored import stated_clues
 from relational.puzzle import Puzzle, checking
 from relational.puzzle.formula import Value
 from relational.puzzle.model import Houses
+from relational.puzzle.pins import stated_clues
 
 
 class Test(NamedTuple):

@@ -10,11 +10,11 @@ from typing import Literal, NamedTuple
 from relational.compare import backtracking, ours, stock, swipl
 from relational.compare.meter import EngineError, Meter, NotInstalledError, WrongAnswerError
 from relational.export import ExportError, to_clpfd, to_prolog
-from relational.export.stored import stated_clues
 from relational.puzzle import Puzzle
 from relational.puzzle.checking import Checker
 from relational.puzzle.errors import cite
 from relational.puzzle.model import Houses, time_limit
+from relational.puzzle.pins import stated_clues
 from relational.puzzle.result import Solution, solution
 
 Status = Literal["none", "unique", "multiple", "timeout", "missing", "error"]

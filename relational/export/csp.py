@@ -26,10 +26,6 @@ def to_csp(puzzle: Puzzle) -> str:
     grid = puzzle.grid
     spelled = variable_names(grid)
     listed = [", ".join(map(spelled.__getitem__, it.values)) for it in grid.categories.values()]
-    declared = listed
-    if sum(bool(re.search("[(),]", "".join((name, *it)))) for name, it in grid.names.items()) > 1:
-        # Cut at their commas, "$1,500" and "$7,500" would seem to declare one variable twice.
-        declared = [re.sub(r'"(?:[^"\\]|\\.)*"', _unpunctuated, line) for line in listed]
     return stored.paragraphs(
         [f"# {stored.one_line(puzzle.title)}"] if puzzle.title else [],
         [
@@ -37,14 +33,10 @@ def to_csp(puzzle: Puzzle) -> str:
             *(f"#   {variables}" for variables in listed),
             f"# Domains: {{{', '.join(map(str, range(1, grid.size + 1)))}}} for each variable.",
         ],
-        [f"Alldiff({variables})" for variables in declared],
+        [f"Alldiff({variables})" for variables in listed],
         stored.clue_lines(puzzle, lambda clue: notation.show(clue.formula, spelled.__getitem__)),
         [stored.one_line(question.text) for question in puzzle.questions],
     )
-
-
-def _unpunctuated(quoted: re.Match[str]) -> str:
-    return quoted[0].translate({ord(sign): f"\\x{ord(sign):x}" for sign in "(),"})
 
 
 def variable_names(grid: Grid) -> dict[Value, str]:

@@ -17,6 +17,7 @@ from relational.puzzle.formula import (
 )
 from relational.puzzle.notation import numeral
 from relational.puzzle.parser import NEGATION, POWER
+from relational.puzzle.pins import stated_clues
 
 _ESCAPES = str.maketrans(
     {
@@ -50,7 +51,7 @@ def to_latex(puzzle: Puzzle) -> str:
         rf"\item[{clue.number}.] "
         + (rf"{_text(words)}\\ " if (words := stored.wording(clue)) else "")
         + f"${_math(clue.formula)}$"
-        for clue in stored.stated_clues(puzzle)
+        for clue in stated_clues(puzzle)
     ]
     return stored.paragraphs(
         [r"\documentclass{article}", r"\usepackage{amsmath}", r"\begin{document}", r"\raggedright"],

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable
 from relational.puzzle import ParsedClue, Puzzle, names
 from relational.puzzle.errors import harmless
 from relational.puzzle.grid import Category
-from relational.puzzle.pins import stated_clues as stated_clues
+from relational.puzzle.pins import stated_clues
 
 # Notation with none of the marks by which a line of a file is cut up or passed over.
 _SAFE_AS_TYPED = re.compile(r"(?:[\w $|()=<>!+*/%,-]|\.(?=\w))+").fullmatch

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import sympy
 
 from relational.export.csp import variable_names
-from relational.export.stored import stated_clues
 from relational.puzzle import Puzzle, tables
 from relational.puzzle.formula import (
     Abs,
@@ -26,6 +25,7 @@ from relational.puzzle.formula import (
 )
 from relational.puzzle.grid import Grid
 from relational.puzzle.meaning import OPERATORS
+from relational.puzzle.pins import stated_clues
 
 _CONNECTIVES = {"and": sympy.And, "or": sympy.Or, "xor": sympy.Xor}
 

@@ -38,13 +38,15 @@ class Question(NamedTuple):
     """What does the house of `subject` hold in the category `asks`? With None, which house is it?
 
     `subject` is a house number, or a value's name: bare, quoted or qualified. In
-    `Puzzle.questions`, a name has become its `Value`.
+    `Puzzle.questions`, a name has become its `Value`. A subject such as "next to Ann" is a house
+    number too, but one that `rests_on_clues`.
     """
 
     text: str
     subject: str | int | Value
     asks: str | None = None
     line: int | None = None
+    rests_on_clues: bool = False
 
     def __str__(self) -> str:
         return self.text

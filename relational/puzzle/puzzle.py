@@ -134,7 +134,12 @@ class Puzzle:
         """This puzzle without the clues of these numbers. The others keep theirs."""
         if missing := set(numbers).difference(clue.number for clue in self.clues):
             raise PuzzleError(f"there is no clue {missing.pop()!r}.")
-        return self._with(tuple(clue for clue in self.clues if clue.number not in numbers))
+        puzzle = self._with(tuple(clue for clue in self.clues if clue.number not in numbers))
+        if numbers and (stale := [it for it in self.questions if it.rests_on_clues]):
+            puzzle.questions = tuple(it for it in self.questions if it not in stale)
+            why = "is set aside: with fewer clues, it may be about another house."
+            puzzle._notes += tuple(f"The question {cite(it.text)} {why}" for it in stale)
+        return puzzle
 
     def with_relations(self, relations: Relations) -> "Puzzle":
         """This puzzle with more relations. Its clues call any that replace one of the same name."""
@@ -190,7 +195,7 @@ class Puzzle:
         return tuple(parsed)
 
     def _resolved(self, question: Question) -> Question:
-        text, subject, asks, line = question
+        text, subject, asks, line, _ = question
         try:
             if isinstance(subject, Value):
                 subject = self.notation.spell(subject.category, subject.name)
@@ -202,4 +207,4 @@ class Puzzle:
                 raise PuzzleError(f"names house {subject}, but there are {self.size} houses.")
         except PuzzleError as error:
             raise PuzzleError(f"the question {cite(text)} {error.message}", line) from None
-        return Question(text, subject, asks and self.grid.category(asks).name, line)
+        return question._replace(subject=subject, asks=asks and self.grid.category(asks).name)

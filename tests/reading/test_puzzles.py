@@ -320,3 +320,11 @@ def test_values_of_two_kinds_are_inferred_by_their_company(clues, category, valu
 def test_two_labels_that_end_alike_are_told_apart():
     text = "Each man has a name: Al, Bo\nEach dog has a name: Rex, Fido\nAl = Rex"
     assert list(parse(text).categories) == ["name", "dog name"]
+
+
+def test_a_question_about_a_neighbour_does_not_outlive_the_clues_that_located_it():
+    clues = "1. Ann = 1\n2. Ben = 2\n"
+    puzzle = parse(f"name: Ann, Ben, Cy\npet: cat, dog, fish\n{clues}Who lives next to Ann?")
+    assert puzzle.solve().answers == ["Ben"]
+    assert puzzle.without(1).solve().answers == []
+    assert "set aside" in puzzle.without(1).notes[-1]

@@ -58,7 +58,7 @@ def example(puzzle: Puzzle) -> tuple[str, str]:
 
 
 def query_for(question: Question, puzzle: Puzzle) -> str:
-    text, subject, asks, _ = question
+    text, subject, asks, *_ = question
     fields = dict(zip(puzzle.categories, house_class(puzzle.grid)._fields, strict=True))
     unknown = "Who" if text.lower().startswith("who") else "What"
     arguments = [f"{fields[asks]}={unknown}" if asks else "N"]

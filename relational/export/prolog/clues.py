@@ -14,7 +14,6 @@ from math import lcm, prod
 from relational.export.errors import ExportError
 from relational.export.prolog.program import Clause
 from relational.export.prolog.syntax import named, struct
-from relational.export.stored import stated_clues
 from relational.logic import Term
 from relational.puzzle import ParsedClue, Puzzle, tables
 from relational.puzzle.formula import (
@@ -30,6 +29,7 @@ from relational.puzzle.formula import (
     unknowns,
 )
 from relational.puzzle.grid import Grid
+from relational.puzzle.pins import stated_clues
 
 _MAX_ROWS = 1_000_000
 

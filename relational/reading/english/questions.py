@@ -84,7 +84,7 @@ def located(asked: Asked, puzzle: Puzzle) -> Question:
         fits = f"houses {' and '.join(map(str, houses))}" if houses else "no house"
         message = f"the question {cite(question.text)} fits {fits}. Ask about just one."
         raise PuzzleError(message, question.line)
-    return question._replace(subject=houses[0])
+    return question._replace(subject=houses[0], rests_on_clues=True)
 
 
 def _asked(topics: list[Topic], spoken: list[str], setting: Setting) -> Topic | None:
