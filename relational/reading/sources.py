@@ -6,7 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple, cast
@@ -67,16 +67,26 @@ class Record(NamedTuple):
 
 def _as_saved(puzzle: Puzzle, text: object) -> Puzzle:
     """A saved record's `text` adds wording and questions. It counts only if it is this puzzle."""
-    if not isinstance(text, str) or not all(clue.notation in text for clue in puzzle.clues):
+    if not isinstance(text, str) or not any(clue.notation in text for clue in puzzle.clues):
         return puzzle
-    try:
-        saved = parse(text, relations=puzzle.notation.relations)
-    except PuzzleError:
-        return puzzle
-    same = [clue.formula for clue in stated_clues(saved)] == [clue.formula for clue in puzzle.clues]
-    return (
-        saved if same and saved.categories == puzzle.categories and not puzzle.questions else puzzle
+    relations = puzzle.notation.relations
+    with suppress(PuzzleError):
+        saved = parse(text, relations=relations)
+        if _statement(saved) == _statement(puzzle) and not puzzle.questions:
+            return saved
+    note = 'The record\'s "text" differs from its "clues", so it and its questions are not read.'
+    return Puzzle(
+        puzzle.categories,
+        puzzle.clues,
+        questions=puzzle.questions,
+        relations=relations,
+        order_by=puzzle.order_by,
+        notes=(*puzzle.notes, note),
     )
+
+
+def _statement(puzzle: Puzzle) -> object:
+    return dict(puzzle.categories), [puzzle.notation.show(c.formula) for c in stated_clues(puzzle)]
 
 
 def bundled() -> list[str]:

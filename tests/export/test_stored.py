@@ -82,5 +82,9 @@ def test_saving_again_changes_nothing(again, name):
 def test_a_records_clues_are_notation_and_outrank_its_text():
     record = json.loads(to_json(load("einstein")))
     assert Puzzle(record["categories"], record["clues"]).solve().status == "unique"
+    resorted = json.loads(json.dumps(record, sort_keys=True))
+    assert Record(resorted, "record").puzzle().solve().answers == ["German"]
     record["clues"].pop(0)
-    assert len(Record(record, "record").puzzle().clues) == 14
+    edited = Record(record, "record").puzzle()
+    assert len(edited.clues) == 14
+    assert "not read" in edited.notes[0]
