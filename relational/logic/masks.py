@@ -39,8 +39,8 @@ class Plan:
 
         claimants: dict[tuple[Hashable, Term], int] = {}
         bit = 1
-        for row in self.rows:
-            for claim in row[3]:
+        for _, _, _, claims in self.rows:
+            for claim in claims:
                 claimants[claim] = claimants.get(claim, 0) | bit
             bit <<= 1
         on_place: dict[Hashable, int] = {}
@@ -48,9 +48,9 @@ class Plan:
             on_place[place] = on_place.get(place, 0) | rows
         # For each row, those that can stand beside it.
         self.allows: list[int] = []
-        for row in self.rows:
+        for _, _, _, claims in self.rows:
             struck = 0
-            for claim in row[3]:
+            for claim in claims:
                 struck |= on_place[claim[0]] ^ claimants[claim]
             self.allows.append(~struck)
 

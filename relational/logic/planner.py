@@ -6,12 +6,13 @@ others aside. `Choose` turns those into tables, which `masks` searches together,
 last the goals whose lists are still unknown.
 """
 
+from collections import deque
 from collections.abc import Sequence
 
 from relational.logic.goal import Connective, Control, Either, Goal, Step
 from relational.logic.masks import search_tables
 from relational.logic.search import Scope, Task
-from relational.logic.tabulate import ENDLESS, Row, Table, tabulate
+from relational.logic.tabulate import Row, StarvedError, Table, tabulate
 
 # The planner's limits. Past them, goals run in the order written.
 MAX_UNFOLDS = 256
@@ -74,8 +75,11 @@ class Gather(Control):
         task.scope = scope
         if pure:
             return goal
-        table = tabulate(task, goal)
-        if table is None or table is ENDLESS:
+        try:
+            table = tabulate(task, goal)
+        except StarvedError:
+            return None
+        if table is None:
             return None
         return goal if task.search.trace else _as_goal(table)
 
@@ -114,46 +118,46 @@ def _as_goal(table: Table) -> Goal:
 
 
 class Choose(Control):
-    """Run the goals `endless` and `goals[start:]`, which may go in any order."""
+    """Run the goals `put_off` and then `goals[start:]`, which may go in any order."""
 
-    def __init__(self, goals: list[Scoped], start: int = 0, endless: Sequence[Scoped] = ()) -> None:
-        self.goals, self.start, self.endless = goals, start, endless
+    def __init__(self, goals: list[Scoped], start: int = 0, put_off: Sequence[Scoped] = ()) -> None:
+        self.goals, self.start, self.put_off = goals, start, put_off
 
     def step(self, task: Task) -> Step:
-        goals, position = self.goals, self.start
-        retry = list(reversed(self.endless))
-        endless: list[Scoped] = []
+        goals, position, unread = self.goals, self.start, deque(self.put_off)
         tables: list[Table] = []
+        starved: list[Scoped] = []
+        untabled: list[Scoped] = []  # At most one: the goals after it wait for it.
         rows = 0
-        stop = None  # The first goal that makes no table. Those after it wait for it.
-        while not stop and rows < MAX_ROWS_IN_PLAN and (retry or position < len(goals)):
-            if retry:
-                scoped = retry.pop()
-            else:
-                scoped, position = goals[position], position + 1
-            goal, task.scope = scoped
-            alone = not (retry or endless or tables or position < len(goals))
-            table = None if alone else tabulate(task, goal)
-            if table is ENDLESS:
-                endless.append(scoped)
-            elif table is None or task.search.trace:
-                stop = scoped
+        while not untabled and rows < MAX_ROWS_IN_PLAN and (unread or position < len(goals)):
+            if not unread:
+                unread.append(goals[position])
+                position += 1
+            goal, task.scope = scoped = unread.popleft()
+            alone = not (unread or starved or tables or position < len(goals))
+            try:
+                table = None if alone else tabulate(task, goal)
+            except StarvedError:
+                starved.append(scoped)
+                continue
+            if table is None or task.search.trace:
+                untabled.append(scoped)
             elif not table:
                 return False
             else:
                 tables.append(table)
                 rows += len(table)
 
-        later = [*endless, *([stop] if stop else ()), *reversed(retry)]
-        first: Goal
-        if not tables:
-            first, scope = later.pop(len(endless) if stop else 0)
-        elif endless and (sure := [table for table in tables if len(table) == 1]):
+        scope, again = task.scope, []
+        if starved and (sure := [table for table in tables if len(table) == 1]):
             # These may give the unknown lists their shape. Then all can be planned together.
-            first, scope = search_tables(sure, task.search.stats), task.scope
-            later[:0] = [(_as_goal(table), scope) for table in tables if len(table) > 1]
+            again = [(_as_goal(table), scope) for table in tables if len(table) > 1]
+            tables = sure
+        if tables:
+            first = search_tables(tables, task.search.stats)
         else:
-            first, scope = search_tables(tables, task.search.stats), task.scope
+            first, scope = (untabled or starved).pop(0)
+        later = [*again, *starved, *untabled, *unread]
         if later or position < len(goals):
             task.push(Choose(goals, position, later))
         task.scope = scope

@@ -5,7 +5,7 @@ speculation, and given up when that takes too long or meets something that must 
 """
 
 from collections.abc import Hashable
-from typing import Final, TypeAlias
+from typing import TypeAlias
 
 from relational.logic.control import Stats, TimeLimitError
 from relational.logic.goal import Either, Eq, Goal, OneOf, Step
@@ -36,8 +36,9 @@ Claims: TypeAlias = list[tuple[Hashable, Term]]
 # Each row has two terms to unify, the constraints that come with that, and what it claims.
 Table: TypeAlias = list[tuple[Term, Term, tuple[Goal, ...], Claims]]
 
-# Stands for the table of a goal that has endless answers until more is known.
-ENDLESS: Final[Table] = []
+
+class StarvedError(Exception):
+    """A goal has no table yet: it needs a list's length, or a value, that others may supply."""
 
 
 class Row(Eq):
@@ -61,7 +62,7 @@ def tabulate(task: Task, goal: Goal) -> Table | None:
     while stack:
         part = stack.pop().shortcut(state)
         if part is None:
-            return ENDLESS
+            raise StarvedError
         if isinstance(part, OneOf):
             if len(table) + part.size > MAX_ROWS:
                 return None
@@ -131,10 +132,6 @@ class _GiveUpError(Exception):
     pass
 
 
-class _EndlessError(Exception):
-    pass
-
-
 class Speculation(Search):
     speculative = True
 
@@ -147,7 +144,7 @@ class Speculation(Search):
         raise _GiveUpError
 
     def starved(self) -> None:
-        raise _EndlessError
+        raise StarvedError
 
 
 def _speculate(task: Task, goal: Goal) -> Table | None:
@@ -167,10 +164,8 @@ def _speculate(task: Task, goal: Goal) -> Table | None:
             values = tuple(state.walk(value) for _, value in added)
             answers.append((bound, values, tuple(inner.constraints())))
             trial.fail()
-    except TimeLimitError:
+    except (TimeLimitError, StarvedError):
         raise
-    except _EndlessError:
-        return ENDLESS
     except Exception:
         # If a user's error is real, it is raised again when the goal runs in its turn.
         search.unplannable.add(origin)
