@@ -5,8 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from relational.logic import TimeLimitError
-from relational.puzzle.model import time_limit
+from relational.logic.control import Clock
 
 _GRACE = 0.25
 
@@ -19,17 +18,15 @@ def limited(seconds: float | None) -> Iterator[None]:
     a user's relation stuck in a loop, or the reading of a huge file.
     """
 
-    def ring(*_: object) -> None:
-        raise TimeLimitError(f"the search did not end within its limit of {seconds:g} s")
-
+    clock = Clock(seconds)
     can_ring = (
         hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
     )
-    with time_limit(seconds):
+    with clock.kept():
         if seconds is None or not can_ring:
             yield
             return
-        previous = signal.signal(signal.SIGALRM, ring)
+        previous = signal.signal(signal.SIGALRM, lambda *_: clock.expire())
         try:
             signal.setitimer(signal.ITIMER_REAL, min(seconds + _GRACE, 1e8), _GRACE)
             yield

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from math import inf
 from threading import current_thread, main_thread
 from time import monotonic
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, NoReturn
 
 if TYPE_CHECKING:
     from relational.logic.goal import Goal
@@ -27,6 +29,22 @@ class Clock:
         self.deadline = inf if seconds is None else monotonic() + seconds
         self.outer = Clock.running.get()
         self.interrupted = False
+
+    @classmethod
+    def checked(cls, seconds: float | None) -> Clock:
+        """A clock for a `timeout` that a user gave."""
+        if seconds is not None and not seconds >= 0:
+            raise ValueError(f"a time limit is a number of seconds from 0 up, not {seconds!r}")
+        return cls(seconds)
+
+    @contextmanager
+    def kept(self) -> Iterator[None]:
+        """Hold the searches that start inside the block to this limit too."""
+        token = Clock.running.set(self)
+        try:
+            yield
+        finally:
+            Clock.running.reset(token)
 
     def __enter__(self) -> None:
         """Listen for a lost Ctrl-C.
@@ -51,9 +69,12 @@ class Clock:
         if self.interrupted:
             raise KeyboardInterrupt
         if monotonic() > self.deadline:
-            raise TimeLimitError(f"the search did not end within its limit of {self.seconds:g} s")
+            self.expire()
         if self.outer:
             self.outer.check()
+
+    def expire(self) -> NoReturn:
+        raise TimeLimitError(f"the search did not end within its limit of {self.seconds:g} s")
 
 
 class Stats:

@@ -72,11 +72,8 @@ class Pull(Control):
 
     def step(self, task: Task) -> Step:
         task.search.check()
-        outer = Clock.running.set(task.search.clock)
-        try:
+        with task.search.clock.kept():
             state = next(self.states, None)
-        finally:
-            Clock.running.reset(outer)
         if state is None:
             if not self.cost:
                 task.report("fail", self.goal)
@@ -89,7 +86,7 @@ class Adopt(Control):
     """Take over the bindings and constraints of a kanren state."""
 
     def __init__(self, state: Mapping[Any, Any]) -> None:
-        self.host: Any = state.copy() if hasattr(state, "copy") else copy(state)
+        self.host: Any = _copy(state)
         if type(self.host) is Guarded:
             self.host = dict(self.host)
         self.waiting = self.host.pop(WAITING) if WAITING in self.host else ()
@@ -106,28 +103,37 @@ class Adopt(Control):
         return True
 
 
+def _copy(host: Any) -> Any:
+    return host.copy() if hasattr(host, "copy") else copy(host)
+
+
+def _host(state: State) -> tuple[Any, int]:
+    """The kanren state that was last adopted, and how many of our bindings it has."""
+    return state.notes.get("host") or ({}, 0)
+
+
 def export(state: State) -> Any:
     """The bindings as a kanren state, or False if they break that state's own constraints."""
-    host, count = state.notes.get("host", ({}, 0))
+    host, count = _host(state)
     new = {
         variable_for(token): state.reify(value) if type(value) is Segment else value
         for token, value in state.since(count)
     }
     if type(host) is dict:
         return host | new
-    host = host.copy() if hasattr(host, "copy") else copy(host)
+    host = _copy(host)
     return unify(tuple(new), tuple(new.values()), host) if new else host
 
 
 def host_allows(state: State) -> bool:
     """False if our latest bindings break a constraint that a foreign goal left behind."""
-    host, _ = state.notes.get("host", ({}, 0))
+    host, _ = _host(state)
     return type(host) is dict or export(state) is not False
 
 
 def refuse_host_constraints(state: State, goal: Goal) -> None:
     """Kanren's own constraints live in the host state, from which we cannot carry them off."""
-    if hasattr(state.notes.get("host", [None])[0], "constraints"):
+    if hasattr(_host(state)[0], "constraints"):
         stores = export(state).constraints.values()
         if variables([list(store.lvar_constraints) for store in stores], state.bindings):
             raise UndecidedError(

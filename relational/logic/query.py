@@ -44,11 +44,10 @@ def run(  # type: ignore[misc]
         raise TypeError(f"run takes first the number of answers (0 for all), not {n!r}")
     if n is not None and n < 0:
         raise ValueError(f"run cannot give {n} answers. Ask for 0 to get them all.")
-    if timeout is not None and not timeout >= 0:
-        raise ValueError(f"a time limit is a number of seconds from 0 up, not {timeout!r}")
+    clock = Clock.checked(timeout)
     if isinstance(x, Goal):
         raise TypeError(f"run takes the term to report before the goals, as in run(0, x, {x!r})")
-    search = Search(Clock(timeout), stats or Stats(), trace)
+    search = Search(clock, stats or Stats(), trace)
     answers = _answers(search, freeze(x), lall(*goals), monotonic())
     if results_filter is not None:
         answers = iter(results_filter(answers))

@@ -15,7 +15,7 @@ say. A solution here is a tuple of house numbers, from 1, indexed by `Value.vari
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from itertools import pairwise
 from math import factorial
 
@@ -29,20 +29,9 @@ from relational.puzzle.lowering import Lowered, Lowering
 Houses = tuple[int, ...]
 
 
-@contextmanager
-def time_limit(seconds: float | None) -> Iterator[None]:
+def time_limit(seconds: float | None) -> AbstractContextManager[None]:
     """Hold all the searches that start inside the block to one time limit."""
-    with _keeping(Clock(seconds)):
-        yield
-
-
-@contextmanager
-def _keeping(clock: Clock) -> Iterator[None]:
-    token = Clock.running.set(clock)
-    try:
-        yield
-    finally:
-        Clock.running.reset(token)
+    return Clock(seconds).kept()
 
 
 class Model:
@@ -65,14 +54,12 @@ class Model:
 
     def restart(self, timeout: float | None) -> None:
         """Give the work that follows a time limit of its own."""
-        if timeout is not None and not timeout >= 0:
-            raise ValueError(f"a time limit is a number of seconds from 0 up, not {timeout!r}")
-        self.clock = Clock(timeout)
+        self.clock = Clock.checked(timeout)
 
     def lower(self, formulas: Iterable[Formula]) -> list[Lowered]:
         """Any formulas of this grid, ready to be mixed with `clues`."""
         self._lowering.tick = self.clock.check
-        with _keeping(self.clock):
+        with self.clock.kept():
             return [self._lowering.lower(formula) for formula in formulas]
 
     def problem(self, clues: Iterable[Lowered] | None = None) -> Problem:
@@ -95,7 +82,7 @@ class Model:
         values = len(self.domains)
         while True:
             # Predicates run goals as the search goes, and those must keep our time too.
-            with _keeping(self.clock):
+            with self.clock.kept():
                 row = next(rows, None)
             if row is None:
                 return
@@ -116,12 +103,12 @@ class Model:
             orders *= factorial(len(free))
             in_order += (Compare("<", *pair) for pair in pairwise(free))
         problem = self.problem(self.clues + self.lower(in_order))
-        with _keeping(self.clock):
+        with self.clock.kept():
             return orders * analysis.count(problem, self.clock.check)
 
     def possible_houses(self) -> list[Houses]:
         """For each value, the houses that it has in some solution."""
-        with _keeping(self.clock):
+        with self.clock.kept():
             wanted = range(len(self.domains))
             masks = analysis.possible_values(self.problem(), wanted, self.clock.check)
         return [tuple(index + 1 for index in members(mask)) for mask in masks]

@@ -138,7 +138,13 @@ class Puzzle:
         if numbers and (stale := [it for it in self.questions if it.rests_on_clues]):
             puzzle.questions = tuple(it for it in self.questions if it not in stale)
             why = "is set aside: with fewer clues, it may be about another house."
-            puzzle._notes += tuple(f"The question {cite(it.text)} {why}" for it in stale)
+            return puzzle.with_notes(*(f"The question {cite(it.text)} {why}" for it in stale))
+        return puzzle
+
+    def with_notes(self, *notes: str) -> "Puzzle":
+        """This puzzle with more remarks on how it was read."""
+        puzzle = copy(self)
+        puzzle._notes += notes
         return puzzle
 
     def with_relations(self, relations: Relations) -> "Puzzle":

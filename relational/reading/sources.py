@@ -69,20 +69,12 @@ def _as_saved(puzzle: Puzzle, text: object) -> Puzzle:
     """A saved record's `text` adds wording and questions. It counts only if it is this puzzle."""
     if not isinstance(text, str) or not any(clue.notation in text for clue in puzzle.clues):
         return puzzle
-    relations = puzzle.notation.relations
     with suppress(PuzzleError):
-        saved = parse(text, relations=relations)
+        saved = parse(text, relations=puzzle.notation.relations)
         if _statement(saved) == _statement(puzzle) and not puzzle.questions:
             return saved
     note = 'The record\'s "text" differs from its "clues", so it and its questions are not read.'
-    return Puzzle(
-        puzzle.categories,
-        puzzle.clues,
-        questions=puzzle.questions,
-        relations=relations,
-        order_by=puzzle.order_by,
-        notes=(*puzzle.notes, note),
-    )
+    return puzzle.with_notes(note)
 
 
 def _statement(puzzle: Puzzle) -> object:

@@ -71,15 +71,12 @@ def question(setting: Setting, text: str, line: int | None) -> Asked:
 def located(asked: Asked, puzzle: Puzzle) -> Question:
     """The question, about the one house that fits its description in any solution."""
     question, description = asked
-    if not description or puzzle.solve().status == "none":
+    if not description:
         return question
-    houses = []
-    for house in range(1, puzzle.grid.size + 1):
-        clues = [clue.notation for clue in puzzle.clues]
-        clues.append(puzzle.notation.show(description.test(Number(house))))
-        relations = puzzle.notation.relations
-        trial = Puzzle(puzzle.grid.names, clues, relations=relations, order_by=puzzle.order_by)
-        houses += [house] * (trial.solve().status != "none")
+    model = puzzle.model()
+    if not model.is_satisfiable(model.clues):
+        return question
+    houses = [n for n in range(1, puzzle.size + 1) if model.allows(description.test(Number(n)))]
     if len(houses) != 1:
         fits = f"houses {' and '.join(map(str, houses))}" if houses else "no house"
         message = f"the question {cite(question.text)} fits {fits}. Ask about just one."
