@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from math import prod
 from typing import TypeVar
 
-from relational.finite.constraints import Constraint, Problem, Row, Tick, conjuncts, members
-from relational.finite.propagation import Network
+from relational.finite.constraints import Constraint, Problem
+from relational.finite.propagation import Network, Tick
 from relational.finite.search import no_limit, solutions
+from relational.finite.tables import Row
 
 Item = TypeVar("Item")
 
@@ -63,7 +64,7 @@ def _independent_parts(problem: Problem, tick: Tick) -> Iterator[tuple[set[int],
         yield set(), problem
         return
     group_of = {x: {x} for x, domain in enumerate(domains) if domain.bit_count() > 1}
-    live = [c for c in conjuncts(problem.constraints) if not group_of.keys().isdisjoint(c.scope)]
+    live = [c for c in problem.constraints if not group_of.keys().isdisjoint(c.scope)]
     for constraint in live:
         tick()
         groups = [group_of[x] for x in constraint.scope if x in group_of]
@@ -77,7 +78,7 @@ def _independent_parts(problem: Problem, tick: Tick) -> Iterator[tuple[set[int],
         group = next(group_of[x] for x in constraint.scope if x in group_of)
         own.setdefault(id(group), []).append(constraint)
     # Outside its own part a variable is given any one value, so that it adds no solutions.
-    resting = [1 << next(members(domain)) for domain in domains]
+    resting = [domain & -domain for domain in domains]
     yield set(range(len(domains))).difference(group_of), Problem(resting, [])
     for key, group in {id(group): group for group in group_of.values()}.items():
         part = [domains[x] if x in group else rest for x, rest in enumerate(resting)]

@@ -1,145 +1,167 @@
-"""The constraints. Each has a `scope` of variables, and can `narrow` their domains.
-
-`narrow` strikes out values in place and returns the variables that it changed, or None if the
-constraint cannot hold. It never strikes out a value that is part of a solution, and it is exact
-once its whole scope is fixed. Constraints are immutable, so many problems can share one.
-"""
+"""The constraints. Each has a `scope` of variables, and can `narrow` their domains."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Sequence
 from itertools import product
-from typing import NamedTuple
 
-Domains = list[int] | dict[int, int]
-Row = tuple[int, ...]
-Tick = Callable[[], object]
+from mypy_extensions import mypyc_attr
 
-_REMEMBERED_DOMAINS = 1024
+from relational.finite.tables import Row, Table, members
 
 
-def members(mask: int) -> Iterator[int]:
-    """The values in a domain, rising.
-
-    >>> list(members(0b1101))
-    [0, 2, 3]
-    """
-    while mask:
-        lowest = mask & -mask
-        yield lowest.bit_length() - 1
-        mask ^= lowest
-
-
-class Image(dict[int, int]):
-    """Maps a domain to the union of `masks[value]` over its values, and remembers the answer."""
-
-    def __init__(self, masks: list[int]) -> None:
-        self.masks = masks
-
-    def __missing__(self, domain: int) -> int:
-        masks, rest, union = self.masks, domain, 0
-        while rest:
-            highest = rest.bit_length() - 1
-            union |= masks[highest]
-            rest ^= 1 << highest
-        if len(self) >= _REMEMBERED_DOMAINS:
-            self.clear()
-        self[domain] = union
-        return union
-
-
-class Table:
-    """A set of allowed rows. Column `i` holds values below `sizes[i]`."""
-
-    def __init__(self, sizes: Sequence[int], rows: Iterable[Row]) -> None:
-        self.sizes = tuple(sizes)
-        self.rows = tuple(sorted(set(rows)))
-
-    @cached_property
-    def complement(self) -> Table:
-        return Table(self.sizes, set(product(*map(range, self.sizes))).difference(self.rows))
-
-    @cached_property
-    def supports(self) -> tuple[Image, Image]:
-        """For two columns: the partners of a domain of the first, and of the second."""
-        forward, backward = ([0] * size for size in self.sizes)
-        for x, y in self.rows:
-            forward[x] |= 1 << y
-            backward[y] |= 1 << x
-        return Image(forward), Image(backward)
-
-    @cached_property
-    def is_equality(self) -> bool:
-        size = self.sizes[0]
-        return self.sizes == (size, size) and self.rows == tuple((i, i) for i in range(size))
-
-    @cached_property
-    def is_one_to_one(self) -> bool:
-        return len(self.sizes) == 2 and all(
-            len(set(column)) == len(column) for column in zip(*self.rows, strict=True)
-        )
-
-    @cached_property
-    def holders(self) -> list[list[int]]:
-        """`holders[column][value]` has a bit for each row with that value in that column."""
-        holders = [[0] * size for size in self.sizes]
-        for index, row in enumerate(self.rows):
-            bit = 1 << index
-            for column, value in zip(holders, row, strict=True):
-                column[value] |= bit
-        return holders
-
-
-class InTable(NamedTuple):
-    """The variables of `scope`, one or more and distinct, take the values of a row of `table`."""
+@mypyc_attr(serializable=True)
+class Constraint:
+    """Constraints are immutable, so many problems can share one."""
 
     scope: tuple[int, ...]
-    table: Table
 
-    def narrow(self, domains: Domains) -> list[int] | None:
-        if len(self.scope) == 2:
-            (x, y), (forward, backward) = self.scope, self.table.supports
-            narrowed = [domains[x] & backward[domains[y]], domains[y] & forward[domains[x]]]
-            return _store(domains, self.scope, narrowed)
-        columns = list(zip(self.scope, self.table.holders, strict=True))
-        live = (1 << len(self.table.rows)) - 1
-        for x, holders in columns:
-            live &= sum(holders[value] for value in members(domains[x]))
+    def narrow(self, domains: list[int]) -> list[int] | None:
+        """Strike out values in place. The variables that changed, or None if this cannot hold.
+
+        It never strikes out a value that is part of a solution, and it is exact once its whole
+        scope is fixed. One call need not reach a fixed point.
+        """
+        raise NotImplementedError
+
+
+class InTable(Constraint):
+    """The variables of `scope`, one or more and distinct, take the values of a row of `table`."""
+
+    def __init__(self, scope: tuple[int, ...], table: Table) -> None:
+        self.scope = scope
+        self.table = table
+
+    def narrow(self, domains: list[int]) -> list[int] | None:
+        scope, table = self.scope, self.table
+        if len(scope) == 2:
+            first, second = domains[scope[0]], domains[scope[1]]
+            forward, backward = table.supports
+            return _store(domains, scope, [first & backward.of(second), second & forward.of(first)])
+        live = (1 << len(table.rows)) - 1
+        for x, holders in zip(scope, table.holders, strict=True):
+            live &= holders.of(domains[x])
         if not live:
             return None
         narrowed = [
-            sum(1 << value for value in members(domains[x]) if holders[value] & live)
-            for x, holders in columns
+            sum(1 << value for value in members(domains[x]) if holders.masks[value] & live)
+            for x, holders in zip(scope, table.holders, strict=True)
         ]
-        return _store(domains, self.scope, narrowed)
+        return _store(domains, scope, narrowed)
 
 
-class Predicate(NamedTuple):
+class Predicate(Constraint):
     """`holds` is true of the values of `scope`. For what is too large for a table.
 
     It waits until at most one variable is open, so it prunes little but needs no memory.
     """
 
-    scope: tuple[int, ...]
-    holds: Callable[[Row], bool]
+    def __init__(self, scope: tuple[int, ...], holds: Callable[[Row], bool]) -> None:
+        self.scope = scope
+        self.holds = holds
 
-    def narrow(self, domains: Domains) -> list[int] | None:
-        if sum(domains[x].bit_count() > 1 for x in self.scope) > 1:
+    def narrow(self, domains: list[int]) -> list[int] | None:
+        if sum(1 for x in self.scope if domains[x] & (domains[x] - 1)) > 1:
             return []
-        rows = list(filter(self.holds, product(*(members(domains[x]) for x in self.scope))))
+        rows = list(filter(self.holds, product(*[members(domains[x]) for x in self.scope])))
         if not rows:
             return None
         narrowed = [sum(1 << value for value in set(column)) for column in zip(*rows, strict=True)]
         return _store(domains, self.scope, narrowed)
 
 
-class AllDifferent(NamedTuple):
+class Linear(Constraint):
+    """`low <= sum(terms[i][value of scope[i]]) <= high`, where None is no limit.
+
+    Each of `terms` never falls or never rises, so a domain's ends bound its share of the sum.
+    Only the ends of domains are narrowed (bounds consistency). A variable may occur twice.
+
+    >>> domains = [0b1111, 0b1111]
+    >>> Linear((0, 1), [range(0, 8, 2), range(0, -4, -1)], 5, None).narrow(domains)
+    [0, 1]
+    >>> [members(domain) for domain in domains]
+    [[3], [0, 1]]
+    """
+
+    def __init__(
+        self,
+        scope: Iterable[int],
+        terms: Iterable[Sequence[int]],
+        low: int | None,
+        high: int | None,
+    ) -> None:
+        self.scope = tuple(scope)
+        self.terms = tuple(terms)
+        self.low = low
+        self.high = high
+        if len(self.scope) != len(self.terms):
+            raise ValueError(f"{len(self.scope)} variables cannot have {len(self.terms)} terms")
+
+    def narrow(self, domains: list[int]) -> list[int] | None:
+        scope, terms, low, high = self.scope, self.terms, self.low, self.high
+        least = most = widest = 0
+        for i in range(len(scope)):
+            domain, term = domains[scope[i]], terms[i]
+            small = large = term[domain.bit_length() - 1]
+            if domain & (domain - 1):
+                small = term[(domain & -domain).bit_length() - 1]
+                if small > large:
+                    small, large = large, small
+                widest = max(widest, large - small)
+            least += small
+            most += large
+        # How far any one term may rise above its least, and fall below its most.
+        rise = widest if high is None else high - least
+        fall = widest if low is None else most - low
+        if rise < 0 or fall < 0:
+            return None
+        changed: list[int] = []
+        if rise >= widest and fall >= widest:
+            return changed
+        for i in range(len(scope)):
+            x = scope[i]
+            domain = domains[x]
+            if domain & (domain - 1):
+                narrowed = _trimmed(domain, terms[i], rise, fall)
+                if not narrowed:
+                    return None
+                if narrowed != domain:
+                    domains[x] = narrowed
+                    changed.append(x)
+        return changed
+
+
+def _trimmed(domain: int, term: Sequence[int], rise: int, fall: int) -> int:
+    """The values whose term is within `rise` of the domain's least, and `fall` of its most."""
+    first, last = (domain & -domain).bit_length() - 1, domain.bit_length() - 1
+    span = term[last] - term[first]
+    from_first, from_last = (rise, fall) if span > 0 else (fall, rise)
+    if abs(span) > from_first:
+        domain &= (2 << _furthest(term, first, last, from_first)) - 1
+    if abs(span) > from_last:
+        domain &= -1 << _furthest(term, last, first, from_last)
+    return domain
+
+
+def _furthest(term: Sequence[int], near: int, far: int, reach: int) -> int:
+    """By bisection, the last index on the way to `far` whose term is within `reach` of `near`'s."""
+    origin = term[near]
+    while abs(far - near) > 1:
+        middle = (near + far) >> 1
+        if abs(term[middle] - origin) > reach:
+            far = middle
+        else:
+            near = middle
+    return near
+
+
+class AllDifferent(Constraint):
     """The variables of `scope` all take different values."""
 
-    scope: tuple[int, ...]
+    def __init__(self, scope: tuple[int, ...]) -> None:
+        self.scope = scope
 
-    def narrow(self, domains: Domains) -> list[int] | None:
+    def narrow(self, domains: list[int]) -> list[int] | None:
         scope = self.scope
         changed: list[int] = []
         while True:
@@ -170,16 +192,16 @@ class AllDifferent(NamedTuple):
                     changed.append(x)
 
 
-class _Compound:
+class Compound(Constraint):
     def __init__(self, parts: Iterable[Constraint]) -> None:
         self.parts = tuple(parts)
-        self.scope: tuple[int, ...] = tuple({x: 0 for part in self.parts for x in part.scope})
+        self.scope = tuple({x: 0 for part in self.parts for x in part.scope})
 
 
-class AllOf(_Compound):
+class AllOf(Compound):
     """Every part holds."""
 
-    def narrow(self, domains: Domains) -> list[int] | None:
+    def narrow(self, domains: list[int]) -> list[int] | None:
         changed = []
         for part in self.parts:
             if (narrowed := part.narrow(domains)) is None:
@@ -188,25 +210,24 @@ class AllOf(_Compound):
         return changed
 
 
-class AnyOf(_Compound):
+class AnyOf(Compound):
     """Some part holds. A value is struck out when every part strikes it out."""
 
-    def narrow(self, domains: Domains) -> list[int] | None:
+    def narrow(self, domains: list[int]) -> list[int] | None:
         allowed: dict[int, int] | None = None
         for part in self.parts:
-            trial = {x: domains[x] for x in part.scope}
-            if (changed := part.narrow(trial)) is None:
-                continue
-            if allowed is None:
-                allowed = {x: trial[x] for x in changed}
-            else:
-                allowed = {x: allowed[x] | trial[x] for x in changed if x in allowed}
-            if not allowed:
+            before = [domains[x] for x in part.scope]
+            if (changed := part.narrow(domains)) is not None:
+                if allowed is None:
+                    allowed = {x: domains[x] for x in changed}
+                else:
+                    allowed = {x: allowed[x] | domains[x] for x in changed if x in allowed}
+            for i, x in enumerate(part.scope):
+                domains[x] = before[i]
+            if allowed is not None and not allowed:
                 return []
-        return None if allowed is None else _store(domains, allowed, allowed.values())
+        return None if allowed is None else _store(domains, tuple(allowed), [*allowed.values()])
 
-
-Constraint = InTable | Predicate | AllDifferent | AllOf | AnyOf
 
 ALWAYS, NEVER = AllOf(()), AnyOf(())
 
@@ -226,36 +247,33 @@ def in_table(variables: Sequence[int], table: Table) -> Constraint:
     )
 
 
-class Problem(NamedTuple):
-    """Starting domains, and the constraints that a solution must meet."""
+class Problem:
+    """Starting domains, and the constraints that a solution must meet. No `AllOf` is among them."""
 
-    domains: Sequence[int]
-    constraints: Sequence[Constraint]
-
-    def given(self, *constraints: Constraint) -> Problem:
-        return Problem(self.domains, [*self.constraints, *constraints])
+    def __init__(self, domains: Iterable[int], constraints: Iterable[Constraint]) -> None:
+        self.domains = list(domains)
+        self.constraints: list[Constraint] = []
+        self._add(constraints)
 
     def within(self, variable: int, mask: int) -> Problem:
-        domains = list(self.domains)
-        domains[variable] &= mask
-        return Problem(domains, self.constraints)
+        narrowed = Problem(self.domains, self.constraints)
+        narrowed.domains[variable] &= mask
+        return narrowed
+
+    def _add(self, constraints: Iterable[Constraint]) -> None:
+        for constraint in constraints:
+            if isinstance(constraint, AllOf):
+                self._add(constraint.parts)
+            else:
+                self.constraints.append(constraint)
 
 
-def conjuncts(constraints: Iterable[Constraint]) -> Iterator[Constraint]:
-    """`constraints` with each `AllOf` opened up."""
-    for constraint in constraints:
-        if isinstance(constraint, AllOf):
-            yield from conjuncts(constraint.parts)
-        else:
-            yield constraint
-
-
-def _store(domains: Domains, scope: Iterable[int], narrowed: Iterable[int]) -> list[int] | None:
+def _store(domains: list[int], scope: tuple[int, ...], narrowed: list[int]) -> list[int] | None:
     changed = []
-    for x, domain in zip(scope, narrowed, strict=True):
-        if not domain:
+    for i, x in enumerate(scope):
+        if not narrowed[i]:
             return None
-        if domain != domains[x]:
-            domains[x] = domain
+        if narrowed[i] != domains[x]:
+            domains[x] = narrowed[i]
             changed.append(x)
     return changed

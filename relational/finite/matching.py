@@ -6,14 +6,15 @@ A matching of variables to values sees it at once, but costs too much to run at 
 
 from collections.abc import Sequence
 
-from relational.finite.constraints import AllDifferent, Problem, Tick, conjuncts, members
-from relational.finite.propagation import Network
+from relational.finite.constraints import AllDifferent, Problem
+from relational.finite.propagation import Network, Tick
+from relational.finite.tables import members
 
 
-def crowd(domains: Sequence[int]) -> list[int]:
+def hall_violator(domains: Sequence[int]) -> list[int]:
     """The indices of some domains that have too few values between them; [] if there are none.
 
-    >>> crowd([0b011, 0b111, 0b011, 0b001])
+    >>> hall_violator([0b011, 0b111, 0b011, 0b001])
     [0, 2, 3]
     """
     return _match(domains)[1]
@@ -25,8 +26,8 @@ def supported(domains: Sequence[int]) -> list[int] | None:
     >>> [bin(domain) for domain in supported([0b011, 0b011, 0b111])]
     ['0b11', '0b11', '0b100']
     """
-    owner, crowded = _match(domains)
-    if crowded:
+    owner, violator = _match(domains)
+    if violator:
         return None
     # reach[v] has the values that a chain of moves can end on, if the owner of v must make room.
     reach = {value: domains[x] for value, x in owner.items()}
@@ -45,13 +46,13 @@ def supported(domains: Sequence[int]) -> list[int] | None:
 
 def tightened(problem: Problem, tick: Tick) -> Problem | None:
     """A propagated problem without the values that counting rules out, or None if it is refuted."""
-    scopes = [c.scope for c in conjuncts(problem.constraints) if type(c) is AllDifferent]
+    scopes = [c.scope for c in problem.constraints if type(c) is AllDifferent]
     while True:
         domains = list(problem.domains)
         for scope in scopes:
             tick()
             own = [domains[x] for x in scope]
-            if (narrowed := supported(own) if _may_be_tight(own) else own) is None:
+            if (narrowed := supported(own) if _may_hold_hall_set(own) else own) is None:
                 return None
             for x, domain in zip(scope, narrowed, strict=True):
                 domains[x] = domain
@@ -62,8 +63,8 @@ def tightened(problem: Problem, tick: Tick) -> Problem | None:
         problem = Problem(root, problem.constraints)
 
 
-def _may_be_tight(domains: Sequence[int]) -> bool:
-    """Whether some k open domains have no more than k values each, as they must to fill k values.
+def _may_hold_hall_set(domains: Sequence[int]) -> bool:
+    """Whether some k open domains have no more than k values each, as those of a Hall set do.
 
     Propagation has seen to the fixed domains, and to all of the open ones together.
     """
@@ -72,16 +73,17 @@ def _may_be_tight(domains: Sequence[int]) -> bool:
 
 
 def _match(domains: Sequence[int]) -> tuple[dict[int, int], list[int]]:
-    """The owner of each matched value, and the crowd that stopped the matching, if one did."""
+    """The owner of each matched value, and the Hall violator that stopped it, if one did."""
     owner: dict[int, int] = {}
     taken = tried = 0
 
-    def seat(x: int) -> bool:
+    def augment(x: int) -> bool:
+        """Match `x` along an augmenting path, if there is one."""
         nonlocal taken, tried
         options = domains[x] & ~taken or domains[x] & ~tried
         tried |= options
         for value in members(options):
-            if value not in owner or seat(owner[value]):
+            if value not in owner or augment(owner[value]):
                 owner[value] = x
                 taken |= 1 << value
                 return True
@@ -89,6 +91,6 @@ def _match(domains: Sequence[int]) -> tuple[dict[int, int], list[int]]:
 
     for x in range(len(domains)):
         tried = 0
-        if not seat(x):
+        if not augment(x):
             return owner, sorted([x, *(owner[value] for value in members(tried))])
     return owner, []

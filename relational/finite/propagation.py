@@ -1,125 +1,157 @@
-"""Narrow domains until no constraint has more to say."""
+"""Narrow domains until no constraint has more to say (AC-3, with a queue of variables)."""
 
-from relational.finite.constraints import (
-    AllDifferent,
-    Constraint,
-    Image,
-    InTable,
-    Problem,
-    Tick,
-    conjuncts,
-)
+from collections.abc import Callable
+from typing import Final
+
+from relational.finite.constraints import ALWAYS, AllDifferent, Constraint, InTable, Linear, Problem
+from relational.finite.tables import Image
+
+Tick = Callable[[], object]
+
+# An all-different or a sum narrows in microseconds, so this many of them share one tick.
+_QUICK_STEPS: Final = 64
+
+
+class Arc:
+    """`variable` may only take the `partners` of the domain that this arc starts from."""
+
+    def __init__(self, variable: int, partners: Image) -> None:
+        self.variable = variable
+        self.partners = partners
 
 
 class Network:
     """A problem's constraints, indexed by the variables that wake them.
 
     Tables of two columns are most of any puzzle, so they become *arcs*, which cost one lookup
-    each and run before the `others`. `watchers[x]` has a bit for each of the others that `x`
-    wakes. `weights` grows for the variables of a constraint each time that it fails, which
-    tells the search where the problem is hard.
+    each and run before the `others`. `watchers[x]` has the indices of the others that `x` wakes.
+    `weights` grows for the variables of a constraint each time that it fails, which tells the
+    search where the problem is hard.
 
-    Variables that must be equal are merged: `leader[x]` stands for `x`, and only the domains of
-    the `leaders` are kept up to date.
+    With `merge`, variables that must be equal become one: `representative[x]` stands for `x`, and
+    only its domain is kept up to date. Without, the network can be given a `bound` later.
     """
 
-    def __init__(self, problem: Problem, tick: Tick) -> None:
+    def __init__(self, problem: Problem, tick: Tick, merge: bool = True) -> None:
         self.tick = tick
         binary: list[InTable] = []
-        self.others: list[Constraint] = []
-        for constraint in conjuncts(problem.constraints):
-            if type(constraint) is InTable and len(constraint.scope) == 2:
+        self.others: list[Constraint] = [ALWAYS]  # The first is the bound.
+        for constraint in problem.constraints:
+            if isinstance(constraint, InTable) and len(constraint.scope) == 2:
                 binary.append(constraint)
             else:
                 self.others.append(constraint)
         # The scope of an all-different is easily rewritten. The others keep their own variables.
         kept = {x for other in self.others if type(other) is not AllDifferent for x in other.scope}
-        self.leader = leader = _leaders(len(problem.domains), binary, kept)
-        self.leaders = [x for x, first in enumerate(leader) if x == first]
-        self.start = list(problem.domains)
-        for first, domain in zip(leader, problem.domains, strict=True):
-            self.start[first] &= domain
-        self.weights = weights = [1] * len(leader)
-        self.arcs: list[list[tuple[int, Image]]] = [[] for _ in leader]
-        for (x, y), table in binary:
-            x, y = leader[x], leader[y]
-            if x != y or not table.is_equality:
-                forward, backward = table.supports
-                self.arcs[x].append((y, forward))
-                self.arcs[y].append((x, backward))
+        representative = _representatives(len(problem.domains), binary if merge else [], kept)
+        self.representative = representative
+        self.variables = list(dict.fromkeys(representative))
+        self.start = problem.domains.copy()
+        for x, domain in enumerate(problem.domains):
+            self.start[representative[x]] &= domain
+        self.weights = weights = [1] * len(representative)
+        self.arcs: list[list[Arc]] = [[] for _ in representative]
+        for link in binary:
+            x, y = representative[link.scope[0]], representative[link.scope[1]]
+            if x != y or not link.table.is_equality:
+                forward, backward = link.table.supports
+                self.arcs[x].append(Arc(y, forward))
+                self.arcs[y].append(Arc(x, backward))
                 weights[x] += 1
                 weights[y] += 1
-        self.watchers = watchers = [0] * len(leader)
+        self.watchers: list[list[int]] = [[] for _ in representative]
         for index, other in enumerate(self.others):
-            if type(other) is AllDifferent:
-                other = self.others[index] = AllDifferent(tuple([leader[x] for x in other.scope]))
+            if isinstance(other, AllDifferent):
+                other = AllDifferent(tuple([representative[x] for x in other.scope]))
+                self.others[index] = other
             for x in other.scope:
-                watchers[x] |= 1 << index
+                self.watchers[x].append(index)
                 weights[x] += 1
+        self._is_awake = [False] * len(self.others)
+        self._steps = 0
+
+    def bound(self, constraint: Constraint) -> None:
+        """Run `constraint` in each propagation from now on, in place of the last one given."""
+        for x in self.others[0].scope:
+            self.watchers[x].remove(0)
+        self.others[0] = constraint
+        for x in constraint.scope:
+            self.watchers[x].append(0)
 
     def root(self) -> list[int] | None:
         """All the starting domains after propagation, or None if that refutes the problem."""
         domains = self.start.copy()
-        if all(domains) and self.propagate(domains, [*self.leaders], (1 << len(self.others)) - 1):
-            return [domains[first] for first in self.leader]
+        self.tick()
+        if all(domains) and self._run(domains, self.variables.copy(), [*range(len(self.others))]):
+            return [domains[x] for x in self.representative]
         return None
 
-    def propagate(self, domains: list[int], changed: list[int], awake: int) -> bool:
-        """Follow up the `changed` variables and `awake` constraints, in place. False on failure."""
-        arcs, watchers, others = self.arcs, self.watchers, self.others
-        self.tick()
-        bit = 1
+    def propagate(self, domains: list[int], changed: list[int]) -> bool:
+        """Follow up the `changed` variables, in place. False on failure."""
+        return self._run(domains, changed, [0] if self.others[0] is not ALWAYS else [])
+
+    def _run(self, domains: list[int], changed: list[int], awake: list[int]) -> bool:
+        """`changed` and `awake` are queues, which grow as they are read."""
+        arcs, watchers, is_awake = self.arcs, self.watchers, self._is_awake
+        for index in awake:
+            is_awake[index] = True
+        done, settled = 0, -1
         while True:
-            for x in changed:  # A queue: it grows as we go.
+            for x in changed:
                 domain = domains[x]
-                for y, partners in arcs[x]:
+                for index in watchers[x]:
+                    if not is_awake[index] and index != settled:
+                        is_awake[index] = True
+                        awake.append(index)
+                for arc in arcs[x]:
+                    y = arc.variable
                     before = domains[y]
-                    after = before & partners[domain]
+                    # The lookup saves uncompiled code a call.
+                    after = before & (arc.partners.known.get(domain) or arc.partners.of(domain))
                     if after != before:
                         if not after:
-                            return self._blame((x, y))
+                            return self._fail((x, y), awake)
                         domains[y] = after
                         changed.append(y)
-                        awake |= watchers[y]
-            narrowed = None
-            while not narrowed:
-                if not awake:
-                    return True
-                later = awake & -bit or awake  # Take turns, so that changes pile up in between.
-                bit = later & -later
-                constraint = others[bit.bit_length() - 1]
-                if (narrowed := constraint.narrow(domains)) is None:
-                    return self._blame(constraint.scope)
-                awake ^= bit
-                for x in narrowed:
-                    awake |= watchers[x]
-                if type(constraint) is AllDifferent:
-                    awake &= ~bit  # It runs to its own fixed point, and quickly.
-                else:
-                    self.tick()
+                        settled = -1
+            if done == len(awake):
+                return True
+            index = awake[done]
+            done += 1
+            is_awake[index] = False
+            constraint = self.others[index]
+            if (narrowed := constraint.narrow(domains)) is None:
+                return self._fail(constraint.scope, awake)
             changed = narrowed
+            # An all-different runs to its own fixed point, so its changes need not wake it.
+            settled = index if isinstance(constraint, AllDifferent) else -1
+            self._steps += 1
+            if not self._steps % _QUICK_STEPS or not (settled >= 0 or type(constraint) is Linear):
+                self.tick()
 
-    def _blame(self, scope: tuple[int, ...]) -> bool:
+    def _fail(self, scope: tuple[int, ...], awake: list[int]) -> bool:
         for x in scope:
             self.weights[x] += 1
+        for index in awake:
+            self._is_awake[index] = False
         return False
 
 
-def _leaders(variables: int, binary: list[InTable], kept: set[int]) -> list[int]:
-    """For each variable, one that it must equal, by union-find. Those `kept` lead themselves."""
-    leader = list(range(variables))
-
-    def find(x: int) -> int:
-        while leader[x] != x:
-            leader[x] = leader[leader[x]]
-            x = leader[x]
-        return x
-
-    for scope, table in binary:
-        if table.is_equality:
-            x, y = map(find, scope)
+def _representatives(variables: int, binary: list[InTable], kept: set[int]) -> list[int]:
+    """For each variable, one that it must equal, by union-find. Those `kept` are their own."""
+    parent = list(range(variables))
+    for link in binary:
+        if link.table.is_equality:
+            x, y = _find(parent, link.scope[0]), _find(parent, link.scope[1])
             if y not in kept:
-                leader[y] = x
+                parent[y] = x
             elif x not in kept:
-                leader[x] = y
-    return [x if x == first else find(x) for x, first in enumerate(leader)]
+                parent[x] = y
+    return [_find(parent, x) for x in range(variables)]
+
+
+def _find(parent: list[int], x: int) -> int:
+    while parent[x] != x:
+        parent[x] = parent[parent[x]]
+        x = parent[x]
+    return x

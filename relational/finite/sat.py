@@ -16,15 +16,15 @@ from relational.finite.constraints import (
     AllDifferent,
     AllOf,
     AnyOf,
+    Compound,
     Constraint,
     InTable,
+    Linear,
     Predicate,
     Problem,
-    Row,
-    Tick,
-    conjuncts,
-    members,
 )
+from relational.finite.propagation import Tick
+from relational.finite.tables import Row, members
 
 _MAX_LITERALS = 20_000_000
 # The solver runs in slices of this many propagations, between which time and Ctrl-C are heeded.
@@ -32,22 +32,24 @@ _SLICE = 200_000
 
 
 def fits(problem: Problem) -> bool:
-    """Whether the clauses would take no more than a few hundred megabytes."""
+    """Whether the problem has clauses, as a sum has not, of a few hundred megabytes at most."""
 
     def literals(constraint: Constraint, is_guarded: bool) -> int:
         match constraint:
-            case InTable(scope, table):
+            case InTable(scope=scope, table=table):
                 return len(table.rows) * (2 if len(scope) <= 2 else 8 * len(scope)) + 8 * sum(
                     table.sizes
                 )
-            case AllDifferent(scope):
+            case AllDifferent(scope=scope):
                 values = sum(problem.domains[x].bit_count() for x in scope)
                 return values * (4 * len(scope) if is_guarded else 4)
-            case AllOf() | AnyOf():
+            case Linear():
+                return _MAX_LITERALS + 1
+            case Compound():
                 return sum(literals(part, True) for part in constraint.parts)
         return 0
 
-    return sum(literals(part, False) for part in conjuncts(problem.constraints)) <= _MAX_LITERALS
+    return sum(literals(part, False) for part in problem.constraints) <= _MAX_LITERALS
 
 
 def solutions(
@@ -55,16 +57,27 @@ def solutions(
     excluded: Iterable[Sequence[tuple[int, int]]],
     tick: Tick,
     visited: Callable[[int], object] | None = None,
-) -> Iterator[Row]:
-    """Each solution that extends none of the `excluded` lists of (variable, value)."""
+) -> Iterator[Row | None]:
+    """Each solution that extends no `excluded` list of (variable, value); None between slices."""
     with Gluecard4() as solver:
         encoding = _Encoding(problem, solver, tick)
         for assignment in excluded:
             if all(problem.domains[x] >> value & 1 for x, value in assignment):
                 encoding.forbid(assignment)
-        while (solution := encoding.solve(visited)) is not None:
-            yield solution
-            encoding.forbid(enumerate(solution))
+        decisions = 0
+        while True:
+            tick()
+            solver.prop_budget(_SLICE)
+            # Without expect_interrupt, PySAT would put its own SIGINT handler in place of Python's.
+            satisfiable = solver.solve_limited(expect_interrupt=True)
+            if visited:
+                before, decisions = decisions, solver.accum_stats()["decisions"]
+                visited(decisions - before)
+            if satisfiable is False:
+                return
+            yield (solution := encoding.solution() if satisfiable else None)
+            if solution is not None:
+                encoding.forbid(enumerate(solution))
 
 
 @lru_cache(maxsize=4096)
@@ -77,38 +90,25 @@ class _Encoding:
         self.solver, self.tick, self.domains = solver, tick, problem.domains
         self.add = solver.add_clause
         self.fresh = count(1)
-        self.decisions = 0
         self.predicates: list[tuple[Predicate, list[int]]] = []
         self.literals: list[dict[int, int]] = [{} for _ in problem.domains]
-        for constraint in self._share_literals(list(conjuncts(problem.constraints))):
+        for constraint in self._share_literals(problem.constraints):
             self._encode(constraint, [])
 
-    def solve(self, visited: Callable[[int], object] | None) -> Row | None:
-        while True:
-            self.tick()
-            self.solver.prop_budget(_SLICE)
-            # Without expect_interrupt, PySAT would put its own SIGINT handler in place of Python's.
-            satisfiable = self.solver.solve_limited(expect_interrupt=True)
-            if visited:
-                before, self.decisions = self.decisions, self.solver.accum_stats()["decisions"]
-                visited(self.decisions - before)
-            if satisfiable is False:
-                return None
-            if satisfiable:
-                true = set(self.solver.get_model())
-                solution = tuple(
-                    value for own in self.literals for value, it in own.items() if it in true
-                )
-                if self._meets_predicates(solution, true):
-                    return solution
+    def solution(self) -> Row | None:
+        """What the solver's model stands for, or None if that breaks a predicate."""
+        true = set(self.solver.get_model())
+        row = tuple([value for own in self.literals for value, it in own.items() if it in true])
+        return row if self._meets_predicates(row, true) else None
 
     def forbid(self, assignment: Iterable[tuple[int, int]], escape: Sequence[int] = ()) -> None:
         self.add([*escape, *{-self.literals[x][value] for x, value in assignment}])
 
     def _meets_predicates(self, solution: Row, true: set[int]) -> bool:
         """Predicates have no clauses: each learns one whenever a model breaks it."""
-        for (scope, holds), escape in self.predicates:
-            if true.isdisjoint(escape) and not holds(tuple(solution[x] for x in scope)):
+        for predicate, escape in self.predicates:
+            scope = predicate.scope
+            if true.isdisjoint(escape) and not predicate.holds(tuple(solution[x] for x in scope)):
                 self.forbid([(x, solution[x]) for x in scope], escape)
                 return False
         return True
@@ -145,12 +145,12 @@ class _Encoding:
     def _encode(self, constraint: Constraint, escape: list[int]) -> None:
         self.tick()
         match constraint:
-            case InTable((x, y), table):
+            case InTable(scope=(x, y), table=table):
                 self._supports(x, y, table.supports[0].masks, escape)
                 self._supports(y, x, table.supports[1].masks, escape)
-            case InTable(scope, table):
+            case InTable(scope=scope, table=table):
                 self._rows(scope, table.rows, escape)
-            case AllDifferent(scope):
+            case AllDifferent(scope=scope):
                 self._all_different(scope, escape)
             case Predicate():
                 self.predicates.append((constraint, escape))

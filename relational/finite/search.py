@@ -1,106 +1,96 @@
-"""Find solutions: by propagation and branching at first, and by SAT once that stalls."""
+"""Find solutions: by propagation and branching at first, and by SAT once that stalls.
 
+This module is not compiled. A search comes back to it every few hundred nodes, which is when
+Python sees Ctrl-C and lets other threads run.
+"""
+
+import sys
 from collections.abc import Callable, Iterator, Sequence
-from math import inf
-from typing import NamedTuple
+from math import inf, prod
+from typing import Any, get_args
 
-from relational.finite.constraints import Problem, Row, Tick
-from relational.finite.propagation import Network
+from relational.finite.branching import Order, Tree
+from relational.finite.constraints import Constraint, Problem
+from relational.finite.propagation import Network, Tick
+from relational.finite.tables import Row
 
-# Branching soon settles a small problem but seldom a large one, so the number of dead ends in a
-# row that it is allowed is this, divided by the square of the number of variables.
-_PATIENCE = 50_000
-
-
-class Decision(NamedTuple):
-    """A step down the search tree: `variable` takes `value`, or does so in no solution left."""
-
-    variable: int
-    value: int
-    taken: bool
-    previous: "Decision | None"
+# About a millisecond of search, beside which a pause costs nothing.
+_SLICE = 200
 
 
 def no_limit() -> None:
     """The tick of a search that may take as long as it likes."""
 
 
-def solutions(
+def solutions(problem: Problem, tick: Tick = no_limit, **options: Any) -> Iterator[Row]:
+    """Each solution once, lazily, as a value for every variable. See `slices` for the options.
+
+    >>> from relational.finite.constraints import AllDifferent
+    >>> list(solutions(Problem([0b011, 0b110], [AllDifferent((0, 1))]), order="leftmost"))
+    [(0, 1), (0, 2), (1, 2)]
+    """
+    return (row for row in slices(problem, tick, **options) if row is not None)
+
+
+def slices(
     problem: Problem,
     tick: Tick = no_limit,
     *,
+    order: Order = "hardest",
+    bound: Callable[[], Constraint | None] | None = None,
     budget: float | None = None,
     prefer: Sequence[int] | None = None,
     visited: Callable[[int], object] | None = None,
-) -> Iterator[Row]:
-    """Each solution once, lazily, as a value for every variable.
+) -> Iterator[Row | None]:
+    """Each solution once, and None whenever a slice of the search has found none.
 
-    SAT takes over after `budget` dead ends with no solution between them: at once for 0, and
-    never for `math.inf`. `prefer` holds a mask of values to try first for each variable.
-    `visited` is told of nodes as they are searched, and SAT's decisions count as nodes.
+    `order` picks the variable to branch on: the "hardest" (dom/wdeg), the "leftmost" that is
+    open, so that solutions come in lexicographic order, or the leftmost of the "smallest"
+    (first-fail). Values are tried rising, but those of the mask `prefer[variable]` first.
 
-    >>> from relational.finite.constraints import AllDifferent
-    >>> list(solutions(Problem([0b011, 0b110], [AllDifferent((0, 1))])))
-    [(0, 1), (0, 2), (1, 2)]
+    `bound` is asked before the first slice and after each yield. A constraint that it returns
+    holds of every later solution, and must imply those that it returned before.
+
+    The search has stalled once it has met `budget` dead ends for each solution, found or sought:
+    at once for 0, and never for `math.inf`. SAT then takes over, if the order is "hardest" and
+    there is no `bound` and no `Linear`. `visited` is told of nodes as they are searched, and
+    SAT's decisions count as nodes.
     """
-    network = Network(problem, tick)
-    root = network.root()
-    if root is None:
+    if order not in get_args(Order):
+        raise ValueError(f"there is no order {order!r}. Use one of {', '.join(get_args(Order))}.")
+    network = Network(problem, tick, merge=bound is None)
+    if (root := network.root()) is None:
         return
     if budget is None:
-        budget = max(3, _PATIENCE // (len(root) ** 2 + 1))
-    dead_ends = 0
-    # Each entry is a node to visit: its own domains, its variables that may be open, its path.
-    stack: list[tuple[list[int], Sequence[int], Decision | None]]
-    stack = [(root.copy(), network.leaders, None)]
-    while stack:
-        domains, variables, path = stack.pop()
-        if dead_ends >= budget:
+        budget = _patience(prod([root[x].bit_count() for x in network.variables]).bit_length())
+    allowed = budget
+    tree = Tree(network, root, order, prefer)
+    while tree.stack:
+        if tree.dead_ends >= allowed:
             from relational.finite import matching, sat
 
             if (tight := matching.tightened(Problem(root, problem.constraints), tick)) is None:
                 return
-            if sat.fits(problem):
-                yield from sat.solutions(tight, _explored(path), tick, visited)
+            if order == "hardest" and not bound and sat.fits(problem):
+                yield from sat.solutions(tight, tree.explored(), tick, visited)
                 return
-            budget = inf
+            allowed = inf
+        if bound and (constraint := bound()) is not None:
+            network.bound(constraint)
+        tick()
+        before = tree.nodes
+        row = tree.advance(before + _SLICE, int(min(allowed, sys.maxsize >> 1)))
         if visited:
-            visited(1)
-        if path and not network.propagate(
-            domains, [path.variable], network.watchers[path.variable]
-        ):
-            dead_ends += 1
-            continue
-        variables = [x for x in variables if (domain := domains[x]) & (domain - 1)]
-        if not variables:
-            dead_ends = 0
-            yield tuple([domains[x].bit_length() - 1 for x in network.leader])
-            continue
-        x = _hardest(variables, domains, network.weights)
-        choices = (prefer and domains[x] & prefer[x]) or domains[x]
-        bit = choices & -choices
-        without = domains.copy()
-        without[x] ^= bit
-        domains[x] = bit
-        stack.append((without, variables, Decision(x, bit.bit_length() - 1, False, path)))
-        stack.append((domains, variables, Decision(x, bit.bit_length() - 1, True, path)))
+            visited(tree.nodes - before)
+        if row is not None:
+            allowed += budget
+        yield row
 
 
-def _hardest(variables: list[int], domains: list[int], weights: list[int]) -> int:
-    """The variable with the fewest values for its weight (dom/wdeg)."""
-    scores = [domains[x].bit_count() / weights[x] for x in variables]
-    return variables[scores.index(min(scores))]
+def _patience(bits: int) -> float:
+    """How many dead ends are worth meeting in a search space of 2 ** bits, before SAT is tried.
 
-
-def _explored(path: Decision | None) -> Iterator[list[tuple[int, int]]]:
-    """Partial assignments that cover all that was searched before the node at `path`, only."""
-    steps = []
-    while path:
-        steps.append(path)
-        path = path.previous
-    taken: list[tuple[int, int]] = []
-    for step in reversed(steps):
-        if step.taken:
-            taken.append((step.variable, step.value))
-        else:
-            yield [*taken, (step.variable, step.value)]
+    Branching settles a hard sudoku (120 bits) in under 250, which take as long as encoding it.
+    It seldom settles a grid of 10 by 10 (215 bits) as soon as SAT does.
+    """
+    return min(max(3, 1 << max(0, 250 - bits) // 15), 1000)

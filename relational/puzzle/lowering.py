@@ -14,7 +14,7 @@ from itertools import combinations, product
 from math import prod
 from typing import Any, NamedTuple
 
-from relational.finite.constraints import (
+from relational.finite import (
     AllDifferent,
     AllOf,
     AnyOf,

@@ -19,8 +19,7 @@ from contextlib import AbstractContextManager
 from itertools import pairwise
 from math import factorial
 
-from relational.finite import analysis, search
-from relational.finite.constraints import AllDifferent, Constraint, Problem, members
+from relational.finite import AllDifferent, Constraint, Problem, analysis, members, search
 from relational.logic.control import Clock
 from relational.puzzle.formula import Compare, Formula, Not
 from relational.puzzle.grid import Grid

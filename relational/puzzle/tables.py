@@ -11,7 +11,7 @@ from functools import cache, lru_cache
 from itertools import product
 from typing import Any
 
-from relational.finite.constraints import Table
+from relational.finite import Table
 from relational.logic import ato, fresh, run
 from relational.puzzle import meaning
 from relational.puzzle.errors import PuzzleError

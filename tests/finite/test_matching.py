@@ -8,7 +8,7 @@ from relational.finite.constraints import AllDifferent, Problem
 from relational.finite.search import solutions
 
 
-def test_supported_values_and_crowds_agree_with_brute_force():
+def test_supported_values_and_hall_violators_agree_with_brute_force():
     random = Random(0)
     for _ in range(1500):
         domains = [random.getrandbits(5) for _ in range(random.randint(1, 5))]
@@ -19,9 +19,9 @@ def test_supported_values_and_crowds_agree_with_brute_force():
         ]
         expected = [sum(1 << value for value in set(column)) for column in zip(*rows, strict=True)]
         assert matching.supported(domains) == (expected or None)
-        crowd = matching.crowd(domains)
-        assert bool(crowd) != bool(rows)
-        assert rows or reduce(or_, (domains[x] for x in crowd)).bit_count() < len(crowd)
+        violator = matching.hall_violator(domains)
+        assert bool(violator) != bool(rows)
+        assert rows or reduce(or_, (domains[x] for x in violator)).bit_count() < len(violator)
 
 
 def test_a_clash_that_only_counting_shows_takes_few_nodes():

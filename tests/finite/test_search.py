@@ -1,30 +1,53 @@
 """Random problems of every constraint, against a direct reading of what each one means."""
 
-from itertools import combinations, product
+from itertools import combinations, islice, product
 from math import inf
 from random import Random
 
 import pytest
 
-from relational.finite import analysis, sat
-from relational.finite.constraints import (
+from relational.finite import (
     AllDifferent,
     AllOf,
     AnyOf,
     InTable,
+    Linear,
     Predicate,
     Problem,
     Table,
+    analysis,
     in_table,
+    sat,
+    slices,
+    solutions,
 )
-from relational.finite.search import solutions
 
 VARIABLES, SIZE = 5, 4
 
 
+KINDS = ["table", "table", "link", "link", "different", "predicate", "sum", "all", "any"]
+
+
+def random_sum(random):
+    """A scope, its terms, and the total of a whole assignment."""
+    scope = random.choices(range(VARIABLES), k=random.randint(0, 4))
+    scale = random.choice([1, 1, 10**20])
+    terms = [
+        sorted((scale * random.randint(-5, 5) for _ in range(SIZE)), reverse=random.random() < 0.5)
+        for _ in scope
+    ]
+    return scope, terms, lambda row: sum(t[row[x]] for x, t in zip(scope, terms, strict=True))
+
+
 def random_constraint(random, depth=2):
     """A constraint, and a test of a whole assignment."""
-    kind = random.choice(["table", "table", "link", "link", "different", "predicate", "all", "any"])
+    kind = random.choice(KINDS)
+    if kind == "sum":
+        scope, terms, total = random_sum(random)
+        low, high = sorted(total(random.choices(range(SIZE), k=VARIABLES)) for _ in range(2))
+        low, high = random.choice([(low, high), (low, low), (-inf, high), (low, inf), (high, low)])
+        limits = [None if abs(limit) == inf else limit for limit in (low, high)]
+        return Linear(scope, terms, *limits), lambda row: low <= total(row) <= high
     if kind in ("all", "any") and depth:
         pairs = [random_constraint(random, depth - 1) for _ in range(random.randint(0, 3))]
         compound, join = (AllOf, all) if kind == "all" else (AnyOf, any)
@@ -38,24 +61,77 @@ def random_constraint(random, depth=2):
     rows = {row for row in product(range(SIZE), repeat=len(scope)) if random.random() < 0.7}
     if kind == "link":
         rows = set(list(enumerate(random.sample(range(SIZE), SIZE)))[random.randint(0, 1) :])
+        rows = rows if random.random() < 0.6 else {(value, value) for value in range(SIZE)}
     table = Table([SIZE] * len(scope), rows)
     return in_table(scope, table), lambda row: tuple(row[x] for x in scope) in rows
 
 
-@pytest.mark.parametrize("seed", range(250))
-def test_every_search_and_analysis_agrees_with_brute_force(seed):
-    random = Random(seed)
+def random_problem(random):
+    """A problem, and its solutions in lexicographic order."""
     domains = [random.choice([15, 15, 15, random.randint(1, 15)]) for _ in range(VARIABLES)]
     pairs = [random_constraint(random) for _ in range(random.randint(1, 5))]
     problem = Problem(domains, [constraint for constraint, _ in pairs])
     rows = product(*([v for v in range(SIZE) if domain >> v & 1] for domain in domains))
-    expected = [row for row in rows if all(test(row) for _, test in pairs)]
+    return problem, [row for row in rows if all(test(row) for _, test in pairs)]
+
+
+@pytest.mark.parametrize("seed", range(300))
+def test_every_search_and_analysis_agrees_with_brute_force(seed):
+    problem, expected = random_problem(Random(seed))
+    assert list(solutions(problem, order="leftmost", budget=0)) == expected
+    assert sorted(solutions(problem, order="smallest")) == expected
     for budget in (inf, 0, 1):
         assert sorted(solutions(problem, budget=budget)) == expected
     assert analysis.count(problem) == len(expected)
     assert analysis.possible_values(problem, range(VARIABLES)) == [
         sum({1 << row[x] for row in expected}) for x in range(VARIABLES)
     ]
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_a_bound_leaves_just_the_solutions_that_meet_it(seed):
+    random = Random(seed)
+    problem, rows = random_problem(random)
+    scope, terms, cost = random_sum(random)
+
+    def optimised(order):
+        found = []
+
+        def bound():
+            return Linear(scope, terms, None, cost(found[-1])) if found else None
+
+        for row in solutions(problem, order=order, bound=bound, budget=0):
+            found.append(row)
+        return found
+
+    records = []
+    for row in rows:
+        if not records or cost(row) <= cost(records[-1]):
+            records.append(row)
+    assert optimised("leftmost") == records
+    best = [row for row in records if cost(row) == cost(records[-1])]
+    for order in ("hardest", "smallest"):
+        assert sorted(row for row in optimised(order) if cost(row) <= cost(best[0])) == best
+
+
+def test_a_sum_narrows_wide_domains_without_branching():
+    size = 100_000
+    terms = [range(0, 3 * size, 3), range(0, -size, -1)]
+    problem = Problem([(1 << size) - 1] * 2, [Linear((0, 1), terms, 3 * size - 5, None)])
+    nodes = []
+    found = list(solutions(problem, order="leftmost", visited=nodes.append))
+    assert found == [(size - 1, 0), (size - 1, 1), (size - 1, 2)]
+    assert sum(nodes) == 5
+
+
+def test_first_fail_starts_with_the_leftmost_of_the_smallest_domains():
+    found = solutions(Problem([0b111, 0b11, 0b11], []), order="smallest")
+    assert list(found) == [(x, y, z) for y in range(2) for z in range(2) for x in range(3)]
+
+
+def test_an_unknown_order_is_named():
+    with pytest.raises(ValueError, match=r"no order 'first'.*leftmost"):
+        next(solutions(Problem([1], []), order="first"))
 
 
 def queens(n):
@@ -95,3 +171,15 @@ def test_a_tick_can_stop_a_hopeless_search(budget, monkeypatch):
 
     with pytest.raises(KeyboardInterrupt):
         next(solutions(pigeons(20), tick, budget=budget))
+
+
+@pytest.mark.parametrize("budget", [inf, 0])
+def test_a_hopeless_search_pauses(budget, monkeypatch):
+    monkeypatch.setattr(sat, "_SLICE", 100)
+    assert list(islice(slices(pigeons(20), budget=budget), 5)) == [None] * 5
+
+
+def test_searches_can_be_interleaved():
+    one, other = zip(*zip(slices(queens(9)), slices(queens(9)), strict=True), strict=True)
+    assert one == other
+    assert len(set(one) - {None}) == 352

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from relational.finite.constraints import members
+from relational.finite import members
 from relational.puzzle import display
 from relational.puzzle.errors import PuzzleError, cite
 from relational.puzzle.explain import proof

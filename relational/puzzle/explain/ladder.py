@@ -11,8 +11,7 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from relational.finite import matching
-from relational.finite.constraints import Tick, members
+from relational.finite import Tick, matching, members
 from relational.puzzle.explain import premises
 from relational.puzzle.explain.cells import Cells
 from relational.puzzle.explain.premises import Both, CluePremise, Crowd, Line, ListedClue, Premise
@@ -178,7 +177,7 @@ class Ladder:
         for premise in self._pairs(board.candidates):
             if struck := premise.refutes(board.candidates, board.candidates):
                 if premise.clues:
-                    struck &= self.cells.column(*divmod(next(members(struck)), size))
+                    struck &= self.cells.column(*divmod(members(struck)[0], size))
                 return Deduction(Rule.PAIR, premise, 0, struck)
         return None
 
@@ -195,7 +194,7 @@ class Ladder:
         cells = self.cells
         for first in range(0, cells.variable_count, cells.size):
             domains = [cells.domain(board.candidates, x) for x in range(first, first + cells.size)]
-            if crowded := matching.crowd(domains):
+            if crowded := matching.hall_violator(domains):
                 premise = Crowd(cells, [first + index for index in crowded])
                 return Deduction(Rule.COUNTING, premise, 0, cells.sanity)
         return None

@@ -6,7 +6,7 @@ No value is the subject of "is" or "has", since it may be a plural: "dogs", "Ble
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from relational.finite.constraints import members
+from relational.finite import members
 from relational.puzzle.explain.cells import Cells, Mark
 from relational.puzzle.grid import Grid, fold
 from relational.puzzle.names import NUMERAL

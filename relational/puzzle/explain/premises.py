@@ -12,8 +12,7 @@ from math import inf, perm, prod
 from operator import or_
 from typing import NamedTuple
 
-from relational.finite import search
-from relational.finite.constraints import AllDifferent, AllOf, InTable, Problem, members
+from relational.finite import AllDifferent, AllOf, InTable, Problem, members, search
 from relational.puzzle.explain.cells import Cells
 from relational.puzzle.lowering import Lowered
 from relational.puzzle.model import Model
@@ -137,11 +136,13 @@ class WideClue(CluePremise):
     ) -> None:
         super().__init__(cells, index, variables)
         self._constraint = AllOf(problem.constraints)
-        self._domains = {x: problem.domains[x] for x in self._constraint.scope}
+        self._domains = problem.domains
 
     def refutes(self, candidates: int, among: int) -> int:
-        domains = self._domains | {x: self.cells.domain(candidates, x) for x in self.variables}
-        if not all(domains.values()):
+        domains = self._domains.copy()
+        for x in self.variables:
+            domains[x] = self.cells.domain(candidates, x)
+        if not all(domains):
             return among
         while changed := self._constraint.narrow(domains):
             pass

@@ -7,8 +7,8 @@ from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
+from relational.finite import members
 from relational.finite.analysis import minimal_conflict
-from relational.finite.constraints import members
 from relational.puzzle.explain.cells import Cells, Mark
 from relational.puzzle.explain.ladder import Deduction, Ladder
 from relational.puzzle.explain.premises import Line, Premise

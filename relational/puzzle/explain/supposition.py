@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from relational.finite.constraints import members
+from relational.finite import members
 from relational.puzzle.explain.cells import Mark
 from relational.puzzle.explain.ladder import Board, Deduction, Ladder
 from relational.puzzle.explain.proof import Refutation, concluded, prove

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from relational.finite.constraints import members
+from relational.finite import members
 from relational.puzzle.clues import ParsedClue
 from relational.puzzle.explain.cells import Cells
 from relational.puzzle.explain.phrases import Phrases, listed
@@ -72,7 +72,7 @@ class Wording(Phrases):
         return f"We have {listed(reasons)}, which leaves {left} for {self.names[variable]}."
 
     def _last_value(self, step: Inference) -> str:
-        first, house = divmod(next(members(step.premise.scope)), self.size)
+        first, house = divmod(members(step.premise.scope)[0], self.size)
         cell, holds = step.concludes[0]
         reasons = []
         if struck := [mark.cell // self.size for mark in step.because if not mark.holds]:
