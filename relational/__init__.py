@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from relational.installation import check_kanren
 
+__version__ = "0.1.0"
+
 check_kanren()
 
 # ruff: noqa: E402

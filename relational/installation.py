@@ -1,7 +1,14 @@
-"""A check that the `kanren` package is miniKanren's, and not mixed with the older fork's."""
+"""What was installed: which build of this package, and whose `kanren`."""
 
 import os
+from importlib.machinery import ExtensionFileLoader
 from importlib.util import find_spec
+
+
+def is_compiled() -> bool:
+    """Whether mypyc compiled this installation. It compiles all the listed modules, or none."""
+    spec = find_spec("relational.finite.propagation")
+    return spec is not None and isinstance(spec.loader, ExtensionFileLoader)
 
 
 def check_kanren() -> None:

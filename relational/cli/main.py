@@ -6,7 +6,9 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from relational import __version__
 from relational.cli.terminal import Exit, complain, prepare_streams
+from relational.installation import is_compiled
 from relational.puzzle import PuzzleError
 
 # Each command is the module of its name, which is imported only if it is the one to run.
@@ -43,7 +45,7 @@ def _run(arguments: Sequence[str]) -> Exit:
         description="State, solve and understand logic puzzles.",
         epilog="Try: relational solve einstein",
     )
-    parser.add_argument("--version", action="store_true", help="show the version and exit")
+    parser.add_argument("--version", action="store_true", help="show the version and the build")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name, summary in COMMANDS.items():
         sentence = f"{summary[0].upper()}{summary[1:]}."
@@ -54,9 +56,7 @@ def _run(arguments: Sequence[str]) -> Exit:
             command.set_defaults(run=module.run)
     options = parser.parse_args(arguments)
     if options.version:
-        from importlib.metadata import version
-
-        print("relational", version("relational-logic"))
+        print(f"relational {__version__} ({'compiled' if is_compiled() else 'pure Python'})")
         return Exit.DONE
     if "run" not in options:
         parser.print_help(sys.stderr)
