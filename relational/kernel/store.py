@@ -1,0 +1,376 @@
+"""Bindings, unification, and the constraints that wait on them.
+
+Changes are recorded on a *trail tree*, so a state is a pointer to one node. To go to another state,
+undo up to the common ancestor and redo down from it (Baker's rerooting). Backtracking,
+interleaving, tabling and negation all work so, and none of them copies anything.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, Final
+
+from relational.kernel.terms import (
+    Attributes,
+    Cell,
+    Compound,
+    Nil,
+    Opaque,
+    Pair,
+    Struct,
+    Trail,
+    Visit,
+    deref,
+    is_known_ground,
+    substitute,
+)
+
+# Global cells are stamped upwards from here, and so stay negative.
+_FIRST_GLOBAL: Final = -(2**40)
+# A unification this long may be going round a cycle, or over shared terms again and again. It then
+# starts to remember what it has met. Two terms a million deep stay below it.
+_LONG_UNIFICATION: Final = 2**21
+
+
+class Constraint:
+    """A call `function(store, *args)` that could not be decided, and is made again on waking.
+
+    It wakes once. The function suspends anew if it must.
+    """
+
+    __slots__ = ("args", "function", "iso", "retired", "stamp")
+
+    def __init__(
+        self, function: Callable[..., Any], args: list[Any], iso: bool, stamp: int
+    ) -> None:
+        self.function = function
+        self.args = args
+        self.iso = iso
+        self.stamp = stamp
+        self.retired = Cell(stamp)
+
+
+class Store:
+    """The state of the branch that is running.
+
+    A cell stamped at or after `boundary` is newer than any state that can be returned to, so its
+    changes need no trail. `floor` is as low as the boundary may go, given the marks handed out.
+
+    With `iso` set, unification is Prolog's: it has no occurs check, and 1 is not 1.0.
+    """
+
+    def __init__(self) -> None:
+        self.clock = 0
+        self.boundary = 0
+        self.floor = 0
+        self.iso = False
+        self.trail = Trail(Cell(-1), None, None, 0)
+        self.woken: list[Cell] = []
+        self._globals = _FIRST_GLOBAL
+        self._stack: list[object] = []
+        # Every constraint so far, newest first, as a chain of pairs.
+        self._posted = Cell(-1)
+        # Constraints stamped before this are another search's, and do not wake.
+        self._horizon = Cell(-1)
+
+    def fresh(self) -> Cell:
+        stamp = self.clock
+        self.clock = stamp + 1
+        return Cell(stamp)
+
+    def fresh_global(self) -> Cell:
+        self._globals += 1
+        return Cell(self._globals)
+
+    def copy(self, term: object, since: int = _FIRST_GLOBAL) -> object:
+        """A copy that outlives this state, with new cells for those stamped `since` or later."""
+        renamed: dict[Cell, Cell] = {}
+
+        def rename(cell: Cell) -> object:
+            if cell.stamp >= since and cell not in renamed:
+                renamed[cell] = self.fresh()
+            return renamed.get(cell, cell)
+
+        return substitute(term, rename)
+
+    def assign(self, cell: Cell, value: object) -> None:
+        """Change a cell in this branch alone."""
+        if cell.stamp < self.boundary:
+            top = self.trail
+            self.trail = Trail(cell, cell.value, top, top.depth + 1)
+        cell.value = value
+
+    def bind(self, cell: Cell, value: object) -> None:
+        self.assign(cell, value)
+        if cell.attributes is not None:
+            self.woken.append(cell)
+
+    def mark(self) -> Trail:
+        """The present state, to which `restore` can return from any other."""
+        self.floor = self.boundary = self.clock
+        return self.trail
+
+    def restore(self, state: Trail) -> int:
+        """Go to a state, and say how many changes that took."""
+        missing: list[Trail] | None = None
+        shared = state
+        while not shared.is_applied:
+            if missing is None:
+                missing = []
+            missing.append(shared)
+            assert shared.parent is not None
+            shared = shared.parent
+        node = self.trail
+        distance = node.depth + state.depth - 2 * shared.depth
+        while node is not shared:
+            _flip(node)
+            assert node.parent is not None
+            node = node.parent
+        while missing:
+            _flip(missing.pop())
+        self.trail = state
+        if self.woken:
+            self.woken.clear()
+        return distance
+
+    def lower_boundary(self, stamp: int) -> None:
+        """Forget the latest changes, if no state is left that would need them undone."""
+        self.boundary = boundary = max(stamp, self.floor)
+        top = self.trail
+        while top.cell.stamp >= boundary:
+            top.is_applied = False
+            assert top.parent is not None
+            self.trail = top = top.parent
+
+    def changes(self, state: Trail) -> list[Cell]:
+        """The cells older than `state`, an ancestor of this one, that have changed since."""
+        changed = []
+        node = self.trail
+        while node is not state:
+            changed.append(node.cell)
+            assert node.parent is not None
+            node = node.parent
+        changed.reverse()
+        return changed
+
+    def occurs(self, cell: Cell, term: Compound) -> bool:
+        """True if the cell is in the term. One that proves ground is not walked again."""
+        if is_known_ground(term):
+            return False
+        visit, is_ground = Visit(None), True
+        stack = self._stack
+        base = len(stack)
+        part: object = term
+        while True:
+            part = deref(part)
+            if isinstance(part, Cell):
+                if part is cell:
+                    del stack[base:]
+                    return True
+                is_ground = False
+            elif (
+                isinstance(part, Compound) and part.visit is not visit and not is_known_ground(part)
+            ):
+                part.visit = visit
+                if isinstance(part, Pair):
+                    head = deref(part.head)
+                    if isinstance(head, (Cell, Compound)):
+                        stack.append(head)
+                    part = part.tail
+                    continue
+                if isinstance(part, Struct):
+                    stack.extend(part.args)
+            if len(stack) == base:
+                break
+            part = stack.pop()
+        if is_ground:
+            visit.ground_in = self.trail
+        return False
+
+    def same_atom(self, a: object, b: object) -> bool:
+        if isinstance(a, str) and isinstance(b, str):
+            return a == b
+        if isinstance(a, Nil) or isinstance(b, Nil):
+            return a is b or (self.iso and type(a) is type(b))
+        return a is b or ((not self.iso or type(a) is type(b)) and bool(a == b))
+
+    def unify(self, a: object, b: object) -> bool:
+        """Make two terms equal. A failure may leave bindings, which backtracking undoes."""
+        stack = self._stack
+        base = len(stack)
+        length = 0
+        met: set[tuple[object, object]] | None = None
+        while True:
+            a, b = deref(a), deref(b)
+            if a is b:
+                pass
+            elif isinstance(a, Cell):
+                if not self._bind_checked(a, b):
+                    break
+            elif isinstance(b, Cell):
+                if not self._bind_checked(b, a):
+                    break
+            elif not (isinstance(a, Compound) or isinstance(b, Compound)):
+                if not self.same_atom(a, b):
+                    break
+            elif met is None or (a, b) not in met:
+                length += 1
+                if length > _LONG_UNIFICATION:
+                    met = met or set()
+                    met.add((a, b))
+                if isinstance(a, Pair) and isinstance(b, Pair):
+                    stack.append(a.tail)
+                    stack.append(b.tail)
+                    a, b = a.head, b.head
+                    continue
+                if not self._decompose(a, b):
+                    break
+            if len(stack) == base:
+                return True
+            b = stack.pop()
+            a = stack.pop()
+        while len(stack) > base:
+            stack.pop()
+        return False
+
+    def _bind_checked(self, cell: Cell, value: object) -> bool:
+        if isinstance(value, Cell):
+            # Bind the one that wakes nothing, or else the younger, which keeps chains short.
+            is_plain = value.attributes is None
+            if value.stamp > cell.stamp if is_plain == (cell.attributes is None) else is_plain:
+                self.bind(value, cell)
+                return True
+        elif isinstance(value, Compound) and not self.iso and self.occurs(cell, value):
+            return False
+        self.bind(cell, value)
+        return True
+
+    def _decompose(self, a: object, b: object) -> bool:
+        """Stack the parts that must unify for two structures to. False if they clash."""
+        stack = self._stack
+        name = a.name if isinstance(a, Struct) else None
+        other = b.name if isinstance(b, Struct) else None
+        opaque = name if isinstance(name, Opaque) else other
+        if isinstance(opaque, Opaque):
+            pairs = opaque.match(self, a, b)
+            for pair in pairs or []:
+                stack.extend(pair)
+            return pairs is not None
+        if not (isinstance(a, Struct) and isinstance(b, Struct) and same_name(name, other)):
+            return False
+        position = len(a.args)
+        if position != len(b.args):
+            return False
+        while position:
+            position -= 1
+            stack.append(a.args[position])
+            stack.append(b.args[position])
+        return True
+
+    def trial(self, a: object, b: object) -> list[tuple[Cell, object]] | None:
+        """The bindings that unifying would make, or None if it would fail. Nothing changes."""
+        state, boundary, woken = self.trail, self.boundary, self.woken
+        self.boundary, self.woken = self.clock, []
+        try:
+            if not self.unify(a, b):
+                return None
+            return [(cell, cell.value) for cell in self.changes(state)]
+        finally:
+            self.restore(state)
+            self.boundary, self.woken = boundary, woken
+
+    def suspend(self, function: Callable[..., Any], args: list[Any], on: list[Cell]) -> Constraint:
+        """Call `function(self, *args)` when any of these cells is bound or restricted further."""
+        self.clock += 1
+        constraint = Constraint(function, args, self.iso, self.clock - 1)
+        self.assign(self._posted, Pair(constraint, _skip_retired(self._posted.value)))
+        for cell in on:
+            watchers = _attributes(cell).watchers
+            self.assign(watchers, Pair(constraint, _skip_retired(watchers.value)))
+        return constraint
+
+    def restrict(self, cell: Cell, function: Callable[..., Any], args: list[Any]) -> None:
+        """Replace a cell's restriction, which is called when it is bound. Its watchers wake."""
+        attributes = _attributes(cell)
+        old = attributes.restriction.value
+        if isinstance(old, Constraint):
+            self.retire(old)
+        self.assign(attributes.restriction, self.suspend(function, args, []))
+        if attributes.watchers.value is not None:
+            self.woken.append(cell)
+
+    def restriction(self, cell: Cell) -> Constraint | None:
+        attributes = cell.attributes
+        held = None if attributes is None else attributes.restriction.value
+        return held if isinstance(held, Constraint) else None
+
+    def watchers(self, cell: Cell) -> list[Constraint]:
+        attributes = cell.attributes
+        return [] if attributes is None else _waiting(attributes.watchers.value, 0)
+
+    def retire(self, constraint: Constraint) -> None:
+        self.assign(constraint.retired, True)
+
+    def constraints(self) -> list[Constraint]:
+        """Those that are waiting, oldest first."""
+        return _waiting(self._posted.value, 0)
+
+    def has_constraints(self) -> bool:
+        return _skip_retired(self._posted.value) is not None
+
+    def isolate(self) -> None:
+        """From here on, keep this branch clear of the constraints that it has so far."""
+        self.assign(self._horizon, self.clock)
+        self.assign(self._posted, None)
+
+    def rouse(self, cell: Cell) -> list[Constraint]:
+        """Retire and return the constraints that a change to `cell` has woken."""
+        attributes, horizon = _attributes(cell), self._horizon.value
+        since = horizon if isinstance(horizon, int) else 0
+        roused = _waiting(attributes.watchers.value, since)
+        restriction = attributes.restriction.value
+        is_bound = cell.value is not None
+        if is_bound and isinstance(restriction, Constraint) and restriction.retired.value is None:
+            roused.insert(0, restriction)
+        for constraint in roused:
+            self.retire(constraint)
+        return roused
+
+
+def same_name(a: object, b: object) -> bool:
+    return a is b or (a == b if isinstance(a, str) and isinstance(b, str) else bool(a == b))
+
+
+def _flip(node: Trail) -> None:
+    cell = node.cell
+    cell.value, node.other = node.other, cell.value
+    node.is_applied = not node.is_applied
+
+
+def _attributes(cell: Cell) -> Attributes:
+    if cell.attributes is None:
+        cell.attributes = Attributes(cell.stamp)
+    return cell.attributes
+
+
+def _skip_retired(chain: object) -> object:
+    while isinstance(chain, Pair):
+        constraint = chain.head
+        if isinstance(constraint, Constraint) and constraint.retired.value is None:
+            break
+        chain = chain.tail
+    return chain
+
+
+def _waiting(chain: object, since: int) -> list[Constraint]:
+    found: list[Constraint] = []
+    while isinstance(chain, Pair):
+        constraint = chain.head
+        assert isinstance(constraint, Constraint)
+        if constraint.stamp < since:
+            break
+        if constraint.retired.value is None:
+            found.append(constraint)
+        chain = chain.tail
+    found.reverse()
+    return found

@@ -1,0 +1,307 @@
+"""Terms. A term is a `Cell`, a `Pair`, a `Struct`, or an *atom*: any hashable object but None."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from numbers import Number
+from typing import Any, Final
+
+# Floats hold every integer up to here.
+_EXACT_IN_FLOAT: Final = 2**53
+
+
+class Cell:
+    """A variable, which holds its own value, or None while it is unbound.
+
+    `stamp` is its place in the order of creation. A negative stamp marks a *global* cell, which
+    every branch and every clause of a query shares.
+    """
+
+    __slots__ = ("attributes", "stamp", "value")
+
+    def __init__(self, stamp: int) -> None:
+        self.value: object = None
+        self.stamp = stamp
+        self.attributes: Attributes | None = None
+
+
+class Attributes:
+    """The constraints on an unbound cell. They are held in cells, so that they are trailed.
+
+    `restriction` is the one that says what the cell alone may be, such as its domain. `watchers`
+    is a chain of pairs with the others.
+    """
+
+    __slots__ = ("restriction", "watchers")
+
+    def __init__(self, stamp: int) -> None:
+        self.restriction = Cell(stamp)
+        self.watchers = Cell(stamp)
+
+
+class Trail:
+    """One change to a cell, and through `parent` all the changes before it: a state.
+
+    `other` is whichever of the old and the new value is not in the cell just now.
+    """
+
+    __slots__ = ("cell", "depth", "is_applied", "other", "parent")
+
+    def __init__(self, cell: Cell, other: object, parent: Trail | None, depth: int) -> None:
+        self.cell = cell
+        self.other = other
+        self.parent = parent
+        self.depth = depth
+        self.is_applied = True
+
+
+class Visit:
+    """One walk over a term. If it met no unbound cell, `ground_in` is the state that it saw."""
+
+    __slots__ = ("ground_in",)
+
+    def __init__(self, ground_in: Trail | None) -> None:
+        self.ground_in = ground_in
+
+
+# The mark of a term that holds no cell at all. It is never written to, so queries can share it.
+FIXED: Final = Visit(Trail(Cell(-1), None, None, 0))
+
+
+class Compound:
+    """`visit` is the last walk that passed. `source` is kept for whoever made the term."""
+
+    __slots__ = ("source", "visit")
+    source: object
+    visit: Visit | None
+
+
+class Pair(Compound):
+    __slots__ = ("head", "tail")
+
+    def __init__(self, head: object, tail: object) -> None:
+        self.visit = None
+        self.source = None
+        self.head = head
+        self.tail = tail
+
+
+class Struct(Compound):
+    __slots__ = ("args", "name")
+
+    def __init__(self, name: object, args: list[object]) -> None:
+        self.visit = None
+        self.source = None
+        self.name = name
+        self.args = args
+
+
+class Opaque:
+    """The name of a structure that unifies by rules of its own.
+
+    `match` takes the store and two terms, and returns a list of pairs that must unify for them to,
+    or None. Two structures are variants if their names have equal `key`s.
+    """
+
+    __slots__ = ("key", "match")
+
+    def __init__(self, key: object, match: Callable[..., list[tuple[Any, Any]] | None]) -> None:
+        self.key = key
+        self.match = match
+
+
+class Nil:
+    """The empty list. Python has two: one ends a tuple, and the other a list."""
+
+    __slots__ = ()
+
+
+NIL: Final = Nil()
+LIST_NIL: Final = Nil()
+
+
+class CyclicTermError(ValueError):
+    """A term holds itself. Only unifying without the occurs check makes one."""
+
+
+def deref(term: object) -> object:
+    """The term, or if it is a bound cell, its value."""
+    while isinstance(term, Cell):
+        value = term.value
+        if value is None:
+            break
+        term = value
+    return term
+
+
+def is_fixed(term: object) -> bool:
+    """True if the term is known to hold no cell, bound or not."""
+    return term.visit is FIXED if isinstance(term, Compound) else not isinstance(term, Cell)
+
+
+def is_opaque(term: object) -> bool:
+    return isinstance(term, Struct) and isinstance(term.name, Opaque)
+
+
+def is_known_ground(term: Compound) -> bool:
+    visit = term.visit
+    if visit is None:
+        return False
+    state = visit.ground_in
+    return state is not None and state.is_applied
+
+
+def make_pair(head: object, tail: object) -> Pair:
+    """A pair, marked if it is fixed, so that it is never walked or copied."""
+    pair = Pair(head, tail)
+    if is_fixed(head) and is_fixed(tail):
+        pair.visit = FIXED
+    return pair
+
+
+def make_struct(name: object, args: list[object]) -> Struct:
+    """A structure, marked if it is fixed."""
+    struct = Struct(name, args)
+    if all(is_fixed(arg) for arg in args):
+        struct.visit = FIXED
+    return struct
+
+
+def make_list(items: list[Any], end: object = NIL) -> object:
+    position = len(items)
+    while position:
+        position -= 1
+        end = make_pair(items[position], end)
+    return end
+
+
+def spine(term: object) -> tuple[list[Any], object]:
+    """The items of a list, as far as they are known, and what it ends with."""
+    items: list[Any] = []
+    term = deref(term)
+    # Brent's cycle detection: compare with the pair that was met at the last power of two.
+    earlier: object = None
+    while isinstance(term, Pair):
+        if term is earlier:
+            raise CyclicTermError
+        items.append(deref(term.head))
+        if not len(items) & (len(items) - 1):
+            earlier = term
+        term = deref(term.tail)
+    return items, term
+
+
+def cells(term: object, now: Trail | None = None) -> list[Cell]:
+    """The unbound cells of a term, from left to right.
+
+    Given the state `now`, a term that has none is marked as ground for as long as that holds.
+    """
+    found: dict[Cell, None] = {}
+    visit = Visit(None)
+    stack = [term]
+    while stack:
+        term = deref(stack.pop())
+        if isinstance(term, Cell):
+            found[term] = None
+        elif isinstance(term, Compound) and term.visit is not visit and not is_known_ground(term):
+            term.visit = visit
+            if isinstance(term, Pair):
+                stack.append(term.tail)
+                stack.append(term.head)
+            elif isinstance(term, Struct):
+                stack.extend(reversed(term.args))
+    if not found:
+        visit.ground_in = now
+    return list(found)
+
+
+def substitute(term: object, replace: Callable[[Cell], object]) -> object:
+    """A copy of a term with no bound cell in it, and `replace(cell)` for each unbound one."""
+    term = deref(term)
+    if not isinstance(term, Compound):
+        return replace(term) if isinstance(term, Cell) else term
+    copies: dict[Compound, object] = {}
+    parts: list[object] = []
+    # None stands above a compound whose parts are being copied.
+    stack: list[object] = [term]
+    while stack:
+        term = deref(stack.pop())
+        if term is None:
+            original = stack.pop()
+            assert isinstance(original, Compound)
+            copies[original] = copy = _rebuilt(original, parts)
+            parts.append(copy)
+        elif isinstance(term, Cell):
+            parts.append(replace(term))
+        elif not isinstance(term, Compound) or term.visit is FIXED:
+            parts.append(term)
+        elif term in copies:
+            if copies[term] is None:
+                raise CyclicTermError
+            parts.append(copies[term])
+        else:
+            copies[term] = None
+            stack.append(term)
+            stack.append(None)
+            if isinstance(term, Pair):
+                stack.append(term.tail)
+                stack.append(term.head)
+            elif isinstance(term, Struct):
+                stack.extend(reversed(term.args))
+    return parts[0]
+
+
+def _rebuilt(original: Compound, parts: list[object]) -> Compound:
+    """A term like `original`, whose parts are taken off the end of `parts`."""
+    copy: Compound
+    if isinstance(original, Struct):
+        args = [parts.pop() for _ in original.args]
+        args.reverse()
+        copy = make_struct(original.name, args)
+    else:
+        tail = parts.pop()
+        copy = make_pair(parts.pop(), tail)
+    copy.source = original.source
+    return copy
+
+
+def index_key(atom: object) -> object:
+    """A key that atoms share if they may unify. Equal numbers of any class have the same."""
+    if isinstance(atom, str) or (
+        isinstance(atom, int) and -_EXACT_IN_FLOAT < atom < _EXACT_IN_FLOAT
+    ):
+        return atom
+    if isinstance(atom, Nil):
+        return NIL
+    if not isinstance(atom, Number):
+        return atom
+    number: Any = atom
+    try:
+        return complex(number)
+    except (OverflowError, ValueError):
+        return atom
+
+
+def variant(terms: list[Any]) -> tuple[object, ...]:
+    """A key that lists of terms share if they differ only in which cells they have.
+
+    It is flat, since hashing a deeply nested tuple overflows the C stack.
+    """
+    key: list[object] = []
+    numbers: dict[Cell, int] = {}
+    stack = terms[::-1]
+    while stack:
+        term = deref(stack.pop())
+        if isinstance(term, Cell):
+            key.append((Cell, numbers.setdefault(term, len(numbers))))
+        elif isinstance(term, Pair):
+            key.append(Pair)
+            stack.append(term.tail)
+            stack.append(term.head)
+        elif isinstance(term, Struct):
+            name = term.name
+            key.append((Struct, name.key if isinstance(name, Opaque) else name, len(term.args)))
+            stack.extend(reversed(term.args))
+        else:
+            key.append(term)
+    return tuple(key)
