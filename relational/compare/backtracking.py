@@ -24,7 +24,7 @@ class Test(NamedTuple):
 def tests(puzzle: Puzzle) -> list[Test]:
     checker = checking.Checker(puzzle.grid)
     formulas = (clue.formula for clue in stated_clues(puzzle))
-    return [Test(checker.needs(formula), checker.test(formula)) for formula in formulas]
+    return [Test(checker.needs(formula), checker.meaning(formula)) for formula in formulas]
 
 
 def backtrack(puzzle: Puzzle, meter: Meter) -> Iterator[Houses]:

@@ -118,7 +118,7 @@ def _fault(puzzle: Puzzle, found: list[Houses], expected: list[Houses]) -> str:
     checker, known = Checker(puzzle.grid), set(expected)
     for houses in (houses for houses in found if houses not in known):
         for clue in stated_clues(puzzle):
-            if not checker.test(clue.formula)(houses):
+            if not checker.meaning(clue.formula)(houses):
                 return f"one of its solutions breaks clue {clue.number}, {cite(clue.text)}"
         if len(expected) < LIMIT:
             return "it has a solution that meets every clue, and that we did not find"

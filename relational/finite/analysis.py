@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from math import prod
 from typing import TypeVar
 
-from relational.finite.constraints import Constraint, Problem
+from relational.finite.constraints import AllDifferent, Constraint, Problem
 from relational.finite.propagation import Network, Tick
 from relational.finite.search import no_limit, solutions
 from relational.finite.tables import Row
@@ -21,7 +21,12 @@ def count(problem: Problem, tick: Tick = no_limit) -> int:
     parts = [part for _, part in _independent_parts(problem, tick)]
     if not all(is_satisfiable(part, tick) for part in parts):
         return 0
-    return prod(sum(1 for _ in solutions(part, tick)) for part in parts)
+    return prod(
+        sum(1 for _ in solutions(part, tick))
+        if part.constraints
+        else prod(map(int.bit_count, part.domains))
+        for part in parts
+    )
 
 
 def possible_values(problem: Problem, wanted: Sequence[int], tick: Tick = no_limit) -> list[int]:
@@ -48,6 +53,9 @@ def _witness(
 
     if find(problem) is None:
         return False
+    if not problem.constraints:
+        for x in variables:
+            seen[x] = problem.domains[x]
     for x in sorted(wanted):
         while problem.domains[x] != seen[x] and find(problem.within(x, ~seen[x])):
             pass
@@ -58,13 +66,18 @@ def _witness(
 
 
 def _independent_parts(problem: Problem, tick: Tick) -> Iterator[tuple[set[int], Problem]]:
-    """Groups of open variables that no constraint joins, each with the problem on them alone."""
+    """Groups of variables that no constraint joins, each with the problem on them alone."""
     domains = Network(problem, tick).root()
     if domains is None:
         yield set(), problem
         return
-    group_of = {x: {x} for x, domain in enumerate(domains) if domain.bit_count() > 1}
-    live = [c for c in problem.constraints if not group_of.keys().isdisjoint(c.scope)]
+    # An all-different that has propagated says no more of its last open variable.
+    live = [
+        c
+        for c in problem.constraints
+        if sum(domains[x].bit_count() > 1 for x in c.scope) > (type(c) is AllDifferent)
+    ]
+    group_of = {x: {x} for c in live for x in c.scope if domains[x].bit_count() > 1}
     for constraint in live:
         tick()
         groups = [group_of[x] for x in constraint.scope if x in group_of]
@@ -79,10 +92,10 @@ def _independent_parts(problem: Problem, tick: Tick) -> Iterator[tuple[set[int],
         own.setdefault(id(group), []).append(constraint)
     # Outside its own part a variable is given any one value, so that it adds no solutions.
     resting = [domain & -domain for domain in domains]
-    yield set(range(len(domains))).difference(group_of), Problem(resting, [])
-    for key, group in {id(group): group for group in group_of.values()}.items():
+    free = set(range(len(domains))).difference(group_of)
+    for group in (free, *{id(group): group for group in group_of.values()}.values()):
         part = [domains[x] if x in group else rest for x, rest in enumerate(resting)]
-        yield group, Problem(part, own.get(key, []))
+        yield group, Problem(part, own.get(id(group), []))
 
 
 def minimal_conflict(items: Sequence[Item], clash: Callable[[list[Item]], bool]) -> list[Item]:

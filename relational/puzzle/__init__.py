@@ -7,7 +7,7 @@ are houses, and each house holds one value of each. A *clue* is parsed to a *for
     grid, scales             the categories, their names and their numbers
     formula                  a clue as a tree
     notation, names, parser  a clue as text
-    meaning                  what a formula means, as a goal
+    connectives, meaning     what a formula means: its connectives, and its atoms as goals
     classic                  the puzzle as one goal over a list of tuples
     checking                 whether a clue holds for given house numbers
     tables, lowering, model  the puzzle as a problem for `relational.finite`

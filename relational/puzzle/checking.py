@@ -5,35 +5,21 @@ from fractions import Fraction
 from functools import lru_cache
 
 from relational.puzzle import tables
-from relational.puzzle.formula import (
-    Alldiff,
-    Connective,
-    Formula,
-    Measure,
-    Not,
-    Number,
-    Value,
-    unknowns,
-    walk,
-)
+from relational.puzzle.connectives import BackEnd
+from relational.puzzle.formula import Alldiff, Atom, Formula, Measure, Number, Value, unknowns, walk
 from relational.puzzle.grid import Grid
 
 # The house number, from 1, of each value, looked up by `Value.variable`.
 Houses = Sequence[int] | Mapping[int, int]
-
-_CONNECTIVES: dict[str, Callable[..., bool]] = {
-    "and": all,
-    "or": any,
-    "xor": lambda truths: sum(truths) % 2 == 1,
-}
+Test = Callable[[Houses], bool]
 
 
-class Checker:
+class Checker(BackEnd[Test]):
     """Tests of one grid's formulas. Recent verdicts of their atoms' goals are remembered.
 
     >>> from relational.puzzle.notation import Notation
     >>> grid = Grid({"color": ["red", "green", "blue"]})
-    >>> holds = Checker(grid).test(Notation(grid).parse("red < blue"))
+    >>> holds = Checker(grid).meaning(Notation(grid).parse("red < blue"))
     >>> holds([1, 2, 3]), holds({0: 3, 2: 1})
     (True, False)
     """
@@ -49,21 +35,23 @@ class Checker:
             needed += self.grid.categories[category].values
         return tuple(dict.fromkeys(needed))
 
-    def test(self, formula: Formula) -> Callable[[Houses], bool]:
-        """A function that says whether `formula` holds."""
-        match formula:
-            case Not(operand):
-                negated = self.test(operand)
-                return lambda houses: not negated(houses)
-            case Connective(connective, operands):
-                join, tests = _CONNECTIVES[connective], [self.test(part) for part in operands]
-                return lambda houses: join(test(houses) for test in tests)
-            case Alldiff(listed):
-                return lambda houses: len({self._number(h, houses) for h in listed}) == len(listed)
-        shape, slots = tables.shape(formula, self.grid)
-        return lambda houses: self._is_true(
-            shape, tuple([self._number(slot, houses) for slot in slots]), self.grid.size
+    def literal(self, atom: Atom | Alldiff, truth: bool) -> Test:
+        if isinstance(atom, Alldiff):
+            size = len(atom.houses)
+            return lambda at: (len({self._number(it, at) for it in atom.houses}) == size) == truth
+        (shape, slots), size = tables.shape(atom, self.grid), self.grid.size
+        return lambda at: (
+            self._is_true(shape, tuple([self._number(it, at) for it in slots]), size) == truth
         )
+
+    def conjunction(self, parts: Sequence[Test]) -> Test:
+        return lambda houses: all(test(houses) for test in parts)
+
+    def disjunction(self, parts: Sequence[Test]) -> Test:
+        return lambda houses: any(test(houses) for test in parts)
+
+    def choice(self, condition: tuple[Test, Test], then: Test, otherwise: Test) -> Test:
+        return lambda houses: (then if condition[True](houses) else otherwise)(houses)
 
     def _number(self, node: Value | Number | Measure, houses: Houses) -> int | Fraction:
         if isinstance(node, Value):

@@ -28,6 +28,7 @@ from relational.logic import (
     num,
     relation,
 )
+from relational.puzzle.connectives import BackEnd
 from relational.puzzle.formula import (
     Abs,
     Alldiff,
@@ -35,11 +36,9 @@ from relational.puzzle.formula import (
     Atom,
     Call,
     Compare,
-    Connective,
     Expression,
     Formula,
     Measure,
-    Not,
     Number,
     Value,
 )
@@ -128,27 +127,35 @@ def goal(formula: Formula, terms: Terms, size: int) -> Goal:
     `terms` holds a number or a variable for each of its unknowns. Other goals must bind those
     variables: this one may only test them. No connective gives an answer twice.
     """
-    match formula:
-        case Not(operand):
-            return noto(goal(operand, terms, size))
-        case Connective(connective, operands):
-            return _join(connective, [goal(operand, terms, size) for operand in operands])
-        case Alldiff(houses):
-            return distincto([_term(house, terms) for house in houses])
-    if relational := as_call(formula):
-        return call(relational, terms, tuple(range(1, size + 1)))
-    assert isinstance(formula, Compare)
-    sides = _expression(formula.left, terms), _expression(formula.right, terms)
-    comparison: Goal = OPERATORS[formula.operator](*sides)
-    return comparison
+    return _Goals(terms, size).meaning(formula)
 
 
-def _join(connective: str, goals: Sequence[Goal]) -> Goal:
-    if connective == "and" or len(goals) == 1:
-        return lall(*goals)
-    half = len(goals) // 2
-    one, other = _join(connective, goals[:half]), _join(connective, goals[half:])
-    return lany(one if connective == "or" else lall(one, noto(other)), lall(noto(one), other))
+class _Goals(BackEnd[Goal]):
+    def __init__(self, terms: Terms, size: int) -> None:
+        self.terms, self.street = terms, tuple(range(1, size + 1))
+
+    def literal(self, atom: Atom | Alldiff, truth: bool) -> Goal:
+        if isinstance(atom, Alldiff):
+            holds: Goal = distincto([_term(house, self.terms) for house in atom.houses])
+        elif relational := as_call(atom):
+            holds = call(relational, self.terms, self.street)
+        else:
+            assert isinstance(atom, Compare)
+            sides = _expression(atom.left, self.terms), _expression(atom.right, self.terms)
+            holds = OPERATORS[atom.operator](*sides)
+        return holds if truth else noto(holds)
+
+    def conjunction(self, parts: Sequence[Goal]) -> Goal:
+        return lall(*parts)
+
+    def disjunction(self, parts: Sequence[Goal]) -> Goal:
+        if len(parts) == 1:
+            return parts[0]
+        one, other = map(self.disjunction, (parts[: len(parts) // 2], parts[len(parts) // 2 :]))
+        return lany(one, lall(noto(one), other))
+
+    def choice(self, condition: tuple[Goal, Goal], then: Goal, otherwise: Goal) -> Goal:
+        return lany(lall(condition[True], then), lall(condition[False], otherwise))
 
 
 def _expression(node: Expression, terms: Terms) -> Any:

@@ -16,12 +16,12 @@ say. A solution here is a tuple of house numbers, from 1, indexed by `Value.vari
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
-from itertools import pairwise
-from math import factorial
+from itertools import permutations
+from math import factorial, prod
 
-from relational.finite import AllDifferent, Constraint, Problem, analysis, members, search
+from relational.finite import AllDifferent, Constraint, Problem, Row, analysis, members, search
 from relational.logic.control import Clock
-from relational.puzzle.formula import Compare, Formula, Not
+from relational.puzzle.formula import Formula, Not
 from relational.puzzle.grid import Grid
 from relational.puzzle.lowering import Lowered, Lowering
 
@@ -57,14 +57,14 @@ class Model:
 
     def lower(self, formulas: Iterable[Formula]) -> list[Lowered]:
         """Any formulas of this grid, ready to be mixed with `clues`."""
-        self._lowering.tick = self.clock.check
+        self._lowering.flattening.tick = self.clock.check
         with self.clock.kept():
             return [self._lowering.lower(formula) for formula in formulas]
 
     def problem(self, clues: Iterable[Lowered] | None = None) -> Problem:
         """The rules and some lowered clues: by default, the puzzle's own."""
         # An auxiliary variable that no chosen clue defines rests at one value.
-        domains = self.domains + [1] * (self._lowering.variables - len(self.domains))
+        domains = self.domains + [1] * (self._lowering.flattening.variables - len(self.domains))
         constraints: list[Constraint] = [*self.rules]
         defined = {}
         for constraint, definitions in self.clues if clues is None else clues:
@@ -74,43 +74,70 @@ class Model:
                 defined[variable] = definition
         return Problem(domains, [*constraints, *defined.values()])
 
+    def _reduced(self, clues: Iterable[Lowered] | None) -> tuple[Problem, list[list[int]]]:
+        """The problem with its symmetry broken, and the groups of values that make it.
+
+        Values of a category that no clue mentions can swap places. The first of such a group
+        stays in the problem as its representative, and the others rest outside it.
+        """
+        problem = self.problem(clues)
+        mentioned = {x for clue in problem.constraints[len(self.rules) :] for x in clue.scope}
+        mentioned.update(value.variable for value in self.grid.pinned)
+        groups = []
+        for index, rule in enumerate(self.rules):
+            group = [x for x in rule.scope if x not in mentioned]
+            if resting := set(group[1:]):
+                groups.append(group)
+                problem.constraints[index] = AllDifferent(tuple(sorted({*rule.scope} - resting)))
+                for x in resting:
+                    problem.domains[x] = 1
+        return problem, groups
+
     def solutions(
         self, clues: Iterable[Lowered] | None = None, visited: Callable[[int], object] | None = None
     ) -> Iterator[Houses]:
-        rows = search.solutions(self.problem(clues), self.clock.check, visited=visited)
-        values = len(self.domains)
-        while True:
-            # Predicates run goals as the search goes, and those must keep our time too.
-            with self.clock.kept():
-                row = next(rows, None)
-            if row is None:
-                return
-            yield tuple([index + 1 for index in row[:values]])
+        problem, groups = self._reduced(clues)
+        rows = search.solutions(problem, self.clock.check, visited=visited)
+        while (row := self._next(rows)) is not None:
+            yield from self._completed([index + 1 for index in row[: len(self.domains)]], groups)
+
+    def _next(self, rows: Iterator[Row]) -> Row | None:
+        # Predicates run goals as the search goes, and those must keep our time too.
+        with self.clock.kept():
+            return next(rows, None)
+
+    def _completed(self, houses: list[int], groups: list[list[int]]) -> Iterator[Houses]:
+        """Each way to put the values that rested in the houses that their categories have left."""
+        if not groups:
+            self.clock.check()
+            yield tuple(houses)
+            return
+        first, *resting = groups[0]
+        taken = {houses[x] for x in self.rules[first // self.grid.size].scope if x not in resting}
+        for order in permutations(sorted(set(range(1, self.grid.size + 1)) - taken)):
+            for x, house in zip(resting, order, strict=True):
+                houses[x] = house
+            yield from self._completed(houses, groups[1:])
 
     def is_satisfiable(self, clues: Iterable[Lowered]) -> bool:
-        return next(self.solutions(clues), None) is not None
+        problem, _ = self._reduced(clues)
+        return self._next(search.solutions(problem, self.clock.check)) is not None
 
     def count(self) -> int:
-        # Values that no clue mentions can swap places freely: count one order, and multiply.
-        problem = self.problem()
-        mentioned = {x for clue in problem.constraints[len(self.rules) :] for x in clue.scope}
-        mentioned.update(value.variable for value in self.grid.pinned)
-        orders = 1
-        in_order: list[Formula] = []
-        for category in self.grid.categories.values():
-            free = [value for value in category.values if value.variable not in mentioned]
-            orders *= factorial(len(free))
-            in_order += (Compare("<", *pair) for pair in pairwise(free))
-        problem = self.problem(self.clues + self.lower(in_order))
+        problem, groups = self._reduced(None)
+        orders = prod(factorial(len(group) - 1) for group in groups)
         with self.clock.kept():
             return orders * analysis.count(problem, self.clock.check)
 
-    def possible_houses(self) -> list[Houses]:
+    def possible_houses(self) -> list[set[int]]:
         """For each value, the houses that it has in some solution."""
+        problem, groups = self._reduced(None)
         with self.clock.kept():
-            wanted = range(len(self.domains))
-            masks = analysis.possible_values(self.problem(), wanted, self.clock.check)
-        return [tuple(index + 1 for index in members(mask)) for mask in masks]
+            masks = analysis.possible_values(problem, range(len(self.domains)), self.clock.check)
+        for first, *resting in groups:
+            for x in resting:
+                masks[x] = masks[first]
+        return [set(members(mask << 1)) for mask in masks]
 
     def allows(self, formula: Formula) -> bool:
         """Whether `formula` holds in some solution."""

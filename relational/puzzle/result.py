@@ -63,7 +63,7 @@ class Result:
         """For each house and category, the values that it holds in some solution."""
         grid = self.puzzle.grid
         if self._is_complete:
-            possible = [tuple({houses[v.variable] for houses in self._found}) for v in grid.values]
+            possible = [{houses[v.variable] for houses in self._found} for v in grid.values]
         else:
             possible = self._restarted().possible_houses()
         return [

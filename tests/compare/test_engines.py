@@ -155,6 +155,6 @@ def test_prolog_does_not_outlive_the_command(swipl, tmp_path, stop):
 
 def test_our_work_is_the_nodes_of_the_search_tree():
     # Propagation alone settles the first. The second's tree is binary, with 3! leaves.
-    for puzzle, nodes in ((PETS, 1), (Puzzle({"x": ["a", "b", "c"]}), 11)):
+    for puzzle, nodes in ((PETS, 1), (Puzzle({"x": ["a", "b", "c"]}, ["Alldiff(a, b, c)"]), 11)):
         (run,) = compare(puzzle, [])
         assert (run.work, run.unit) == (nodes, "nodes")

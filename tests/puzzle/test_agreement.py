@@ -6,8 +6,9 @@ import pytest
 
 from relational.finite.search import solutions
 from relational.logic import run, var
-from relational.puzzle import Puzzle, Question, lowering
+from relational.puzzle import Puzzle, Question
 from relational.puzzle.checking import Checker
+from relational.puzzle.lowering import flattening, tabulation
 from tests.puzzle.random_puzzles import RandomPuzzle, nearo
 
 
@@ -43,7 +44,8 @@ def test_propagation_sat_and_brute_force_agree(seed):
 @pytest.mark.parametrize("seed", range(200, 260))
 @pytest.mark.parametrize("limit", ["NARROW_ATOM", "ROOM"])
 def test_the_lowerings_of_large_clues_agree(seed, limit, monkeypatch):
-    monkeypatch.setattr(lowering, limit, seed % 3 * 300 if limit == "ROOM" else 0)
+    module, size = (flattening, seed % 3 * 300) if limit == "ROOM" else (tabulation, 0)
+    monkeypatch.setattr(module, limit, size)
     oracle, puzzle = case(seed)
     assert searched(puzzle, budget=inf) == searched(puzzle, budget=0) == oracle.solutions()
 
@@ -64,7 +66,7 @@ def test_the_checker_agrees_from_the_values_it_says_it_needs(seed):
     oracle, puzzle = case(seed)
     checker = Checker(puzzle.grid)
     for clue, expected in zip(puzzle.clues, oracle.tests, strict=True):
-        holds, needs = checker.test(clue.formula), checker.needs(clue.formula)
+        holds, needs = checker.meaning(clue.formula), checker.needs(clue.formula)
         for world in oracle.worlds[::7]:
             assert holds({v.variable: world[v.category, v.name] for v in needs}) == expected(world)
 

@@ -1,4 +1,5 @@
 import json
+from itertools import islice
 from math import factorial
 
 import pytest
@@ -87,6 +88,14 @@ def test_a_number_that_is_also_a_value_gets_a_note():
 
 def test_a_loose_puzzle_is_counted_without_listing_it():
     assert Puzzle(grid(12, "a", "b", "c"), ["a0 = b0"]).count() == factorial(12) ** 3 // 12
+
+
+def test_values_that_no_clue_mentions_cost_no_search():
+    puzzle, nodes = Puzzle(grid(64, *(f"c{i}_" for i in range(64)))), []
+    assert len(set(islice(puzzle.model().solutions(visited=nodes.append), 100))) == 100
+    assert sum(nodes) == 64 + 1
+    assert puzzle.count() == factorial(64) ** 64
+    assert "0 of 4096 cells are forced" in repr(puzzle.solve())
 
 
 @pytest.mark.parametrize("shape", [list, tuple])

@@ -72,5 +72,5 @@ def fits(kind: Kind, n: int, size: int) -> Callable[[Sequence[int]], bool]:
     grid = Grid({slot: [f"{slot}{house}" for house in range(size)] for slot in kind.slots})
     text = " and ".join(f"({part})" for part in (kind.notation, kind.sense) if part)
     formula = Notation(grid).parse(text.format(a="a0", b="b0", c="c0", n=n, last=size))
-    test = Checker(grid).test(formula)
+    test = Checker(grid).meaning(formula)
     return lambda houses: test({slot * size: house for slot, house in enumerate(houses)})

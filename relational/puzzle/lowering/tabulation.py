@@ -1,0 +1,55 @@
+"""An atom as a table, which atoms of one shape share, or else as a predicate."""
+
+from functools import cached_property
+
+from relational.finite import Constraint, InTable, Predicate, Table
+from relational.puzzle import tables
+from relational.puzzle.checking import Checker
+from relational.puzzle.formula import Atom, Call, Compare, Formula, Value
+from relational.puzzle.grid import Grid
+from relational.puzzle.lowering.flattening import LARGEST_TABLE, Flattening, TooLargeError
+
+# In rows of a table. Running a goal for a row costs far more than one step of arithmetic.
+NARROW_ATOM = 300
+
+
+class Tabulation:
+    def __init__(self, grid: Grid, flattening: Flattening) -> None:
+        self.grid, self.flattening = grid, flattening
+        self._tables: dict[tuple[Atom, tuple[tables.Axis, ...]], Table] = {}
+        # The same tables where all slots are houses, as in most clues: a short cut.
+        self._house_tables: dict[Atom, Table] = {}
+
+    def constraint(self, atom: Atom, truth: bool) -> Constraint:
+        shape, slots = tables.shape(atom, self.grid)
+        if known := self._house_tables.get(shape):
+            variables = tuple([slot.variable for slot in slots if type(slot) is Value])
+            return InTable(variables, known if truth else known.complement)
+        flattening, rows = self.flattening, self.grid.size ** len(slots)
+        try:
+            if len(slots) > 2 and isinstance(atom, Compare) and rows > NARROW_ATOM:
+                return flattening.comparison(atom, truth)
+            if isinstance(atom, Call) and rows > LARGEST_TABLE:
+                raise TooLargeError
+            quantities = [flattening.quantity(slot) for slot in slots]
+            key = shape, tuple([axis for _, axis in quantities])
+            if (table := self._tables.get(key)) is None:
+                flattening.spend(rows)
+                table = self._tables[key] = tables.derive(*key, self.grid.size)
+            if slots and all(type(slot) is Value for slot in slots):
+                self._house_tables[shape] = table
+            return flattening.in_table(quantities, table if truth else table.complement)
+        except TooLargeError:
+            return self.predicate(atom, truth)
+
+    def predicate(self, formula: Formula, truth: bool) -> Constraint:
+        """A test of `formula` once its values are placed, which is slow but takes no room."""
+        scope = tuple(value.variable for value in self._checker.needs(formula))
+        test = self._checker.meaning(formula, truth)
+        return Predicate(
+            scope, lambda row: test({x: i + 1 for x, i in zip(scope, row, strict=True)})
+        )
+
+    @cached_property
+    def _checker(self) -> Checker:
+        return Checker(self.grid)
