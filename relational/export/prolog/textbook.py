@@ -1,10 +1,9 @@
 """A puzzle as the textbooks have it: a list of houses, and `member/2`.
 
-A clue that is a street relation is that relation's goal, on houses with one field known. Any
-other clue finds the numbers of its houses with `nth1/3`, and then tests them.
+This is the form of `puzzle.classic`, with Prolog's own arithmetic and control for the tests.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 
 from relational.export.errors import ExportError
 from relational.export.prolog import clues
@@ -15,7 +14,7 @@ from relational.export.prolog.program import Clause, Program, settled
 from relational.export.prolog.syntax import Comment, Struct, joined, named, struct
 from relational.logic import Goal, Term, fresh, membero, run
 from relational.puzzle import Puzzle, meaning, tables
-from relational.puzzle.classic import classic_call
+from relational.puzzle.classic import Classic
 from relational.puzzle.formula import (
     Alldiff,
     Call,
@@ -47,30 +46,28 @@ def to_prolog(puzzle: Puzzle) -> str:
         return _Textbook(puzzle, translates_relations=False).source()
 
 
-class _Textbook:
+class _Textbook(Classic):
     def __init__(self, puzzle: Puzzle, translates_relations: bool) -> None:
-        self.puzzle, self.grid, self.translates_relations = (
-            puzzle,
-            puzzle.grid,
-            translates_relations,
-        )
+        super().__init__(puzzle.grid, HOUSES)
+        self.puzzle, self.translates_relations = puzzle, translates_relations
         self.program, self.tables = Program(), clues.Tables(puzzle.grid)
-        self.placed: set[Value] = set()
-        self.numbered: set[Value | Measure] = set()
 
     def source(self) -> str:
         return self.program.source(clues.title(self.puzzle), self.clauses)
 
     def clauses(self) -> list[Clause]:
-        self.placed, self.numbered = set(), set()
+        self.placed, self.numbers = set(), {}
         body: list[Term] = [struct("length", HOUSES, self.grid.size)]
         for clue in clues.in_order(self.puzzle):
             with clues.naming(clue):
                 body += [Comment(str(clue)), *self.clue(clue.formula)]
-        if others := [value for value in self.grid.values if value not in self.placed]:
-            body.append(Comment("The values that no clue names are somewhere, too."))
-            body += [struct("member", self.house(value), HOUSES) for value in others]
-        measured = {it.category for it in self.numbered if isinstance(it, Measure)}
+        if others := self.unplaced():
+            body += [Comment("The values that no clue names are somewhere, too."), *others]
+        measured = {
+            it.category
+            for it in self.numbers
+            if isinstance(it, Measure) and not tables.own_number(it, self.grid)
+        }
         amounts: list[Clause] = [
             (struct("amount", category, name, amount), [])
             for category, names in self.grid.names.items()
@@ -79,47 +76,17 @@ class _Textbook:
         ]
         return [(struct("solution", HOUSES), body), clues.MAIN, *amounts, *self.tables.facts]
 
-    def house(self, *values: Value) -> Struct:
-        self.placed.update(values)
-        return self.with_fields({value.category: value.name for value in values})
+    def record(self, fields: Iterable[Term]) -> Struct:
+        return struct("house", *fields)
 
-    def with_fields(self, known: dict[str, Term]) -> Struct:
-        return struct("house", *(known.get(category, fresh()) for category in self.grid.names))
+    def variable(self, unknown: Value | Measure, is_held: bool = False) -> Term:
+        return named(unknown.category, (unknown, "held")) if is_held else variable(unknown)
 
-    def clue(self, formula: Formula) -> Iterator[Term]:
-        if isinstance(formula, Connective) and formula.operator == "and":
-            for operand in formula.operands:
-                yield from self.clue(operand)
-        elif call := classic_call(formula):
-            values = [argument for argument in call.arguments if isinstance(argument, Value)]
-            if call.relation is meaning.togethero and values[0].category != values[1].category:
-                yield self.goal(membero(self.house(*values), HOUSES))
-            else:
-                yield self.goal(meaning.call(call, {it: self.house(it) for it in values}, HOUSES))
-        else:
-            for unknown in unknowns(formula):
-                yield from self.look_up(unknown)
-            yield self.test(formula)
+    def stated(self, goal: Goal) -> Term:
+        return self.goal(goal)
 
-    def look_up(self, unknown: Value | Measure) -> Iterator[Term]:
-        """Goals that bind the variable of a house number or an amount, if none has yet."""
-        is_constant = isinstance(unknown, Measure) and tables.own_number(unknown, self.grid)
-        if unknown in self.numbered or is_constant:
-            return
-        self.numbered.add(unknown)
-        if isinstance(unknown, Value):
-            yield struct("nth1", variable(unknown), HOUSES, self.house(unknown))
-            return
-        category, house = unknown
-        held = named(category, (unknown, "held"))
-        if isinstance(house, Value):
-            self.placed.add(house)
-            yield struct(
-                "member", self.with_fields({category: held, house.category: house.name}), HOUSES
-            )
-        else:
-            yield struct("nth1", house.value, HOUSES, self.with_fields({category: held}))
-        yield struct("amount", category, held, variable(unknown))
+    def amount(self, category: str, name: Term, number: Term) -> Term:
+        return struct("amount", category, name, number)
 
     def test(self, formula: Formula) -> Term:
         """A goal that succeeds at most once, given the numbers of all that `formula` names."""
