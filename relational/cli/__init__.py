@@ -7,7 +7,8 @@ a line in `main.COMMANDS`. Commands share:
     batch        one job for each puzzle of a file: in order, in parallel, with progress
     alarm        a time limit on a whole job
     relations    loading a user's Python file
-    terminal     exit statuses, the standard streams, messages, the progress bar
+    statements   a known fact or a request, in the notation or in English
+    terminal     exit statuses, the standard streams, messages, tables, the progress bar
 
 `main` deals with PuzzleError, TimeLimitError, closed pipes and Ctrl-C, so commands need not.
 """

@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from threading import Thread
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from relational.cli import relations
@@ -117,8 +118,7 @@ def _tasks(
 
     jobs = min(jobs, _MAX_JOBS)
     others = set(multiprocessing.active_children())
-    # Ctrl-C reaches the workers too; only this process should answer it.
-    pool = ProcessPoolExecutor(jobs, None, signal.signal, (signal.SIGINT, signal.SIG_IGN))
+    pool = ProcessPoolExecutor(jobs, initializer=_start_worker)
     try:
         futures = (pool.submit(_recorded, job, item) for item in items)
         results = _in_order(futures, jobs * _QUEUED_PER_JOB)
@@ -129,6 +129,19 @@ def _tasks(
         for worker in set(multiprocessing.active_children()) - others:
             worker.terminate()
         pool.shutdown()
+
+
+def _start_worker() -> None:
+    """Leave Ctrl-C to the parent, and end with it, however it is killed."""
+    from multiprocessing import parent_process
+
+    def watch_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=watch_parent, daemon=True).start()
 
 
 def _in_order(futures: Iterable["Future[Item]"], window: int) -> Iterator[Item]:

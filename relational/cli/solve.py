@@ -11,7 +11,7 @@ from relational.cli import batch
 from relational.cli import options as shared
 from relational.cli.alarm import limited
 from relational.cli.batch import Outcome, Write
-from relational.cli.terminal import Exit
+from relational.cli.terminal import Exit, formatted
 from relational.puzzle import Puzzle, PuzzleError, Result, display
 from relational.puzzle.result import Solution, table
 from relational.reading import Record
@@ -51,7 +51,7 @@ def _as_text(options: Namespace, record: Record, write: Write) -> Outcome:
     def show(blocks: Iterable[display.Block]) -> None:
         nonlocal gap
         for block in filter(None, blocks):
-            write(f"{gap}{display.text([block])}\n")
+            write(f"{gap}{formatted([block])}\n")
             gap = "\n"
 
     show([batch.heading(record)])

@@ -1,13 +1,24 @@
-"""Exit statuses, the standard streams, and what goes to standard error."""
+"""Exit statuses, the standard streams, and what rich draws on a terminal. A pipe never loads it."""
 
 import io
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import IntEnum
+from math import inf
 from time import monotonic
+from typing import TYPE_CHECKING
 
+from relational.puzzle import display
 from relational.puzzle.errors import harmless
+
+if TYPE_CHECKING:
+    import rich.progress
+
+# A table whose columns would be narrower than this runs off the screen instead.
+_NARROWEST_COLUMN = 10
+# The seconds before the progress bar shows, and between two drawings of it.
+_DELAY, _INTERVAL = 0.3, 0.1
 
 
 class Exit(IntEnum):
@@ -45,6 +56,29 @@ def complain(message: str) -> None:
     print(harmless(message), file=sys.stderr)
 
 
+def formatted(blocks: Iterable[display.Block]) -> str:
+    """The blocks for standard output. On a terminal, tables wrap their cells to fit it."""
+    return display.text(blocks, _fitted if sys.stdout.isatty() else None)
+
+
+def _fitted(table: display.Table) -> list[str]:
+    from rich import box, console, text
+    from rich.table import Column, Table
+
+    header, *rows = (
+        [text.Text(harmless(cell)) for cell in row] for row in (table.header, *table.rows)
+    )
+    columns = (Column(name, overflow="fold") for name in header)
+    drawn = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for row in rows:
+        drawn.add_row(*row)
+    screen = console.Console()
+    screen.width = max(screen.width, _NARROWEST_COLUMN * len(header))
+    with screen.capture() as capture:
+        screen.print(drawn)
+    return capture.get().splitlines()
+
+
 class Progress:
     """A bar on standard error, if that is a terminal and the work is not over in a moment.
 
@@ -52,15 +86,10 @@ class Progress:
     never lands on the bar's line.
     """
 
-    _WIDTH, _DELAY, _INTERVAL = 30, 0.3, 0.1
-
     def __init__(self, total: Callable[[], int | None]) -> None:
-        self._count_total = total
-        self._total: int | None = None
-        self._done = 0
-        self._line = ""
-        self._is_drawn = False
-        self._next = monotonic() + self._DELAY if sys.stderr.isatty() else float("inf")
+        self._total, self._done = total, 0
+        self._bar: rich.progress.Progress | None = None
+        self._due = monotonic() + _DELAY if sys.stderr.isatty() else inf
 
     def __enter__(self) -> "Progress":
         return self
@@ -69,7 +98,7 @@ class Progress:
         self.clear()
 
     def write(self, text: str) -> None:
-        if self._is_drawn and sys.stdout.isatty():
+        if self._bar and sys.stdout.isatty():
             self.clear()
         sys.stdout.write(text)
 
@@ -77,22 +106,30 @@ class Progress:
         """One more puzzle is done."""
         sys.stdout.flush()
         self._done += 1
-        if monotonic() >= self._next:
-            self._next = monotonic() + self._INTERVAL
-            if not self._line:
-                self._total = self._count_total()
-            self._line, self._is_drawn = self._bar(), False
-        if self._line and not self._is_drawn:
-            print(f"\r{self._line}", end="", file=sys.stderr, flush=True)
-            self._is_drawn = True
+        if monotonic() >= self._due or (self._bar and not self._bar.live.is_started):
+            self._due = monotonic() + _INTERVAL
+            self._bar = bar = self._bar or _bar(self._total())
+            bar.update(bar.task_ids[0], completed=self._done, refresh=True)
+            bar.start()
 
     def clear(self) -> None:
-        if self._is_drawn:
-            print(f"\r{' ' * len(self._line)}\r", end="", file=sys.stderr, flush=True)
-            self._is_drawn = False
+        if self._bar and self._bar.live.is_started:
+            self._bar.stop()
 
-    def _bar(self) -> str:
-        if not self._total or self._total < self._done:
-            return f"{self._done:,} done"
-        filled = "#" * (self._WIDTH * self._done // self._total)
-        return f"[{filled:-<{self._WIDTH}}] {self._done:,} of {self._total:,}"
+
+def _bar(total: int | None) -> "rich.progress.Progress":
+    from rich import console, progress
+
+    # It draws only when told to: a thread of its own would not mix with forked workers.
+    bar = progress.Progress(
+        progress.BarColumn(30),
+        progress.MofNCompleteColumn(" of "),
+        progress.TimeRemainingColumn(),
+        console=console.Console(stderr=True),
+        auto_refresh=False,
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
+    bar.add_task("", total=total)
+    return bar

@@ -1,6 +1,6 @@
 """Lines and tables, as plain aligned text or as HTML. Users' text stays text in both."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from relational.puzzle.errors import harmless
@@ -15,8 +15,8 @@ class Table(NamedTuple):
 Block = Table | list[str]
 
 
-def text(blocks: Iterable[Block]) -> str:
-    """The blocks that are not empty, with a blank line between them.
+def text(blocks: Iterable[Block], draw: Callable[[Table], list[str]] | None = None) -> str:
+    """The blocks that are not empty, with a blank line between them. `draw` lays tables out.
 
     >>> print(text([["Two rows."], Table(["名前", "pet"], [["Al", "cat"], ["Beatrix", "dog"]])]))
     Two rows.
@@ -27,7 +27,7 @@ def text(blocks: Iterable[Block]) -> str:
     Beatrix  dog
     """
     return "\n\n".join(
-        "\n".join(_aligned(block) if isinstance(block, Table) else map(harmless, block))
+        "\n".join((draw or _aligned)(block) if isinstance(block, Table) else map(harmless, block))
         for block in blocks
         if block
     )

@@ -1,8 +1,10 @@
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from math import factorial
 from pathlib import Path
 
@@ -187,12 +189,41 @@ def test_a_closed_pipe_is_no_error(saved):
 def test_a_terminal_shows_progress_and_ctrl_c_stops_everything(saved, jobs):
     command = [*COMMAND, saved(*[HOPELESS] * 50), "--timeout", "0.35", "--jobs", jobs]
     terminal = pexpect.spawn(command[0], command[1:], timeout=60)
-    terminal.expect(r"\[#*-+\] \d+ of 50")
+    terminal.expect(r"\d+ of 50")
     terminal.sendintr()
     assert b"Traceback" not in terminal.read()
     assert terminal.wait() == 128 + signal.SIGINT
     with pytest.raises(ProcessLookupError):
         os.killpg(terminal.pid, 0)
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])
+def test_workers_end_with_a_command_that_is_killed(saved, stop):
+    quick = {"categories": {"x": ["a"]}, "clues": []}
+    command = [*COMMAND, saved(*[quick] * 40, HOPELESS, HOPELESS), "--json", "--jobs", "2"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, start_new_session=True) as process:
+        try:
+            assert process.stdout.readline()
+            process.send_signal(stop)
+            # The workers hold the pipe too, so it closes only when the last has ended.
+            process.communicate(timeout=30)
+            assert process.returncode == -stop
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+
+
+def test_a_terminal_gets_a_table_that_fits_it_and_obeys_no_markup(saved):
+    values = ["[bold]a[/bold] :cat:", "b" * 70]
+    path = saved({"categories": {"[red]x": values}, "clues": [f'"{values[0]}" = 1']})
+    terminal = pexpect.spawn(
+        COMMAND[0], [*COMMAND[1:], str(path)], env=os.environ | {"COLUMNS": "40"}
+    )
+    lines = re.sub(r"\x1b\[\d*m", "", terminal.read().decode()).splitlines()
+    assert lines[0].split() == ["#", "[red]x"]
+    assert lines[2].split() == ["1", *values[0].split()]
+    assert "".join(lines).count("b") == 72
+    assert max(map(len, lines)) == 40
 
 
 def test_a_small_puzzle_loads_no_heavy_library():

@@ -134,7 +134,7 @@ def test_heavy_libraries_are_not_loaded_for_integer_arithmetic():
     result = python(
         "import sys; from relational import run, var, num, all_domaino; x, y = var(), var()\n"
         "print(run(0, (x, y), num(x) ** 2 + num(x) * y == 12, all_domaino((x, y), range(4))))\n"
-        "print({'sympy', 'pysat', 'rich', 'prompt_toolkit'} & sys.modules.keys())"
+        "print({'sympy', 'pysat', 'prompt_toolkit'} & sys.modules.keys())"
     )
     assert result.stdout == "((3, 1),)\nset()\n"
 
