@@ -5,13 +5,12 @@ import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator
-from math import factorial, log10
 
 from relational.cli import batch
 from relational.cli import options as shared
 from relational.cli.alarm import limited
 from relational.cli.batch import Outcome, Write
-from relational.cli.terminal import Exit
+from relational.cli.terminal import Exit, formatted
 from relational.compare.comparison import ENGINES, LIMIT, TIMEOUT, Run, compare
 from relational.puzzle import Puzzle, PuzzleError, display
 from relational.puzzle.errors import did_you_mean, harmless
@@ -19,7 +18,6 @@ from relational.puzzle.result import table
 from relational.reading import Record
 
 _UNFINISHED = {"timeout": "timed out", "missing": "not installed", "error": "failed"}
-_SECONDS_IN = {"years": 31_557_600, "days": 86_400, "hours": 3600, "minutes": 60, "seconds": 1}
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -111,14 +109,14 @@ def _as_text(options: Namespace, record: Record, write: Write) -> Outcome:
             unit = run.unit.removesuffix("s") if run.work == 1 else run.unit
             row(
                 run.name,
-                _UNFINISHED.get(run.status, count),
+                "gave up" if run.is_estimate else _UNFINISHED.get(run.status, count),
                 {True: "yes", False: "NO", None: "-"}[run.agrees],
                 _time(run.seconds),
                 "" if run.work is None else f"{run.work:10,} {unit}",
             )
     except PuzzleError as error:
         return batch.failure(error, record)
-    write(f"\n{display.text(_summary(puzzle, runs))}\n")
+    write(f"\n{formatted(_summary(puzzle, runs))}\n")
     return Outcome(_status(runs, options))
 
 
@@ -127,8 +125,7 @@ def _summary(puzzle: Puzzle, runs: list[Run]) -> Iterator[display.Block]:
     if solutions := runs[0].solutions:
         yield ["One of the solutions:"] if solutions[1:] else []
         yield table(puzzle.grid, solutions[0])
-    notes = ((run.name, run.note or _forecast(puzzle, run)) for run in runs)
-    yield [f"{name}: {note}" for name, note in notes if note]
+    yield [f"{run.name}: {run.note}" for run in runs if run.note]
     agreeing = sum(run.agrees is True for run in runs)
     if differing := [run.name for run in runs if run.agrees is False]:
         yield [f"The engines disagree: {', '.join(differing)} did not give our solutions."]
@@ -136,21 +133,6 @@ def _summary(puzzle: Puzzle, runs: list[Run]) -> Iterator[display.Block]:
         yield ["Nothing was compared: that takes our engine and one other to finish."]
     else:
         yield [f"The {agreeing} engines{' that finished' * (agreeing < len(runs))} agree."]
-
-
-def _forecast(puzzle: Puzzle, run: Run) -> str:
-    """How long generate-and-test would have needed. Logarithms keep huge counts in range."""
-    if (run.name, run.status) != ("permutations", "timeout") or not (run.work and run.seconds):
-        return ""
-    grids = len(puzzle.categories) * log10(factorial(puzzle.size))
-    seconds = grids + log10(run.seconds / run.work)
-    unit = next((it for it, size in _SECONDS_IN.items() if seconds > log10(2 * size)), "seconds")
-    wait = _amount(seconds - log10(_SECONDS_IN[unit]))
-    return f"at this rate, all {_amount(grids)} grids would take {wait} {unit}"
-
-
-def _amount(logarithm: float) -> str:
-    return f"{10**logarithm:,.0f}" if logarithm < 12 else f"10^{logarithm:.0f}"
 
 
 def _time(seconds: float | None) -> str:
@@ -169,4 +151,6 @@ def _status(runs: list[Run], options: Namespace) -> Exit:
         return Exit.NOT_UNIQUE
     if any(run.name == options.prolog and run.status in ("error", "missing") for run in runs):
         return Exit.BAD_INPUT
-    return Exit.TIMEOUT if any(run.status == "timeout" for run in runs) else Exit.DONE
+    late = [run for run in runs if run.status == "timeout"]
+    is_excused = _agree(runs) and all(run.is_estimate for run in late)
+    return Exit.TIMEOUT if late and not is_excused else Exit.DONE

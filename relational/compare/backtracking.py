@@ -5,13 +5,18 @@
 
 from collections.abc import Callable, Iterator
 from itertools import permutations, product
+from math import factorial, log10
 from typing import NamedTuple
 
-from relational.compare.meter import Meter
+from relational.compare.meter import HopelessError, Meter
 from relational.puzzle import Puzzle, checking
 from relational.puzzle.formula import Value
 from relational.puzzle.model import Houses
 from relational.puzzle.pins import stated_clues
+
+# Generate-and-test works at a steady rate, which it knows well enough after this many seconds.
+_SAMPLE = 1.0
+_SECONDS_IN = {"years": 31_557_600, "days": 86_400, "hours": 3600, "minutes": 60, "seconds": 1}
 
 
 class Test(NamedTuple):
@@ -74,7 +79,24 @@ def generate_and_test(puzzle: Puzzle, meter: Meter) -> Iterator[Houses]:
             for order in permutations(range(1, puzzle.size + 1)):
                 yield others + order
 
-    for houses in grids(len(puzzle.categories)):
+    # Logarithms keep huge counts in range.
+    total, found = len(puzzle.categories) * log10(factorial(puzzle.size)), 0
+    for tried, houses in enumerate(grids(len(puzzle.categories)), 1):
         meter.step()
         if all(clue.holds(houses) for clue in clues):
+            found += 1
             yield houses
+        if tried % 64 == 0 and meter.seconds > min(_SAMPLE, meter.timeout / 2):
+            pace = log10(meter.seconds / tried)
+            needed = min(total, log10(tried * meter.limit / found)) if found else total
+            if needed + pace > log10(meter.timeout):
+                raise HopelessError(_estimate(total, total + pace))
+
+
+def _estimate(grids: float, seconds: float) -> str:
+    def amount(logarithm: float) -> str:
+        return f"{10**logarithm:,.0f}" if logarithm < 12 else f"10^{logarithm:.0f}"
+
+    unit = next((it for it, size in _SECONDS_IN.items() if seconds > log10(2 * size)), "seconds")
+    wait = amount(seconds - log10(_SECONDS_IN[unit]))
+    return f"at this rate, all {amount(grids)} grids would take {wait} {unit}"

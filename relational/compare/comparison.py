@@ -8,7 +8,13 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from relational.compare import backtracking, ours, stock, swipl
-from relational.compare.meter import EngineError, Meter, NotInstalledError, WrongAnswerError
+from relational.compare.meter import (
+    EngineError,
+    HopelessError,
+    Meter,
+    NotInstalledError,
+    WrongAnswerError,
+)
 from relational.export import ExportError, to_clpfd, to_prolog
 from relational.puzzle import Puzzle
 from relational.puzzle.checking import Checker
@@ -52,6 +58,11 @@ class Run(NamedTuple):
     agrees: bool | None = None
     note: str = ""
 
+    @property
+    def is_estimate(self) -> bool:
+        """Whether the engine foresaw its timeout, and stopped. The note has its estimate."""
+        return self.status == "timeout" and bool(self.note)
+
 
 def compare(
     puzzle: Puzzle,
@@ -87,6 +98,8 @@ def compare(
                     found[houses] = None
                     if len(found) == LIMIT:
                         break
+        except HopelessError as error:
+            yield stopped("timeout", meter.seconds, meter.work, note=str(error))
         except TimeoutError:
             yield stopped("timeout", meter.seconds, meter.work)
         except NotInstalledError as error:

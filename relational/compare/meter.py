@@ -29,6 +29,10 @@ class Meter:
         return perf_counter() - self._start if self.reported is None else self.reported
 
 
+class HopelessError(TimeoutError):
+    """An engine would not finish in time, and has stopped early. The message is its estimate."""
+
+
 class EngineError(Exception):
     """An engine broke down."""
 

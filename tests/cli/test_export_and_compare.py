@@ -60,6 +60,12 @@ def test_compare_reports_each_engine(command, pets, swipl):
     ]
 
 
+def test_a_hopeless_engine_gives_an_estimate_and_is_no_failure(command):
+    status, written, _ = command("compare", "einstein", "--engines", "backtracking,permutations")
+    assert status == 0
+    assert "gave up" in written and "all 24,883,200,000 grids would take" in written
+
+
 def test_a_timeout_is_no_agreement(command):
     arguments = "compare", "einstein", "--engines", "permutations", "--timeout", 0.3
     status, written, _ = command(*arguments)
