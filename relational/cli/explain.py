@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from relational import export
-from relational.cli import batch
+from relational.cli import batch, statements
 from relational.cli import options as shared
 from relational.cli.alarm import limited
 from relational.cli.batch import Outcome, Write
-from relational.cli.terminal import Exit, use_utf8
+from relational.cli.terminal import Exit, formatted, use_utf8
 from relational.puzzle import Puzzle, PuzzleError
 from relational.puzzle.explain import Explanation, Step
 from relational.reading import Record
@@ -19,14 +19,18 @@ from relational.reading import Record
 def configure(parser: ArgumentParser) -> None:
     shared.add_puzzle(parser)
     less = parser.add_mutually_exclusive_group()
-    less.add_argument("--why", metavar="VALUE", help="give only the steps that place this value")
+    less.add_argument(
+        "--why",
+        metavar="WHAT",
+        help="only the steps that place a value or settle a statement",
+    )
     less.add_argument("--hint", action="store_true", help="give only the next step")
     parser.add_argument(
         "--known",
         metavar="FACT",
         action="append",
         default=[],
-        help='for a hint: a fact that you have worked out, such as "milk = 3"; may be repeated',
+        help="for a hint: a fact that you have worked out, as a clue states one; may be repeated",
     )
     parser.add_argument("--html", metavar="FILE", help="write the steps as a page to click through")
     shared.add_json(parser)
@@ -46,8 +50,8 @@ def run(options: Namespace) -> Exit:
 
 def _explain(puzzle: Puzzle, options: Namespace) -> Explanation:
     if options.hint or options.known:
-        return puzzle.hint(options.known)
-    return puzzle.explain(options.why)
+        return puzzle.hint(statements.read(it, puzzle, options.left_of) for it in options.known)
+    return puzzle.explain(options.why and statements.read(options.why, puzzle, options.left_of))
 
 
 def _status(explanation: Explanation) -> Exit:
@@ -63,7 +67,7 @@ def _as_text(options: Namespace, record: Record, write: Write) -> Outcome:
             explanation = _explain(shared.read(record, options), options)
     except (PuzzleError, TimeoutError) as error:
         return batch.failure(error, record)
-    write(f"{explanation}\n")
+    write(f"{formatted(explanation.blocks())}\n")
     return Outcome(_status(explanation))
 
 

@@ -14,6 +14,7 @@ from typing import Any
 from relational.puzzle import display
 from relational.puzzle.errors import harmless
 from relational.puzzle.explain import Explanation, Fact, Step
+from relational.puzzle.explain.phrases import place
 
 
 def to_html(explanation: Explanation) -> str:
@@ -40,10 +41,11 @@ class _Page:
     def data(self) -> dict[str, Any]:
         puzzle, explanation = self.puzzle, self.explanation
         houses = [value.name for value in puzzle.grid.pinned]
+        word = place(puzzle.grid, puzzle.clues).capitalize()
         mistakes, _, *ending = explanation.blocks()
         return {
             "title": harmless(puzzle.title or "Step by step"),
-            "houses": [*map(harmless, houses)] or [f"House {i + 1}" for i in range(puzzle.size)],
+            "houses": [*map(harmless, houses)] or [f"{word} {i + 1}" for i in range(puzzle.size)],
             "categories": [
                 {
                     "name": harmless(name),

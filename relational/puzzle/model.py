@@ -143,11 +143,11 @@ class Model:
         """Whether `formula` holds in some solution."""
         return self.is_satisfiable(self.clues + self.lower([formula]))
 
-    def conflict(self) -> list[int]:
-        """If there is no solution: the indices of clues that clash, none of them spare."""
+    def conflict(self, *given: Lowered) -> list[int]:
+        """If no solution fits the `given`: the indices of clues that clash, none of them spare."""
         return analysis.minimal_conflict(
             range(len(self.clues)),
-            lambda chosen: not self.is_satisfiable(self.clues[index] for index in chosen),
+            lambda chosen: not self.is_satisfiable([*given, *(self.clues[i] for i in chosen)]),
         )
 
     def redundant(self) -> list[int]:

@@ -29,6 +29,7 @@ _QUALIFIED = re.compile(rf"({_QUOTED}|{_BARE[:-1]}?)\.({_QUOTED}|{_BARE})")
 _IS_QUOTED = re.compile(_QUOTED).fullmatch
 _ESCAPE = re.compile(r"""\\(x[0-9a-f]{2}|u[0-9a-f]{4}|U00(?:0[0-9a-f]|10)[0-9a-f]{4}|[nrt"\\])""")
 _WORD = re.compile(r"[\w$£€¥]+").fullmatch
+HAS_OPERATOR = re.compile(r"[=<>≠≤≥＝＜＞]|\w[(（]").search
 NUMERAL = re.compile(r"\d+(?:\.\d+)?|\.\d+").fullmatch
 
 _LONGEST_PHRASE = 8

@@ -100,14 +100,18 @@ class Puzzle:
         """The clues that follow from the others. Any one may go, but perhaps not all together."""
         return tuple(self.clues[index] for index in self.model(timeout).redundant())
 
-    def explain(self, why: str | None = None, *, timeout: float | None = None) -> "Explanation":
-        """The solution step by step, or only the steps behind the place of the value `why`."""
+    def explain(
+        self, why: str | Clue | None = None, *, timeout: float | None = None
+    ) -> "Explanation":
+        """The solution step by step, or only the steps behind `why`: a value, or a statement."""
         from relational.puzzle.explain import Explainer
 
         with time_limit(timeout):
             return Explainer(self).everything() if why is None else Explainer(self).why(why)
 
-    def hint(self, known: Iterable[str] = (), *, timeout: float | None = None) -> "Explanation":
+    def hint(
+        self, known: Iterable[str | Clue] = (), *, timeout: float | None = None
+    ) -> "Explanation":
         """The next step from the `known` facts, such as "milk = 3", and any mistakes in them."""
         from relational.puzzle.explain import Explainer
 

@@ -47,6 +47,34 @@ def test_a_batch_goes_on_past_a_bad_record(explain, tmp_path):
     assert explain(tmp_path / "batch.jsonl", "--json", "--jobs", 2)[:2] == (status, out)
 
 
+def test_known_facts_may_be_in_english(explain):
+    english = ["--known", "The Norwegian lives in the first house", "--known", "Milk is in house 3"]
+    notation = ["--known", "Norwegian = 1", "--known", "milk = 3"]
+    status, out, _ = explain("einstein", "--hint", *english)
+    assert (status, out) == explain("einstein", "--hint", *notation)[:2]
+    assert "puts blue in house 2" in out
+    status, out, _ = explain("einstein", "--known", "The Dane drinks milk", "--json")
+    assert (status, json.loads(out)["mistakes"]) == (1, ["The Dane drinks milk"])
+
+
+@pytest.mark.parametrize(
+    ("why", "status", "words"),
+    [
+        ("Dane != milk", 0, '"Dane != milk" is true. It follows from clue 3.'),
+        ("The Dane does not drink milk", 0, "is true. It follows from clue 3."),
+        ("The Dane drinks milk?", 1, "is false. It follows from clue 3."),
+        ("Pall Mall", 0, "house 3"),
+        ("Pall Mal", 2, 'Did you mean "Pall Mall"?'),
+        ("gren = 1", 2, 'Did you mean "green"?'),
+        ("The Dane frobs the zork", 2, 'cannot read "The Dane frobs the zork"'),
+    ],
+)
+def test_why_takes_a_value_or_a_statement(explain, why, status, words):
+    found, out, err = explain("einstein", "--why", why)
+    assert found == status
+    assert words in out + err
+
+
 def test_hints(explain):
     status, out, _ = explain("einstein", "--hint", "--known", "milk = 3")
     assert (status, out.count("\n")) == (0, 1)

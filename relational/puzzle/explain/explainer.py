@@ -7,17 +7,20 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from relational.finite import members
-from relational.puzzle import display
+from relational.finite.analysis import minimal_conflict
+from relational.puzzle import display, names
+from relational.puzzle.clues import Clue
 from relational.puzzle.errors import PuzzleError, cite
-from relational.puzzle.explain import proof
+from relational.puzzle.explain import premises, proof
 from relational.puzzle.explain.cells import Mark
 from relational.puzzle.explain.explanation import Explanation, Fact, Step
 from relational.puzzle.explain.ladder import Board, Ladder
+from relational.puzzle.explain.phrases import listed
 from relational.puzzle.explain.proof import Inference, Refutation
 from relational.puzzle.explain.rules import Rule
 from relational.puzzle.explain.supposition import Reasoner
 from relational.puzzle.explain.wording import Wording
-from relational.puzzle.formula import Formula, Measure, Value, walk
+from relational.puzzle.formula import Formula, Measure, Not, Value, walk
 
 if TYPE_CHECKING:
     from relational.puzzle.puzzle import Puzzle
@@ -46,7 +49,41 @@ class Explainer:
             ending.append([f"Difficulty: {hardest.grade}. The hardest rule needed is {hardest}."])
         return replace(explanation, ending=ending)
 
-    def why(self, name: str) -> Explanation:
+    def why(self, request: str | Clue) -> Explanation:
+        """The steps that place a value, or that settle a statement."""
+        if isinstance(request, str) and (
+            names.matches(request, self.puzzle.grid) or not names.HAS_OPERATOR(request)
+        ):
+            return self._why_there(request)
+        text, formula = self._statement(request, "the request")
+        return self.everything() if self.result.status == "none" else self._why_so(text, formula)
+
+    def _why_so(self, text: str, formula: Formula) -> Explanation:
+        model, cells, notes = self.model, self.cells, display.notes(self.puzzle.notes)
+        claim, denial = model.lower([formula, Not(formula)])
+        holds = model.is_satisfiable([*model.clues, claim])
+        refuted = denial if holds else claim
+        if holds and model.is_satisfiable([*model.clues, denial]):
+            verdict = f'The clues do not settle "{text}": it is true in only some solutions.'
+            return self._explanation([], [[verdict], notes])
+        verdict = f'"{text}" is {str(holds).lower()}'
+        premise = premises.of_clue(model, cells, 0, refuted)
+
+        def settle(marks: list[Mark]) -> bool:
+            return bool(premise.refutes(cells.left_by(marks), cells.sanity))
+
+        steps = self._proof(self.ladder.board(), [])
+        marks = [mark for step in steps for mark in step.concludes]
+        # With several solutions, a statement may be settled though none of its values is placed.
+        goals = minimal_conflict(marks, settle) if settle(marks) else []
+        grounds = self.wording.grounds(goals, premise.variables)
+        numbers = [str(self.puzzle.clues[index].number) for index in model.conflict(refuted)]
+        cause = f"clue{'s' * (len(numbers) > 1)} {listed(numbers)}" if numbers else "the grid"
+        ending = f"{f'Since {grounds}, ' if grounds else ''}{verdict}. It follows from {cause}."
+        explanation = self._explanation(proof.behind(steps, goals), [[ending], notes])
+        return replace(explanation, mistakes=() if holds else (text,))
+
+    def _why_there(self, name: str) -> Explanation:
         try:
             variable = self.puzzle.notation.value(name).variable
         except PuzzleError as error:
@@ -66,9 +103,9 @@ class Explainer:
         ending = [[f"The clues run out here: {options}."], notes]
         return self._explanation(proof.behind(steps, goals), ending)
 
-    def hint(self, known: Iterable[str]) -> Explanation:
-        texts = [known] if isinstance(known, str) else list(known)
-        formulas = dict(zip(texts, map(self._fact, texts), strict=True))
+    def hint(self, known: Iterable[str | Clue]) -> Explanation:
+        stated = [known] if isinstance(known, str | Clue) else known
+        formulas = dict(self._statement(fact, "the known fact") for fact in stated)
         mistakes = self._mistakes(formulas)
         board, given = self._board([f for text, f in formulas.items() if text not in mistakes])
         before = board.placed
@@ -89,13 +126,14 @@ class Explainer:
             mistakes=tuple(mistakes),
         )
 
-    def _fact(self, text: str) -> Formula:
+    def _statement(self, stated: str | Clue, role: str) -> tuple[str, Formula]:
+        text, notation = stated[:2] if isinstance(stated, Clue) else (stated, None)
         if not isinstance(text, str):
-            raise PuzzleError(f'the known fact {text!r} is not text. Write it like "milk = 3".')
+            raise PuzzleError(f'{role} {text!r} is not text. Write it like "milk = 3".')
         try:
-            return self.puzzle.notation.parse(text)
+            return text, self.puzzle.notation.parse(notation or text)
         except PuzzleError as error:
-            raise PuzzleError(f"the known fact {cite(text)} {error.message}") from None
+            raise PuzzleError(f"{role} {cite(text)} {error.message}") from None
 
     def _mistakes(self, known: dict[str, Formula]) -> list[str]:
         """Each fact that fits no solution along with the sound facts before it."""
@@ -153,7 +191,7 @@ class Explainer:
 
     def _houses(self, variable: int) -> list[int]:
         """Where a value is in some solution."""
-        return list(members(self.cells.domain(~self.false, variable)))
+        return members(self.cells.domain(~self.false, variable))
 
     def _step(self, inference: Inference) -> Step:
         rule, premise, because, concludes = inference

@@ -14,7 +14,14 @@ from typing import Any, NamedTuple
 from relational.finite import Tick, matching, members
 from relational.puzzle.explain import premises
 from relational.puzzle.explain.cells import Cells
-from relational.puzzle.explain.premises import Both, CluePremise, Crowd, Line, ListedClue, Premise
+from relational.puzzle.explain.premises import (
+    Both,
+    CluePremise,
+    HallViolator,
+    Line,
+    ListedClue,
+    Premise,
+)
 from relational.puzzle.explain.rules import GRADES, Rule
 from relational.puzzle.lowering import Lowered
 from relational.puzzle.model import Model
@@ -189,13 +196,13 @@ class Ladder:
                 yield from (Both(*two) for two in combinations(tight, 2))
         yield from (clue for clue in self.clues if isinstance(clue, ListedClue))
 
-    def crowd(self, board: Board) -> Deduction | None:
+    def counting(self, board: Board) -> Deduction | None:
         """More values than the houses left to them, which suppositions would take ages to show."""
         cells = self.cells
         for first in range(0, cells.variable_count, cells.size):
             domains = [cells.domain(board.candidates, x) for x in range(first, first + cells.size)]
-            if crowded := matching.hall_violator(domains):
-                premise = Crowd(cells, [first + index for index in crowded])
+            if violator := matching.hall_violator(domains):
+                premise = HallViolator(cells, [first + index for index in violator])
                 return Deduction(Rule.COUNTING, premise, 0, cells.sanity)
         return None
 

@@ -3,13 +3,34 @@
 No value is the subject of "is" or "has", since it may be a plural: "dogs", "Blends".
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from relational.finite import members
+from relational.puzzle.clues import ParsedClue
 from relational.puzzle.explain.cells import Cells, Mark
 from relational.puzzle.grid import Grid, fold
 from relational.puzzle.names import NUMERAL
+
+# What a puzzle may call its houses, and the preposition that each word takes.
+_PLACES = {
+    **dict.fromkeys(("house", "seat", "chair", "tent", "room", "office", "position"), "in"),
+    **dict.fromkeys(("apartment", "flat", "building", "cabin", "cottage", "villa"), "in"),
+    **dict.fromkeys(("booth", "stall", "locker", "lane", "slot"), "in"),
+    **dict.fromkeys(("desk", "table"), "at"),
+    "floor": "on",
+}
+
+
+def place(grid: Grid, clues: Iterable[ParsedClue]) -> str:
+    """The word for a house that the clues use most, leaving aside the names that they mention."""
+    text = fold(" ".join(clue.text for clue in clues))
+    for name in (*grid.names, *(value.name for value in grid.values)):
+        if re.search("|".join(_PLACES), fold(name)):
+            text = text.replace(fold(name), " ")
+    uses = Counter(word.removesuffix("s") for word in re.findall(r"\w+", text))
+    return max(_PLACES, key=uses.__getitem__)
 
 
 def listed(items: Iterable[str], word: str = "and") -> str:
@@ -24,8 +45,8 @@ def listed(items: Iterable[str], word: str = "and") -> str:
 
 
 class Phrases:
-    def __init__(self, grid: Grid, cells: Cells) -> None:
-        self.grid, self.cells, self.size = grid, cells, grid.size
+    def __init__(self, grid: Grid, cells: Cells, clues: Sequence[ParsedClue]) -> None:
+        self.grid, self.cells, self.size, self.clues = grid, cells, grid.size, clues
         uses = Counter(fold(value.name) for value in grid.values)
         self.names = [
             f"{category} {name}" if uses[fold(name)] > 1 or NUMERAL(name) else name
@@ -33,8 +54,9 @@ class Phrases:
         ]
         self._rows = [value.name for value in grid.pinned]
         self.pinned = sum(1 << pin.cell for pin in cells.pins)
-        self.place = "row" if self._rows else "house"
-        self.be_in = "go with" if self._rows else "be in"
+        self.place = "row" if self._rows else place(grid, clues)
+        self._link = _PLACES.get(self.place, "with")
+        self.be_in = f"{'go' if self._rows else 'be'} {self._link}"
 
     def values(self, variables: Iterable[int], word: str = "and") -> str:
         return listed((self.names[x] for x in variables), word)
@@ -43,12 +65,11 @@ class Phrases:
         if self._rows:
             return listed((self._rows[house] for house in houses), word)
         numbers = [str(house + 1) for house in houses]
-        return f"house{'s' * (word == 'and' and len(numbers) > 1)} {listed(numbers, word)}"
+        return f"{self.place}{'s' * (word == 'and' and len(numbers) > 1)} {listed(numbers, word)}"
 
     def at(self, variables: Iterable[int], houses: Iterable[int]) -> str:
         """As in "coffee and green in house 4"."""
-        link = "with" if self._rows else "in"
-        return f"{self.values(variables)} {link} {self.houses(houses, 'or')}"
+        return f"{self.values(variables)} {self._link} {self.houses(houses, 'or')}"
 
     def has(self, house: int, variables: Iterable[int]) -> str:
         verb = "goes with" if self._rows else "has"

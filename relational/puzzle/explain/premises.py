@@ -1,4 +1,4 @@
-"""What a step can argue from: a line of the grid, a clue, two of those together, or a crowd.
+"""What a step can argue from: a line of the grid, a clue, two of those together, or counting.
 
 Nearly every argument is one by *cases*: list the ways in which the premise can still hold, and
 rule out what all of them rule out. A clue's cases come from its constraint in the puzzle's model.
@@ -62,8 +62,8 @@ class Line(Choice):
         return [Case(1 << it, self.cells.rivals(it)) for it in members(candidates & self.scope)]
 
 
-class Crowd(Premise):
-    """Some values of one category need a house each."""
+class HallViolator(Premise):
+    """Some values of one category need a house each, and have too few between them."""
 
     def __init__(self, cells: Cells, variables: Sequence[int]) -> None:
         self.cells, self.variables = cells, variables

@@ -47,8 +47,8 @@ class Reasoner:
         self, board: Board, given: Sequence[Mark], among: int, effort: _Effort
     ) -> Deduction:
         """The shortest of the refutations that routine steps give, or else one that nests."""
-        if crowded := self.ladder.crowd(board):
-            return crowded
+        if too_few := self.ladder.counting(board):
+            return too_few
         ladder, known = self.ladder, [*given, *concluded(board.trail)]
         options = {
             cell: self._options(board, cell)

@@ -3,23 +3,23 @@
 from collections.abc import Iterable, Sequence
 
 from relational.finite import members
-from relational.puzzle.clues import ParsedClue
-from relational.puzzle.explain.cells import Cells
 from relational.puzzle.explain.phrases import Phrases, listed
-from relational.puzzle.explain.premises import Both, CluePremise, Crowd, Line, ListedClue, Premise
+from relational.puzzle.explain.premises import (
+    Both,
+    CluePremise,
+    HallViolator,
+    Line,
+    ListedClue,
+    Premise,
+)
 from relational.puzzle.explain.proof import Inference, Refutation
 from relational.puzzle.explain.rules import Rule
-from relational.puzzle.grid import Grid
 
 # Cases with more cells than this between them are no help in a sentence.
 _SPELLED_CELLS = 6
 
 
 class Wording(Phrases):
-    def __init__(self, grid: Grid, cells: Cells, clues: Sequence[ParsedClue]) -> None:
-        super().__init__(grid, cells)
-        self.clues = clues
-
     def order(self) -> str:
         rows = self.houses(range(self.size))
         return f"There is no street, so make a row for each value of {self.grid.order_by}: {rows}."
@@ -32,8 +32,8 @@ class Wording(Phrases):
                 return self._last_place(step)
             case Line():
                 return self._last_value(step)
-            case Crowd() as crowd:
-                return self._crowd(step, crowd)
+            case HallViolator() as violator:
+                return self._counting(step, violator)
             case Both(parts=(ListedClue() as one, ListedClue() as other)):
                 variables = [*dict.fromkeys([*one.variables, *other.variables])]
                 return self._since(step, variables, self._two_clues(step, one, other))
@@ -93,11 +93,11 @@ class Wording(Phrases):
         grounds = f"only {self.values(variables)} can still {self.be_in} {houses}"
         return f"Since {grounds}, both are needed there, which {outcome}."
 
-    def _crowd(self, step: Inference, crowd: Crowd) -> str:
-        houses = self.houses(members(crowd.houses(self.cells.left_by(step.because))), "or")
+    def _counting(self, step: Inference, violator: HallViolator) -> str:
+        houses = self.houses(members(violator.houses(self.cells.left_by(step.because))), "or")
         return (
-            f"Since {self.values(crowd.variables)} can only {self.be_in} {houses}, "
-            f"there are too few {self.place}s for these {len(crowd.variables)} values."
+            f"Since {self.values(violator.variables)} can only {self.be_in} {houses}, "
+            f"there are too few {self.place}s for these {len(violator.variables)} values."
         )
 
     def _claim(self, step: Inference, clue: CluePremise) -> str:
@@ -127,7 +127,7 @@ class Wording(Phrases):
         return f"{self._quoted(one)} together with {self._quoted(other)} {outcome}"
 
     def _cases(self, cases: Iterable[int]) -> str:
-        ways = [list(members(case)) for case in cases]
+        ways = [members(case) for case in cases]
         if all(len(way) == 1 for way in ways):
             return self.at([ways[0][0] // self.size], (way[0] % self.size for way in ways))
         return ", or ".join(map(self.placing, ways))

@@ -1,6 +1,7 @@
 import pytest
 
 from relational import Puzzle, PuzzleError, TimeLimitError
+from relational.puzzle import Clue
 from relational.puzzle.explain import Fact, Rule
 from relational.reading import load
 from tests.puzzle.random_puzzles import nearo
@@ -164,3 +165,18 @@ def test_notes_on_the_reading_come_with_a_why_and_with_a_mistake():
     assert "Note: A guess." in repr(puzzle.explain("b"))
     assert "Note: A guess." in repr(puzzle.hint(["a = 2"]))
     assert "Note" not in repr(puzzle.hint())
+
+
+@pytest.mark.parametrize(
+    ("clue", "words"),
+    [
+        ("Ann lives on the first floor.", "puts Ann on floor 1"),
+        ("Ann is in the first of the seats.", "puts Ann in seat 1"),
+        ("Ann, who plays table tennis, is first.", "puts Ann in house 1"),
+    ],
+)
+def test_a_place_goes_by_the_clues_own_word(clue, words):
+    categories = {"name": ["Ann", "Ben"], "sport": ["table tennis", "golf"]}
+    explanation = Puzzle(categories, [Clue(clue, "Ann = 1")]).explain(why="Ben")
+    assert words in explanation.steps[0].text
+    assert f"leaves {words.split()[-2]} 2 for Ben" in explanation.steps[1].text

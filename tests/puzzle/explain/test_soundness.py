@@ -55,6 +55,24 @@ def test_so_are_clues_with_too_many_cases_to_list(monkeypatch):
         check_against_brute_force(seed)
 
 
+@pytest.mark.parametrize("seed", range(300, 400))
+def test_a_statement_is_judged_as_brute_force_judges_it(seed):
+    sample = RandomPuzzle(seed)
+    puzzle = Puzzle(sample.categories, sample.clues, relations=[nearo], order_by=sample.order_by)
+    text, holds = sample.formula(seed % 2)
+    explanation = puzzle.explain(why=text)
+    truths = {holds(w) for w in sample.worlds if all(test(w) for test in sample.tests)}
+    verdict = {(): "no solution", (True,): "is true.", (False,): "is false."}
+    assert verdict.get(tuple(truths), "do not settle") in str(explanation)
+    assert explanation.mistakes == ((text,) if truths == {False} else ())
+    steps = [step for step in explanation.steps if step.rule is not Rule.ORDER]
+    pins = explanation.steps[0].concludes if sample.order_by else ()
+    known = check(steps, brute_force(sample.worlds, sample.tests), pins)
+    if truths and steps:
+        fitting = (w for w in sample.worlds if all((w[c, v] == h) == it for c, v, h, it in known))
+        assert set(map(holds, fitting)) == truths
+
+
 @pytest.fixture(scope="module")
 def samples():
     sizes = [(3, 3)] * 10 + [(4, 4)] * 20 + [(5, 5)] * 8 + [(6, 5)] * 2
@@ -100,7 +118,7 @@ def test_a_false_clue_leads_to_a_contradiction(samples):
         assert not unused(steps, [])
 
 
-def test_a_crowd_is_refuted_by_counting_or_else_by_nested_suppositions(monkeypatch):
+def test_a_hall_violator_is_refuted_by_counting_or_else_by_nested_suppositions(monkeypatch):
     puzzle = Puzzle({"x": list("abcdefgh")}, [f"{value} < 5" for value in "abcde"])
 
     def is_possible(clues, facts, placed=()):
@@ -120,7 +138,7 @@ def test_a_crowd_is_refuted_by_counting_or_else_by_nested_suppositions(monkeypat
         "Since a, b, c, d and e can only be in house 1, 2, 3 or 4, "
         "there are too few houses for these 5 values."
     )
-    monkeypatch.setattr(Ladder, "crowd", lambda *_: None)
+    monkeypatch.setattr(Ladder, "counting", lambda *_: None)
     steps = puzzle.explain().steps
     check(steps, is_possible)
     assert not steps[-1].concludes
@@ -147,7 +165,7 @@ def test_following_hints_solves_the_puzzle(samples):
         assert {(c, v): house for c, v, house, holds in known if holds} == sample.solution
 
 
-def test_a_large_crowd_needs_no_supposition():
+def test_a_large_hall_violator_needs_no_supposition():
     values = [f"v{i}" for i in range(30)]
     steps = Puzzle({"x": values}, [f"{v} < 20" for v in values[:20]]).explain(timeout=60).steps
     assert [step.rule for step in steps] == [Rule.CLUE_ALONE] * 20 + [Rule.COUNTING]
