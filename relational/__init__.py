@@ -75,23 +75,32 @@ from relational.logic import (
 )
 
 if TYPE_CHECKING:
-    from relational.puzzle import Puzzle, PuzzleError
-    from relational.puzzle.generate import generate
+    from relational.puzzle import Puzzle, PuzzleError, Result, Solution
+    from relational.puzzle.explain import Explanation
+    from relational.puzzle.generate import Generated, generate
     from relational.reading import parse
 
 # These load on first use, so that a program that only runs goals starts quickly.
 _LAZY = {
+    "Explanation": "puzzle.explain",
+    "Generated": "puzzle.generate",
     "Puzzle": "puzzle",
     "PuzzleError": "puzzle",
+    "Result": "puzzle",
+    "Solution": "puzzle",
     "generate": "puzzle.generate",
     "parse": "reading",
 }
 
 __all__ = [
+    "Explanation",
+    "Generated",
     "Goal",
     "Puzzle",
     "PuzzleError",
     "Relation",
+    "Result",
+    "Solution",
     "Stats",
     "Term",
     "TimeLimitError",

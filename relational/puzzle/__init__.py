@@ -17,6 +17,6 @@ are houses, and each house holds one value of each. A *clue* is parsed to a *for
 from relational.puzzle.clues import Clue, ParsedClue, Question
 from relational.puzzle.errors import PuzzleError
 from relational.puzzle.puzzle import Puzzle
-from relational.puzzle.result import Result
+from relational.puzzle.result import Result, Solution
 
-__all__ = ["Clue", "ParsedClue", "Puzzle", "PuzzleError", "Question", "Result"]
+__all__ = ["Clue", "ParsedClue", "Puzzle", "PuzzleError", "Question", "Result", "Solution"]

@@ -4,6 +4,7 @@ from math import factorial
 
 import pytest
 
+import relational
 from relational.logic import (
     Relation,
     TimeLimitError,
@@ -188,3 +189,11 @@ def test_users_text_stays_text():
 def test_an_added_clue_that_is_not_text_is_named():
     with pytest.raises(PuzzleError, match="clue 2 is not text"):
         Puzzle({"x": ["a", "b"]}, ["a = 1"]).with_clues(["b = 2"])
+
+
+def test_what_the_puzzle_functions_return_can_be_named():
+    puzzle = Puzzle(STREET, CLUES)
+    assert isinstance(puzzle.solve(), relational.Result)
+    assert isinstance(puzzle.hint(), relational.Explanation)
+    assert isinstance(next(relational.generate(2, 2)), relational.Generated)
+    assert relational.Solution == list[dict[str, str]]
