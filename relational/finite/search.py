@@ -12,6 +12,7 @@ from typing import Any, get_args
 from relational.finite.branching import Order, Tree
 from relational.finite.constraints import Constraint, Problem
 from relational.finite.propagation import Network, Tick
+from relational.finite.surrogate import Surrogates
 from relational.finite.tables import Row
 
 # About a millisecond of search, beside which a pause costs nothing.
@@ -49,7 +50,8 @@ def slices(
     (first-fail). Values are tried rising, but those of the mask `prefer[variable]` first.
 
     `bound` is asked before the first slice and after each yield. A constraint that it returns
-    holds of every later solution, and must imply those that it returned before.
+    holds of every later solution, and must imply those that it returned before. A `Linear`
+    prunes best, since it is combined with the problem's own.
 
     The search has stalled once it has met `budget` dead ends for each solution, found or sought:
     at once for 0, and never for `math.inf`. SAT then takes over, if the order is "hardest" and
@@ -65,6 +67,7 @@ def slices(
         budget = _patience(prod([root[x].bit_count() for x in network.variables]).bit_length())
     allowed = budget
     tree = Tree(network, root, order, prefer)
+    surrogates, latest = Surrogates(problem.constraints, root) if bound else None, None
     while tree.stack:
         if tree.dead_ends >= allowed:
             from relational.finite import matching, sat
@@ -75,8 +78,8 @@ def slices(
                 yield from sat.solutions(tight, tree.explored(), tick, visited)
                 return
             allowed = inf
-        if bound and (constraint := bound()) is not None:
-            network.bound(constraint)
+        if bound and surrogates and (constraint := bound()) and constraint is not latest:
+            network.bound(surrogates.strengthened(latest := constraint))
         tick()
         before = tree.nodes
         row = tree.advance(before + _SLICE, int(min(allowed, sys.maxsize >> 1)))

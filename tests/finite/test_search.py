@@ -2,6 +2,7 @@
 
 from itertools import combinations, islice, product
 from math import inf
+from operator import mul
 from random import Random
 
 import pytest
@@ -36,6 +37,9 @@ def random_sum(random):
         sorted((scale * random.randint(-5, 5) for _ in range(SIZE)), reverse=random.random() < 0.5)
         for _ in scope
     ]
+    if random.random() < 0.5:
+        steps = [scale * random.choice([-3, -2, -1, 1, 2, 3]) for _ in scope]
+        terms = [range(7, 7 + SIZE * step, step) for step in steps]
     return scope, terms, lambda row: sum(t[row[x]] for x, t in zip(scope, terms, strict=True))
 
 
@@ -112,6 +116,49 @@ def test_a_bound_leaves_just_the_solutions_that_meet_it(seed):
     best = [row for row in records if cost(row) == cost(records[-1])]
     for order in ("hardest", "smallest"):
         assert sorted(row for row in optimised(order) if cost(row) <= cost(best[0])) == best
+
+
+def knapsack(weights, worths, most, is_named):
+    """The best packings of up to `most` of each item, and the nodes that it took to find them."""
+    items, capacity = range(len(weights)), most * sum(weights) // 2
+    terms = [[worth * n for n in range(most + 1)] for worth in worths]
+    loads = [[weight * n for n in range(most + 1)] for weight in weights]
+    domains, constraints = [(2 << most) - 1 for _ in items], [Linear(items, loads, None, capacity)]
+    objective, totals = (items, terms), range(most * sum(worths) + 1)
+    if is_named:
+        domains.append((1 << len(totals)) - 1)
+        constraints.append(Linear([*items, len(items)], [*terms, [-n for n in totals]], 0, 0))
+        objective = [len(items)], [totals]
+    problem, found, nodes, bound = Problem(domains, constraints), {}, [], [None]
+    for row in solutions(problem, order="leftmost", bound=lambda: bound[0], visited=nodes.append):
+        worth = sum(map(mul, worths, row))
+        found.setdefault(worth, []).append(row[: len(items)])
+        bound[0] = Linear(*objective, worth, None)
+    return found[max(found)], sum(nodes)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_small_knapsacks_agree_with_brute_force(seed):
+    random, most = Random(seed), seed % 3 + 1
+    weights, worths = (random.choices(range(12), k=5) for _ in range(2))
+    rows = product(range(most + 1), repeat=5)
+    fit = [row for row in rows if sum(map(mul, weights, row)) <= most * sum(weights) // 2]
+    best = max(sum(map(mul, worths, row)) for row in fit)
+    expected = [row for row in fit if sum(map(mul, worths, row)) == best]
+    assert knapsack(weights, worths, most, is_named=seed % 2)[0] == expected
+
+
+@pytest.mark.parametrize("is_named", [False, True])
+def test_a_knapsack_whose_worths_follow_its_weights_takes_few_nodes(is_named):
+    random = Random(0)
+    weights = random.choices(range(10, 100), k=22)
+    worths = [weight + random.randint(-9, 9) for weight in weights]
+    best = [0] * (sum(weights) // 2 + 1)
+    for weight, worth in zip(weights, worths, strict=True):
+        best[weight:] = map(max, best[weight:], [before + worth for before in best])
+    packings, nodes = knapsack(weights, worths, 1, is_named)
+    assert {sum(map(mul, worths, row)) for row in packings} == {best[-1]}
+    assert nodes < 5000
 
 
 def test_a_sum_narrows_wide_domains_without_branching():
