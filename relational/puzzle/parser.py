@@ -4,7 +4,9 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from inspect import signature
 from itertools import product
-from typing import Any
+from typing import Any, Final
+
+from mypy_extensions import mypyc_attr
 
 from relational.puzzle import names
 from relational.puzzle.errors import PuzzleError, cite, did_you_mean
@@ -30,8 +32,10 @@ from relational.puzzle.grid import Grid
 from relational.puzzle.limits import MAX_DIGITS, MAX_NESTING
 from relational.puzzle.meaning import BUILT_IN, house_arguments
 
-NEGATION, COMPARISON, SIGN = 4, 5, 8
-POWER = {
+NEGATION: Final = 4
+COMPARISON: Final = 5
+SIGN: Final = 8
+POWER: Final = {
     "or": 1,
     "xor": 2,
     "and": 3,
@@ -42,10 +46,10 @@ POWER = {
     "/": 7,
     "%": 7,
 }
-_END = ""
+_END: Final = ""
 _NO_OPERAND = {_END, ")", ",", *POWER} - {"-"}
 # The one spelling of each sign, and of each keyword in any letter case, that the parser looks for.
-_USUAL = names.SYNONYMS | {
+_USUAL: Final = names.SYNONYMS | {
     "".join(letters): word
     for word in names.KEYWORDS
     for letters in product(*zip(word, word.upper(), strict=True))
@@ -53,6 +57,7 @@ _USUAL = names.SYNONYMS | {
 _TOO_DEEP = f"is nested more than {MAX_NESTING} deep. Split it into simpler clues."
 
 
+@mypyc_attr(serializable=True)
 class Parser:
     """Reads the clues of one grid."""
 

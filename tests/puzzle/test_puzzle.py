@@ -1,4 +1,5 @@
 import json
+import pickle
 from itertools import islice
 from math import factorial
 
@@ -197,3 +198,10 @@ def test_what_the_puzzle_functions_return_can_be_named():
     assert isinstance(puzzle.hint(), relational.Explanation)
     assert isinstance(next(relational.generate(2, 2)), relational.Generated)
     assert relational.Solution == list[dict[str, str]]
+
+
+def test_a_puzzle_and_its_result_can_be_pickled():
+    puzzle = Puzzle(STREET, [*CLUES, "red = 1 xor red = 2 xor red = 3"])
+    assert pickle.loads(pickle.dumps(puzzle)).with_clues("red < 4").solve().status == "unique"
+    result = puzzle.without(1).solve()
+    assert pickle.loads(pickle.dumps(result)).candidates == result.candidates
