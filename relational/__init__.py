@@ -75,6 +75,8 @@ from relational.logic import (
 )
 
 if TYPE_CHECKING:
+    from relational.prolog.errors import PrologError
+    from relational.prolog.program import consult
     from relational.puzzle import Puzzle, PuzzleError, Result, Solution
     from relational.puzzle.explain import Explanation
     from relational.puzzle.generate import Generated, generate
@@ -84,10 +86,12 @@ if TYPE_CHECKING:
 _LAZY = {
     "Explanation": "puzzle.explain",
     "Generated": "puzzle.generate",
+    "PrologError": "prolog.errors",
     "Puzzle": "puzzle",
     "PuzzleError": "puzzle",
     "Result": "puzzle",
     "Solution": "puzzle",
+    "consult": "prolog.program",
     "generate": "puzzle.generate",
     "parse": "reading",
 }
@@ -96,6 +100,7 @@ __all__ = [
     "Explanation",
     "Generated",
     "Goal",
+    "PrologError",
     "Puzzle",
     "PuzzleError",
     "Relation",
@@ -114,6 +119,7 @@ __all__ = [
     "betweeno",
     "conde",
     "conso",
+    "consult",
     "distanceo",
     "distincto",
     "domaino",

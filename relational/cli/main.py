@@ -17,6 +17,7 @@ COMMANDS = {
     "explain": "solve a puzzle step by step, or give a hint",
     "generate": "make puzzles with one solution",
     "repl": "query a puzzle and try changes to it, at a prompt",
+    "query": "consult a Prolog file, and print the answers of a goal",
     "export": "write a puzzle as Prolog, as a constraint problem, as text or as JSON",
     "compare": "solve a puzzle with other engines too, and check that they agree",
 }
@@ -39,7 +40,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return status
 
 
-def _run(arguments: Sequence[str]) -> Exit:
+def _run(arguments: Sequence[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="relational",
         description="State, solve and understand logic puzzles.",
@@ -62,7 +63,7 @@ def _run(arguments: Sequence[str]) -> Exit:
         parser.print_help(sys.stderr)
         return Exit.BAD_INPUT
     try:
-        return Exit(options.run(options))
+        return int(options.run(options))
     except (PuzzleError, TimeoutError) as error:
         complain(str(error))
         return Exit.of(error)

@@ -25,7 +25,7 @@ class Exit(IntEnum):
     """A batch exits with the highest status of its puzzles."""
 
     DONE = 0
-    NOT_UNIQUE = 1
+    NOT_UNIQUE = NO_ANSWER = 1
     BAD_INPUT = 2
     TIMEOUT = 3
     INTERRUPTED = 130

@@ -1,0 +1,95 @@
+"""`relational query`: consult a Prolog file, and print the answers of a goal."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from itertools import islice
+
+from relational.cli.alarm import limited
+from relational.cli.options import positive, seconds
+from relational.cli.terminal import Exit, complain, use_utf8
+from relational.prolog.answers import Answer
+from relational.prolog.errors import HaltError, PrologError
+from relational.prolog.program import Program
+from relational.prolog.streams import Output, standard
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="a Prolog program")
+    parser.add_argument("goal", metavar="GOAL", help="a query, such as 'append(X, Y, [a, b])'")
+    parser.add_argument("--limit", metavar="N", type=positive, help="stop after N answers")
+    parser.add_argument(
+        "--timeout", metavar="SECONDS", type=seconds, help="give up after this long"
+    )
+    parser.add_argument(
+        "--json",
+        action="store_true",
+        help="print one line of JSON an answer, and what the program writes on standard error",
+    )
+
+
+def run(options: Namespace) -> int:
+    use_utf8()
+    screen = _JsonLines() if options.json else _TopLevel()
+    program = Program(screen.output, complain)
+    found = 0
+    try:
+        with limited(options.timeout):
+            program.consult(options.file)
+            for answer in islice(program.answers(options.goal), options.limit):
+                screen.show(answer)
+                found += 1
+    except HaltError as halt:
+        screen.stop()
+        return halt.status
+    except PrologError as error:
+        screen.stop()
+        complain(str(error))
+        return Exit.BAD_INPUT
+    except BaseException:
+        screen.stop()
+        raise
+    screen.finish()
+    return Exit.DONE if found else Exit.NO_ANSWER
+
+
+class _TopLevel:
+    """Answers with `;` between them and `.` after the last. Each waits for its mark."""
+
+    def __init__(self) -> None:
+        self.output = Output(self._write, sys.stdout.flush)
+        self._is_waiting = False
+
+    def _write(self, text: str) -> None:
+        sys.stdout.write(" ;\n" * self._is_waiting + text)
+        self._is_waiting = False
+
+    def _begin_line(self, text: str) -> None:
+        self._write("\n" * bool(self.output.column) + text)
+        self.output.column = 0
+
+    def show(self, answer: Answer) -> None:
+        self._begin_line(str(answer))
+        self._is_waiting = True
+        sys.stdout.flush()
+
+    def stop(self) -> None:
+        self._write("")
+
+    def finish(self) -> None:
+        if self._is_waiting:
+            print(".")
+        else:
+            self._begin_line("false.\n")
+
+
+class _JsonLines:
+    def __init__(self) -> None:
+        self.output = standard("stderr")
+
+    def show(self, answer: Answer) -> None:
+        print(answer.json(), flush=True)
+
+    def stop(self) -> None:
+        pass
+
+    finish = stop

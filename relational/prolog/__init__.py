@@ -1,0 +1,16 @@
+"""Prolog, as SWI-Prolog 9 has it, on the kernel. Each module imports only those above it.
+
+terms, cycles        Prolog's view of terms, and their standard order
+operators, tokens    the operator table; text to tokens
+writer, errors       terms to text; exceptions and their messages
+reader, grammar      tokens to terms; grammar rules to clauses
+arguments            a builtin's arguments, checked
+evaluation           arithmetic
+libraries            how predicates are supplied, in Python and in the files of `library/`
+compiler             terms to the kernel's clauses
+streams, database    a program's state
+running, residuals   calls, exceptions and limits; the constraints that are left
+loading              files and directives
+builtins/            the predicates that are written in Python
+answers, program     queries
+"""

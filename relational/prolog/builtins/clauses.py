@@ -1,0 +1,132 @@
+"""Adding, removing and looking at clauses. A call sees those that there were when it began."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from relational.kernel import Clause, Machine, Outcome, Struct, deref
+from relational.prolog import arguments, compiler
+from relational.prolog.database import Database, Predicate, rule
+from relational.prolog.errors import permission_error, type_error
+from relational.prolog.libraries import attempts, core, one_of
+from relational.prolog.terms import indicator, match, parts, struct
+
+
+def _add(database: Database, machine: Machine, term: object, at_end: bool) -> bool:
+    source = rule(machine.copy(term))
+    database.add(database.dynamic(arguments.goal(source.args[0])[0]), source, at_end)
+    return True
+
+
+@core.test("assertz/1 assert/1", stateful=True)
+def assertz(database: Database, machine: Machine, term: object) -> bool:
+    return _add(database, machine, term, at_end=True)
+
+
+@core.test("asserta/1", stateful=True)
+def asserta(database: Database, machine: Machine, term: object) -> bool:
+    return _add(database, machine, term, at_end=False)
+
+
+@core.builtin("retract/1", stateful=True)
+def retract(database: Database, machine: Machine, term: object) -> Outcome:
+    pattern = rule(term)
+    key, args = arguments.goal(pattern.args[0])
+    if not (database.defined(key) or database.is_protected(key)):
+        return False
+    predicate = database.dynamic(key)
+
+    def attempt(clause: Clause) -> bool:
+        if fits := machine.unify(pattern, machine.copy(clause.source)):
+            predicate.procedure.erase(clause)
+        return fits
+
+    return attempts(machine, attempt, predicate.matching(args))
+
+
+@core.test("retractall/1", stateful=True)
+def retractall(database: Database, machine: Machine, term: object) -> bool:
+    head = arguments.unqualified(term)
+    key, args = arguments.goal(head)
+    predicate = database.dynamic(key)
+    for clause in predicate.matching(args):
+        if machine.trial(head, machine.copy(clause.source.args[0])) is not None:
+            predicate.procedure.erase(clause)
+    return True
+
+
+@core.test("abolish/1,2", stateful=True)
+def abolish(database: Database, machine: Machine, term: object, arity: object = None) -> bool:
+    key = arguments.predicate_key(term if arity is None else struct("/", term, arity))
+    database.undefine(database.define(key))
+    return True
+
+
+@core.builtin("clause/2", stateful=True)
+def clause(database: Database, machine: Machine, head: object, body: object) -> Outcome:
+    head = arguments.unqualified(head)
+    key, args = arguments.goal(head)
+    if predicate := database.defined(key):
+        sources: Iterator[object] = (it.source for it in predicate.matching(args))
+    elif _is_built_in(database, key):
+        raise permission_error("access", "private_procedure", indicator(key))
+    else:
+        return False
+    pattern = struct(":-", head, body)
+    return attempts(machine, lambda it: machine.unify(pattern, machine.copy(it)), sources)
+
+
+def _is_built_in(database: Database, key: Any) -> bool:
+    return key in compiler.CONTROL or key in database.libraries.makers or database.is_protected(key)
+
+
+def _own(database: Database, name: object) -> list[Predicate]:
+    """The program's predicates that have this name, or any if it is unbound."""
+    is_any = arguments.is_unbound(name)
+    predicates = database.predicates.values()
+    return [it for it in predicates if it.is_defined and (is_any or it.key[0] == deref(name))]
+
+
+def _head(machine: Machine, predicate: Predicate) -> object:
+    name, arity = predicate.key
+    return Struct(name, [machine.fresh() for _ in range(arity)]) if arity else name
+
+
+@core.builtin("current_predicate/1", stateful=True)
+def current_predicate(database: Database, machine: Machine, term: object) -> Outcome:
+    term = arguments.unqualified(term)
+    sides = match(term, "/", 2)
+    if not sides and not arguments.is_unbound(term):
+        raise type_error("predicate_indicator", term)
+    name, arity = (arguments.unqualified(sides[0]), sides[1]) if sides else (term, None)
+    found = (indicator(it.key) for it in _own(database, name))
+    return one_of(machine, struct("/", name, arity) if sides else term, found)
+
+
+@core.builtin("current_predicate/2", stateful=True)
+def current_head(database: Database, machine: Machine, name: object, head: object) -> Outcome:
+    found = [struct("-", it.key[0], _head(machine, it)) for it in _own(database, name)]
+    return one_of(machine, struct("-", name, arguments.unqualified(head)), found)
+
+
+@core.builtin("predicate_property/2", stateful=True)
+def predicate_property(database: Database, machine: Machine, head: object, out: object) -> Outcome:
+    head = arguments.unqualified(head)
+    if not arguments.is_unbound(head) and not database.defined(key := arguments.goal(head)[0]):
+        if _is_built_in(database, key):
+            return one_of(machine, out, ["built_in", "system", "defined", "visible", "static"])
+        is_supplied = database.libraries.has(key) and not key[0].endswith("_")
+        return is_supplied and one_of(machine, out, ["defined", "visible", "static"])
+    found = [
+        struct("-", _head(machine, predicate), each)
+        for predicate in _own(database, parts(head)[0])
+        for each in _properties(predicate)
+    ]
+    return one_of(machine, struct("-", head, out), found)
+
+
+def _properties(predicate: Predicate) -> Iterator[object]:
+    yield from ("interpreted", "visible", "defined")
+    yield "dynamic" if predicate.is_dynamic else "static"
+    yield struct("number_of_clauses", predicate.procedure.count)
+    if predicate.entry is not predicate.procedure:
+        yield "tabled"

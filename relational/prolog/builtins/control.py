@@ -1,0 +1,111 @@
+"""Calls, exceptions, global variables and the clocks."""
+
+import time
+
+from relational.kernel import NIL, Cell, Instruction, Machine, Nil, Pair, Struct, deref, make_list
+from relational.prolog import arguments, grammar, running
+from relational.prolog.database import Database
+from relational.prolog.errors import (
+    HaltError,
+    PrologError,
+    domain_error,
+    existence_error,
+    instantiation_error,
+    type_error,
+)
+from relational.prolog.libraries import core
+
+_STARTED = time.monotonic()
+
+core.test("fail/0 false/0")(running.fail)
+core.builtin("call/1,2,3,4,5,6,7,8,9,10,11", stateful=True)(running.call)
+core.builtin(":/2", stateful=True)(running.call_in)
+core.builtin("catch/3 catch_with_backtrace/3", stateful=True)(running.catch)
+
+
+@core.test("throw/1")
+def throw(machine: Machine, ball: object) -> bool:
+    raise instantiation_error() if arguments.is_unbound(ball) else PrologError(ball)
+
+
+@core.test("halt/1,0")
+def halt(machine: Machine, status: object = 0) -> bool:
+    raise HaltError(arguments.integer(status))
+
+
+@core.builtin("phrase/3,2 call_dcg/3", stateful=True)
+def phrase(
+    database: Database, machine: Machine, body: object, start: object, end: object = NIL
+) -> Instruction:
+    if arguments.is_unbound(body):
+        raise instantiation_error()
+    for each in (start, end):
+        if not isinstance(deref(each), (Cell, Pair, Nil)):
+            raise type_error("list", each)
+    return running.call(database, machine, grammar.phrase(body, start, end, machine.fresh))
+
+
+@core.test("expand_term/2 dcg_translate_rule/2")
+def expand_term(machine: Machine, term: object, out: object) -> bool:
+    return machine.unify(out, grammar.translated(term, machine.fresh))
+
+
+def _global(database: Database, name: object) -> Cell:
+    """The cell of a global variable. It is older than any choice, so changes to it are trailed."""
+    return database.globals.setdefault(arguments.atom(name), Cell(-1))
+
+
+@core.test("nb_setval/2", stateful=True)
+def nb_setval(database: Database, machine: Machine, name: object, value: object) -> bool:
+    _global(database, name).value = Struct("copy", [machine.copy(value)])
+    return True
+
+
+@core.test("b_setval/2", stateful=True)
+def b_setval(database: Database, machine: Machine, name: object, value: object) -> bool:
+    machine.assign(_global(database, name), Struct("shared", [value]))
+    return True
+
+
+@core.test("nb_current/2", stateful=True)
+def nb_current(database: Database, machine: Machine, name: object, value: object) -> bool:
+    held = _global(database, name).value
+    if not isinstance(held, Struct):
+        return False
+    return machine.unify(value, machine.copy(held.args[0]) if held.name == "copy" else held.args[0])
+
+
+@core.test("nb_getval/2 b_getval/2", stateful=True)
+def nb_getval(database: Database, machine: Machine, name: object, value: object) -> bool:
+    if _global(database, name).value is None:
+        raise existence_error("variable", name)
+    return nb_current(database, machine, name, value)
+
+
+@core.test("flag/3", stateful=True)
+def flag(database: Database, machine: Machine, key: object, old: object, new: object) -> bool:
+    cell = database.globals.setdefault(("flag", arguments.goal(key)[0]), Cell(-1))
+    if not machine.unify(old, 0 if cell.value is None else cell.value):
+        return False
+    cell.value = deref(new) if isinstance(deref(new), str) else database.evaluate(new)
+    return True
+
+
+@core.test("get_time/1")
+def get_time(machine: Machine, now: object) -> bool:
+    return machine.unify(now, time.time())
+
+
+@core.test("statistics/2", stateful=True)
+def statistics(database: Database, machine: Machine, key: object, value: object) -> bool:
+    name = arguments.atom(key)
+    cpu, wall = time.process_time(), time.monotonic() - _STARTED
+    single = {"cputime": cpu, "process_cputime": cpu, "inferences": machine.calls}
+    if name in single:
+        return machine.unify(value, single[name])
+    totals = {"runtime": cpu * 1000, "walltime": wall * 1000, "real_time": time.time()}
+    if name not in totals:
+        raise domain_error("key", key)
+    total, last = int(totals[name]), database.globals.setdefault(("statistics", name), Cell(-1))
+    since, last.value = total - arguments.integer(last.value or 0), total
+    return machine.unify(value, make_list([total, since]))

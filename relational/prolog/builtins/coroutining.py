@@ -1,0 +1,68 @@
+"""Goals that wait: `dif/2`, `freeze/2` and `when/2`."""
+
+from relational.kernel import Cell, Instruction, Machine, Outcome, cells, deref
+from relational.prolog import arguments, running
+from relational.prolog.database import Database
+from relational.prolog.errors import domain_error, instantiation_error
+from relational.prolog.libraries import core
+from relational.prolog.terms import match, parts, struct
+
+
+def _undecided(machine: Machine, a: object, b: object) -> list[Cell] | None:
+    """The cells that must change before two terms are identical or apart. None if apart."""
+    bindings = machine.trial(a, b)
+    if bindings is None:
+        return None
+    return [it for pair in bindings for it in pair if isinstance(it, Cell)]
+
+
+@core.test("dif/2")
+def dif(machine: Machine, a: object, b: object) -> bool:
+    watched = _undecided(machine, a, b)
+    if watched:
+        machine.suspend(dif, [a, b], watched)
+    return watched != []
+
+
+def _awaited(machine: Machine, condition: object) -> list[Cell]:
+    """The cells that a condition waits for. It holds if there are none."""
+    name, args = parts(condition)
+    match name, len(args):
+        case "nonvar", 1:
+            return [term] if isinstance(term := deref(args[0]), Cell) else []
+        case "ground", 1:
+            return cells(args[0])[:1]
+        case "?=", 2:
+            return _undecided(machine, *args) or []
+        case "," | ";", 2:
+            first, second = (_awaited(machine, it) for it in args)
+            return first or second if name == "," else first and second and first + second
+    if arguments.is_unbound(condition):
+        raise instantiation_error()
+    raise domain_error("when_condition", condition)
+
+
+def _wake(machine: Machine, condition: object, goal: object, then: Instruction) -> Outcome:
+    if watched := _awaited(machine, condition):
+        machine.suspend(_wake, [condition, goal, then], watched)
+        return True
+    return then
+
+
+@core.builtin("when/2", stateful=True)
+def when(database: Database, machine: Machine, condition: object, goal: object) -> Outcome:
+    return _wake(machine, condition, goal, running.later(database, goal))
+
+
+@core.builtin("freeze/2", stateful=True)
+def freeze(database: Database, machine: Machine, variable: object, goal: object) -> Outcome:
+    return when(database, machine, struct("nonvar", variable), goal)
+
+
+def _as_goal(machine: Machine, condition: object, goal: object, then: Instruction) -> object:
+    frozen = match(condition, "nonvar", 1)
+    return struct("freeze", frozen[0], goal) if frozen else struct("when", condition, goal)
+
+
+core.residuals[dif] = lambda machine, a, b: struct("dif", a, b)
+core.residuals[_wake] = _as_goal

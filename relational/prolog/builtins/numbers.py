@@ -1,0 +1,124 @@
+"""Arithmetic predicates, and counting."""
+
+import math
+import operator
+from collections.abc import Callable
+from functools import partial
+from itertools import count
+from typing import Any
+
+from relational.kernel import (
+    NIL,
+    Arithmetic,
+    Cell,
+    Instruction,
+    Machine,
+    Nil,
+    Outcome,
+    Pair,
+    Solves,
+    deref,
+    spine,
+)
+from relational.prolog.arguments import integer, is_unbound, natural
+from relational.prolog.database import Database
+from relational.prolog.errors import instantiation_error, resource_error, type_error
+from relational.prolog.evaluation import generator
+from relational.prolog.libraries import attempts, core, one_of
+from relational.prolog.terms import match
+
+# Each comparison's name in the kernel, and its function.
+COMPARISONS = {
+    "<": ("<", operator.lt),
+    ">": (">", operator.gt),
+    "=<": ("<=", operator.le),
+    ">=": (">=", operator.ge),
+    "=:=": ("==", operator.eq),
+    "=\\=": ("!=", operator.ne),
+}
+# About what a variable and its place in a list or a structure take.
+_BYTES_PER_VARIABLE = 160
+
+
+@core.test("is/2", stateful=True)
+def is_(database: Database, machine: Machine, result: object, expression: object) -> bool:
+    return machine.unify(result, database.evaluate(expression))
+
+
+def _compare(
+    database: Database, holds: Callable[[Any, Any], bool], machine: Machine, a: object, b: object
+) -> bool:
+    return holds(database.evaluate(a), database.evaluate(b))
+
+
+def _comparison(name: str, database: Database, args: list[Any]) -> Instruction:
+    sign, holds = COMPARISONS[name]
+    return Arithmetic(partial(_compare, database, holds), args, sign, Solves.NOTHING)
+
+
+core.makers["is", 2] = lambda database, args: Arithmetic(
+    partial(is_, database), args, "==", Solves.LEFT
+)
+core.makers |= {(name, 2): partial(_comparison, name) for name in COMPARISONS}
+
+
+@core.test("succ/2")
+def succ(machine: Machine, before: object, after: object) -> bool:
+    if is_unbound(before):
+        return natural(after) > 0 and machine.unify(before, natural(after) - 1)
+    return machine.unify(natural(before) + 1, after if is_unbound(after) else natural(after))
+
+
+@core.test("plus/3")
+def plus(machine: Machine, a: object, b: object, total: object) -> bool:
+    if is_unbound(total):
+        return machine.unify(total, integer(a) + integer(b))
+    unknown, known = (a, b) if is_unbound(a) else (b, a)
+    return machine.unify(unknown, integer(total) - integer(known))
+
+
+@core.builtin("between/3")
+def between(machine: Machine, low: object, high: object, number: object) -> Outcome:
+    first, is_endless = integer(low), deref(high) in ("inf", "infinite")
+    last = math.inf if is_endless else integer(high)
+    if not is_unbound(number):
+        return first <= integer(number) <= last
+    return one_of(machine, number, count(first) if is_endless else range(first, int(last) + 1))
+
+
+def variables(database: Database, machine: Machine, number: int) -> list[object]:
+    """So many new variables, unless they would pass the memory limit."""
+    if number * _BYTES_PER_VARIABLE > integer(database.flags["stack_limit"]):
+        raise resource_error(f"{number:,} variables would pass the memory limit (resource_error).")
+    return [machine.fresh() for _ in range(number)]
+
+
+@core.builtin("length/2", stateful=True)
+def length(database: Database, machine: Machine, term: object, size: object) -> Outcome:
+    wanted = None if is_unbound(size) else natural(size)
+    known, end = spine(term)
+    if isinstance(end, Nil):
+        return machine.unify(size, len(known))
+    if not isinstance(end, Cell):
+        raise type_error("list", term)
+    if end is deref(size):
+        return False
+
+    def extend(total: int) -> bool:
+        rest: object = NIL
+        for cell in reversed(variables(database, machine, total - len(known))):
+            rest = Pair(cell, rest)
+        return machine.unify(end, rest) and machine.unify(size, total)
+
+    if wanted is None:
+        return attempts(machine, extend, count(len(known)))
+    return wanted >= len(known) and extend(wanted)
+
+
+@core.test("set_random/1")
+def set_random(machine: Machine, option: object) -> bool:
+    if is_unbound(option):
+        raise instantiation_error()
+    if seed := match(option, "seed", 1):
+        generator.seed(None if seed[0] == "random" else repr(seed[0]))
+    return True

@@ -1,0 +1,108 @@
+"""What `findall/3`, `bagof/3` and the soft cut are made of: state that outlives backtracking."""
+
+from typing import Any
+
+from relational.kernel import Cell, Machine, Outcome, Struct, cells, deref, make_list, spine
+from relational.prolog import arguments, running
+from relational.prolog.builtins.inspection import variant_key
+from relational.prolog.builtins.sorting import ordered
+from relational.prolog.database import Database
+from relational.prolog.libraries import core
+from relational.prolog.residuals import copy_with_goals
+from relational.prolog.terms import compare, joined, match, parts, struct
+
+
+class _Bag:
+    """Copies of terms, and the goals that put their constraints back."""
+
+    __slots__ = ("goals", "items", "seen")
+
+    def __init__(self) -> None:
+        self.items: list[object] = []
+        self.goals: list[object] = []
+        self.seen: set[object] = set()
+
+
+def _bag(term: Any) -> _Bag:
+    bag = deref(term)
+    assert isinstance(bag, _Bag)
+    return bag
+
+
+@core.test("$bag/1")
+def new_bag(machine: Machine, bag: object) -> bool:
+    return machine.unify(bag, _Bag())
+
+
+@core.test("$collect/2", stateful=True)
+def collect(database: Database, machine: Machine, bag: object, term: object) -> bool:
+    """Keep a copy of the term, and fail."""
+    if machine.has_constraints():
+        copy, goals = copy_with_goals(database, machine, term)
+        _bag(bag).goals += spine(goals)[0]
+    else:
+        copy = machine.copy(term)
+    _bag(bag).items.append(copy)
+    return False
+
+
+@core.builtin("$bagged/2", stateful=True)
+def bagged(database: Database, machine: Machine, term: object, out: object) -> Outcome:
+    items, goals = make_list(_bag(term).items), _bag(term).goals
+    if not goals:
+        return machine.unify(out, items)
+    return running.call(database, machine, joined(",", [*goals, struct("=", out, items)]))
+
+
+@core.test("$raise/1,2")
+def count(machine: Machine, term: object, total: object = None) -> bool:
+    """Count one more passing. The bag holds the count."""
+    items = _bag(term).items
+    items[:] = [arguments.integer(items[0]) + 1 if items else 1]
+    return total is None or machine.unify(total, items[0])
+
+
+@core.test("$is_down/1")
+def is_empty(machine: Machine, bag: object) -> bool:
+    return not _bag(bag).items
+
+
+@core.test("$is_new/2")
+def is_new(machine: Machine, bag: object, term: object) -> bool:
+    """True unless the bag has seen a variant of the term."""
+    seen, key = _bag(bag).seen, variant_key(term)
+    is_unseen = key not in seen
+    seen.add(key)
+    return is_unseen
+
+
+@core.test("$free_variables/4")
+def free_variables(
+    machine: Machine, template: object, goal: object, bare: object, out: object
+) -> bool:
+    """The goal without any `Var^`, and its variables that neither that nor the template binds."""
+    bound = [template]
+    while sides := match(goal := arguments.unqualified(goal), "^", 2):
+        bound.append(sides[0])
+        goal = sides[1]
+    hidden = set(cells(Struct("", bound)))
+    free = [cell for cell in cells(goal, machine.trail) if cell not in hidden]
+    return machine.unify(bare, goal) and machine.unify(out, make_list(free))
+
+
+@core.test("$groups/2")
+def groups(machine: Machine, term: object, out: object) -> bool:
+    """From `Witness-Item` pairs, to a `Witness-Items` pair for each variant of a witness."""
+    pairs = [parts(pair)[1] for pair in arguments.items(term)]
+    shared: list[Cell] = []
+    for witness, _ in pairs:
+        own = cells(witness)
+        shared += own[len(shared) :]
+        for cell, common in zip(own, shared, strict=False):
+            machine.unify(cell, common)
+    found: list[tuple[object, list[object]]] = []
+    for witness, item in ordered(pairs, [deref(witness) for witness, _ in pairs], "=<"):
+        if not found or compare(found[-1][0], witness):
+            found.append((witness, []))
+        found[-1][1].append(item)
+    return machine.unify(out, make_list([struct("-", key, make_list(it)) for key, it in found]))

@@ -1,0 +1,182 @@
+"""From a clause's terms to the kernel's clause.
+
+A disjunction, an if-then-else or a negation becomes a call of a nameless procedure, with a clause
+for each branch. A cut becomes `'$cut'(Barrier)`, so its barrier is passed like any other variable.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import Any, Protocol
+
+from relational.kernel import (
+    Call,
+    Cell,
+    Clause,
+    Cut,
+    Instruction,
+    Procedure,
+    Struct,
+    cells,
+    compile_clause,
+    deref,
+)
+from relational.prolog import arguments
+from relational.prolog.errors import PrologError, type_error
+from relational.prolog.terms import Key, joined, match, operands, parts, struct
+
+CONNECTIVES = frozenset([(",", 2), (";", 2), ("|", 2), ("->", 2), ("*->", 2), ("\\+", 1)])
+
+
+def _not(goal: object) -> Struct:
+    return struct("\\+", goal)
+
+
+def _findall(template: object, goal: object, out: object) -> object:
+    bag = Cell(0)
+    collect = _not(struct(",", _checked(goal), struct("$collect", bag, template)))
+    return joined(",", [struct("$bag", bag), collect, struct("$bagged", bag, out)])
+
+
+# Predicates that are compiled as the control constructs that they stand for.
+_EXPANSIONS: dict[Key, Callable[..., object]] = {
+    ("\\+", 1): lambda goal: struct(";", struct("->", goal, "fail"), "true"),
+    ("not", 1): lambda goal: _not(_checked(goal)),
+    ("once", 1): lambda goal: struct("->", _checked(goal), "true"),
+    ("ignore", 1): lambda goal: struct(";", struct("->", _checked(goal), "true"), "true"),
+    ("forall", 2): lambda each, goal: _not(struct(",", _checked(each), _not(_checked(goal)))),
+    ("findall", 3): _findall,
+}
+CONTROL = frozenset([*CONNECTIVES, *_EXPANSIONS, ("!", 0), ("true", 0)])
+
+
+class Scope(Protocol):
+    """What the names in a body mean."""
+
+    def is_built_in(self, key: Key) -> bool: ...
+
+    def instruction(self, key: Key, args: list[Any]) -> Instruction: ...
+
+
+def skeleton(body: object) -> tuple[tuple[Key, ...], list[Any]]:
+    """A body's connectives and predicates in prefix order, and all those predicates' arguments."""
+    keys: list[Key] = []
+    leaves: list[Any] = []
+    stack = [body]
+    while stack:
+        goal = deref(stack.pop())
+        try:
+            key, args = (("call", 1), [goal]) if isinstance(goal, Cell) else arguments.goal(goal)
+        except PrologError:
+            raise type_error("callable", body) from None
+        keys.append(key)
+        if key in CONNECTIVES:
+            stack += reversed(args)
+        else:
+            leaves += args
+    return tuple(keys), leaves
+
+
+def compile_skeleton(keys: tuple[Key, ...], scope: Scope) -> Procedure:
+    """A procedure that runs any body with this skeleton, given its arguments."""
+    goals: list[object] = []
+    head: list[Cell] = []
+    for name, arity in reversed(keys):
+        if (name, arity) in CONNECTIVES:
+            args = [goals.pop() for _ in range(arity)]
+        else:
+            args = [Cell(0) for _ in range(arity)]
+            head += reversed(args)  # type: ignore[arg-type]
+        goals.append(Struct(name, args) if args else name)
+    procedure = Procedure("", len(head))
+    procedure.add(compile_rule(head[::-1], goals[0], scope))
+    return procedure
+
+
+def compile_rule(head: list[Any], body: object, scope: Scope) -> Clause:
+    if body == "true":
+        return compile_clause(head, [], iso=True)
+    barrier = Cell(0)
+    return _clause(head, list(_goals(body, barrier, scope)), barrier, scope)
+
+
+def with_calls(body: object) -> object:
+    """A body with `call(Goal)` for each goal that is a variable, as a clause keeps it."""
+    if ("call", 1) not in skeleton(body)[0]:
+        return body
+    if isinstance(deref(body), Cell):
+        return struct("call", body)
+    key, args = arguments.goal(body)
+    if key == (",", 2):
+        return joined(",", list(map(with_calls, operands(body, ","))))
+    return Struct(key[0], list(map(with_calls, args))) if key in CONNECTIVES else body
+
+
+def _checked(goal: object) -> object:
+    """The goal, or if it is no body, one that raises the error when its time comes."""
+    try:
+        skeleton(goal)
+    except PrologError:
+        return struct("call", goal)
+    return goal
+
+
+def _goals(body: object, barrier: Cell, scope: Scope) -> Iterator[object]:
+    """The conjuncts of a body, expanded, and with `barrier` in each cut that is the body's own."""
+    for goal in operands(body, ","):
+        if isinstance(goal, Cell):
+            goal = struct("call", goal)
+        key, args = arguments.goal(goal)
+        if key in _EXPANSIONS and scope.is_built_in(key):
+            yield from _goals(_EXPANSIONS[key](*args), barrier, scope)
+        elif key in CONNECTIVES:
+            yield Struct("$branches", [_branch(it, barrier, scope) for it in _branches(goal)])
+        elif key != ("true", 0):
+            yield struct("$cut", barrier) if key == ("!", 0) else goal
+
+
+def _branches(goal: object) -> Iterator[object]:
+    """The alternatives of a disjunction. A soft cut sets a flag that rules out those after it."""
+    while sides := match(goal, ";", 2) or match(goal, "|", 2):
+        if soft := match(sides[0], "*->", 2):
+            flag = Cell(0)
+            first = joined(",", [struct("call", soft[0]), struct("$raise", flag), soft[1]])
+            second = struct(",", struct("$is_down", flag), sides[1])
+            yield struct(",", struct("$bag", flag), struct(";", first, second))
+            return
+        yield sides[0]
+        goal = sides[1]
+    soft = match(goal, "*->", 2)
+    yield struct(",", struct("call", soft[0]), soft[1]) if soft else goal
+
+
+def _branch(goal: object, barrier: Cell, scope: Scope) -> Struct:
+    """A branch's own barrier, and then its goals."""
+    own = Cell(0)
+    sides = match(goal, "->", 2)
+    if sides is None:
+        return struct("$branch", own, *_goals(goal, barrier, scope))
+    local = Cell(0)
+    condition = list(_goals(sides[0], local, scope))
+    if local in cells(Struct("", condition)):
+        condition = [struct("$branches", struct("$branch", local, *condition))]
+    return struct(
+        "$branch", own, *condition, struct("$cut", own), *_goals(sides[1], barrier, scope)
+    )
+
+
+def _clause(head: list[Any], goals: list[object], barrier: Cell, scope: Scope) -> Clause:
+    uses = Counter(cell for term in [Struct("", [*head, barrier]), *goals] for cell in cells(term))
+    body: list[Instruction] = []
+    for goal in goals:
+        key, args = arguments.goal(goal)
+        if key == ("$cut", 1):
+            body.append(Cut(args[0]))
+        elif key[0] == "$branches":
+            shared = [cell for cell in cells(goal) if uses[cell] > 1]
+            procedure = Procedure("", len(shared))
+            for own, *inner in (parts(branch)[1] for branch in args):
+                procedure.add(_clause(shared, inner, own, scope))
+            body.append(Call(procedure, shared))
+        else:
+            body.append(scope.instruction(key, args))
+    return compile_clause(head, body, iso=True, barrier=barrier if uses[barrier] > 1 else None)

@@ -1,0 +1,283 @@
+"""A program's predicates, and the rest of its state."""
+
+from collections.abc import Callable, Iterator
+from difflib import get_close_matches
+from functools import partial
+from typing import Any
+
+from relational.kernel import (
+    Builtin,
+    Call,
+    Cell,
+    Clause,
+    Instruction,
+    Machine,
+    Outcome,
+    Procedure,
+    Struct,
+    compile_clause,
+    make_struct,
+)
+from relational.prolog import arguments, compiler, evaluation
+from relational.prolog.errors import PrologError, existence_error, permission_error, shown_key
+from relational.prolog.libraries import Library, core, keys_in
+from relational.prolog.reader import Syntax
+from relational.prolog.streams import Streams
+from relational.prolog.terms import Key, indicator, match, operands, parts
+
+# As in SWI-Prolog, a program may define any predicate but these, which are the standard's.
+_PROTECTED = compiler.CONNECTIVES | frozenset(
+    keys_in(
+        r"""
+        !/0 true/0 fail/0 false/0 call/1,2,3,4,5,6,7,8 once/1 repeat/0 catch/3 throw/1 halt/0,1
+        findall/3 bagof/3 setof/3 phrase/2,3 =/2 \=/2 ==/2 \==/2 @</2 @>/2 @=</2 @>=/2 compare/3
+        is/2 </2 >/2 =</2 >=/2 =:=/2 =\=/2 var/1 nonvar/1 atom/1 number/1 integer/1 float/1 atomic/1
+        compound/1 callable/1 ground/1 acyclic_term/1 functor/3 arg/3 =../2 copy_term/2 length/2
+        term_variables/2 numbervars/3 subsumes_term/2 unify_with_occurs_check/2 sort/2 keysort/2
+        atom_length/2 atom_chars/2 atom_codes/2 atom_concat/3 sub_atom/5 char_code/2 number_chars/2
+        number_codes/2 asserta/1 assertz/1 retract/1 retractall/1 abolish/1 clause/2 dynamic/1
+        discontiguous/1 multifile/1 initialization/1 current_predicate/1 predicate_property/2 op/3
+        current_op/3 set_prolog_flag/2 current_prolog_flag/2 write/1,2 writeq/1,2 write_term/2,3
+        write_canonical/1,2 nl/0,1 put_char/1,2 put_code/1,2 flush_output/0,1 current_output/1
+        set_output/1 current_input/1 read/1,2 read_term/2,3 get_char/1,2 get_code/1,2 peek_char/1,2
+        peek_code/1,2
+        """
+    )
+)
+# A program that makes up goals may meet any number of skeletons. Few need more than this many.
+_MAX_SKELETONS = 1000
+
+
+class Predicate:
+    """Calls go to `entry`. That is `procedure`, which has the clauses, unless it is tabled.
+
+    Until it `is_defined`, its one clause looks in the libraries, or says that it is missing. Each
+    clause's `source` is its term `Head :- Body`.
+    """
+
+    def __init__(self, key: Key, mentioned: str) -> None:
+        self.key = key
+        self.entry = self.procedure = Procedure(key[0] or "''", key[1], suspends=True)
+        self.mentioned = mentioned
+        self.is_defined = self.is_dynamic = self.is_multifile = False
+        # Whether a body starts with an equation, which the procedure's indexes take as its head's.
+        self.has_equations = False
+
+    def clear(self) -> None:
+        for clause in self.procedure.clauses():
+            self.procedure.erase(clause)
+
+    def matching(self, args: list[Any]) -> Iterator[Clause]:
+        """The clauses whose heads may unify with these arguments."""
+        if self.has_equations:
+            return iter(self.procedure.clauses())
+        return (it for it in self.procedure.candidates(args) if it.body or it.may_fit(args))
+
+
+def rule(term: object) -> Struct:
+    """A clause as `Head :- Body`."""
+    term = arguments.unqualified(term)
+    head, body = match(term, ":-", 2) or (term, "true")
+    return make_struct(":-", [arguments.unqualified(head), body])
+
+
+class Libraries:
+    """The scope of the libraries' own clauses, which a program's predicates do not disturb."""
+
+    def __init__(self, database: "Database") -> None:
+        self.database = database
+        self.used: list[Library] = []
+        self.makers: dict[Key, Any] = {}
+        self._procedures: dict[Key, Procedure] = {}
+        self.use(core)
+
+    def use(self, library: Library) -> None:
+        if library not in self.used:
+            self.used.insert(0, library)
+            self.makers |= library.makers
+            self.database.syntax.operators.extend(library.operators)
+
+    def rules(self, key: Key) -> list[Struct]:
+        return next(filter(None, (list(map(rule, it.clauses(key))) for it in self.used)), [])
+
+    def has(self, key: Key) -> bool:
+        return key in self.makers or key in self._procedures or bool(self.rules(key))
+
+    def is_built_in(self, key: Key) -> bool:
+        return True
+
+    def instruction(self, key: Key, args: list[Any]) -> Instruction:
+        if key in self.makers:
+            made: Instruction = self.makers[key](self.database, list(args))
+            return made
+        if key not in self._procedures:
+            self._procedures[key] = Procedure(*key, suspends=True)
+            on_first_call(self._procedures[key], self.fill)
+        return Call(self._procedures[key], list(args))
+
+    def fill(self, procedure: Procedure) -> None:
+        """Give a procedure the library's clauses of its name."""
+        key = (procedure.name, procedure.arity)
+        rules = self.rules(key)
+        if not rules:
+            raise self.database.missing(key)
+        for clause in [compiled(it, self) for it in rules]:
+            procedure.add(clause)
+
+
+def compiled(source: Struct, scope: compiler.Scope) -> Clause:
+    clause = compiler.compile_rule(parts(source.args[0])[1], source.args[1], scope)
+    clause.source = source
+    return clause
+
+
+def on_first_call(procedure: Procedure, fill: Callable[[Procedure], None]) -> None:
+    """Give an empty procedure a clause that puts the real ones in its own place."""
+
+    def replace(machine: Machine, *args: object) -> Outcome:
+        fill(procedure)
+        procedure.erase(stub)
+        return Call(procedure, list(args))
+
+    head = [Cell(0) for _ in range(procedure.arity)]
+    stub = compile_clause(head, [Builtin(replace, head)], iso=True)
+    procedure.add(stub)
+
+
+class Database:
+    """It is also the scope of the program's clauses. `place` is that of the term being loaded."""
+
+    def __init__(self, streams: Streams, warn: Callable[[str], object]) -> None:
+        self.streams = streams
+        self.warn = warn
+        self.syntax = Syntax()
+        self.libraries = Libraries(self)
+        self.predicates: dict[Key, Predicate] = {}
+        self.functions = evaluation.FUNCTIONS
+        self.flags: dict[str, object] = {
+            "bounded": "false",
+            "dialect": "swi",
+            "double_quotes": "string",
+            "max_integer": 2**63 - 1,
+            "min_integer": -(2**63),
+            "occurs_check": "false",
+            "prefer_rationals": "false",
+            "stack_limit": 2**30,
+            "unknown": "error",
+        }
+        self.globals: dict[object, Cell] = {}
+        self.modules = {"user"}
+        self.place = ""
+        self._inlined: set[Key] = set()
+        self._skeletons: dict[tuple[Key, ...], Procedure] = {}
+
+    def evaluate(self, expression: object) -> Any:
+        return evaluation.evaluate(expression, self.functions)
+
+    def defined(self, key: Key) -> Predicate | None:
+        predicate = self.predicates.get(key)
+        return predicate if predicate and predicate.is_defined else None
+
+    def is_built_in(self, key: Key) -> bool:
+        if self.defined(key):
+            return False
+        self._inlined.add(key)
+        return True
+
+    def instruction(self, key: Key, args: list[Any]) -> Instruction:
+        if key in self.libraries.makers and self.is_built_in(key):
+            return self.libraries.instruction(key, args)
+        return Call(self._predicate(key).entry, list(args))
+
+    def call(self, key: Key, args: list[Any]) -> Instruction:
+        """The instruction that runs a goal now. Cuts inside it are its own."""
+        predicate = self.predicates.get(key)
+        if predicate is not None:
+            return (
+                Call(predicate.entry, args) if predicate.is_defined else self.instruction(key, args)
+            )
+        if key not in compiler.CONTROL:
+            return self.instruction(key, args)
+        keys, leaves = compiler.skeleton(Struct(key[0], args))
+        if keys not in self._skeletons:
+            if len(self._skeletons) > _MAX_SKELETONS:
+                self._skeletons.clear()
+            self._skeletons[keys] = compiler.compile_skeleton(keys, self)
+        return Call(self._skeletons[keys], leaves)
+
+    def _predicate(self, key: Key) -> Predicate:
+        if key not in self.predicates:
+            self.predicates[key] = predicate = Predicate(key, self.place)
+            on_first_call(predicate.procedure, partial(self._autoload, key))
+        return self.predicates[key]
+
+    def _autoload(self, key: Key, procedure: Procedure) -> None:
+        if not key[0].endswith("_") and self.libraries.has(key):
+            head = [Cell(0) for _ in range(key[1])]
+            if key in self.libraries.makers:
+                procedure.add(compile_clause(head, [self.libraries.instruction(key, head)], True))
+            else:
+                self.libraries.fill(procedure)
+        elif self.flags["unknown"] != "fail":
+            raise self.missing(key)
+
+    def missing(self, key: Key) -> PrologError:
+        """The error for a call of a predicate that is nowhere, with the likeliest cure."""
+        known = [it.key for it in self.predicates.values() if it.is_defined]
+        known += (it for it in self.libraries.makers if it[0].isidentifier())
+        names = get_close_matches(key[0], [name for name, _ in known], n=1, cutoff=0.8)
+        near = " or ".join(shown_key(it) for it in known if it[0] in names)
+        advice = f"Did you mean {near}?" if near else "Define it, or declare it dynamic."
+        place = self.predicates[key].mentioned if key in self.predicates else ""
+        message = f"{place and f'{place}: '}unknown procedure {shown_key(key)} (existence_error)."
+        return existence_error("procedure", indicator(key), f"{message} {advice}")
+
+    def is_protected(self, key: Key) -> bool:
+        return key in _PROTECTED
+
+    def define(self, key: Key) -> Predicate:
+        """The program's own predicate, which from now on hides any library's."""
+        if key in _PROTECTED:
+            raise permission_error("modify", "static_procedure", indicator(key))
+        predicate = self._predicate(key)
+        if not predicate.is_defined:
+            predicate.clear()
+            predicate.is_defined = True
+            if key in self._inlined:
+                self.recompile()
+        return predicate
+
+    def undefine(self, predicate: Predicate) -> None:
+        predicate.clear()
+        predicate.is_defined = predicate.is_dynamic = False
+        on_first_call(predicate.procedure, partial(self._autoload, predicate.key))
+
+    def dynamic(self, key: Key) -> Predicate:
+        """A predicate whose clauses may change. One that is new becomes so."""
+        predicate = self.defined(key)
+        if predicate is None:
+            predicate = self.define(key)
+            predicate.is_dynamic = True
+        elif not predicate.is_dynamic:
+            raise permission_error("modify", "static_procedure", indicator(key))
+        return predicate
+
+    def add(self, predicate: Predicate, source: Struct, at_end: bool = True) -> None:
+        """Add a rule, which must have variables of its own."""
+        head, body = source.args
+        if body != "true":
+            source = make_struct(":-", [head, compiler.with_calls(body)])
+            first = next((it for it in operands(body, ",") if it != "true"), "true")
+            predicate.has_equations |= bool(match(first, "=", 2))
+        predicate.procedure.add(compiled(source, self), at_end)
+
+    def recompile(self) -> None:
+        """Compile each rule again, since a name in it may have changed its meaning."""
+        self._inlined.clear()
+        self._skeletons.clear()
+        for predicate in [it for it in self.predicates.values() if it.is_defined]:
+            clauses = predicate.procedure.clauses()
+            if any(it.source.args[1] != "true" for it in clauses):
+                predicate.clear()
+                for clause in clauses:
+                    self.add(predicate, clause.source)

@@ -1,0 +1,1 @@
+"""Predicates written in Prolog, and a module for each library that must be asked for."""

@@ -1,0 +1,66 @@
+% library(apply) and library(yall)
+
+maplist(_, []).
+maplist(G, [A|As]) :- call(G, A), maplist(G, As).
+maplist(_, [], []).
+maplist(G, [A|As], [B|Bs]) :- call(G, A, B), maplist(G, As, Bs).
+maplist(_, [], [], []).
+maplist(G, [A|As], [B|Bs], [C|Cs]) :- call(G, A, B, C), maplist(G, As, Bs, Cs).
+maplist(_, [], [], [], []).
+maplist(G, [A|As], [B|Bs], [C|Cs], [D|Ds]) :- call(G, A, B, C, D), maplist(G, As, Bs, Cs, Ds).
+
+foldl(_, [], V, V).
+foldl(G, [A|As], V0, V) :- call(G, A, V0, V1), foldl(G, As, V1, V).
+foldl(_, [], [], V, V).
+foldl(G, [A|As], [B|Bs], V0, V) :- call(G, A, B, V0, V1), foldl(G, As, Bs, V1, V).
+foldl(_, [], [], [], V, V).
+foldl(G, [A|As], [B|Bs], [C|Cs], V0, V) :- call(G, A, B, C, V0, V1), foldl(G, As, Bs, Cs, V1, V).
+
+scanl(_, [], V, [V]).
+scanl(G, [A|As], V0, [V0|Vs]) :- call(G, A, V0, V1), scanl(G, As, V1, Vs).
+
+include(Test, Xs, In) :- partition(Test, Xs, In, _).
+
+exclude(Test, Xs, Out) :- partition(Test, Xs, _, Out).
+
+partition(_, [], [], []).
+partition(Test, [X|Xs], In, Out) :-
+    (   call(Test, X)
+    ->  In = [X|Ins], partition(Test, Xs, Ins, Out)
+    ;   Out = [X|Outs], partition(Test, Xs, In, Outs)
+    ).
+partition(_, [], [], [], []).
+partition(Order, [X|Xs], Less, Equal, Greater) :-
+    call(Order, X, Sign),
+    (   Sign == (<) -> Less = [X|Rest], partition(Order, Xs, Rest, Equal, Greater)
+    ;   Sign == (=) -> Equal = [X|Rest], partition(Order, Xs, Less, Rest, Greater)
+    ;   must_be(oneof([<, =, >]), Sign),
+        Greater = [X|Rest], partition(Order, Xs, Less, Equal, Rest)
+    ).
+
+convlist(_, [], []).
+convlist(G, [X|Xs], Ys) :- ( call(G, X, Y) -> Ys = [Y|Rest] ; Ys = Rest ), convlist(G, Xs, Rest).
+
+>>(Ps, G) :- lambda_(Ps, G, []).
+>>(Ps, G, A) :- lambda_(Ps, G, [A]).
+>>(Ps, G, A, B) :- lambda_(Ps, G, [A, B]).
+>>(Ps, G, A, B, C) :- lambda_(Ps, G, [A, B, C]).
+>>(Ps, G, A, B, C, D) :- lambda_(Ps, G, [A, B, C, D]).
+>>(Ps, G, A, B, C, D, E) :- lambda_(Ps, G, [A, B, C, D, E]).
+>>(Ps, G, A, B, C, D, E, F) :- lambda_(Ps, G, [A, B, C, D, E, F]).
+
+/(Free, G) :- lambda_(Free/[], G, []).
+/(Free, G, A) :- lambda_(Free/[], G, [A]).
+/(Free, G, A, B) :- lambda_(Free/[], G, [A, B]).
+/(Free, G, A, B, C) :- lambda_(Free/[], G, [A, B, C]).
+
+% Each call has variables of its own, but for those in Free.
+lambda_(Head, Goal, Args) :-
+    ( nonvar(Head), Head = Free/Parameters -> true ; Free = [], Parameters = Head ),
+    copy_term_nat(lambda(Free, Parameters, Goal), lambda(Free, Own, Body)),
+    ( is_list(Own) -> true ; must_be(list, Own) ),
+    (   append(Own, Extra, Args)
+    ->  ( Extra == [] -> call(Body) ; apply(Body, Extra) )
+    ;   length(Own, Wanted), length(Args, Given), Wanted > Given,
+        domain_error(lambda_parameters, Head>>(user:Goal))
+    ).

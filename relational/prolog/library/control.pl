@@ -1,0 +1,111 @@
+% Control, and the odd predicates that belong to no library.
+
+repeat.
+repeat :- repeat.
+
+otherwise.
+
+^(_, Goal) :- call(Goal).
+
+apply(Goal, Args) :- Call =.. [call, Goal|Args], call(Call).
+
+initialization(Goal) :- call(Goal).
+
+assertion(Goal) :-
+    (   \+ \+ catch(Goal, _, fail)
+    ->  true
+    ;   throw(error(assertion_failed(user:Goal), _))
+    ).
+
+% Run Goal once, and then Cleanup, whether it succeeds, fails or throws.
+finally_(Goal, Cleanup) :-
+    (   catch(Goal, Error, (Cleanup, throw(Error)))
+    ->  call(Cleanup)
+    ;   call(Cleanup), fail
+    ).
+
+with_output_to(Sink, Goal) :-
+    '$capture'(Sink, Stream),
+    current_output(Old),
+    set_output(Stream),
+    finally_(Goal, system:set_output(Old)),
+    '$deliver'(Stream).
+
+time(Goal) :-
+    statistics(cputime, Start),
+    statistics(inferences, Before),
+    (   call(Goal)
+    *-> report_time_(Start, Before)
+    ;   report_time_(Start, Before), fail
+    ).
+
+report_time_(Start, Before) :-
+    statistics(cputime, End),
+    statistics(inferences, After),
+    format(user_error, "% ~D inferences, ~3f CPU~n", [After - Before, End - Start]).
+
+print_message(Kind, Message) :-
+    (   \+ memberchk(Kind, [error, warning])
+    ->  true
+    ;   Message = format(Format, Args)
+    ->  format(user_error, "~w: ~@~n", [Kind, system:format(Format, Args)])
+    ;   format(user_error, "~w: ~q~n", [Kind, Message])
+    ).
+
+ansi_format(_, Format, Args) :- format(Format, Args).
+
+writef(Format) :- writef(Format, []).
+writef(Format, Args) :- atom_chars(Format, Chars), writef_(Chars, Args).
+
+writef_([], _).
+writef_([C|Cs], Args) :-
+    (   C == '%', Cs = [K|Rest], memberchk(K, [w, d, p, s]), Args = [Arg|Others]
+    ->  ( K == s -> format("~s", [Arg]) ; K == p -> print(Arg) ; write(Arg) ),
+        writef_(Rest, Others)
+    ;   C == (\), Cs = [K|Rest], memberchk(K, [n, l])
+    ->  nl, writef_(Rest, Args)
+    ;   put_char(C), writef_(Cs, Args)
+    ).
+
+get(Code) :- get_code(C), ( between(0, 32, C) -> get(Code) ; Code = C ).
+
+gensym(Base, Atom) :-
+    atom_concat('$gensym_', Base, Key),
+    flag(Key, Last, Last + 1),
+    N is Last + 1,
+    atom_concat(Base, N, Atom).
+
+reset_gensym(Base) :- atom_concat('$gensym_', Base, Key), flag(Key, _, 0).
+
+normalize_space(Sink, Text) :-
+    split_string(Text, " \t\n\r", " \t\n\r", Pieces),
+    delete(Pieces, "", Words),
+    atomic_list_concat(Words, ' ', Atom),
+    format(Sink, "~w", [Atom]).
+
+atomics_to_string(Items, String) :- atomics_to_string(Items, '', String).
+atomics_to_string(Items, Separator, String) :-
+    atomic_list_concat(Items, Separator, Atom),
+    atom_string(Atom, String).
+
+read_term_from_atom(Atom, Term, _) :- term_to_atom(Term, Atom).
+
+compound_name_arity(Term, Name, Arity) :-
+    (   var(Term)
+    ->  length(Args, Arity), compound_name_arguments(Term, Name, Args)
+    ;   compound_name_arguments(Term, Name, Args), length(Args, Arity)
+    ).
+
+sub_term(Term, Term).
+sub_term(Part, Term) :- compound(Term), arg(_, Term, Arg), sub_term(Part, Arg).
+
+rational(Number, Top, Bottom) :-
+    rational(Number),
+    Top is numerator(Number),
+    Bottom is denominator(Number).
+
+abs(X, Y) :- Y is abs(X).
+
+truncate(X, Y) :- Y is truncate(X).
+
+divmod(A, B, Quotient, Remainder) :- Quotient is A div B, Remainder is A mod B.

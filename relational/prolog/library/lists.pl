@@ -1,0 +1,222 @@
+% library(lists), library(pairs) and predsort/3. Answers come in the order that SWI-Prolog's do.
+
+member(X, [Y|Ys]) :- member_(Ys, X, Y).
+
+% The tail comes first, so that the last item leaves no choice point.
+member_(_, X, X).
+member_([Y|Ys], X, _) :- member_(Ys, X, Y).
+
+memberchk(X, [X|_]) :- !.
+memberchk(X, [_|Ys]) :- memberchk(X, Ys).
+
+append([], Ys, Ys).
+append([X|Xs], Ys, [X|Zs]) :- append(Xs, Ys, Zs).
+append(Lists, Whole) :- must_be(list, Lists), append_(Lists, Whole).
+
+append_([], []).
+append_([List|Lists], Whole) :- append(List, Rest, Whole), append_(Lists, Rest).
+
+prefix(Part, Whole) :- append(Part, _, Whole).
+
+select(X, [Y|Ys], Rest) :- select_(Ys, Y, X, Rest).
+select(X, [X|Xs], Y, [Y|Xs]).
+select(X, [Z|Xs], Y, [Z|Ys]) :- select(X, Xs, Y, Ys).
+
+select_(Ys, X, X, Ys).
+select_([Z|Zs], Y, X, [Y|Rest]) :- select_(Zs, Z, X, Rest).
+
+selectchk(X, Xs, Rest) :- select(X, Xs, Found), !, Rest = Found.
+selectchk(X, Xs, Y, Ys) :- select(X, Xs, Y, Ys), !.
+
+nextto(X, Y, [X, Y|_]).
+nextto(X, Y, [_|Zs]) :- nextto(X, Y, Zs).
+
+delete([], _, []).
+delete([X|Xs], Y, Kept) :- ( X \= Y -> Kept = [X|Rest] ; Kept = Rest ), delete(Xs, Y, Rest).
+
+nth0(Index, List, X) :- nth_(0, Index, List, X).
+nth0(Index, List, X, Rest) :- nth_(0, Index, List, X, Rest).
+
+nth1(Index, List, X) :- nth_(1, Index, List, X).
+nth1(Index, List, X, Rest) :- nth_(1, Index, List, X, Rest).
+
+nth_(First, Index, List, X) :- integer(Index), Index >= First, !, N is Index - First, at_(N, List, X).
+nth_(First, Index, [Y|Ys], X) :- var(Index), !, each_at_(Ys, Y, X, First, Index).
+nth_(_, Index, _, _) :- nonvar(Index), must_be(integer, Index), fail.
+nth_(First, Index, List, X, Rest) :-
+    (   var(Index)
+    ->  each_taken_(List, X, Rest, First, Index)
+    ;   must_be(integer, Index), N is Index - First, N >= 0, taken_(N, List, X, Rest)
+    ).
+
+at_(N, [_, _, _, _|Ys], X) :- N > 3, !, M is N - 4, at_(M, Ys, X).
+at_(0, [X|_], X).
+at_(1, [_, X|_], X).
+at_(2, [_, _, X|_], X).
+at_(3, [_, _, _, X|_], X).
+
+each_at_(_, X, X, N, N).
+each_at_([Y|Ys], _, X, N, Index) :- M is N + 1, each_at_(Ys, Y, X, M, Index).
+
+taken_(0, [X|Xs], X, Xs).
+taken_(N, [Y|Ys], X, [Y|Rest]) :- N > 0, M is N - 1, taken_(M, Ys, X, Rest).
+
+each_taken_([X|Xs], X, Xs, N, N).
+each_taken_([Y|Ys], X, [Y|Rest], N, Index) :- M is N + 1, each_taken_(Ys, X, Rest, M, Index).
+
+last([X|Xs], Last) :- last_(Xs, X, Last).
+
+last_([], Last, Last).
+last_([X|Xs], _, Last) :- last_(Xs, X, Last).
+
+proper_length(List, Length) :- is_list(List), length(List, Length).
+
+same_length([], []).
+same_length([_|Xs], [_|Ys]) :- same_length(Xs, Ys).
+
+reverse(Xs, Ys) :- reverse_(Xs, Ys, [], Ys).
+
+% The second argument counts down the result, so that this ends if only that is known.
+reverse_([], [], Ys, Ys).
+reverse_([X|Xs], [_|Bound], Done, Ys) :- reverse_(Xs, Bound, [X|Done], Ys).
+
+permutation(Xs, Ys) :-
+    ( is_partial_list_(Xs) -> true ; type_error(list, Xs) ),
+    same_length(Xs, Ys),
+    permutation_(Xs, Ys).
+
+permutation_([], []).
+permutation_([X|Xs], [Y|Ys]) :- select_(Xs, X, Y, Rest), permutation_(Rest, Ys).
+
+flatten(Term, Flat) :- flatten_(Term, Items, []), Flat = Items.
+
+flatten_(X, [X|Tail], Tail) :- var(X), !.
+flatten_([], Tail, Tail) :- !.
+flatten_([X|Xs], Items, Tail) :- !, flatten_(X, Items, Middle), flatten_(Xs, Middle, Tail).
+flatten_(X, [X|Tail], Tail).
+
+clumped([], []).
+clumped([X|Xs], [X-Count|Runs]) :- run_(Xs, X, 1, Count, Rest), clumped(Rest, Runs).
+
+run_([Y|Ys], X, N, Count, Rest) :- X == Y, !, M is N + 1, run_(Ys, X, M, Count, Rest).
+run_(Rest, _, Count, Count, Rest).
+
+sum_list(Xs, Sum) :- sum_(Xs, 0, Sum).
+
+sumlist(Xs, Sum) :- sum_(Xs, 0, Sum).
+
+sum_([], Sum, Sum).
+sum_([X|Xs], A, Sum) :- B is A + X, sum_(Xs, B, Sum).
+
+max_list([X|Xs], Max) :- max_(Xs, X, Max).
+
+max_([], Max, Max).
+max_([X|Xs], A, Max) :- B is max(A, X), max_(Xs, B, Max).
+
+min_list([X|Xs], Min) :- min_(Xs, X, Min).
+
+min_([], Min, Min).
+min_([X|Xs], A, Min) :- B is min(A, X), min_(Xs, B, Min).
+
+max_member(Max, List) :- sort(0, @>=, List, [Max|_]).
+max_member(AtMost, Max, [X|Xs]) :- foldl(library:greater_(AtMost), Xs, X, Max).
+
+min_member(Min, List) :- msort(List, [Min|_]).
+min_member(AtMost, Min, [X|Xs]) :- foldl(library:lesser_(AtMost), Xs, X, Min).
+
+greater_(AtMost, X, Best, Max) :- ( call(AtMost, X, Best) -> Max = Best ; Max = X ).
+
+lesser_(AtMost, X, Best, Min) :- ( call(AtMost, Best, X) -> Min = Best ; Min = X ).
+
+numlist(Low, High, Numbers) :-
+    must_be(integer, Low),
+    must_be(integer, High),
+    Low =< High,
+    numlist_(Low, High, Numbers).
+
+numlist_(N, High, [N|Ns]) :- N < High, !, M is N + 1, numlist_(M, High, Ns).
+numlist_(N, _, [N]).
+
+is_set(List) :- is_list(List), sort(List, Set), same_length(List, Set).
+
+list_to_set(List, Set) :-
+    must_be(list, List),
+    numbered_(List, 1, Pairs),
+    sort(1, @<, Pairs, Firsts),
+    sort(2, @<, Firsts, InOrder),
+    pairs_keys(InOrder, Set).
+
+numbered_([], _, []).
+numbered_([X|Xs], N, [X-N|Pairs]) :- M is N + 1, numbered_(Xs, M, Pairs).
+
+no_rule_(Goal) :- existence_error(matching_rule, lists:Goal).
+
+intersection(Xs, Ys, Both) :- var(Xs), !, no_rule_(intersection(Xs, Ys, Both)).
+intersection([], _, []).
+intersection([X|Xs], Ys, Both) :-
+    ( memberchk(X, Ys) -> Both = [X|Rest] ; Both = Rest ),
+    intersection(Xs, Ys, Rest).
+
+subtract(Xs, Ys, Left) :- var(Xs), !, no_rule_(subtract(Xs, Ys, Left)).
+subtract([], _, []).
+subtract([X|Xs], Ys, Left) :-
+    ( memberchk(X, Ys) -> Left = Rest ; Left = [X|Rest] ),
+    subtract(Xs, Ys, Rest).
+
+union(Xs, Ys, Either) :- subtract(Xs, Ys, Own), append(Own, Ys, Either).
+
+subset(Xs, Ys) :- var(Xs), !, no_rule_(subset(Xs, Ys)).
+subset([], _).
+subset([X|Xs], Ys) :- memberchk(X, Ys), subset(Xs, Ys).
+
+merge([], Ys, Ys) :- !.
+merge(Xs, [], Xs) :- !.
+merge([X|Xs], [Y|Ys], [Z|Zs]) :-
+    ( X @=< Y -> Z = X, merge(Xs, [Y|Ys], Zs) ; Z = Y, merge([X|Xs], Ys, Zs) ).
+
+pairs_keys_values([], [], []).
+pairs_keys_values([K-V|Pairs], [K|Ks], [V|Vs]) :- pairs_keys_values(Pairs, Ks, Vs).
+
+pairs_keys(Pairs, Keys) :- pairs_keys_values(Pairs, Keys, _).
+
+pairs_values(Pairs, Values) :- pairs_keys_values(Pairs, _, Values).
+
+transpose_pairs(Pairs, Sorted) :-
+    pairs_keys_values(Pairs, Keys, Values),
+    pairs_keys_values(Flipped, Values, Keys),
+    keysort(Flipped, Sorted).
+
+map_list_to_pairs(Function, Xs, Pairs) :-
+    maplist(Function, Xs, Keys),
+    pairs_keys_values(Pairs, Keys, Xs).
+
+group_pairs_by_key([], []).
+group_pairs_by_key([K-V|Pairs], [K-[V|Vs]|Groups]) :-
+    same_key_(Pairs, K, Vs, Rest),
+    group_pairs_by_key(Rest, Groups).
+
+same_key_([J-V|Pairs], K, [V|Vs], Rest) :- J == K, !, same_key_(Pairs, K, Vs, Rest).
+same_key_(Rest, _, [], Rest).
+
+predsort(Order, List, Sorted) :-
+    length(List, Length),
+    sort_front_(Length, Order, List, [], Found), !,
+    Sorted = Found.
+
+% Sort the first N items, which leaves Rest.
+sort_front_(0, _, Rest, Rest, []).
+sort_front_(1, _, [X|Rest], Rest, [X]).
+sort_front_(N, Order, List, Rest, Sorted) :-
+    N > 1, Half is N // 2, Others is N - Half,
+    sort_front_(Half, Order, List, Middle, Xs),
+    sort_front_(Others, Order, Middle, Rest, Ys),
+    merge_by_(Xs, Ys, Order, Sorted).
+
+merge_by_([], Ys, _, Ys) :- !.
+merge_by_(Xs, [], _, Xs) :- !.
+merge_by_([X|Xs], [Y|Ys], Order, Sorted) :-
+    call(Order, Sign, X, Y), !,
+    (   Sign = (<) -> Sorted = [X|Zs], merge_by_(Xs, [Y|Ys], Order, Zs)
+    ;   Sign = (>) -> Sorted = [Y|Zs], merge_by_([X|Xs], Ys, Order, Zs)
+    ;   Sign = (=), merge_by_([X|Xs], Ys, Order, Sorted)
+    ).

@@ -1,0 +1,118 @@
+% All the answers of a goal: bagof/3, setof/3, library(aggregate), library(solution_sequences).
+
+findall(Template, Goal, List, Tail) :- findall(Template, Goal, Items), append(Items, Tail, List).
+
+bagof(Template, Quantified, Bag) :-
+    '$free_variables'(Template, Quantified, Goal, Free),
+    (   Free == []
+    ->  findall(Template, Goal, [X|Xs]), Bag = [X|Xs]
+    ;   findall(Free-Template, Goal, Pairs), '$groups'(Pairs, Groups), member(Free-Bag, Groups)
+    ).
+
+setof(Template, Goal, Set) :- bagof(Template, Goal, Bag), sort(Bag, Set).
+
+aggregate_all(Spec, Goal, Result) :-
+    (   Spec == count
+    ->  '$bag'(Counter), \+ ( Goal, '$raise'(Counter), fail ), '$raise'(Counter, N), Result is N - 1
+    ;   template_(Spec, Template), findall(Template, Goal, Items), aggregate_(Spec, Items, Result)
+    ).
+aggregate_all(Spec, Key, Goal, Result) :-
+    template_(Spec, Template),
+    findall(Key-Template, Goal, Pairs),
+    sort(Pairs, Set),
+    pairs_values(Set, Items),
+    aggregate_(Spec, Items, Result).
+
+aggregate(Spec, Goal, Result) :-
+    template_(Spec, Template),
+    bagof(Template, Goal, Items),
+    aggregate_(Spec, Items, Result).
+aggregate(Spec, Key, Goal, Result) :-
+    template_(Spec, Template),
+    setof(Key-Template, Goal, Pairs),
+    pairs_values(Pairs, Items),
+    aggregate_(Spec, Items, Result).
+
+% What to keep of each answer. A term such as r(count, sum(X)) asks for several aggregates.
+template_(Spec, _) :- var(Spec), !, instantiation_error(Spec).
+template_(count, 1) :- !.
+template_(Spec, X) :- memberchk(Spec, [sum(X), max(X), min(X), bag(X), set(X)]), !.
+template_(Spec, X-Witness) :- memberchk(Spec, [max(X, Witness), min(X, Witness)]), !.
+template_(Spec, Templates) :-
+    ( compound(Spec) -> true ; type_error(aggregate_template, Spec) ),
+    Spec =.. [_|Specs],
+    maplist(library:template_, Specs, Templates).
+
+aggregate_(count, Xs, Count) :- !, length(Xs, Count).
+aggregate_(sum(_), Xs, Sum) :- !, sum_list(Xs, Sum).
+aggregate_(bag(_), Xs, Bag) :- !, Bag = Xs.
+aggregate_(set(_), Xs, Set) :- !, sort(Xs, Set).
+aggregate_(max(_), Xs, Max) :- !, pairs_keys(Pairs, Xs), best_(@>=, Pairs, Max-_).
+aggregate_(min(_), Xs, Min) :- !, pairs_keys(Pairs, Xs), best_(@=<, Pairs, Min-_).
+aggregate_(max(_, _), Pairs, Max) :- !, best_(@>=, Pairs, X-Witness), Max = max(X, Witness).
+aggregate_(min(_, _), Pairs, Min) :- !, best_(@=<, Pairs, X-Witness), Min = min(X, Witness).
+aggregate_(Spec, Rows, Result) :-
+    Spec =.. [Name|Specs],
+    columns_(Specs, Rows, Results),
+    Result =.. [Name|Results].
+
+columns_([], _, []).
+columns_([Spec|Specs], Rows, [Result|Results]) :-
+    maplist(library:split_, Rows, Column, Rests),
+    aggregate_(Spec, Column, Result),
+    columns_(Specs, Rests, Results).
+
+split_([X|Xs], X, Xs).
+
+% The first pair with the best key.
+best_(Order, Pairs, Best) :-
+    maplist(library:valued_, Pairs, Valued),
+    sort(1, Order, Valued, [Best|_]).
+
+valued_(Expression-Witness, Value-Witness) :- Value is Expression.
+
+foreach(Generator, Goal) :-
+    term_variables(Generator, Own),
+    term_variables(Own-Goal, All),
+    append(Own, Shared, All),
+    findall(Shared-Goal, Generator, Goals),
+    call_each_(Goals, Shared).
+
+call_each_([], _).
+call_each_([Shared-Goal|Goals], Shared) :- call(Goal), call_each_(Goals, Shared).
+
+call_nth(Goal, N) :-
+    '$bag'(Counter),
+    ( var(N) -> call(Goal), '$raise'(Counter, N) ; N > 0, call(Goal), '$raise'(Counter, N), ! ).
+
+limit(Count, Goal) :-
+    (   Count == infinite
+    ->  call(Goal)
+    ;   Count > 0, call_nth(Goal, N), ( N =:= Count -> ! ; true )
+    ).
+
+offset(Count, Goal) :- call_nth(Goal, N), N > Count.
+
+distinct(Goal) :- distinct(Goal, Goal).
+distinct(Witness, Goal) :- '$bag'(Seen), call(Goal), '$is_new'(Seen, Witness).
+
+order_by(Specs, Goal) :-
+    term_variables(Goal, Variables),
+    findall(Specs-Variables, Goal, Rows),
+    length(Specs, Count),
+    order_rows_(Count, Specs, Rows, Sorted),
+    member(Specs-Variables, Sorted).
+
+% Stable sorts, from the last key to the first.
+order_rows_(0, _, Rows, Rows) :- !.
+order_rows_(N, Specs, Rows, Sorted) :-
+    nth1(N, Specs, Spec),
+    (   memberchk(Spec-Order, [asc(_)-(@=<), desc(_)-(@>=)])
+    ->  true
+    ;   domain_error(order_specifier, Spec)
+    ),
+    findall(Key-Row, ( member(Row, Rows), Row = Keys-_, nth1(N, Keys, Key) ), Keyed),
+    sort(1, Order, Keyed, Pairs),
+    pairs_values(Pairs, Next),
+    M is N - 1,
+    order_rows_(M, Specs, Next, Sorted).

@@ -1,0 +1,69 @@
+"""Clauses, laid out as `listing/1` and `portray_clause/1` do it."""
+
+from collections import Counter
+
+from relational.kernel import Cell, Struct, deref
+from relational.prolog.database import Predicate
+from relational.prolog.operators import Operators
+from relational.prolog.terms import match, operands, parts, struct
+from relational.prolog.writer import Writer, variable_name
+
+_INDENT = "    "
+
+
+def letters(term: object) -> dict[Cell, str]:
+    """A letter for each variable, or `_` for one that occurs only once."""
+    uses: Counter[Cell] = Counter()
+    stack = [term]
+    while stack:
+        if isinstance(term := deref(stack.pop()), Cell):
+            uses[term] += 1
+        stack += reversed(parts(term)[1])
+    shared = [cell for cell, count in uses.items() if count > 1]
+    return dict.fromkeys(uses, "_") | {it: variable_name(at) for at, it in enumerate(shared)}
+
+
+def clause_text(term: object, operators: Operators) -> str:
+    writer = Writer(operators, comma=", ", names=letters(term))
+    if directive := match(term, ":-", 1):
+        return f":- {_body(writer, directive[0], '   ')}.\n"
+    head, body = match(term, ":-", 2) or (term, "true")
+    if body == "true":
+        return f"{writer.text(head)}.\n"
+    return f"{writer.text(head, 1199)} :-\n{_INDENT}{_body(writer, body, _INDENT)}.\n"
+
+
+def predicate_text(predicate: Predicate, operators: Operators) -> str:
+    name = Writer(operators).text(struct("/", *predicate.key))
+    clauses = (clause_text(it.source, operators) for it in predicate.procedure.clauses())
+    return f":- dynamic {name}.\n\n" * predicate.is_dynamic + "".join(clauses) + "\n"
+
+
+def _body(writer: Writer, body: object, indent: str) -> str:
+    return f",\n{indent}".join(_goal(writer, it, indent) for it in operands(body, ","))
+
+
+def _is_branching(goal: object) -> bool:
+    return isinstance(goal, Struct) and goal.name in (";", "->", "*->") and len(goal.args) == 2
+
+
+def _goal(writer: Writer, goal: object, indent: str) -> str:
+    if negated := match(goal, "\\+", 1):
+        if match(negated[0], ",", 2):
+            return f"\\+ ( {_body(writer, negated[0], indent + ' ' * 5)}\n{indent}   )"
+        return f"\\+ {_goal(writer, negated[0], indent + ' ' * 3)}"
+    if not _is_branching(goal):
+        return writer.text(goal, 999)
+    branches = []
+    while sides := match(goal, ";", 2):
+        branches.append(sides[0])
+        goal = sides[1]
+    texts = (_branch(writer, it, indent) for it in [*branches, goal])
+    return "(   " + f"\n{indent};   ".join(texts) + f"\n{indent})"
+
+
+def _branch(writer: Writer, goal: object, indent: str) -> str:
+    name, args = parts(goal)
+    if name == ";" or not _is_branching(goal):
+        return _body(writer, goal, indent + _INDENT)
+    return f"\n{indent}{name:<4}".join(_body(writer, it, indent + _INDENT) for it in args)

@@ -1,0 +1,214 @@
+"""Tokens to terms, by operator precedence. The stack is explicit, so depth is no limit."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NoReturn
+
+from relational.kernel import NIL, Cell, Struct, make_list
+from relational.prolog.errors import error
+from relational.prolog.operators import Operators
+from relational.prolog.terms import String, compound, struct
+from relational.prolog.tokens import Token, tokens
+
+_CLOSERS = {"(": ")", "arguments": ")", "[": "]", "tail": "]", "{": "}"}
+_NOT_A_TERM = frozenset((")", "]", "}", ",", "|", "end", "eof"))
+TEXT_FORMS: dict[str, Callable[[str], object]] = {
+    "string": String,
+    "atom": str,
+    "chars": lambda text: make_list(list(text)),
+    "codes": lambda text: make_list(list(map(ord, text))),
+}
+
+
+@dataclass
+class Syntax:
+    """What a program may change about how it is read."""
+
+    operators: Operators = field(default_factory=Operators)
+    double_quotes: str = "string"
+
+
+@dataclass(slots=True)
+class _Open:
+    """A bracket or an operator that waits for a term, and the state to go back to after it."""
+
+    kind: str
+    name: object
+    args: list[object]
+    priority: int
+    limit: int
+    inside: str
+
+
+class Reader:
+    """Reads the terms of a text. `variables` and `start` are those of the term last read."""
+
+    def __init__(self, text: str, syntax: Syntax, fresh: Callable[[], Cell], source: str) -> None:
+        self.text = text
+        self.syntax = syntax
+        self.fresh = fresh
+        self.source = source
+        self.variables: dict[str, Cell] = {}
+        self.start = self.end = 0
+        self._tokens = tokens(text)
+        self._next = next(self._tokens)
+        self._line = (0, 1)
+
+    def place(self, position: int | None = None) -> str:
+        """The source and line of the last term, or the source, line and column of a position."""
+        at = self.start if position is None else position
+        known, line = self._line if self._line[0] <= at else (0, 1)
+        self._line = (at, line + self.text.count("\n", known, at))
+        column = "" if position is None else ":" + str(at - self.text.rfind("\n", 0, at))
+        return f"{self.source}:{self._line[1]}{column}"
+
+    def has_more(self) -> bool:
+        return self._next.kind != "eof"
+
+    def read(self) -> object:
+        """The next term, or None at the end. After an error, it goes on past the next full stop."""
+        self.variables, self.start = {}, self._next.start
+        if not self.has_more():
+            return None
+        try:
+            term = self._term()
+            if self._next.kind != "end":
+                self._refuse("a full stop")
+            return term
+        finally:
+            while self._take().kind not in ("end", "eof"):
+                pass
+
+    def whole(self) -> object:
+        """The only term of the text, whose full stop may be left out."""
+        term = self._term()
+        if self._next.kind == "end":
+            self._take()
+        if self.has_more():
+            self._refuse("the end")
+        return term
+
+    def _take(self) -> Token:
+        token, self._next = self._next, next(self._tokens)
+        self.end = token.end
+        return token
+
+    def _fail(self, cause: str) -> NoReturn:
+        token = self._next
+        cause = token.value if token.kind == "error" else cause
+        place = self.place(self.end if token.kind == "eof" else token.start)
+        raise error(struct("syntax_error", cause), message=f"{place}: syntax error: {cause}.")
+
+    def _found(self) -> str:
+        token = self._next
+        special = {"end": "a full stop", "eof": "the end of the text"}
+        return special.get(token.kind) or f"`{self.text[token.start : token.end][:40]}`"
+
+    def _refuse(self, wanted: str) -> NoReturn:
+        token = self._next
+        if token.kind == "atom" and token.value in self.syntax.operators.infix:
+            self._fail(f"the priority of {self._found()} clashes with its left side. Add brackets")
+        advice = ". Put no space between a name and its (" if token.kind == "(" else ""
+        if token.kind == "(" and token.start == self.end:
+            advice = ". Only an atom can have arguments"
+        self._fail(f"expected an operator or {wanted}, but found {self._found()}{advice}")
+
+    def _term(self) -> object:
+        stack: list[_Open] = []
+        infix, postfix = self.syntax.operators.infix, self.syntax.operators.postfix
+        # The highest priority that the term being read may have, and the innermost bracket.
+        limit, inside = 1200, ""
+        term: object = None
+        priority = 0
+        while True:
+            if term is None:
+                term, priority = self._primary(limit, inside), 0
+                if isinstance(term, _Open):
+                    stack.append(term)
+                    if term.kind == "operator":
+                        limit = min(limit, self.syntax.operators.prefix[str(term.name)].right)
+                    else:
+                        limit, inside = 1200, term.kind
+                    term = None
+                continue
+            kind, name = self._next[:2]
+            is_separator = inside in ("[", "tail") or (inside == "arguments" and kind == ",")
+            if kind == "atom" or (kind in (",", "|") and not is_separator):
+                operator = infix.get(name) or postfix.get(name)
+                if operator and operator.priority <= limit and priority <= operator.left:
+                    self._take()
+                    if name in infix and not (name in postfix and self._next.kind in _NOT_A_TERM):
+                        stack.append(
+                            _Open("operator", name, [term], operator.priority, limit, inside)
+                        )
+                        term, limit = None, operator.right
+                    else:
+                        term, priority = Struct(name, [term]), postfix[name].priority
+                    continue
+            if not stack:
+                return term
+            top = stack[-1]
+            top.args.append(term)
+            if top.kind != "operator" and is_separator and kind in (",", "|") and inside != "tail":
+                self._take()
+                top.kind = inside = "tail" if kind == "|" else inside
+                term = None
+                continue
+            stack.pop()
+            term, priority, limit, inside = self._closed(top), top.priority, top.limit, top.inside
+
+    def _closed(self, top: _Open) -> object:
+        if top.kind != "operator":
+            if self._next.kind != _CLOSERS[top.kind]:
+                self._refuse(f"`{_CLOSERS[top.kind]}`")
+            self._take()
+        if top.kind == "(":
+            return top.args[0]
+        if top.kind in ("[", "tail"):
+            end = top.args.pop() if top.kind == "tail" else NIL
+            return make_list(top.args, end)
+        return compound(top.name, top.args)
+
+    def _primary(self, limit: int, inside: str) -> object:
+        """A term with no parts to read, or the opening of one that has."""
+        if self._next.kind in _NOT_A_TERM or self._next.kind == "error":
+            self._fail(f"expected a term, but found {self._found()}")
+        kind, value, _, _ = self._take()
+        match kind:
+            case "variable":
+                if value != "_" and value not in self.variables:
+                    self.variables[value] = self.fresh()
+                return self.variables.get(value) or self.fresh()
+            case "number":
+                return value
+            case "string" | "codes":
+                return TEXT_FORMS[self.syntax.double_quotes if kind == "string" else kind](value)
+            case "(" | "[" | "{":
+                if kind == "(" or self._next.kind != _CLOSERS[kind]:
+                    return _Open(kind, "{}", [], 0, limit, inside)
+                self._take()
+                value = NIL if kind == "[" else "{}"
+        is_touching = self._next.start == self.end
+        if is_touching and self._next.kind == "(":
+            self._take()
+            if self._next.kind != ")":
+                return _Open("arguments", value, [], 0, limit, inside)
+            self._take()
+            return Struct(value, [])
+        if kind != "atom":
+            return value
+        if value == "-" and is_touching and self._next.kind == "number":
+            return -self._take().value
+        operator = self.syntax.operators.prefix.get(value)
+        if operator and self._is_operand_next():
+            return _Open("operator", value, [], min(operator.priority, limit), limit, inside)
+        return value
+
+    def _is_operand_next(self) -> bool:
+        """False if a prefix operator stands here as an atom, as in `f(-)` and `- = X`."""
+        kind, name, _, end = self._next
+        operators = self.syntax.operators
+        if kind == "atom" and name in operators.infix and name not in operators.prefix:
+            following = next(tokens(self.text, end))
+            return following.kind in _NOT_A_TERM or (following.kind, following.start) == ("(", end)
+        return kind not in _NOT_A_TERM

@@ -1,0 +1,216 @@
+"""Running a goal: `call/N`, exceptions, and the limits on time and memory."""
+
+import mmap
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from time import monotonic
+from traceback import walk_tb
+from typing import NamedTuple
+
+from relational.kernel import (
+    DONE,
+    PAUSED,
+    UNLIMITED,
+    Builtin,
+    Cell,
+    Choice,
+    Continuation,
+    CyclicTermError,
+    Instruction,
+    Machine,
+    Search,
+    Test,
+    Unify,
+    chain,
+    rare_collections,
+)
+from relational.logic.control import Clock
+from relational.prolog import arguments
+from relational.prolog.database import Database
+from relational.prolog.errors import HaltError, PrologError, error, resource_error
+from relational.prolog.libraries import CULPRITS
+from relational.prolog.terms import indicator, match, struct
+
+# Seconds between looks at the memory. A look takes some tens of microseconds.
+_MEMORY_INTERVAL = 0.02
+_STATM = Path("/proc/self/statm")
+# The mean size of the objects that a deep recursion holds, as measured beside `_STATM`.
+_BYTES_PER_BLOCK = 64
+
+
+def call(database: Database, machine: Machine, goal: object, *extra: object) -> Instruction:
+    """True if the goal is, with these arguments added."""
+    (name, arity), args = arguments.goal(goal)
+    if arity == 2 and name == ":":
+        return call_in(database, machine, args[0], args[1], *extra)
+    return database.call((name, arity + len(extra)), [*args, *extra])
+
+
+def call_in(
+    database: Database, machine: Machine, module: object, goal: object, *extra: object
+) -> Instruction:
+    """`Module:Goal`. For a module that is not the program's, the libraries come first."""
+    (name, arity), args = arguments.goal(arguments.unqualified(goal))
+    key = (name, arity + len(extra))
+    if arguments.atom(module) not in database.modules and database.libraries.has(key):
+        return database.libraries.instruction(key, [*args, *extra])
+    return database.call(key, [*args, *extra])
+
+
+def later(database: Database, goal: object) -> Instruction:
+    """As `call`, but the goal is looked at only when the instruction runs."""
+    return Builtin(lambda machine: call(database, machine, goal), [])
+
+
+class _Catch(NamedTuple):
+    """A `catch/3` whose goal is running. It is the one slot of a continuation that leaves it."""
+
+    guard: Choice
+    catcher: object
+    recovery: Instruction
+
+
+def _leave(machine: Machine) -> bool:
+    frame = machine.slots[0]
+    assert isinstance(frame, _Catch)
+    if machine.choice is frame.guard:
+        machine.cut(frame.guard.below or frame.guard)
+    return True
+
+
+def fail(machine: Machine) -> bool:
+    return False
+
+
+_LEAVE = Builtin(_leave, [])
+_FAIL = Test(fail, [])
+
+
+def catch(
+    database: Database, machine: Machine, goal: object, catcher: object, recovery: object
+) -> Instruction:
+    machine.save()
+    after = machine.continuation
+    # This choice has nothing to offer. It keeps the state that an exception must return to.
+    guard = Choice(machine.trail, Continuation(_FAIL, [], True, after))
+    machine.push(guard)
+    frame = _Catch(guard, catcher, later(database, recovery))
+    machine.continuation = Continuation(_LEAVE, [frame], True, after)
+    return call(database, machine, goal)
+
+
+def _recover(machine: Machine, problem: Exception) -> bool:
+    """Go back to the innermost `catch/3` that takes the exception, if there is one."""
+    thrown = _as_prolog(problem)
+    if thrown is None:
+        return False
+    _blame(machine, thrown, problem)
+    try:
+        thrown.ball = machine.copy(thrown.ball)
+    except CyclicTermError:
+        thrown = _cyclic()
+    place: Continuation | None = machine.continuation
+    while place is not None:
+        if place.goal is _LEAVE and isinstance(frame := place.slots[0], _Catch):
+            machine.restore(frame.guard.state)
+            machine.cut(frame.guard.below or frame.guard)
+            if machine.trial(frame.catcher, thrown.ball) is not None:
+                goal = chain([Unify(frame.catcher, thrown.ball), frame.recovery])
+                machine.push(Choice(machine.trail, Continuation(goal, [], True, place.parent)))
+                return True
+        place = place.parent
+    # The traceback would keep the whole of a deep recursion alive.
+    raise thrown.with_traceback(None) from None
+
+
+def _cyclic() -> PrologError:
+    message = "a term holds itself, as after X = f(X), and cannot be copied or walked."
+    return error(struct("representation_error", "acyclic_term"), message=message)
+
+
+def _as_prolog(problem: Exception) -> PrologError | None:
+    if isinstance(problem, CyclicTermError):
+        return _cyclic()
+    if isinstance(problem, RecursionError):
+        return resource_error(f"a clause or a goal is nested too deeply: {problem}.")
+    if isinstance(problem, (MemoryError, OverflowError)):
+        return resource_error("there is not enough memory.")
+    if isinstance(problem, PrologError) and not isinstance(problem, HaltError):
+        return problem
+    return None
+
+
+def _blame(machine: Machine, thrown: PrologError, problem: Exception) -> None:
+    """Name in an error's context the builtin that raised it."""
+    context = match((match(thrown.ball, "error", 2) or [None])[-1], "context", 2)
+    if context and isinstance(context[0], Cell):
+        codes = (frame.f_code for frame, _ in walk_tb(problem.__traceback__))
+        culprit = next((CULPRITS[code] for code in codes if code in CULPRITS), None)
+        if culprit and culprit != ("throw", 1):
+            machine.assign(context[0], struct(":", "system", indicator(culprit)))
+
+
+def _memory_in_use() -> int:
+    if _STATM.exists():
+        return int(_STATM.read_bytes().split()[1]) * mmap.PAGESIZE
+    return sys.getallocatedblocks() * _BYTES_PER_BLOCK
+
+
+class _Limits:
+    """Holds a search to its time, and to the memory that the flag `stack_limit` allows it."""
+
+    def __init__(self, database: Database, timeout: float | None) -> None:
+        self.flags = database.flags
+        self.clock = Clock.checked(timeout)
+        self._next_look = monotonic() + _MEMORY_INTERVAL
+        self._start: int | None = None
+        self._last = 0
+
+    def check(self) -> None:
+        self.clock.check()
+        if monotonic() < self._next_look:
+            return
+        used, limit = _memory_in_use(), arguments.integer(self.flags["stack_limit"])
+        self._next_look = monotonic() + _MEMORY_INTERVAL
+        self._start = min(used, self._start or used)
+        # Memory that was freed may not have gone back to the system, so only growth counts.
+        is_growing, self._last = used > self._last, used
+        if is_growing and used - self._start > limit:
+            raise resource_error(
+                f"the query passed its memory limit of {limit / 2**20:,.0f} MB (resource_error). "
+                "Look for a recursion that never ends, or raise the flag stack_limit."
+            )
+
+
+def new_machine(database: Database, timeout: float | None = None) -> Machine:
+    machine = Machine(_Limits(database, timeout).check)
+    machine.iso = True
+    return machine
+
+
+def depth_first(database: Database, machine: Machine, goal: object) -> Search:
+    """The search for a goal's answers in Prolog's order."""
+
+    def begin(machine: Machine) -> Instruction:
+        machine.iso = True
+        return call(database, machine, goal)
+
+    return Search(machine, Builtin(begin, []), fair=False, recover=_recover)
+
+
+def answers(machine: Machine, search: Search) -> Iterator[None]:
+    """Stop at each answer, which is then the machine's state."""
+    start = machine.mark()
+    try:
+        while True:
+            with rare_collections():
+                status = PAUSED
+                while status == PAUSED:
+                    machine.fuel = UNLIMITED
+                    status = search.advance()
+            if status == DONE:
+                return
+            yield
+    finally:
+        machine.restore(start)

@@ -1,0 +1,178 @@
+"""Terms to text, as SWI-Prolog writes them."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+from fractions import Fraction
+from functools import lru_cache
+from math import isfinite
+
+from relational.kernel import Cell, Nil, Pair, Struct, deref, make_list
+from relational.prolog.cycles import untied
+from relational.prolog.operators import Operators
+from relational.prolog.terms import LONG_WALK, NUMBERS, String, match, struct
+from relational.prolog.tokens import ESCAPES, SYMBOLS, is_symbol, is_variable_start
+
+_PLAIN_ATOM = re.compile(rf"[^\W\d]\w*|(?!/\*|\.$)[{SYMBOLS}]+|[!;]|{{}}")
+# Two characters that would be read as part of one token, or as a name and its arguments.
+_FUSED = re.compile(rf"\w\w|[{SYMBOLS}]{{2}}|''|\d'|\"\"")
+_LETTERS = {letter: f"\\{name}" for name, letter in ESCAPES.items()}
+# The limit for an argument, where an operator may stand as an atom without brackets.
+ARGUMENT = 999
+_OPERAND = 0.5
+_REST_OF_LIST = -1
+
+# Text, or a term with the highest priority that it may have. An operand's is `_OPERAND` more.
+_Item = str | tuple[object, float]
+
+
+@lru_cache(maxsize=4096)
+def atom(text: str) -> str:
+    r"""`text` as an atom that reads back.
+
+    >>> print(atom("red"), atom("Pall Mall"), atom("it's\n"))
+    red 'Pall Mall' 'it\'s\n'
+    """
+    is_plain = _PLAIN_ATOM.fullmatch(text) or (len(text) == 1 and is_symbol(text))
+    return text if is_plain and not is_variable_start(text[0]) else in_quotes(text, "'")
+
+
+def in_quotes(text: str, quote: str) -> str:
+    special = _LETTERS | {quote: f"\\{quote}"}
+    spelled = (special.get(c, c if c.isprintable() else f"\\x{ord(c):X}\\") for c in text)
+    return f"{quote}{''.join(spelled)}{quote}"
+
+
+def number(value: int | float | Fraction) -> str:
+    if isinstance(value, Fraction):
+        return f"{number(value.numerator)}r{number(value.denominator)}"
+    if isinstance(value, int):
+        # Unlike `int`, `Decimal` writes any number of digits.
+        return str(value if value.bit_length() < 1000 else Decimal(value))
+    if not isfinite(value):
+        return {"inf": "1.0Inf", "-inf": "-1.0Inf", "nan": "1.5NaN"}[str(value)]
+    if abs(value) < 1e15 and "e" not in (text := str(value)):
+        return text
+    digits, _, exponent = f"{Decimal(str(value)).normalize():e}".partition("e")
+    return f"{digits if '.' in digits else f'{digits}.0'}e{exponent}"
+
+
+def variable_name(position: int) -> str:
+    """A, B, ... Z, A1, B1 and so on."""
+    return f"{chr(ord('A') + position % 26)}{position // 26 or ''}"
+
+
+@dataclass
+class Writer:
+    """The first fields are the options of `write_term/2`.
+
+    `around` gives the text on either side of an infix operator, or None for as little as will do.
+    """
+
+    operators: Operators = field(default_factory=Operators)
+    quoted: bool = True
+    ignore_ops: bool = False
+    numbervars: bool = True
+    comma: str = ","
+    names: Mapping[Cell, str] = field(default_factory=dict)
+    around: Callable[[str], tuple[str, str] | None] = lambda name: None
+    atom: Callable[[str], str] = field(default_factory=lambda: atom)
+
+    def text(self, term: object, limit: int = 1200, is_operand: bool = False) -> str:
+        pieces: list[str] = []
+        stack: list[_Item] = [(term, limit + _OPERAND * is_operand)]
+        last = " "
+        steps = 0
+        while stack:
+            item = stack.pop()
+            if not isinstance(item, str):
+                stack += reversed(self._items(deref(item[0]), item[1]))
+                steps += 1
+                if steps == LONG_WALK and (finite := untied(term))[1]:
+                    values = [struct("=", *it) for it in finite[1].items()]
+                    return self.text(struct("@", finite[0], make_list(values)))
+            elif item:
+                if _FUSED.match(last + item[0]):
+                    pieces.append(" ")
+                pieces.append(item)
+                last = item[-1]
+        return "".join(pieces)
+
+    def _items(self, term: object, limit: float) -> list[_Item]:
+        if isinstance(term, Pair):
+            opening = self.comma if limit == _REST_OF_LIST else "["
+            return [opening, (term.head, ARGUMENT), (term.tail, _REST_OF_LIST)]
+        if limit == _REST_OF_LIST:
+            return ["]"] if isinstance(term, Nil) else ["|", (term, ARGUMENT), "]"]
+        if isinstance(term, Struct):
+            priority, items = self._compound(term)
+            return ["(", *items, ")"] if priority > limit else items
+        text = self._simple(term)
+        return ["(", text, ")"] if limit % 1 and self._is_operator(term) else [text]
+
+    def _is_operator(self, term: object) -> bool:
+        return isinstance(term, str) and term in self.operators
+
+    def _simple(self, term: object) -> str:
+        if isinstance(term, str):
+            return self.atom(term) if self.quoted else term
+        if isinstance(term, Cell):
+            return self.names.get(term) or (
+                f"_G{term.stamp}" if term.stamp >= 0 else f"_S{-term.stamp}"
+            )
+        if isinstance(term, Nil):
+            return "[]"
+        if isinstance(term, String):
+            return in_quotes(term.text, '"') if self.quoted else term.text
+        return number(term) if isinstance(term, NUMBERS) else self._simple(repr(term))
+
+    def _compound(self, term: Struct) -> tuple[int, list[_Item]]:
+        name, args = term.name, term.args
+        if self.numbervars and (numbered := match(term, "$VAR", 1)):
+            if isinstance(numbered[0], int) and numbered[0] >= 0:
+                return 0, [variable_name(numbered[0])]
+            if isinstance(numbered[0], str) and re.fullmatch(r"[A-Z_]\w*", numbered[0]):
+                return 0, [numbered[0]]
+        if isinstance(name, str) and not self.ignore_ops:
+            if len(args) == 2 and (operator := self.operators.infix.get(name)):
+                left, right = operator.left + _OPERAND, operator.right + _OPERAND
+                sign = self._infix(name, args[0], left)
+                return operator.priority, [(args[0], left), sign, (args[1], right)]
+            if len(args) == 1 and name == "{}":
+                return 0, ["{", (args[0], 1200), "}"]
+            if len(args) == 1 and (operator := self.operators.prefix.get(name)):
+                right = operator.right + _OPERAND
+                start = self._start(args[0], right)
+                is_apart = start in ("(", "{") or (name == "-" and start.isdigit())
+                return operator.priority, [self._simple(name) + " " * is_apart, (args[0], right)]
+            if len(args) == 1 and (operator := self.operators.postfix.get(name)):
+                return operator.priority, [(args[0], operator.left + _OPERAND), self._simple(name)]
+        items: list[_Item] = [self._simple(name), "("]
+        for position, arg in enumerate(args):
+            items += [self.comma * bool(position), (arg, ARGUMENT)]
+        return 0, [*items, ")"]
+
+    def _infix(self, name: str, left: object, limit: float) -> str:
+        if name == ",":
+            return self.comma
+        if name == "|":
+            return self.comma.replace(",", "|")
+        sign = self._simple(name)
+        if spaces := self.around(name):
+            return sign.join(spaces)
+        # An operator that needs a space before it gets one after it too.
+        return f" {sign} " if _FUSED.match(self._edge(left, limit, -1) + sign[0]) else sign
+
+    def _start(self, term: object, limit: float) -> str:
+        return self._edge(term, limit, 0)
+
+    def _edge(self, term: object, limit: float, side: int) -> str:
+        """The first or the last character of a term's text."""
+        item: _Item = (term, limit)
+        while not isinstance(item, str):
+            term = deref(item[0])
+            if isinstance(term, Pair):
+                return "[]"[side]
+            item = self._items(term, item[1])[side]
+        return item[side] if item else " "

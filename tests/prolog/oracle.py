@@ -1,0 +1,50 @@
+"""Run the same goals here and in real SWI-Prolog."""
+
+import os
+import re
+import subprocess
+
+from relational.prolog.program import Program
+from relational.prolog.streams import Output
+from relational.prolog.writer import atom
+
+# For each case: what it writes, its first answers, and the error that ends it, less the context.
+DRIVER = r"""
+run_cases :- forall(case(Text), ( run_case(Text), format("~n<end>~n") )).
+
+run_case(Text) :-
+    catch(( atom_to_term(Text, Goal, Names), forall(limit(12, Goal), show(Names)) ), Ball, true),
+    ( var(Ball) -> true ; Ball = error(Formal, _) -> show(Formal) ; show(ball(Ball)) ).
+
+show(Term) :- copy_term_nat(Term, Copy), write(' => '), write_canonical(Copy).
+"""
+
+
+def _cases(output):
+    # Fresh variables have other numbers, and a control character has two spellings.
+    output = re.sub(r"\\u([0-9A-F]{4})", lambda it: f"\\x{int(it[1], 16):X}\\", output)
+    return re.sub(r"\b_G?\d+", "_", output).split("\n<end>\n")[:-1]
+
+
+def both(swipl, folder, goals, program=""):
+    """For each goal, what it gives here and what it gives in SWI-Prolog."""
+    cases = "".join(f"case({atom(goal)}).\n" for goal in goals)
+    path = folder / "cases.pl"
+    path.write_text(f"{DRIVER}{program}\n{cases}", "utf-8")
+    theirs = subprocess.run(
+        [swipl, "-q", "-f", "none", "-g", "run_cases", "-t", "halt", path],
+        cwd=folder,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        env=os.environ | {"LC_ALL": "C.UTF-8"},
+        timeout=120,
+    ).stdout.decode()
+    pieces = []
+    ours = Program(Output(pieces.append), warn=lambda message: None)
+    ours.consult(path)
+    assert len(list(ours.query("run_cases", timeout=120))) == 1
+    return list(zip(goals, _cases("".join(pieces)), _cases(theirs), strict=True))
+
+
+def differences(swipl, folder, goals, program=""):
+    return [it for it in both(swipl, folder, goals, program) if it[1] != it[2]]
