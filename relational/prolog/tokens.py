@@ -9,7 +9,7 @@ from math import inf, nan
 from typing import Any, NamedTuple
 
 SYMBOLS = r"\-#$&*+./:<=>?@^~\\"
-_DIGITS = r"[0-9]+(?:_\s*[0-9]+| [0-9]{3}(?![0-9]))*"
+_DIGITS = r"[0-9]+(?:(?:_\s*|[ ])[0-9]+)*"
 _ESCAPE = r"\\(?:x[0-9a-fA-F]+\\?|[0-7]+\\?|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|[c\n]\s*|.)"
 _QUOTED = "|".join(rf"{q}(?:[^{q}\\]++|{q}{q}|{_ESCAPE})*+{q}" for q in "'\"`")
 _TOKEN = re.compile(

@@ -15,7 +15,7 @@ from relational.prolog.terms import LONG_WALK, NUMBERS, String, match, struct
 from relational.prolog.tokens import ESCAPES, SYMBOLS, is_symbol, is_variable_start
 
 _PLAIN_ATOM = re.compile(rf"[^\W\d]\w*|(?!/\*|\.$)[{SYMBOLS}]+|[!;]|{{}}")
-# Two characters that would be read as part of one token, or as a name and its arguments.
+# Two characters that would be read as part of one token.
 _FUSED = re.compile(rf"\w\w|[{SYMBOLS}]{{2}}|''|\d'|\"\"")
 _LETTERS = {letter: f"\\{name}" for name, letter in ESCAPES.items()}
 # The limit for an argument, where an operator may stand as an atom without brackets.
@@ -63,11 +63,34 @@ def variable_name(position: int) -> str:
     return f"{chr(ord('A') + position % 26)}{position // 26 or ''}"
 
 
+class _Prefix(str):
+    """A prefix operator's text."""
+
+
+class _Infix(str):
+    """An infix operator's text."""
+
+
+class _Bare(str):
+    """A string without its quotes, which is not meant to be read back."""
+
+
+def _must_part(before: str, after: str) -> bool:
+    """True if two pieces would be misread with no space between them."""
+    if isinstance(after, _Bare):
+        return False
+    is_operand = isinstance(before, _Prefix) and before[-1] != " "
+    if is_operand and (after[0] in "({" or (before == "-" and after[0].isdigit())):
+        return True
+    return bool(_FUSED.match(before[-1] + after[0]))
+
+
 @dataclass
 class Writer:
     """The first fields are the options of `write_term/2`.
 
-    `around` gives the text on either side of an infix operator, or None for as little as will do.
+    Given an operator's name and arity, `gap` gives the space that sets it off, if any. `atom`
+    spells the other atoms.
     """
 
     operators: Operators = field(default_factory=Operators)
@@ -76,7 +99,7 @@ class Writer:
     numbervars: bool = True
     comma: str = ","
     names: Mapping[Cell, str] = field(default_factory=dict)
-    around: Callable[[str], tuple[str, str] | None] = lambda name: None
+    gap: Callable[[str, int], str] = lambda name, arity: ""
     atom: Callable[[str], str] = field(default_factory=lambda: atom)
 
     def text(self, term: object, limit: int = 1200, is_operand: bool = False) -> str:
@@ -93,10 +116,11 @@ class Writer:
                     values = [struct("=", *it) for it in finite[1].items()]
                     return self.text(struct("@", finite[0], make_list(values)))
             elif item:
-                if _FUSED.match(last + item[0]):
+                if _must_part(last, item):
+                    # An infix operator that needs a space before it gets one after it too.
                     pieces.append(" ")
-                pieces.append(item)
-                last = item[-1]
+                    item = f"{item} " if isinstance(item, _Infix) else item
+                pieces.append(last := item)
         return "".join(pieces)
 
     def _items(self, term: object, limit: float) -> list[_Item]:
@@ -124,7 +148,7 @@ class Writer:
         if isinstance(term, Nil):
             return "[]"
         if isinstance(term, String):
-            return in_quotes(term.text, '"') if self.quoted else term.text
+            return in_quotes(term.text, '"') if self.quoted else _Bare(term.text)
         return number(term) if isinstance(term, NUMBERS) else self._simple(repr(term))
 
     def _compound(self, term: Struct) -> tuple[int, list[_Item]]:
@@ -134,45 +158,27 @@ class Writer:
                 return 0, [variable_name(numbered[0])]
             if isinstance(numbered[0], str) and re.fullmatch(r"[A-Z_]\w*", numbered[0]):
                 return 0, [numbered[0]]
+        if len(args) == 1 and name == "{}":
+            return 0, ["{", (args[0], 1200), "}"]
         if isinstance(name, str) and not self.ignore_ops:
             if len(args) == 2 and (operator := self.operators.infix.get(name)):
                 left, right = operator.left + _OPERAND, operator.right + _OPERAND
-                sign = self._infix(name, args[0], left)
-                return operator.priority, [(args[0], left), sign, (args[1], right)]
-            if len(args) == 1 and name == "{}":
-                return 0, ["{", (args[0], 1200), "}"]
+                return operator.priority, [(args[0], left), self._infix(name), (args[1], right)]
             if len(args) == 1 and (operator := self.operators.prefix.get(name)):
-                right = operator.right + _OPERAND
-                start = self._start(args[0], right)
-                is_apart = start in ("(", "{") or (name == "-" and start.isdigit())
-                return operator.priority, [self._simple(name) + " " * is_apart, (args[0], right)]
+                sign = self._sign(name) + self.gap(name, 1)
+                return operator.priority, [_Prefix(sign), (args[0], operator.right + _OPERAND)]
             if len(args) == 1 and (operator := self.operators.postfix.get(name)):
-                return operator.priority, [(args[0], operator.left + _OPERAND), self._simple(name)]
+                return operator.priority, [(args[0], operator.left + _OPERAND), self._sign(name)]
         items: list[_Item] = [self._simple(name), "("]
         for position, arg in enumerate(args):
             items += [self.comma * bool(position), (arg, ARGUMENT)]
         return 0, [*items, ")"]
 
-    def _infix(self, name: str, left: object, limit: float) -> str:
-        if name == ",":
-            return self.comma
-        if name == "|":
-            return self.comma.replace(",", "|")
-        sign = self._simple(name)
-        if spaces := self.around(name):
-            return sign.join(spaces)
-        # An operator that needs a space before it gets one after it too.
-        return f" {sign} " if _FUSED.match(self._edge(left, limit, -1) + sign[0]) else sign
+    def _infix(self, name: str) -> str:
+        if name in (",", "|"):
+            return self.comma.replace(",", name)
+        gap = self.gap(name, 2)
+        return f"{gap}{self._sign(name)} " if gap else _Infix(self._sign(name))
 
-    def _start(self, term: object, limit: float) -> str:
-        return self._edge(term, limit, 0)
-
-    def _edge(self, term: object, limit: float, side: int) -> str:
-        """The first or the last character of a term's text."""
-        item: _Item = (term, limit)
-        while not isinstance(item, str):
-            term = deref(item[0])
-            if isinstance(term, Pair):
-                return "[]"[side]
-            item = self._items(term, item[1])[side]
-        return item[side] if item else " "
+    def _sign(self, name: str) -> str:
+        return atom(name) if self.quoted else name

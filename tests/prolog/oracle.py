@@ -16,7 +16,9 @@ run_case(Text) :-
     catch(( atom_to_term(Text, Goal, Names), forall(limit(12, Goal), show(Names)) ), Ball, true),
     ( var(Ball) -> true ; Ball = error(Formal, _) -> show(Formal) ; show(ball(Ball)) ).
 
-show(Term) :- copy_term_nat(Term, Copy), write(' => '), write_canonical(Copy).
+show(Term) :-
+    copy_term_nat(Term, Copy), numbervars(Copy, 0, _),
+    write(' => '), write_term(Copy, [quoted(true), numbervars(true)]).
 """
 
 
