@@ -7,47 +7,27 @@ program only through `atom` and `comment`, so it can never be read as code.
 import re
 import textwrap
 import unicodedata
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
+from functools import partial, reduce
 from itertools import count
-from math import isfinite
-from string import ascii_uppercase
 
+from relational import kernel
 from relational.export.errors import ExportError
 from relational.export.stored import one_line
 from relational.logic import Term
 from relational.logic.reify import is_var
 from relational.logic.terms import Token, variable_for
+from relational.prolog import terms as prolog
+from relational.prolog.operators import CLPFD, Operators
+from relational.prolog.writer import ARGUMENT, Writer, in_quotes, variable_name
 
 _WIDTH = 88
 _INDENT = "    "
 # A space at which a long line may be broken. No atom holds one, since it is unprintable.
 _BREAK = "\x1f"
 
-# Each infix operator's priority, and the highest that its left and right operands may have.
-_INFIX = {
-    ";": (1100, 1099, 1100),
-    ",": (1000, 999, 1000),
-    "#\\/": (740, 740, 719),
-    "#\\": (730, 730, 719),
-    "#/\\": (720, 720, 719),
-    **dict.fromkeys(
-        "= is in ins =:= =\\= < =< > >= #= #\\= #< #=< #> #>=".split(),  # noqa: SIM905
-        (700, 699, 699),
-    ),
-    **dict.fromkeys(("+", "-", "\\/"), (500, 500, 499)),
-    "..": (450, 449, 449),
-    **dict.fromkeys(("*", "/", "mod", "div"), (400, 400, 399)),
-    "^": (200, 0, 0),
-}
-_PREFIX = {"\\+": (900, 700), "#\\": (710, 699), "-": (500, 0)}
-# In quotes, these are plain atoms.
-_OPERATOR_WORDS = re.compile(
-    "as|discontiguous|div|divmod|dynamic|in|in_set|initialization|ins|is|meta_predicate|mod"
-    "|module_transparent|multifile|public|rdiv|rem|table|tdiv|thread_initialization|thread_local"
-    "|tnot|volatile|xor"
-)
+_OPERATORS = Operators(CLPFD)
 
 
 @dataclass(frozen=True)
@@ -81,18 +61,12 @@ def named(name: str, identity: Hashable = None) -> Term:
 
 
 def atom(text: str) -> str:
-    r"""`text` as an atom.
-
-    >>> print(atom("red"), atom("Pall Mall"), atom("it's\n"))
-    red 'Pall Mall' 'it\'s\n'
-    """
-    if re.fullmatch("[a-z][A-Za-z0-9_]*", text) and not _OPERATOR_WORDS.fullmatch(text):
+    """`text` as an atom. Any but a plain word is quoted, so no locale or operator can change it."""
+    if re.fullmatch("[a-z][A-Za-z0-9_]*", text) and text not in _OPERATORS:
         return text
     if re.search("[\ud800-\udfff]", text):
         raise ExportError(f"{text!a} is not valid Unicode, so Prolog cannot hold it.")
-    special = {"\\": "\\\\", "'": "\\'", "\n": "\\n", "\t": "\\t"}
-    spelled = (special.get(c, c if c.isprintable() else f"\\x{ord(c):x}\\") for c in text)
-    return f"'{''.join(spelled)}'"
+    return in_quotes(text, "'")
 
 
 def comment(text: str, indent: str = "") -> str:
@@ -121,11 +95,11 @@ def subterms(term: Term) -> Iterator[Term]:
     stack = [term]
     while stack:
         yield (term := stack.pop())
-        stack += reversed(term.args if isinstance(term, Struct) else _items(term))
+        stack += reversed(_parts(term))
 
 
-def _items(term: Term) -> list[Term]:
-    return term if isinstance(term, list) else []
+def _parts(term: Term) -> Sequence[Term]:
+    return term.args if isinstance(term, Struct) else term if isinstance(term, list) else ()
 
 
 # Where a variable stands: for each disjunction around it, which branch.
@@ -140,7 +114,7 @@ def _occurrences(term: Term, branches: _Branches, ids: Iterator[int]) -> Iterato
         for index, branch in enumerate(term.args):
             yield from _occurrences(branch, branches | {disjunction: index}, ids)
     else:
-        for part in term.args if isinstance(term, Struct) else _items(term):
+        for part in _parts(term):
             yield from _occurrences(part, branches, ids)
 
 
@@ -159,7 +133,7 @@ def _names(terms: list[Term]) -> Iterator[str]:
     ]
     shared = [token for (token, _), it in zip(occurrences, is_shared, strict=True) if it]
     hints = {token: _hint(token) for token in shared}
-    letters = (f"{letter}{n or ''}" for n in count() for letter in ascii_uppercase)
+    letters = map(variable_name, count())
     names: dict[Token, str] = {}
     taken = set()
     for token in sorted(hints, key=lambda token: not hints[token]):
@@ -207,46 +181,37 @@ class _Writer:
                 return "(   " + f"\n{indent};   ".join(texts) + f"\n{indent})"
             case Struct("settled", (Struct(",", goals),)):
                 return f"settled((\n{inner}{self.goals(goals, inner)}\n{indent}))"
-        return _wrapped(self.term(goal, 999), indent)
+        return _wrapped(self.term(goal), indent)
 
-    def term(self, term: Term, limit: int = 999) -> str:
-        priority = 0
-        match term:
-            case str():
-                return atom(term)
-            case list():
-                return f"[{self._arguments(term)}]"
-            case int() | float() | Fraction():
-                # A sign that follows an operator would run into it.
-                priority, text = 500 * (term < 0), _number(term)
-            case Struct("[|]", (*items, tail)):
-                return f"[{self._arguments(items)}|{self.term(tail)}]"
-            case Struct(name, (operand,)) if name in _PREFIX:
-                priority, highest = _PREFIX[name]
-                text = f"{name} {self.term(operand, highest)}"
-            case Struct(name, (first, *others)) if others and name in _INFIX:
-                priority, left, right = _INFIX[name]
-                sign = {",": f",{_BREAK}", "..": "..", "^": "^"}.get(name, f"{_BREAK}{name} ")
-                operands = [self.term(first, left), *(self.term(it, right) for it in others)]
-                text = sign.join(operands)
-            case Struct(name, args):
-                return f"{atom(name)}({self._arguments(args)})" if args else atom(name)
-            case _:
-                return next(self.names)
-        return f"({text})" if priority > limit else text
+    def term(self, term: Term) -> str:
+        names: dict[kernel.Cell, str] = {}
+        writer = Writer(
+            _OPERATORS, numbervars=False, comma=f",{_BREAK}", names=names, gap=_gap, atom=atom
+        )
+        return writer.text(self._plain(term, names), ARGUMENT)
 
-    def _arguments(self, terms: Iterable[Term]) -> str:
-        return f",{_BREAK}".join(map(self.term, terms))
+    def _plain(self, term: Term, names: dict[kernel.Cell, str]) -> object:
+        """The kernel's term, with a named cell for each occurrence of a variable."""
+        if is_var(term):
+            names[cell := kernel.Cell(0)] = next(self.names)
+            return cell
+        if not isinstance(term, (list, Struct)):
+            return term
+        args = [self._plain(it, names) for it in _parts(term)]
+        if isinstance(term, list):
+            return kernel.make_list(args)
+        if term.name == "[|]":
+            return kernel.make_list(args[:-1], args[-1])
+        operator = _OPERATORS.infix.get(term.name)
+        if not (operator and args[2:]):
+            return kernel.Struct(term.name, args) if args else term.name
+        if operator.type == "xfy":
+            return prolog.joined(term.name, args)
+        return reduce(partial(prolog.struct, term.name), args)
 
 
-def _number(number: int | float | Fraction) -> str:
-    if isinstance(number, Fraction):
-        return f"{number.numerator}r{number.denominator}"
-    if isinstance(number, int):
-        return str(number)
-    if not isfinite(number):
-        return {"inf": "1.0Inf", "-inf": "-1.0Inf", "nan": "1.5NaN"}[repr(number)]
-    return re.sub(r"^(-?\d)e", r"\1.0e", repr(number))
+def _gap(operator: str, arity: int) -> str:
+    return "" if operator in ("..", "^") else _BREAK if arity == 2 else " "
 
 
 def _wrapped(text: str, indent: str) -> str:
