@@ -14,11 +14,15 @@ from relational.kernel import (
     Clause,
     Cut,
     Instruction,
+    Pair,
     Procedure,
     Struct,
     cells,
     compile_clause,
     deref,
+    is_fixed,
+    make_list,
+    spine,
 )
 from relational.prolog import arguments
 from relational.prolog.errors import PrologError, type_error
@@ -92,11 +96,33 @@ def compile_skeleton(keys: tuple[Key, ...], scope: Scope) -> Procedure:
     return procedure
 
 
-def compile_rule(head: list[Any], body: object, scope: Scope) -> Clause:
-    if body == "true":
+def compile_rule(head: list[Any], body: object, scope: Scope, unshare: bool = False) -> Clause:
+    """With `unshare`, each call gets structures of its own, which `setarg/3` may then change."""
+    if body == "true" and not unshare:
         return compile_clause(head, [], iso=True)
     barrier = Cell(0)
-    return _clause(head, list(_goals(body, barrier, scope)), barrier, scope)
+    goals = list(_goals(body, barrier, scope))
+    if unshare:
+        equations: list[object] = []
+        head = [_unshared(it, equations) for it in head]
+        goals = [_unshared(it, equations) for it in goals]
+        goals = equations + goals
+    return _clause(head, goals, barrier, scope)
+
+
+def _unshared(term: object, equations: list[object]) -> object:
+    """The term with a variable in each structure, since the kernel shares those that have none."""
+    term = deref(term)
+    if isinstance(term, Pair):
+        items, end = spine(term)
+        return make_list([_unshared(it, equations) for it in items], end)
+    if not isinstance(term, Struct) or not term.args:
+        return term
+    args = [_unshared(it, equations) for it in term.args]
+    if all(map(is_fixed, args)):
+        equations.append(struct("=", cell := Cell(0), args[0]))
+        args[0] = cell
+    return Struct(term.name, args)
 
 
 def with_calls(body: object) -> object:

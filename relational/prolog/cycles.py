@@ -4,8 +4,11 @@ from relational.kernel import Cell, Compound, deref, is_fixed
 from relational.prolog.terms import compound, parts
 
 
-def untied(term: object) -> tuple[object, dict[Cell, object]]:
-    """A finite term, with a new variable for each part that holds itself, and their values."""
+def untied(term: object, shares: bool = True) -> tuple[object, dict[Cell, object]]:
+    """A finite term, with a new variable for each part that holds itself, and their values.
+
+    It is a copy, which `shares` with the term the parts that are known to hold no variable.
+    """
     knots: dict[Compound, Cell] = {}
     values: dict[Cell, object] = {}
     copies: dict[Compound, object] = {}
@@ -14,7 +17,7 @@ def untied(term: object) -> tuple[object, dict[Cell, object]]:
     while stack:
         term, has_parts = stack.pop()
         term = deref(term)
-        if not isinstance(term, Compound) or is_fixed(term):
+        if not isinstance(term, Compound) or (shares and is_fixed(term)):
             done.append(term)
         elif has_parts:
             name, args = parts(term)

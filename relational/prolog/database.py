@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from difflib import get_close_matches
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from relational.kernel import (
@@ -44,6 +45,7 @@ _PROTECTED = compiler.CONNECTIVES | frozenset(
         """
     )
 )
+_MUTATORS = (("setarg", 3), ("nb_setarg", 3))
 # A program that makes up goals may meet any number of skeletons. Few need more than this many.
 _MAX_SKELETONS = 1000
 
@@ -59,6 +61,7 @@ class Predicate:
         self.key = key
         self.entry = self.procedure = Procedure(key[0] or "''", key[1], suspends=True)
         self.mentioned = mentioned
+        self.file: Path | None = None
         self.is_defined = self.is_dynamic = self.is_multifile = False
         # Whether a body starts with an equation, which the procedure's indexes take as its head's.
         self.has_equations = False
@@ -125,8 +128,9 @@ class Libraries:
             procedure.add(clause)
 
 
-def compiled(source: Struct, scope: compiler.Scope) -> Clause:
-    clause = compiler.compile_rule(parts(source.args[0])[1], source.args[1], scope)
+def compiled(source: Struct, scope: compiler.Scope, unshare: bool = False) -> Clause:
+    head, body = parts(source.args[0])[1], source.args[1]
+    clause = compiler.compile_rule(head, body, scope, unshare)
     clause.source = source
     return clause
 
@@ -158,6 +162,7 @@ class Database:
             "bounded": "false",
             "dialect": "swi",
             "double_quotes": "string",
+            "iso": "false",
             "max_integer": 2**63 - 1,
             "min_integer": -(2**63),
             "occurs_check": "false",
@@ -169,6 +174,7 @@ class Database:
         self.modules = {"user"}
         self.place = ""
         self._inlined: set[Key] = set()
+        self._mutates = False
         self._skeletons: dict[tuple[Key, ...], Procedure] = {}
 
     def evaluate(self, expression: object) -> Any:
@@ -269,7 +275,10 @@ class Database:
             source = make_struct(":-", [head, compiler.with_calls(body)])
             first = next((it for it in operands(body, ",") if it != "true"), "true")
             predicate.has_equations |= bool(match(first, "=", 2))
-        predicate.procedure.add(compiled(source, self), at_end)
+        predicate.procedure.add(compiled(source, self, self._mutates), at_end)
+        if not self._mutates and not self._inlined.isdisjoint(_MUTATORS):
+            self._mutates = True
+            self.recompile()
 
     def recompile(self) -> None:
         """Compile each rule again, since a name in it may have changed its meaning."""
@@ -277,7 +286,7 @@ class Database:
         self._skeletons.clear()
         for predicate in [it for it in self.predicates.values() if it.is_defined]:
             clauses = predicate.procedure.clauses()
-            if any(it.source.args[1] != "true" for it in clauses):
+            if self._mutates or any(it.source.args[1] != "true" for it in clauses):
                 predicate.clear()
                 for clause in clauses:
                     self.add(predicate, clause.source)

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-from relational.kernel import NIL, Cell, Nil, Pair, Struct, deref
+from relational.kernel import NIL, Cell, CyclicTermError, Nil, Pair, Struct, deref
 from relational.prolog.cycles import is_cyclic
 from relational.prolog.errors import (
     evaluation_error,
@@ -199,7 +199,7 @@ def evaluate(expression: object, functions: dict[Key, Callable[..., Any]] = FUNC
             stack += term.args
             if len(stack) > LONG_WALK and not has_no_cycle:
                 if is_cyclic(expression):
-                    raise type_error("expression", expression)
+                    raise CyclicTermError
                 has_no_cycle = True
         elif isinstance(term, str):
             stack.append((term, 0))

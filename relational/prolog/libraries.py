@@ -7,7 +7,6 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
 from pathlib import Path
-from types import CodeType
 from typing import Any, TypeVar
 
 from relational.kernel import Builtin, Cell, Instruction, Machine, Outcome, Test
@@ -23,7 +22,8 @@ Maker = Callable[[Any, list[Any]], Instruction]
 
 FOLDER = Path(__file__).with_name("library")
 # Which builtin a frame of a traceback belongs to, so that errors can name it at no cost to calls.
-CULPRITS: dict[CodeType, Key | None] = {}
+# The key is the names of its module and its function, which a compiled one's frame has too.
+CULPRITS: dict[tuple[str, str], Key | None] = {}
 
 
 class Library:
@@ -57,8 +57,9 @@ class Library:
 
         keys = list(keys_in(indicators))
         self.makers |= dict.fromkeys(keys, make)
-        if code := getattr(function, "__code__", None):
-            CULPRITS[code] = None if code in CULPRITS else keys[0]
+        if name := getattr(function, "__name__", None):
+            place = (function.__module__.rpartition(".")[2], name)
+            CULPRITS[place] = None if place in CULPRITS else keys[0]
         return function
 
     def clauses(self, key: Key) -> list[object]:
@@ -118,5 +119,5 @@ def one_of(machine: Machine, term: object, values: Iterable[Any]) -> Outcome:
 # What every program has. The modules of `builtins` fill it in.
 core = Library(
     *("control.pl", "lists.pl", "apply.pl", "solutions.pl", "ordsets.pl"),
-    *("assoc.pl", "random.pl", "error.pl"),
+    *("assoc.pl", "heaps.pl", "terms.pl", "random.pl", "error.pl"),
 )

@@ -46,7 +46,6 @@ class Loader:
         self.database = database
         self.path = path
         self.loaded = loaded
-        self._seen: set[Predicate] = set()
         self._goals: list[tuple[str, object]] = []
         # For each `:- if` that is open: whether its branch is taken, and whether any has been.
         self._conditions: list[tuple[bool, bool]] = []
@@ -54,6 +53,9 @@ class Loader:
 
     def load(self, text: str | None = None) -> None:
         outer = self.database.place
+        for predicate in self.database.predicates.values():
+            if predicate.file == self.path:
+                predicate.clear()
         try:
             self._read(self.path, text)
             for predicate in self._committing:
@@ -138,9 +140,12 @@ class Loader:
         if self.database.is_protected(key):
             raise PrologError(term, f"{shown_key(key)} is built in, so this clause is left out.")
         predicate = self.database.define(key)
-        if predicate not in self._seen and not (predicate.is_dynamic or predicate.is_multifile):
+        is_shared = predicate.is_dynamic or predicate.is_multifile
+        if predicate.file not in (None, self.path) and not is_shared:
+            cause = f"{shown_key(key)} replaces the one in {predicate.file}."
+            self.database.warn(f"{self.database.place}: warning: {cause}")
             predicate.clear()
-        self._seen.add(predicate)
+        predicate.file = self.path
         self.database.add(predicate, source)
         if committed:
             self._committing[predicate] = None

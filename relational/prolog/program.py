@@ -49,9 +49,9 @@ class Query:
         self.database = database
         self.machine = machine
         reader = Reader(text.removeprefix("?-"), database.syntax, machine.fresh, "query")
-        search = running.depth_first(database, machine, reader.whole())
+        self.search = running.depth_first(database, machine, reader.whole())
         self.variables = reader.variables
-        self._answers = running.answers(machine, search)
+        self._answers = running.answers(machine, self.search)
 
     def __iter__(self) -> "Query":
         return self

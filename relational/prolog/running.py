@@ -33,7 +33,7 @@ from relational.prolog.libraries import CULPRITS
 from relational.prolog.terms import indicator, match, struct
 
 # Seconds between looks at the memory. A look takes some tens of microseconds.
-_MEMORY_INTERVAL = 0.02
+LOOK_INTERVAL = 0.02
 _STATM = Path("/proc/self/statm")
 # The mean size of the objects that a deep recursion holds, as measured beside `_STATM`.
 _BYTES_PER_BLOCK = 64
@@ -146,7 +146,8 @@ def _blame(machine: Machine, thrown: PrologError, problem: Exception) -> None:
     context = match((match(thrown.ball, "error", 2) or [None])[-1], "context", 2)
     if context and isinstance(context[0], Cell):
         codes = (frame.f_code for frame, _ in walk_tb(problem.__traceback__))
-        culprit = next((CULPRITS[code] for code in codes if code in CULPRITS), None)
+        places = ((Path(code.co_filename).stem, code.co_name) for code in codes)
+        culprit = next((CULPRITS[place] for place in places if place in CULPRITS), None)
         if culprit and culprit != ("throw", 1):
             machine.assign(context[0], struct(":", "system", indicator(culprit)))
 
@@ -163,7 +164,7 @@ class _Limits:
     def __init__(self, database: Database, timeout: float | None) -> None:
         self.flags = database.flags
         self.clock = Clock.checked(timeout)
-        self._next_look = monotonic() + _MEMORY_INTERVAL
+        self._next_look = monotonic() + LOOK_INTERVAL
         self._start: int | None = None
         self._last = 0
 
@@ -172,7 +173,7 @@ class _Limits:
         if monotonic() < self._next_look:
             return
         used, limit = _memory_in_use(), arguments.integer(self.flags["stack_limit"])
-        self._next_look = monotonic() + _MEMORY_INTERVAL
+        self._next_look = monotonic() + LOOK_INTERVAL
         self._start = min(used, self._start or used)
         # Memory that was freed may not have gone back to the system, so only growth counts.
         is_growing, self._last = used > self._last, used

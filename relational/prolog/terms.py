@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any, Final, TypeAlias
 
-from relational.kernel import Cell, Nil, Pair, Struct, deref
+from relational.kernel.terms import Cell, Nil, Pair, Struct, deref
 
 # A predicate's name and arity.
 Key: TypeAlias = tuple[str, int]

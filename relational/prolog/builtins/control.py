@@ -91,6 +91,15 @@ def flag(database: Database, machine: Machine, key: object, old: object, new: ob
     return True
 
 
+@core.test("sleep/1", stateful=True)
+def sleep(database: Database, machine: Machine, seconds: object) -> bool:
+    end = time.monotonic() + database.evaluate(seconds)
+    while (left := end - time.monotonic()) > 0:
+        time.sleep(min(left, running.LOOK_INTERVAL))
+        machine.poll()
+    return True
+
+
 @core.test("get_time/1")
 def get_time(machine: Machine, now: object) -> bool:
     return machine.unify(now, time.time())

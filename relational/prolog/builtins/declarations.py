@@ -14,10 +14,12 @@ from relational.prolog.terms import match, operands, struct
 
 # The libraries whose predicates, as far as we have them, are there without being asked for.
 _AUTOLOADED = """aggregate apply apply_macros assoc backcomp between ctypes debug dif error gensym
-    listing lists main occurs ordsets pairs random readutil solution_sequences sort statistics
+    heaps listing lists main occurs ordsets pairs random readutil solution_sequences sort statistics
     strings system tabling terms when yall"""
 _FLAG_VALUES = {
     "double_quotes": TEXT_FORMS,
+    "iso": ("false",),
+    **dict.fromkeys(["float_overflow", "float_undefined", "float_zero_div"], ("error",)),
     "occurs_check": ("false", "true"),
     "prefer_rationals": ("false", "true"),
     "unknown": ("error", "fail"),
@@ -42,8 +44,13 @@ def dynamic(database: Database, machine: Machine, term: object) -> bool:
     return True
 
 
-@core.test("discontiguous/1 multifile/1", stateful=True)
+@core.test("discontiguous/1", stateful=True)
 def discontiguous(database: Database, machine: Machine, term: object) -> bool:
+    return all(database.define(arguments.predicate_key(each)) for each in listed(term))
+
+
+@core.test("multifile/1", stateful=True)
+def multifile(database: Database, machine: Machine, term: object) -> bool:
     for each in listed(term):
         database.define(arguments.predicate_key(each)).is_multifile = True
     return True

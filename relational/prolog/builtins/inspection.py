@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 
 from relational.kernel import (
     NIL,
@@ -15,53 +16,46 @@ from relational.kernel import (
     Unify,
     cells,
     deref,
+    is_fixed,
     make_list,
     spine,
     substitute,
     variant,
 )
 from relational.prolog import arguments, running
-from relational.prolog.builtins.numbers import variables
-from relational.prolog.cycles import is_cyclic
+from relational.prolog.builtins import structure
+from relational.prolog.cycles import is_cyclic, untied
 from relational.prolog.database import Database
-from relational.prolog.errors import domain_error, type_error
-from relational.prolog.libraries import attempts, core
+from relational.prolog.errors import domain_error, error, shown, type_error
+from relational.prolog.libraries import core
 from relational.prolog.residuals import copy_with_goals
-from relational.prolog.terms import NUMBERS, String, compare, compound, joined, parts, struct
+from relational.prolog.terms import String, compare, compound, joined, parts, struct
 
 core.makers["=", 2] = lambda database, args: Unify(*args)
 
 
-def _is_a(types: type | tuple[type, ...]) -> Callable[[Machine, object], bool]:
-    return lambda machine, term: isinstance(deref(term), types)
+core.test("functor/3", stateful=True)(structure.functor)
+core.builtin("\\=/2", stateful=True)(structure.does_not_unify)
+core.builtin("arg/3")(structure.arg)
 
-
-def _is_not_a(types: type | tuple[type, ...]) -> Callable[[Machine, object], bool]:
-    return lambda machine, term: not isinstance(deref(term), types)
-
-
-def _is_ordered(*orders: int) -> Callable[[Machine, object, object], bool]:
-    return lambda machine, a, b: compare(a, b) in orders
-
-
-for _indicator, _test in {
-    "var/1": _is_a(Cell),
-    "nonvar/1": _is_not_a(Cell),
-    "atom/1": _is_a(str),
-    "number/1": _is_a(NUMBERS),
-    "integer/1": _is_a(int),
-    "float/1": _is_a(float),
-    "rational/1": _is_a((int, Fraction)),
-    "string/1": _is_a(String),
-    "atomic/1": _is_not_a((Cell, Compound)),
-    "compound/1": _is_a(Compound),
-    "callable/1": _is_a((str, Compound)),
-    "==/2": _is_ordered(0),
-    "\\==/2": _is_ordered(-1, 1),
-    "@</2": _is_ordered(-1),
-    "@>/2": _is_ordered(1),
-    "@=</2": _is_ordered(-1, 0),
-    "@>=/2": _is_ordered(0, 1),
+_TESTS: dict[str, Callable[..., bool]] = {
+    "var/1": structure.var,
+    "nonvar/1": structure.nonvar,
+    "atom/1": structure.atom,
+    "number/1": structure.number,
+    "integer/1": structure.integer,
+    "atomic/1": structure.atomic,
+    "compound/1": structure.is_compound,
+    "float/1": lambda machine, term: isinstance(deref(term), float),
+    "rational/1": lambda machine, term: isinstance(deref(term), (int, Fraction)),
+    "string/1": lambda machine, term: isinstance(deref(term), String),
+    "callable/1": lambda machine, term: isinstance(deref(term), (str, Compound)),
+    "==/2": structure.same,
+    "\\==/2": structure.not_same,
+    "@</2": structure.before,
+    "@>/2": structure.after,
+    "@=</2": structure.not_after,
+    "@>=/2": structure.not_before,
     "ground/1": lambda machine, term: not cells(term, machine.trail),
     "cyclic_term/1": lambda machine, term: is_cyclic(term),
     "acyclic_term/1": lambda machine, term: not is_cyclic(term),
@@ -70,8 +64,9 @@ for _indicator, _test in {
     "\\=@=/2": lambda machine, a, b: variant_key(a) != variant_key(b),
     "term_variables/2": lambda machine, term, out: machine.unify(out, make_list(cells(term))),
     "copy_term_nat/2": lambda machine, term, out: machine.unify(out, machine.copy(term)),
-}.items():
-    core.test(_indicator)(_test)  # type: ignore[type-var]
+}
+for _indicator, _test in _TESTS.items():
+    core.test(_indicator)(_test)
 
 
 @core.test("is_list/1")
@@ -80,14 +75,6 @@ def is_list(machine: Machine, term: object) -> bool:
         return isinstance(spine(term)[1], Nil)
     except CyclicTermError:
         return False
-
-
-@core.builtin("\\=/2", stateful=True)
-def does_not_unify(database: Database, machine: Machine, a: object, b: object) -> Outcome:
-    bindings = machine.trial(a, b)
-    if bindings and any(cell.attributes for cell, _ in bindings):
-        return database.call(("\\+", 1), [struct("=", a, b)])
-    return bindings is None
 
 
 @core.test("compare/3")
@@ -119,44 +106,6 @@ def subsumes_term(machine: Machine, general: object, specific: object) -> bool:
     return holds and len(images) == len(own) and all(isinstance(it, Cell) for it in images)
 
 
-def _built(name: object, args: list[object]) -> object:
-    name = deref(name)
-    if isinstance(name, (Cell, Compound)):
-        raise type_error("atomic", name)
-    if args and not isinstance(name, (str, Nil)):
-        raise type_error("atom", name)
-    return compound(name, args) if args else name
-
-
-def _compound_parts(term: object) -> tuple[object, list[object]]:
-    if not isinstance(deref(term), Compound):
-        raise type_error("compound", term)
-    return parts(term)
-
-
-@core.test("functor/3", stateful=True)
-def functor(
-    database: Database, machine: Machine, term: object, name: object, arity: object
-) -> bool:
-    if arguments.is_unbound(term):
-        args = variables(database, machine, arguments.natural(arity))
-        return machine.unify(term, _built(name, args))
-    found, args = parts(term)
-    return machine.unify(name, found) and machine.unify(arity, len(args))
-
-
-@core.builtin("arg/3")
-def arg(machine: Machine, index: object, term: object, value: object) -> Outcome:
-    args = _compound_parts(term)[1]
-
-    def attempt(position: int) -> bool:
-        return machine.unify(value, args[position - 1]) and machine.unify(index, position)
-
-    if arguments.is_unbound(index):
-        return attempts(machine, attempt, range(1, len(args) + 1))
-    return 0 < (position := arguments.integer(index)) <= len(args) and attempt(position)
-
-
 @core.test("=../2")
 def univ(machine: Machine, term: object, items: object) -> bool:
     if not arguments.is_unbound(term):
@@ -164,18 +113,20 @@ def univ(machine: Machine, term: object, items: object) -> bool:
         return machine.unify(items, make_list([name, *args]))
     if not (found := arguments.items(items)):
         raise domain_error("non_empty_list", NIL)
-    return machine.unify(term, _built(found[0], found[1:]))
+    return machine.unify(term, structure.built(found[0], found[1:]))
 
 
 @core.test("compound_name_arguments/3")
 def compound_name_arguments(machine: Machine, term: object, name: object, args: object) -> bool:
     if arguments.is_unbound(term):
         return machine.unify(term, compound(arguments.atom(name), arguments.items(args)))
-    found, items = _compound_parts(term)
+    if not isinstance(deref(term), Compound):
+        raise type_error("compound", term)
+    found, items = parts(term)
     return machine.unify(name, found) and machine.unify(args, make_list(items))
 
 
-@core.builtin("copy_term/2 duplicate_term/2", stateful=True)
+@core.builtin("copy_term/2", stateful=True)
 def copy_term(database: Database, machine: Machine, term: object, out: object) -> Outcome:
     if not machine.has_constraints():
         return machine.unify(out, machine.copy(term))
@@ -196,3 +147,34 @@ def numbervars(machine: Machine, term: object, start: object = 0, end: object = 
     for number, cell in enumerate(unbound, first):
         machine.bind(cell, Struct("$VAR", [number]))
     return end is None or machine.unify(end, first + len(unbound))
+
+
+@core.test("duplicate_term/2")
+def duplicate_term(machine: Machine, term: object, out: object) -> bool:
+    return machine.unify(out, untied(machine.copy(term), shares=False)[0])
+
+
+def _set_argument(
+    is_undone: bool, machine: Machine, index: object, term: object, value: object
+) -> bool:
+    position, term = arguments.natural(index) - 1, deref(term)
+    if not isinstance(term, Struct):
+        raise type_error("compound", term)
+    if is_fixed(term):
+        message = f"setarg/3 cannot change {shown(term)}, which is shared. Use duplicate_term/2."
+        raise error(struct("permission_error", "modify", "shared_term", term), message=message)
+    if not 0 <= position < len(term.args):
+        return False
+    term.visit = None
+    if is_undone:
+        # A cell older than any choice holds the argument, so that its change is trailed.
+        holder = Cell(-1)
+        holder.value, term.args[position] = term.args[position], holder
+        machine.assign(holder, deref(value))
+    else:
+        term.args[position] = untied(machine.copy(value), shares=False)[0]
+    return True
+
+
+core.test("setarg/3")(partial(_set_argument, True))
+core.test("nb_setarg/3")(partial(_set_argument, False))

@@ -21,8 +21,9 @@ from relational.kernel import (
     spine,
 )
 from relational.prolog.arguments import integer, is_unbound, natural
+from relational.prolog.builtins.structure import variables
 from relational.prolog.database import Database
-from relational.prolog.errors import instantiation_error, resource_error, type_error
+from relational.prolog.errors import instantiation_error, type_error
 from relational.prolog.evaluation import generator
 from relational.prolog.libraries import attempts, core, one_of
 from relational.prolog.terms import match
@@ -36,8 +37,6 @@ COMPARISONS = {
     "=:=": ("==", operator.eq),
     "=\\=": ("!=", operator.ne),
 }
-# About what a variable and its place in a list or a structure take.
-_BYTES_PER_VARIABLE = 160
 
 
 @core.test("is/2", stateful=True)
@@ -84,13 +83,6 @@ def between(machine: Machine, low: object, high: object, number: object) -> Outc
     if not is_unbound(number):
         return first <= integer(number) <= last
     return one_of(machine, number, count(first) if is_endless else range(first, int(last) + 1))
-
-
-def variables(database: Database, machine: Machine, number: int) -> list[object]:
-    """So many new variables, unless they would pass the memory limit."""
-    if number * _BYTES_PER_VARIABLE > integer(database.flags["stack_limit"]):
-        raise resource_error(f"{number:,} variables would pass the memory limit (resource_error).")
-    return [machine.fresh() for _ in range(number)]
 
 
 @core.builtin("length/2", stateful=True)

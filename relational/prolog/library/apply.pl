@@ -15,9 +15,17 @@ foldl(_, [], [], V, V).
 foldl(G, [A|As], [B|Bs], V0, V) :- call(G, A, B, V0, V1), foldl(G, As, Bs, V1, V).
 foldl(_, [], [], [], V, V).
 foldl(G, [A|As], [B|Bs], [C|Cs], V0, V) :- call(G, A, B, C, V0, V1), foldl(G, As, Bs, Cs, V1, V).
+foldl(_, [], [], [], [], V, V).
+foldl(G, [A|As], [B|Bs], [C|Cs], [D|Ds], V0, V) :-
+    call(G, A, B, C, D, V0, V1),
+    foldl(G, As, Bs, Cs, Ds, V1, V).
+
+checklist(G, As) :- maplist(G, As).
 
 scanl(_, [], V, [V]).
 scanl(G, [A|As], V0, [V0|Vs]) :- call(G, A, V0, V1), scanl(G, As, V1, Vs).
+scanl(_, [], [], V, [V]).
+scanl(G, [A|As], [B|Bs], V0, [V0|Vs]) :- call(G, A, B, V0, V1), scanl(G, As, Bs, V1, Vs).
 
 include(Test, Xs, In) :- partition(Test, Xs, In, _).
 

@@ -67,6 +67,14 @@ writef_([C|Cs], Args) :-
     ;   put_char(C), writef_(Cs, Args)
     ).
 
+write_ln(Term) :- writeln(Term).
+
+prompt(Old, _) :- Old = '|: '.
+
+skip(Char) :-
+    get_char(C),
+    ( ( C == end_of_file ; C == Char ; char_code(C, Char) ) -> true ; skip(Char) ).
+
 get(Code) :- get_code(C), ( between(0, 32, C) -> get(Code) ; Code = C ).
 
 gensym(Base, Atom) :-
@@ -83,21 +91,24 @@ normalize_space(Sink, Text) :-
     atomic_list_concat(Words, ' ', Atom),
     format(Sink, "~w", [Atom]).
 
+atomic_concat(A, B, Atom) :- atomic_list_concat([A, B], Atom).
+
+concat(A, B, Atom) :- atom_concat(A, B, Atom).
+
+is_alpha(Char) :- code_type(Char, alpha).
+is_alnum(Char) :- code_type(Char, alnum).
+is_digit(Char) :- code_type(Char, digit).
+is_lower(Char) :- code_type(Char, lower).
+is_upper(Char) :- code_type(Char, upper).
+is_space(Char) :- code_type(Char, space).
+is_punct(Char) :- code_type(Char, punct).
+
 atomics_to_string(Items, String) :- atomics_to_string(Items, '', String).
 atomics_to_string(Items, Separator, String) :-
     atomic_list_concat(Items, Separator, Atom),
     atom_string(Atom, String).
 
 read_term_from_atom(Atom, Term, _) :- term_to_atom(Term, Atom).
-
-compound_name_arity(Term, Name, Arity) :-
-    (   var(Term)
-    ->  length(Args, Arity), compound_name_arguments(Term, Name, Args)
-    ;   compound_name_arguments(Term, Name, Args), length(Args, Arity)
-    ).
-
-sub_term(Term, Term).
-sub_term(Part, Term) :- compound(Term), arg(_, Term, Arg), sub_term(Part, Arg).
 
 rational(Number, Top, Bottom) :-
     rational(Number),
@@ -109,3 +120,25 @@ abs(X, Y) :- Y is abs(X).
 truncate(X, Y) :- Y is truncate(X).
 
 divmod(A, B, Quotient, Remainder) :- Quotient is A div B, Remainder is A mod B.
+
+get_flag(Key, Value) :- flag(Key, Value, Value).
+
+set_flag(Key, Value) :- flag(Key, _, Value).
+
+recorda(Key, Term) :- recorda(Key, Term, _).
+recorda(Key, Term, Ref) :- new_record_(Key, Term, Ref, Fact), asserta(Fact).
+
+recordz(Key, Term) :- recordz(Key, Term, _).
+recordz(Key, Term, Ref) :- new_record_(Key, Term, Ref, Fact), assertz(Fact).
+
+new_record_(Key, Term, Ref, '$record'(Name, Arity, Term, Ref)) :-
+    functor(Key, Name, Arity),
+    gensym('<record>', Ref).
+
+recorded(Key, Term) :- recorded(Key, Term, _).
+recorded(Key, Term, Ref) :-
+    ( var(Key) -> true ; functor(Key, Name, Arity) ),
+    clause('$record'(Name, Arity, Term, Ref), true),
+    functor(Key, Name, Arity).
+
+erase(Ref) :- must_be(atom, Ref), retract('$record'(_, _, _, Ref)), !.

@@ -1,0 +1,122 @@
+"""Type tests, comparison, `functor/3` and `arg/3`. Inner loops call them, so they are compiled.
+
+`inspection` gives them their names in Prolog.
+"""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any, Final
+
+from relational.kernel.machine import Machine
+from relational.kernel.terms import Cell, Compound, Nil, Struct, deref
+from relational.prolog import arguments
+from relational.prolog.errors import resource_error, type_error
+from relational.prolog.libraries import attempts
+from relational.prolog.terms import NUMBERS, compare, compound, parts
+
+# About what a variable and its place in a list or a structure take.
+_BYTES_PER_VARIABLE: Final = 160
+
+
+def var(machine: Machine, term: object) -> bool:
+    return isinstance(deref(term), Cell)
+
+
+def nonvar(machine: Machine, term: object) -> bool:
+    return not isinstance(deref(term), Cell)
+
+
+def atom(machine: Machine, term: object) -> bool:
+    return isinstance(deref(term), str)
+
+
+def integer(machine: Machine, term: object) -> bool:
+    return isinstance(deref(term), int)
+
+
+def number(machine: Machine, term: object) -> bool:
+    term = deref(term)
+    return not isinstance(term, (Cell, Compound, str)) and isinstance(term, NUMBERS)
+
+
+def atomic(machine: Machine, term: object) -> bool:
+    return not isinstance(deref(term), (Cell, Compound))
+
+
+def is_compound(machine: Machine, term: object) -> bool:
+    return isinstance(deref(term), Compound)
+
+
+def same(machine: Machine, a: object, b: object) -> bool:
+    return compare(a, b) == 0
+
+
+def not_same(machine: Machine, a: object, b: object) -> bool:
+    return compare(a, b) != 0
+
+
+def before(machine: Machine, a: object, b: object) -> bool:
+    return compare(a, b) < 0
+
+
+def after(machine: Machine, a: object, b: object) -> bool:
+    return compare(a, b) > 0
+
+
+def not_before(machine: Machine, a: object, b: object) -> bool:
+    return compare(a, b) >= 0
+
+
+def not_after(machine: Machine, a: object, b: object) -> bool:
+    return compare(a, b) <= 0
+
+
+def does_not_unify(database: Any, machine: Machine, a: object, b: object) -> object:
+    a, b = deref(a), deref(b)
+    if not (isinstance(a, (Cell, Compound)) or isinstance(b, (Cell, Compound))):
+        return not machine.same_atom(a, b)
+    if machine.has_constraints():  # Those that wake may refuse.
+        return database.call(("\\+", 1), [Struct("=", [a, b])])
+    return machine.trial(a, b) is None
+
+
+def variables(database: Any, machine: Machine, count: int) -> list[object]:
+    """So many new variables, unless they would pass the memory limit."""
+    if count * _BYTES_PER_VARIABLE > database.flags["stack_limit"]:
+        raise resource_error(f"{count:,} variables would pass the memory limit (resource_error).")
+    return [machine.fresh() for _ in range(count)]
+
+
+def built(name: object, args: list[object]) -> object:
+    name = deref(name)
+    if isinstance(name, (Cell, Compound)):
+        raise type_error("atomic", name)
+    if args and not isinstance(name, (str, Nil)):
+        raise type_error("atom", name)
+    return compound(name, args) if args else name
+
+
+def functor(database: Any, machine: Machine, term: object, name: object, arity: object) -> bool:
+    term, arity = deref(term), deref(arity)
+    if isinstance(term, Cell):
+        count = arity if isinstance(arity, int) and arity >= 0 else arguments.natural(arity)
+        return machine.unify(term, built(name, variables(database, machine, count)))
+    found, args = parts(term)
+    return machine.unify(name, found) and machine.unify(arity, len(args))
+
+
+def arg(machine: Machine, index: object, term: object, value: object) -> object:
+    index, term = deref(index), deref(term)
+    if not isinstance(term, Compound):
+        raise type_error("compound", term)
+    args = term.args if isinstance(term, Struct) else parts(term)[1]
+    if isinstance(index, int):
+        return 0 < index <= len(args) and machine.unify(value, args[index - 1])
+    if not isinstance(index, Cell):
+        raise type_error("integer", index)
+    return attempts(machine, partial(_is_at, machine, index, value), enumerate(args, 1))
+
+
+def _is_at(machine: Machine, index: object, value: object, found: tuple[int, object]) -> bool:
+    return machine.unify(value, found[1]) and machine.unify(index, found[0])

@@ -1,0 +1,63 @@
+% library(dcg/basics): grammar rules over codes.
+
+eos([], []).
+
+eol --> ( "\n" ; "\r\n" ; eos ), !.
+
+remainder(Rest, Rest, []).
+
+string([]) --> [].
+string([C|Cs]) --> [C], string(Cs).
+
+string_without(Ends, Codes) --> { string_codes(Ends, Stops) }, until_(Stops, Codes).
+
+until_(Stops, [C|Cs]) --> [C], { \+ memberchk(C, Stops) }, !, until_(Stops, Cs).
+until_(_, []) --> [].
+
+typed_(Type, C) --> [C], { nonvar(C), code_type(C, Type) }.
+
+% As many as there are.
+all_typed_(Type, [C|Cs]) --> typed_(Type, C), !, all_typed_(Type, Cs).
+all_typed_(_, []) --> [].
+
+white --> typed_(white, _).
+
+whites --> all_typed_(white, _).
+
+blank --> typed_(space, _).
+
+blanks --> all_typed_(space, _).
+
+blanks_to_nl --> eol, !.
+blanks_to_nl --> blank, blanks_to_nl.
+
+nonblank(C) --> typed_(graph, C).
+
+nonblanks(Cs) --> all_typed_(graph, Cs).
+
+digit(C) --> [C], { code_type(C, digit) }.
+
+digits(Cs) --> all_typed_(digit, Cs).
+
+xdigit(Weight) --> typed_(xdigit(Weight), _).
+
+alpha_to_lower(Lower) --> [C], { code_type(C, alpha), code_type(C, to_upper(Lower)) }.
+
+atom(Atom, Codes, Rest) :- nonvar(Atom), format(codes(Codes, Rest), "~w", [Atom]).
+
+integer(N) --> { integer(N) }, !, atom(N).
+integer(N) --> signed_(Codes), { number_codes(N, Codes) }.
+
+float(X) --> { float(X) }, !, atom(X).
+float(X) --> number(X), { float(X) }.
+
+number(N) --> { nonvar(N) }, !, atom(N).
+number(N) -->
+    signed_(Whole),
+    ( ".", digits([D|Ds]) -> { Fraction = [0'., D|Ds] } ; { Fraction = [] } ),
+    ( ( "e" ; "E" ), signed_(Power) -> { Exponent = [0'e|Power] } ; { Exponent = [] } ),
+    { append([Whole, Fraction, Exponent], Codes), number_codes(N, Codes) }.
+
+signed_([Sign, D|Ds]) -->
+    ( [Sign], { memberchk(Sign, `+-`) } -> [] ; { Sign = 0'+ } ),
+    digits([D|Ds]).

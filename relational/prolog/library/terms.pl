@@ -1,0 +1,35 @@
+% library(terms) and library(occurs)
+
+compound_name_arity(Term, Name, Arity) :-
+    (   var(Term)
+    ->  length(Args, Arity), compound_name_arguments(Term, Name, Args)
+    ;   compound_name_arguments(Term, Name, Args), length(Args, Arity)
+    ).
+
+sub_term(Term, Term).
+sub_term(Part, Term) :- compound(Term), arg(_, Term, Arg), sub_term(Part, Arg).
+
+sub_var(Part, Term) :- sub_term(Sub, Term), Sub == Part.
+
+contains_term(Part, Term) :- sub_term(Part, Term), !.
+
+contains_var(Part, Term) :- sub_var(Part, Term), !.
+
+free_of_term(Part, Term) :- \+ sub_term(Part, Term).
+
+free_of_var(Part, Term) :- \+ sub_var(Part, Term).
+
+occurrences_of_term(Part, Term, Count) :- aggregate_all(count, occurs:sub_term(Part, Term), Count).
+
+occurrences_of_var(Part, Term, Count) :- aggregate_all(count, occurs:sub_var(Part, Term), Count).
+
+variant(A, B) :- A =@= B.
+
+subsumes_chk(General, Specific) :- subsumes_term(General, Specific).
+
+term_variables(Term, Variables, Tail) :- term_variables(Term, Own), append(Own, Tail, Variables).
+
+mapargs(Goal, Term, Mapped) :-
+    compound_name_arguments(Term, Name, Args),
+    maplist(Goal, Args, Results),
+    compound_name_arguments(Mapped, Name, Results).

@@ -1,0 +1,204 @@
+"""Consulting files, and querying them from Python."""
+
+import re
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+import relational
+from relational import PrologError, TimeLimitError
+from relational.prolog.answers import Structure, Variable
+from tests.prolog.oracle import differences
+
+ROOT = Path(__file__).parents[2]
+
+
+def values(program, goal):
+    return [answer["X"] for answer in program.query(goal)]
+
+
+def test_answers_are_python_values(load):
+    (answer,) = load("").query('X = f(a, "s", [1, 2.5, []], 1r3, Y, [a|_Z]), _Hidden = 1.')
+    tail = Structure("[|]", ("a", Variable("_A")))
+    parts = ("a", "s", [1, 2.5, []], Fraction(1, 3), Variable("Y"), tail)
+    assert answer == {"X": Structure("f", parts), "Y": Variable("Y")}
+
+
+def test_queries_are_lazy_and_independent(load):
+    program = load("nat(0). nat(N) :- nat(M), N is M + 1.")
+    first, second = program.query("nat(X)"), program.query("nat(X)")
+    assert [next(it)["X"] for it in (first, first, second, first, second)] == [0, 1, 0, 2, 1]
+
+
+def test_the_database_lasts_between_queries_but_not_between_programs(load):
+    program, other = load(":- dynamic seen/1."), load(":- dynamic seen/1.")
+    assert list(program.query("assertz(seen(1))")) == [{}]
+    assert (values(program, "seen(X)"), values(other, "seen(X)")) == ([1], [])
+
+
+def test_a_programs_predicates_hide_the_librarys_from_it_alone(load):
+    program = load("""
+        early(X) :- between(1, 2, X).
+        :- early(_), append([], [], _).
+        between(_, _, mine).
+        append(_, _, mine).
+        forall(_, mine).
+        member_(_, _, _) :- fail.
+    """)
+    assert values(program, "early(X) ; append(a, b, X) ; forall(a, X)") == ["mine"] * 3
+    assert values(program, "append([[a], [b]], X) ; lists:append([], c, X)") == [["a", "b"], "c"]
+    assert values(program, "member(X, [1])") == [1]
+    with pytest.raises(PrologError, match="unknown procedure select_/4"):
+        values(program, "select_([], a, X, _)")
+
+
+PROGRAM = r"""
+:- module(mine, [greeting//1, op(700, xfx, likes)]).
+:- use_module(library(lists), [append/3]).
+:- dynamic fact/1, other/2.
+:- discontiguous size/2.
+:- initialization(assertz(fact(last))).
+:- assertz(fact(first)).
+ann likes "strings".
+:- set_prolog_flag(double_quotes, codes).
+ann likes "codes".
+:- set_prolog_flag(double_quotes, chars).
+ann likes "chars".
+:- set_prolog_flag(double_quotes, string).
+greeting(Name) --> [hello], name(Name), ( "!" -> [] ; { true } ), \+ [more].
+name(world) --> [world], !.
+name(Name) --> call(word, Name).
+word(Word, [Word|Rest], Rest).
+peek(X), [X] --> [X].
+:- if(fail).
+branch(if).
+:- elif(true).
+:- if(fail). branch(inner). :- else. branch(elif). :- endif.
+:- else.
+branch(else).
+:- endif.
+size([], Size) => Size = 0.
+size([_|Xs], Size), is_list(Xs) => size(Xs, Rest), Size is Rest + 1.
+term_expansion(twice(X), [made(X), made(X)]).
+twice(a).
+"""
+
+
+def test_directives_grammars_and_expansion(swipl, tmp_path):
+    program = re.sub(r":- module.*", ":- op(700, xfx, likes).", PROGRAM)
+    goals = [
+        *("fact(X)", "other(_, _)", "X likes Y", "branch(X)", "made(X)", "size([a, b], N)"),
+        *("phrase(greeting(N), [hello, world, 0'!])", "phrase(greeting(N), [hello, X], R)"),
+        *("phrase(greeting(N), [hello, a, more], _)", "phrase(peek(X), [a, b], R)"),
+        "catch(size(_, _), error(existence_error(Kind, _), _), true)",
+    ]
+    assert differences(swipl, tmp_path, goals, program) == []
+
+
+def test_a_module_header_brings_its_operators(load):
+    assert values(load(PROGRAM), "mine:(ann likes X), !") == ["strings"]
+
+
+def test_neighbouring_files_are_loaded_once(load, tmp_path):
+    (tmp_path / "a.pl").write_text(":- ensure_loaded(mine). a(1).")
+    (tmp_path / "b.pl").write_text("b(2).")
+    program = load("b(1). :- [a]. :- consult('a.pl'). :- include(b). b(3).")
+    assert values(program, "a(X) ; b(X)") == [1, 1, 2, 3]
+    program.consult(tmp_path / "mine.pl", "b(4).")
+    assert values(program, "a(X) ; b(X)") == [1, 4]
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("\n:- frobnicate(1).", r"mine.pl:2: warning: unknown procedure frobnicate/1"),
+        (":- fail.", "mine.pl:1: warning: the directive failed: fail"),
+        (":- use_module(library(chr)).", r"library\(chr\) is not supported"),
+        (":- [absent].", "absent.pl: cannot be read"),
+        ("length([], 0).", "length/2 is built in"),
+        ("p :- 1.", "expected callable"),
+        (":- set_prolog_flag(iso, true).", "expected iso"),
+        (":- initialization(halt).", "loading stopped"),
+    ],
+)
+def test_loading_goes_on_after_a_warning(load, text, warning):
+    with pytest.warns(UserWarning, match=warning):
+        assert values(load(f"{text}\nok(1)."), "ok(X)") == [1]
+
+
+def test_each_syntax_error_has_its_place(load):
+    with pytest.raises(PrologError) as error:
+        load("ok.\np(a b).\nok.\n  q :- 'never closed.\n")
+    places = re.findall(r"mine.pl:(\d+):(\d+): syntax error", str(error.value))
+    assert places == [("2", "5"), ("4", "8")]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"\xef\xbb\xbfp('\xc3\xa9').",
+        b"% \xe9\r\np(\r\n'\xc3\xa9').\r\n",
+        b"#!/bin/swipl\np(\xc3\xa9).%",
+    ],
+)
+def test_files_as_people_save_them(tmp_path, data):
+    (tmp_path / "saved.pl").write_bytes(data)
+    assert values(relational.consult(tmp_path / "saved.pl"), "p(X)") == ["é"]
+
+
+@pytest.mark.parametrize("encoding", ["latin-1", "utf-16"])
+def test_another_encoding_is_named_as_the_cause(tmp_path, encoding):
+    (tmp_path / "saved.pl").write_text("p('é').", encoding)
+    with pytest.raises(PrologError, match=r"saved.pl:1:\d: .*not UTF-8"):
+        relational.consult(tmp_path / "saved.pl")
+
+
+@pytest.mark.parametrize(
+    ("goal", "message"),
+    [
+        ("p", r"mine.pl:2: unknown procedure parnet/2.*Did you mean parent/2\?"),
+        ("parent(a)", r"unknown procedure parent/1.*Did you mean parent/2\?"),
+        ("open(f, read, _)", "unknown procedure open/3"),
+        ("atom_length(_, _)", "atom_length/2: arguments are not sufficiently instantiated"),
+        ("throw(ball)", "unhandled exception: ball"),
+        ("X = f(X), assertz(q(X))", "holds itself"),
+        ("X = X + 1, _ is X", "holds itself"),
+        ("_ is 2 ** (2 ** 40)", "at most"),
+        ("length(_, 1000000000)", "memory limit"),
+        ("catch(halt(4), _, true)", r"halt\(4\)"),
+        ("parent(", "query:1:8: syntax error"),
+    ],
+)
+def test_errors_name_their_cause(load, goal, message):
+    with pytest.raises(PrologError, match=message):
+        list(load("parent(a, b).\np :- parnet(_, _).").query(goal))
+
+
+def test_an_endless_recursion_meets_the_memory_limit(load):
+    program = load(":- set_prolog_flag(stack_limit, 8_000_000). up(N) :- M is N * 2, up(M), up(N).")
+    with pytest.raises(PrologError, match="memory limit of 8 MB"):
+        list(program.query("up(1)"))
+    assert values(program, "catch(up(1), error(resource_error(_), _), X = caught)") == ["caught"]
+
+
+def test_no_catch_holds_off_the_time_limit(load):
+    with pytest.raises(TimeLimitError):
+        list(load("").query("repeat, catch((repeat, fail), _, true), fail", timeout=0.05))
+
+
+def test_deep_recursion_and_deep_terms(load):
+    program = load("peano(0, z) :- !. peano(N, s(P)) :- M is N - 1, peano(M, P), true, P = P.")
+    goal = """peano(5000, P), copy_term(P, Q), P == Q, assertz(big(P)), big(Q), term_to_atom(P, A),
+        numlist(1, 5000, L), foldl([N, E, E + N]>>true, L, 0, Sum), X is Sum"""
+    (answer,) = program.answers(goal)
+    assert answer.values()["X"] == 12_502_500
+    assert answer.json().count('"s"') == 10_000
+    assert str(answer).count("s(") == 15_000
+
+
+@pytest.mark.parametrize(
+    "file", sorted(ROOT.glob("benchmarks/prolog/*.pl")), ids=lambda it: it.stem
+)
+def test_the_benchmarks_agree_with_swipl(swipl, tmp_path, file):
+    assert differences(swipl, tmp_path, ["once(result(X))"], file.read_text()) == []
