@@ -116,3 +116,14 @@ class Cut(Instruction):
 
     def __init__(self, barrier: object) -> None:
         super().__init__([barrier])
+
+
+class Await(Instruction):
+    """Stop until another search has been run, which `search` does without recursion."""
+
+    __slots__ = ("is_over", "search")
+
+    def __init__(self, search: object) -> None:
+        super().__init__([])
+        self.search = search
+        self.is_over = False

@@ -11,14 +11,15 @@ from typing import Any, Final, cast
 
 from relational.kernel.clauses import Call, Clause, candidate
 from relational.kernel.index import Link
-from relational.kernel.instructions import Builtin, Cut, Instruction, Test, apply
+from relational.kernel.instructions import Await, Builtin, Cut, Instruction, Test, apply
 from relational.kernel.patterns import Slots, build, match
-from relational.kernel.store import Store
-from relational.kernel.terms import Cell, Trail
+from relational.kernel.store import Constraint, Store
+from relational.kernel.terms import Cell, Trail, register
 
 ANSWER: Final = 0
 DONE: Final = 1
 PAUSED: Final = 2
+AWAITING: Final = 3
 
 UNLIMITED: Final = 2**60
 # `poll` is called once in this many steps. That is every few microseconds, and costs about 2%.
@@ -112,6 +113,9 @@ class Machine(Store):
 
     `poll` is called often, and may raise. It must be an uncompiled function, since Python sees
     Ctrl-C and lets other threads run only in those. `owner` is kept for whoever made the machine.
+
+    While `interrupt` holds a function, that is given each call of a relation that suspends, and
+    its outcome takes the call's place.
     """
 
     def __init__(self, poll: Callable[[], object] = _no_poll, owner: Any = None) -> None:
@@ -124,6 +128,9 @@ class Machine(Store):
         self.choice = BOTTOM
         self.low = UNLIMITED
         self.fuel = UNLIMITED
+        self.interrupt = register()
+        self.awaited: Await | None = None
+        self.on_failure: Callable[[Machine, Constraint], object] | None = None
         self.steps = 0
         self.calls = 0
         self.branches = 0
@@ -156,14 +163,20 @@ class Machine(Store):
                 continue
             if isinstance(goal, Call) and goal.procedure.suspends:
                 if self.fuel <= 0:
-                    self.save()
-                    self.push(Choice(self.trail, self.continuation))
-                    return PAUSED
+                    return self._stop(PAUSED)
                 self.fuel -= 1
+            elif isinstance(goal, Await) and not goal.is_over:
+                self.awaited = goal
+                return self._stop(AWAITING)
             self.tick()
             self.goal = goal.next
             if not self._step(goal, self.slots):
                 return DONE
+
+    def _stop(self, status: int) -> int:
+        self.save()
+        self.push(Choice(self.trail, self.continuation))
+        return status
 
     def _step(self, goal: Instruction, slots: Slots) -> bool:
         if isinstance(goal, Call):
@@ -173,6 +186,9 @@ class Machine(Store):
             for position, arg in enumerate(goal.args):
                 args[position] = build(arg, slots, self)
             if procedure.is_named:
+                if procedure.suspends and self.interrupt.value is not None:
+                    handler: Any = self.interrupt.value
+                    return self.follow(handler(self, Call(procedure, args[: procedure.arity])))
                 self.calls += 1
             self.save()
             return self.resolve(
@@ -183,7 +199,7 @@ class Machine(Store):
         if isinstance(goal, Cut):
             self.cut(cast(Choice, build(goal.args[0], slots, self)))
             return True
-        return cast(Test, goal).holds(self, slots)
+        return not isinstance(goal, Test) or goal.holds(self, slots)
 
     def tick(self) -> None:
         """Count a step."""
@@ -292,6 +308,8 @@ class Machine(Store):
                     if isinstance(outcome, Instruction):
                         later.append((outcome, constraint.iso))
                     elif not outcome:
+                        if self.on_failure is not None:
+                            self.on_failure(self, constraint)
                         return False
         self.iso = iso
         while later:

@@ -7,7 +7,17 @@ Machine, matching builds nothing unless it meets an unbound cell.
 from __future__ import annotations
 
 from relational.kernel.store import Store, same_name
-from relational.kernel.terms import Cell, Compound, Nil, Opaque, Pair, Struct, deref, is_opaque
+from relational.kernel.terms import (
+    Cell,
+    Compound,
+    Nil,
+    Opaque,
+    Pair,
+    Provisional,
+    Struct,
+    deref,
+    is_opaque,
+)
 
 Slots = list[object]
 
@@ -148,7 +158,7 @@ def _clash_on_top(pattern: object, term: object) -> bool:
         return not is_opaque(term)
     if isinstance(pattern, Nil) or isinstance(term, Nil):
         return type(pattern) is not type(term)
-    return not same_name(pattern, term)
+    return not (same_name(term, pattern) if type(term) is Provisional else same_name(pattern, term))
 
 
 def _name_clashes(name: object, term: object) -> bool:

@@ -13,12 +13,13 @@ from __future__ import annotations
 import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Final
+from typing import Final, cast
 
 from relational.kernel.clauses import Call, Clause, Procedure
-from relational.kernel.instructions import Instruction, Test
+from relational.kernel.instructions import Await, Builtin, Instruction, Test
 from relational.kernel.machine import (
     ANSWER,
+    AWAITING,
     BOTTOM,
     DONE,
     NO_SLOTS,
@@ -28,13 +29,15 @@ from relational.kernel.machine import (
     Continuation,
     Machine,
 )
+from relational.kernel.terms import Trail
 
-# The calls in the first round of interleaving. Each round is an eighth longer than the last, so
-# that going to and from a deep branch costs little, and no answer waits long for its round.
-_FIRST_ROUND: Final = 2
-# A long turn has this many times the calls of a round, which bounds how far we can fall behind
-# plain interleaving. The aim is at most 10 times its calls.
-_LONG_TURN: Final = 5
+# A long turn has up to this many times the calls of a round of interleaving. That bounds how far we
+# can fall behind plain interleaving, where the aim is at most 10 times its calls.
+_LONGEST: Final = 6.0
+# It is this short at first, and whenever the last one seemed lost in an infinite branch: when it
+# finished fewer branches than `_PROGRESS`. Both were tuned on benchmarks/engine.py.
+_SHORTEST: Final = 0.25
+_PROGRESS: Final = 3
 # Moving the trail by this many changes takes about as long as a call. A turn gets a call for each
 # such stretch, or two deep branches that take turns would need quadratic time.
 _CHANGES_PER_CALL: Final = 16
@@ -82,6 +85,29 @@ class _Fork(_Node):
         self.balance = 1
 
 
+class _Schedule:
+    """Rounds of interleaving and long turns, by turns. Nested searches share one.
+
+    Each round is an eighth longer than the last, so that going to and from a deep branch costs
+    little, and no answer waits long for its round.
+    """
+
+    def __init__(self) -> None:
+        self.is_long = False
+        # The calls left in this round or turn, and the branches that it has finished.
+        self.left = self.round = 8
+        self.finished = 0
+        self.ratio = _SHORTEST
+
+    def switch(self, is_alone: bool) -> None:
+        if self.is_long:
+            self.ratio = min(2 * self.ratio, _LONGEST) if self.finished >= _PROGRESS else _SHORTEST
+            self.round += 1 + self.round // 8
+        self.is_long = is_alone or not self.is_long
+        self.left = 1 + int(self.round * self.ratio) if self.is_long else self.round
+        self.finished = 0
+
+
 class Search:
     """The answers of `goal`, from the machine's present state. A builtin may run one of its own.
 
@@ -99,16 +125,21 @@ class Search:
         self.machine = machine
         self.is_fair = fair
         self.recover = recover
+        self.origin = machine.mark()
         start = Continuation(goal, NO_SLOTS, machine.iso, BOTTOM.continuation)
         # The leaf that has the turn, the choices that it has made in it, and the calls it has left.
-        self._stack = Choice(machine.mark(), start)
+        self._stack = Choice(self.origin, start)
         self._leaf = _Leaf(self._stack)
-        self._turn = _FIRST_ROUND * _LONG_TURN if fair else UNLIMITED
-        self._root: _Node | None = self._leaf
-        self._round = _FIRST_ROUND
-        # The calls left in this round of interleaving. In a long turn there are none.
-        self._interleaving = 0
+        self._turn = 1 if fair else UNLIMITED
         self._spent = 0
+        self._is_long = False
+        self._root: _Node | None = self._leaf
+        self._schedule = _Schedule()
+        self._leads = True
+        self._fuel = 0
+        self._is_paused = False
+        self._awaits = False
+        self._answer: Trail | None = None
 
     def advance(self) -> int:
         """Run to an ANSWER, which is then the machine's state; or until DONE; or PAUSED.
@@ -118,30 +149,69 @@ class Search:
         machine = self.machine
         goal, slots, continuation = machine.goal, machine.slots, machine.continuation
         choice, low, iso = machine.choice, machine.low, machine.iso
-        fuel = max(machine.fuel, 1)
+        self._fuel = max(machine.fuel, 1)
+        # Each search that awaits another, with its instruction and the fuel that it handed on.
+        callers: list[tuple[Search, Await, int]] = []
+        search = self
         try:
-            while self._root is not None:
-                if fuel <= 0:
-                    return PAUSED
-                machine.mark()
-                machine.choice = self._stack
-                machine.fuel = given = min(fuel, self._turn)
-                status = self._run()
-                used = given if status == PAUSED else given - machine.fuel
-                fuel -= used
-                self._stack = machine.choice
-                if self.is_fair:
-                    self._turn -= used
-                    self._spent += used
-                if status == ANSWER:
-                    return ANSWER
-                if status == DONE or self._turn <= 0:
-                    self._next_turn()
-            return DONE
+            while True:
+                status = search._resume()
+                if status == AWAITING:
+                    waiting = cast(Await, machine.awaited)
+                    child = cast(Search, waiting.search)
+                    # Going down through the callers costs time too.
+                    given = max(1 + len(callers) // 4, min(search._fuel, search._turn))
+                    callers.append((search, waiting, given))
+                    child._take_over(search, given)
+                    search = child
+                    continue
+                if not callers:
+                    return status
+                caller, waiting, given = callers.pop()
+                waiting.is_over = status != PAUSED
+                search._answer = machine.mark() if status == ANSWER else None
+                caller._use(given - search._fuel)
+                caller._is_paused = search._fuel < given
+                caller._awaits = status == PAUSED
+                search = caller
         finally:
             machine.mark()
             machine.goal, machine.slots, machine.continuation = goal, slots, continuation
-            machine.choice, machine.low, machine.iso, machine.fuel = choice, low, iso, fuel
+            machine.choice, machine.low, machine.iso, machine.fuel = choice, low, iso, self._fuel
+
+    def _take_over(self, caller: Search, fuel: int) -> None:
+        self._fuel = fuel
+        if caller.is_fair:
+            self._schedule, self._leads = caller._schedule, False
+            if self._is_long != self._schedule.is_long:
+                self._turn, self._is_paused = 0, True
+
+    def _resume(self) -> int:
+        machine = self.machine
+        while True:
+            if self._stack is BOTTOM or (self._is_paused and self._turn <= 0):
+                self._next_turn()
+            if self._root is None:
+                return DONE
+            if self._is_paused and self._fuel <= 0:
+                return PAUSED
+            machine.mark()
+            machine.choice = self._stack
+            machine.fuel = given = max(0, min(self._fuel, self._turn))
+            status = self._run()
+            self._stack = machine.choice
+            self._use(max(given, 1) if status == PAUSED else given - machine.fuel)
+            # A turn ends only at a call, so finite choices keep their order.
+            self._is_paused, self._awaits = status == PAUSED, False
+            if status == ANSWER or status == AWAITING:  # noqa: SIM109
+                return status
+
+    def _use(self, calls: int) -> None:
+        self._fuel -= calls
+        if self.is_fair:
+            self._turn -= calls
+            self._spent += calls
+            self._schedule.left -= calls if self._leads else 0
 
     def _run(self) -> int:
         while True:
@@ -151,39 +221,50 @@ class Search:
                 if self.recover is None or not self.recover(self.machine, error):
                     raise
 
+    def next(self, then: Callable[[Machine, bool], object]) -> Instruction:
+        """Instructions with which a builtin has this search advanced, however deep it is nested.
+
+        They go on with the outcome of `then(machine, found)`, in the state of the answer that was
+        found, or else in that of the search's origin.
+        """
+        waiting = Await(self)
+        waiting.next = Builtin(_deliver, [self, then])
+        return waiting
+
+    @property
+    def is_exhausted(self) -> bool:
+        """True if it is plain that there are no more answers."""
+        return self._stack is BOTTOM and self._leaf.parent is None
+
     def outcomes(self) -> Iterator[bool | Instruction]:
         """The answers as the alternatives of a builtin, taking turns with the search around it."""
         while (status := self.advance()) != DONE:
             yield True if status == ANSWER else suspension(Test(_never, []))
 
     def _next_turn(self) -> None:
-        leaf, spent = self._leaf, max(self._spent, 1)
-        was_long = self._interleaving <= 0
-        self._spent = 0
-        if not was_long:
-            self._interleaving -= spent
-            _charge(leaf, spent - 1)
+        leaf, schedule = self._leaf, self._schedule
+        if not self._is_long:
+            _charge(leaf, max(self._spent - 1, 0))
+        beside = None
         if self._stack is BOTTOM:
-            rest = self._remove(leaf)
-            if rest is not None and was_long and self._turn > 0:
-                self._begin(_leftmost(rest), self._turn)
-                return
+            beside = self._remove(leaf)
+            schedule.finished += 1
         else:
             self._spread(leaf)
         root = self._root
         if root is None:
             return
-        if was_long:
-            self._round += 1 + self._round // 8
-            self._interleaving = self._round
-        if self._interleaving <= 0:
-            self._begin(_leftmost(root), self._round * _LONG_TURN)
+        was_long = self._is_long and schedule.is_long
+        if self._leads and schedule.left <= 0:
+            schedule.switch(isinstance(root, _Leaf) and not self._awaits)
+        self._is_long, self._spent = schedule.is_long, 0
+        if schedule.is_long:
+            leaf = _leftmost(beside if was_long and beside is not None else root)
+            self._turn = schedule.left if self._leads else UNLIMITED
         else:
             leaf = _most_owed(root)
-            self._begin(leaf, 1 + self.machine.restore(leaf.choice.state) // _CHANGES_PER_CALL)
-
-    def _begin(self, leaf: _Leaf, calls: int) -> None:
-        self._leaf, self._stack, self._turn = leaf, leaf.choice, calls
+            self._turn = 1 + self.machine.restore(leaf.choice.state) // _CHANGES_PER_CALL
+        self._leaf, self._stack = leaf, leaf.choice
 
     def _spread(self, leaf: _Leaf) -> None:
         """Move the stack into the tree, as if each choice had been put there when it was made."""
@@ -238,6 +319,12 @@ class Search:
             parent.left = new
         else:
             parent.right = new
+
+
+def _deliver(machine: Machine, search: Search, then: Callable[[Machine, bool], object]) -> object:
+    machine.restore(search._answer or search.origin)
+    machine.mark()
+    return then(machine, search._answer is not None)
 
 
 def _leftmost(node: _Node) -> _Leaf:

@@ -11,17 +11,20 @@ from collections.abc import Callable
 from typing import Any, Final
 
 from relational.kernel.terms import (
+    REGISTER,
     Attributes,
     Cell,
     Compound,
     Nil,
     Opaque,
     Pair,
+    Provisional,
     Struct,
     Trail,
     Visit,
     deref,
     is_known_ground,
+    register,
     substitute,
 )
 
@@ -47,7 +50,7 @@ class Constraint:
         self.args = args
         self.iso = iso
         self.stamp = stamp
-        self.retired = Cell(stamp)
+        self.retired = register(stamp)
 
 
 class Store:
@@ -69,9 +72,9 @@ class Store:
         self._globals = _FIRST_GLOBAL
         self._stack: list[object] = []
         # Every constraint so far, newest first, as a chain of pairs.
-        self._posted = Cell(-1)
+        self._posted = register()
         # Constraints stamped before this are another search's, and do not wake.
-        self._horizon = Cell(-1)
+        self._horizon = register()
 
     def fresh(self) -> Cell:
         stamp = self.clock
@@ -143,11 +146,12 @@ class Store:
             self.trail = top = top.parent
 
     def changes(self, state: Trail) -> list[Cell]:
-        """The cells older than `state`, an ancestor of this one, that have changed since."""
+        """The variables bound since `state`, an ancestor of this one: at least those older."""
         changed = []
         node = self.trail
         while node is not state:
-            changed.append(node.cell)
+            if node.cell.attributes is not REGISTER:
+                changed.append(node.cell)
             assert node.parent is not None
             node = node.parent
         changed.reverse()
@@ -192,7 +196,13 @@ class Store:
             return a == b
         if isinstance(a, Nil) or isinstance(b, Nil):
             return a is b or (self.iso and type(a) is type(b))
-        return a is b or ((not self.iso or type(a) is type(b)) and bool(a == b))
+        if isinstance(b, Provisional):
+            a, b = b, a
+        if not isinstance(a, Provisional):
+            return a is b or ((not self.iso or type(a) is type(b)) and bool(a == b))
+        if a.met.value is None and not isinstance(b, Provisional) and a == b:
+            self.assign(a.met, b)
+        return a == b
 
     def unify(self, a: object, b: object) -> bool:
         """Make two terms equal. A failure may leave bindings, which backtracking undoes."""
@@ -349,7 +359,8 @@ def _flip(node: Trail) -> None:
 
 def _attributes(cell: Cell) -> Attributes:
     if cell.attributes is None:
-        cell.attributes = Attributes(cell.stamp)
+        cell.attributes = made = Attributes(cell.stamp)
+        made.restriction.attributes = made.watchers.attributes = REGISTER
     return cell.attributes
 
 

@@ -39,6 +39,17 @@ class Attributes:
         self.watchers = Cell(stamp)
 
 
+# What a register has for attributes, by which it is told from a variable.
+REGISTER: Final = Attributes(-1)
+
+
+def register(stamp: int = -1) -> Cell:
+    """A cell for a value of the engine's own, which `Store.assign` changes for one branch."""
+    cell = Cell(stamp)
+    cell.attributes = REGISTER
+    return cell
+
+
 class Trail:
     """One change to a cell, and through `parent` all the changes before it: a state.
 
@@ -108,6 +119,26 @@ class Opaque:
     def __init__(self, key: object, match: Callable[..., list[tuple[Any, Any]] | None]) -> None:
         self.key = key
         self.match = match
+
+
+class Provisional:
+    """An atom that was worked out, and gives way to an equal one that it is unified with.
+
+    So a result of 1/10 can turn out to be the user's own 0.1. That is kept in the cell `met`.
+    """
+
+    __slots__ = ("equals", "met", "value")
+
+    def __init__(self, value: Any, equals: Callable[[Any, Any], bool], met: Cell) -> None:
+        self.value = value
+        self.equals = equals
+        self.met = met
+
+    def __eq__(self, other: object) -> bool:
+        return self.equals(self.value, other)
+
+    def __hash__(self) -> int:
+        return hash(index_key(self.value))
 
 
 class Nil:
@@ -191,8 +222,8 @@ def spine(term: object) -> tuple[list[Any], object]:
     return items, term
 
 
-def cells(term: object, now: Trail | None = None) -> list[Cell]:
-    """The unbound cells of a term, from left to right.
+def cells(term: object, now: Trail | None = None, most: int = -1) -> list[Cell]:
+    """The unbound cells of a term, from left to right, or the first `most` of them.
 
     Given the state `now`, a term that has none is marked as ground for as long as that holds.
     """
@@ -203,6 +234,8 @@ def cells(term: object, now: Trail | None = None) -> list[Cell]:
         term = deref(stack.pop())
         if isinstance(term, Cell):
             found[term] = None
+            if len(found) == most:
+                break
         elif isinstance(term, Compound) and term.visit is not visit and not is_known_ground(term):
             term.visit = visit
             if isinstance(term, Pair):
@@ -273,6 +306,8 @@ def index_key(atom: object) -> object:
         return atom
     if isinstance(atom, Nil):
         return NIL
+    if isinstance(atom, Provisional):
+        return index_key(atom.value)
     if not isinstance(atom, Number):
         return atom
     number: Any = atom

@@ -1,33 +1,66 @@
 """miniKanren on kanren's terms: goals, fair search, constraints, facts and tabling.
 
-terms, reify, substitution    terms, reading them, and unifying them
-state, goal, search           a branch's state, what a goal is, and the machine that runs it
-planner, tabulate, masks      the order of a conjunction, and finite choices as bit masks
-core, query, answers          `eq` and the connectives, `run`, and what it returns
-rules, tabling, database      relations from functions, and from facts
-foreign, control              kanren's goal protocol; time limits, traces and statistics
-disequality, negation, ends, domains, settle    constraints, and forcing those left waiting
-expressions, arithmetic, algebra                numbers, with SymPy as the last resort
-lists, streets                the library
+Other packages use what is exported here, and nothing from within.
+
+    terms         Python's values, and their way to and from the kernel
+    goals         goals as values: the connectives, relations, facts, arithmetic
+    constraints   disequality, domains and arithmetic, on the kernel's terms
+    solving       what runs beside the kernel: the planner, subqueries, tabling, kanren's protocol
+    compiler      functions to definitions, and goals to clauses
+    library       constraints, lists and streets, as users call them
+    query         `run`; `control` has its time limit, trace and statistics
 """
 
+from cons import cons
 from unification import var, vars
 
-from relational.logic.answers import UndecidedError, pending
-from relational.logic.control import Stats, TimeLimitError
-from relational.logic.core import conde, eq, fail, lall, lany, succeed
-from relational.logic.database import Relation, fact, facts
-from relational.logic.disequality import distincto, neq
-from relational.logic.domains import all_domaino, domaino
-from relational.logic.expressions import num
-from relational.logic.goal import Goal
-from relational.logic.lists import (
+from relational.logic.compiler.definitions import Definition, Signature, define, subgoals
+from relational.logic.control import Clock, Event, Stats, TimeLimitError
+from relational.logic.errors import NotANumberError, UndecidedError
+from relational.logic.goals.connectives import conde, eq, fail, lall, lany, succeed
+from relational.logic.goals.expressions import Compare, Expression, num
+from relational.logic.goals.facts import Lookup, Relation, fact, facts
+from relational.logic.goals.goal import (
+    Conjunction,
+    Connective,
+    Disjunction,
+    Eq,
+    Exists,
+    Foreign,
+    Goal,
+    GoalLike,
+    Kind,
+    Operation,
+    Primitive,
+    Stream,
+    operands,
+)
+from relational.logic.goals.relations import Call, ListRule, Rule, fresh, relation
+from relational.logic.goals.subqueries import (
+    Aggregate,
+    Conda,
+    ForAll,
+    Not,
+    Once,
+    Project,
+    aggregateo,
+    conda,
+    findallo,
+    forallo,
+    noto,
+    onceo,
+    project,
+)
+from relational.logic.library import lists, streets
+from relational.logic.library.constraints import absento, all_domaino, distincto, domaino, typeo
+from relational.logic.library.lists import (
     appendo,
     conso,
     heado,
     itero,
     lengtho,
     membero,
+    neq,
     ntho,
     nullo,
     permuteo,
@@ -36,10 +69,7 @@ from relational.logic.lists import (
     selecto,
     tailo,
 )
-from relational.logic.negation import noto
-from relational.logic.query import run
-from relational.logic.rules import Rule, relation
-from relational.logic.streets import (
+from relational.logic.library.streets import (
     ato,
     beforeo,
     betweeno,
@@ -49,39 +79,93 @@ from relational.logic.streets import (
     nexto,
     not_nexto,
 )
-from relational.logic.terms import Term, fresh, record
+from relational.logic.query import run
+from relational.logic.solving.answers import pending
+from relational.logic.terms.numbers import exact
+from relational.logic.terms.values import Structure, freeze, members, spine
+from relational.logic.terms.variables import (
+    Term,
+    Token,
+    anonymous,
+    is_var,
+    record,
+    variable_for,
+)
+from relational.logic.terms.walks import substitute, variables, variant
 
 __all__ = [
+    "Aggregate",
+    "Call",
+    "Clock",
+    "Compare",
+    "Conda",
+    "Conjunction",
+    "Connective",
+    "Definition",
+    "Disjunction",
+    "Eq",
+    "Event",
+    "Exists",
+    "Expression",
+    "ForAll",
+    "Foreign",
     "Goal",
+    "GoalLike",
+    "Kind",
+    "ListRule",
+    "Lookup",
+    "Not",
+    "NotANumberError",
+    "Once",
+    "Operation",
+    "Primitive",
+    "Project",
     "Relation",
     "Rule",
+    "Signature",
     "Stats",
+    "Stream",
+    "Structure",
     "Term",
     "TimeLimitError",
+    "Token",
     "UndecidedError",
+    "absento",
+    "aggregateo",
     "all_domaino",
+    "anonymous",
     "appendo",
     "ato",
     "beforeo",
     "betweeno",
+    "conda",
     "conde",
+    "cons",
     "conso",
+    "define",
     "distanceo",
     "distincto",
     "domaino",
     "endo",
     "eq",
+    "exact",
     "fact",
     "facts",
     "fail",
+    "findallo",
+    "forallo",
+    "freeze",
     "fresh",
     "heado",
+    "is_var",
     "itero",
     "lall",
     "lany",
     "lefto",
     "lengtho",
+    "lists",
     "membero",
+    "members",
     "neq",
     "nexto",
     "not_nexto",
@@ -89,16 +173,27 @@ __all__ = [
     "ntho",
     "nullo",
     "num",
+    "onceo",
+    "operands",
     "pending",
     "permuteo",
     "permuteq",
+    "project",
     "record",
     "relation",
     "rembero",
     "run",
     "selecto",
+    "spine",
+    "streets",
+    "subgoals",
+    "substitute",
     "succeed",
     "tailo",
+    "typeo",
     "var",
+    "variable_for",
+    "variables",
+    "variant",
     "vars",
 ]

@@ -12,7 +12,7 @@ from time import monotonic
 from typing import TYPE_CHECKING, Literal, NamedTuple, NoReturn
 
 if TYPE_CHECKING:
-    from relational.logic.goal import Goal
+    from relational.logic.goals.goal import Goal
 
 
 class TimeLimitError(TimeoutError):

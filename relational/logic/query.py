@@ -1,19 +1,34 @@
-"""`run`: from goals to answers."""
+"""`run`: from goals to answers. And the same for kanren's `run`: from a state to states."""
+
+from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from time import monotonic
 from typing import Any, overload
 
-from relational.logic.answers import answer_in
+from unification import unify
+
+from relational import kernel
+from relational.kernel import ANSWER, DONE, UNLIMITED, Builtin, Instruction, Search
+from relational.logic.compiler import tracing
+from relational.logic.compiler.program import Program
+from relational.logic.constraints import labelling
+from relational.logic.constraints.expressions import difference
 from relational.logic.control import Clock, Event, Stats
-from relational.logic.core import lall
-from relational.logic.foreign import host_allows
-from relational.logic.goal import Goal, GoalLike
-from relational.logic.search import Search
-from relational.logic.settle import FINISH
-from relational.logic.state import State
-from relational.logic.terms import Term, freeze
+from relational.logic.errors import UndecidedError
+from relational.logic.goals.connectives import lall, succeed
+from relational.logic.goals.expressions import Compare, num, operand
+from relational.logic.goals.goal import Conjunction, Goal, GoalLike, State
+from relational.logic.solving import foreign
+from relational.logic.solving.answers import Answers
+from relational.logic.solving.context import Context
+from relational.logic.solving.crossing import Crossing
+from relational.logic.solving.residue import as_goal
+from relational.logic.solving.settle import Occasion, settle
+from relational.logic.terms.values import freeze
+from relational.logic.terms.variables import Term
+from relational.logic.terms.walks import variables
 
 Goals = GoalLike | Iterable[GoalLike]
 
@@ -30,44 +45,160 @@ def run(  # type: ignore[misc]
     timeout: float | None = None,
     trace: Callable[[Event], object] | None = None,
     stats: Stats | None = None,
+    minimize: Term = None,
+    maximize: Term = None,
 ) -> tuple[Term, ...] | Iterator[Term]:
     """The values of `x` for which all the goals are true: `n` of them, or with 0 all.
 
-    With None for `n`, the answers come from a lazy iterator. After `timeout` seconds of search,
-    TimeLimitError is raised. `trace` is called with each call, answer and failure (try `print`),
-    and `stats` counts the work.
+    With None for `n`, the answers come from a lazy iterator. Given a cost to `minimize` or
+    `maximize`, only the best answers are given. After `timeout` seconds of search, TimeLimitError
+    is raised. `trace` is called with each call, answer and failure (try `print`), and `stats`
+    counts the work.
 
     >>> run(0, x, membero(x, (1, 2, 3)), neq(x, 2))
     (1, 3)
+    >>> run(0, x, domaino(x, range(10)), minimize=abs(2 * num(x) - 7))
+    (3, 4)
     """
     if n is not None and not hasattr(n, "__index__"):
         raise TypeError(f"run takes first the number of answers (0 for all), not {n!r}")
     if n is not None and n < 0:
         raise ValueError(f"run cannot give {n} answers. Ask for 0 to get them all.")
-    clock = Clock.checked(timeout)
+    if minimize is not None and maximize is not None:
+        raise TypeError("run takes a cost to minimize or one to maximize, but not both")
     if isinstance(x, Goal):
         raise TypeError(f"run takes the term to report before the goals, as in run(0, x, {x!r})")
-    search = Search(clock, stats or Stats(), trace)
-    answers = _answers(search, freeze(x), lall(*goals), monotonic())
+    query = Query(Clock.checked(timeout), trace, stats)
+    x, goal = freeze(x), lall(*goals)
+    if minimize is None and maximize is None:
+        answers = query.answers(x, goal)
+    else:
+        cost, sign = (minimize, "<") if maximize is None else (maximize, ">")
+        answers = query.best(x, goal, operand(num(cost)), sign, None if results_filter else n)
+    if n is not None and results_filter is None:
+        return query.timed(lambda: tuple(islice(answers, n or None)))  # type: ignore[no-any-return]
+    answers = query.lazily(answers)
     if results_filter is not None:
         answers = iter(results_filter(answers))
     return answers if n is None else tuple(islice(answers, n or None))
 
 
-def _answers(search: Search, term: Term, goal: Goal, paused: float) -> Iterator[Term]:
-    stats, clock = search.stats, search.clock
-    states = (s for s in search.run(State(), goal, FINISH) if s is not None and host_allows(s))
-    while True:
-        # The time that the caller takes between answers is not the search's.
-        resumed = monotonic()
-        clock.deadline += resumed - paused
+class Query(Context):
+    def __init__(
+        self,
+        clock: Clock,
+        trace: Callable[[Event], object] | None = None,
+        stats: Stats | None = None,
+    ) -> None:
+        super().__init__(clock, trace)
+        self.stats, self.program = stats, Program(is_traced=trace is not None)
+        self.machine.on_failure = tracing.report_failure if trace else None
+        self._paused = monotonic()
+
+    def post(self, goals: Iterable[Goal]) -> Any:
+        return self.program.compile(Conjunction(goals), Crossing(self), lambda _: True) or True
+
+    def solve(self, *steps: Any, occasion: Occasion = Occasion.END) -> Iterator[None]:
+        """Stop at each answer of some instructions, or chains of them."""
+        machine = self.machine
+        start = [Builtin(lambda _, step: step, [step]) for step in steps if step is not None]
+        search = Search(machine, kernel.chain([*start, Builtin(settle, [occasion])]))
+        while True:
+            machine.fuel = UNLIMITED
+            if (status := search.advance()) == DONE:
+                return
+            if status == ANSWER:
+                if self.error.value:
+                    self.raise_postponed()
+                yield
+
+    def _prepare(self, goal: Goal, x: Term, *more: Term) -> tuple[Instruction | None, Answers]:
+        shown: list[Any] = []
+
+        def is_given(token: Any) -> bool:
+            if not shown:
+                shown.append(variables((x, more)))
+            return token in shown[0]
+
+        crossing = Crossing(self)
+        first = self.program.compile(goal, crossing, is_given)
+        return first, Answers(self, crossing.inward(x))
+
+    def answers(self, x: Term, goal: Goal) -> Iterator[Term]:
+        first, answers = self._prepare(goal, x)
+        for _ in self.solve(first):
+            answer = answers.read()
+            if self.stats:
+                self.stats.answers += 1
+            yield answer
+
+    def best(self, x: Term, goal: Goal, cost: Term, sign: str, most: int | None) -> Iterator[Term]:
+        """The answers of the best cost, by branch and bound. Ties are sought until there are `most`."""
+        first, answers = self._prepare(goal, x, cost)
+        compared: Any = self.post([Compare(sign, cost, 0)])
+        term, objective, kept = compared.args[0], labelling.Objective(sign), []
+        for _ in self.solve(Builtin(labelling.bounded, [term, objective]), first):
+            try:
+                form = difference(term, 0)
+            except ZeroDivisionError:
+                continue
+            if form is None or form.factors:
+                raise UndecidedError(f"the cost {num(cost)!r} must come to a rational number")
+            if objective.allows(form.constant):
+                kept = kept if form.constant == objective.best else []
+                kept.append(answers.read())
+                objective.best = form.constant
+                objective.sign = sign if len(kept) == most else f"{sign}="
+        if self.stats:
+            self.stats.answers += len(kept)
+        yield from kept
+
+    def timed(self, work: Callable[[], Any]) -> Any:
+        """Do some of the search. The time that the caller takes in between is not the search's."""
+        machine, stats, resumed = self.machine, self.stats, monotonic()
+        self.clock.deadline += resumed - self._paused
+        before = machine.steps, machine.calls, machine.branches, machine.failures
         try:
-            with clock:
-                if (state := next(states, None)) is None:
-                    return
-                answer = answer_in(state, term)
+            with self.clock, kernel.rare_collections():
+                return work()
         finally:
-            paused = monotonic()
-            stats.seconds += paused - resumed
-        stats.answers += 1
-        yield answer
+            self._paused = monotonic()
+            if stats:
+                stats.seconds += self._paused - resumed
+                stats.steps += machine.steps - before[0]
+                stats.calls += machine.calls - before[1]
+                stats.branches += machine.branches - before[2]
+                stats.failures += machine.failures - before[3]
+
+    def lazily(self, answers: Iterator[Term]) -> Iterator[Term]:
+        while (answer := self.timed(lambda: next(answers, self))) is not self:
+            yield answer
+
+
+def _stream(goal: Goal, given: State) -> Iterator[State]:
+    """Run one of our goals as a kanren goal."""
+    return _states(given, goal, Occasion.END)
+
+
+def _states(given: State, goal: Goal, occasion: Occasion) -> Iterator[State]:
+    query = Query(Clock())
+    machine = query.machine
+    for _ in query.solve(foreign.adoption(given), query.post([goal]), occasion=occasion):
+        crossing = Crossing(query)
+        if (state := foreign.export(query, crossing)) is False:
+            continue
+        if waiting := machine.constraints():
+            state[foreign.WAITING] = tuple(
+                as_goal(crossing, it.function, it.args) for it in waiting
+            )
+            state = foreign.Guarded(state) if type(state) is dict else state
+        yield state
+
+
+def _unify_guarded(u: Term, v: Term, state: foreign.Guarded) -> Any:
+    result = unify(u, v, dict(state))
+    return False if result is False else next(_states(result, succeed, Occasion.UNIFICATION), False)
+
+
+Goal.stream = _stream
+unify.add((object, object, foreign.Guarded), _unify_guarded)

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import relational as ours
 from relational import Relation, conde, conso, eq, facts, lall, num, relation, run, var
-from relational.logic.expressions import NotANumberError
+from relational.logic import NotANumberError
 from tests.logic.models import COUNTS, SIGNATURES
 
 VARIABLES = {name: var(name) for name in "xyzw"}

@@ -20,7 +20,6 @@ from relational import (
     run,
     var,
 )
-from relational.logic.rules import Builtin
 from tests.logic.models import COUNTS, SIGNATURES
 
 x, y, z = var("x"), var("y"), var("z")
@@ -46,20 +45,13 @@ def test_answers_are_the_same_when_arguments_are_bound_later(name):
 
 
 @pytest.mark.parametrize("name", COUNTS)
-def test_definitions_agree_with_their_shortcuts(name, monkeypatch):
-    for module in (relational.logic.lists, relational.logic.streets):
-        for rule in builtins_of(module):
-            monkeypatch.setattr(rule, "shortcut", lambda *_: None)
+def test_answers_are_the_same_when_lists_are_bound_first(name):
     args = tuple(var() for _ in SIGNATURES[name])
     kinds = dict(zip(args, SIGNATURES[name], strict=True))
     lists = [one_of(arg, LISTS) for arg in args if kinds[arg] == "L"]
     others = [membero(arg, UNIVERSE[kinds[arg]]) for arg in args if kinds[arg] != "L"]
     goal = getattr(relational, name)(*args)
     assert Counter(run(0, args, *lists, goal, *others)) == truth(name)
-
-
-def builtins_of(module):
-    return [value for value in module.__dict__.values() if isinstance(value, Builtin)]
 
 
 @pytest.mark.parametrize("name", COUNTS)

@@ -1,0 +1,43 @@
+"""How a list relation of the library is called: at once if enough is known, and else later."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from relational.kernel import Builtin, Call, Cell, Instruction, Machine, Procedure, suspension
+from relational.logic.compiler.definitions import Signature
+from relational.logic.constraints.ends import open_end
+from relational.logic.goals.goal import Goal
+from relational.logic.goals.relations import ListRule
+from relational.logic.solving.jobs import Job, Stage
+from relational.logic.terms.variables import Term
+
+
+class Gate(Job):
+    """`whole` is the relation's clauses. In `stepwise`, each recursive call comes back here."""
+
+    stage = Stage.GENERATOR
+
+    def __init__(self, signature: Signature) -> None:
+        assert isinstance(signature.rule, ListRule)
+        self.signature, self.ready = signature, signature.rule.ready
+        self.shortcut = signature.rule.shortcut
+        arity = signature.fixed.count(None)
+        self.whole, self.stepwise = (Procedure(signature.rule.name, arity) for _ in range(2))
+
+    def enter(self, machine: Machine, *terms: Any) -> Any:
+        tails: list[Cell] = []
+        for position in self.ready:
+            if (tail := open_end(machine, terms[position])) is None:
+                return self.shortcut(machine, self.whole, *terms)
+            tails.append(tail)
+        return self.wait(machine, terms, tails)
+
+    def resume(self, machine: Machine, *terms: Any) -> Instruction:
+        return Builtin(self.enter, [*terms])
+
+    def force(self, machine: Machine, *terms: Any) -> Instruction:
+        return suspension(Call(self.stepwise, [*terms]))
+
+    def show(self, *values: Term) -> Goal:
+        return self.signature.call(values)

@@ -1,0 +1,94 @@
+"""Instructions that report what runs, for `run(trace=...)`.
+
+The planner's trials are shown as the calls that they are. Their answers are shown when the plan
+takes them, since that is when they come to hold.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any, Literal
+
+from relational.kernel import Builtin, Constraint, Instruction, Machine, Test, chain
+from relational.logic.control import Event
+from relational.logic.goals.goal import Goal
+from relational.logic.solving.context import context_of
+from relational.logic.solving.crossing import Crossing
+from relational.logic.solving.jobs import Step
+from relational.logic.solving.residue import as_goal
+from relational.logic.terms.border import Border
+
+
+class Traced:
+    """One goal of a body. `show(border, terms)` gives it with the values that it has by now."""
+
+    def __init__(self, instruction: Instruction, show: Callable[[Border, list[Any]], Goal]) -> None:
+        self.step, self.show = Step(instruction), show
+        self.is_test = isinstance(instruction, Test)
+
+    def run(self, machine: Machine, *terms: Any) -> Any:
+        if not self.is_test:
+            return self._call(machine, [*terms])
+        before = machine.mark()
+        if self.step.function(machine, *terms):
+            return True
+        machine.restore(before)
+        _report(machine, "fail", self, [*terms])
+        return False
+
+    def _call(self, machine: Machine, terms: list[Any]) -> Iterator[Instruction | None]:
+        context = context_of(machine)
+        depth, answered = _depth(machine), []
+        _report(machine, "call", self, terms)
+
+        def leave(machine: Machine, *terms: Any) -> bool:
+            machine.assign(context.depth, depth)
+            answered.append(True)
+            return _answer(machine, self, depth, *terms)
+
+        machine.assign(context.depth, depth + 1)
+        yield chain([self.step.instruction(terms), Test(leave, terms)])
+        if not answered and self.step.is_finite:
+            _report(machine, "fail", self, terms)
+
+
+def _answer(machine: Machine, traced: Traced, depth: int, *terms: Any) -> bool:
+    if context_of(machine).speculation is None:
+        _report(machine, "answer", traced, [*terms], depth)
+    else:
+        machine.suspend(_answer, [traced, depth, *terms], [])
+    return True
+
+
+def _depth(machine: Machine) -> int:
+    depth = context_of(machine).depth.value
+    return depth if isinstance(depth, int) else 0
+
+
+def _report(
+    machine: Machine,
+    kind: Literal["call", "answer", "fail"],
+    traced: Traced,
+    terms: list[Any],
+    depth: int | None = None,
+) -> None:
+    context = context_of(machine)
+    assert context.trace
+    goal = traced.show(Crossing(context), terms)
+    context.trace(Event(kind, goal, _depth(machine) if depth is None else depth))
+
+
+def report_failure(machine: Machine, constraint: Constraint) -> None:
+    context = context_of(machine)
+    assert context.trace
+    goal = as_goal(Crossing(context), constraint.function, constraint.args)
+    context.trace(Event("fail", goal, _depth(machine)))
+
+
+def traced(
+    instruction: Instruction, show: Callable[[Border, list[Any]], Goal], is_finite: bool
+) -> Instruction:
+    """An instruction that runs this one and reports it. Only a finite call is known to fail."""
+    watcher = Traced(instruction, show)
+    watcher.step.is_finite = is_finite
+    return (Test if watcher.is_test else Builtin)(watcher.run, instruction.args)

@@ -1,0 +1,9 @@
+"""Constraints: functions of the machine and some terms, which decide, or suspend themselves.
+
+ends          where lists end
+domains       finite integer domains
+disequality   `neq`, `distincto`, `absento` and `typeo`
+intervals     the bounds of any expression
+arithmetic    comparisons
+labelling     domains and their constraints as a problem for `finite`
+"""

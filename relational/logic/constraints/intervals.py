@@ -1,0 +1,142 @@
+"""The bounds of any expression, and narrowing by them (Benhamou's HC4).
+
+An interval is two exact numbers, of which either may be infinite. It may be too wide, but never too
+narrow.
+"""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from math import ceil, floor, inf, isqrt
+from typing import Any, Final
+
+from relational.kernel.store import Store
+from relational.kernel.terms import Cell, Struct, deref
+from relational.logic.constraints.domains import between, domain_of, narrow
+from relational.logic.constraints.expressions import number
+
+Interval = tuple[Any, Any]
+
+_ALL: Final[Interval] = (-inf, inf)
+
+
+def interval(store: Store, term: object) -> Interval:
+    if not isinstance(term, Struct):
+        term = deref(term)
+        if isinstance(term, Cell):
+            values = domain_of(store, term)
+            return _ALL if values is None else (values[0], values[-1])
+        value = number(term)
+        return (value, value) if isinstance(value, (int, Fraction)) else _ALL
+    name, parts = term.name, [interval(store, arg) for arg in term.args]
+    if _ALL in parts:
+        return _ALL
+    (a, b), (c, d) = parts[0], parts[-1]
+    if name == "+":
+        return sum([it[0] for it in parts]), sum([it[1] for it in parts])
+    if name == "-":
+        return (-b, -a) if len(parts) == 1 else (a - d, b - c)
+    if name == "*":
+        return _hull([a * c, a * d, b * c, b * d])
+    if name == "abs":
+        return max(a, -b, 0), max(-a, b)
+    if name == "min":
+        return min(a, c), min(b, d)
+    if name == "max":
+        return max(a, c), max(b, d)
+    if name == "mod":
+        return min(c, 0), max(d, 0)
+    if name == "**" and c == d and type(c) is int and c >= 0:
+        return _hull([a**c, b**c, 0**c] if a < 0 < b else [a**c, b**c])
+    if (name == "/" or name == "div") and not c <= 0 <= d:  # noqa: SIM109
+        low, high = _quotient(parts[0], parts[1])
+        return (floor(low), floor(high)) if name == "div" else (low, high)
+    return _ALL
+
+
+def _hull(numbers: list[Any]) -> Interval:
+    return min(numbers), max(numbers)
+
+
+def _quotient(a: Interval, b: Interval) -> Interval:
+    return _hull([Fraction(x, y) for x in a for y in b])
+
+
+def confine(store: Store, term: object, low: Any, high: Any) -> bool:
+    """Narrow an expression's domains to what can give it a value from `low` to `high`."""
+    least, most = interval(store, term)
+    if low <= least and most <= high:
+        return True
+    low, high = max(low, least), min(high, most)
+    if low > high:
+        return False
+    if least == -inf:
+        return True
+    if not isinstance(term, Struct):
+        cell = deref(term)
+        values = domain_of(store, cell) if isinstance(cell, Cell) else None
+        if values is None or not isinstance(cell, Cell):
+            return True
+        return narrow(store, cell, between(values, ceil(low), floor(high)))
+    for position, arg in enumerate(term.args):
+        wanted = _operand(store, term, position, low, high)
+        if not confine(store, arg, wanted[0], wanted[1]):
+            return False
+    return True
+
+
+def _operand(store: Store, term: Struct, position: int, low: Any, high: Any) -> Interval:
+    """Where one argument of an operation must lie, if the result does from `low` to `high`."""
+    name = term.name
+    others = [interval(store, arg) for at, arg in enumerate(term.args) if at != position]
+    least, most = sum([it[0] for it in others]), sum([it[1] for it in others])
+    if name == "+":
+        return low - most, high - least
+    if name == "-":
+        return (low + least, high + most) if others and not position else (least - high, most - low)
+    if name == "*" and not least <= 0 <= most:
+        return _quotient((low, high), (least, most))
+    if name == "*" and not low <= 0 <= high and _is_whole(store, term.args[1 - position]):
+        return -max(-low, high), max(-low, high)
+    if name == "abs":
+        return -high, high
+    if name == "min":
+        return low, inf
+    if name == "max":
+        return -inf, high
+    if name == "**" and not position and least == most == 2:
+        return -isqrt(ceil(high)) - 1, isqrt(ceil(high)) + 1
+    if name == "div" and not position and least == most > 0:
+        return ceil(low) * least, (floor(high) + 1) * least
+    return _ALL
+
+
+def _is_whole(store: Store, term: object) -> bool:
+    """True if an expression's value is sure to be an integer."""
+    if isinstance(term, Struct):
+        is_closed = term.name in ("+", "-", "*", "div", "mod", "abs", "min", "max")
+        if term.name == "**":
+            power = deref(term.args[1])
+            is_closed = isinstance(power, int) and power >= 0
+        return is_closed and all(_is_whole(store, arg) for arg in term.args)
+    term = deref(term)
+    return domain_of(store, term) is not None if isinstance(term, Cell) else type(term) is int
+
+
+def range_of(store: Store, term: object) -> range | None:
+    """The integers that an expression may come to, if it can come to nothing else."""
+    low, high = interval(store, term)
+    if low == -inf or high - low >= 2**62 or not _is_whole(store, term):
+        return None
+    return range(low, high + 1)
+
+
+def may_hold(store: Store, left: object, right: object, sign: str) -> bool:
+    (a, b), (c, d) = interval(store, left), interval(store, right)
+    if sign == "==":
+        return bool(a <= d and c <= b)
+    if sign == "!=":
+        return not a == b == c == d
+    if sign[0] == ">":
+        a, d = c, b
+    return bool(a < d or (a == d and len(sign) == 2))

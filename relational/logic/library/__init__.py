@@ -1,0 +1,6 @@
+"""The goals that a user starts from, beyond `eq` and the connectives.
+
+constraints   disequality, types and domains
+lists         relations on lists; `shortcuts` has the quick ways with those that are known
+streets       relations on a row of houses
+"""

@@ -1,0 +1,74 @@
+"""Goals that wait until they can be decided, and so may stand anywhere."""
+
+from collections.abc import Iterable
+from functools import reduce
+from operator import or_
+
+from relational.logic.constraints.domains import domain_for
+from relational.logic.goals.connectives import conde
+from relational.logic.goals.goal import Goal, Kind, Primitive
+from relational.logic.goals.relations import list_relation
+from relational.logic.library import shortcuts
+from relational.logic.library.lists import conso, nullo
+from relational.logic.solving.residue import ABSENT, DISTINCT, DOMAIN, TYPE
+from relational.logic.terms.values import freeze
+from relational.logic.terms.variables import Term, anonymous, is_var
+from relational.logic.terms.walks import occurrences
+
+
+def distincto(terms: Term) -> Goal:
+    """True if no two items of the list `terms` are the same.
+
+    >>> run(0, (x, y), distincto((x, y, 1)), all_domaino((x, y), range(1, 4)))
+    ((2, 3), (3, 2))
+    """
+    return Primitive(DISTINCT, freeze(terms))
+
+
+def absento(atom: Term, term: Term) -> Goal:
+    """True if `atom` is nowhere in `term`, now and whatever its variables become.
+
+    >>> run(0, x, absento("cat", x), membero(x, ("cat", ("dog", "cat"), ("dog",))))
+    (('dog',),)
+    """
+    return Primitive(ABSENT, freeze(atom), freeze(term))
+
+
+def typeo(x: Term, cls: type | tuple[type, ...]) -> Goal:
+    """True if `x` is an instance of the class, as `isinstance` has it.
+
+    >>> run(0, x, typeo(x, str), membero(x, (1, "a")))
+    ('a',)
+    """
+    try:
+        isinstance(None, cls)
+    except TypeError:
+        raise TypeError(f"typeo takes a term and then a class, such as str, not {cls!r}") from None
+    if isinstance(cls, tuple):
+        cls = reduce(or_, cls)
+    return Primitive(TYPE, freeze(x), cls)
+
+
+def domaino(x: Term, integers: Iterable[int]) -> Goal:
+    """True if `x` is one of the integers.
+
+    >>> run(0, x, domaino(x, range(10**9)), num(x) * 2 < 5)
+    (0, 1, 2)
+    """
+    if issubclass(type(x), list | tuple) and occurrences(x):
+        raise TypeError(f"domaino takes one term. For each item of {x!r}, use all_domaino.")
+    return Primitive(DOMAIN, freeze(x), integers if is_var(integers) else domain_for(integers))
+
+
+@list_relation(0, shortcut=shortcuts.each_in_domain, kind=Kind.CONSTRAINT)
+def all_domaino(terms: Term, integers: Iterable[int]) -> Goal:
+    """True if each item of the list `terms` is one of the integers.
+
+    >>> run(0, (x, y), all_domaino((x, y), range(3)), num(x) > y)
+    ((1, 0), (2, 0), (2, 1))
+    """
+    head, tail = anonymous(), anonymous()
+    return conde(
+        [nullo(terms)],
+        [conso(head, tail, terms), domaino(head, integers), all_domaino(tail, integers)],
+    )

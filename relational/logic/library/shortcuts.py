@@ -1,0 +1,164 @@
+"""What the list relations do with a list that is known.
+
+Each function takes the machine, the procedure with the relation's clauses, and its terms. It calls
+that procedure, unless it has a quicker way to the same answers. Sets, ranges and arrays are read as
+lists here.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Any, Final
+
+from relational.kernel.clauses import Call, Clause, Procedure
+from relational.kernel.machine import Machine
+from relational.kernel.terms import (
+    FIXED,
+    Cell,
+    Nil,
+    Pair,
+    cells,
+    deref,
+    make_list,
+    spine,
+    variant,
+)
+from relational.logic.constraints.domains import as_domain, contains, domain_of, in_domain
+from relational.logic.constraints.ends import end_of, is_open
+from relational.logic.terms.border import Border, model_of
+from relational.logic.terms.numbers import integer
+from relational.logic.terms.values import members
+
+# A longer list is indexed, as facts are, from the second time that it is searched.
+_LONG: Final = 32
+_MAX_INDEXED: Final = 64
+
+
+def _listed(machine: Machine, term: object, ordered: bool = True) -> object:
+    """A list, with any other collection that it ends in read out. A range is left to unify."""
+    end = end_of(term)
+    if isinstance(end, (Nil, Cell, str, int)) or isinstance(model_of(end), range):
+        return term
+    border = Border(machine)
+    items = members(border.outward(end), ordered)
+    return term if items is None else make_list(spine(term)[0], border.inward(tuple(items)))
+
+
+def on_lists(*positions: int) -> Callable[..., Any]:
+    """The shortcut of a relation that has none, and has lists at these positions."""
+
+    def call(machine: Machine, procedure: Procedure, *terms: Any) -> Call:
+        args = list(terms)
+        for position in positions:
+            args[position] = _listed(machine, args[position])
+        return Call(procedure, args)
+
+    return call
+
+
+def member(machine: Machine, procedure: Procedure, x: object, items: object) -> object:
+    x, items = deref(x), deref(items)
+    if isinstance(items, Pair) and items.visit is FIXED and _is_long(items):
+        indexed = _indexed(machine, items)
+        if indexed is not None:
+            return Call(indexed, [x])
+    numbers = model_of(items)
+    if not isinstance(numbers, range):
+        return Call(procedure, [x, _listed(machine, items, False)])
+    if isinstance(x, Cell):
+        return (machine.unify(x, number) for number in _each(numbers))
+    return contains(numbers, x)
+
+
+def _each(numbers: Any) -> Any:
+    return iter(numbers)
+
+
+def _is_long(items: object) -> bool:
+    for _ in range(_LONG):
+        if not isinstance(items, Pair):
+            return False
+        items = items.tail
+    return True
+
+
+def _indexed(machine: Machine, items: Pair) -> Procedure | None:
+    known: dict[Pair, Procedure | None] = machine.owner.kept.setdefault(_indexed, {})
+    if items not in known:
+        if len(known) >= _MAX_INDEXED:
+            del known[next(iter(known))]
+        known[items] = None
+    elif known[items] is None and isinstance(end_of(items), Nil):
+        known[items] = procedure = Procedure("membero", 1)
+        for item in spine(items)[0]:
+            procedure.add(Clause([item], None, 1, False))
+    return known[items]
+
+
+def may_be_beyond(machine: Machine, wanted: object, count: object) -> bool:
+    wanted, reached = deref(wanted), deref(count)
+    assert isinstance(reached, int)
+    if isinstance(wanted, Cell):
+        values = domain_of(machine, wanted)
+        return values is None or values[-1] > reached
+    number = integer(wanted)
+    return number is not None and number > reached
+
+
+def count(machine: Machine, procedure: Procedure, items: object, n: object, before: Any) -> object:
+    known, end = spine(_listed(machine, items, False))
+    numbers = model_of(end)
+    if isinstance(numbers, range):
+        return machine.unify(n, _number(before) + len(known) + len(numbers))
+    if is_open(machine, end):
+        return Call(procedure, [items, n, before])
+    return isinstance(end, (Nil, Cell)) and machine.unify(n, _number(before) + len(known))
+
+
+def _number(term: object) -> int:
+    number = deref(term)
+    assert isinstance(number, int)
+    return number
+
+
+def index(
+    machine: Machine, procedure: Procedure, at: object, items: object, x: object, first: Any
+) -> object:
+    wanted, position = integer(deref(at)), _number(first)
+    items = deref(items)
+    if wanted is not None:
+        while position < wanted and isinstance(items, Pair):
+            items, position = deref(items.tail), position + 1
+        if position == wanted and isinstance(items, Pair):
+            return machine.unify(x, items.head)
+        numbers: Any = model_of(items)
+        if isinstance(numbers, range) and position <= wanted:
+            return any(machine.unify(x, it) for it in _each(numbers[wanted - position :][:1]))
+    return Call(procedure, [at, _listed(machine, items), x, position])
+
+
+def permutation(machine: Machine, procedure: Procedure, a: object, b: object, *rest: Any) -> object:
+    a, b = _listed(machine, a), _listed(machine, b)
+    (ours, our_end), (theirs, their_end) = spine(a), spine(b)
+    if is_open(machine, our_end):
+        return Call(procedure, [b, a, *rest])
+    if isinstance(our_end, (Nil, Cell)) and isinstance(their_end, (Nil, Cell)):
+        is_closed = not is_open(machine, their_end)
+        if len(theirs) > len(ours) or (is_closed and len(theirs) < len(ours)):
+            return False
+        if is_closed and not cells(make_list(ours + theirs)):
+            return Counter([variant([it]) for it in ours]) == Counter(
+                [variant([it]) for it in theirs]
+            )
+    return Call(procedure, [a, b, *rest])
+
+
+def each_in_domain(
+    machine: Machine, procedure: Procedure, terms: object, integers: object
+) -> object:
+    domain = as_domain(machine, integers)
+    items, end = spine(_listed(machine, terms, False))
+    return all(in_domain(machine, item, domain) for item in items) and Call(
+        procedure, [end, domain]
+    )

@@ -1,0 +1,111 @@
+"""Answers, and the constraints that are still waiting on them."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from relational.kernel import Cell, Constraint, cells
+from relational.logic.errors import UndecidedError
+from relational.logic.goals.goal import Goal
+from relational.logic.solving.context import Context
+from relational.logic.solving.residue import as_goal, cells_of, residue
+from relational.logic.terms.border import Naming
+from relational.logic.terms.variables import Term, Token, Twin, is_unnamed, new_token
+from relational.logic.terms.walks import occurrences
+
+
+class Unbound(Twin):
+    """A variable in an answer, with the `constraints` left on it.
+
+    It prints as `label`, and with those constraints that no earlier variable has `shown`.
+    """
+
+    __slots__ = ("constraints", "label", "shown")
+
+    def __new__(cls, token: Token = None, label: str = "") -> Unbound:
+        variable = super().__new__(cls, token)
+        variable.label, variable.constraints, variable.shown = label, (), ()
+        return variable
+
+    def __repr__(self) -> str:
+        return f"{self.label}{{{', '.join(map(repr, self.shown))}}}" if self.shown else self.label
+
+    __str__ = __repr__
+
+
+def pending(answer: Term) -> tuple[Goal, ...]:
+    """The constraints under which an answer is true. Most answers have none.
+
+    >>> pending(run(1, x, neq(x, 1))[0])
+    (neq(~x, 1),)
+    """
+    found = (getattr(variable, "constraints", ()) for variable in occurrences(answer))
+    return tuple(dict.fromkeys(goal for goals in found for goal in goals))
+
+
+class Answers:
+    """Reads the answers of one query. Variables with no name are numbered from 0 in each."""
+
+    def __init__(self, context: Context, term: object) -> None:
+        self.context, self.term = context, term
+        self.border = Naming(context.machine, self._plain)
+        self.variables: dict[Cell, Unbound] = {}
+        self.numbered = 0
+
+    def _plain(self, cell: Cell) -> Unbound:
+        if cell not in self.variables:
+            own = self.context.variables.get(cell)
+            token = new_token() if own is None else own.token
+            label = f"_{self.numbered}" if is_unnamed(token) else f"~{token}"
+            self.numbered += is_unnamed(token)
+            self.variables[cell] = Unbound(token, label)
+        return self.variables[cell]
+
+    def read(self) -> Term:
+        machine = self.context.machine
+        if self.variables:
+            self.variables, self.numbered = {}, 0
+        if not machine.has_constraints():
+            return self.border.outward(self.term)
+        visible = cells(self.term)
+        for cell in visible:
+            self._plain(cell)
+        marked, first = self._marked(visible, residue(machine, visible)), {}
+        printed: set[Goal] = set()
+        for cell, goals in marked.items():
+            plain = self.variables[cell]
+            first[cell] = showing = Unbound(plain.token, plain.label)
+            self.variables[cell] = silent = Unbound(plain.token, plain.label)
+            showing.constraints = silent.constraints = tuple(goals)
+            showing.shown = tuple(goal for goal in goals if goal not in printed)
+            printed.update(goals)
+        border = Naming(machine, lambda cell: first.pop(cell, None) or self._plain(cell))
+        return border.outward(self.term)
+
+    def _marked(self, visible: list[Cell], waiting: list[Constraint]) -> dict[Cell, list[Goal]]:
+        """Each constraint goes on its own variables, or else on one that it is linked to."""
+        marked: dict[Cell, list[Goal]] = {cell: [] for cell in visible}
+        anchors = {cell: cell for cell in visible}
+        left: list[Any] = [
+            (as_goal(self.border, it.function, it.args), cells_of(it)) for it in waiting
+        ]
+        while left:
+            unlinked = []
+            for goal, held in left:
+                linked = [cell for cell in held if cell in marked]
+                linked = linked or [anchors[cell] for cell in held if cell in anchors][:1]
+                for cell in linked:
+                    marked[cell].append(goal)
+                if linked:
+                    anchors |= {cell: linked[0] for cell in held if cell not in anchors}
+                else:
+                    unlinked.append((goal, held))
+            if len(unlinked) == len(left):
+                raise UndecidedError(
+                    f"{unlinked[0][0]!r} cannot be decided: its variables have no values and are "
+                    "not in the answer. Bind them, give them domains, or ask for them. To say that "
+                    "there is no value for one, make it with fresh inside the negation, or inside "
+                    "a @relation and negate a call of that relation."
+                )
+            left = unlinked
+        return {cell: goals for cell, goals in marked.items() if goals}

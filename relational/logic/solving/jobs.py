@@ -1,0 +1,153 @@
+"""Goals that wait for values, and a trial run of a goal.
+
+A goal that would flounder if it ran now, such as `membero` on an unknown list, becomes a *job*. It
+wakes when it can go on, and is forced at its `stage` if nothing else has given it what it needs.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from enum import IntEnum
+from typing import Any
+
+from relational.kernel import (
+    ANSWER,
+    DONE,
+    Builtin,
+    Call,
+    Cell,
+    Constraint,
+    Instruction,
+    Machine,
+    Search,
+    Test,
+    chain,
+)
+from relational.logic.control import TimeLimitError
+from relational.logic.goals.goal import Goal
+from relational.logic.solving.context import context_of
+from relational.logic.terms.variables import Term
+
+# The limits of a trial run: recursive calls, and steps of any kind. A user's own `member` or `next
+# to` on a street of 20 is within them, and a recursion that is not costs little beside its search.
+MAX_TRIAL_CALLS = 64
+MAX_TRIAL_STEPS = 8192
+
+
+class Stage(IntEnum):
+    """When a job is forced. The first two are also forced before a recursion that may need them."""
+
+    GENERATOR = 0  # It can make its own values.
+    TESTED = 1  # Its function has tested a variable, but can do without the value.
+    VALUES = 2  # It is an error if it has no values by now.
+    SUBQUERY = 3
+    NEVER = 4
+
+
+class Job:
+    stage = Stage.NEVER
+
+    def resume(self, machine: Machine, *terms: Any) -> bool | Instruction:
+        """Go on, or `wait` again."""
+        raise NotImplementedError
+
+    def force(self, machine: Machine, *terms: Any) -> Any:
+        """The outcome of going on regardless."""
+        raise NotImplementedError
+
+    def show(self, *values: Term) -> Goal:
+        raise NotImplementedError
+
+    def wait(self, machine: Machine, terms: tuple[Any, ...], on: list[Cell]) -> bool:
+        machine.suspend(resume, [self, *terms], on)
+        if self.stage <= Stage.TESTED and machine.interrupt.value is None:
+            machine.assign(machine.interrupt, _before_recursion)
+        return True
+
+
+def resume(machine: Machine, job: Job, *terms: Any) -> bool | Instruction:
+    return job.resume(machine, *terms)
+
+
+def stage_of(constraint: Constraint) -> Stage | None:
+    return constraint.args[0].stage if constraint.function is resume else None
+
+
+def force(machine: Machine, constraint: Constraint) -> Any:
+    if constraint.retired.value:
+        return True
+    machine.retire(constraint)
+    return constraint.args[0].force(machine, *constraint.args[1:])
+
+
+def _before_recursion(machine: Machine, call: Call) -> Instruction | None:
+    """A generator may be what bounds a recursion, unless that ends by itself and may feed it."""
+    machine.assign(machine.interrupt, None)
+    if not any(is_due(it, Stage.TESTED) for it in machine.constraints()):
+        return call
+    if try_out(machine, Call(call.procedure, call.args), lambda: True):
+        return chain([call, Test(_watch_for_recursion, [])])
+    return chain([Builtin(force_through, [Stage.TESTED]), call])
+
+
+def _watch_for_recursion(machine: Machine) -> bool:
+    machine.assign(machine.interrupt, _before_recursion)
+    return True
+
+
+def is_due(constraint: Constraint, last: Stage) -> bool:
+    stage = stage_of(constraint)
+    return stage is not None and stage <= last
+
+
+def force_through(machine: Machine, last: Stage) -> bool | Instruction | None:
+    """Force the jobs of the stages up to `last`, and those that they leave, oldest first."""
+    due = [it for it in machine.constraints() if is_due(it, last)]
+    if not due:
+        return True
+    first = min(due, key=lambda it: it.args[0].stage)
+    return chain([Builtin(force, [first]), Builtin(force_through, [last])])
+
+
+def try_out(machine: Machine, goal: Instruction, on_answer: Callable[[], bool]) -> bool:
+    """Run a goal on speculation, clear of other constraints, and undo it. True if it ends soon.
+
+    `on_answer` is called in the state of each answer, and says whether to go on.
+    """
+    context = context_of(machine)
+    if context.speculation is not None:
+        return False
+    state, fuel = machine.mark(), machine.fuel
+    context.speculation = machine.steps + MAX_TRIAL_STEPS
+    try:
+        if machine.has_constraints():
+            context.isolate()
+        search = Search(machine, goal, fair=False)
+        machine.fuel = MAX_TRIAL_CALLS
+        while (status := search.advance()) == ANSWER:
+            if machine.fuel <= 0 or not on_answer():
+                return False
+        return status == DONE
+    except TimeLimitError:
+        raise
+    except Exception:
+        return False  # If a user's error is real, it is raised again when the goal has its turn.
+    finally:
+        context.speculation, machine.fuel = None, fuel
+        machine.restore(state)
+
+
+class Step:
+    """An instruction without its terms. A structure with this for its name is a goal as a term."""
+
+    def __init__(self, model: Instruction) -> None:
+        self.is_finite = False
+        self.procedure = model.procedure if isinstance(model, Call) else None
+        self.function: Any = getattr(model, "function", None)
+        # How often trying it out has come to nothing.
+        self.failed_trials = 0
+
+    def instruction(self, terms: list[Any]) -> Instruction:
+        return (
+            Builtin(self.function, terms) if self.procedure is None else Call(self.procedure, terms)
+        )
