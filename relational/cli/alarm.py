@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from relational.logic.control import Clock
+from relational.logic import Clock
 
 _GRACE = 0.25
 

@@ -2,7 +2,7 @@
 
 from time import perf_counter
 
-from relational.logic.control import Clock
+from relational.logic import Clock
 
 
 class Meter:

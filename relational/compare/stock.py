@@ -5,20 +5,36 @@ kanren's own zebra example puts it: "left of" is `membero((a, b), zip(houses, ho
 kanren has no arithmetic or negation, so those few goals stay ours: they only test what it finds.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import combinations, pairwise
 from typing import Any
 
 import kanren
 
 from relational.compare.meter import Meter
-from relational.logic import Goal, run
-from relational.logic.goal import Either, Eq, OneOf
-from relational.logic.planner import All
-from relational.logic.reify import reify, variables
-from relational.logic.rules import BuiltinCall, Call
-from relational.logic.state import State
+from relational.logic import (
+    Call,
+    Conjunction,
+    Disjunction,
+    Eq,
+    Goal,
+    lists,
+    run,
+    streets,
+    substitute,
+    variables,
+)
 from relational.puzzle import Puzzle, meaning
 from relational.puzzle.model import Houses
+
+# Each relation's term, and the candidates for it.
+_CHOICES: dict[Any, Callable[..., tuple[Any, Any]]] = {
+    lists.membero: lambda house, street: (house, tuple(street)),
+    lists.indexo: lambda at, street, house, first: ((at, house), tuple(enumerate(street, first))),
+    streets.lefto: lambda a, b, street: ((a, b), tuple(pairwise(street))),
+    streets.beforeo: lambda a, b, street: ((a, b), tuple(combinations(street, 2))),
+    streets.in_ordero: lambda a, b, c, street: ((a, b, c), tuple(combinations(street, 3))),
+}
 
 
 def solve(puzzle: Puzzle, meter: Meter) -> Iterator[Houses]:
@@ -31,17 +47,17 @@ def solve(puzzle: Puzzle, meter: Meter) -> Iterator[Houses]:
 
     def stock(goal: Goal) -> Any:
         match goal:
-            case All():
+            case Conjunction():
                 return kanren.lall(*map(stock, goal.args))
-            case Either():
+            case Disjunction():
                 return kanren.lany(*map(stock, goal.args)) if goal.args else kanren.core.fail
             case Eq():
-                return kanren.eq(*reify(goal.args, {}))
-            case OneOf():
-                return kanren.lall(node, kanren.membero(goal.args[0], tuple(goal.candidates)))
-            case BuiltinCall() if (choice := goal.shortcut(State())) is not None:
-                return stock(choice)
-            case Call() if type(goal) is Call and _is_built_in(goal):
+                return kanren.eq(*goal.args)
+            case Call() if goal.head is lists.lengtho and goal.args[1] == grid.size:
+                return kanren.core.succeed  # The street that it is given has its length.
+            case Call() if goal.head in _CHOICES:
+                return kanren.lall(node, kanren.membero(*_CHOICES[goal.head](*goal.args)))
+            case Call() if meaning.house_arguments(goal.head):
                 return stock(goal.body())
         return _borrowed(goal)
 
@@ -52,10 +68,6 @@ def solve(puzzle: Puzzle, meter: Meter) -> Iterator[Houses]:
         yield tuple(cells[value.category, value.name] for value in grid.values)
 
 
-def _is_built_in(call: Call) -> bool:
-    return bool(meaning.house_arguments(call.head))
-
-
 def _borrowed(goal: Goal) -> Any:
     """One of our goals as kanren's. It is given the values of its variables, not the state."""
     unknowns = variables(goal)
@@ -64,7 +76,7 @@ def _borrowed(goal: Goal) -> Any:
         values = kanren.reify(tuple(unknowns.values()), state)
         known = zip(unknowns.items(), values, strict=True)
         bindings = {token: value for (token, x), value in known if value != x}
-        for answer in run(None, values, reify(goal, bindings)):
+        for answer in run(None, values, substitute(goal, bindings)):
             yield from kanren.eq(values, answer)(state)
 
     return states

@@ -14,7 +14,9 @@ Other packages use what is exported here, and nothing from within.
 from cons import cons
 from unification import var, vars
 
-from relational.logic.compiler.definitions import Definition, Signature, define, subgoals
+from relational.logic.compiler.definitions import Definition, Signature, define, subgoals, unfold
+from relational.logic.compiler.locality import Locality
+from relational.logic.constraints.domains import Domain, domain_for
 from relational.logic.control import Clock, Event, Stats, TimeLimitError
 from relational.logic.errors import NotANumberError, UndecidedError
 from relational.logic.goals.connectives import conde, eq, fail, lall, lany, succeed
@@ -82,7 +84,7 @@ from relational.logic.library.streets import (
 from relational.logic.query import run
 from relational.logic.solving.answers import pending
 from relational.logic.terms.numbers import exact
-from relational.logic.terms.values import Structure, freeze, members, spine
+from relational.logic.terms.values import Structure, freeze, members, parts, spine
 from relational.logic.terms.variables import (
     Term,
     Token,
@@ -103,6 +105,7 @@ __all__ = [
     "Connective",
     "Definition",
     "Disjunction",
+    "Domain",
     "Eq",
     "Event",
     "Exists",
@@ -113,6 +116,7 @@ __all__ = [
     "GoalLike",
     "Kind",
     "ListRule",
+    "Locality",
     "Lookup",
     "Not",
     "NotANumberError",
@@ -145,6 +149,7 @@ __all__ = [
     "define",
     "distanceo",
     "distincto",
+    "domain_for",
     "domaino",
     "endo",
     "eq",
@@ -175,6 +180,7 @@ __all__ = [
     "num",
     "onceo",
     "operands",
+    "parts",
     "pending",
     "permuteo",
     "permuteq",
@@ -191,6 +197,7 @@ __all__ = [
     "succeed",
     "tailo",
     "typeo",
+    "unfold",
     "var",
     "variable_for",
     "variables",

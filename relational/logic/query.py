@@ -133,10 +133,10 @@ class Query(Context):
             yield answer
 
     def best(self, x: Term, goal: Goal, cost: Term, sign: str, most: int | None) -> Iterator[Term]:
-        """The answers of the best cost, by branch and bound. Ties are sought until there are `most`."""
+        """The answers of the best cost, by branch and bound. It seeks up to `most` that tie."""
         first, answers = self._prepare(goal, x, cost)
         compared: Any = self.post([Compare(sign, cost, 0)])
-        term, objective, kept = compared.args[0], labelling.Objective(sign), []
+        term, objective, kept = compared.args[0], labelling.Objective(sign), list[Term]()
         for _ in self.solve(Builtin(labelling.bounded, [term, objective]), first):
             try:
                 form = difference(term, 0)

@@ -25,7 +25,7 @@ from relational.kernel import (
     chain,
     rare_collections,
 )
-from relational.logic.control import Clock
+from relational.logic import Clock
 from relational.prolog import arguments
 from relational.prolog.database import Database
 from relational.prolog.errors import HaltError, PrologError, error, resource_error

@@ -8,7 +8,7 @@ then tests them. The Prolog export writes this same form.
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 
-from relational.logic import Goal, Term, ato, fresh, lall, lengtho, membero
+from relational.logic import Goal, Term, anonymous, ato, lall, lengtho, membero
 from relational.puzzle import meaning, tables
 from relational.puzzle.formula import (
     Call,
@@ -54,7 +54,9 @@ class Classic(ABC):
     def house(self, *values: Value, more: Mapping[str, Term] | None = None) -> Term:
         self.placed.update(values)
         known = {value.category: value.name for value in values} | dict(more or {})
-        return self.record(known[name] if name in known else fresh() for name in self.grid.names)
+        return self.record(
+            known[name] if name in known else anonymous() for name in self.grid.names
+        )
 
     def clue(self, formula: Formula) -> Iterator[Term]:
         if isinstance(formula, Connective) and formula.operator == "and":
@@ -110,7 +112,7 @@ class _Goals(Classic):
         return tuple(fields)
 
     def variable(self, unknown: Value | Measure, is_held: bool = False) -> Term:
-        return fresh()
+        return anonymous()
 
     def stated(self, goal: Goal) -> Goal:
         return goal

@@ -20,7 +20,7 @@ from itertools import permutations
 from math import factorial, prod
 
 from relational.finite import AllDifferent, Constraint, Problem, Row, analysis, members, search
-from relational.logic.control import Clock
+from relational.logic import Clock
 from relational.puzzle.formula import Formula, Not
 from relational.puzzle.grid import Grid
 from relational.puzzle.lowering import Lowered, Lowering

@@ -12,7 +12,7 @@ from itertools import product
 from typing import Any
 
 from relational.finite import Table
-from relational.logic import ato, fresh, run
+from relational.logic import anonymous, ato, run
 from relational.puzzle import meaning
 from relational.puzzle.errors import PuzzleError
 from relational.puzzle.formula import (
@@ -83,8 +83,8 @@ def derive(shape: Atom, axes: tuple[Axis, ...], size: int) -> Table:
 
 @lru_cache(maxsize=256)
 def _derive_built_in(shape: Atom, axes: tuple[Axis, ...], size: int) -> Table:
-    terms = {slot: fresh() for slot in unknowns(shape)}
-    places = tuple(fresh() for _ in axes)
+    terms = {slot: anonymous() for slot in unknowns(shape)}
+    places = tuple(anonymous() for _ in axes)
     on_axes = map(ato, terms.values(), places, map(tuple, axes))
     answers = run(0, places, meaning.goal(shape, terms, size), *on_axes)
     rows = (tuple(place - 1 for place in answer) for answer in answers)

@@ -27,6 +27,7 @@ from relational.logic import (
     eq,
     facts,
     fail,
+    is_var,
     lall,
     lany,
     lengtho,
@@ -46,7 +47,6 @@ from relational.logic import (
     succeed,
     var,
 )
-from relational.logic.reify import is_var
 from relational.riddle import House, houses, riddle
 from tests.export.samples import AWKWARD
 from tests.export.swipl import answers

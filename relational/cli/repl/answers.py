@@ -7,10 +7,7 @@ from typing import Self
 from cons.core import ConsPair
 from unification import Var
 
-from relational.logic import Term, pending
-from relational.logic.control import Event
-from relational.logic.reify import is_var, reify, spine, variables
-from relational.logic.terms import Token
+from relational.logic import Event, Term, Token, is_var, pending, spine, substitute, variables
 from relational.puzzle.errors import harmless
 
 _WIDTH = 80
@@ -66,7 +63,7 @@ def lines(text: str) -> str:
 
 def _labelled(term: Term, names: Mapping[Token, str]) -> Term:
     numbered = (f"_{n}" for n in count(1))
-    return reify(term, {t: _Label(names.get(t) or next(numbered)) for t in variables(term)})
+    return substitute(term, {t: _Label(names.get(t) or next(numbered)) for t in variables(term)})
 
 
 def _binding(name: str, value: Term) -> str:
@@ -79,8 +76,8 @@ def _binding(name: str, value: Term) -> str:
 
 def _term(term: Term) -> str:
     """As `repr`, but a list with an open tail is `(1, 2, *Tail)`."""
-    if isinstance(term, ConsPair):
-        items, tail = spine(term, {})
+    if issubclass(type(term), ConsPair):
+        items, tail = spine(term)
         if is_var(tail):
             return f"({', '.join(map(_term, items))}, *{tail!r})"
     return _sequence(term) if type(term) in (tuple, list) else repr(term)

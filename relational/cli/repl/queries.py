@@ -12,8 +12,7 @@ from typing import Any, NamedTuple
 from unification import Var
 
 import relational
-from relational.logic import Goal, fresh, lall, var
-from relational.logic.reify import variables
+from relational.logic import Goal, anonymous, lall, var, variables
 
 Names = dict[str, Any]
 
@@ -84,7 +83,7 @@ class _Variables(ast.NodeTransformer):
             for node in ast.walk(scope)
             if isinstance(node, ast.Call | ast.Attribute | ast.Subscript)
         }
-        names[_MAKE] = lambda name: fresh() if name == "_" else var(name)
+        names[_MAKE] = lambda name: anonymous() if name == "_" else var(name)
 
     def visit_Name(self, node: ast.Name) -> ast.expr:
         name = node.id

@@ -46,7 +46,6 @@ class Search:
         self.stats, self.found = Stats(), 0
         self.inquiry = Inquiry(
             workspace.puzzle,
-            may_sketch=not any(rule.tabled for rule in workspace.rules.values()),
             stats=self.stats,
             trace=(lambda event: print(answers.event_text(event, named))) if is_traced else None,
         )

@@ -1,7 +1,6 @@
 """`house` and `solution`: goals about the puzzle, answered by its solver.
 
-An answer to a query is one that holds in some solution, and is given once. With few solutions,
-the query runs on each. With many, it runs once, on a `Sketch`.
+An answer to a query is one that holds in some solution, and is given once. The query runs on each.
 """
 
 import keyword
@@ -15,27 +14,25 @@ from typing import Any
 
 from unification import reify, unify
 
-from relational.cli.repl.sketch import NoDoubleNegation, Sketch, key
 from relational.logic import (
     Goal,
     Term,
-    UndecidedError,
+    anonymous,
     ato,
     eq,
-    fresh,
+    is_var,
     lall,
+    pending,
     record,
     relation,
     run,
     var,
+    variant,
 )
-from relational.logic.reify import is_var
 from relational.puzzle import Puzzle, PuzzleError
 from relational.puzzle.errors import cite, did_you_mean
 from relational.puzzle.grid import Grid, fold
 from relational.puzzle.model import Houses
-
-FEW_SOLUTIONS = 32
 
 _inquiry: ContextVar["Inquiry | None"] = ContextVar("inquiry", default=None)
 
@@ -82,7 +79,9 @@ def relations(current: Callable[[], Puzzle]) -> dict[str, Callable[..., Goal]]:
 
     def holds(number: Term = None, /, **values: Term) -> Goal:
         pattern = house_class(current().grid)(**values)
-        return on_street(lambda street: ato(pattern, fresh() if number is None else number, street))
+        return on_street(
+            lambda street: ato(pattern, anonymous() if number is None else number, street)
+        )
 
     holds.__name__ = "house"
     rule = relation(holds)
@@ -131,35 +130,24 @@ def _street(grid: Grid, houses: Houses) -> tuple[Term, ...]:
 class Inquiry:
     """One query's dealings with the puzzle, which is not solved unless a goal asks about it.
 
-    Tables forget what an answer assumed of a sketch, so pass `may_sketch=False` if there are any.
     The `options` are those of `run`.
     """
 
-    def __init__(self, puzzle: Puzzle, may_sketch: bool = True, **options: Any) -> None:
-        self.puzzle, self.grid = puzzle, puzzle.grid
-        self.may_sketch, self.options = may_sketch, options
-        # The first few solutions, once a goal has asked.
+    def __init__(self, puzzle: Puzzle, **options: Any) -> None:
+        self.puzzle, self.grid, self.options = puzzle, puzzle.grid, options
+        # The first two solutions, once a goal has asked.
         self.solutions: list[Houses] | None = None
-        self._is_on_sketch = False
         self._given: set[Hashable] = set()
-        self._sketch = Sketch(puzzle, self._given)
 
     @cached_property
     def street(self) -> Term:
         """The street that goals see."""
-        found = list(islice(self._sketch.model.solutions(), FEW_SOLUTIONS + 1))
-        if self.may_sketch and len(found) > FEW_SOLUTIONS:
-            street = tuple(map(house_class(self.grid)._make, self._sketch.draw(found)))
-            self._is_on_sketch = True
-        else:
-            street = _street(self.grid, found[0]) if found else ()
-        self.solutions = found
-        return street
+        self.solutions = list(islice(self.puzzle.model().solutions(), 2))
+        return _street(self.grid, self.solutions[0]) if self.solutions else ()
 
     def ask(self, about: Callable[[Term], Goal]) -> Goal:
         """The goal that `about` makes of the street."""
-        goal = about(self.street)
-        return lall(NoDoubleNegation(), goal) if self._is_on_sketch else goal
+        return about(self.street)
 
     def answers(self, term: Term, goal: Goal) -> Iterator[Term]:
         """The answers to a query. Draw them all in one context, which is the query's own."""
@@ -167,22 +155,14 @@ class Inquiry:
         for answer in self._with_repeats(term, goal):
             if self.solutions == []:
                 return
-            if (seen := key(answer)) not in self._given or self.solutions is None:
+            if (
+                seen := variant((answer, pending(answer)))
+            ) not in self._given or not self.solutions:
                 self._given.add(seen)
                 yield answer
 
     def _with_repeats(self, term: Term, goal: Goal) -> Iterator[Term]:
-        try:
-            yield from self._sketch.run(term, goal, **self.options)
-        except UndecidedError:
-            if not self._sketch.is_drawn:
-                raise
-        else:
-            if self._sketch.is_drawn or not self.solutions or len(self.solutions) == 1:
-                return
-        assert self.solutions
-        self._is_on_sketch = False
-        for houses in self._sketch.model.solutions():
-            if self._sketch.is_drawn or houses != self.solutions[0]:
-                self.street = _street(self.grid, houses)
-                yield from run(None, term, goal, **self.options)
+        yield from run(None, term, goal, **self.options)
+        for houses in islice(self.puzzle.model().solutions(), 1, None) if self.solutions else ():
+            self.street = _street(self.grid, houses)
+            yield from run(None, term, goal, **self.options)

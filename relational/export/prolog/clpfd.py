@@ -8,7 +8,7 @@ from relational.export.prolog.clues import HOUSES, variable
 from relational.export.prolog.primitives import CONSTRAINTS
 from relational.export.prolog.program import grouped
 from relational.export.prolog.syntax import Comment, Struct, joined, named, struct
-from relational.logic import Term, fresh
+from relational.logic import Term, anonymous
 from relational.puzzle import Puzzle, tables
 from relational.puzzle.formula import (
     Alldiff,
@@ -111,7 +111,7 @@ class _Model:
             case Compare(sign) if sides := clues.sides(formula, self.grid):
                 return struct(CONSTRAINTS.get(sign, "#="), *sides)
         # SWI-Prolog 9.0 can get a reified tuples_in/2 wrong, so truth is a column of the table.
-        truth = named("holds", fresh().token)
+        truth = named("holds", anonymous().token)
         look_ups += self.table(formula, truth)
         return struct("#=", truth, 1)
 

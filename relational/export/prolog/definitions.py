@@ -1,8 +1,7 @@
 """A query's relations, each as one goal over its parameters.
 
-A relation is a Python function, so its clause is what it returns when called with variables. That
-fails if it looks at its arguments, as in `len(street)` or `if n == 0`, or uses a variable from
-outside. A call of such a relation is replaced by the goal that it returns for that call.
+A relation's clauses are its definition, which the engine runs too. A call of a relation that has
+none, since it looks at its arguments, is replaced by the goal that it returns for that call.
 """
 
 from __future__ import annotations
@@ -11,19 +10,37 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from unification import Var
-
 from relational.export.errors import ExportError
-from relational.logic import Goal, Rule, Term, domaino, fresh, lists, streets
-from relational.logic.core import More
-from relational.logic.domains import Domain, InDomain, all_domaino
-from relational.logic.foreign import Foreign
-from relational.logic.goal import Connective, Either
-from relational.logic.negation import Not
-from relational.logic.planner import All
-from relational.logic.reify import is_var, reify, variables, variant
-from relational.logic.rules import Builtin, Call
-from relational.logic.terms import made_from_now
+from relational.logic import (
+    Call,
+    Conjunction,
+    Connective,
+    Disjunction,
+    Domain,
+    Eq,
+    Exists,
+    Foreign,
+    Goal,
+    ListRule,
+    Not,
+    Primitive,
+    Rule,
+    Signature,
+    Stream,
+    Term,
+    all_domaino,
+    define,
+    domain_for,
+    is_var,
+    lists,
+    neq,
+    streets,
+    subgoals,
+    substitute,
+    unfold,
+    variables,
+    variant,
+)
 
 _MAX_DEPTH = 100
 _MAX_EXPANSIONS = 20_000
@@ -41,7 +58,7 @@ class Definition:
     rule: Rule
     parameters: tuple[Term, ...]
     written: Goal
-    body: Goal = field(default_factory=lambda: Either(()))
+    body: Goal = field(default_factory=lambda: Disjunction(()))
 
     @cached_property
     def reaches(self) -> set[Definition]:
@@ -72,8 +89,11 @@ class Negation(Goal):
 class Domains(Goal):
     """Each item of a list is one of the `values`."""
 
-    def __init__(self, items: Term, values: Domain) -> None:
-        self.args, self.values = (items,), values
+    def __init__(self, items: Term, integers: Term) -> None:
+        if is_var(integers):
+            raise ExportError(f"the domain of {items!r} is a variable. Give its integers directly.")
+        domain = integers if isinstance(integers, Domain) else domain_for(integers)
+        self.args, self.values = (items,), domain.values
 
 
 def callees(goal: Goal) -> Iterator[Definition]:
@@ -84,20 +104,6 @@ def callees(goal: Goal) -> Iterator[Definition]:
     elif isinstance(goal, Connective):
         for part in goal.args:
             yield from callees(part)
-
-
-class _Parameter(Var):  # type: ignore[misc]
-    """A variable that objects to being tested by Python, as only a value can be."""
-
-    __hash__ = Var.__hash__
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Var):
-            raise TypeError("a parameter is compared in Python")
-        return bool(self.token == other.token)
-
-    def __bool__(self) -> bool:
-        raise TypeError("a parameter is tested in Python")
 
 
 class _EndlessError(ExportError):
@@ -113,16 +119,20 @@ class Definitions:
     def resolve(self, goal: Goal, callers: tuple[str, ...] = ()) -> Goal:
         """`goal` with its connectives flat, and each call a `Use` or one of the LIBRARY."""
         match goal:
-            case All() | Either():
+            case Conjunction() | Disjunction():
                 kind, flat = type(goal), list[Goal]()
                 for part in (self.resolve(part, callers) for part in goal.args):
                     flat += part.args if type(part) is kind else [part]
                 return flat[0] if len(flat) == 1 else kind(flat)
+            case Exists():
+                return self.resolve(goal.args[0], callers)
+            case Not() if type(goal.args[0]) is Eq:
+                return neq(*goal.args[0].args)
             case Not():
                 inner = self.resolve(goal.args[0], callers)
                 return Negation(inner, tuple(variables(goal).values()))
-            case InDomain():
-                return Domains(goal.args, goal.values)
+            case Primitive() if goal.name == "domaino":
+                return Domains(goal.args[:1], goal.args[1])
             case Call():
                 return self._call(goal, (*callers, goal.name))
             case Foreign():
@@ -130,19 +140,14 @@ class Definitions:
                     f"{goal!r}{_within(callers)} is a Python function over states, which has no "
                     "translation to Prolog. Write it with @relation and the goals of relational."
                 )
-            case More():
-                raise ExportError(
-                    f"a generator of alternatives{_within(callers)} may be endless, so it has no "
-                    "translation to Prolog. Give them in a list, or as the facts of a Relation."
-                )
+            case Stream():
+                return self.resolve(_read_out(goal, callers), callers)
         return goal
 
     def _call(self, call: Call, callers: tuple[str, ...]) -> Goal:
         if call.head is all_domaino:
-            if is_var(call.args[1]):
-                raise ExportError(f"{call!r} has a variable for its integers. Give them directly.")
-            return self.resolve(domaino(fresh(), call.args[1])).with_args(call.args[:1])
-        if isinstance(call.head, Builtin):
+            return Domains(*call.args)
+        if _is_library(call):
             # What is optional only chooses between a tuple and a list.
             parameters = call.head.signature.parameters.values()
             call = Call(call.head, call.args[: sum(it.default is it.empty for it in parameters)])
@@ -161,7 +166,7 @@ class Definitions:
         try:
             if call.head.tabled and variables(call):
                 raise TypeError("a tabled relation is given the values of its variables")
-            body = call.body()
+            body = unfold(call)
         except (TypeError, AttributeError) as error:
             raise ExportError(
                 f"{call.name}{_within(callers[:-1])} has no translation to Prolog: it needs the "
@@ -170,7 +175,7 @@ class Definitions:
         return self.resolve(body, callers)
 
     def _define(self, call: Call, callers: tuple[str, ...]) -> Definition | None:
-        key = _key(call)
+        key = Signature.of(call)
         if key not in self._found:
             before = dict(self._found)
             self._found[key] = definition = _generalised(call)
@@ -189,52 +194,47 @@ class Definitions:
         """Whether a call, and those that it makes, return what their definitions say."""
         terms = _terms(call)
         is_general = all(map(is_var, terms)) and len(variables(terms)) == len(terms)
-        if is_general or isinstance(call.head, Builtin) or call.head in callers:
+        if is_general or _is_library(call) or call.head in callers:
             return True
-        if not (definition := self._found.get(_key(call)) or _generalised(call)):
+        if not (definition := self._found.get(Signature.of(call)) or _generalised(call)):
             return False
-        # The parameters go by way of new variables, since a recursive call may hold them itself.
-        stand_ins = {it.token: fresh() for it in definition.parameters}
-        values = {it.token: term for it, term in zip(stand_ins.values(), terms, strict=True)}
-        expected, body = reify(reify(definition.written, stand_ins), values), call.body()
-        if variant(reify((terms, expected), {})) != variant(reify((terms, body), {})):
+        values = {it.token: term for it, term in zip(definition.parameters, terms, strict=True)}
+        expected, body = substitute(definition.written, values), call.body()
+        if variant((terms, expected)) != variant((terms, body)):
             return False
-        return all(self._fits(inner, (*callers, call.head)) for inner in _calls(body))
+        calls = (inner for inner in subgoals(body) if isinstance(inner, Call))
+        return all(self._fits(inner, (*callers, call.head)) for inner in calls)
 
 
 def _generalised(call: Call) -> Definition | None:
     """The relation's clause for any terms. Arguments that are functions stay as they are."""
-    is_local = made_from_now()
+    signature = Signature.of(call)
     names = [*call.head.signature.parameters][: len(call.args) - len(call.keywords)]
     names += ["arg"] * (len(call.args) - len(names) - len(call.keywords)) + [*call.keywords]
-    general = call.with_args(
-        arg if callable(arg) else _Parameter((name, fresh().token))
-        for name, arg in zip(names, call.args, strict=True)
-    )
-    try:
-        written = general.body()
-    except Exception:
-        return None
-    own = variables(_terms(general))
-    if not all(token in own or is_local(token) for token in variables(written)):
-        return None
-    return Definition(call.head, _terms(general), written)
-
-
-def _key(call: Call) -> Hashable:
-    return call.head, call.keywords, *(arg if callable(arg) else None for arg in call.args)
+    # `_fits` checks each call against it, so here a function need not be known not to look.
+    found = define(signature, signature.terms(names), trusted=True)
+    return found and Definition(call.head, found.parameters, found.body)
 
 
 def _terms(call: Call) -> tuple[Term, ...]:
-    return tuple(arg for arg in call.args if not callable(arg))
+    return tuple(Signature.of(call).terms(call.args))
 
 
-def _calls(goal: Goal) -> Iterator[Call]:
-    if isinstance(goal, Call):
-        yield goal
-    elif isinstance(goal, Connective | Not):
-        for part in goal.args:
-            yield from _calls(part)
+def _is_library(call: Call) -> bool:
+    return isinstance(call.head, ListRule) or call.head is lists.lengtho
+
+
+def _read_out(stream: Stream, callers: tuple[str, ...]) -> Goal:
+    cases: list[Goal] = []
+    while len(cases) < _MAX_EXPANSIONS:
+        if not (both := stream.read().args):
+            return Disjunction(cases)
+        cases.append(both[0])
+        stream = both[1]
+    raise ExportError(
+        f"a generator of alternatives{_within(callers)} may be endless, so it has no "
+        "translation to Prolog. Give them in a list, or as the facts of a Relation."
+    )
 
 
 def _within(callers: tuple[str, ...]) -> str:

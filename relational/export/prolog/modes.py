@@ -11,9 +11,7 @@ from enum import Flag, auto
 from functools import reduce
 from operator import and_
 
-from relational.logic import Term
-from relational.logic.reify import is_var, spine, variables
-from relational.logic.terms import Token
+from relational.logic import Term, Token, is_var, spine, variables
 
 
 class Mode(Flag):
@@ -54,7 +52,7 @@ class Modes:
     def of(self, term: Term) -> Mode:
         modes = (self.seen.get(token, Mode.FREE) for token in variables(term))
         common = reduce(and_, modes, Mode.GROUND)
-        end = spine(term, {})[1]
+        end = spine(term)[1]
         is_shaped = not is_var(end) or Mode.SHAPED in self.seen.get(end.token, Mode.FREE)
         return common | Mode.SHAPED if is_shaped else common
 
@@ -65,7 +63,7 @@ class Modes:
         within = mode if mode == Mode.GROUND else mode & Mode.INTEGRAL
         for token in variables(term):
             self.seen[token] = self.seen.get(token, Mode.FREE) | within
-        if is_var(end := spine(term, {})[1]):
+        if is_var(end := spine(term)[1]):
             self.seen[end.token] |= mode & Mode.SHAPED
 
     def merge(self, branches: Iterable[Modes]) -> None:

@@ -7,19 +7,28 @@ from itertools import groupby
 from math import isfinite
 from numbers import Number
 
+from cons.core import ConsPair
+
 from relational.export.errors import ExportError
 from relational.export.prolog.definitions import Domains
 from relational.export.prolog.modes import Effect, Mode, Modes
 from relational.export.prolog.syntax import Struct, joined, struct
-from relational.logic import Goal, Term, lists, streets
-from relational.logic.arithmetic import Compare
-from relational.logic.domains import Domain
-from relational.logic.ends import known
-from relational.logic.expressions import Expression, exact
-from relational.logic.reify import is_var, spine, variables
-from relational.logic.rules import Call
-from relational.logic.state import State
-from relational.logic.terms import KINDS, LIST, PAIR, RECORD, SEGMENT, TUPLE, parts
+from relational.logic import (
+    Call,
+    Compare,
+    Expression,
+    Goal,
+    Structure,
+    Term,
+    exact,
+    is_var,
+    lists,
+    members,
+    parts,
+    spine,
+    streets,
+    variables,
+)
 
 _MAX_LISTED = 100_000
 TESTS = {"==": "=:=", "!=": "=\\=", "<": "<", "<=": "=<", ">": ">", ">=": ">="}
@@ -37,20 +46,21 @@ class Primitives:
         self.has_arithmetic = self.has_fractions = False
 
     def term(self, term: Term) -> Term:
-        kind = KINDS[type(term)]
         if is_var(term) or isinstance(term, str | Struct):
             return term
         if term is None or isinstance(term, bool):
             return struct("@", str(term).lower())
         if isinstance(term, Number) and not isinstance(term, complex):
             return self._number(term)
-        if kind in (TUPLE, LIST, PAIR, SEGMENT):
-            items, end = spine(term, {})
+        if isinstance(term, tuple | list) or issubclass(type(term), ConsPair):
+            items, end = spine(term)
             written = [self.term(item) for item in items]
             is_closed = isinstance(end, tuple | list)
             return written if is_closed else struct("[|]", *written, self.term(end))
-        if kind == RECORD and dataclasses.is_dataclass(term):
-            return struct(type(term).__name__, *map(self.term, parts(term, kind)))
+        if isinstance(term, Structure):
+            return struct(term.name, *map(self.term, term.args))
+        if dataclasses.is_dataclass(term) and term.__dataclass_params__.eq:  # type: ignore[union-attr]
+            return struct(type(term).__name__, *map(self.term, parts(term)))
         if isinstance(term, range) and not term[_MAX_LISTED:]:
             return list(term)
         raise ExportError(
@@ -69,7 +79,7 @@ class Primitives:
     def _items(self, term: Term) -> Term:
         """A term where a list belongs, as a set may be."""
         is_listed = isinstance(term, Set | MappingView)
-        return self.term(known(State(), term, ordered=False) if is_listed else term)
+        return self.term(members(term, ordered=False) if is_listed else term)
 
     def different(self, terms: Term, modes: Modes) -> Term:
         items = self._items(terms)
@@ -197,7 +207,7 @@ def when_known(goal: Term, enough: Sequence[Term], modes: Modes) -> Term:
     if any(Mode.SHAPED in modes.of(term) for term in enough):
         return goal
     modes.effects |= Effect.WAITING
-    return struct("when_known", [spine(term, {})[1] for term in enough], goal)
+    return struct("when_known", [spine(term)[1] for term in enough], goal)
 
 
 def _is_index(term: Term, first: int, items: Term, modes: Modes) -> bool:
@@ -207,7 +217,7 @@ def _is_index(term: Term, first: int, items: Term, modes: Modes) -> bool:
     return type(term) is int and term >= first
 
 
-def _ranges(values: Domain) -> list[tuple[int, int]]:
+def _ranges(values: Sequence[int]) -> list[tuple[int, int]]:
     if isinstance(values, range) and values.step == 1:
         return [(values[0], values[-1])] if values else []
     if values[_MAX_LISTED:]:

@@ -23,15 +23,23 @@ from relational.export.prolog.definitions import (
 from relational.export.prolog.modes import Effect, Mode, Modes
 from relational.export.prolog.primitives import Primitives, when_known
 from relational.export.prolog.syntax import Struct, atom, clause, comment, joined, struct, subterms
-from relational.logic import Goal, Relation, Term, lists
-from relational.logic.arithmetic import Compare
-from relational.logic.database import Lookup
-from relational.logic.disequality import Distinct, Neq
-from relational.logic.ends import Empty
-from relational.logic.goal import Either, Eq
-from relational.logic.planner import All
-from relational.logic.reify import is_var, reify, variables
-from relational.logic.rules import Builtin, Call
+from relational.logic import (
+    Call,
+    Compare,
+    Conjunction,
+    Disjunction,
+    Eq,
+    Goal,
+    ListRule,
+    Lookup,
+    Primitive,
+    Relation,
+    Term,
+    is_var,
+    lists,
+    substitute,
+    variables,
+)
 
 # A head, and the goals of its body.
 Clause = tuple[Struct, list[Term]]
@@ -117,12 +125,12 @@ class Program:
 
     def _define(self, definition: Definition) -> Iterator[Clause]:
         predicate, body = self._predicates[definition], definition.body
-        for branch in (body.args if isinstance(body, Either) else ()) or [body]:
+        for branch in (body.args if isinstance(body, Disjunction) else ()) or [body]:
             self._inside, modes = definition, Modes()
             head, goals = _into_head(definition.parameters, conjuncts(branch))
             for term, mode in zip(head, predicate.before, strict=True):
                 modes.learn(term, mode)
-            written = self.conjunction(goals, modes, is_table=definition.rule.tabled)
+            written = self.conjunction(goals, modes, is_table=bool(definition.rule.tabled))
             predicate.after = [m & modes.of(t) for m, t in zip(predicate.after, head, strict=True)]
             if not definition.rule.tabled:
                 predicate.effects |= modes.effects
@@ -132,7 +140,7 @@ class Program:
         self, goals: Iterable[Goal], modes: Modes, is_table: bool = False
     ) -> list[Term]:
         """Resolved goals, equations first. One that would wait is moved on to where it need not."""
-        goals = sorted(goals, key=lambda goal: not isinstance(goal, Eq | Empty))
+        goals = sorted(goals, key=lambda goal: not _is_equation(goal))
         written: list[Term] = []
         held: list[Goal] = []
         # Prolog drops the constraints of a clause that is suspended on a table, without a word.
@@ -140,7 +148,7 @@ class Program:
         last_table = max((i for i, goal in enumerate(goals) if _meets_table(goal)), default=-1)
 
         def is_early(goal: Goal, place: int) -> bool:
-            if isinstance(goal, Eq | Empty | Lookup):
+            if _is_equation(goal) or isinstance(goal, Lookup):
                 return False
             if in_table and (place < last_table or is_table):
                 return bool(self._trial(goal, modes))
@@ -190,14 +198,14 @@ class Program:
     def _goal(self, goal: Goal, modes: Modes) -> Term:
         term = self.primitives.term
         match goal:
-            case All():
+            case Conjunction():
                 return joined(",", self.conjunction(goal.args, modes))
-            case Either():
+            case Disjunction():
                 branches = [modes.copy() for _ in goal.args]
                 written = joined(";", map(self.goal, goal.args, branches), "fail")
                 modes.merge(branches)
                 return written
-            case Empty():
+            case Primitive() if goal.name == "nullo":
                 return self._goal(Eq(goal.args[0], ()), modes)
             case Eq():
                 u, v = goal.args if is_var(goal.args[0]) else reversed(goal.args)
@@ -205,10 +213,10 @@ class Program:
                 modes.learn(u, mode)
                 modes.learn(v, mode)
                 return struct("=", *map(term, (u, v) if is_var(u) else goal.args))
-            case Neq():
+            case Primitive() if goal.name == "neq":
                 modes.effects |= Effect.NONE if modes.is_ground(goal) else Effect.CONSTRAINT
                 return struct("dif", *map(term, goal.args))
-            case Distinct():
+            case Primitive() if goal.name == "distincto":
                 return self.primitives.different(goal.args[0], modes)
             case Domains():
                 return self.primitives.domains(goal, modes)
@@ -253,7 +261,7 @@ class Program:
         if rule.tabled and self._effects and not modes.is_ground(goal.args):
             written = struct("unconstrained", written)
         modes.effects |= predicate.effects
-        if isinstance(rule, Builtin) and self._inside is not definition:
+        if isinstance(rule, ListRule) and self._inside is not definition:
             enough = goal.args[1:] if rule is lists.rembero else goal.args[-1:]
             if (postponed := when_known(written, enough, modes)) is not written:
                 return postponed
@@ -275,7 +283,15 @@ def grouped(clauses: Iterable[Clause]) -> list[str]:
 
 
 def conjuncts(goal: Goal) -> tuple[Goal, ...]:
-    return goal.args if isinstance(goal, All) else (goal,)
+    return goal.args if isinstance(goal, Conjunction) else (goal,)
+
+
+def _is_empty(goal: Goal) -> bool:
+    return isinstance(goal, Primitive) and goal.name == "nullo"
+
+
+def _is_equation(goal: Goal) -> bool:
+    return isinstance(goal, Eq) or _is_empty(goal)
 
 
 def _reached(goal: Goal) -> set[Definition]:
@@ -292,11 +308,11 @@ def _recurses(goal: Goal) -> bool:
 
 def _into_head(head: Term, goals: Sequence[Goal]) -> tuple[Term, list[Goal]]:
     """Move into the head each equation that gives a parameter all the use that it has."""
-    kept = [Eq(goal.args[0], ()) if isinstance(goal, Empty) else goal for goal in goals]
+    kept = [Eq(goal.args[0], ()) if _is_empty(goal) else goal for goal in goals]
     for goal in [goal for goal in kept if isinstance(goal, Eq)]:
         others = [other for other in kept if other is not goal]
         for x, value in (goal.args, goal.args[::-1]):
             if is_var(x) and x.token in variables(head).keys() - variables((value, others)).keys():
-                head, kept = reify(head, {x.token: value}), others
+                head, kept = substitute(head, {x.token: value}), others
                 break
     return head, kept

@@ -7,10 +7,7 @@ from relational.export.prolog.definitions import Domains
 from relational.export.prolog.modes import Mode, Modes
 from relational.export.prolog.program import Clause, Program, conjuncts, settled
 from relational.export.prolog.syntax import joined, named, struct
-from relational.logic import Goal, Term, lall
-from relational.logic.goal import GoalLike
-from relational.logic.reify import variables
-from relational.logic.terms import freeze
+from relational.logic import Goal, GoalLike, Term, freeze, lall, variables
 
 _ANSWER = struct("query", named("answer"))
 _MAIN: Clause = struct("main"), [struct("forall", _ANSWER, struct("portray_clause", _ANSWER))]

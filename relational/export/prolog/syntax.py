@@ -15,9 +15,7 @@ from itertools import count
 from relational import kernel
 from relational.export.errors import ExportError
 from relational.export.stored import one_line
-from relational.logic import Term
-from relational.logic.reify import is_var
-from relational.logic.terms import Token, variable_for
+from relational.logic import Term, Token, is_var, variable_for
 from relational.prolog import terms as prolog
 from relational.prolog.operators import CLPFD, Operators
 from relational.prolog.writer import ARGUMENT, Writer, in_quotes, variable_name

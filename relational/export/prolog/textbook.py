@@ -12,7 +12,7 @@ from relational.export.prolog.modes import Mode, Modes
 from relational.export.prolog.primitives import TESTS
 from relational.export.prolog.program import Clause, Program, settled
 from relational.export.prolog.syntax import Comment, Struct, joined, named, struct
-from relational.logic import Goal, Term, fresh, membero, run
+from relational.logic import Goal, Term, anonymous, membero, run
 from relational.puzzle import Puzzle, meaning, tables
 from relational.puzzle.classic import Classic
 from relational.puzzle.formula import (
@@ -116,7 +116,7 @@ class _Textbook(Classic):
             return True
         shape, slots = tables.shape(call, self.grid)
         street = tuple(range(1, self.grid.size + 1))
-        terms = {slot: fresh() for slot in unknowns(shape)}
+        terms = {slot: anonymous() for slot in unknowns(shape)}
         goals = (
             *(membero(it, street) for it in terms.values()),
             meaning.goal(shape, terms, len(street)),

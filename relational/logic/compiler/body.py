@@ -254,6 +254,7 @@ class Body:
         return Builtin(job.resume, self._terms([*outer, *result]))
 
     def _committed(self, goal: Goal) -> Instruction:
+        parts: tuple[Goal, ...]
         if isinstance(goal, Once):
             parts = goal.args[0], Conjunction(()), Disjunction(())
         elif goal.args:

@@ -22,7 +22,7 @@ from relational.logic.goals.relations import Call, Delayed, Rule
 from relational.logic.goals.subqueries import Aggregate, Conda, ForAll, Not, Once, Project
 from relational.logic.terms.border import Border, is_closure
 from relational.logic.terms.variables import Term, Token, new_token
-from relational.logic.terms.walks import occurrences
+from relational.logic.terms.walks import occurrences, substitute, variables
 
 
 class Signature(NamedTuple):
@@ -98,6 +98,18 @@ def define(
     except Exception:
         return None
     return Definition(parameters, body, border) if is_local and not border.has_closures else None
+
+
+def unfold(call: Call) -> Goal:
+    """The goal that a call's function returns for its arguments as they are written."""
+    tested: list[Token] = []
+    given = {token: probes.Probe(token, tested) for token in variables(call.args)}
+    body = substitute(call, given).body()
+    for probe in given.values():
+        probe.tested = None
+    if tested:
+        raise TypeError(f"it tests the variable ~{tested[0]}")
+    return body  # type: ignore[no-any-return]
 
 
 def _is_closed(goal: Goal, border: Border) -> bool:

@@ -6,7 +6,16 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from relational.kernel import Builtin, Cell, Instruction, Machine, cells, chain, make_list, suspension
+from relational.kernel import (
+    Builtin,
+    Cell,
+    Instruction,
+    Machine,
+    cells,
+    chain,
+    make_list,
+    suspension,
+)
 from relational.logic.compiler import probes
 from relational.logic.compiler.definitions import Signature
 from relational.logic.constraints.domains import domain_of
@@ -46,29 +55,31 @@ def expand(
 
     If it `is_blind`, it is given a variable for each instead.
     """
-    context = context_of(machine)
     tested: list[Token] = []
-    crossing = Crossing(context, lambda token: probes.Probe(token, tested))
-    if is_blind:
-        values = [crossing.variable(_holding(machine, term)) for term in terms]
-    else:
-        values = [*map(crossing.outward, terms)]
-        given = zip(values, terms, strict=True)
-        crossing.converted = {id(it[0]): it for it in given if type(it[0]) is tuple}
-    try:
-        with context.clock.kept():
-            goal, is_new = probes.call(partial(function, *values))
-    finally:
-        for probe in crossing.variables.values():
-            probe.tested = None
-    if tested and (may_wait or is_blind):
-        raise _NotYetError([crossing.cells[token] for token in tested])  # type: ignore[misc]
-    # A generator's goals are kept for every branch, so their variables are the query's own.
-    crossing.is_new = is_new if is_repeatable else lambda token: False
-    parameters = set(crossing.cells)
-    outcome = compile(goal, crossing, lambda token: token in parameters or not is_new(token))
-    del goal, values, is_new
-    crossing.close()
+    crossing = Crossing(context_of(machine), lambda token: probes.Probe(token, tested))
+
+    def compiled() -> Any:
+        if is_blind:
+            values = [crossing.variable(_holding(machine, term)) for term in terms]
+        else:
+            values = [*map(crossing.outward, terms)]
+            given = zip(values, terms, strict=True)
+            crossing.converted = {id(it[0]): it for it in given if type(it[0]) is tuple}
+        try:
+            with context_of(machine).clock.kept():
+                goal, is_new = probes.call(partial(function, *values))
+        finally:
+            for probe in crossing.variables.values():
+                probe.tested = None
+        if tested and (may_wait or is_blind):
+            raise _NotYetError([crossing.cells[token] for token in tested])  # type: ignore[misc]
+        # A generator's goals are kept for every branch, so their variables are the query's own.
+        crossing.is_new = is_new if is_repeatable else lambda token: False
+        parameters = set(crossing.cells)
+        return compile(goal, crossing, lambda token: token in parameters or not is_new(token))
+
+    outcome = compiled()
+    crossing.close()  # By now the goal is gone, and only closures hold its variables.
     return outcome
 
 
@@ -143,7 +154,7 @@ class _Failed(Job):
 
 
 class Projection(Job):
-    """`project`. One that was itself made at run time may be part of a recursion, so it suspends."""
+    """`project`. One that was made at run time may be part of a recursion, so it suspends."""
 
     def __init__(self, compile: Compile, function: Callable[..., Any], suspends: bool) -> None:
         self.compile, self.function, self.suspends = compile, function, suspends

@@ -60,7 +60,7 @@ class Probe(Twin):
     __str__ = __repr__
 
     @property  # type: ignore[misc]
-    def __class__(self) -> type:  # type: ignore[override]
+    def __class__(self) -> type:
         """`isinstance` asks for this before it says no."""
         self._notice()
         return Probe

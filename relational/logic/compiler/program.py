@@ -166,7 +166,7 @@ class Program:
             return self._own_kind(goal)
         known = self._kinds
         if id(goal) not in known:
-            nested, stack = [], [goal]
+            nested, stack = [], list[Goal]((goal,))
             while stack:
                 nested.append(part := stack.pop())
                 stack += [it for it in _parts(part) if _parts(it) and id(it) not in known]

@@ -50,7 +50,7 @@ def differ(store: Store, a: object, b: object) -> bool:
 
 
 def distinct(machine: Machine, terms: object) -> bool:
-    """Each item that gets a value leaves this constraint, and a `differ` with each other remains."""
+    """An item that gets a value leaves this constraint, and a `differ` with each other remains."""
     items, end = spine(terms)
     if is_opaque(end):
         more = members(model_of(end), True)
@@ -134,9 +134,8 @@ def absent(machine: Machine, atom: object, term: object) -> bool:
         if isinstance(term, Pair):
             stack.append(term.tail)
             stack.append(term.head)
-        elif is_opaque(term) and isinstance(model_of(term), (set, frozenset, range)):
-            if is_simple and atom in model_of(term):
-                return False
+        elif is_simple and isinstance(held := model_of(term), (set, frozenset)) and atom in held:
+            return False
         if isinstance(term, Struct):
             stack.extend(term.args)
         machine.tick()

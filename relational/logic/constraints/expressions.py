@@ -55,11 +55,11 @@ def _add(form: Linear, term: object, times: Any) -> bool:
         return True
     name, args = term.name, term.args
     if name == "+":
-        return all([_add(form, arg, times) for arg in args])
+        return all(_add(form, arg, times) for arg in args)
     if name == "-":
         return (len(args) == 1 or _add(form, args[0], times)) and _add(form, args[-1], -times)
     parts = [Linear({}, 0) for _ in args]
-    if not all([_add(part, arg, 1) for part, arg in zip(parts, args, strict=True)]):
+    if not all(_add(part, arg, 1) for part, arg in zip(parts, args, strict=True)):
         return False
     if name == "*" and not (parts[0].factors and parts[1].factors):
         known = 1 if parts[0].factors else 0

@@ -48,7 +48,7 @@ def interval(store: Store, term: object) -> Interval:
         return min(c, 0), max(d, 0)
     if name == "**" and c == d and type(c) is int and c >= 0:
         return _hull([a**c, b**c, 0**c] if a < 0 < b else [a**c, b**c])
-    if (name == "/" or name == "div") and not c <= 0 <= d:  # noqa: SIM109
+    if (name == "/" or name == "div") and not c <= 0 <= d:
         low, high = _quotient(parts[0], parts[1])
         return (floor(low), floor(high)) if name == "div" else (low, high)
     return _ALL

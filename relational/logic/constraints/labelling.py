@@ -23,7 +23,6 @@ from relational.kernel import (
     Struct,
     Test,
     cells,
-    deref,
     make_list,
     spine,
     suspension,
@@ -77,7 +76,7 @@ def either(machine: Machine, formula: Struct, branches: Any) -> Outcome:
 
 def formula_as_goal(border: Border, formula: Any) -> Goal:
     if formula.name not in (";", ","):
-        return as_goal(border, *formula.args, formula.name)
+        return as_goal(border, formula.args[0], formula.args[1], formula.name)
     join = Disjunction if formula.name == ";" else Conjunction
     return join(formula_as_goal(border, part) for part in formula.args)
 
@@ -87,7 +86,7 @@ def _may_hold(machine: Machine, formula: Any) -> bool:
         join = any if formula.name == ";" else all
         return join(_may_hold(machine, part) for part in formula.args)
     try:
-        return may_hold(machine, *formula.args, formula.name)
+        return may_hold(machine, formula.args[0], formula.args[1], formula.name)
     except TypeError:
         return True  # It is reported when the case is run.
 
@@ -211,7 +210,7 @@ class _Model:
         if function is either:
             return self._formula(args[0])
         if function is distinct or function is differ:
-            items, end = spine(args[0]) if function is distinct else ([*map(deref, args)], None)
+            items, end = spine(args[0] if function is distinct else make_list(args))
             if not isinstance(end, Cell) and all(item in self.axes for item in items):
                 if function is differ:
                     return self._comparison(items[0], items[1], "!=")
@@ -221,7 +220,7 @@ class _Model:
     def _formula(self, formula: Any) -> finite.Constraint:
         if formula.name not in (";", ","):
             try:
-                return self._comparison(*formula.args, formula.name)
+                return self._comparison(formula.args[0], formula.args[1], formula.name)
             except ZeroDivisionError:
                 return finite.NEVER
             except TypeError:

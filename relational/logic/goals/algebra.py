@@ -52,9 +52,9 @@ def _goal(statement: Any) -> Goal:
             Conjunction(_goal(it) for it in (*(~other for other in cases[:n]), case))
             for n, case in enumerate(cases)
         )
-    if isinstance(statement, boolalg.BooleanFunction):
-        if (plain := statement.to_nnf(simplify=False)) != statement:
-            return _goal(plain)
+    is_connective = isinstance(statement, boolalg.BooleanFunction)
+    if is_connective and (plain := statement.to_nnf(simplify=False)) != statement:
+        return _goal(plain)
     if not isinstance(statement, sympy.Rel):
         advice = f"Write Eq({statement}, 0)." if isinstance(statement, sympy.Expr) else ""
         raise TypeError(f"{statement} is not an equation or an inequality. {advice}".strip())

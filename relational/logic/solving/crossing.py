@@ -58,7 +58,7 @@ class Crossing(Border):
     def close(self) -> None:
         """Let the query know of the variables that something still holds, such as a closure."""
         made = [(ref(variable), cell) for variable, cell in self.made]
-        self.made, self.variables, self.converted = [], {}, {}
+        self.made, self.variables, self.converted, self.is_new = [], {}, {}, None
         for held, cell in made:
             variable = held()
             if variable is not None:

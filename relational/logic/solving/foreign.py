@@ -84,7 +84,7 @@ def adopt(machine: Machine, new: _Given, old: _Given) -> Outcome:
             return False
     crossing.close()
     machine.assign(context.host, _Given(host))
-    return not waiting or context.post(waiting)  # type: ignore[no-any-return]
+    return not waiting or context.post(waiting)
 
 
 def adoption(state: State) -> Builtin:
@@ -102,8 +102,8 @@ def _host(context: Context) -> Any:
 
 def export(context: Context, crossing: Crossing) -> Any:
     """The bindings as a kanren state, or False if they break its host's own constraints."""
-    host, known = _host(context), context.known()
-    known = [(variable or variable_for(token), cell) for token, variable, cell in known]
+    host = _host(context)
+    known = [(it or variable_for(token), cell) for token, it, cell in context.known()]
     for variable, cell in known:
         if deref(cell) is cell:
             crossing.variables.setdefault(cell, variable)

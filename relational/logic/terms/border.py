@@ -204,7 +204,7 @@ def is_closure(value: Any) -> bool:
 def _parts(value: Any) -> list[Any]:
     if isinstance(value, (tuple, list)):
         return list(value)
-    return list(values.parts(value, _KINDS[type(value)]))
+    return list(values.parts(value))
 
 
 def _assembled(value: Any, terms: list[object]) -> object:
@@ -250,7 +250,7 @@ class _Likeness:
     def _blank(self) -> Any:
         if isinstance(self.value, Mapping):
             return Mapping
-        count = len(values.parts(self.value, values.OBJECT))
+        count = len(values.parts(self.value))
         return values.rebuild(self.value, [(_Likeness, n) for n in range(count)])
 
     def __eq__(self, other: object) -> bool:

@@ -48,7 +48,7 @@ def exact(term: Any) -> Any:
         number = Fraction(int(term.numerator), int(term.denominator))
     elif isinstance(term, Number) and getattr(term, "is_finite", True) is not False:
         try:
-            number = Fraction(repr(float(term)) if _is_double(term) else str(term))
+            number = Fraction(_printed(term))
         except ValueError:
             raise NotANumberError(term) from None
     elif getattr(term, "is_number", False) and term.is_finite is not False:
@@ -58,9 +58,12 @@ def exact(term: Any) -> Any:
     return int(number) if number.denominator == 1 else number
 
 
-def _is_double(number: Any) -> bool:
-    """True of a float, and of a SymPy Float made from one, which would print fewer digits."""
-    return isinstance(number, float) or (hasattr(number, "is_Float") and number == float(number))
+def _printed(number: Any) -> str:
+    # A SymPy Float that was made from a float prints fewer digits than it has.
+    is_double = isinstance(number, float) or (
+        hasattr(number, "is_Float") and number == float(number)
+    )
+    return repr(float(number)) if is_double else str(number)
 
 
 def integer(term: Any) -> int | None:

@@ -151,8 +151,9 @@ def fields(term: Term) -> list[str]:
     return list(term.__slots__) if hasattr(term, "__slots__") else sorted(vars(term))
 
 
-def parts(term: Term, kind: int) -> Sequence[Term]:
+def parts(term: Term) -> Sequence[Term]:
     """The terms that a compound term holds."""
+    kind = KINDS[type(term)]
     if kind in (TUPLE, LIST):
         return term  # type: ignore[no-any-return]
     if kind == PAIR:
@@ -187,7 +188,7 @@ def rebuild(term: Term, new: list[Term]) -> Term:
         for key, value in zip(new[::2], new[1::2], strict=True):
             twin[key] = value
         return twin
-    changes = zip(parts(term, kind), new, strict=True)
+    changes = zip(parts(term), new, strict=True)
     changed = {old: it for old, it in changes if not (is_var(it) and it.token == old.token)}
     return reify(term, changed) if changed else term
 

@@ -28,7 +28,7 @@ def occurrences(term: Any) -> list[Any]:
             found.append(term)
         elif kind != ATOM and (times := visits.get(id(term), (term, 0))[1]) < 2:
             visits[id(term)] = (term, times + 1)
-            stack.extend(reversed(parts(term, kind)))
+            stack.extend(reversed(parts(term)))
     return found
 
 

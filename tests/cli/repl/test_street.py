@@ -23,12 +23,12 @@ from relational import (
     run,
 )
 from relational.cli.repl import street
-from relational.logic import fresh
+from relational.logic import anonymous
 
 CATEGORIES = {name: [f"{name}{i}" for i in range(1, 4)] for name in "abc"}
 VALUES = [value for values in CATEGORIES.values() for value in values]
 House = street.house_class(Puzzle(CATEGORIES).grid)
-X, Y, N, M = UNKNOWNS = tuple(fresh() for _ in range(4))
+X, Y, N, M = UNKNOWNS = tuple(anonymous() for _ in range(4))
 
 
 def random_puzzle(seed):
@@ -41,7 +41,7 @@ def random_puzzle(seed):
 def queries(house, solution):
     @relation
     def pairedo(a, b):
-        return house(fresh(), a=a, b=b)
+        return house(anonymous(), a=a, b=b)
 
     @relation
     def nearo(street):
@@ -49,13 +49,13 @@ def queries(house, solution):
 
     @relation
     def othero(n):
-        return lall(house(n, b=(b := fresh())), neq(b, "b1"), noto(house(n, c="c1")))
+        return lall(house(n, b=(b := anonymous())), neq(b, "b1"), noto(house(n, c="c1")))
 
-    hs = fresh()
+    hs = anonymous()
     return [
         house(N, a=X, b="b1"),
         lall(house(N, a="a1"), house(M, b="b2"), num(N) < M),
-        lall(house(fresh(), a=X, b="b1"), house(fresh(), a=Y, c="c1"), neq(X, Y)),
+        lall(house(anonymous(), a=X, b="b1"), house(anonymous(), a=Y, c="c1"), neq(X, Y)),
         lall(house(1, a=X), house(2, a=X)),
         lall(house(1, a=X), house(2, b=X)),
         lall(house(N, a=X), membero(X, ("a2", "nothing", (Y,)))),
@@ -63,7 +63,9 @@ def queries(house, solution):
         lall(house(1, a=X), noto(pairedo(X, "b2"))),
         noto(house(1, c="c1")),
         lany(house(1, a=X), house(3, b=X)),
-        lall(house(1, a=(hidden := fresh())), neq(hidden, "a1"), neq(hidden, "a2"), house(2, c=X)),
+        lall(
+            house(1, a=(hidden := anonymous())), neq(hidden, "a1"), neq(hidden, "a2"), house(2, c=X)
+        ),
         lall(solution(hs), nexto(House(a="a1"), House(b=X, c=Y), hs)),
         solution(X),
         lall(solution(X), noto(house(2, a="a1"))),
