@@ -14,6 +14,7 @@ from relational.cli.terminal import Exit, Progress, complain
 from relational.puzzle import PuzzleError
 from relational.puzzle.errors import harmless
 from relational.reading import Record, records
+from relational.reading.account import Refusal
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -36,7 +37,9 @@ def failure(error: PuzzleError | TimeoutError, record: Record) -> Outcome:
     """The outcome of a job that `error` stopped, with a complaint that names the place."""
     if not (isinstance(error, PuzzleError) and error.source):
         return Outcome(Exit.of(error), str(PuzzleError(str(error), record.line, record.source)))
-    return Outcome(Exit.BAD_INPUT, str(error))
+    return Outcome(
+        Exit.BAD_INPUT, "\n".join(error.report) if isinstance(error, Refusal) else str(error)
+    )
 
 
 def failure_fields(error: PuzzleError | TimeoutError, record: Record) -> dict[str, str]:
@@ -84,7 +87,8 @@ def for_each(
             outcome = task(progress.write)
             if outcome.complaint:
                 progress.clear()
-                complain(outcome.complaint)
+                for line in outcome.complaint.split("\n"):
+                    complain(line)
             status = max(status, outcome.status)
             progress.advance()
     return status

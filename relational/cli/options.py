@@ -6,6 +6,7 @@ from math import inf
 from relational.cli import relations
 from relational.puzzle import Puzzle
 from relational.reading import Record, load
+from relational.reading.account import Account
 
 
 def add_puzzle(parser: ArgumentParser, default: str | None = None) -> None:
@@ -47,9 +48,13 @@ def add_timeout(parser: ArgumentParser) -> None:
     )
 
 
+def account(record: Record, options: Namespace) -> Account:
+    """A record's sentences, as the options of `add_puzzle` would have them read."""
+    return record.account(relations.load_once(*options.relations), options.left_of)
+
+
 def read(record: Record, options: Namespace) -> Puzzle:
-    """A record's puzzle, as the options of `add_puzzle` would have it read."""
-    return record.puzzle(relations.load_once(*options.relations), options.left_of)
+    return account(record, options).checked(record.placed)
 
 
 def read_one(options: Namespace) -> Puzzle:

@@ -12,9 +12,10 @@ from relational.cli import options as shared
 from relational.cli.alarm import limited
 from relational.cli.batch import Outcome, Write
 from relational.cli.terminal import Exit
-from relational.puzzle import Puzzle, PuzzleError, Result, display
+from relational.puzzle import PuzzleError, Result, display
 from relational.puzzle.result import Solution, table
 from relational.reading import Record
+from relational.reading.account import Account
 
 # The largest grid has a count of 5,703 digits, more than Python prints by default.
 _COUNT_DIGITS = 6000
@@ -31,8 +32,9 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--redundant", action="store_true", help="list the clues that follow from the others"
     )
+    parser.add_argument("--show-clues", action="store_true", help="show how each sentence was read")
     parser.add_argument(
-        "--show-clues", action="store_true", help="show each clue beside its reading"
+        "--draft", action="store_true", help="print the puzzle as a file to edit, and do not solve"
     )
     shared.add_json(parser)
     shared.add_jobs(parser)
@@ -40,6 +42,10 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> Exit:
+    if options.draft:
+        from relational.cli import draft
+
+        return draft.run(options)
     if options.json:
         return batch.for_each_puzzle(_as_json, options)
     return batch.for_each_puzzle(_as_text, options, separator="\n")
@@ -57,9 +63,10 @@ def _as_text(options: Namespace, record: Record, write: Write) -> Outcome:
     show([batch.heading(record)])
     try:
         with limited(options.timeout):
-            puzzle = shared.read(record, options)
+            account = shared.account(record, options)
             if options.show_clues:
-                show([_readings(puzzle)])
+                show(_readings(account))
+            puzzle = account.checked(record.placed)
             result = puzzle.solve()
             show(result.blocks())
             show(_extras(result, options))
@@ -68,9 +75,23 @@ def _as_text(options: Namespace, record: Record, write: Write) -> Outcome:
     return _outcome(result)
 
 
-def _readings(puzzle: Puzzle) -> display.Table:
-    rows = [[str(c.number), puzzle.notation.show(c.formula), c.text] for c in puzzle.clues]
-    return display.Table(["#", "read as", "clue"], rows)
+def _readings(account: Account) -> Iterator[display.Block]:
+    fields = _readings_as_json(account)
+    if rows := [[str(it["number"]), it["notation"], it["text"]] for it in fields["clues"]]:
+        yield display.Table(["#", "read as", "clue"], rows)
+    if rows := [[str(it["line"] or ""), it["text"]] for it in fields["set_aside"]]:
+        yield display.Table(["line", "set aside"], rows)
+
+
+def _readings_as_json(account: Account) -> dict[str, list[dict[str, Any]]]:
+    puzzle = account.puzzle
+    clues = [
+        {"number": c.number, "text": c.text, "notation": puzzle.notation.show(c.formula)}
+        for c in (puzzle.clues if puzzle else ())
+        if puzzle
+    ]
+    asides = sorted(account.asides, key=lambda line: line.line or 0)
+    return {"clues": clues, "set_aside": [{"line": it.line, "text": it.text} for it in asides]}
 
 
 def _extras(result: Result, options: Namespace) -> Iterator[display.Block]:
@@ -101,7 +122,10 @@ def _as_json(options: Namespace, record: Record, write: Write) -> Outcome:
     write(f'{{"id": {json.dumps(record.id)}, "solutions": [')
     try:
         with limited(options.timeout):
-            puzzle = shared.read(record, options)
+            account = shared.account(record, options)
+            if options.show_clues:
+                fields |= _readings_as_json(account)
+            puzzle = account.checked(record.placed)
             fields["notes"] = list(puzzle.notes)
             result = puzzle.solve()
             for index, solution in enumerate(_listed(result, options)):
@@ -122,18 +146,14 @@ def _findings(result: Result, options: Namespace) -> dict[str, Any]:
         "answers": result.answers,
         "conflict": [clue.number for clue in result.conflict],
     }
-    if result.status == "multiple":
-        fields["notes"] = [*puzzle.notes, *result.answer_lines()]
+    answers = result.answer_lines() if result.status == "multiple" else []
+    notes = [note for note in puzzle.notes if note not in result.caveat]
+    fields["notes"] = [*notes, *result.caveat, *answers]
     if options.count:
         fields["count"] = _count(result)
     if options.redundant:
         clues = puzzle.redundant() if result.solutions else ()
         fields["redundant"] = [clue.number for clue in clues]
-    if options.show_clues:
-        fields["clues"] = [
-            {"number": c.number, "text": c.text, "notation": puzzle.notation.show(c.formula)}
-            for c in puzzle.clues
-        ]
     return fields
 
 

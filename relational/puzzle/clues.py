@@ -38,15 +38,20 @@ class Question(NamedTuple):
     """What does the house of `subject` hold in the category `asks`? With None, which house is it?
 
     `subject` is a house number, or a value's name: bare, quoted or qualified. In
-    `Puzzle.questions`, a name has become its `Value`. A subject such as "next to Ann" is a house
-    number too, but one that `rests_on_clues`.
+    `Puzzle.questions`, a name has become its `Value`. A question about a neighbour, or with
+    statements to choose from, has `options` instead: each answer, and when it is right.
     """
 
     text: str
     subject: str | int | Value
     asks: str | None = None
     line: int | None = None
-    rests_on_clues: bool = False
+    options: tuple[tuple[str, Formula], ...] = ()
+
+    @property
+    def stem(self) -> str:
+        """The question without any choices that are listed after it."""
+        return self.text.partition(" (A) ")[0]
 
     def __str__(self) -> str:
         return self.text

@@ -16,22 +16,3 @@ def stated_clues(puzzle: Puzzle) -> tuple[ParsedClue, ...]:
     number = max((clue.number for clue in puzzle.clues), default=0) + 1
     text = _WORDING.format(puzzle.order_by)
     return (*puzzle.clues, ParsedClue(text, puzzle.notation.show(formula), number, None, formula))
-
-
-def unpinned(puzzle: Puzzle) -> Puzzle:
-    """The puzzle whose `stated_clues` these are."""
-    wordings = {_WORDING.format(category): category for category in puzzle.categories}
-    for pin in puzzle.clues:
-        if pin.text in wordings:
-            rows = Puzzle(
-                puzzle.categories,
-                [clue for clue in puzzle.clues if clue is not pin],
-                questions=puzzle.questions,
-                relations=puzzle.notation.relations,
-                order_by=wordings[pin.text],
-                notes=puzzle.notes,
-                title=puzzle.title,
-            )
-            if stated_clues(rows)[-1].formula == pin.formula:
-                return rows
-    return puzzle

@@ -45,6 +45,7 @@ class Puzzle:
         order_by: str | None = None,
         notes: Iterable[str] = (),
         title: str | None = None,
+        guesses: Iterable[str] = (),
     ) -> None:
         self.grid = Grid(categories, order_by)
         self.notation = Notation(self.grid, relations)
@@ -52,6 +53,8 @@ class Puzzle:
         self.questions = tuple(map(self._resolved, questions))
         self._notes = tuple(notes)
         self.title = title
+        # The reader's guesses, any of which may be why there is no single solution.
+        self.guesses = tuple(guesses)
 
     @property
     def categories(self) -> Mapping[str, tuple[str, ...]]:
@@ -134,12 +137,7 @@ class Puzzle:
         """This puzzle without the clues of these numbers. The others keep theirs."""
         if missing := set(numbers).difference(clue.number for clue in self.clues):
             raise PuzzleError(f"there is no clue {missing.pop()!r}.")
-        puzzle = self._with(tuple(clue for clue in self.clues if clue.number not in numbers))
-        if numbers and (stale := [it for it in self.questions if it.rests_on_clues]):
-            puzzle.questions = tuple(it for it in self.questions if it not in stale)
-            why = "is set aside: with fewer clues, it may be about another house."
-            return puzzle.with_notes(*(f"The question {cite(it.text)} {why}" for it in stale))
-        return puzzle
+        return self._with(tuple(clue for clue in self.clues if clue.number not in numbers))
 
     def with_notes(self, *notes: str) -> "Puzzle":
         """This puzzle with more remarks on how it was read."""
@@ -201,7 +199,9 @@ class Puzzle:
         return tuple(parsed)
 
     def _resolved(self, question: Question) -> Question:
-        text, subject, asks, line, _ = question
+        text, subject, asks, line, options = question
+        if options:
+            return question
         try:
             if isinstance(subject, Value):
                 subject = self.notation.spell(subject.category, subject.name)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from relational.puzzle import display
 from relational.puzzle.clues import ParsedClue, Question
-from relational.puzzle.formula import Compare, Number, Value
+from relational.puzzle.formula import Compare, Not, Number, Value
 from relational.puzzle.grid import Grid
 from relational.puzzle.model import Houses, Model
 
@@ -101,6 +101,8 @@ class Result:
         return [options[0] if len(options) == 1 else "" for options in self.possible_answers]
 
     def _answers_to(self, question: Question, model: Model) -> tuple[str, ...]:
+        if question.options:
+            return self._options_of(question, model)
         grid = self.puzzle.grid
         assert not isinstance(question.subject, str)
         subject = (
@@ -119,6 +121,20 @@ class Result:
 
         return tuple(name for name, option in options.items() if is_possible(option))
 
+    def _options_of(self, question: Question, model: Model) -> tuple[str, ...]:
+        """If all solutions agree, the options that hold are one answer, such as "Ann and Cy"."""
+        possible = {name: test for name, test in question.options if model.allows(test)}
+        if self._found and not any(model.allows(Not(test)) for test in possible.values()):
+            return (" and ".join(possible) or "none",)
+        return (*possible, "none") if len(possible) == 1 else tuple(possible)
+
+    @property
+    def caveat(self) -> list[str]:
+        """The guesses on which a verdict of no solution, or several, rests."""
+        if self.status == "unique" or not self.puzzle.guesses:
+            return []
+        return ["The cause may lie in the reading, and not in the puzzle.", *self.puzzle.guesses]
+
     def _restarted(self) -> Model:
         self._model.restart(self._timeout)
         return self._model
@@ -131,19 +147,21 @@ class Result:
 
     def blocks(self) -> list[display.Block]:
         """The report that `repr`, notebooks and the command show."""
-        return [display.notes(self.puzzle.notes), *self._findings()]
+        notes = [note for note in self.puzzle.notes if note not in self.caveat]
+        return [display.notes(notes), *self._findings(), self.caveat]
 
     def _findings(self) -> list[display.Block]:
         grid = self.puzzle.grid
+        there = "As the clues were read, there" if self.caveat else "There"
         if self.status == "none":
             clash = "These clues clash:" if self.conflict[1:] else "This clue cannot hold:"
-            return [[f"There is no solution. {clash}", *(f"  {clue}" for clue in self.conflict)]]
+            return [[f"{there} is no solution. {clash}", *(f"  {clue}" for clue in self.conflict)]]
         if self.status == "unique":
             verdict = ["This is the only solution."]
             return [table(grid, self.solutions[0]), verdict, self.answer_lines()]
         cells = [{name: _cell(names) for name, names in house.items()} for house in self.candidates]
         forced = f"{sum(map(len, self.forced))} of {len(grid.values)} cells are forced"
-        verdict = [f'There are several solutions: {forced}, and those marked "?" are open.']
+        verdict = [f'{there} are several solutions: {forced}, and those marked "?" are open.']
         return [table(grid, cells), verdict, self.answer_lines()]
 
     def answer_lines(self) -> list[str]:
@@ -156,7 +174,7 @@ class Result:
                 answer = f"{options[0]}, in every solution"
             else:
                 answer = options[0]
-            lines.append(f"{question.text} {answer}")
+            lines.append(f"{question.stem} {answer}")
         return lines
 
 

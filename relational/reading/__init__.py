@@ -2,8 +2,11 @@
 
 decoding        bytes, as editors save them, to text
 sources         files, standard input and bundled puzzles, as records
-layout, lists   a text's categories and its other lines
-text            a layout to a puzzle
+lines           a text without its markup, bullets and comments
+extent          where the puzzle lies within a paste
+layout, lists   its categories and its other lines
+text            a layout to an account
+account         what became of each sentence, and the error if some were not read
 english         the lines that are prose; loaded only if there are any
 """
 

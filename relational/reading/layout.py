@@ -1,62 +1,44 @@
-"""A text's layout: its title, its categories, and its other lines without their bullets."""
+"""A text's layout: its title, its categories, and its other lines."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import count, groupby, pairwise
+from itertools import groupby
 from typing import Any, NamedTuple
-from unicodedata import normalize
 
-from relational.puzzle.clues import Clue
+from relational.puzzle import names
 from relational.puzzle.errors import PuzzleError, cite
 from relational.puzzle.grid import Grid, checked_values, fold
-from relational.puzzle.limits import MAX_CATEGORIES, MAX_CLUE_LENGTH, MAX_CLUES
-from relational.reading import lists
+from relational.puzzle.limits import MAX_CATEGORIES, MAX_CLUE_LENGTH
+from relational.reading import extent, lists
+from relational.reading.lines import MARK, Line, lines_of, unmarked
 from relational.reading.lists import Listing
 
-
-class Line(NamedTuple):
-    """A line, with any that it wraps onto. It is `listed` if it had a bullet or a `number`.
-
-    A comment in double quotes is its `wording`: the words for which its notation stands.
-    """
-
-    text: str
-    line: int | None
-    listed: bool = False
-    number: int | None = None
-    wording: str | None = None
-
-    def clue(self, number: int, notation: str | None = None) -> Clue:
-        """The line as a clue. With no `notation`, it is in the notation itself."""
-        if notation:
-            return Clue(self.text, notation, number, self.line)
-        return Clue(self.wording or self.text, self.text.rstrip(".;,\t "), number, self.line)
+# As a value of the field "order by": a table, unless some clue needs a street.
+ANY_ORDER = "*"
 
 
 class Layout(NamedTuple):
+    """`order_by` names the category that orders a table. `asides` lie outside the puzzle."""
+
     listings: list[Listing]
     lines: list[Line]
     title: str | None = None
+    order_by: str | None = None
+    asides: Sequence[Line] = ()
 
     @classmethod
-    def of(cls, categories: Mapping[str, Any], clues: Sequence[object]) -> "Layout":
+    def of(
+        cls, categories: Mapping[str, Any], clues: Sequence[object], order_by: object = None
+    ) -> "Layout":
         """The layout of a record, which has told categories from clues already."""
         lines = []
         for number, clue in enumerate(clues, 1):
             if not isinstance(clue, str):
                 raise PuzzleError(f'clue {number} is not text. Write it like "red = dog".')
             lines.append(Line(clue, None, True, number))
-        checked = Grid(categories).names.items()
-        return cls([Listing(lists.exact_label(name), values) for name, values in checked], lines)
-
-
-def numbering(clues: Sequence[Line]) -> list[int]:
-    """The clues' own numbers if those rise, and the next free ones for clues that have none."""
-    given = [clue.number for clue in clues if clue.number is not None]
-    if not all(a < b for a, b in pairwise([0, *given])):
-        return list(range(1, len(clues) + 1))
-    free = count(max(given, default=0) + 1)
-    return [clue.number or next(free) for clue in clues]
+        grid = Grid(categories, None if order_by is None else str(order_by))
+        listings = [Listing(lists.exact_label(name), values) for name, values in grid.names.items()]
+        return cls(listings, lines, None, grid.order_by)
 
 
 def categories(listings: Sequence[Listing]) -> dict[str, tuple[str, ...]]:
@@ -79,20 +61,7 @@ def categories(listings: Sequence[Listing]) -> dict[str, tuple[str, ...]]:
     return found
 
 
-_INVISIBLE = re.compile("[\ufeff\u200b\u2060\u00ad\u200e\u200f\x1a]|\x1b\\[[0-9;]*m")
-_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
-_BREAK = re.compile("\r\n|[\r\n\f\v\x85\u2028\u2029]")
-# "C#" and "house #3" hold no comment.
-_COMMENT = re.compile(r'"(?:[^"\\]|\\.)*+"|(^#(?!\d+[.:)]? )|(?<=\s)#(?!\d))')
-_MARKER = re.compile(
-    r"(?:[-*+–>]\s+|[•·‣◦▪●○■□☐✓]\s*)?(?:\*\*)?"
-    r"(?:(?i:clue|hint|fact|premise|statement|rule|constraint|question)\s*#?(\d{1,6})\s*[-–—.:)]?"
-    r"|#(\d{1,6})[.:)]?\s|[(\[（](\d{1,6})[)\]）]|(\d{1,6})(?:\.?\)|[.:](?!\d)|[、．）\t])"
-    r"|\(?[a-z]\)\s|[a-z]\.\s|(?i:clue|hint):)?(?:\*\*)?\s*"
-)
-_BARE_NUMBER = re.compile(r"^(\d+)(?: [-–—])? +(?=[^\W\d])")
-_NEXT_NUMBER = re.compile(r"(?<=[.:;]\s)(?=(?:Clue )?\(?(\d{1,3})[.:)]\s+[A-Z])")
-_NEXT_LIST = re.compile(r"(?<=[.;])\s+(?=[A-Za-z][\w -]{0,40}:\s[^:,]+,)")
+_ORDER_BY = re.compile(r'order[ _]by: *("(?:[^"\\]|\\.)*"|[^,;\t"]+)', re.I)
 _HEADING = re.compile(
     r"[\W_]*(?:(?:the )?(?:clues?|hints?|facts|premises|rules|constraints|categories|questions?"
     r"|variables|domains)[\W_]*)?|```\w*",
@@ -105,48 +74,59 @@ _UNFINISHED = re.compile(
 
 
 def lay_out(text: str) -> Layout:
-    """Find the categories in `text`, and keep every other line that says something."""
-    raw = _BREAK.split(_SPACE.sub(" ", _INVISIBLE.sub("", normalize("NFC", text))))
-    lines = _unwrapped(list(_tables_as_lists(list(_lines(raw)))))
-    listings, lines = _declared(_bullets_as_lists(lines))
+    """Find the puzzle in `text`, and its categories. Keep every other line that says something."""
+    raw = unmarked(text)
+    lines = list(lines_of(raw))
+    fields = {line: match for line in lines if (match := _ORDER_BY.fullmatch(line.text))}
+    order_by = next((names.unquote(match[1]) for match in fields.values()), None)
+    lines, asides = extent.trimmed(_rows_as_lists([line for line in lines if line not in fields]))
+    lines = _bullets_as_lists(_unwrapped(list(_tables_as_lists(lines))))
+    declared, lines = _declared(lines)
+    headers = extent.headers(declared, lines)
+    listings = [listing for line, listing in declared.items() if line not in headers]
+    lines = [line for line in lines if line not in headers]
     if not listings:
         listings, lines = _declared_by_alldiff(lines)
-    lines = [line for line in lines if not _HEADING.fullmatch(line.text)]
-    return Layout(listings, lines, _title(raw, lines, listings))
+    lines = [line for line in lines if not _HEADING.fullmatch(line.text) or MARK in line.text]
+    return Layout(listings, lines, _title(raw, lines, listings), order_by, [*asides, *headers])
 
 
-def _lines(raw: list[str]) -> Iterator[Line]:
-    kept = 0
-    # "1 The Brit ..." is numbered only if others are, since a clue may begin with a number.
-    bare = [match[1] for text in raw[:1000] if (match := _BARE_NUMBER.match(text.strip()))]
-    is_bare = bare[:3] == ["1", "2", "3"]
-    for place, text in enumerate(raw, 1):
-        if not (text := text.strip()):
+def _rows_as_lists(lines: list[Line]) -> list[Line]:
+    """A row of names takes a list for each from the rows below it, or else from their columns."""
+    found: list[Line] = []
+    for is_row, run in groupby(lines, _is_row):
+        head, *rows = run
+        labels = (
+            lists.split(head.text) if is_row and rows and not re.search(r"\d", head.text) else ()
+        )
+        cells = [lists.split(row.text) for row in rows] if labels else []
+        columns = list(zip(*cells, strict=False)) if set(map(len, cells)) == {len(labels)} else []
+        if columns and (len(rows) != len(labels) or _mixed(cells) > _mixed(columns)):
+            cells = columns
+        # With tabs, each row may instead be a category: its name, and then its values.
+        if not labels or len(cells) != len(labels) or "\t" in head.text:
+            found += [head, *rows]
             continue
-        if (kept := kept + 1) > 2 * MAX_CLUES:
-            raise PuzzleError(f"there are too many lines; the limit is {MAX_CLUES:,} clues.", place)
-        if len(text) > MAX_CLUE_LENGTH:
-            raise PuzzleError(f"the line passes {MAX_CLUE_LENGTH:,} characters. Split it.", place)
-        if is_bare:
-            text = _BARE_NUMBER.sub(r"\1. ", text)
-        comment = next((match for match in _COMMENT.finditer(text) if match[1]), None)
-        quoted = comment and re.fullmatch(r'\s*"(.+)"', text[comment.end() :])
-        wording = quoted[1] if quoted else None
-        for part in _parts(text[: comment.start()] if comment else text):
-            marker = _MARKER.match(part)
-            assert marker, "every part of the pattern is optional"
-            number = next(filter(None, marker.groups()), None)
-            listed = bool(marker[0].strip("* ")) or marker[0].startswith("* ")
-            if body := part[marker.end() :].strip():
-                yield Line(body, place, listed, int(number) if number else None, wording)
+        for label, values, row in zip(labels, cells, rows * len(labels), strict=False):
+            found.append(Line(f"{label}: " + "\t".join(values), row.line))
+    return found
 
 
-def _parts(text: str) -> list[str]:
-    """A paragraph, cut before each list or numbered clue that runs on in it."""
-    numbers = [int(number) for number in _NEXT_NUMBER.findall(text)]
-    if len(numbers) > 1 and numbers == list(range(numbers[0], numbers[0] + len(numbers))):
-        return [part for run in _NEXT_NUMBER.split(text)[::2] for part in _NEXT_LIST.split(run)]
-    return [text] if '"' in text or text[:1].isdigit() else _NEXT_LIST.split(text)
+def _is_row(line: Line) -> bool:
+    if (
+        line.listed
+        or not re.search("[,;\t]", line.text)
+        or re.search(r":\s|:$|[=<>?]|\w\(| [-–—] ", line.text)
+    ):
+        return False
+    values = lists.split(line.text)
+    is_sentence = line.text.endswith(".") and any(value.count(" ") > 2 for value in values)
+    return len(values) > 1 and not is_sentence and not any(map(lists.is_clause, values))
+
+
+def _mixed(rows: Sequence[Sequence[str]]) -> int:
+    """How many of `rows` hold both numbers and words, as the list of one category would not."""
+    return sum(len({bool(re.search(r"\d", cell)) for cell in row}) > 1 for row in rows)
 
 
 def _tables_as_lists(lines: list[Line]) -> Iterator[Line]:
@@ -183,9 +163,9 @@ def _unwrapped(lines: list[Line]) -> list[Line]:
 
 
 def _runs_on(above: Line, line: Line, punctuated: bool) -> bool:
-    if re.search(r"[=<>]|:\s|:$|\t", line.text) or len(above.text) > MAX_CLUE_LENGTH:
+    if re.search(r"[=<>]|:\s|:$|\t|^\?", line.text) or len(above.text) > MAX_CLUE_LENGTH:
         return False
-    if re.search(r"[.?!:=<>]$|[=<>]", above.text.rstrip("\"”')*_")):
+    if re.search(r"[.?!:;]$|[=<>]", above.text.rstrip("\"”')*_")):
         return False
     if lists.listing(above.text, None):
         return above.text.endswith(",")
@@ -223,8 +203,12 @@ def _is_bare_value(line: Line) -> bool:
     return line.listed and line.text.count(" ") < 2
 
 
-def _declared(lines: list[Line]) -> tuple[list[Listing], list[Line]]:
-    seen = {line: item for line in lines if (item := lists.listing(line.text, line.line))}
+def _declared(lines: list[Line]) -> tuple[dict[Line, Listing], list[Line]]:
+    seen = {
+        line: item
+        for line in lines
+        if not line.text.startswith(MARK) and (item := lists.listing(line.text, line.line))
+    }
     labels = {fold(item.name) for item in seen.values()}
     # "The attributes are: color, pet" only announces the categories.
     headings = {
@@ -234,16 +218,19 @@ def _declared(lines: list[Line]) -> tuple[list[Listing], list[Line]]:
     }
     seen = {line: item for line, item in seen.items() if line not in headings}
     seen = dict(zip(seen, lists.evened(list(seen.values())), strict=True))
-    sizes = [len(item.values) for item in seen.values() if len(item.values) > 1]
+    sizes = [len(it.values) for line, it in seen.items() if not extent.HEADER.match(line.text)]
+    sizes = [size for size in sizes if size > 1]
     size = max(set(sizes), key=sizes.count, default=1)
+    has_notation = any("=" in line.text for line in lines)
+    listed = {item.label for item in seen.values() if len(item.values) > 1}
     found: dict[Line, Listing] = {}
     for above, line in zip([None, *lines], lines, strict=False):
         if item := seen.get(line):
             is_plain = all(value.count(" ") < 3 for value in (item.label, *item.values))
             if len(item.values) == 1 and size > 1:
-                is_category = is_plain and above in found
+                is_category = is_plain and above in found and item.label not in listed
             elif len(item.values) == 1:
-                is_category = any("=" in other.text for other in lines) and is_plain
+                is_category = has_notation and is_plain
             else:
                 is_wordy = any(map(_WORDY.search, item.values)) and '"' not in line.text
                 is_category = sizes.count(len(item.values)) > 1 or not is_wordy
@@ -255,7 +242,7 @@ def _declared(lines: list[Line]) -> tuple[list[Listing], list[Line]]:
             rest += [line] * (line not in headings)
         elif re.search(r"[,.(]", found[line].label) and found[line].label[0] != '"':
             rest.append(Line(f"{found[line].label}:", line.line))  # It may say more than a name.
-    return list(found.values()), rest
+    return found, rest
 
 
 def _declared_by_alldiff(lines: list[Line]) -> tuple[list[Listing], list[Line]]:
@@ -274,11 +261,9 @@ def _declared_by_alldiff(lines: list[Line]) -> tuple[list[Listing], list[Line]]:
 
 def _title(raw: list[str], lines: list[Line], listings: list[Listing]) -> str | None:
     """A short first line that is no sentence. It stays among the lines, in case it is a clue."""
-    place, first = next(
-        ((n, text.strip()) for n, text in enumerate(raw, 1) if text.strip()), (0, "")
-    )
+    place, first = next(((n, text) for n, text in enumerate(raw, 1) if text), (0, ""))
     is_loose = first.startswith("# ") or (lines and lines[0].line == place and not lines[0].listed)
     if not is_loose or (listings and listings[0].line == place) or len(first) > 60:
         return None
     title = first.strip("#*=_ ").removeprefix("Title: ")
-    return title if title and not re.search(r"[=<>]|[.?:]$", title) else None
+    return title if title and not re.search(r"[=<>]|[.?:;]$|^\?", title) else None

@@ -8,11 +8,15 @@ from relational.puzzle import names
 
 
 class Listing(NamedTuple):
-    """A category as it is declared. `label` is all that stands before the colon."""
+    """A category as it is declared. `label` is all that stands before the colon.
+
+    `wording` holds any words that it gives its values, as in "one is a dog owner".
+    """
 
     label: str
     values: tuple[str, ...]
     line: int | None = None
+    wording: str = ""
 
     @property
     def name(self) -> str:
@@ -33,7 +37,11 @@ class Listing(NamedTuple):
         return [part for part in parts if part] or [name]
 
 
-_SENTENCE = re.compile(r"^(?:the|each|every\w*|their)\b|\b(?:is|are|has|have|unique)\b", re.I)
+_SENTENCE = re.compile(
+    r"^(?:the|each|every\w*|their)\b|\b(?:is|are|were|has|have|unique)\b"
+    r"|\w (?:two|three|four|five|six|seven|eight) [a-z]+s\b",
+    re.I,
+)
 _NOT_A_NAME = re.compile(
     r"\b(?:in different \w+|(?:are|is) of|as follows|(?:in|of) (?:no|some|any) .*|one of|one|the"
     r"|an?|each|every\w*|their|is|are|were|has|have|for|unique|different|distinct|favou?rite"
@@ -45,6 +53,9 @@ _QUOTED = r'"(?:[^"\\]|\\.)*+"|“[^”]*+”|`[^`]*+`'
 _LABELLED = re.compile(
     rf"({_QUOTED}|[^:：=\t|]{{1,200}}?)\s*(?:[:：](?!\d\d)|\t|=(?=\s*[\[{{]))\s*(\S.*)"
 )
+_DASHED = re.compile(
+    r"(\w+(?: \w+)?) [-–—] ((?:[^\s,]+(?: [^\s,]+)?, ){2,}[^\s,]+(?: [^\s,]+){0,2})"
+)
 _RESERVED = re.compile(
     r"(?:final |the )?(?:clues?|hints?|notes?|questions?|answers?|solutions?|examples?|rules?|goal"
     r"|remember|instructions?|task|puzzle|story)(?: ?\d+)?",
@@ -52,21 +63,28 @@ _RESERVED = re.compile(
 )
 _INSTRUCTION = re.compile(r"\b(?:your answers?|(?:this|following|the) format)\b", re.I)
 _VERB = re.compile(r"\b(?:is|are|was|were|has|have|does|lives|owns|who)\b")
+_AROUND_A_VALUE = re.compile(
+    r"^(?:(?:only|always) )?(?:is \w+ing|\w+) (?:(?:in|on|at|to|from) )?"
+    r"(?:an? \w+ of |(?:an?|the) )?"
+    r"| (?:owner|lover|drinker|eater|player|reader|keeper|enthusiast|fan|fanatic|buff)$"
+)
 _FORMULA = re.compile(r"[=<>≠≤≥]")
 
 
 def listing(text: str, line: int | None) -> Listing | None:
     """The category that a line seems to declare. Its list may hold just one value."""
-    match = _LABELLED.fullmatch(text)
+    match = _LABELLED.fullmatch(text) or _DASHED.fullmatch(text)
     if not match:
         return None
     label, rest = match[1].strip("*_ "), match[2].removeprefix("**").strip()
     bare = re.sub(_QUOTED, "", rest)
+    if values := of_predicates(label, rest):
+        return Listing(label, values, line, rest)
     values = split(rest)
     is_prose = (
         bare.endswith("?")
         or _FORMULA.search(bare)
-        or any(value.count(" ") > 2 and value in bare and _VERB.search(value) for value in values)
+        or any(value in bare and is_clause(value) for value in values)
     )
     if (
         is_prose
@@ -76,6 +94,27 @@ def listing(text: str, line: int | None) -> Listing | None:
     ):
         return None
     return Listing(label, values, line)
+
+
+def of_predicates(label: str, text: str) -> tuple[str, ...]:
+    """The values in a list that says what each person does.
+
+    >>> of_predicates("pets", "one has a pet cat, one is a dog owner and one keeps a tank of fish")
+    ('cat', 'dog', 'fish')
+    """
+    first, *predicates = re.split(r"(?:^|[,;] (?:and )?| and )(?i:one|another|the other) ", text)
+    if first or len(predicates) < 2 or not all(" " in predicate for predicate in predicates):
+        return ()
+    named = {word.removesuffix("s") for word in label.lower().split()}
+    values = []
+    for predicate in predicates:
+        words = _AROUND_A_VALUE.sub("", predicate.removesuffix(".")).split()
+        values.append(" ".join([w for w in words if w.removesuffix("s") not in named] or words))
+    return tuple(values)
+
+
+def is_clause(value: str) -> bool:
+    return value.count(" ") > 2 and bool(_VERB.search(value))
 
 
 def is_short(values: tuple[str, ...]) -> bool:

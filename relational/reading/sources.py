@@ -1,6 +1,5 @@
 """Where puzzles come from: text files, JSON, JSON Lines, standard input and the bundled few."""
 
-import io
 import json
 import os
 import re
@@ -9,19 +8,21 @@ from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext, suppress
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import Any, BinaryIO, NamedTuple
 
 from relational.puzzle.errors import PuzzleError, did_you_mean
-from relational.puzzle.limits import MAX_PUZZLE_LENGTH
 from relational.puzzle.notation import Relations
 from relational.puzzle.pins import stated_clues
 from relational.puzzle.puzzle import Puzzle
-from relational.reading import decoding
+from relational.reading.account import Account
+from relational.reading.decoding import MAX_BYTES, TOO_LONG, checked, decoded
 from relational.reading.layout import Layout
-from relational.reading.text import assemble, parse
+from relational.reading.text import account_of, assemble, parse
 
 _BUNDLED = Path(__file__).with_name("bundled")
 _FENCE = re.compile(r"^```\w*$", re.M)
+# A first line like this is a whole record in a narrow encoding, so lines can be read one by one.
+_STREAMED = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{[^\0\r]*\}\s*")
 _SHAPE = 'A record looks like {"categories": {...}, "clues": [...]} or {"text": "..."}.'
 
 
@@ -39,23 +40,33 @@ class Record(NamedTuple):
 
     def puzzle(self, relations: Relations = (), left_of: str | None = None) -> Puzzle:
         """The record's puzzle, or a PuzzleError that says where the record is wrong."""
+        return self.account(relations, left_of).checked(self.placed)
+
+    def account(self, relations: Relations = (), left_of: str | None = None) -> Account:
+        """What became of each sentence of the record, whether or not all could be read."""
         try:
             return self._read(relations, left_of)
         except PuzzleError as error:
-            if self.line and error.line:
-                message = f"line {error.line} of the text: {error.message}"
-                raise PuzzleError(message, self.line, self.source) from None
-            raise PuzzleError(error.message, self.line or error.line, self.source) from None
+            raise self.placed(error.message, error.line) from None
 
-    def _read(self, relations: Relations, left_of: str | None) -> Puzzle:
+    def placed(self, message: str, line: int | None) -> PuzzleError:
+        """The error for a fault on a line of the record's text."""
+        if self.line and line:
+            message = f"line {line} of the text: {message}"
+        return PuzzleError(message, self.line or line, self.source)
+
+    def _read(self, relations: Relations, left_of: str | None) -> Account:
         match self.fields:
             case _ if self.error:
                 raise PuzzleError(self.error)
             case {"categories": dict(categories), "clues": list(clues)}:
-                puzzle = assemble(Layout.of(categories, clues), relations, left_of)
-                return _as_saved(puzzle, self.fields.get("text"))
+                layout = Layout.of(categories, clues, self.fields.get("order_by"))
+                found = assemble(layout, relations, left_of)
+                if found.puzzle and not found.unread:
+                    return found._replace(puzzle=_as_saved(found.puzzle, self.fields.get("text")))
+                return found
             case {"text": str(text)}:
-                return parse(text, relations=relations, left_of=left_of)
+                return account_of(text, relations, left_of)
             case {"categories": dict()}:
                 raise PuzzleError('"clues" must be a list, such as ["red = dog", "cat = 1"].')
             case {"categories": _}:
@@ -106,19 +117,16 @@ def records(name: str | os.PathLike[str]) -> Iterator[Record]:
     source = "<stdin>" if name == "-" else name
     try:
         with _open(name) as stream:
-            yield from _records(decoding.lines(stream), source)
+            yield from _records(stream, source)
     except OSError as error:
         raise PuzzleError(f"cannot be read: {error.strerror}.", source=source) from None
     except PuzzleError as error:
         raise PuzzleError(error.message, error.line, source) from None
 
 
-def _open(name: str) -> AbstractContextManager[io.BufferedReader]:
+def _open(name: str) -> AbstractContextManager[BinaryIO]:
     if name == "-":
-        stream = sys.stdin.buffer
-        if not isinstance(stream, io.BufferedReader):
-            stream = io.BufferedReader(cast(io.RawIOBase, stream))
-        return nullcontext(stream)
+        return nullcontext(sys.stdin.buffer)
     if not os.path.isfile(name) and name.lower() in bundled():
         return open(_BUNDLED / f"{name.lower()}.txt", "rb")
     if not os.path.exists(name):
@@ -127,41 +135,43 @@ def _open(name: str) -> AbstractContextManager[io.BufferedReader]:
     return open(name, "rb")
 
 
-def _records(lines: Iterator[str], source: str) -> Iterator[Record]:
-    blanks = 0
-    for first in lines:
-        if first.strip():
-            break
-        blanks += 1
-    else:
-        raise PuzzleError("there is nothing here. Give a puzzle's categories and clues.")
+def _records(stream: BinaryIO, source: str) -> Iterator[Record]:
     suffix = Path(source).suffix.lower()
-    is_spread = first.strip() in ("[", "{") or first.startswith("[{")
-    if not is_spread and (suffix in (".jsonl", ".ndjson") or re.fullmatch(r"\s*\{.*\}\s*", first)):
-        for number, line in enumerate(chain([first], lines), blanks + 1):
-            if line.strip() and not _FENCE.match(line):
-                yield from _json(line.rstrip("\n"), source, number)
-        return
-    text = _FENCE.sub("", "\n" * blanks + _whole(chain([first], lines)))
-    if suffix == ".json" or re.match(r'\s*(\{\s*"|\[\s*\{)', text):
-        yield from _json(text, source, None)
+    is_batch = suffix in (".jsonl", ".ndjson")
+    first = stream.readline(MAX_BYTES + 1)
+    lines: Iterable[str | bytes]
+    if _STREAMED.fullmatch(first):
+        lines = chain([first], iter(lambda: _line(stream), b""))
     else:
-        yield Record({"text": text}, source)
+        data = first + stream.read(-1 if is_batch else MAX_BYTES + 1 - len(first))
+        if len(data) > MAX_BYTES and not is_batch:
+            raise PuzzleError(TOO_LONG)
+        text = _FENCE.sub("", re.sub("\r\n?", "\n", decoded(data)))
+        if not (opening := text.lstrip().partition("\n")[0].strip()):
+            raise PuzzleError("there is nothing here. Give a puzzle's categories and clues.")
+        is_spread = opening in ("[", "{") or opening.startswith("[{")
+        if is_spread or not (is_batch or re.fullmatch(r"\{.*\}", opening)):
+            is_json = suffix == ".json" or re.match(r'\s*(\{\s*"|\[\s*\{)', text)
+            yield from _json(text, source, None) if is_json else [Record({"text": text}, source)]
+            return
+        lines = text.split("\n")
+    for number, line in enumerate(lines, 1):
+        if line.strip() not in ("", b"", b"```"):
+            yield from _json(line.rstrip(), source, number)
 
 
-def _whole(lines: Iterable[str]) -> str:
-    """The lines as one text. Reading stops as soon as it is too long."""
-    text = io.StringIO()
-    for line in lines:
-        text.write(line)
-        if text.tell() > MAX_PUZZLE_LENGTH:
-            break
-    return text.getvalue()
+def _line(stream: BinaryIO) -> bytes:
+    """The next line, cut just past the size limit."""
+    line = rest = stream.readline(MAX_BYTES + 1)
+    while rest and not rest.endswith(b"\n"):
+        rest = stream.readline(MAX_BYTES)
+    return line
 
 
-def _json(text: str, source: str, line: int | None) -> list[Record]:
+def _json(text: str | bytes, source: str, line: int | None) -> list[Record]:
     try:
-        value = json.loads(decoding.checked(text), object_pairs_hook=_object, parse_constant=str)
+        text = checked(text if isinstance(text, str) else decoded(text))
+        value = json.loads(text, object_pairs_hook=_object, parse_constant=str)
     except json.JSONDecodeError as error:
         cause = f"{error.msg.removesuffix(' at').lower()} at column {error.colno}"
         return [Record({}, source, line or error.lineno, f"broken JSON: {cause}. {_SHAPE}")]
@@ -185,5 +195,5 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _fields(item: object) -> dict[str, Any]:
     if not isinstance(item, dict):
         return {}
-    known = ("id", "categories", "clues", "text")
+    known = ("id", "categories", "clues", "text", "order_by")
     return {key.lower(): value for key, value in item.items() if key.lower() in known}

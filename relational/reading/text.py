@@ -2,18 +2,23 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 
 from relational.puzzle.errors import PuzzleError, cite
 from relational.puzzle.grid import Grid, fold
 from relational.puzzle.notation import Notation, Relations
-from relational.puzzle.pins import unpinned
+from relational.puzzle.pins import stated_clues
 from relational.puzzle.puzzle import Puzzle
+from relational.reading.account import Account, Unread, set_aside
 from relational.reading.decoding import checked
-from relational.reading.layout import Layout, Line, categories, lay_out, numbering
+from relational.reading.layout import ANY_ORDER, Layout, categories, lay_out
+from relational.reading.lines import MARK, Line, numbering
 
 _OPERATOR = re.compile(r"[=<>≠≤≥＝＜＞]|[\w\"][(（]")
 _SPACED_CALL = re.compile(r"\w+ \(.*\)")
-_PROSE = re.compile(r"\b(?:the|is|are|of|in|to|you|your|has|who|each|lives)\b|</\w+>", re.I)
+_PROSE = re.compile(r"\b(?:the|is|are|of|in|to|you|your|has|who|each|lives)\b|</\w+>|\(s\)", re.I)
+# English with signs for its verbs: "Pet:cat == Ann or Pet:dog == Ann, but not both".
+_SIGNED_PROSE = re.compile(r"[^\W\d]:\w|\b(?:not|or) both\b")
 
 
 def parse(
@@ -37,37 +42,87 @@ def parse(
     'Ann = cat - 1'
     """
     try:
-        return unpinned(assemble(lay_out(checked(text)), relations, left_of))
+        account = account_of(text, relations, left_of)
     except PuzzleError as error:
         raise PuzzleError(error.message, error.line, source) from None
+    return account.checked(lambda message, line: PuzzleError(message, line, source))
 
 
-def assemble(layout: Layout, relations: Relations, left_of: str | None) -> Puzzle:
+def account_of(text: str, relations: Relations, left_of: str | None) -> Account:
+    return assemble(_with_pins_as_field(lay_out(checked(text))), relations, left_of)
+
+
+def assemble(layout: Layout, relations: Relations, left_of: str | None) -> Account:
     if left_of not in (None, "adjacent", "anywhere"):
         raise PuzzleError(f'left_of is "adjacent" or "anywhere", not {cite(str(left_of))}.')
-    if not layout.listings and not layout.lines:
+    if not (layout.listings or layout.lines or layout.asides):
         raise PuzzleError("there is no puzzle here. Give its categories and clues.")
     relations = relations if isinstance(relations, Mapping) else list(relations)
+    cause = f"the line is still marked with {MARK}. Mend it and take the mark away, or remove it."
+    marked = {
+        line: Unread(line._replace(text=line.text.lstrip("? ")), cause)
+        for line in layout.lines
+        if line.text.startswith(MARK)
+    }
+    layout = layout._replace(lines=[line for line in layout.lines if line not in marked])
+    try:
+        account = _account(layout, relations, left_of)
+    except PuzzleError as error:
+        unread = Unread(Line("", error.line), error.message)
+        account = Account(None, layout.listings, [unread], layout.lines, layout.asides)
+    unread_lines = [*marked.values(), *account.unread]
+    told = [line for line in account.asides if line.line and line.text.endswith((".", "!"))]
+    if account.puzzle and told and not (account.puzzle.clues or unread_lines):
+        cause = f"no clue was read: {cite(told[0].text)} does not say anything of the values."
+        unread_lines = [Unread(told[0], cause, reworded=True)]
+    return account._replace(unread=unread_lines)
+
+
+def _account(layout: Layout, relations: Relations, left_of: str | None) -> Account:
     grid = Grid(categories(layout.listings)) if layout.listings else None
-    formal = {line for line in layout.lines if _is_notation(line, layout, grid, relations)}
-    if grid and all(line in formal or _is_aside(line, layout, grid) for line in layout.lines):
-        lines = [line for line in layout.lines if line in formal]
-        clues = map(Line.clue, lines, numbering(lines))
-        return Puzzle(grid.names, clues, relations=relations, title=layout.title)
-    from relational.reading.english import read
+    notation = Notation(grid, relations) if grid else None
+    formal = {line for line in layout.lines if _is_notation(line, layout, notation)}
+    asides = [line for line in layout.lines if line not in formal]
+    is_formal = grid and all(_is_aside(line, layout, grid) for line in asides)
+    if not (grid and notation and is_formal) or layout.order_by == ANY_ORDER:
+        from relational.reading.english import read
 
-    return read(layout, formal, relations, left_of)
+        return read(layout, formal, relations, left_of)
+    lines = [line for line in layout.lines if line in formal]
+    clues = list(map(Line.clue, lines, numbering(lines)))
+    notes = set_aside(layout.asides)
+
+    def puzzle() -> Puzzle:
+        order, title = layout.order_by, layout.title
+        return Puzzle(
+            grid.names, clues, relations=relations, order_by=order, notes=notes, title=title
+        )
+
+    unread = []
+    with suppress(PuzzleError):
+        return Account(puzzle(), asides=[*asides, *layout.asides])
+    for line, clue in zip(lines, clues, strict=True):
+        try:
+            notation.parse(line.notation)
+        except PuzzleError as error:
+            cause = f"clue {clue.number} {error.message}"
+            unread.append(Unread(line._replace(number=clue.number), cause))
+    numbers = {item.line.number for item in unread}
+    clues = [clue for clue in clues if clue.number not in numbers]
+    return Account(puzzle(), unread=unread, asides=[*asides, *layout.asides])
 
 
-def _is_notation(line: Line, layout: Layout, grid: Grid | None, relations: Relations) -> bool:
-    if not _OPERATOR.search(line.text) and not (grid and _SPACED_CALL.fullmatch(line.text)):
+def _is_notation(line: Line, layout: Layout, notation: Notation | None) -> bool:
+    if not _OPERATOR.search(line.text) and not (notation and _SPACED_CALL.fullmatch(line.text)):
         return False
-    if not _PROSE.search(line.text) and not _is_preamble(line, layout):
+    is_signed = _SIGNED_PROSE.search(line.text)
+    if not (is_signed or _PROSE.search(line.text) or _is_preamble(line, layout)):
         return True
     try:
-        return bool(grid and Notation(grid, relations).parse(line.text))
+        return bool(notation and notation.parse(line.text))
     except PuzzleError:
-        return line.listed and len(_PROSE.findall(line.text)) < 2 and "=" in line.text
+        is_terse = len(_PROSE.findall(line.text)) < 2 and "=" in line.text
+        return line.listed and is_terse and not is_signed
 
 
 def _is_preamble(line: Line, layout: Layout) -> bool:
@@ -80,5 +135,17 @@ def _is_aside(line: Line, layout: Layout, grid: Grid) -> bool:
     if not _is_preamble(line, layout) and not line.text.endswith(":"):
         return False
     words = f" {' '.join(re.findall(r'[^ ,.:;!?()]+', fold(line.text)))} "
-    is_short = len(line.text) <= 80 and not line.text.endswith("?")
+    is_short = len(line.text) <= 80 and not line.text.endswith(("?", "."))
     return is_short and not any(f" {fold(value.name)} " in words for value in grid.values)
+
+
+def _with_pins_as_field(layout: Layout) -> Layout:
+    """Version 0.1 stored what orders a table as one more clue, the last of its `stated_clues`."""
+    for line in layout.lines:
+        if line.wording and (name := line.wording.partition(" rows are in order of ")[2][:-1]):
+            with suppress(PuzzleError):
+                table = Puzzle(categories(layout.listings), order_by=name)
+                if stated_clues(table)[-1].formula == table.notation.parse(line.text):
+                    rest = [other for other in layout.lines if other is not line]
+                    return layout._replace(lines=rest, order_by=name)
+    return layout

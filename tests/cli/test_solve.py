@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -144,6 +145,80 @@ def test_bad_input_is_a_message_and_status_2(solve, saved):
     assert "\x1b" not in err
     status, out, _ = solve(path + ".missing", "--json")
     assert (status, json.loads(out)["status"]) == (2, "unreadable")
+
+
+PASTE = [
+    "Three friends share a flat.",
+    "name: Ann, Ben, Cy",
+    "pet: cat, dog, fish",
+    "1. Ann has the cat.",
+    "2. Ben rarely feeds the dog.",
+    "3. Cy has the fsh.",
+    "Who has the dog?",
+]
+
+
+def test_a_refusal_has_a_line_for_each_clue_and_points_to_the_draft(solve, saved):
+    path = saved(*PASTE, name="flat.txt")
+    status, out, err = solve(path, "--show-clues")
+    first, second, advice = err.splitlines()
+    assert status == 2
+    assert first.startswith(f'{path}:5: clue 2 has "rarely"')
+    assert second.startswith(f'{path}:6: clue 3 names "fsh"')
+    assert "--draft" in advice
+    assert "Ann = cat" in out
+    assert "1     Three friends share a flat." in out
+    line = json.loads(solve(path, "--json", "--show-clues")[1])
+    assert line["set_aside"] == [{"line": 1, "text": PASTE[0]}]
+
+
+@pytest.mark.parametrize(
+    ("mended", "table"),
+    [("Ben = dog", "name  pet"), ("Ben = dog and Ann < Ben < Cy", "#  name  pet")],
+)
+def test_a_draft_solves_once_it_is_mended(solve, saved, mended, table):
+    status, draft, _ = solve(saved(*PASTE, name="flat.txt"), "--draft")
+    assert status == 0
+    assert '1. Ann = cat  # "Ann has the cat."' in draft
+    assert solve(saved(draft, name="draft.txt"))[0] == 2
+    draft = re.sub(r"\?\?\? 3.*", "", re.sub(r"\?\?\? 2.*", mended, draft))
+    status, out, _ = solve(saved(draft, name="draft.txt"))
+    assert (status, out.splitlines()[-1]) == (0, "Who has the dog? Ben")
+    assert out.startswith(table)
+
+
+@pytest.mark.parametrize(
+    ("paste", "lists"),
+    [
+        (["1. The wombat is in house 1.", "2. The emu is next to the wombat."], "pet: wombat, emu"),
+        (["The wombat is first."], "pet: wombat, emu"),
+        (["pet: wombat, emu, emu", "The wombat is first."], "pet: wombat, emu"),
+    ],
+)
+def test_a_draft_leaves_room_for_lists_that_were_not_found(solve, saved, paste, lists):
+    _, draft, _ = solve(saved(*paste, name="paste.txt"), "--draft")
+    assert solve(saved(draft, name="draft.txt"))[0] == 2
+    mended = re.sub(r"(?m)^\?\?\?.*", "", draft)
+    _, out, _ = solve(saved(lists, mended, name="draft.txt"), "--json")
+    assert json.loads(out)["solutions"] == [[{"pet": "wombat"}, {"pet": "emu"}]]
+
+
+def test_the_drafts_of_a_batch_are_a_batch(solve, saved):
+    _, drafts, _ = solve(saved(pair("a = 1", "c = b", id=7), pair("e = 1")), "--draft", "--json")
+    _, out, _ = solve(saved(drafts), "--json")
+    assert [(it["id"], it["status"]) for it in lines(out)] == [(7, "unique"), (None, "unreadable")]
+
+
+def test_a_draft_commands_no_terminal(solve, saved):
+    paste = ["pet: cat, dog", "Some \x1b]0;story.", "The cat \x1b[2J rarely \u202e purrs."]
+    assert solve(saved(*paste, name="a.txt"), "--draft")[1].replace("\n", "").isprintable()
+
+
+def test_guesses_are_among_the_notes_of_a_puzzle_with_several_solutions(solve, saved):
+    _, out, _ = solve(saved(*PASTE[1:3], "Ann pampers the cat.", name="a.txt"), "--json")
+    warning, guess = json.loads(out)["notes"]
+    assert "may lie in the reading" in warning
+    assert '"pampers"' in guess
 
 
 @pytest.mark.parametrize(

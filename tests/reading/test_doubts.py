@@ -3,8 +3,7 @@
 import pytest
 
 from relational.puzzle.errors import PuzzleError
-from relational.puzzle.model import time_limit
-from relational.puzzle.puzzle import Puzzle
+from relational.puzzle.model import Model, time_limit
 from relational.reading import parse
 
 PAIR = "Two houses stand in a row.\nname: Ann, Ben\npet: cat, dog\nAnn = 1\n"
@@ -68,13 +67,13 @@ def test_settling_is_held_to_the_time_limit():
 
 
 def test_a_reading_that_runs_out_of_time_settles_nothing(monkeypatch):
-    solve = Puzzle.solve
+    solutions = Model.solutions
 
-    def slow_if_anywhere(puzzle):
-        if "<" in puzzle.clues[-1].notation:
+    def slow_if_anywhere(model):
+        if model.formulas[-1].operator == "<":
             raise TimeoutError
-        return solve(puzzle)
+        return solutions(model)
 
-    monkeypatch.setattr(Puzzle, "solve", slow_if_anywhere)
+    monkeypatch.setattr(Model, "solutions", slow_if_anywhere)
     with pytest.raises(TimeoutError):
         parse(LEFT_OF)

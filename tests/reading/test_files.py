@@ -183,6 +183,15 @@ def test_a_batch_goes_on_past_bad_records(saved):
     assert len(good.puzzle().clues) == 1
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_a_batch_in_any_encoding(saved, encoding, newline):
+    late = json.dumps({"categories": {"pet": ["café", "dog"]}, "clues": []}, ensure_ascii=False)
+    text = newline.join([*[json.dumps(RECORD)] * 300, late, ""])
+    *_, last = records(saved(text.encode(encoding), "a.jsonl"))
+    assert (last.line, last.puzzle().categories["pet"]) == (301, ("café", "dog"))
+
+
 def test_standard_input_streams(monkeypatch):
     stream = io.BytesIO((json.dumps(RECORD) + "\n").encode() * 10_000)
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(stream))
@@ -199,7 +208,8 @@ def test_standard_input_streams(monkeypatch):
         (" \n\n", "a.jsonl", "a.jsonl: there is nothing here"),
         ("# only a comment", "a.txt", "there is no puzzle here"),
         (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "a.txt", "not plain text"),
-        ("颜色: 红色房子, 绿色".encode("gbk"), "a.txt", "a.txt:1: .*unknown encoding"),
+        ("颜色: 红色房子, 绿色".encode("gbk"), "a.txt", "a.txt.*unknown encoding"),
+        ("цвет: красный, синий\nкрасный = 1".encode("cp1251"), "a.txt", "a.txt.*unknown encoding"),
         ("pet: cat, dog\n\ncot = 1", "a.txt", 'a.txt:3: clue 1 names "cot".* Did you mean "cat"'),
         ("pet: cat, dog\ncat = 3", "a.txt", "a.txt:2: .*numbered 1 to 2"),
         ("a: x, y\nb: x, z\nx = 1", "a.txt", "a.txt:3: .*ambiguous"),

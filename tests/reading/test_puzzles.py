@@ -74,9 +74,7 @@ def test_questions(question, expected):
     "question",
     [
         "Who does not have the cat?",
-        "Who lives next to Ben?",
         "Who lives next to the man who admires Ann?",
-        "Who lives directly left of Ann?",
         "Who does not live next to Ann?",
         "Does Ann have the cat?",
         "Who has the zebra?",
@@ -322,9 +320,9 @@ def test_two_labels_that_end_alike_are_told_apart():
     assert list(parse(text).categories) == ["name", "dog name"]
 
 
-def test_a_question_about_a_neighbour_does_not_outlive_the_clues_that_located_it():
+def test_a_question_about_a_neighbour_follows_the_clues():
     clues = "1. Ann = 1\n2. Ben = 2\n"
     puzzle = parse(f"name: Ann, Ben, Cy\npet: cat, dog, fish\n{clues}Who lives next to Ann?")
     assert puzzle.solve().answers == ["Ben"]
-    assert puzzle.without(1).solve().answers == []
-    assert "set aside" in puzzle.without(1).notes[-1]
+    assert puzzle.without(2).solve().possible_answers == [("Ben", "Cy")]
+    assert puzzle.without(2).with_clues("Cy = 2").solve().answers == ["Cy"]

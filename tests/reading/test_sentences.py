@@ -190,6 +190,10 @@ Ann lives in a house somewhere to the left of Ben. => Ann < Ben
 Ann lives in a house between Ben and Cy, in that order. => Ben < Ann and Ann < Cy
 Ann is the only one who drinks tea. => Ann = tea
 ann drinks tea. ben keeps a cat. => Ann = tea and Ben = cat
+Ann and Ben drink tea and milk, respectively. => Ann = tea and Ben = milk
+Ann is in one of the first two houses. => Ann <= 2
+Ann is among the last two. => Ann > 3
+Ann and Ben are somewhere left of Cy and Dee. => Ann < Cy and Ann < Dee and Ben < Cy and Ben < Dee
 Ann is older than Ben. => age(Ann) > age(Ben)
 Ann is no older than Ben. => not (age(Ann) > age(Ben))
 Ann is five years younger than the cat owner. => age(Ann) = age(cat) - 5
@@ -226,6 +230,8 @@ The plum cake ranked higher than the lemon cake. => places(plum) < places(lemon)
 The plum cake won 2nd place. => plum = second
 The plum cake finished last. => plum = fourth
 The plum recipe is 5 years older than the lemon one. => years(plum) = years(lemon) - 5
+The plum one sells for more than the lemon one. => prices(plum) > prices(lemon)
+The plum one costs more than the lemon one. => prices(plum) > prices(lemon)
 The cheapest cake is not the heaviest. => "$4.50" != "8 lbs"
 The plum cake costs more than $5. => prices(plum) > prices("$5.00")
 The plum cake costs less than $5.25. => prices(plum) < 5.25
@@ -269,11 +275,11 @@ Ann says that Ben drinks tea. => "says"
 Nobody next to Ann drinks tea. => "Nobody"
 No one next to Ann drinks tea. => "No"
 The man who doesn't drink tea has a cat. => "n't"
-Ann has a neighbour who doesn't drink tea. => "neighbour"
-Ann lives next to the Dane, who doesn't drink tea. => "next to"
-Ann's neighbours don't drink tea. => "neighbours"
+Ann has a neighbour who doesn't drink tea. => "n't"
+Ann lives next to the Dane, who doesn't drink tea. => "n't"
+Ann's neighbours don't drink tea. => "n't"
 Ann isn't the Dane who drinks tea. => "n't"
-Ann doesn't not drink tea. => "n't"
+Ann doesn't not drink tea. => "not"
 Ann does not drink both tea and milk. => "both"
 Ann lives next to the man who drinks tea and keeps a cat. => more than one way
 Ann lives next to Ben and he drinks tea. => "he"
@@ -298,17 +304,15 @@ Ann eats more than Ben. => "more than"
 Ann is about 30. => "about 30"
 Ann is almost 30. => "almost"
 Ann is 3 times older than Ben. => "times"
-Ann is in one of the first two houses. => "two"
 Ann lives on the left. => "on the left"
 Ann lives in the left half. => "left"
 Ann is on the same side as the cat. => "same"
 Ann and Ben own the cat and the dog. => "and"
-Ann and Ben drink tea and milk, respectively. => "respectively"
-Ann drinks tea and Ben has the cat or Cy is Danish. => "and"
+Ann drinks tea and Ben has the cat or Cy is Danish. => unclear how
 The older of Ann and Ben drinks tea. => "older"
 The oldest of Ann and Ben drinks tea. => "oldest"
 Ann arrived 5 years before Ben. => "5 years before"
-Ann drinks tea and is happy. => "and"
+Ann drinks tea and is happy. => "happy"
 Ann is as old as Ben. => "as old as"
 Ann beat Ben. => "beat"
 Ann envies the cat owner. => "envies"
@@ -323,7 +327,7 @@ Ann is French and Ben a Dane. => "and"
 Ann asuu vieressa cat. => "asuu vieressa"
 Ann is Ben. => "Ann is Ben"
 Ann is happy. => two values
-Ann drinks tea, I think, or not. => ", or"
+Ann drinks tea, I think, or not. => "not"
 """,
 ) + table(
     GRID,
@@ -369,6 +373,16 @@ def test_no_phrase_is_hidden_by_its_signs(monkeypatch):
     every = [(phrase.kind, symbols._compiled(phrase.pattern)) for phrase in vocabulary.PHRASES]
     monkeypatch.setattr(symbols, "_phrases", lambda *_: every)
     assert kinds() == hurried
+
+
+def test_the_order_of_the_phrases_does_not_count(monkeypatch):
+    def kinds():
+        marked = (symbols.mark(case.values[1], Linker([])) for case in READ + REFUSED)
+        return [[(it.kind, it.words, it.details) for it in each.symbols] for each in marked]
+
+    as_listed = kinds()
+    monkeypatch.setattr(vocabulary, "PHRASES", vocabulary.PHRASES[::-1])
+    assert kinds() == as_listed
 
 
 def test_the_documented_examples():

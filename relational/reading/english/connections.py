@@ -38,20 +38,20 @@ def check(setting: Setting, symbol: Symbol) -> None:
         if word.key in _SOMEBODY and following:
             joint = _before_group(lead[:place], reach=2)
             if word.key in ("someone", "somebody") or joint != lead[:place]:
-                _require(_identifies(setting, joint), joint)
+                is_two = _is_person(setting, symbol.previous)
+                _require(setting, _identifies(setting, joint, is_two), joint, is_two)
         if word.key in _DWELLING and following and setting.has_street:
             is_plain = following[0].key in (CLOSED | NOUNS | _DWELLING) - {"by", "from"}
-            _require(is_plain, [word, *following])
+            _require(setting, is_plain, [word, *following])
     if joint := _before_group(lead, reach=1):
-        _require(_fits(setting, symbol, joint), joint)
+        _require(setting, _fits(setting, symbol, joint), joint, _are_two_people(setting, symbol))
 
 
 def denies(setting: Setting, symbol: Symbol) -> bool:
     """True if the value in `symbol` follows an unknown verb, now tried as "does not have"."""
     if not symbol.values or setting.topic(symbol.values[0]).calendar:
         return False
-    is_table = not setting.has_street and any(topic.calendar for topic in setting.topics)
-    if is_table and _PASSIVE.search(" ".join(keys(symbol.before))):
+    if setting.is_table and _PASSIVE.search(" ".join(keys(symbol.before))):
         return False  # There, rows are things: "was unearthed in Peru".
     for word in _verbal(symbol):
         key = stem(word.key)
@@ -59,7 +59,7 @@ def denies(setting: Setting, symbol: Symbol) -> bool:
         is_vouched = key in setting.affirming or key in setting.story
         is_label = any(key in topic.cues or word.key in topic.label for topic in setting.topics)
         if not (is_known or is_vouched or is_label or word.is_number):
-            return setting.choose(Doubt(cite(word.key), (AFFIRMS, DENIES))) == DENIES
+            return setting.choose(Doubt(cite(word.key), (AFFIRMS, DENIES), AFFIRMS)) == DENIES
     return False
 
 
@@ -90,7 +90,7 @@ def _verbal(symbol: Symbol) -> list[Word]:
 def _fits(setting: Setting, symbol: Symbol, joint: list[Word]) -> bool:
     topic = setting.topic(symbol.values[0]) if symbol.values else None
     last, head = joint[-1].key, symbol.details.get("noun") or "".join(keys(symbol.after[:1]))
-    if _identifies(setting, joint):
+    if _identifies(setting, joint, _are_two_people(setting, symbol)):
         return True
     if head in _PLACES:
         return last in _BEING_THERE or not setting.has_street
@@ -104,6 +104,24 @@ def _fits(setting: Setting, symbol: Symbol, joint: list[Word]) -> bool:
         is_origin = "nationality" in topic.kinds and last in ("from", "of", "in")
         return is_origin or stem(last) in topic.cues or last in topic.label
     return True
+
+
+def _is_person(setting: Setting, symbol: Symbol | None) -> bool:
+    """True if the subject is somebody, as "Ann" is and "Ann's cake" is not."""
+    while symbol and symbol.kind in ("NOT", "EITHER", "NEITHER"):
+        symbol = symbol.previous
+    if not symbol or not symbol.values or keys(symbol.after[:1]) == ["'s"]:
+        return False
+    topic = setting.topic(symbol.values[0])
+    return bool(topic.kinds & _PEOPLE) and _is_somebody(symbol, topic) and not setting.is_table
+
+
+def _are_two_people(setting: Setting, symbol: Symbol) -> bool:
+    """True for "Ann ... the doctor". Two lists of names, though, are there to be paired."""
+    is_described = keys(symbol.before[-1:]) == ["the"] or symbol.words[0].sentence.startswith(
+        "The "
+    )
+    return is_described and _is_person(setting, symbol.previous) and _is_person(setting, symbol)
 
 
 def _is_somebody(symbol: Symbol, topic: Topic) -> bool:
@@ -129,12 +147,12 @@ def _before_group(lead: list[Word], reach: int) -> list[Word]:
     return lead
 
 
-def _identifies(setting: Setting, joint: Sequence[Word]) -> bool:
+def _identifies(setting: Setting, joint: Sequence[Word], are_people: bool) -> bool:
     """True if `joint` ends in words that make what follows one with what came before."""
     if not joint or joint[-1].key in _BEING:
         return True
     before, last = ["", *keys(joint)][-2:]
-    if last in _PREPOSITIONS and not setting.has_street:
+    if last in _PREPOSITIONS and not setting.has_street and not are_people:
         return True  # Off the street, rows are things: "the cake for Ann", "the trip with Ben".
     match last:
         case "by":
@@ -149,7 +167,13 @@ def _identifies(setting: Setting, joint: Sequence[Word]) -> bool:
     return last in _DWELLING
 
 
-def _require(is_known: bool, joint: Sequence[Word]) -> None:
+def _require(
+    setting: Setting, is_known: bool, joint: Sequence[Word], are_people: bool = True
+) -> None:
+    """In a table of things, "the boat carried Ann" likely just puts Ann in that row."""
     if not is_known:
         words = joint[-2:] if joint[-1].key in CLOSED or joint[0].key in _DWELLING else joint[-1:]
-        raise Unreadable("relates two people or places by {}, which is not understood", words)
+        fault = Unreadable("relates two people or places by {}, which is not understood", words)
+        if are_people or not setting.is_table:
+            raise fault
+        setting.pass_over(fault)

@@ -7,6 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from relational.puzzle.errors import PuzzleError, cite
+from relational.reading import lists
 from relational.reading.english import vocabulary
 from relational.reading.english.story import Sentence
 from relational.reading.english.vocabulary import CLOSED, COMMON, stem
@@ -14,7 +15,10 @@ from relational.reading.english.words import Word, keys, split, value_key
 
 Item = list[Word]
 
-_ORDERED = re.compile(r"in (that|this) order|respectively|^from left to right(?!.*numbered)", re.I)
+_ORDERED = re.compile(
+    r"(?<!necessarily )(?:in (that|this) order|respectively)|^from left to right(?!.*numbered)",
+    re.I,
+)
 _ABOUT_ANSWERS = re.compile(r"\b(?:answers?|format|output)\b", re.I)
 _AGENTS = vocabulary.words("agent")
 _NO_VALUE = CLOSED | vocabulary.words("place", "person", "dwelling", "scene")
@@ -62,6 +66,9 @@ def enumerations(told: Sequence[Sentence], size: int | None) -> list[Enumeration
 
 def _lists(text: str, place: int) -> Iterator[Enumeration]:
     words = split(text)
+    if said := lists.of_predicates("", text):
+        yield Enumeration(_name(list(map(split, said)), words), list(said), place, 0, len(text))
+        return
     chunks, joints = _chunks(words)
     first = 0
     while first < len(chunks) - 1:
@@ -109,8 +116,8 @@ def _whole(chunk: Item) -> Item:
 
 def _edge(words: Item, inner: list[Item]) -> Item:
     """The item that `words` begin with, where a list meets the rest of its sentence."""
-    if len(words) == 1 and len(words[0].key) == 1:
-        return words
+    if words and len(words[0].key) == 1 and (len(words) == 1 or words[0].is_capital):
+        return words[:1]
     item = list(takewhile(lambda word: word.key not in _NO_VALUE, words[:3]))
     if not item or (item[0].key.endswith("s") and stem(item[0].key) in vocabulary.kinds_named()):
         return []
@@ -142,13 +149,15 @@ def _are_values(items: list[Item], words: list[Word]) -> bool:
     are_labels = 2 * sum(stem(item[-1].key) in _verbs() for item in items) > len(items)
     counted = [item[0].key.removesuffix("th") for item in items]
     before = keys(words[: words.index(items[0][0])][-1:])
+    if len({item[0].is_number for item in items}) > 1 or {"left", "right"} & set(counted):
+        return False
     is_street = counted == [str(n) for n in range(1, len(items) + 1)] and before != ["aged"]
     return not (are_labels and not items[0][0].key.endswith("ing")) and not is_street
 
 
 def _name(items: list[Item], words: list[Word]) -> str:
     """What the sentence calls the list, or else the kind of most of its values."""
-    earlier = words[: words.index(items[0][0])]
+    earlier = list(takewhile(lambda word: word.key != items[0][0].key, words))
     known = Counter(vocabulary.members().get(value_key(item)) for item in items)
     kind = next((kind for kind, n in known.items() if kind and 2 * n >= len(items)), None)
     is_proper = all(item[0].is_capital for item in items) and not kind

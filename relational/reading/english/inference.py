@@ -1,5 +1,6 @@
 """Categories for a puzzle that declares none, from how its clues speak of the values."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 from relational.puzzle.errors import PuzzleError, cite
 from relational.puzzle.grid import Grid
 from relational.puzzle.limits import MAX_CATEGORIES, MAX_HOUSES
+from relational.reading.account import Unread
 from relational.reading.english import story, vocabulary
 from relational.reading.english.enumerations import Enumeration, enumerations
 from relational.reading.english.linking import Linker, one_edit
@@ -16,7 +18,7 @@ from relational.reading.english.symbols import mark
 from relational.reading.english.topics import Topic
 from relational.reading.english.vocabulary import CLOSED, COMMON, NOUNS, stem
 from relational.reading.english.words import Word, keys, split, value_key
-from relational.reading.layout import Line
+from relational.reading.lines import Line
 from relational.reading.lists import Listing, exact_label
 
 UNKNOWN = "unknown"
@@ -42,11 +44,23 @@ class Sighting(NamedTuple):
     def known(self) -> str | None:
         return vocabulary.members().get(self.key)
 
+    def fault(self, cause: str) -> Unread:
+        line = Line(f"category: {self.text}", self.line)
+        return Unread(line, f"{cite(self.text)} {cause}. {_ADVICE}")
+
+
+class Found(NamedTuple):
+    """All the categories, and the sentences without the lists that were in them."""
+
+    listings: list[Listing]
+    told: list[Sentence]
+    notes: list[str]
+    faults: list[Unread]
+
 
 def discover(
     told: list[Sentence], declared: list[Listing], formal: Collection[Line], size: int | None
-) -> tuple[list[Listing], list[Sentence], list[str]]:
-    """All the categories, the sentences without the lists that were in them, and notes."""
+) -> Found:
     size = len(declared[0].values) if declared else size
     listed = [item for item in enumerations(told, size) if told[item.place].line not in formal]
     if declared:
@@ -54,13 +68,17 @@ def discover(
     told = list(told)
     for item in reversed(listed):
         text, line = told[item.place]
-        told[item.place] = Sentence(f"{text[: item.start]}each{text[item.end :]}", line)
+        opening = re.sub(r"\b(?:an?|the) $", "", text[: item.start], flags=re.I)
+        told[item.place] = Sentence(
+            f"{opening}{'all' if opening else 'All'}{text[item.end :]}", line
+        )
     found = {item.name: item.values for item in listed}
     if declared:
-        return declared + (_filled(found, size or 0) if found else []), told, []
+        return Found(declared + _filled(found, size or 0, []), told, [], [])
     topics = [Topic(c, c.name) for c in Grid(found).categories.values()] if found else []
     prose = [sentence for sentence in told if sentence.line not in formal]
-    inferred = _grouped(list(_in_clues(prose, Linker(topics))), is_strict=not found)
+    faults: list[Unread] = []
+    inferred = _grouped(list(_in_clues(prose, Linker(topics))), [] if found else faults)
     size = size or max(map(len, (found or inferred).values()), default=0)
     _merge_pastimes(inferred, size)
     if found:
@@ -74,7 +92,11 @@ def discover(
     notes = [f"The categories {', '.join(inferred)} are inferred from the clues."]
     if len(inferred) == 1:
         notes = [f"The category {min(inferred)} is inferred from the clues."]
-    return _filled(found | inferred, size), told, notes if inferred else []
+    listings = _filled(found | inferred, size, faults)
+    if not listings and not faults:
+        cause = f"there are no categories here, and no clues that show them. {_ADVICE}"
+        faults.append(Unread(Line("category: first value, second value", None), cause))
+    return Found(listings, told, notes if inferred else [], faults)
 
 
 def _is_missing(item: Enumeration, declared: list[Listing], told: Sequence[Sentence]) -> bool:
@@ -85,24 +107,23 @@ def _is_missing(item: Enumeration, declared: list[Listing], told: Sequence[Sente
     if told[item.place].line.listed or any(value & spoken for value in values):
         return False
     later = {stem(word.key) for text, _ in told[item.place + 1 :] for word in split(text)}
-    is_numeric = all(value[0].isdigit() for value in item.values)
+    is_numeric = all(value.lstrip("$€£")[0].isdigit() for value in item.values)
     return is_numeric or 2 * sum(value <= later for value in values) >= len(values)
 
 
-def _grouped(sightings: list[Sighting], is_strict: bool) -> dict[str, list[str]]:
-    kinds = _kinds(sightings)
+def _grouped(sightings: list[Sighting], faults: list[Unread]) -> dict[str, list[str]]:
+    """The values of each kind. Those that have none are added to `faults`."""
+    kinds = _kinds(sightings, faults)
+    strays = {s.key: s for s in reversed(sightings) if s.key not in kinds}
+    faults += (s.fault("is of a kind that the clues do not show") for s in strays.values())
     found: dict[str, dict[str, str]] = {}
     for sighting in sightings:
         if sighting.key in kinds:
             values = found.setdefault(kinds[sighting.key], {})
             for key, text in values.items() if len(values) <= MAX_HOUSES else ():
-                if is_strict and len(key) > 5 and one_edit(key, sighting.key):
-                    message = f"{cite(sighting.text)} may be a slip for {cite(text)}."
-                    raise PuzzleError(f"{message} {_ADVICE}", sighting.line)
+                if len(key) > 5 and sighting.key not in values and one_edit(key, sighting.key):
+                    faults.append(sighting.fault(f"may be a slip for {cite(text)}"))
             values.setdefault(sighting.key, sighting.text)
-        elif is_strict:
-            message = f"the clues do not show what kind of thing {cite(sighting.text)} is."
-            raise PuzzleError(f"{message} {_ADVICE}", sighting.line)
     return {kind: list(values.values()) for kind, values in found.items()}
 
 
@@ -147,7 +168,7 @@ def _sightings(sentence: Sentence, linker: Linker) -> tuple[list[Sighting], int]
             text = sentence.text[run[0].start : run[-1].end]
             line = sentence.line.line
             found.append(Sighting(text, value_key(run), verb, kinds, run[0].is_capital, line))
-    return found, sum(s.kind in ("VALUE", "PLACE", "REGION") for s in marked.symbols)
+    return found, sum(s.is_name or s.kind == "REGION" for s in marked.symbols)
 
 
 def _may_be_value(words: list[Word], place: int) -> bool:
@@ -197,16 +218,14 @@ def _frame(before: list[Word], after: list[str], plain: set[Word]) -> tuple[str,
     return "", []
 
 
-def _kinds(sightings: list[Sighting]) -> dict[str, str]:
+def _kinds(sightings: list[Sighting], faults: list[Unread]) -> dict[str, str]:
     """The kind of each value: by its frame, by the vocabulary, or by the company it keeps."""
     kinds: dict[str, str] = {}
     for sighting in sightings:
         if sighting.kinds and sighting.known != "nationality":
             kind = sighting.known if sighting.known in sighting.kinds else sighting.kinds[0]
             if kind and kinds.setdefault(sighting.key, kind) != kind:
-                both = f"a {kinds[sighting.key]} and as a {kind}"
-                message = f"{cite(sighting.text)} is spoken of as {both}. {_ADVICE}"
-                raise PuzzleError(message, sighting.line)
+                faults.append(sighting.fault(f"is both a {kinds[sighting.key]} and a {kind}"))
     kinds = {s.key: s.known for s in sightings if s.known} | kinds
     company: dict[str, set[str]] = {}
     for sighting in sightings:
@@ -229,19 +248,17 @@ def _merge_pastimes(found: dict[str, list[str]], size: int) -> None:
             found[name] = [value for kind in few for value in found.pop(kind)]
 
 
-def _filled(found: dict[str, list[str]], size: int) -> list[Listing]:
+def _filled(found: dict[str, list[str]], size: int, faults: list[Unread]) -> list[Listing]:
     """The categories, with a stand-in for each value that nobody names."""
-    if not found:
-        raise PuzzleError(f"there are no categories here, and no clues that show them. {_ADVICE}")
     if size > MAX_HOUSES or len(found) > MAX_CATEGORIES:
         raise PuzzleError(f"the limits are {MAX_HOUSES} houses and {MAX_CATEGORIES} categories.")
     listings = []
     for name, values in found.items():
         if (missing := size - len(values)) < 0:
-            raise PuzzleError(
-                f"the clues seem to name {len(values)} values of {cite(name)} for {size} houses: "
-                f"{', '.join(values[:12])}. {_ADVICE}"
-            )
+            cause = f"the clues seem to name {len(values)} values of {cite(name)} for {size} houses"
+            line = Line(f"{name}: {', '.join(values)}", None)
+            faults.append(Unread(line, f"{cause}: {', '.join(values[:12])}. {_ADVICE}"))
+            continue
         unnamed = [f"{UNKNOWN} {n}" for n in range(1, missing + 1)] if missing != 1 else [UNKNOWN]
         listings.append(Listing(exact_label(name), (*values, *unnamed)))
     return listings

@@ -6,14 +6,19 @@ from collections.abc import Collection
 from relational.puzzle.errors import cite
 from relational.reading.english import vocabulary
 from relational.reading.english.setting import Setting
-from relational.reading.english.symbols import Marked, Symbol
+from relational.reading.english.symbols import Marked
 from relational.reading.english.topics import Topic
 from relational.reading.english.vocabulary import CLOSED, COMMON, NOUNS, stem
 from relational.reading.english.words import Unreadable, Word, keys, value_key
+from relational.reading.extent import is_foreign
 
-_LOADED = vocabulary.words("loaded").union(vocabulary.COMPARATIVES, vocabulary.SUPERLATIVES)
+_LOADED = vocabulary.LOADED.union(vocabulary.COMPARATIVES, vocabulary.SUPERLATIVES)
 _LOADED -= {"over"}
-_KIN, _FOREIGN = vocabulary.words("kin"), vocabulary.words("foreign")
+_KIN, _LOCATING = vocabulary.words("kin"), vocabulary.words("locating")
+_INCIDENTAL = vocabulary.words("incidental") | {"used"}
+_DESCRIBING = _INCIDENTAL | vocabulary.words("reporting") | {"child", "son", "daughter"}
+_OPENING = vocabulary.words("relative") | {"the", "a", "an"}
+_FINITE = vocabulary.words("copula", "auxiliary") - {"be", "been", "being", "have"}
 _PERSONAL = frozenset({"he", "she", "him", "his", "her", "it", "its", "them", "their", "they"})
 _HARMLESS = (CLOSED | NOUNS) - _PERSONAL
 _ONE_SUBJECT = frozenset(
@@ -24,7 +29,10 @@ _NOT_UNDERSTOOD = "has {}, which is not understood here"
 
 
 def check(setting: Setting, sentence: Marked, allowed: Collection[str] = ()) -> None:
-    """Raise Unreadable at the first word that would be lost if the symbols alone were read."""
+    """Raise Unreadable at the first word that would be lost if the symbols alone were read.
+
+    A word whose loss can only weaken the clue, or that is likely harmless, is passed over.
+    """
     for symbol in sentence.symbols:
         if symbol.kind == "DOUBT":
             raise Unreadable(_NOT_UNDERSTOOD, symbol.words)
@@ -39,10 +47,11 @@ def check(setting: Setting, sentence: Marked, allowed: Collection[str] = ()) -> 
         if word.key in _HARMLESS or word.key in allowed or _is_label(setting, sentence, word):
             continue
         if _matters(setting, sentence, word):
-            raise Unreadable(_NOT_UNDERSTOOD, [word])
+            _excuse(setting, sentence, word)
+            continue
         is_new = word.key not in COMMON and stem(word.key) not in setting.story
         if is_new and (complaint := unlisted(setting, sentence, word)):
-            raise Unreadable(complaint, [word])
+            setting.pass_over(Unreadable(complaint, [word]))
 
 
 def _is_label(setting: Setting, sentence: Marked, word: Word) -> bool:
@@ -75,23 +84,52 @@ def _matters(setting: Setting, sentence: Marked, word: Word) -> bool:
         return opens and not _ONE_SUBJECT.issuperset(symbol.kind for symbol in earlier)
     if key in _KIN:
         return before in (["'s"], ["whose"]) or after == ["of"]
-    if key in ("away", "near", "outside") and not setting.has_street:
-        return not any(_is_located_by(setting, word, symbol) for symbol in sentence.mentions)
+    if key == "used":
+        return after == ["to"] and _FINITE.isdisjoint(before) and before != ["not"]
+    if key == "away" and not setting.has_street:  # "5 miles away".
+        mentions = (s for s in sentence.mentions if setting.topic(s.values[0]).calendar)
+        return not any(word in symbol.after[:3] for symbol in mentions)
     if key == "left":
         return setting.has_street or before in (["the"], ["is"]) or after == ["of"]
     if key in "$€£#":
         return False
     is_sign = not key[0].isalpha()
-    is_foreign = not word.is_capital and (key in _FOREIGN or not key.isascii())
-    return key in _LOADED or bool(_OUTDOING.match(key)) or is_foreign or is_sign or key.isnumeric()
+    is_alien = not word.is_capital and is_foreign(key)
+    return key in _LOADED or bool(_OUTDOING.match(key)) or is_alien or is_sign or key.isnumeric()
 
 
-def _is_located_by(setting: Setting, word: Word, symbol: Symbol) -> bool:
-    """True for "5 miles away" and "near Rome", which say what a value is, not who is where."""
+def _excuse(setting: Setting, sentence: Marked, word: Word) -> None:
+    """Raise Unreadable, unless `word` only says how somebody is tied to the value after it."""
+    fault = Unreadable(_NOT_UNDERSTOOD, [word, *_particle(sentence, word)])
+    symbol = next((symbol for symbol in sentence.mentions if word in symbol.before), None)
+    if not symbol:
+        # "The Rome side", "the 5pm north ferry": the value has been named already.
+        is_trailing = any(word in symbol.after[:2] for symbol in sentence.mentions)
+        if setting.is_table and is_trailing and word.key in _LOCATING - {"near", "nearby"}:
+            return setting.pass_over(fault)
+        raise fault
+    lead = keys(symbol.before[: symbol.before.index(word)])
+    opening = max((place for place, key in enumerate(lead) if key in _OPENING), default=None)
+    describes = opening is not None and (
+        lead[opening] not in ("the", "a", "an") or _FINITE.isdisjoint(lead[opening:])
+    )
     topic = setting.topic(symbol.values[0])
-    if word.key == "away":
-        return word in symbol.after[:3] and bool(topic.calendar)
-    return word in symbol.before[-1:] and "town" in topic.kinds
+    is_place = symbol.words[0].is_capital and keys(symbol.after[:1]) != ["'s"]
+    is_place &= "name" not in topic.kinds
+    if word.key in _LOCATING and not setting.has_street and is_place and "town" in topic.kinds:
+        return None
+    if word.key in _DESCRIBING and describes:
+        setting.guesses[f"{cite(fault.fault)} is taken to be part of a description"] = None
+        return None
+    is_likely = word.key in _INCIDENTAL or (word.key in _LOCATING and (describes or is_place))
+    if setting.is_table and (is_likely or word.key in ("child", "son", "daughter")):
+        return setting.pass_over(fault)
+    raise fault
+
+
+def _particle(sentence: Marked, word: Word) -> list[Word]:
+    """The "to" of "used to"."""
+    return sentence.words[sentence.words.index(word) + 1 :][: word.key == "used"]
 
 
 def unlisted(setting: Setting, sentence: Marked, word: Word) -> str | None:

@@ -77,13 +77,26 @@ class Linker:
 
     def _scan(self, words: Sequence[Word]) -> Iterator[Link]:
         start, spoken = 0, keys(words)
+        has_colon = any(word.text == ":" for word in words)
         while start < len(words):
+            qualified = self._qualified_at(start, words, spoken) if has_colon else None
             link = self._longest_at(start, words, spoken) or self._part_at(start, words[start])
-            if link and self._is_meant(link, words):
+            if link := qualified or (link if link and self._is_meant(link, words) else None):
                 yield link
                 start = link.end
             else:
                 start += 1
+
+    def _qualified_at(self, start: int, words: Sequence[Word], spoken: list[str]) -> Link | None:
+        """A value after its category and a colon: "Drink:milk"."""
+        found = []
+        for topic in self.topics.values():
+            first = start + len(topic.title) + 1
+            if spoken[start:first] == [*topic.title, ","] and words[first - 1].text == ":":
+                for value, own in zip(topic.values, topic.words, strict=True):
+                    if own and spoken[first : first + len(own)] == keys(own):
+                        found.append(Link(start, first + len(own), (value,)))
+        return max(found, key=lambda link: link.end, default=None)
 
     def _longest_at(self, start: int, words: Sequence[Word], spoken: list[str]) -> Link | None:
         best = None

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from itertools import combinations, dropwhile
+from itertools import combinations, dropwhile, takewhile
 from typing import NamedTuple
 
 from relational.puzzle.errors import cite
@@ -31,23 +31,22 @@ FACTORS = {
 }
 ORDERS = frozenset({"date", "rank", "place"})
 
-_STEPS = frozenset(map(stem, vocabulary.words("place", "person") | {"step", "rank", "turn"}))
+_STEPS = frozenset(
+    map(stem, vocabulary.words("place", "person") | {"step", "rank", "turn", "stop"})
+)
 _DWELLING = frozenset(map(stem, vocabulary.words("dwelling", "place", "street")))
 _TEMPORAL = frozenset(map(stem, vocabulary.words("temporal")))
 _NEUTRAL = frozenset(map(stem, vocabulary.words("neutral")))
-_GOLF = frozenset(map(stem, vocabulary.words("golf")))
 _RACING = frozenset(map(stem, vocabulary.words("racing")))
+_STACKED = frozenset(map(stem, vocabulary.words("stacked")))
 _SAVING = frozenset(map(stem, ("save", "discount", "bargain")))
-_BEGINNINGS = frozenset(map(stem, vocabulary.KINDS["origin"].cues))
-# "Closer to the top" and "more economical" may each mean a lower number or a higher one.
+_COPULAS, _FINITE = vocabulary.words("copula"), vocabulary.words("copula", "auxiliary")
+# "Closer to the top" and "more cheaply" may each mean a lower number or a higher one.
 _TURNING = re.compile(
-    r"\b(?:top|bottom|end|back|rear|finish|summit|middle|center|centre|left|right|last|ago)\b"
-    r"|^(?:shallow|cheap|slow|junior|\w+(?:able|ible|ical|ient))\b"
+    r"(?:^|the )(?:top|bottom|end|back|rear|finish|summit|middle|center|centre|left|right|last)\b"
+    r"|\bago\b|^\w{3,}ly\b"
 )
 _LENGTHS = frozenset({"distance", "height", "width", "depth"})
-
-# How much each kind of evidence speaks for a category.
-_OWN_UNIT, _OWN_NAME, _FITTING_UNIT, _OWN_VERB, _CUE, _KIND = 8, 5, 4, 3, 2, 2
 
 
 class Amount(NamedTuple):
@@ -63,12 +62,23 @@ class Scale(NamedTuple):
     size: Fraction | None
 
 
-class _Evidence(NamedTuple):
-    """Stems: the `nouns` of "more wins than", the amount's `units`, and all that is `said`."""
+class _Wording(NamedTuple):
+    """A comparison's own words, as stems. `said` holds its verb, and the `nouns` of "more wins"."""
 
+    directions: Directions
+    by: Amount | None
     nouns: set[str]
     units: set[str]
     said: set[str]
+    is_counted: bool
+
+
+class _Fit(NamedTuple):
+    """How well a scale suits a wording. The `proof` decides; the `hint` only makes a doubt lean."""
+
+    scale: Scale
+    proof: tuple[int, ...]
+    hint: int
 
 
 def amount(text: str) -> Amount:
@@ -102,30 +112,46 @@ def choose_scale(
     by: Amount | None = None,
     hints: Iterable[Word] = (),
 ) -> Scale:
-    """The scale for which the comparison's unit, nouns and verb speak most. A tie is a doubt."""
+    """The scale that the comparison's own words name, or the only one that fits them.
+
+    The descriptions on its two sides have no say. A tie is a doubt.
+    """
     what = symbol.details.get("what", "")
-    if _TURNING.search(what):
+    lead = keys(_predicate(setting, symbol))
+    # So may "is more economical", as any adjective may that is not known.
+    is_adjective = symbol.details.get("word") in ("more", "less") and _COPULAS & set(lead[-1:])
+    if _TURNING.search(what) or (is_adjective and re.fullmatch(r"(?!of |in )\w*[^s ] ", what)):
         raise Unreadable("has {}, which does not say which way it compares", symbol.words)
     if "floor" in directions and re.search(r"\b(?:number|depth)\b", what):
         directions = dict.fromkeys(directions, directions["floor"])  # "A higher rank number".
-    what, _, respect = re.sub(r"\b(?:per|from|to) .*", "", f" {what}").partition(" in ")
-    nouns = _stems(what.split()) - _NEUTRAL
-    _learn_counted(setting, [*what.split(), *(by.units if by else ())], by, directions)
-    said = nouns | _stems([*respect.split(), *keys([*_predicate(setting, symbol), *hints])])
-    evidence = _Evidence(nouns, _stems(by.units if by else ()), said)
-    fits = dict(filter(None, (_fit(setting, t, directions, by, evidence) for t in setting.topics)))
+    head = list(takewhile(lambda key: key not in {"per", *CLOSED} - {"of", "a"}, what.split()))
+    nouns = _stems(head) - _NEUTRAL
+    rest = re.sub(r"\b(?:per|from|to) .*", "", what).split()
+    said = nouns | _stems([*rest, *lead, *keys(hints)])
+    is_counted = any(key.endswith("s") for key in (*head, *(by.units if by else ())))
+    wording = _Wording(directions, by, nouns, _stems(by.units if by else ()), said, is_counted)
+    fits = [fit for topic in setting.topics if (fit := _fit(setting, topic, wording))]
     if setting.has_street or not fits:
-        fits.update(filter(None, [_street_fit(setting, directions, by, evidence)]))
+        fits += filter(None, [_street_fit(setting, wording)])
     if not fits:
-        raise Unreadable("has {}, but no category is ordered in that way", symbol.words)
-    best = [scale for scale, fit in fits.items() if fit == max(fits.values())]
-    names = tuple(scale.topic.name if scale.topic else "position" for scale in best)
-    wording = f"category of the comparison {cite(symbol.details.get('word', symbol.words[-1].key))}"
-    scale = best[names.index(setting.choose(Doubt(wording, names))) if best[1:] else 0]
-    setting.uses_street |= scale.topic is None
-    if scale.topic and (listed := scale.topic.as_listed):
+        return _implied_order(setting, symbol, wording)
+    fits = [fit for fit in fits if fit.proof == max(fit.proof for fit in fits)]
+    names = tuple(fit.scale.topic.name if fit.scale.topic else "position" for fit in fits)
+    hinted = [fit.hint for fit in fits]
+    lean = names[hinted.index(max(hinted))] if hinted.count(max(hinted)) == 1 else None
+    # "More" and "less" after one verb speak of one thing.
+    own = " ".join(word.text for word in symbol.words)
+    like = f"{cite(own)} in {cite(symbol.words[0].sentence)}"
+    like = setting.compared.setdefault((names, frozenset(said), frozenset(directions)), like)
+    doubt = Doubt(f"category of {like}", names, lean)
+    scale = fits[names.index(setting.choose(doubt)) if fits[1:] else 0].scale
+    if not scale.topic:
+        _keep_to(setting, symbol, frozenset({"place"}))
+    elif listed := scale.topic.as_listed:
         order = Doubt(f"order of {cite(listed.name)}", ("the calendar's", "the list's"))
         return scale._replace(topic=listed) if setting.choose(order) == "the list's" else scale
+    elif not (fits[1:] or any(fits[0].proof)):
+        setting.guesses[f"{cite(own)} is taken to compare {cite(names[0])}"] = None
     return scale
 
 
@@ -133,84 +159,68 @@ def _stems(spoken: Iterable[str]) -> set[str]:
     return {stem(key) for key in spoken if key not in CLOSED}
 
 
-def _learn_counted(
-    setting: Setting, nouns: list[str], by: Amount | None, directions: Directions
-) -> None:
-    """With one category of numbers, "3 more laps" and "a smaller haul" can only speak of it."""
-    counted = [topic for topic in setting.topics if topic.calendar]
-    if len(counted) != 1 or counted[0].kinds & {*ORDERS, "age", "money"} or setting.has_street:
-        return
-    for noun in nouns:
-        # "More" may also come before an adjective, whose direction is not known.
-        is_noun = noun.endswith("s") or "size" in directions or (by and by.size <= 1)
-        is_taken = vocabulary.unit(noun) or stem(noun) in {*vocabulary.kinds_named(), *_STEPS}
-        if is_noun and not is_taken and not any(stem(noun) in t.cues for t in setting.topics):
-            counted[0].verbs.add(stem(noun))
-
-
-def _kinds(setting: Setting, topic: Topic, said: set[str]) -> frozenset[str]:
-    """The topic's kinds, and those that it has only in this puzzle or this sentence."""
-    if "score" in topic.kinds and not _GOLF.isdisjoint(setting.subject | said):
-        return topic.kinds | {"penalty"}
-    if "age" in topic.kinds and ("ago" in topic.cues or said & _BEGINNINGS):
-        return topic.kinds | {"origin"}
-    return topic.kinds
-
-
-def _fit(
-    setting: Setting, topic: Topic, directions: Directions, by: Amount | None, evidence: _Evidence
-) -> tuple[Scale, float] | None:
-    nouns, units, said = evidence
-    if not topic.numbers:
-        return None
-    kinds = _kinds(setting, topic, said)
+def _fit(setting: Setting, topic: Topic, wording: _Wording) -> _Fit | None:
+    directions, by, nouns, units, said, _ = wording
+    if by and topic.calendar == "date" and "month" in units:
+        topic = topic.in_months
+    kinds = topic.kinds_amid(setting.subject | said)
     kind = next((kind for kind in directions if kind in kinds), None)
-    sign = directions[kind] if kind else directions.get("any", 0) * ORDERS.isdisjoint(topic.kinds)
+    general = directions.get("any") or directions.get("other", 0)
+    sign = directions[kind] if kind else general * ORDERS.isdisjoint(kinds)
     size = by and _in_units(by, topic)
-    # In "more layers" the noun says what is compared. In "shallower water" it need not.
-    is_specific = kind in ("depth", "money", "temperature", "weight")
-    is_about_other = nouns and not (units or is_specific or nouns & (topic.cues | topic.verbs))
-    is_about_other = is_about_other or (said & _SAVING) - topic.naming - topic.verbs
-    if not sign or (by and size is None) or is_about_other:
+    if not topic.numbers or not sign or (by and size is None):
         return None
-    names = topic.naming | topic.shared
-    weights = (
-        (_OWN_UNIT, units & names),
-        (_OWN_NAME, said & names),
-        (1, len(said & names) > 1),  # "Gold medals" beside "silver medals".
-        (_FITTING_UNIT, units - _STEPS),
-        (_OWN_VERB, said & topic.verbs),
-        (_CUE, said & topic.cues),
-        (_KIND, kind),
-        # "Older" suits an age better than a year, and "taller" a height better than a length.
-        (1, kind == next(iter(directions)) and kind in ("age", "height", "size")),
+    names, verbs = topic.naming | topic.shared, topic.cues | topic.verbs | topic.usual
+    counted = {word for word in nouns | units if not vocabulary.unit(word)}
+    # "Older" and "cheaper" say what they compare. "Higher" and "more" suit any quantity.
+    is_specific = bool(kind) and "any" not in directions
+    has_unit = bool(units - _STEPS) and bool(topic.unit or units & topic.cues)
+    proof = (
+        len(counted & names),
+        len((said - nouns) & topic.naming),
+        is_specific,
+        len((nouns | units) & names) + has_unit,
+        len((said | units) & topic.cues - _STEPS) > 0,
     )
-    fit = sum(weight for weight, holds in weights if holds)
-    is_general = "size" in directions and topic.kinds <= _LENGTHS | {
-        "length",
-        "volume",
-        "weight",
-        "population",
-    }
-    is_general |= bool(by or list(directions) == ["any"]) and not topic.kinds
-    is_general &= said.isdisjoint(vocabulary.kinds_named().keys() - _STEPS)
     # "Lives before" and "lives higher up" speak of no birthday and no height.
     is_spatial = directions.keys() & {"place", "floor"} and said & {"live", "sit"}
-    is_about_street = is_spatial and fit <= _KIND + 1
-    if is_about_street or not (fit or is_general):
+    is_other = (counted - verbs - _STEPS) and not any(proof[:2]) and not has_unit
+    if (
+        (is_spatial and not (any(proof[:2]) or any(proof[3:])))
+        or (said & _SAVING) - topic.naming - topic.verbs
+        or (is_other and not _may_count(topic, wording, kind))
+        or not (kind or any(proof) or said & verbs or _may_be_meant(topic, wording))
+    ):
         return None
     is_possible = size is None or any(abs(a - b) == size for a, b in combinations(topic.numbers, 2))
-    return Scale(topic, sign, size), fit + is_possible / 2
+    is_named = any(kind in vocabulary.kinds_named().get(word, ()) for word in topic.naming)
+    is_first = kind == next(iter(directions))
+    hint = 8 * is_possible + 4 * bool(said & verbs) + bool(kind) + is_named + is_first
+    return _Fit(Scale(topic, sign, size), proof, hint)
 
 
-def _street_fit(
-    setting: Setting, directions: Directions, by: Amount | None, evidence: _Evidence
-) -> tuple[Scale, float] | None:
-    nouns, units, said = evidence
-    has_floors = "floor" in said | units | setting.subject
-    is_race = not _RACING.isdisjoint(setting.subject)
-    sign = directions.get("place") or directions.get("floor", 0) * has_floors
-    sign = sign or directions.get("race", 0) * is_race
+def _may_count(topic: Topic, wording: _Wording, kind: str | None) -> bool:
+    """False if the noun in "more layers" or "a longer tail" shows `topic` not to be meant."""
+    is_amount = topic.calendar == "amount" and not topic.kinds & {*ORDERS, "age"}
+    is_named = not wording.nouns.isdisjoint(vocabulary.kinds_named().keys() - _STEPS)
+    return not (wording.is_counted and topic.unit) and (bool(kind) or (is_amount and not is_named))
+
+
+def _may_be_meant(topic: Topic, wording: _Wording) -> bool:
+    """True if words that do not point to `topic` point to nothing else either."""
+    if not topic.calendar or "age" in topic.kinds:
+        return False
+    if "any" not in wording.directions:
+        return not topic.kinds
+    pointed = (vocabulary.kinds_pointed_to(word) for word in wording.said - _STEPS)
+    return not topic.kinds or all(not kinds or kinds & topic.kinds for kinds in pointed)
+
+
+def _street_fit(setting: Setting, wording: _Wording) -> _Fit | None:
+    directions, by, nouns, units, said, _ = wording
+    context = said | units | setting.subject
+    sign = directions.get("place") or directions.get("floor", 0) * bool(_STACKED & context)
+    sign = sign or directions.get("race", 0) * bool(_RACING & context)
     if "size" in directions or list(directions) == ["any"]:  # "Ann's house number is greater".
         is_named = stem("position") in said or {stem("house"), "number"} <= said
         sign = directions.get("any", 0) * is_named
@@ -221,15 +231,40 @@ def _street_fit(
         or is_numbered
         or (by and not units and "date" in directions)
         or not _STEPS.issuperset(units | nouns)
+        or (said & _TEMPORAL and not is_plain)
     ):
         return None
-    if said & _TEMPORAL and not is_plain:
-        return None
-    return Scale(None, sign, by.size if by else None), (_OWN_UNIT if is_plain else _KIND) + 1 / 2
+    return _Fit(Scale(None, sign, by.size if by else None), (0, is_plain, True, 0, 0), 0)
+
+
+def _implied_order(setting: Setting, symbol: Symbol, wording: _Wording) -> Scale:
+    """With no list of numbers and no street, the positions stand for whatever is compared."""
+    directions = wording.directions
+    word, is_measured = symbol.details.get("word"), any(t.calendar for t in setting.topics)
+    if setting.has_street or is_measured or wording.by or not word:
+        raise Unreadable("has {}, but no category is ordered in that way", symbol.words)
+    sign = directions.get("date") or next(iter(directions.values()))
+    kinds = {kind for kind in directions if directions[kind] == sign} - {"any", "other", "place"}
+    if "any" in directions:  # "Costs more" compares money, and "eats more" whatever is eaten.
+        own = wording.nouns or wording.said
+        kinds = set().union(*map(vocabulary.kinds_pointed_to, own)) or kinds or own
+    if setting.axis is None:
+        rises = "higher" if sign > 0 else "lower"
+        setting.notes.append(f"No list has numbers, so {cite(word)} means a {rises} position.")
+    _keep_to(setting, symbol, frozenset(kinds))
+    return Scale(None, sign, None)
+
+
+def _keep_to(setting: Setting, symbol: Symbol, kinds: frozenset[str]) -> None:
+    """The positions can stand for just one order."""
+    if setting.axis is not None and not (kinds := kinds & setting.axis):
+        cause = "has {}, but no category is ordered in that way, and other clues use another order"
+        raise Unreadable(cause, symbol.words)
+    setting.axis = kinds
 
 
 def _predicate(setting: Setting, symbol: Symbol) -> list[Word]:
-    """The words that lead up to a comparison, without those that belong to its subject."""
+    """The words that lead up to a comparison, without those that describe its subject."""
     words, subject = list(symbol.before), symbol.previous
     if not words and subject and subject.kind == "AND":  # "Paid more than Ann but less than Ben".
         earlier = subject.previous and subject.previous.previous
@@ -239,13 +274,18 @@ def _predicate(setting: Setting, symbol: Symbol) -> list[Word]:
         words, subject = subject.before + words, subject.previous
     if not subject or not subject.values:
         return words
-    topic = setting.topic(subject.values[0])
-    own = topic.naming | topic.shared | {"of"}
-    # In "the price of the cat is higher", the subject does name what is compared.
+    own = set().union(*(setting.topic(value).described for value in subject.values))
+    # In "the price of the cat is higher" and "Ann's price is higher", a noun says what is compared.
     lead = list(dropwhile(lambda word: word.key in CLOSED, subject.before))
     owned = lead[: keys(lead).index("of")] if "of" in keys(lead[:3]) else []
-    owned = [word for word in owned if stem(word.key) not in own]
-    return owned + list(dropwhile(lambda word: stem(word.key) in own, words))
+    owned = [word for word in owned if stem(word.key) not in own and keys(lead)[:1] != ["one"]]
+    if "'s" in keys(words):
+        return owned + words[keys(words).index("'s") :]
+    finite = [place for place, word in enumerate(words) if word.key in _FINITE]
+    if finite:
+        return owned + words[finite[0] :]
+    # The last word is the verb, even if the subject's category has it too.
+    return [*owned, *dropwhile(lambda word: stem(word.key) in own, words[:-1]), *words[-1:]]
 
 
 def _in_units(by: Amount, topic: Topic) -> Fraction | None:
@@ -267,6 +307,9 @@ def _in_units(by: Amount, topic: Topic) -> Fraction | None:
     elif unit:
         fits = unit.dimension in topic.kinds
         fits |= unit.dimension == "length" and not _LENGTHS.isdisjoint(topic.kinds)
+        fits |= not topic.kinds
+    elif stems <= _STEPS:
+        fits = bool(topic.kinds & {"rank", "sequence", "place", "floor"}) or not topic.kinds
     else:
-        fits = stems <= _STEPS and bool(topic.kinds & {"rank", "sequence", "place"})
+        fits = not topic.unit and topic.calendar == "amount" and "place" not in topic.kinds
     return by.size if fits else None

@@ -1,23 +1,22 @@
 """A question as a subject and the category that it asks for."""
 
 import re
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from itertools import dropwhile, takewhile
+from string import ascii_uppercase
 from typing import NamedTuple
 
 from relational.puzzle.clues import Question
-from relational.puzzle.errors import PuzzleError, cite
 from relational.puzzle.formula import Number, Value
-from relational.puzzle.puzzle import Puzzle
 from relational.reading.english import connections, grammar, leftovers, vocabulary
-from relational.reading.english.grammar.meanings import Predicate
 from relational.reading.english.grammar.nouns import house_of
 from relational.reading.english.linking import Linker
-from relational.reading.english.setting import Setting
+from relational.reading.english.setting import LEFT_OF, Doubt, House, Setting
 from relational.reading.english.symbols import mark
 from relational.reading.english.topics import Topic
-from relational.reading.english.vocabulary import CLOSED, NOUNS, stem
+from relational.reading.english.vocabulary import CLOSED, COMMON, NOUNS, stem
 from relational.reading.english.words import Unreadable, keys
+from relational.reading.lines import Line
 
 ASKING = re.compile(r"(?<![a-z])(?:who|whom|whose|what|which|where|when|how)\b", re.I)
 
@@ -25,14 +24,21 @@ _SECOND_QUESTION = re.compile(r",? and (?=(?:who|whose|what|which|where)\b)")
 _LEAD_IN = re.compile(r"^.*?[:,][\s_*]*(?=(?:who|what|which|where)\b)", re.I)
 _PLACES = vocabulary.words("place") | {"number"}
 _PEOPLE = vocabulary.words("person", "agent")
+_SOMEBODY = (["one"], ["someone"], ["somebody"])
 _ADVICE = 'Ask as in "Who keeps the cat?" or "What is the color of house 2?"'
 
 
 class Asked(NamedTuple):
-    """If there is a `description`, such as "next to Ann", the subject is yet to be located."""
+    """A question, and any `choices` below it."""
 
-    question: Question
-    description: Predicate | None
+    text: str
+    line: Line
+    choices: list[Line]
+
+    def written(self, text: str) -> str:
+        """`text` and the choices, on one line that reads back."""
+        lettered = zip(ascii_uppercase, self.choices, strict=False)
+        return text + "".join(f" ({letter}) {choice.text}" for letter, choice in lettered)
 
 
 def parts(text: str, linker: Linker) -> list[str]:
@@ -43,45 +49,68 @@ def parts(text: str, linker: Linker) -> list[str]:
     return [part.strip("_* ") for part in _SECOND_QUESTION.split(text)]
 
 
-def question(setting: Setting, text: str, line: int | None) -> Asked:
+def read(setting: Setting, text: str, asked: Asked, choices: Mapping[Doubt, str]) -> Question:
+    """The question `text`, which is `asked` or a part of it, under the puzzle's `choices`."""
+    # "The house to the right of the red one" is one house, unless the clues say otherwise.
+    setting.choices = given = {LEFT_OF: "adjacent", **choices}
+    setting.provisos.clear()
+    known = len(given)
+    is_open = asked.choices and not any(s.is_name for s in mark(text, setting.linker).symbols)
+    question = _selection(setting, text, asked) if is_open else _question(setting, text)
+    if setting.provisos:
+        raise next(iter(setting.provisos.values()))
+    for doubt in list(given)[known:]:
+        if not doubt.is_verb and doubt.lean != doubt.options[0]:
+            raise Unreadable("may speak of two categories. Name the one that is meant")
+    return question._replace(line=asked.line.line)
+
+
+def _selection(setting: Setting, text: str, asked: Asked) -> Question:
+    """Which of some statements holds."""
+    leftovers.check(setting, mark(text, setting.linker), allowed={"following", "below"})
+    if any(s.kind not in ("COMMA", "OF") for s in mark(text, setting.linker).symbols):
+        raise Unreadable("does not simply ask which of its choices holds")
+    options = []
+    for choice in asked.choices:
+        letter = choice.letter if choice.letter and not choice.letter.endswith(":") else ""
+        formula = grammar.meaning(setting, mark(choice.text, setting.linker))
+        options.append((f"{letter} {choice.text}".strip(), formula))
+    return Question(asked.written(text), 0, options=tuple(options))
+
+
+def _question(setting: Setting, text: str) -> Question:
     asking = ASKING.search(text)
+    whole = mark(text, setting.linker)
     sentence = mark(text, setting.linker, asking.start() if asking else 0)
+    spoken = keys(sentence.words)
+    if asking and not sentence.symbols and keys(whole.words[:1]) in _SOMEBODY:
+        sentence = mark(text[: asking.start()], setting.linker)  # "One keeps a dog, who is it?"
     symbols = sentence.symbols
     is_simple = [symbol.is_name for symbol in symbols] == [True]
     related = None if is_simple else grammar.description(setting, symbols)
-    is_whole = len(mark(text, setting.linker).mentions) <= max(len(sentence.mentions), 1)
+    is_whole = len(whole.mentions) <= max(len(sentence.mentions), 1)
     if not (asking and is_whole and (is_simple or related)):
         raise Unreadable(f"does not ask about one value or one house. {_ADVICE}")
     leftovers.check(setting, sentence, allowed={"when", "many"})
     # In "who lives next to the cat's owner", all that is asked comes before the relation.
-    around = symbols[0].before if related else sentence.words
-    spoken = keys(word for word in around if word not in symbols[0].words)
+    if sentence.words[0].start == asking.start():
+        around = symbols[0].before if related else sentence.words
+        spoken = keys(word for word in around if word not in symbols[0].words)
     if related or spoken[0] in ("who", "whom"):
         for symbol in symbols:
             if symbol.is_name:
                 connections.check(setting, symbol)
-    house = Number(1) if related else house_of(setting, symbols[0])
+    house = Number(0) if related else house_of(setting, symbols[0])
     own = setting.topic(house) if isinstance(house, Value) else None
     topic = _asked([topic for topic in setting.topics if topic is not own], spoken, setting)
-    setting.uses_street |= topic is None
     subject = house if isinstance(house, Value) else int(house.value)
-    return Asked(Question(text, subject, topic.name if topic else None, line), related)
-
-
-def located(asked: Asked, puzzle: Puzzle) -> Question:
-    """The question, about the one house that fits its description in any solution."""
-    question, description = asked
-    if not description:
+    question = Question(text, subject, topic.name if topic else None)
+    if not related:
         return question
-    model = puzzle.model()
-    if not model.is_satisfiable(model.clues):
-        return question
-    houses = [n for n in range(1, puzzle.size + 1) if model.allows(description.test(Number(n)))]
-    if len(houses) != 1:
-        fits = f"houses {' and '.join(map(str, houses))}" if houses else "no house"
-        message = f"the question {cite(question.text)} fits {fits}. Ask about just one."
-        raise PuzzleError(message, question.line)
-    return question._replace(subject=houses[0], rests_on_clues=True)
+    houses: dict[str, House] = {str(n): Number(n) for n in range(1, setting.size + 1)}
+    if topic:
+        houses = dict(zip(topic.texts, topic.values, strict=True))
+    return question._replace(options=tuple((k, related.test(it)) for k, it in houses.items()))
 
 
 def _asked(topics: list[Topic], spoken: list[str], setting: Setting) -> Topic | None:
@@ -104,14 +133,23 @@ def _asked(topics: list[Topic], spoken: list[str], setting: Setting) -> Topic | 
         or _best(topics, said, lambda topic: topic.cues)
         or _best(topics, said, lambda topic: topic.verbs)
     )
-    if opening == "which" and first in _PEOPLE:
-        return _identity(topics)
+    # "Which ship" asks for a row by its name, if the clues call every row so.
+    is_row = stem(first) in setting.row_nouns or len(setting.topics) == 1
+    if opening == "which" and (first in _PEOPLE or (is_row and not found)):
+        return _identity(topics) or (
+            None if setting.has_street and topics[1:] else next(iter(topics), None)
+        )
+    things = [topic for topic in topics if not topic.calendar and "name" not in topic.kinds]
     if opening == "where":
-        return found or _best(topics, said | {"from"} & set(rest), lambda topic: topic.usual)
+        towns = _best(topics, {"town"}, lambda topic: topic.kinds) if setting.axis is None else None
+        return found or _best(topics, said | {"from"} & set(rest), lambda t: t.usual) or towns
     if opening == "when":
         found = found or _best(topics, {"date"}, lambda topic: topic.kinds)
     elif rest[:1] != [first]:
         found = found or _best(topics, said, lambda topic: topic.usual)
+        # "What did Ann bring?" can only ask for the one category of things that there is.
+        if not found and rest[0] in ("do", "does", "did") and len(things) == 1:
+            found = things[0] if COMMON.issuperset(rest) else None
     if not found:
         raise Unreadable(f"does not say which category it asks for. {_ADVICE}")
     return found

@@ -1,174 +1,217 @@
 """The stages of the English reader, put together."""
 
 from collections.abc import Collection, Sequence
-from itertools import pairwise
+from functools import partial
+from itertools import islice, pairwise
 
 from relational.puzzle.clues import Clue, Question
 from relational.puzzle.errors import PuzzleError, cite
-from relational.puzzle.formula import Compare, Measure
+from relational.puzzle.formula import Compare, Formula
 from relational.puzzle.grid import Grid
+from relational.puzzle.model import Houses, Model
 from relational.puzzle.notation import Notation, Relations
 from relational.puzzle.puzzle import Puzzle
-from relational.reading.english import (
-    doubts,
-    grammar,
-    questions,
-    rows,
-    story,
-    vocabulary,
-)
-from relational.reading.english.doubts import Choices
+from relational.reading.account import Account, Unread, set_aside
+from relational.reading.english import doubts, grammar, questions, rows, story
+from relational.reading.english.doubts import Choices, Reading, Trials, doubts_of
 from relational.reading.english.grammar.meanings import all_of
 from relational.reading.english.inference import UNKNOWN, discover
-from relational.reading.english.setting import LEFT_OF, Doubt, Setting
-from relational.reading.english.story import Sentence, Story
-from relational.reading.english.symbols import Marked
-from relational.reading.english.words import Unreadable, keys, split
-from relational.reading.layout import Layout, Line, categories, numbering
+from relational.reading.english.setting import LEFT_OF, NOT_LEFT_OF, Setting
+from relational.reading.english.story import Stated, Story
+from relational.reading.english.symbols import Marked, mark
+from relational.reading.english.words import Unreadable
+from relational.reading.extent import is_foreign
+from relational.reading.layout import ANY_ORDER, Layout, categories
+from relational.reading.lines import Line, numbering
+from relational.reading.lists import Listing
+
+_FOREIGN = (
+    "does not seem to be in English, which is the only prose that is read. Write it in the "
+    'notation, which takes values in any language: list each category ("color: red, green"), '
+    "then clues such as red = dog or green = red + 1."
+)
 
 
 def read(
     layout: Layout, formal: Collection[Line], relations: Relations, left_of: str | None
-) -> Puzzle:
+) -> Account:
     """The puzzle in `layout`, whose `formal` lines are in the notation and the rest in prose."""
-    try:
-        return _Reader(layout, formal, relations).puzzle({LEFT_OF: left_of} if left_of else {})
-    except PuzzleError:
-        _check_language([line for line in layout.lines if line not in formal])
-        raise
+    values = [value for listing in layout.listings for value in listing.values]
+    told = list(story.sentences_of(layout.lines, formal, values))
+    prose = [sentence for sentence in told if sentence.line not in formal]
+    foreign = [line for text, line in prose if is_foreign(text)]
+    if not layout.listings and 2 * len(foreign) > len(prose):
+        raise PuzzleError(f"the text {_FOREIGN}", foreign[0].line)
+    count, count_line = story.house_count(prose)
+    found = discover(told, layout.listings, formal, count)
+    if found.faults:
+        return Account(None, found.listings, found.faults, layout.lines, layout.asides)
+    reader = _Reader(layout, found.listings, relations, found.notes)
+    reader.sort(found.told, formal)
+    if reader.setting.has_street and count not in (None, reader.grid.size):
+        raise PuzzleError(
+            f"the story counts {count}, but each category has {reader.grid.size} values. "
+            "Give every category one value for each house.",
+            count_line,
+        )
+    return reader.account(dict.fromkeys((LEFT_OF, NOT_LEFT_OF), left_of) if left_of else {})
 
 
 class _Reader:
-    def __init__(self, layout: Layout, formal: Collection[Line], relations: Relations) -> None:
-        values = [value for listing in layout.listings for value in listing.values]
-        told = list(story.sentences_of(layout.lines, formal, values))
-        prose = [sentence for sentence in told if sentence.line not in formal]
-        story.check_scene(prose)
-        count, count_line = story.house_count(prose)
-        listings, told, notes = discover(told, layout.listings, formal, count)
-        grid = Grid(categories(listings))
-        has_street = any(vocabulary.STREET.search(text.lower()) for text, _ in prose)
-        if has_street and count not in (None, grid.size):
-            raise PuzzleError(
-                f"the story counts {count}, but each category has {grid.size} values. "
-                "Give every category one value for each house.",
-                count_line,
-            )
-        self.setting = Setting(grid, [listing.label for listing in listings], has_street)
-        self.notation = Notation(grid, relations)
-        lists_end = max((listing.line or 0 for listing in layout.listings), default=0)
-        self.story = Story(self.setting, told, formal, lists_end)
-        self.numbers = numbering([clue.line for clue in self.story.clues])
-        self.notes = notes + self.story.notes
-        self.title, self.is_inferred = layout.title, not layout.listings
-        if self.is_inferred and not self.story.clues:
-            raise PuzzleError('there are no clues here. Write one a line, as in "red = dog".')
-        for clue in self.story.clues:
-            for sentence in clue.sentences:
-                self.setting.learn(sentence)
+    """`provisos` are words passed over, as they may be only if there is then one solution."""
 
-    def puzzle(self, fixed: Choices) -> Puzzle:
-        """Read every clue once, and the doubtful ones again for each way to settle them."""
-        setting = self.setting
-        setting.choices = fixed
-        clues: list[Clue] = []
-        doubted: dict[Doubt, int | None] = {}
-        doubtful = set()
-        for place, (line, _) in enumerate(self.story.clues):
-            setting.doubts.clear()
-            clues.append(self._clue(place))
-            for doubt in setting.doubts - fixed.keys():
-                doubted.setdefault(doubt, line.line)
-                doubtful.add(place)
-        asked = [question for told in self.story.questions for question in self._asked(told)]
-        formal = [c for c, stated in zip(clues, self.story.clues, strict=True) if not stated[1]]
-        parsed = Puzzle(setting.grid.names, formal, relations=self.notation.relations).clues
-        order_by = rows.order_by(setting, [clue.formula for clue in parsed], len(clues))
+    def __init__(
+        self, layout: Layout, listings: list[Listing], relations: Relations, notes: list[str]
+    ) -> None:
+        self.layout, self.listings = layout, listings
+        self.grid = Grid(categories(listings))
+        self.setting = Setting(self.grid, listings)
+        self.notation = Notation(self.grid, relations)
+        self.notes, self.guesses = list(notes), list(notes)
+        self.unread: list[Unread] = []
+        self.provisos: list[Unread] = []
+        self.clues: dict[Line, list[Reading]] = {}
+        self.formal: set[Line] = set()
+        self.questions: list[Question] = []
 
-        def reading(
-            choices: Choices, notes: Sequence[str] = (), asks: Sequence[Question] = ()
-        ) -> Puzzle:
-            setting.choices = {**choices, **fixed}
-            again = [self._clue(n) if n in doubtful else clue for n, clue in enumerate(clues)]
-            return Puzzle(
-                setting.grid.names,
-                again + self._unnamed(),
-                questions=asks,
-                relations=self.notation.relations,
-                order_by=order_by,
-                notes=[*self.notes, *notes],
-                title=self.title,
-            )
-
-        choices, notes = doubts.settle(doubted, reading, setting.leanings.copy())
-        located = [
-            questions.located(item, reading(choices)) if item.description else item.question
-            for item in asked
-        ]
-        return reading(choices, notes, located)
-
-    def _clue(self, place: int) -> Clue:
-        (line, sentences), number = self.story.clues[place], self.numbers[place]
-        formulas = []
+    def sort(self, told: Sequence[story.Sentence], formal: Collection[Line]) -> None:
+        self.story = Story(self.setting, told, formal, self.layout)
+        self.unread += story.unsupported(s for s in told if s.line not in formal)
+        sentences = [sentence for clue in self.story.clues for sentence in clue.sentences]
+        # A stored clue's wording still shows how this puzzle speaks of its values.
+        wordings = (clue.line.wording for clue in self.story.clues if not clue.sentences)
+        sentences += (mark(text, self.setting.linker) for text in wordings if text)
+        scenery = [line.text for line in self.story.asides] + [it.label for it in self.listings]
+        self.setting.has_street = rows.is_street(scenery, sentences, self.setting.topics)
         for sentence in sentences:
-            try:
-                formulas.append(grammar.meaning(self.setting, sentence))
-            except Unreadable as fault:
-                message = f"clue {number} {fault.explain(sentence.text)} {self._advice(sentence)}"
-                raise PuzzleError(message, line.line) from None
-        return line.clue(number, self.notation.show(all_of(formulas)) if formulas else None)
+            self.setting.learn(sentence)
 
-    def _advice(self, sentence: Marked) -> str:
-        """How the sentence's own values are written in the notation."""
-        values = self.setting.grid.values
-        named = [symbol.values[0] for symbol in sentence.mentions]
-        first, second = [*dict.fromkeys([*named, values[0], values[-1]]), values[0]][:2]
-        a, b = map(self.notation.show, (first, second))
-        examples = [f"{a} = {b}", f"{a} != {b}", f"{a} < {b}", f"|{a} - {b}| = 1"]
-        measured = [topic.name for topic in self.setting.topics if topic.calendar]
-        if measured and not self.setting.has_street:
-            more = Compare(">", Measure(measured[0], first), Measure(measured[0], second))
-            examples[2:] = [self.notation.show(more)]
-        return (
-            f"Reword it, write it in the notation (such as {', '.join(examples[:-1])} or "
-            f"{examples[-1]}), or put # before it if it is no clue."
+    def account(self, fixed: Choices) -> Account:
+        numbers = numbering([clue.line for clue in self.story.clues])
+        for clue, number in zip(self.story.clues, numbers, strict=True):
+            self._read(clue._replace(line=clue.line._replace(number=number)), fixed)
+        self.unnamed = self._unnamed(max(numbers, default=0) + 1)
+        formulas: Sequence[Formula] = [readings[0].formula for readings in self.clues.values()]
+        if not self.unread:
+            verdict = Trials(list(self.clues.values()), self._solutions).verdict()
+            formulas, fixed = verdict.formulas, {**verdict.choices, **fixed}
+            for line, readings in self.clues.items():
+                causes = [verdict.unsettled.get(doubt) for doubt in doubts_of([readings])]
+                self.unread += [Unread(line, cause) for cause in causes if cause][:1]
+            self._remark(list(filter(None, verdict.notes.values())))
+            if self.provisos and not self.unread and len(self._solutions(formulas)) != 1:
+                self.unread = list({item.line: item for item in reversed(self.provisos)}.values())
+        order_by = self._order_by(formulas)
+        topics = self.setting.topics
+        if self.setting.is_table and order_by is None and len(self.formal) < len(self.clues):
+            self.guesses.append(
+                "Some clue is taken to speak of a street, though the story has none."
+            )
+        is_placeless = any(it.name == order_by and not it.is_consecutive for it in topics)
+        for asked in self.story.questions:
+            self._ask(asked, fixed, is_placeless and not (self.unread or self.layout.order_by))
+        return self._told(dict(zip(self.clues, formulas, strict=True)), order_by)
+
+    def _read(self, clue: Stated, fixed: Choices) -> None:
+        line, sentences, is_story = clue
+        called = "a sentence of the story" if is_story else f"clue {line.number}"
+        self.setting.provisos.clear()
+        self.setting.guesses.clear()
+        try:
+            if not sentences:
+                self.clues[line] = [Reading({}, self.notation.parse(line.notation))]
+                self.formal.add(line)
+                return
+            self.clues[line] = doubts.readings(
+                self.setting, partial(self._meaning, sentences), fixed
+            )
+        except PuzzleError as error:
+            self.unread.append(Unread(line, f"{called} {error.message}"))
+        except Unreadable as fault:
+            is_english = not is_foreign(line.text)
+            cause = f"{called} {fault.explain() if is_english else _FOREIGN}"
+            is_idle = is_story and self.story.may_be_idle(sentences[0])
+            (self.provisos if is_idle else self.unread).append(Unread(line, cause, is_english))
+            self.story.passed_over += [line] * is_idle
+        else:
+            for proviso in self.setting.provisos.values():
+                self.provisos.append(Unread(line, f"{called} {proviso.explain()}", True))
+                self.notes.append(f"In clue {line.number}, {cite(proviso.fault)} is passed over.")
+            self.guesses += (f"In clue {line.number}, {guess}." for guess in self.setting.guesses)
+            self._remark(
+                [f"A sentence of the story is read as a clue: {cite(line.text)}"] * is_story
+            )
+
+    def _meaning(self, sentences: Sequence[Marked]) -> Formula:
+        return all_of(grammar.meaning(self.setting, sentence) for sentence in sentences)
+
+    def _ask(self, asked: questions.Asked, choices: Choices, is_placeless: bool) -> None:
+        for text in questions.parts(asked.text, self.setting.linker):
+            try:
+                question = questions.read(self.setting, text, asked, choices)
+                if is_placeless and rows.needs_street(question):
+                    raise Unreadable("speaks of positions, which no clue does. Name a category")
+                self.questions.append(question)
+            except Unreadable as fault:
+                line = asked.line._replace(text=asked.written(text), number=None)
+                self.unread.append(Unread(line, f"the question {cite(text)} {fault.explain()}"))
+
+    def _remark(self, guesses: list[str]) -> None:
+        self.notes += guesses
+        self.guesses += guesses
+
+    def _order_by(self, formulas: Sequence[Formula]) -> str | None:
+        if (stated := self.layout.order_by) not in (None, ANY_ORDER):
+            return stated
+        if not (stated or any(clue.sentences for clue in self.story.clues)):
+            return None  # The notation always speaks of a street.
+        return rows.order_by(self.setting, formulas)
+
+    def _solutions(self, formulas: Sequence[Formula]) -> list[Houses]:
+        grid = Grid(self.grid.names, self._order_by(formulas))
+        return list(islice(Model(grid, [*formulas, *self.unnamed.values()]).solutions(), 2))
+
+    def _told(self, formulas: dict[Line, Formula], order_by: str | None) -> Account:
+        """With lines unread, the clues that wait on solving are pending, and not in the puzzle."""
+        waiting = {item.line for item in self.provisos} - set(self.story.passed_over)
+        waiting.update(line for line, readings in self.clues.items() if doubts_of([readings]))
+        waiting = waiting if self.unread else set()
+        unread = {item.line for item in self.unread}
+        clues = [
+            line.clue(
+                line.number or 0, None if line in self.formal else self.notation.show(formula)
+            )
+            for line, formula in formulas.items()
+            if line not in waiting
+        ]
+        clues += (
+            Clue(line.text, self.notation.show(f), line.number) for line, f in self.unnamed.items()
         )
+        aside = set_aside(self.story.passed_over)
+        puzzle = Puzzle(
+            self.grid.names,
+            clues,
+            questions=self.questions,
+            relations=self.notation.relations,
+            order_by=order_by,
+            notes=dict.fromkeys([*self.notes, *self.setting.notes, *self.story.notes, *aside]),
+            title=self.layout.title,
+            guesses=dict.fromkeys([*self.guesses, *self.story.notes, *aside]),
+        )
+        asides = [
+            line for line in [*self.story.asides, *self.story.passed_over] if line not in unread
+        ]
+        pending = [line for line in formulas if line in waiting - unread]
+        asides = list(dict.fromkeys(asides))
+        return Account(puzzle, self.listings, self.unread, pending, asides, self.story.scenery)
 
-    def _asked(self, sentence: Sentence) -> list[questions.Asked]:
-        found = []
-        for text in questions.parts(sentence.text, self.setting.linker):
-            try:
-                self.setting.doubts.clear()
-                found.append(questions.question(self.setting, text, sentence.line.line))
-                if self.setting.doubts - {LEFT_OF}:
-                    raise Unreadable("may speak of two categories. Name the one that is meant")
-            except Unreadable as fault:
-                message = f"the question {cite(text)} {fault.explain(text)}"
-                raise PuzzleError(message, sentence.line.line) from None
-        return found
-
-    def _unnamed(self) -> list[Clue]:
+    def _unnamed(self, number: int) -> dict[Line, Formula]:
         """Values that nobody names are alike, so swapping them makes no second solution."""
         pairs = [
             Compare("<", a, b)
-            for category in self.setting.grid.categories.values()
+            for category in self.grid.categories.values()
             for a, b in pairwise(category.values)
-            if self.is_inferred and a.name.startswith(f"{UNKNOWN} ")
+            if not self.layout.listings and a.name.startswith(f"{UNKNOWN} ")
         ]
-        text = "(The values that nobody names are numbered in order.)"
-        return (
-            [Clue(text, self.notation.show(all_of(pairs)), max(self.numbers) + 1)] if pairs else []
-        )
-
-
-def _check_language(lines: Sequence[Line]) -> None:
-    spoken = [key for line in lines[:200] for key in keys(split(line.text[:500])) if key.isalpha()]
-    english = sum(key in vocabulary.COMMON and (len(key) > 2 or key == "is") for key in spoken)
-    foreign = sum(key in vocabulary.words("foreign") or not key.isascii() for key in spoken)
-    if foreign > english:
-        raise PuzzleError(
-            "the clues do not seem to be in English, which is the only prose that is read. Write "
-            "them in the notation, which takes values in any language: list each category "
-            '("color: red, green"), then clues such as red = dog or green = red + 1.',
-            lines[0].line,
-        ) from None
+        line = Line("(The values that nobody names are numbered in order.)", None, True, number)
+        return {line: all_of(pairs)} if pairs else {}

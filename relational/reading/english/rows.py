@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from relational.puzzle.clues import Question
 from relational.puzzle.formula import (
     Alldiff,
     Compare,
@@ -14,27 +15,41 @@ from relational.puzzle.formula import (
     unknowns,
 )
 from relational.reading.english.setting import Setting
-from relational.reading.english.vocabulary import stem, words
+from relational.reading.english.symbols import Marked
+from relational.reading.english.topics import Topic
+from relational.reading.english.vocabulary import HOUSES, STREET, stem, words
 
 _PLACES = frozenset(map(stem, words("place")))
 
 
-def order_by(setting: Setting, formal: Sequence[Formula], clues: int) -> str | None:
-    """The category that orders the rows. `formal` holds those of the `clues` given in notation."""
-    is_english = len(formal) < clues
+def is_street(story: Sequence[str], clues: Sequence[Marked], topics: Sequence[Topic]) -> bool:
+    """True if the story has a row. "Four houses" are one unless the clues compare measures."""
+    said = " . ".join(story).lower()
+    is_placed = any(s.is_positional or s.is_ordinal for clue in clues for s in clue.symbols)
+    is_placed |= not any(topic.calendar for topic in topics)
+    return bool(STREET.search(said) or (is_placed and HOUSES.search(said)))
+
+
+def order_by(setting: Setting, clues: Sequence[Formula]) -> str | None:
+    """The category that orders the rows, or None for a street."""
+    uses_street = not all(map(_ignores_order, clues))
+    is_implied = uses_street and not setting.has_street
     for topic in setting.topics:
         # "House: 1, 2, 3" is the street itself. So is "lane", if clues say "next to" in no street.
-        is_implied = setting.uses_street and not setting.has_street
         kinds = {"place", "floor", "rank", "sequence"} if is_implied else {"place"}
-        if is_english and topic.kinds & kinds and topic.counts_houses:
+        if topic.kinds & kinds and topic.counts_houses:
             return topic.name
         if is_implied and topic.naming & _PLACES and topic.is_consecutive:
             return topic.name
-    if setting.has_street or setting.uses_street or not is_english:
-        return None
-    if not all(map(_ignores_order, formal)):
+    if setting.has_street or uses_street:
         return None
     return next((topic for topic in setting.topics if topic.calendar), setting.topics[0]).name
+
+
+def needs_street(question: Question) -> bool:
+    if question.options:
+        return not all(_ignores_order(formula) for _, formula in question.options)
+    return isinstance(question.subject, int) or not question.asks
 
 
 def _ignores_order(formula: Formula) -> bool:

@@ -1,10 +1,11 @@
 """What a sentence is read against: the puzzle's categories, its street, and the choices made."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
+from relational.puzzle.errors import cite
 from relational.puzzle.formula import Number, Value
 from relational.puzzle.grid import Grid
 from relational.puzzle.names import qualified
@@ -12,8 +13,9 @@ from relational.reading.english import vocabulary
 from relational.reading.english.linking import Linker
 from relational.reading.english.symbols import Marked, Symbol
 from relational.reading.english.topics import Topic
-from relational.reading.english.vocabulary import CLOSED, NOUNS, stem
+from relational.reading.english.vocabulary import CLOSED, COMMON, NOUNS, stem
 from relational.reading.english.words import Unreadable, Word, keys
+from relational.reading.lists import Listing
 
 House = Value | Number
 
@@ -23,10 +25,17 @@ _COPULAS = vocabulary.words("copula")
 
 
 class Doubt(NamedTuple):
-    """A wording with several readings, which a puzzle uses in one of them throughout."""
+    """A wording with several readings. The `lean` is taken if solving does not tell.
+
+    An author mostly keeps to a `habit`, so doubts that share one are first settled together.
+    `start` tells two mentions in one sentence apart.
+    """
 
     wording: str
     options: tuple[str, ...]
+    lean: str | None = None
+    habit: str | None = None
+    start: int = 0
 
     @property
     def is_verb(self) -> bool:
@@ -34,26 +43,41 @@ class Doubt(NamedTuple):
 
 
 AFFIRMS, DENIES = "goes with", "does not go with"
-LEFT_OF = Doubt("left of", ("anywhere", "adjacent"))
-EITHER_OR = Doubt("either ... or", ("inclusive", "exclusive"))
+LEFT_OF = Doubt('"left of" or "right of"', ("anywhere", "adjacent"), habit="side")
+NOT_LEFT_OF = LEFT_OF._replace(wording='"not left of" or "not right of"')
+EITHER_OR = Doubt("either ... or", ("inclusive", "exclusive"), "inclusive")
+BETWEEN = Doubt('sense of a bare "between"', ("anywhere", "adjacent"), "anywhere")
 
 
 class Setting:
-    """`has_street` is what the story says; `uses_street` turns true when a clue needs one."""
+    """`has_street` is what the story says. Reading a clue adds to `provisos` and `guesses`."""
 
-    def __init__(self, grid: Grid, labels: Iterable[str], has_street: bool) -> None:
+    def __init__(self, grid: Grid, listings: Iterable[Listing]) -> None:
         self.grid, self.size = grid, grid.size
+        labels = (f"{listing.label} {listing.wording}" for listing in listings)
         self.topics = list(map(Topic, grid.categories.values(), labels))
         self.linker = Linker(self.topics)
-        self.has_street = has_street
-        self.uses_street = False
+        self.has_street = False
         self.story: set[str] = set()
         # Stems that some clue shows to mean "has", as "the man who pampers the cat" does.
         self.affirming: set[str] = set()
-        self.choices: Mapping[Doubt, str] = {}
-        self.doubts: set[Doubt] = set()
-        # How well the words around a shared value speak for each of its categories.
-        self.leanings: Counter[tuple[Doubt, str]] = Counter()
+        # How often a category is spoken of with a word such as "owner" (True), or its usual verb.
+        self.habits: Counter[tuple[Topic, bool]] = Counter()
+        # The nouns that follow values, as "ship" does in "the Greek ship".
+        self.row_nouns: set[str] = set()
+        # The kinds of order that the positions may stand for, once some clue has used them.
+        self.axis: frozenset[str] | None = None
+        # For comparisons that are worded alike, the words of the first.
+        self.compared: dict[object, str] = {}
+        self.choices: dict[Doubt, str] = {}
+        self.provisos: dict[Word, Unreadable] = {}
+        self.guesses: dict[str, None] = {}
+        self.notes: list[str] = []
+
+    @property
+    def is_table(self) -> bool:
+        """True if the rows are things with a measure, and not people in a street."""
+        return not self.has_street and any(topic.calendar for topic in self.topics)
 
     @property
     def subject(self) -> set[str]:
@@ -64,12 +88,23 @@ class Setting:
         return self.linker.topics[value.category]
 
     def choose(self, doubt: Doubt) -> str:
-        self.doubts.add(doubt)
-        return self.choices.get(doubt, doubt.options[0])
+        return self.choices.setdefault(doubt, doubt.options[0])
+
+    def pass_over(self, fault: Unreadable) -> None:
+        """Go on without the words at fault, provided that the puzzle then has one solution."""
+        self.provisos.setdefault(fault.words[0], fault)
 
     def learn(self, sentence: Marked) -> None:
         """Note how a clue speaks of its values, which helps to read the other clues."""
+        if any(symbol.is_positional for symbol in sentence.symbols):
+            self.axis = frozenset({"place"})
         for symbol in sentence.mentions:
+            beside = {stem(word.key) for word in (*self._lead(symbol), *symbol.after[:1])}
+            for topic in map(self.topic, symbol.values):
+                is_plain = _is_agent(symbol) and len(symbol.values) == 1
+                self.habits[topic, _is_agent(symbol)] += is_plain or bool(topic.usual & beside)
+            if keys(symbol.before[-1:]) == ["the"]:
+                self.row_nouns.update(map(stem, keys(symbol.after[:1])))
             lead = keys(symbol.before)
             # Nobody writes "does not shun", or "one shuns tea and the other milk".
             if not symbol.previous or symbol.previous.kind not in ("NOT", "ONE", "OTHER"):
@@ -112,8 +147,11 @@ class Setting:
             if all(topic.naming < other.naming for other in topics if other is not topic)
         ] or [topic for topic in topics if "name" in topic.kinds]
         if len(plain) == 1:
+            self.guesses[
+                f"{cite(symbol.words[0].text)} is taken to be of {cite(plain[0].name)}"
+            ] = None
             return symbol.values[topics.index(plain[0])]
-        return self._in_doubt(symbol, topics, before)
+        return self._in_doubt(symbol, topics)
 
     def _lead(self, symbol: Symbol) -> list[Word]:
         """The words before a value, back to where its own description begins."""
@@ -125,16 +163,16 @@ class Setting:
             start = len(list(takewhile(lambda word: stem(word.key) in cues, words)))
         return [word for word in words[start:] if _is_open(word) or word.key in ("has", "with")]
 
-    def _in_doubt(self, symbol: Symbol, topics: list[Topic], before: list[str]) -> Value:
-        """An author words the values of one category alike, so each wording is one doubt."""
-        is_agent = not _AGENTS.isdisjoint(keys(symbol.after[:1]))
-        wording = (
-            f'category of a shared value {"with" if is_agent else "without"} a word such as "owner"'
-        )
-        doubt = Doubt(wording, tuple(topic.name for topic in topics))
-        for topic in topics:
-            self.leanings[doubt, topic.name] += not is_agent and not topic.usual.isdisjoint(before)
-        return symbol.values[doubt.options.index(self.choose(doubt))]
+    def _in_doubt(self, symbol: Symbol, topics: list[Topic]) -> Value:
+        """The doubt leans to the category whose other values are worded in the same way."""
+        is_agent = _is_agent(symbol)
+        scores = [self.habits[t, is_agent] - self.habits[t, not is_agent] for t in topics]
+        names = tuple(topic.name for topic in topics)
+        lean = names[scores.index(max(scores))] if scores.count(max(scores)) == 1 else None
+        word = symbol.words[0]
+        wording = f"category of {cite(word.text)} in {cite(word.sentence)}"
+        doubt = Doubt(wording, names, lean, "agent" if is_agent else "object", word.start)
+        return symbol.values[names.index(self.choose(doubt))]
 
     def place(self, symbol: Symbol) -> House:
         """The house that a PLACE names, or the value that an ordinal does."""
@@ -158,8 +196,11 @@ class Setting:
         ordinals = [topic for topic in self.topics if topic.is_ordinal and topic.counts_houses]
         if len(ordinals) == 1 and not self.has_street:
             return ordinals[0].values[(ordinals[0].numbers or ()).index(number)]
-        self.uses_street = True
         return Number(number)
+
+
+def _is_agent(symbol: Symbol) -> bool:
+    return not _AGENTS.isdisjoint(keys(symbol.after[:1]))
 
 
 def _is_open(word: Word) -> bool:
@@ -171,4 +212,4 @@ def _names(topic: Topic, word: str) -> bool:
 
 
 def _cues(topic: Topic, word: str) -> bool:
-    return word in topic.cues or word in topic.verbs
+    return word in topic.cues or word in topic.verbs or word in map(stem, topic.label - COMMON)

@@ -1,18 +1,21 @@
 """Which sentences are clues, which are questions, and which only tell the story."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from relational.puzzle.errors import PuzzleError, cite
 from relational.puzzle.limits import MAX_CLUES
+from relational.reading.account import Unread
 from relational.reading.english import leftovers, vocabulary
-from relational.reading.english.questions import ASKING
+from relational.reading.english.questions import ASKING, Asked
 from relational.reading.english.setting import Setting
 from relational.reading.english.symbols import Marked, Symbol, mark
 from relational.reading.english.vocabulary import COMMON, stem
 from relational.reading.english.words import keys, sentences, split
-from relational.reading.layout import Line
+from relational.reading.layout import Layout
+from relational.reading.lines import Line
 
 _SCENE = vocabulary.words("scene")
 _RULES = frozenset({"different", "unique", "distinct", "same"})
@@ -29,7 +32,13 @@ _NUMBERING = re.compile(
     r"\bnumbered (?:in order |consecutively |as )?"
     r"(?:from |starting |left |\d+ (?:to |through )?\W*\d)"
 )
-_TEMPLATE = re.compile(r"\|.*\||\s\|\s|^[{}\[\]]|^\"[^\"]*\":|</\w+>|_{3}")
+# A row of a table, JSON or markup, in which the answer is to be given.
+_TEMPLATE = re.compile(
+    r'\|.*\||\s\|\s|^[{}]|^\[[^\]]*\],?$|^"[^"]*":|^<\w+>.*</\w+>$|^[^ ]+(?: \w+)?:[ _,]+$'
+)
+_CHOICES = re.compile(r"\W*(?:answer )?(?:options|choices)\W*", re.I)
+_GOES_ON = re.compile(r"(?:He|She|It|They|His|Her|Its|Their) ")
+_SOMEBODY = re.compile(r"(?:One of|One|Someone|Somebody) ")
 # A story's sentence of at most so many words is short enough to be a clue in disguise.
 _SHORT = 12
 _LONGEST = 2_000
@@ -54,19 +63,20 @@ class Stated(NamedTuple):
 
     line: Line
     sentences: list[Marked]
+    is_story: bool = False
 
 
 def sentences_of(
     lines: Sequence[Line], formal: Collection[Line], values: Collection[str]
 ) -> Iterator[Sentence]:
-    """Every sentence, but for blank answer forms. A line in the notation counts as one."""
-    dotted = [value for value in values if "." in value or "!" in value]
+    """Every sentence. A line in the notation counts as one, and so does a blank answer form."""
+    dotted = [value for value in values if "." in value or "!" in value or not value[1:]]
     room = MAX_CLUES
     for line in lines:
-        if line in formal:
+        if line in formal or _is_template(line):
             yield Sentence(line.text, line)
-        elif line.listed or not _TEMPLATE.search(line.text):
-            for text in sentences(line.text, dotted):
+        else:
+            for text in _joined(sentences(line.text, dotted), line):
                 if (room := room - 1) < 0 or len(text) > _LONGEST:
                     raise PuzzleError(
                         f"prose is limited to {MAX_CLUES:,} sentences, each of {_LONGEST:,} "
@@ -74,6 +84,27 @@ def sentences_of(
                         line.line,
                     )
                 yield Sentence(text, line)
+
+
+def _is_template(line: Line) -> bool:
+    return not line.listed and bool(_TEMPLATE.search(line.text))
+
+
+def _joined(texts: list[str], line: Line) -> list[str]:
+    """A sentence that leans on the one before it, as "She has a cat" does, joins that one."""
+    found = texts[:1]
+    for text in texts[1:]:
+        is_asking = text.endswith((" it?", " that?", " this?")) and _SOMEBODY.match(found[-1])
+        is_telling = (
+            (line.listed or text.startswith(("He ", "She ")))
+            and _GOES_ON.match(text)
+            and not text.endswith("?")
+        )
+        if found[-1].endswith(".") and (is_asking or is_telling):
+            found[-1] = f"{found[-1][:-1]}{',' if is_asking else ';'} {text[0].lower()}{text[1:]}"
+        else:
+            found.append(text)
+    return found
 
 
 def house_count(told: Sequence[Sentence]) -> tuple[int | None, int | None]:
@@ -88,83 +119,129 @@ def sets_the_scene(spoken: Sequence[str]) -> bool:
     return not _SCENE.isdisjoint(spoken)
 
 
-def check_scene(told: Sequence[Sentence]) -> None:
-    """Refuse a round table, a lying clue, or houses numbered from the right."""
+def unsupported(told: Iterable[Sentence]) -> Iterator[Unread]:
+    """Sentences about a round table, a lying clue, or houses numbered from the right."""
     for text, line in told:
         if match := vocabulary.UNSUPPORTED.search(text.lower()):
-            raise PuzzleError(
+            yield Unread(
+                line._replace(text=text),
                 f"the story has {cite(match[0])}, but clues are read as true, and of a straight "
                 "street numbered from the left. Write them in the notation, and put # before "
                 "this line.",
-                line.line,
             )
 
 
 class Story:
-    """The sentences, sorted. `lists_end` is the line of the last list of values, or 0.
+    """The sentences, sorted.
 
     A bulleted or numbered sentence is a clue unless it plainly sets the scene. In a text with
     no bullets, so is every sentence from the first clue to the last. Any other sentence is a
-    clue if it says something of a value; such clues come last.
+    clue if it says something of a value; such clues come last. The rest are `asides`: those
+    that might have been clues are `passed_over`, and those that set the scene are `scenery`.
     """
 
     def __init__(
-        self, setting: Setting, told: Sequence[Sentence], formal: Collection[Line], lists_end: int
+        self,
+        setting: Setting,
+        told: Sequence[Sentence],
+        formal: Collection[Line],
+        layout: Layout,
     ) -> None:
         self.clues: list[Stated] = []
-        self.questions: list[Sentence] = []
+        self.questions: list[Asked] = []
+        self.asides, self.passed_over = list(layout.asides), list(layout.asides)
+        self.scenery: list[Line] = []
         self.notes: list[str] = []
-        self._setting, self._lists_end = setting, lists_end
+        self._setting, self._title = setting, layout.title
+        self._lists_end = max((listing.line or 0 for listing in layout.listings), default=0)
         marked = [None if line in formal else mark(text, setting.linker) for text, line in told]
         evident = [
             place
             for place, (sentence, marks) in enumerate(zip(told, marked, strict=True))
-            if not marks
-            or (_relates(marks) and self._is_late(sentence) and not sentence.is_question)
+            if not marks or (self._is_late(sentence) and _is_evident(sentence, marks))
         ]
+        choices = _choices(told, evident[0] if evident else len(told))
+        evident = [place for place in evident if place not in choices]
         self._has_bullets = any(told[place].line.listed for place in evident)
         self._run = range(evident[0], evident[-1] + 1) if evident else range(0)
-        self._hidden: list[Stated] = []
         for place, (sentence, marks) in enumerate(zip(told, marked, strict=True)):
-            if marks:
+            if place in choices:
+                self._add_choice(sentence.line, None if place - 1 in choices else told[:place])
+            elif marks:
                 self._sort(place, sentence, marks)
             else:
                 self.clues.append(Stated(sentence.line, []))
-        self.clues += self._hidden
+        self.clues.sort(key=lambda clue: clue.is_story)
         spoken = {key for clue in self.clues for s in clue.sentences for key in keys(s.plain)}
         if all(spoken & vocabulary.words(gender) for gender in ("male", "female")):
             self.notes.append('Words such as "boy" and "girl" are all read as "person".')
 
+    def _add_choice(self, line: Line, above: Sequence[Sentence] | None) -> None:
+        """The first choice comes with the sentences `above` it, which end in its question."""
+        if above is not None:
+            stem = next((s for s in above[:-3:-1] if s.is_question), above[-1])
+            if not self.questions or self.questions[-1].line is not stem.line:
+                text = stem.text if stem.is_question else "Which option holds?"
+                self.questions.append(Asked(text, stem.line, []))
+                self.asides = [aside for aside in self.asides if aside.text != stem.text]
+        if line not in self.questions[-1].choices:
+            self.questions[-1].choices.append(line)
+
     def _sort(self, place: int, sentence: Sentence, marks: Marked) -> None:
         text, line = sentence
-        alone = Stated(line._replace(text=text), [marks])
-        if sentence.is_question:
-            self.questions += [sentence] if _is_specific(marks) else []
-        elif _is_scenery(line, marks, place in self._run or bool(line.listed and self.clues)):
-            self._setting.story.update(map(stem, keys(marks.words)))
+        alone = line._replace(text=text)
+        is_among_clues = place in self._run or bool(line.listed and self.clues)
+        if sentence.is_question and _is_specific(marks) and not _is_template(line):
+            self.questions.append(Asked(text, line, []))
+        elif (
+            sentence.is_question
+            or _is_template(line)
+            or _is_scenery(line, marks, is_among_clues, is_last=place >= self._run.stop)
+        ):
+            self._set_aside(alone, marks)
         elif line.listed and self.clues and self.clues[-1].line is line:
             self.clues[-1].sentences.append(marks)
         elif line.listed and (marks.mentions or self._is_late(sentence)):
             self.clues.append(Stated(line, [marks]))
         elif not self._has_bullets and self._is_among_clues(place, sentence, marks):
-            self.clues.append(alone)
+            self.clues.append(Stated(alone, [marks]))
         elif self._may_be_a_clue(sentence, marks):
-            self._hidden.append(alone)
-            self.notes.append(f"A sentence of the story is read as a clue: {cite(text)}")
+            self.clues.append(Stated(alone, [marks], is_story=True))
         else:
+            is_odd = self._is_after_start(place, sentence) and not text.endswith(":")
+            self._set_aside(alone, marks, is_odd and _INSTRUCTION.isdisjoint(keys(marks.words)))
+
+    def _set_aside(self, line: Line, marks: Marked, is_odd: bool = False) -> None:
+        self.asides.append(line)
+        # In "numbered 1 to 3 from left to right", no number or side is meant as a value.
+        is_street = _NUMBERING.search(line.text) or vocabulary.STREET.search(line.text)
+        meant = [s.words[0] for s in marks.mentions]
+        meant = [
+            word for word in meant if not (is_street and (word.is_number or word.key in COMMON))
+        ]
+        if (is_odd or meant) and line.text != self._title:
+            self.passed_over.append(line)
+        if not _is_template(line):
             self._setting.story.update(map(stem, keys(marks.words)))
-            is_odd = self._lists_end and self._is_late(sentence) and not text.endswith(":")
-            if is_odd and _INSTRUCTION.isdisjoint(keys(marks.words)):
-                self.notes.append(f"Line {line.line} is not read as a clue: {cite(text)}")
+            is_scenery = not (_named(marks) or is_odd or _is_instruction(line, marks))
+            self.scenery += [line] * (is_scenery and line.text.endswith((".", "!")))
+
+    def may_be_idle(self, marks: Marked) -> bool:
+        """True if a sentence of the story is too long or too vague to be surely a clue."""
+        return len(marks.words) > _SHORT or not (len(_named(marks)) > 1 or self._has_stray(marks))
 
     def _is_late(self, sentence: Sentence) -> bool:
-        return sentence.line.line is None or sentence.line.line > self._lists_end
+        return sentence.line.line is None or sentence.line.line >= self._lists_end
 
     def _is_among_clues(self, place: int, sentence: Sentence, marks: Marked) -> bool:
         if sentence.text.endswith(":") and not _relates(marks):
             return False
-        is_after = self._is_late(sentence) if self._lists_end else place > self._run.start
-        return place in self._run or (is_after and bool(marks.mentions))
+        is_telling = any(s.is_name or s.kind in _RELATIONS for s in marks.symbols)
+        return place in self._run or (self._is_after_start(place, sentence) and is_telling)
+
+    def _is_after_start(self, place: int, sentence: Sentence) -> bool:
+        """True past the lists or, if there are none, past the first clue."""
+        return self._is_late(sentence) if self._lists_end else place > self._run.start
 
     def _may_be_a_clue(self, sentence: Sentence, marks: Marked) -> bool:
         is_short = len(marks.words) <= _SHORT
@@ -177,10 +254,43 @@ class Story:
         kinds = {symbol.kind for symbol in marks.symbols} - _EVERYDAY
         if kinds and (len(marks.words) <= 2 * _SHORT or (len(named) > 1 and kinds & _RELATIONS)):
             return True
-        strays = (word for word in marks.plain if word.key not in COMMON and not word.is_capital)
-        is_stray = any(leftovers.unlisted(self._setting, marks, word) for word in strays)
         is_sentence = sentence.text.endswith(".") and self._is_late(sentence) and self._lists_end
-        return is_short and (is_stray or bool(is_sentence) or len(named) > 1)
+        return is_short and (self._has_stray(marks) or bool(is_sentence) or len(named) > 1)
+
+    def _has_stray(self, marks: Marked) -> bool:
+        strays = (word for word in marks.plain if word.key not in COMMON and not word.is_capital)
+        return any(leftovers.unlisted(self._setting, marks, word) for word in strays)
+
+
+def _choices(told: Sequence[Sentence], first_clue: int) -> set[int]:
+    """The places of the lettered lines that follow the clues and a question, or "Options:"."""
+    found: set[int] = set()
+    for place, (above, sentence) in enumerate(pairwise(told), 1):
+        letter = sentence.line.letter or ""
+        is_asked = above.is_question and (first_clue < place - 1 or letter.endswith(":"))
+        is_led = is_asked or _CHOICES.fullmatch(above.text) or letter.lower() == "choice:"
+        goes_on = place - 1 in found and bool(letter) == bool(above.line.letter)
+        is_marked = letter or (sentence.line.listed and not above.is_question)
+        if is_marked and (is_led or goes_on) and not sentence.is_question:
+            found.add(place)
+    return found
+
+
+def _is_evident(sentence: Sentence, marks: Marked) -> bool:
+    return _relates(marks) and not (
+        sentence.is_question or _is_template(sentence.line) or _is_instruction(sentence.line, marks)
+    )
+
+
+def _is_instruction(line: Line, marks: Marked) -> bool:
+    """True for "Give your answer as 1, 2, 3"."""
+    spoken = keys(marks.words)
+    if line.line is None or _INSTRUCTION.isdisjoint(spoken):
+        return False
+    is_example = not line.listed and not {"example", "instance", "format"}.isdisjoint(spoken)
+    return is_example or not (
+        _named(marks) or _is_relation(marks) or (line.listed and marks.mentions)
+    )
 
 
 def _named(marks: Marked) -> list[Symbol]:
@@ -203,14 +313,13 @@ def _is_specific(marks: Marked) -> bool:
     return asks_once and _SCENE.isdisjoint(spoken) and _INSTRUCTION.isdisjoint(spoken)
 
 
-def _is_scenery(line: Line, marks: Marked, is_among_clues: bool) -> bool:
-    """True for "There are five houses" and for "Give your answer as 1, 2, 3"."""
+def _is_scenery(line: Line, marks: Marked, is_among_clues: bool, is_last: bool) -> bool:
+    """True for "There are five houses", and for an instruction."""
     spoken = keys(marks.words)
     if line.line is None:
         return False  # A record's list of clues holds nothing else.
-    if not line.listed and not _INSTRUCTION.isdisjoint(spoken):
-        is_example = not {"example", "instance", "format"}.isdisjoint(spoken)
-        return is_example or not (_named(marks) or _is_relation(marks))
+    if _is_instruction(line, marks) and (is_last or not line.listed):
+        return True
     if _named(marks) or _is_relation(marks):
         return False
     if not spoken:
@@ -224,7 +333,9 @@ def _is_scenery(line: Line, marks: Marked, is_among_clues: bool) -> bool:
         return False
     if is_among_clues:
         return not _RULES.isdisjoint(spoken) or bool(_HOUSES.match(said))
-    is_general = sets_the_scene(spoken) or vocabulary.STREET.search(marks.text.lower())
+    is_general = sets_the_scene(spoken) or any(
+        pattern.search(marks.text.lower()) for pattern in (vocabulary.STREET, vocabulary.HOUSES)
+    )
     return bool(is_general) and (spoken[0] == "there" or not (line.listed and marks.mentions))
 
 

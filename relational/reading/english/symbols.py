@@ -11,6 +11,8 @@ from relational.reading.english import vocabulary
 from relational.reading.english.linking import Linker
 from relational.reading.english.words import Word, keys, split
 
+_POSITIONAL = frozenset({"PLACE", "REGION", "SIDE", "THEIR", "GAP", "DISTANCE", "PARITY", "ENDS"})
+
 
 @dataclass(eq=False)
 class Symbol:
@@ -27,6 +29,16 @@ class Symbol:
     after: list[Word] = field(default_factory=list)
     exact: bool = True
     previous: "Symbol | None" = None
+
+    @property
+    def is_ordinal(self) -> bool:
+        """True for the "second" of "came second", which counts along any order."""
+        return self.kind == "PLACE" and len(self.words) == 1 and self.words[0].key.endswith("th")
+
+    @property
+    def is_positional(self) -> bool:
+        """True if the symbol speaks of nothing but places in a street."""
+        return self.kind in _POSITIONAL and not self.is_ordinal
 
     @property
     def is_name(self) -> bool:
@@ -71,7 +83,7 @@ def mark(text: str, linker: Linker, start: int = 0) -> Marked:
             item.before, gap = gap, item.after
             item.previous = symbols[-1] if symbols else None
             symbols.append(item)
-    while symbols and symbols[-1].kind == "COMMA" and not symbols[-1].after:
+    while symbols and symbols[-1].kind in ("COMMA", "AND") and not symbols[-1].after:
         symbols.pop()
     return Marked(text, words, symbols, plain)
 
@@ -91,7 +103,7 @@ def _with_titles(items: list[Word | Symbol], linker: Linker) -> list[Word | Symb
     return items
 
 
-_CHARGED = vocabulary.words("loaded", "place").union(vocabulary.SUPERLATIVES, ["and", ","])
+_CHARGED = vocabulary.LOADED.union(vocabulary.words("place"), vocabulary.SUPERLATIVES, ["and", ","])
 
 
 def _with_phrases(items: list[Word | Symbol], linker: Linker) -> Iterator[Word | Symbol]:
@@ -143,7 +155,9 @@ def _fitted(symbol: Symbol, earlier: Sequence[Word | Symbol], linker: Linker) ->
     if symbol.kind == "MORE" and "amount" in details:
         # In "the one who paid $5 arrived before Ann", the number is the subject.
         has_subject = any(isinstance(item, Symbol) or item.is_number for item in earlier)
-        return symbol if has_subject else None
+        # So is the "one" of "the red one sells more than Ann", since one thing is no plural.
+        is_noun = re.fullmatch(r"one \w*[^s]s\b.*", details["amount"])
+        return symbol if has_subject and not is_noun else None
     if symbol.kind == "ALL":
         sizes = {len(topic.values) for topic in linker.topics.values()}
         return symbol if details["n"] in map(str, sizes) else None
@@ -171,10 +185,10 @@ def _number(word: Word, words: list[Word], earlier: list[Symbol], linker: Linker
 
 def _matches(
     text: str, start: int, phrases: Sequence[tuple[str, re.Pattern[str]]]
-) -> Iterator[tuple[str, re.Match[str]]]:
-    for kind, pattern in phrases:
-        if match := pattern.match(text, start):
-            yield kind, match
+) -> list[tuple[str, re.Match[str]]]:
+    """The phrases that begin at `start`, longest first. A PLAIN one wins a tie."""
+    found = [(kind, match) for kind, pattern in phrases if (match := pattern.match(text, start))]
+    return sorted(found, key=lambda it: (-it[1].end(), it[0] != "PLAIN", it[0], it[1].re.pattern))
 
 
 @cache

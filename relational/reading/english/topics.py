@@ -1,7 +1,7 @@
 """A category as clues speak of it: what it is called, what kind it is, and what it measures."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from copy import copy
 from fractions import Fraction
 from functools import cache, cached_property
@@ -68,6 +68,36 @@ class Topic:
         other = copy(self)
         other.numbers = self._run_on(self.numbers)
         return other
+
+    @cached_property
+    def in_months(self) -> "Topic":
+        """Dates that all fall on one day of the month, counted in months."""
+        days = {
+            next((w.key.removesuffix("th") for w in ws if w.is_number), "") for ws in self.words
+        }
+        if len(days) > 1 or not self.numbers:
+            return self
+        other = copy(self)
+        other.numbers = tuple(
+            Fraction(round((n - self.numbers[0]) * 12 / 365)) for n in self.numbers
+        )
+        other.unit = vocabulary.unit("month")
+        vars(other)["as_listed"] = self.as_listed and self.as_listed.in_months
+        return other
+
+    def kinds_amid(self, context: Set[str]) -> frozenset[str]:
+        """The kinds, and those that it has only beside some stems, as a score has in golf."""
+        return self.kinds.union(
+            name
+            for name, kind in KINDS.items()
+            if kind.of in self.kinds
+            and any(stem(w) in context or w in self.cues for w in kind.amid)
+        )
+
+    @property
+    def described(self) -> frozenset[str]:
+        """The stems that may trail a value, as in "the 27-year-old" and "5 silver medals"."""
+        return self.cues.union(self.spoken, map(stem, self.label))
 
     def _run_on(self, numbers: tuple[Fraction, ...]) -> tuple[Fraction, ...]:
         """`numbers` made to rise, if they are listed in order around the calendar or the clock."""

@@ -36,7 +36,8 @@ def words(*classes: str) -> frozenset[str]:
 CLOSED = words("determiner", "preposition", "relative", "copula", "auxiliary", "pronoun", "adverb")
 CLOSED |= {"'s", "and", "or", ",", ";"}
 NOUNS = words("place", "person", "agent", "street", "title")
-COMMON = CLOSED | NOUNS | words("loaded", "dwelling", "holding", "using", "naming", "belonging")
+LOADED = words("loaded", "reporting", "incidental", "locating")
+COMMON = CLOSED | NOUNS | LOADED | words("dwelling", "holding", "using", "naming", "belonging")
 
 
 # snowballstemmer hands over to PyStemmer, its much faster twin in C, if that is installed.
@@ -57,12 +58,14 @@ def noun_stem(word: str) -> str:
 
 
 class Kind(NamedTuple):
-    """A kind of category. `usual` words go with it, but with other kinds too."""
+    """A kind of category, as kinds.toml describes it."""
 
     names: list[str]
     cues: list[str]
     usual: list[str]
     values: list[str]
+    of: str
+    amid: list[str]
 
 
 KINDS = {
@@ -71,6 +74,8 @@ KINDS = {
         cues=kind.get("cues", "").split(),
         usual=kind.get("usual", "").split(),
         values=_items(kind.get("values", "")),
+        of=kind.get("of", ""),
+        amid=kind.get("amid", "").split(),
     )
     for name, kind in _load("kinds.toml").items()
 }
@@ -88,10 +93,19 @@ def kinds_named() -> dict[str, list[str]]:
 @cache
 def kinds_cued() -> dict[str, list[str]]:
     """The kinds of unordered category that each stem points to."""
-    unordered = KINDS.keys() - {kind for kinds in COMPARATIVES.values() for kind in kinds}
-    cues = {name: kind.names + kind.cues for name, kind in KINDS.items() if name in unordered}
+    cues = {name: kind.names + kind.cues for name, kind in KINDS.items() if name in _UNORDERED}
     cues["pet"] += ["keeps", "kept"]
     return _index(cues.items())
+
+
+@cache
+def kinds_pointed_to(word: str) -> frozenset[str]:
+    """The kinds of quantity that a stem names, or is a cue for."""
+    return frozenset(
+        name
+        for name, kind in KINDS.items()
+        if name not in _UNORDERED and word in map(stem, kind.names + kind.cues)
+    )
 
 
 def _index(kinds: Iterable[tuple[str, list[str]]]) -> dict[str, list[str]]:
@@ -141,6 +155,7 @@ def _directions(up: str, down: str) -> dict[str, dict[str, int]]:
 # For each word, the kinds of category it compares in, and whether it means more (1) or less (-1).
 COMPARATIVES = _directions("up", "down")
 SUPERLATIVES = _directions("top", "bottom")
+_UNORDERED = KINDS.keys() - {kind for kinds in COMPARATIVES.values() for kind in kinds}
 POSITIVES: dict[str, str] = _measures["positives"]
 
 
@@ -180,5 +195,9 @@ def _signs(text: str) -> frozenset[str]:
     return frozenset(max(option.split(), key=len) for group in groups for option in group)
 
 
-PHRASES = [Phrase(kind, _signs(signs), pattern) for kind, signs, pattern in _phrases["phrases"]]
-STREET, UNSUPPORTED = (re.compile(_phrases["text"][name]) for name in ("street", "unsupported"))
+PHRASES = [
+    Phrase(kind, _signs(signs), pattern)
+    for kind, patterns in _phrases["phrases"].items()
+    for signs, pattern in patterns
+]
+STREET, HOUSES, UNSUPPORTED = map(re.compile, _phrases["text"].values())

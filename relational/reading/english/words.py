@@ -6,16 +6,17 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from relational.puzzle.errors import cite
-from relational.puzzle.scales import CARDINALS, FEET_AND_INCHES, ORDINALS
+from relational.puzzle.scales import CARDINALS, FEET_AND_INCHES, MONTHS, ORDINALS
 from relational.reading.english.vocabulary import noun_stem, unit
 
 
 class Word(NamedTuple):
-    """`key` is the word in its one spelling; `text` is as it was written, from `start`."""
+    """`key` is the word in its one spelling; `text` is as it was written in `sentence`."""
 
     key: str
     text: str
     start: int
+    sentence: str
 
     @property
     def end(self) -> int:
@@ -35,13 +36,16 @@ class Unreadable(Exception):
 
     def __init__(self, cause: str, words: Sequence[Word] = ()) -> None:
         super().__init__(cause)
-        self.cause = cause
-        self.words = words
+        self.cause, self.words = cause, words
 
-    def explain(self, sentence: str) -> str:
-        fault = sentence[self.words[0].start : self.words[-1].end] if self.words else sentence
+    @property
+    def fault(self) -> str:
+        first, last = self.words[0], self.words[-1]
+        return first.sentence[first.start : last.end]
+
+    def explain(self) -> str:
         stop = "" if self.cause.endswith(("?", '?"')) else "."
-        return self.cause.replace("{}", cite(fault), 1) + stop
+        return (self.cause.replace("{}", cite(self.fault), 1) if self.words else self.cause) + stop
 
 
 _WORD = re.compile(
@@ -52,10 +56,10 @@ _WORD = re.compile(
     | (?:(?<![^\s(])-)? (?:\d{1,3}(?:,\d{3})+(?!\d) | \d+) (?:\.\d+|/[1-9]\d*|(?:st|nd|rd|th)\b)?
     | (?:twen|thir|for|fif|six|seven|eigh|nine)ty[-\ ]
       (?:one|two|three|four|five|six|seven|eight|nine)\b
-    | can(?=not\b) | n?'t\b | [a-z]+?(?=n?'t\b) | 's\b | (?<=s)'(?!\w)
+    | (?<!half\ )a\ dozen\b | can(?=not\b) | n?'t\b | [a-z]+?(?=n?'t\b) | 's\b | (?<=s)'(?!\w)
     | [a-z]{1,2}(?:[+\#]+|-)(?![\w-]) | [a-z]{1,3}-\d+\b
     | [^\W\d_][^\W_]* (?:'(?!s\b)[^\W_]+)*
-    | (?<=\ )-+(?=\ ) | [^\s"'`*_.!?-]
+    | [=!]?= | (?<!\w)_{2,}(?!\w) | (?<=\ )-+(?=\ ) | [^\s"'`*_.!?-]
     """
 )
 _TYPOGRAPHY = str.maketrans("‘’´“”„−‐‑–—…", "'''\"\"\"----,.")
@@ -64,9 +68,11 @@ _SPELLINGS = {
     **{word: str(number) for number, word in enumerate(CARDINALS) if word != "one"},
     **{word: str(10 * number) for number, word in enumerate(_TENS, 2)},
     **{word: f"{number}th" for number, word in enumerate(ORDINALS, 1)},
-    **dict.fromkeys(("n't", "'t"), "not"),
+    **dict.fromkeys(("n't", "'t", "!=", "≠"), "not"),
+    **dict.fromkeys(("=", "=="), "is"),
     **dict.fromkeys(("(", ")", ":", "-", "--"), ","),
     **dict.fromkeys(("noon", "12 noon"), "12:00pm"),
+    "a dozen": "12",
     "'": "'s",
     "&": "and",
     "%": "percent",
@@ -74,16 +80,8 @@ _SPELLINGS = {
     "wo": "will",
     "ca": "can",
     "@": "at",
-    "isnt": "not",
-    "doesnt": "not",
-    "didnt": "not",
-    "wasnt": "not",
-    "dont": "not",
-    "hasnt": "not",
-    "arent": "not",
-    "wont": "not",
-    "cant": "not",
-    "non": "not",
+    **dict.fromkeys(("isnt", "doesnt", "didnt", "wasnt", "dont", "hasnt", "arent"), "not"),
+    **dict.fromkeys(("wont", "cant", "non"), "not"),
 }
 
 
@@ -94,7 +92,7 @@ def split(text: str) -> list[Word]:
     ['ann', "'s", 'pet', 'is', 'not', '3th', ';', 'it', 'cost', '$', '1200.5', 'at', '9:00am']
     """
     plain = text if text.isascii() else text.translate(_TYPOGRAPHY)
-    return [Word(_key(match[0]), match[0], match.start()) for match in _WORD.finditer(plain)]
+    return [Word(_key(m[0]), m[0], m.start(), text) for m in _WORD.finditer(plain)]
 
 
 def keys(words: Iterable[Word]) -> list[str]:
@@ -131,7 +129,7 @@ _STOP = re.compile(r"(?<!\S)(\S+?)[.!?。]+[\"”')_*]*\s+(?=\S)")
 _ABBREVIATION = re.compile(
     r"\W*(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|No|vs|etc|sq|(?:\w\.)+\w)", re.I
 )
-_OPENING = re.compile(r"(?:The|Who|What|Which|There)\b")
+_OPENING = re.compile(r"(?:The|Who|What|Which|There|Neither|Either|If)\b|[A-Z] [a-z]")
 
 
 def sentences(text: str, values: Collection[str] = ()) -> list[str]:
@@ -146,10 +144,10 @@ def sentences(text: str, values: Collection[str] = ()) -> list[str]:
         endings = [f"{word}{mark}{'' if goes_on else ' '}" for mark in ".!"]
         is_within = any(ending in value for value in values for ending in endings)
         # A single letter is an initial in "J. Smith", but a value in "... is B. The ...".
-        is_short = _ABBREVIATION.fullmatch(word) and (
-            word[1:] or not _OPENING.match(text, stop.end())
-        )
-        if not (is_within or is_short or (goes_on and unit(word))):
+        is_last = word in values or (not word[1:] and _OPENING.match(text, stop.end()))
+        is_short = _ABBREVIATION.fullmatch(word) and not is_last
+        is_date = text[stop.end()].isdigit() and word[:3].lower() in {m[:3] for m in MONTHS}
+        if not (is_within or is_short or is_date or (goes_on and unit(word))):
             found.append(text[start : stop.end()].strip())
             start = stop.end()
     return [*found, text[start:]]

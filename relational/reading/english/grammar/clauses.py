@@ -20,6 +20,7 @@ from relational.reading.english.grammar.meanings import (
     are_rivals,
     given_by,
     negation,
+    same,
 )
 from relational.reading.english.grammar.predicates import in_region
 from relational.reading.english.setting import EITHER_OR, House, Setting
@@ -28,10 +29,16 @@ from relational.reading.english.symbols import Symbol
 rule = Rules()
 
 
+def _is_absurd(subject: House, noun: Noun) -> bool:
+    """Two values of one category are said to be one only in so many words, as a false option."""
+    is_explicit = any(word.text in ("same", "=", "==") for word in noun.lead)
+    return are_rivals(subject, noun.house) and not is_explicit
+
+
 def _says(setting: Setting, subject: House, predicate: Predicate) -> Formula | None:
     """`predicate` of `subject`, if it has a verb and could be meant."""
     noun = predicate.noun
-    if noun and (are_rivals(subject, noun.house) or not gaps.asserts(setting, noun.symbol)):
+    if noun and (_is_absurd(subject, noun) or not gaps.asserts(setting, noun.symbol)):
         return None
     return predicate.test(subject)
 
@@ -39,7 +46,7 @@ def _says(setting: Setting, subject: House, predicate: Predicate) -> Formula | N
 @rule("single = noun predicates")
 def _statement(setting: Setting, subject: Noun, predicates: list[Predicate]) -> Claim | None:
     first = _says(setting, subject.house, predicates[0])
-    if any(p.noun and are_rivals(subject.house, p.noun.house) for p in predicates):
+    if any(p.noun and _is_absurd(subject.house, p.noun) for p in predicates):
         return None
     if first is None or gaps.opening(setting, predicates[0].lead) == "relative":
         return None
@@ -130,11 +137,43 @@ def _everybody(setting: Setting, symbol: Symbol, nouns: list[Noun]) -> Claim | N
     return _different(setting, nouns, symbol)
 
 
+@rule("single = nouns nouns ORDER")
+@rule("single = nouns nouns SHUFFLED")
+def _paired(setting: Setting, these: list[Noun], those: list[Noun], how: Symbol) -> Claim | None:
+    """Ann and Ben are the nurse and the pilot: respectively, or in some order."""
+    has_verb = those[0].symbol.previous is how or gaps.asserts(setting, those[0].symbol)
+    if len(these) != len(those) or not has_verb:
+        return None
+    if are_rivals(these[0].house, those[0].house):
+        return None
+    if how.kind == "ORDER":
+        formulas: list[Formula] = [
+            same(a.house, b.house) for a, b in zip(these, those, strict=True)
+        ]
+    else:
+        formulas = [Alldiff(tuple(noun.house for noun in these))]
+        formulas += (Connective("or", tuple(same(a.house, b.house) for b in those)) for a in these)
+        formulas.append(Alldiff(tuple(noun.house for noun in those)))
+    return Claim(all_of(formulas), given_by([*these, *those]), these[0].lead)
+
+
+@rule("single = nouns ORDER nouns")
+@rule("single = nouns SHUFFLED nouns")
+def _paired_after(
+    setting: Setting, these: list[Noun], how: Symbol, those: list[Noun]
+) -> Claim | None:
+    return _paired(setting, these, those, how)
+
+
 @rule("single = nouns predicate")
 def _each(setting: Setting, nouns: list[Noun], predicate: Predicate) -> Claim | None:
     """Ann and Ben are left of the Dane. Two cannot both be one thing."""
     formulas = [predicate.test(noun.house) for noun in nouns]
-    is_compound = isinstance(formulas[0], Connective) and formulas[0].operator == "and"
+    # "Are next to Cy and Dee" may pair them off, but "are before Cy and Dee" speaks of all four.
+    parts = formulas[0].operands if isinstance(formulas[0], Connective) else ()
+    is_compound = (
+        bool(parts) and formulas[0][0] == "and" and any(p[0] not in ("<", ">") for p in parts)
+    )
     is_singular = any(word.key.endswith("s") for word in predicate.lead[:1])
     if predicate.noun or is_compound or is_singular:
         return None

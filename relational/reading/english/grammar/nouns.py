@@ -1,12 +1,15 @@
 """Nouns, which mean a house: "the Dane", "the red house", "the oldest"."""
 
+from dataclasses import replace
+
 from relational.reading.english import comparisons
 from relational.reading.english.grammar import gaps
 from relational.reading.english.grammar.chart import Rules
 from relational.reading.english.grammar.meanings import Noun, are_rivals, same
 from relational.reading.english.setting import House, Setting
 from relational.reading.english.symbols import Symbol
-from relational.reading.english.words import Word
+from relational.reading.english.vocabulary import COMMON, stem
+from relational.reading.english.words import Unreadable, Word, keys
 
 rule = Rules()
 
@@ -14,6 +17,16 @@ rule = Rules()
 def house_of(setting: Setting, symbol: Symbol) -> House:
     if symbol.kind == "MOST":
         return comparisons.superlative(setting, symbol)
+    if symbol.is_ordinal and not setting.has_street and "place" not in (setting.axis or ()):
+        # In a table, "came second" counts along its times or ranks. "The first mate" does not.
+        noun = "".join(keys(symbol.after[:1]))
+        is_counting = noun in COMMON | {""} or stem(noun) in setting.subject | setting.row_nouns
+        is_counting |= keys(symbol.before[-1:]) != ["the"] or noun.endswith(("s", "ed", "er"))
+        if setting.is_table and not is_counting:
+            raise Unreadable("has {}, which is in no category", [*symbol.words, symbol.after[0]])
+        return comparisons.superlative(
+            setting, replace(symbol, details={**symbol.details, "word": "first"})
+        )
     return setting.value(symbol) if symbol.values else setting.place(symbol)
 
 
@@ -57,7 +70,9 @@ def _has_article(lead: tuple[Word, ...]) -> bool:
 @rule("denials = noun NOR noun")
 def _pair(setting: Setting, first: Noun, joint: Symbol, last: Noun) -> list[Noun] | None:
     opening = gaps.opening(setting, last.lead)
-    fits = opening == "noun" if joint.kind == "AND" else opening != "verb"
+    # "Between where Ann lives and where Ben lives".
+    is_noun = opening == "noun" or keys(last.lead[:1]) == ["where"]
+    fits = is_noun if joint.kind == "AND" else opening != "verb"
     return [first, last] if fits else None
 
 

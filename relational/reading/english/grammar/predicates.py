@@ -23,8 +23,9 @@ from relational.reading.english.grammar.meanings import (
     same,
 )
 from relational.reading.english.grammar.relations import comparison
-from relational.reading.english.setting import House, Setting
+from relational.reading.english.setting import BETWEEN, House, Setting
 from relational.reading.english.symbols import Symbol
+from relational.reading.english.words import Unreadable
 
 rule = Rules()
 
@@ -45,12 +46,16 @@ def _is(setting: Setting, noun: Noun) -> Predicate:
 
 @rule("simple = REGION")
 def in_region(setting: Setting, symbol: Symbol) -> Predicate:
-    setting.uses_street = True
     ends = (Number(1), Number(setting.size))
 
     def test(house: House) -> Formula:
         if "ends" in symbol.details:
             return Connective("or", tuple(same(house, end) for end in ends))
+        if count := symbol.details.get("n"):
+            size = min(int(count[:9]), setting.size)
+            if "back" in symbol.details:
+                return Compare(">", house, Number(setting.size - size))
+            return Compare("<=", house, Number(size))
         return Compare("=", parity(house), Number(int("odd" in symbol.details)))
 
     return Predicate(test, tuple(symbol.before))
@@ -89,9 +94,10 @@ def _between(
     a, b = first.house, last.house
     topic = setting.topic(a) if isinstance(a, Value) and are_rivals(a, b) else None
     if topic and topic.calendar and "place" not in topic.kinds and not setting.has_street:
-        return None  # "Between $5 and $8" may or may not include them.
-    setting.uses_street = True
-    step = 1 if "tight" in symbol.details else None
+        raise Unreadable("has {}, which may or may not include its bounds", symbol.words)
+    is_bare = not symbol.details and setting.size > 3
+    is_tight = setting.choose(BETWEEN) == "adjacent" if is_bare else "tight" in symbol.details
+    step = 1 if is_tight else None
 
     def test(house: House) -> Formula:
         rising, falling = (
@@ -199,7 +205,10 @@ def _both(
 ) -> list[Predicate] | None:
     """Drinks tea and owns a cat; has a cat and a red house; is left of Ann but right of Ben."""
     opening, second = gaps.opening(setting, rest[0].lead), rest[0].noun
-    if opening == "relative" or (joint.kind == "COMMA" and len(rest) == 1 and second):
+    is_participle = first.noun and opening == "verb" and rest[0].lead[0].key.endswith("ing")
+    if opening == "relative" or (
+        joint.kind == "COMMA" and not rest[1:] and second and not is_participle
+    ):
         return None
     shares_verb = second and opening != "verb"
     if second and shares_verb and (not first.noun or are_rivals(first.noun.house, second.house)):

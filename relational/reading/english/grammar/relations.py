@@ -8,7 +8,7 @@ from relational.reading.english.comparisons import BOUNDS
 from relational.reading.english.grammar.chart import Rules
 from relational.reading.english.grammar.meanings import Link, parity, same
 from relational.reading.english.quantities import amount
-from relational.reading.english.setting import LEFT_OF, Setting
+from relational.reading.english.setting import LEFT_OF, NOT_LEFT_OF, Setting
 from relational.reading.english.symbols import Symbol
 
 rule = Rules()
@@ -20,10 +20,10 @@ def _side(setting: Setting, symbol: Symbol) -> Link:
     details = symbol.details
     if "side" not in details:
         return _distance(setting, symbol)
-    setting.uses_street = True
     is_stated = details.keys() & {"n", "tight", "close", "door"}
     is_bare = not is_stated and "loose" not in details and setting.size > 2
-    is_exact = is_stated or (is_bare and setting.choose(LEFT_OF) == "adjacent")
+    doubt = NOT_LEFT_OF if symbol.previous and symbol.previous.kind == "NOT" else LEFT_OF
+    is_exact = is_stated or (is_bare and setting.choose(doubt) == "adjacent")
     size = amount(details.get("n", "1")).size if is_exact else None
     sign = 1 if details["side"] == "right" else -1
     operator = BOUNDS.get(details.get("bound", ""), "=")
@@ -35,7 +35,6 @@ def _side(setting: Setting, symbol: Symbol) -> Link:
 @rule("gap = GAP")
 @rule("count = COUNT")
 def _distance(setting: Setting, symbol: Symbol) -> Link:
-    setting.uses_street = True
     details = symbol.details
     size = amount(details.get("n", "1")).size
     if between := details.get("between"):
@@ -47,14 +46,12 @@ def _distance(setting: Setting, symbol: Symbol) -> Link:
 @rule("relation = PARITY")
 @rule("mutual = PARITY")
 def _parity(setting: Setting, symbol: Symbol) -> Link:
-    setting.uses_street = True
     operator = "=" if "same" in symbol.details else "!="
     return Link(lambda a, b: Compare(operator, parity(a), parity(b)), symbol)
 
 
 @rule("mutual = ENDS")
 def _opposite_ends(setting: Setting, symbol: Symbol) -> Link:
-    setting.uses_street = True
     return Link(lambda a, b: comparisons.distance(a, b, "=", setting.size - 1), symbol)
 
 

@@ -1,0 +1,107 @@
+"""Where the puzzle lies within a paste: after any header, and before any worked solution."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from relational.puzzle.grid import fold
+from relational.reading import lists
+from relational.reading.lines import Line
+from relational.reading.lists import Listing
+
+_ENGLISH = re.compile(
+    r"\b(?:the|is|are|was|were|of|to|and|has|have|had|who|what|which|not|than|with|that|does|did"
+    r"|lives|you|each|there|from|next|left|right|before|after|either|neither|house|one|at|for)\b"
+)
+# Frequent words of other languages, which are no words of English.
+_FOREIGN = re.compile(
+    r"\b(?:der|das|dem|eine?n?|ist|im|und|nicht|neben|wohnt|lebt|haus|trinkt|von|l[ae]s?|une|est"
+    r"|dans|et|pas|du|des|habite|maison|boit|el|los|una|en|y|vive|casa|bebe|tiene|al|lado|que|il"
+    r"|nella|di|che|abita|beve|uma?|mora|na|da|het|een|woont|huis|niet|naast|bor|huset|och|og|ikke"
+    r"|jest|w|nie|mieszka|domu)\b|\b[a-z]*[^\W\d_a-z]\w*"
+)
+_OPERATOR = re.compile(r"[=<>≠]|\w\(")
+_SOLUTION = re.compile(
+    r"[\W_]*(?:(?:the|my|final|worked|full|step-by-step) )*(?:solution|answers?|walkthrough)"
+    r"[*_]*(?::.*|[.!]?)",
+    re.I,
+)
+HEADER = re.compile(
+    r"[*_]*(?:author|by|issue|published|publication|posted|source|page|stars|difficulty|level|date"
+    r"|title|tags|copyright|from|to|subject|url|edition|updated)(?: by| on)?[*_]*: ",
+    re.I,
+)
+
+
+def is_foreign(text: str) -> bool:
+    """True for prose in another language than English."""
+    if _OPERATOR.search(text) and not re.search(r"[，。:]|[^\W_] [^\W_]+ [^\W_]+ [^\W_]", text):
+        return False  # The notation takes values in any language.
+    # A name may come from anywhere.
+    spoken = re.sub(r"(?<= )[^\W\d_]+", lambda word: word[0] * word[0][0].islower(), text)
+    english, foreign = len(_ENGLISH.findall(text.lower())), len(_FOREIGN.findall(spoken.lower()))
+    return foreign > english or (not english and not text.isascii() and not spoken.istitle())
+
+
+def _is_english(line: Line) -> bool:
+    return bool(_ENGLISH.search(line.text.lower())) and not is_foreign(line.text)
+
+
+def trimmed(lines: list[Line]) -> tuple[list[Line], list[Line]]:
+    """The lines of the puzzle, and those around it: a solution, or talk in another language."""
+    english = [place for place, line in enumerate(lines) if _is_english(line)]
+    if len(english) < 2:
+        return lines, []
+    kept: list[Line] = []
+    asides: list[Line] = []
+    stated, number, is_over, is_solved = 0, 0, False, False
+    for place, line in enumerate(lines):
+        is_next = number > 0 and line.number == number + 1
+        is_question = line.text.endswith("?") and _is_english(line)
+        is_heading, is_list = bool(_SOLUTION.fullmatch(line.text)), len(_values(line)) > 1
+        if is_over:
+            # The puzzle goes on at its next clue, or at a question that no solution precedes.
+            is_solved |= _is_english(line) and not (is_heading or is_question)
+            is_over = not (is_next or (is_question and not is_solved))
+        elif stated >= 2 and not is_next:
+            is_late = place > english[len(english) // 2] and _is_apart(lines[place - 1], line)
+            is_over = is_heading or (is_late and not is_list and is_foreign(line.text))
+        is_preface = place < english[0] and not (line.listed or is_list or "=" in line.text)
+        # Lists may come last, as they do where the clues are given again as a CSP.
+        is_tail = is_over and not line.text.lower().startswith("alldiff")
+        if is_tail or (is_preface and is_foreign(line.text)):
+            asides.append(line)
+            continue
+        kept.append(line)
+        number = line.number or number
+        if _is_english(line) and not is_list:
+            stated += 2 if is_question and len(kept) > 2 else line.listed
+    return kept, asides
+
+
+def _is_apart(above: Line, line: Line) -> bool:
+    """True after a blank line, a question, or the last of some bullets."""
+    has_gap = (line.line or 0) > (above.line or 0) + 1
+    return has_gap or above.text.endswith("?") or (above.listed and not line.listed)
+
+
+def _values(line: Line) -> tuple[str, ...]:
+    listing = lists.listing(line.text, None)
+    return listing.values if listing else ()
+
+
+def headers(declared: Mapping[Line, Listing], lines: Sequence[Line]) -> list[Line]:
+    """The lines that look like lists but only describe the paste, as "Issue: May, 2004" does."""
+    has_prose = any(map(_is_english, lines))
+    sizes = [len(item.values) for line, item in declared.items() if not HEADER.match(line.text)]
+    size = max(set(sizes), key=sizes.count, default=None)
+    said = fold(" ".join(line.text for line in lines if not HEADER.match(line.text)))
+    found = [line for line in lines if HEADER.match(line.text) and not _is_english(line)]
+    for line, item in declared.items():
+        is_header = HEADER.match(line.text)
+        is_odd = len(item.values) != size if size else len(item.values) == 1
+        if is_header or (is_odd and has_prose):
+            named = sum(fold(value)[:4] in said for value in item.values)
+            is_unused = has_prose and not named and fold(item.name)[:4] not in said
+            is_stray = is_header and is_odd and (has_prose or size) and named <= 1
+            found += [line] if is_unused or is_stray else []
+    return found

@@ -1,0 +1,245 @@
+"""Pastes as people make them: the puzzle is found, and each sentence is accounted for."""
+
+# ruff: noqa: E501
+
+import pytest
+
+from relational.puzzle.errors import PuzzleError
+from relational.puzzle.puzzle import Puzzle
+from relational.reading import Record, load, parse
+from relational.reading.account import Refusal
+
+
+def paste(text):
+    return text.replace(" / ", "\n")
+
+
+def rows(text):
+    result = parse(paste(text)).solve()
+    assert result.status == "unique"
+    return "; ".join(" ".join(row.values()) for row in result.solutions[0])
+
+
+def cases(text):
+    return [line.split(" => ") for line in text.strip().splitlines()]
+
+
+SOLVED = cases("""
+team: Ann, Ben, Cy / gold medals: 1, 2, 3 / silver medals: 4, 5, 6 / Ann won more gold medals than the team that won 5 silver medals. / Ben won 5 silver medals. / "4" = "3" / "6" = "1" => Cy 1 6; Ben 2 5; Ann 3 4
+height: 150 cm, 160 cm / age: 27, 30 / name: Ann, Ben / The 27-year-old is taller than Ben. => 150 cm 30 Ben; 160 cm 27 Ann
+length: 700 ft, 800 ft / speed: 40 MPH, 45 MPH / The 40 MPH ride is longer than the 45 MPH ride. => 700 ft 45 MPH; 800 ft 40 MPH
+There were three runners: Ann, Ben, and Cy. Ann finished before Ben. Ben finished before Cy. => Ann; Ben; Cy
+Ann, Ben and Cy ran a race. / a) Ann has not arrived last / b) Ben has arrived before Ann / author: J. Doe, May 2002 => Ben; Ann; Cy
+There are 2 stalls (numbered 1 on the left, 2 on the right). / name: Ann, Ben / Ann is directly left of Ben. => Ann; Ben
+pet: cat, dog, fish / The cat is in house 2. / The <b>dog</b> is in house 1. => dog; cat; fish
+name: Ann, Ben / Each drives a car: Honda, Kia / Each drives a motorbike: Honda, Vespa / Ann drives the Honda. / Ann drives the Kia. => Ann Kia Honda; Ben Honda Vespa
+name: Ann, Ben / car: Honda, Kia / motorbike: Honda, Vespa / Ann drives the Honda. / Ann drives the Kia. => Ann Kia Honda; Ben Honda Vespa
+name: Ann, Ben / car: Honda, Kia / motorbike: Honda, Vespa / Ann drives the Honda. / Ben drives the Honda. / Ann drives the Kia. => Ann Kia Honda; Ben Honda Vespa
+rent: $800, $900 / town: Ayr, Bath / The two houses are the home in Ayr and the home that rents for $800. => $800 Bath; $900 Ayr
+Four houses are to let. / rent: $8, $9, $10, $11 / town: Ayr, Bath, Cork, Deal / Ayr costs $3 more than Bath. / Cork costs less than Deal. => $8 Bath; $9 Cork; $10 Deal; $11 Ayr
+- Each person keeps a different pet: one has a cat, one is a dog owner, and one keeps a tank of fish / 1. The person who has a cat lives in the first house. / 2. The dog owner lives directly right of the person who keeps a tank of fish. => cat; fish; dog
+Issue: May, 2004 / Stars: 2 / name: Ann, Ben / pet: cat, dog / Ann has the dog. => Ann dog; Ben cat
+Issue: May, 2004 / name: Ann, Ben, Cy / Ann = 3 / Ben = 1 => Ben; Cy; Ann
+Author: Ann Dog / name: Ann, Ben / pet: cat, dog / Ann has the cat. => Ann cat; Ben dog
+Band, Sales / Wild Geese, Blue Notes / 5 million, 6 million / Wild Geese sold more than Blue Notes. => Blue Notes 5 million; Wild Geese 6 million
+Band, Sales / Wild Geese, 5 million / Blue Notes, 6 million / Wild Geese sold more than Blue Notes. => Blue Notes 5 million; Wild Geese 6 million
+name, pet / Ann, cat / Ben, dog / Cy, fish / Ann has the dog. / Ben has the fish. => Ann dog; Ben fish; Cy cat
+Bakers - Ann, Ben, Cy / Pies - apple, plum, pecan / Ann baked the plum pie. / Cy baked the apple pie. => Ann plum; Ben pecan; Cy apple
+Drink: milk, tea / Pet: cat, dog / Drink:milk is not on the far left / Drink:tea == Pet:cat or Drink:tea != Pet:dog or both => tea cat; milk dog
+name: Ann, Ben / pet: cat, dog / Ann = 1 / Ann == cat or Ben == Ben, but not both => Ann dog; Ben cat
+A stall sells three fruits: figs, plums, and pears. / The figs cost more than the pears. / The plums are the cheapest. => plums; pears; figs
+Amy is taller than Beth. Cara is shorter than Beth. => Cara; Beth; Amy
+name: Ann, Ben / prize: $5, $9 / Ann was awarded some amount less than Ben. => Ann $5; Ben $9
+name: Ann, Ben / days: 2, 6 / Ann needed 4 more days to finish than Ben. => Ben 2; Ann 6
+name: Ann, Ben, Cy / birthdays: March 3, April 3, June 3 / Ann was born 1 month after Ben. => Ben March 3; Ann April 3; Cy June 3
+name: Ann, Ben / time: 9:00am, 10:00am / Ben arrived first. => Ben 9:00am; Ann 10:00am
+pet: cat, dog / animal: cat, bird / The person who owns a dog is the cat lover. => cat bird; dog cat
+name: Ann, Ben / job: nurse, pilot / Ann wants to become a pilot. => Ann pilot; Ben nurse
+name: Ann, Ben / fruit: figs, plums / Ann will not even try figs. => Ann plums; Ben figs
+name: Ann, Ben / pet: cat, dog / Ann is the one who said that she has the dog. => Ann dog; Ben cat
+name: Ann, Ben / town: Ayr, Bath / The person who once lived in Bath is Ann. => Ann Bath; Ben Ayr
+name: Ann, Ben / sport: golf, polo / The person whose child plays polo is Ann. => Ann polo; Ben golf
+name: Ann, Ben, Cy / job: chef, nurse, pilot / Ann and Ben are the nurse and the pilot, in some order. / Ann is not the nurse. => Ann pilot; Ben nurse; Cy chef
+name: Ann, Ben, Cy / job: chef, nurse, pilot / Ann and Ben are, in some order, the nurse and the pilot. / Ann is not the nurse. => Ann pilot; Ben nurse; Cy chef
+name: Ann, Ben, Cy / job: chef, nurse, pilot / 1. Ann is not the chef. She is not the nurse either. / 2. Ben is the chef. => Ann pilot; Ben chef; Cy nurse
+Six boxes, labelled A, B, C, D, E and F, are stacked. A is directly above C. There are two boxes between B and E. F is at the bottom. B is at the top. D is below E. => F; D; E; C; A; B
+name: Ann, Ben / pet: cat, dog / Ann has the cat. / Who has the dog? / Solution: / Ben has the cat, you may think. => Ann cat; Ben dog
+""")  # fmt: skip
+
+
+@pytest.mark.parametrize(("text", "expected"), SOLVED)
+def test_a_paste_is_solved(text, expected):
+    assert rows(text) == expected
+
+
+ROW = "name: Ann, Ben, Cy / pet: cat, dog, fish / Ann is in house 1. / Ben is next to Ann. / Cy has the cat. / Ann has the dog. / "
+RACE = "There were three runners: Ann, Ben, and Cy. Ann finished before Ben. Cy finished last. / "
+ANSWERED = cases(f"""
+{ROW}What is the number of the house where the cat owner lives? => 3
+{ROW}What is the number of the house where the cat owner lives? / choice: 1 / choice: 2 / choice: 3 => 3
+{ROW}Who has the fish? / (A) Ann / (B) Ben / (C) Cy => Ben
+{ROW}Who has the fish? / A. Ann has the fish / B. Ben has the fish => Ben
+{ROW}Who has the fish? / Think it through, and give each answer in bold, in one list. / Who has the cat? => Ben, Cy
+{ROW}One of the owners keeps a dog, who is it? => Ann
+{ROW}Someone keeps a dog. Who is it? => Ann
+{ROW}Who lives next to Ben? => Ann and Cy
+{ROW}Who lives directly left of Ann? => none
+{ROW}Which pet is to the right of the dog? => fish
+{RACE}Options: / (A) Ben finished first / (B) Ann finished first => (B) Ann finished first
+{RACE}Which of the following is true? / a) Ben finished second. / b) Ann finished second. => a) Ben finished second.
+{RACE}choice: Ben finished first. / choice: Ann finished first. => Ann finished first.
+Who has the dog? / a) Ann has the cat. / b) Ben has the dog. / name: Ann, Ben / pet: cat, dog => Ben
+""")  # fmt: skip
+
+
+@pytest.mark.parametrize(("text", "expected"), ANSWERED)
+def test_a_question_is_answered(text, expected):
+    result = parse(paste(text)).solve()
+    assert (result.status, ", ".join(result.answers)) == ("unique", expected)
+
+
+def test_an_option_is_the_answer_only_if_it_holds_in_every_solution():
+    text = "There were three runners: Ann, Ben, and Cy. Ann finished before Ben. / Options: / "
+    unsure = parse(paste(f"{text}(A) Ann finished first / (B) Ben finished first")).solve()
+    assert (unsure.answers, unsure.possible_answers) == ([""], [("(A) Ann finished first", "none")])
+    sure = parse(paste(f"{text}(A) Ann finished last / (B) Ben finished after Ann")).solve()
+    assert sure.answers == ["(B) Ben finished after Ann"]
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("Who lives next to the Norwegian?", "Dane"),
+        ("What color is the house to the right of the green house?", "white"),
+    ],
+)
+def test_a_question_that_is_read_alone_is_answered_by_the_puzzle(question, expected):
+    riddle = load("einstein")
+    alone = Record({"categories": dict(riddle.categories), "clues": [question]}, "").puzzle()
+    asked = Puzzle(riddle.categories, riddle.clues, questions=alone.questions)
+    assert asked.solve().answers == [expected]
+
+
+REFUSED = cases(f"""
+pet: cat, dog, fish / The cat is in house 2. / The ___ is in house 1. => line 3: clue 2 has "___"
+pet: cat, dog, fish / The cat is in house 2. / The dog is in house ___. => line 3: clue 2 has "___"
+name: Ann, Ben / pet: cat, dog / It was a fine day. => line 3: no clue was read
+name: Ann, Ben / pet: cat, dog / Ann owns the wombat. => "wombat" is in no category
+name: Ann, Ben / Ann lives next to the gardener. => "gardener" is in no category
+name: Ann, Ben, Cy / Ann is in house 1. / Ben is richer than Cy. => line 3: .*another order
+name: Ann, Ben, Cy / Ann is older than Ben. / Ben is taller than Cy. => line 3: .*another order
+name: Ann, Ben / price: $5, $9 / Ann is more frugal than Ben. => which way
+name: Ann, Ben / job: doctor, nurse / Ann plays tennis with the doctor. => relates two people
+name: Ann, Ben / age: 7, 9 / The first baseman is Ann. => "first baseman"
+name: Ann, Ben / age: 7, 9 / Ann is older than Ben. / Where is Ann? => line 4: .*positions
+name: Ann, Ben / score: 1, 2 / height: 5 ft, 6 ft / "1" = "6 ft" / Ann is higher than Ben. => "score" or "height"
+name: Ann, Ben / pet: cat, dog / Ann has the cat. / // Ben has the cat. => line 4
+name: Ann, Ben / pet: cat, dog / 1. Ann has the cat. / 2. Ann is in house 1. / 3. Ben wohnt neben dem Haus. => line 5: clue 3 .*English
+{RACE}Which of the following is false? / (A) Ben finished first / (B) Ann finished first => "false"
+""")  # fmt: skip
+
+
+@pytest.mark.parametrize(("text", "message"), REFUSED)
+def test_a_paste_is_refused_with_its_cause(text, message):
+    with pytest.raises(PuzzleError, match=message) as caught:
+        parse(paste(text))
+    assert "--draft" in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("clues", "faults"),
+    [
+        ("cot = 1 / cat = 2 / dog = / Ann = 9", ['"cot"', "clue 3", "numbered 1 to 2"]),
+        ("Ann rarely has the cat. / Ben = dig / Ann has the dog. / Who has the emu?", ['"rarely"', '"dig"', "the question"]),
+    ],
+)  # fmt: skip
+def test_every_fault_is_reported_at_once(clues, faults):
+    with pytest.raises(Refusal) as caught:
+        parse(paste(f"name: Ann, Ben / pet: cat, dog / {clues}"))
+    *lines, _ = caught.value.report
+    assert [line.split(":")[0][:4] for line in lines] == ["line"] * 3
+    assert all(fault in line for fault, line in zip(faults, lines, strict=True))
+
+
+@pytest.mark.parametrize("prefix", [">", "> >", "%", "//", "*", "--"])
+@pytest.mark.parametrize("end", [".", ";"])
+def test_a_quoted_paste(prefix, end):
+    lines = ["name: Ann, Ben", "pet: cat, dog", "", f"ann has the dog{end}", f"ben is first{end}"]
+    assert rows("\n".join(f"{prefix} {line}" for line in lines)) == "Ben cat; Ann dog"
+
+
+@pytest.mark.parametrize("between", ["", "Como um problema de restrições:\n"])
+@pytest.mark.parametrize(
+    "solution",
+    [
+        "Pela dica 1, o Dane mora na casa 1.\nCasa 1: Dane, tea\nSe Drink_milk = 1, não dá.\nDrink_milk = 1",
+        "解答过程如下。\n1. 由条件 1，Dane 住在第一间。\n2. 假设 Drink_milk = 1，矛盾。",
+        "## Solution\nSuppose that the Swede drinks tea.\nDrink_milk = 1",
+    ],
+)
+def test_a_blog_post_holds_one_puzzle(between, solution):
+    puzzle = parse(
+        "Olá! Hoje é dia de um enigma.\n\n"
+        "1. The Dane lives in the first house.\n2. The Swede drinks milk.\n\nWho drinks tea?\n\n"
+        f"{between}Alldiff(Nation_Dane, Nation_Swede)\nAlldiff(Drink_tea, Drink_milk)\n\n"
+        f"1. Nation_Dane = 1\n2. Nation_Swede = Drink_milk\n\n{solution}"
+    )
+    result = puzzle.solve()
+    assert (result.status, result.answers) == ("unique", ["Dane"])
+    assert "not read as clues" in puzzle.notes[-1]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Ann invited everybody to her farm last summer, which was a long way from the nearest town.",
+        "For example, your answer may be Ann.",
+        "Ann | ? | ?",
+    ],
+)
+@pytest.mark.parametrize("layout", ["{aside} / {puzzle}", "{puzzle} / {aside}"])
+def test_a_sentence_that_names_a_value_is_not_set_aside_in_silence(sentence, layout):
+    text = "name: Ann, Ben / pet: fish, dog / 1. Ann has the dog. / 2. Ann is in house 1."
+    account = Record({"text": paste(layout.format(aside=sentence, puzzle=text))}, "").account()
+    assert [line.text for line in account.asides] == [sentence]
+    assert (len(account.puzzle.clues), list(account.unread)) == (2, [])
+    assert sentence[:20] in account.puzzle.notes[-1]
+
+
+def test_a_stray_word_is_passed_over_only_if_the_puzzle_then_has_one_solution():
+    text = "name: Ann, Ben, Cy\npet: cat, dog, fish\nAnn took the cat to Paris.\n"
+    assert parse(text + "Ben has the dog.").notes == ('In clue 1, "Paris" is passed over.',)
+    with pytest.raises(PuzzleError, match='"Paris", which is in no category'):
+        parse(text)
+
+
+@pytest.mark.parametrize(
+    ("clues", "status", "guess"),
+    [
+        ("Ann pampers the cat.", "multiple", '"pampers"'),
+        ("Ann scorches the cat. / Ann has the dog.", "none", '"scorches"'),
+        ("Ann has the cat. / For example, answer Ben.", "multiple", "not read as a clue"),
+        ("Ann is either the cat owner or in house 1.", "multiple", '"Either ... or"'),
+        ("Ann has the cat.", "multiple", None),
+        ("Ann has the cat. / Ann has the dog.", "none", None),
+    ],
+)
+def test_a_verdict_names_the_guesses_that_it_rests_on(clues, status, guess):
+    result = parse(paste(f"name: Ann, Ben, Cy / pet: cat, dog, fish / {clues}")).solve()
+    assert result.status == status
+    assert ("As the clues were read" in repr(result)) == bool(guess)
+    assert guess in result.caveat[1] if guess else result.caveat == []
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"text": "who: Al, Bo\nfee: $9, $5\norder by: fee\nAl = $9"},
+        {"categories": {"who": ["Al", "Bo"], "fee": ["$9", "$5"]}, "clues": ["Al = $9"], "order_by": "fee"},
+        {"text": 'who: Al, Bo\nfee: $9, $5\n1. Al = $9\n2. $5 = 1 and $9 = 2  # "There is no street: the rows are in order of fee."'},
+    ],
+)  # fmt: skip
+def test_what_orders_a_table_is_a_field(record):
+    puzzle = Record(record, "").puzzle()
+    assert (puzzle.order_by, len(puzzle.clues)) == ("fee", 1)
+    assert [row["who"] for row in puzzle.solve().solutions[0]] == ["Bo", "Al"]
