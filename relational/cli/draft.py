@@ -97,5 +97,5 @@ def _marked(item: Unread) -> str:
 
 
 def _asides(account: Account) -> list[str]:
-    asides = [line for line in account.asides if line not in account.story]
-    return [f"# Set aside: {one_line(line.text)}" for line in asides]
+    story = set(account.story)
+    return [f"# Set aside: {one_line(line.text)}" for line in account.asides if line not in story]

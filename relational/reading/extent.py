@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from relational.puzzle import scales
 from relational.puzzle.grid import fold
 from relational.reading import lists
 from relational.reading.lines import Line
@@ -30,6 +31,8 @@ HEADER = re.compile(
     r"|title|tags|copyright|from|to|subject|url|edition|updated)(?: by| on)?[*_]*: ",
     re.I,
 )
+# Those of the headers that are no likely name for a category.
+_CREDIT = re.compile(r"[*_]*(?:author|by|issue|publi|posted|tags|copyright|date: .*, \d{4}$)", re.I)
 
 
 def is_foreign(text: str) -> bool:
@@ -91,7 +94,7 @@ def _values(line: Line) -> tuple[str, ...]:
 
 def headers(declared: Mapping[Line, Listing], lines: Sequence[Line]) -> list[Line]:
     """The lines that look like lists but only describe the paste, as "Issue: May, 2004" does."""
-    has_prose = any(map(_is_english, lines))
+    has_prose = any(_is_english(line) and not line.text.endswith("?") for line in lines)
     sizes = [len(item.values) for line, item in declared.items() if not HEADER.match(line.text)]
     size = max(set(sizes), key=sizes.count, default=None)
     said = fold(" ".join(line.text for line in lines if not HEADER.match(line.text)))
@@ -99,9 +102,14 @@ def headers(declared: Mapping[Line, Listing], lines: Sequence[Line]) -> list[Lin
     for line, item in declared.items():
         is_header = HEADER.match(line.text)
         is_odd = len(item.values) != size if size else len(item.values) == 1
-        if is_header or (is_odd and has_prose):
-            named = sum(fold(value)[:4] in said for value in item.values)
-            is_unused = has_prose and not named and fold(item.name)[:4] not in said
-            is_stray = is_header and is_odd and (has_prose or size) and named <= 1
-            found += [line] if is_unused or is_stray else []
+        if not (is_header or is_odd):
+            continue
+        named = sum(fold(value)[:4] in said for value in item.values)
+        is_unused = has_prose and not named and fold(item.name)[:4] not in said
+        # Comparisons use a list of numbers without naming any.
+        is_numbers = scales.kind(item.values) is not None
+        if is_header and is_odd and not (is_numbers and item.values[1:]):
+            found += [line] * (bool(has_prose or size) and named <= 1)
+        elif is_unused and (_CREDIT.match(line.text) or (is_odd and not is_numbers)):
+            found.append(line)
     return found

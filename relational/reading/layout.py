@@ -232,7 +232,7 @@ def _declared(lines: list[Line]) -> tuple[dict[Line, Listing], list[Line]]:
             elif len(item.values) == 1:
                 is_category = has_notation and is_plain
             else:
-                is_wordy = any(map(_WORDY.search, item.values)) and '"' not in line.text
+                is_wordy = any(map(_WORDY.match, item.values)) and '"' not in line.text
                 is_category = sizes.count(len(item.values)) > 1 or not is_wordy
             if is_category:
                 found[line] = item

@@ -53,7 +53,7 @@ _SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
 _BREAK = re.compile("\r\n|[\r\n\f\v\x85\u2028\u2029]")
 # A tag within a name in double quotes is part of that name.
 _TAG = re.compile(
-    r'("(?:[^"\\\n]|\\.)*+")'
+    r'("(?:[^"\\\n]|\\.){0,400}+")'
     r'|</?(?:[biup]|em|strong|span|div|[ou]l|li|h\d|br)(?: \w+="[^"<>]*")* ?/?>'
 )
 _PREFIX = re.compile(r"(?:(?:[>%;]|//+|--(?!-)|/\*+|\*+/)\s*)+|\*(?!\S)")
@@ -71,8 +71,8 @@ _NEXT_LETTER = re.compile(r" (?=\([A-Z]\) )")
 _NEXT_LIST = re.compile(r"(?<=[.;])\s+(?=[A-Za-z][\w -]{0,40}:\s[^:,]+,)")
 # A list's full stop, where a sentence follows: "runners: Ann, Ben and Cy. Ann ran fast."
 _LIST_END = re.compile(
-    r":[^:]*?(?:,| and )[^:]*?(?<!\b[DMJS][rst])(?<!\bMrs)(?<!\bProf)\.\s+"
-    r"(?=[A-Z][^\s,.]*,?(?: [^\s,]+){0,2}? (?!and |or |of )[a-z].*[.?!:]$)"
+    r":(?>[^:]*?(?:,| and ))[^:]*?(?<!\b[DMJS][rst])(?<!\bMrs)(?<!\bProf)\.\s+"
+    r"(?=[A-Z][^\s,.]*,?(?: [^\s,]+){0,2}? (?!and |or |of )[a-z])"
 )
 # "1 The Brit ..." and "A. The Brit ..." are marked only if others are: a clue may begin so.
 _FAINT_MARKERS = (
@@ -140,6 +140,6 @@ def _parts(text: str) -> list[str]:
     found = []
     for part in (part for run in runs for part in _NEXT_LIST.split(run)):
         colon = part.find(":")
-        end = _LIST_END.match(part, colon) if colon > 0 else None
+        end = _LIST_END.match(part, colon) if colon > 0 and part.rstrip()[-1] in ".?!:" else None
         found += [part[: end.end()], part[end.end() :]] if end else [part]
     return found

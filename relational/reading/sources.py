@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from relational.puzzle.errors import PuzzleError, did_you_mean
+from relational.puzzle.grid import fold
 from relational.puzzle.notation import Relations
 from relational.puzzle.pins import stated_clues
 from relational.puzzle.puzzle import Puzzle
@@ -78,7 +79,8 @@ class Record(NamedTuple):
 
 def _as_saved(puzzle: Puzzle, text: object) -> Puzzle:
     """A saved record's `text` adds wording and questions. It counts only if it is this puzzle."""
-    if not isinstance(text, str) or not any(clue.notation in text for clue in puzzle.clues):
+    folded = fold(text) if isinstance(text, str) else ""
+    if not isinstance(text, str) or not any(fold(c.notation) in folded for c in puzzle.clues):
         return puzzle
     with suppress(PuzzleError):
         saved = parse(text, relations=puzzle.notation.relations)

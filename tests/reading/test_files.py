@@ -161,6 +161,11 @@ def test_a_json_record(saved, name, indent):
     assert solved(pickle.loads(pickle.dumps(record)).puzzle()) == [{"pet": "cat"}, {"pet": "dog"}]
 
 
+def test_a_saved_record_keeps_its_question_whatever_its_spaces(saved):
+    text = "pet: cat, dog\n1. cat = 1\nWhere is the dog?".replace(" ", "\u00a0")
+    assert load(saved(json.dumps({**RECORD, "text": text}), "a.json")).solve().answers == ["2"]
+
+
 def test_a_record_may_hold_english_clues(saved):
     record = {**RECORD, "clues": ["The dog is in the first house."]}
     assert solved(load(saved(json.dumps(record), "a.json")))[0] == {"pet": "dog"}

@@ -40,6 +40,8 @@ Four houses are to let. / rent: $8, $9, $10, $11 / town: Ayr, Bath, Cork, Deal /
 - Each person keeps a different pet: one has a cat, one is a dog owner, and one keeps a tank of fish / 1. The person who has a cat lives in the first house. / 2. The dog owner lives directly right of the person who keeps a tank of fish. => cat; fish; dog
 Issue: May, 2004 / Stars: 2 / name: Ann, Ben / pet: cat, dog / Ann has the dog. => Ann dog; Ben cat
 Issue: May, 2004 / name: Ann, Ben, Cy / Ann = 3 / Ben = 1 => Ben; Cy; Ann
+date: May 1, May 2 / name: Ann, Ben / Ann left before Ben. => May 1 Ann; May 2 Ben
+Date: May 4, 2004 / name: Ann, Ben / Ann left before Ben. => Ann; Ben
 Author: Ann Dog / name: Ann, Ben / pet: cat, dog / Ann has the cat. => Ann cat; Ben dog
 Band, Sales / Wild Geese, Blue Notes / 5 million, 6 million / Wild Geese sold more than Blue Notes. => Blue Notes 5 million; Wild Geese 6 million
 Band, Sales / Wild Geese, 5 million / Blue Notes, 6 million / Wild Geese sold more than Blue Notes. => Blue Notes 5 million; Wild Geese 6 million
@@ -128,6 +130,10 @@ name: Ann, Ben / pet: cat, dog / Ann owns the wombat. => "wombat" is in no categ
 name: Ann, Ben / Ann lives next to the gardener. => "gardener" is in no category
 name: Ann, Ben, Cy / Ann is in house 1. / Ben is richer than Cy. => line 3: .*another order
 name: Ann, Ben, Cy / Ann is older than Ben. / Ben is taller than Cy. => line 3: .*another order
+name: Ann, Ben, Cy / pet: cat, dog, emu / age: 5, 9 / Ann is older than Ben. => line 3: category "age" has 2
+name: Ann, Ben / score: 5, 9 / Ann missed more questions than Ben. => no category is ordered
+name: Ann, Ben / price: $5, $9 / Ann has a bigger house than Ben. => no category is ordered
+name: Ann, Ben / height: 5 ft, 6 ft / Ann has lived longer than Ben. => no category is ordered
 name: Ann, Ben / price: $5, $9 / Ann is more frugal than Ben. => which way
 name: Ann, Ben / job: doctor, nurse / Ann plays tennis with the doctor. => relates two people
 name: Ann, Ben / age: 7, 9 / The first baseman is Ann. => "first baseman"

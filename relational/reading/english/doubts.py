@@ -98,8 +98,10 @@ class Trials:
         Every trial is solved to its end: a time limit around the call settles nothing.
         """
         leaning = {doubt: doubt.lean or doubt.options[0] for doubt in self._doubts}
-        if not leaning:
-            return Verdict(self._formulas({}), {}, {}, {})
+        first = [clue[0].formula for clue in self._clues]
+        if not 0 < len(leaning) <= _MOST_TRIALS:
+            cause = f"more than {_MOST_TRIALS} wordings are in doubt. Use the notation."
+            return Verdict(first, {}, {}, dict.fromkeys(leaning, cause))
         # An author words one category alike throughout, so that is tried first.
         # Mentions go their own ways only if nothing in their wording speaks for a category.
         tried = list(self._combinations(leaning, _by_habit))
@@ -120,12 +122,13 @@ class Trials:
         ]
         unsettled = {doubt: self._complaint(doubt, chosen) for doubt in open_doubts}
         notes = {doubt: self._note(doubt, chosen) for doubt in self._doubts if not unsettled}
-        formulas = self._formulas(chosen) or [clue[0].formula for clue in self._clues]
-        return Verdict(formulas, chosen, notes, unsettled)
+        return Verdict(self._formulas(chosen) or first, chosen, notes, unsettled)
 
     def _combinations(self, leaning: Choices, key: Callable[[Doubt], Doubt]) -> Iterator[Choices]:
         """Every way to choose, where doubts of one `key` go together. Verbs are left trusted."""
         free = list(dict.fromkeys(key(doubt) for doubt in leaning if not doubt.is_verb))
+        if prod(len(doubt.options) for doubt in free) > _MOST_TRIALS:
+            free = [doubt for doubt in free if not doubt.lean or doubt == EITHER_OR]
         if prod(len(doubt.options) for doubt in free) <= _MOST_TRIALS:
             for options in product(*(doubt.options for doubt in free)):
                 picked = dict(zip(free, options, strict=True))

@@ -39,7 +39,7 @@ _TEMPORAL = frozenset(map(stem, vocabulary.words("temporal")))
 _NEUTRAL = frozenset(map(stem, vocabulary.words("neutral")))
 _RACING = frozenset(map(stem, vocabulary.words("racing")))
 _STACKED = frozenset(map(stem, vocabulary.words("stacked")))
-_SAVING = frozenset(map(stem, ("save", "discount", "bargain")))
+_REVERSING = frozenset(map(stem, vocabulary.words("reversing")))
 _COPULAS, _FINITE = vocabulary.words("copula"), vocabulary.words("copula", "auxiliary")
 # "Closer to the top" and "more cheaply" may each mean a lower number or a higher one.
 _TURNING = re.compile(
@@ -184,12 +184,14 @@ def _fit(setting: Setting, topic: Topic, wording: _Wording) -> _Fit | None:
     )
     # "Lives before" and "lives higher up" speak of no birthday and no height.
     is_spatial = directions.keys() & {"place", "floor"} and said & {"live", "sit"}
+    is_called = bool(proof[0] or proof[1] or proof[3])
     is_other = (counted - verbs - _STEPS) and not any(proof[:2]) and not has_unit
     if (
-        (is_spatial and not (any(proof[:2]) or any(proof[3:])))
-        or (said & _SAVING) - topic.naming - topic.verbs
+        (is_spatial and not (is_called or proof[4]))
+        or ("any" in directions and (said & _REVERSING) - topic.naming - topic.verbs)
         or (is_other and not _may_count(topic, wording, kind))
-        or not (kind or any(proof) or said & verbs or _may_be_meant(topic, wording))
+        or (kind == "sequence" and said & _RACING and not is_called)
+        or not (kind or is_called or _may_be_meant(topic, wording))
     ):
         return None
     is_possible = size is None or any(abs(a - b) == size for a, b in combinations(topic.numbers, 2))
@@ -207,13 +209,15 @@ def _may_count(topic: Topic, wording: _Wording, kind: str | None) -> bool:
 
 
 def _may_be_meant(topic: Topic, wording: _Wording) -> bool:
-    """True if words that do not point to `topic` point to nothing else either."""
-    if not topic.calendar or "age" in topic.kinds:
-        return False
-    if "any" not in wording.directions:
-        return not topic.kinds
+    """True if words that do not name `topic` hint at it, or at least at nothing else."""
+    is_hinted = bool(wording.said & (topic.cues | topic.verbs | topic.usual))
+    if "any" not in wording.directions or not topic.kinds:
+        return bool(topic.calendar and not topic.kinds) or (is_hinted and not topic.calendar)
     pointed = (vocabulary.kinds_pointed_to(word) for word in wording.said - _STEPS)
-    return not topic.kinds or all(not kinds or kinds & topic.kinds for kinds in pointed)
+    is_free = all(not kinds or kinds & topic.kinds for kinds in pointed)
+    if "size" in wording.directions and "money" in topic.kinds:  # Not "a bigger house".
+        is_free &= bool(wording.by or wording.nouns - _STEPS)
+    return is_hinted or bool(topic.calendar and "age" not in topic.kinds and is_free)
 
 
 def _street_fit(setting: Setting, wording: _Wording) -> _Fit | None:
@@ -272,7 +276,7 @@ def _predicate(setting: Setting, symbol: Symbol) -> list[Word]:
             return _predicate(setting, earlier)
     while subject and subject.kind in ("NOT", "EITHER", "NEITHER"):
         words, subject = subject.before + words, subject.previous
-    if not subject or not subject.values:
+    if not subject or not subject.is_name:
         return words
     own = set().union(*(setting.topic(value).described for value in subject.values))
     # In "the price of the cat is higher" and "Ann's price is higher", a noun says what is compared.

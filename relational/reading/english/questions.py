@@ -70,6 +70,8 @@ def _selection(setting: Setting, text: str, asked: Asked) -> Question:
     leftovers.check(setting, mark(text, setting.linker), allowed={"following", "below"})
     if any(s.kind not in ("COMMA", "OF") for s in mark(text, setting.linker).symbols):
         raise Unreadable("does not simply ask which of its choices holds")
+    if len(asked.choices) > len(ascii_uppercase):
+        raise Unreadable(f"has more than {len(ascii_uppercase)} choices")
     options = []
     for choice in asked.choices:
         letter = choice.letter if choice.letter and not choice.letter.endswith(":") else ""

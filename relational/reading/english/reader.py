@@ -103,7 +103,10 @@ class _Reader:
                 self.unread = list({item.line: item for item in reversed(self.provisos)}.values())
         order_by = self._order_by(formulas)
         topics = self.setting.topics
-        if self.setting.is_table and order_by is None and len(self.formal) < len(self.clues):
+        is_implied = self.setting.is_table and self.setting.axis and not self.layout.order_by
+        if is_implied and any(it.name == order_by and "sequence" in it.kinds for it in topics):
+            self._remark([f"The positions are taken to be those of {cite(order_by or '')}."])
+        if is_implied and order_by is None:
             self.guesses.append(
                 "Some clue is taken to speak of a street, though the story has none."
             )

@@ -184,7 +184,7 @@ class Story:
                 text = stem.text if stem.is_question else "Which option holds?"
                 self.questions.append(Asked(text, stem.line, []))
                 self.asides = [aside for aside in self.asides if aside.text != stem.text]
-        if line not in self.questions[-1].choices:
+        if [line] != self.questions[-1].choices[-1:]:
             self.questions[-1].choices.append(line)
 
     def _sort(self, place: int, sentence: Sentence, marks: Marked) -> None:
