@@ -4,7 +4,8 @@
 
 A record holds its puzzle and the expected result: `solution`, `rows` (in house order if
 `ordered`) or `answers`. Right is one solution with the whole grid or every answer as expected.
-Wrong is one solution that is anything else. Refused is an error, or no single solution.
+Wrong is one solution that is anything else. Refused is an error, or no single solution;
+the latter, a false verdict on a sound puzzle, is also counted by itself.
 The exit status is 1 if any puzzle is wrong.
 """
 
@@ -51,8 +52,8 @@ def main() -> int:
     parser.add_argument("files", nargs="+", type=Path)
     parser.add_argument("--show", action="store_true", help="say why each miss is one")
     options = parser.parse_args()
-    print("| File | Puzzles | Right | Refused | Wrong | Seconds to read and solve |")
-    print("|---|--:|--:|--:|--:|--:|")
+    print("| File | Puzzles | Right | Refused | of which false verdicts | Wrong | Seconds |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
     misses = []
     for path in options.files:
         lines = path.read_text(encoding="utf-8-sig").split("\n")
@@ -60,7 +61,10 @@ def main() -> int:
         verdicts = [verdict(json.loads(line)) for line in lines if line.strip()]
         seconds = perf_counter() - start
         counts = Counter(name for name, _ in verdicts)
-        cells = [len(verdicts), counts["right"], counts["refused"], counts["wrong"]]
+        misjudged = sum(
+            why.endswith(("status is none", "status is multiple")) for _, why in verdicts
+        )
+        cells = [len(verdicts), counts["right"], counts["refused"], misjudged, counts["wrong"]]
         print(f"| {path.name} | {' | '.join(map(str, cells))} | {seconds:.2f} |")
         misses += [(name, why) for name, why in verdicts if name != "right"]
     for name, why in misses if options.show else ():

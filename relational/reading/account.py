@@ -13,8 +13,8 @@ _REWORD = (
     "or put # before it if it is no clue."
 )
 _DRAFT = "`relational solve --draft` prints the puzzle as a file in which to mend this."
-# More lines than this would drown a note.
-_CITED = 8
+# More lines or words than this would drown a note.
+CITED = 8
 
 
 class Unread(NamedTuple):
@@ -70,7 +70,7 @@ def set_aside(lines: Sequence[Line]) -> list[str]:
     places = sorted({line.line or 0 for line in lines})
     if len(lines) == 1:
         return [f"Line {places[0]} is not read as a clue: {cite(lines[0].text)}"]
-    cited = ", ".join(map(str, places[:_CITED])) + " and more" * (len(places) > _CITED)
+    cited = ", ".join(map(str, places[:CITED])) + " and more" * (len(places) > CITED)
     return [
         f"Some sentences are not read as clues, such as {cite(lines[0].text)} "
         f"(line{'s' * (len(places) > 1)} {cited}). --show-clues lists them."

@@ -23,7 +23,10 @@ def decoded(data: bytes) -> str:
     # Any even number of bytes passes for UTF-16, but no puzzle in it lacks a zero byte.
     encodings = _WIDE if 0 in data else _NARROW
     # Lists of accented names and signs look like noise to the default threshold of 0.2.
-    if (match := from_bytes(data, cp_isolation=encodings, threshold=1.0).best()) is None:
+    matches = from_bytes(data, cp_isolation=encodings, threshold=1.0)
+    # `best` may rank mojibake above valid UTF-8, or above what a byte order mark says.
+    certain = (match for match in matches if match.encoding in ("utf_8", "utf_16", "utf_32"))
+    if (match := next(certain, matches.best())) is None:
         raise PuzzleError(_NOT_TEXT)
     return str(match).lstrip("\ufeff")
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from relational.puzzle import scales
 from relational.puzzle.grid import fold
 from relational.reading import lists
-from relational.reading.lines import Line
+from relational.reading.lines import MARK, Line
 from relational.reading.lists import Listing
 
 _ENGLISH = re.compile(
@@ -52,10 +52,11 @@ def _is_english(line: Line) -> bool:
 def trimmed(lines: list[Line]) -> tuple[list[Line], list[Line]]:
     """The lines of the puzzle, and those around it: a solution, or talk in another language."""
     english = [place for place, line in enumerate(lines) if _is_english(line)]
-    if len(english) < 2:
+    if len(english) < 2 or any(line.text.startswith(MARK) for line in lines):
         return lines, []
     kept: list[Line] = []
     asides: list[Line] = []
+    script: set[str] = set()
     stated, number, is_over, is_solved = 0, 0, False, False
     for place, line in enumerate(lines):
         is_next = number > 0 and line.number == number + 1
@@ -67,7 +68,8 @@ def trimmed(lines: list[Line]) -> tuple[list[Line], list[Line]]:
             is_over = not (is_next or (is_question and not is_solved))
         elif stated >= 2 and not is_next:
             is_late = place > english[len(english) // 2] and _is_apart(lines[place - 1], line)
-            is_over = is_heading or (is_late and not is_list and is_foreign(line.text))
+            is_strange = is_foreign(line.text) or not script.issuperset(_script(line))
+            is_over = is_heading or (is_late and is_strange and not (is_list or _is_english(line)))
         is_preface = place < english[0] and not (line.listed or is_list or "=" in line.text)
         # Lists may come last, as they do where the clues are given again as a CSP.
         is_tail = is_over and not line.text.lower().startswith("alldiff")
@@ -75,10 +77,16 @@ def trimmed(lines: list[Line]) -> tuple[list[Line], list[Line]]:
             asides.append(line)
             continue
         kept.append(line)
+        script.update(_script(line))
         number = line.number or number
         if _is_english(line) and not is_list:
             stated += 2 if is_question and len(kept) > 2 else line.listed
     return kept, asides
+
+
+def _script(line: Line) -> list[str]:
+    """The letters beyond ASCII, each of which a puzzle's own values would have shown before."""
+    return re.findall(r"[^\W\d_a-zA-Z]", line.text)
 
 
 def _is_apart(above: Line, line: Line) -> bool:

@@ -68,6 +68,7 @@ _HEADING = re.compile(
     re.I,
 )
 _WORDY = re.compile(r"(?=\S+ \S+ \S).*\b(?:the|an?|in|to|you|your|they|each|no|not|it)\b")
+_CALL = re.compile(r"\w+ ?\(.*\)")
 _UNFINISHED = re.compile(
     r"(?:,|\b(?:the|an?|of|to|in|on|at|who|that|and|or|than|is|with|next|lives))$"
 )
@@ -108,7 +109,7 @@ def _rows_as_lists(lines: list[Line]) -> list[Line]:
             found += [head, *rows]
             continue
         for label, values, row in zip(labels, cells, rows * len(labels), strict=False):
-            found.append(Line(f"{label}: " + "\t".join(values), row.line))
+            found.append(Line(f"{label}: " + "\t".join(values) + ".", row.line))
     return found
 
 
@@ -166,6 +167,8 @@ def _runs_on(above: Line, line: Line, punctuated: bool) -> bool:
     if re.search(r"[=<>]|:\s|:$|\t|^\?", line.text) or len(above.text) > MAX_CLUE_LENGTH:
         return False
     if re.search(r"[.?!:;]$|[=<>]", above.text.rstrip("\"”')*_")):
+        return False
+    if _CALL.fullmatch(above.text) or _CALL.fullmatch(line.text):
         return False
     if lists.listing(above.text, None):
         return above.text.endswith(",")

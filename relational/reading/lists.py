@@ -38,7 +38,7 @@ class Listing(NamedTuple):
 
 
 _SENTENCE = re.compile(
-    r"^(?:the|each|every\w*|their)\b|\b(?:is|are|were|has|have|unique)\b"
+    r"^(?:the|each|every\w*|their)\b|\b(?:is|are|were|has|have|unique|each)\b"
     r"|\w (?:two|three|four|five|six|seven|eight) [a-z]+s\b",
     re.I,
 )
@@ -84,6 +84,7 @@ def listing(text: str, line: int | None) -> Listing | None:
     is_prose = (
         bare.endswith("?")
         or _FORMULA.search(bare)
+        or (values[0].count("(") > values[0].count(")") and values[0].count(" ") > 3)
         or any(value in bare and is_clause(value) for value in values)
     )
     if (
@@ -131,7 +132,7 @@ def split(text: str) -> tuple[str, ...]:
     """
     text = text.strip().removesuffix("。")
     # A last full stop ends the sentence, unless every value is abbreviated like "2 lbs.".
-    if not re.search(r"\b(\w+)\., [^,]*\b\1\.$", text):
+    if not re.search(r"\b(\w+)\., [^,]*\b\1\.$|^(?:[^,]*\., ){2,}[^,]*[^.]\.$", text):
         text = text.removesuffix(".")
     if text[:1] + text[-1:] in ("[]", "{}", "()") and text.count(text[0]) == 1:
         text = text[1:-1]

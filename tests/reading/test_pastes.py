@@ -156,6 +156,7 @@ def test_a_paste_is_refused_with_its_cause(text, message):
     ("clues", "faults"),
     [
         ("cot = 1 / cat = 2 / dog = / Ann = 9", ['"cot"', "clue 3", "numbered 1 to 2"]),
+        ("Ann rarely has the cat. / Ben has the dog and a wombat. / Ann, with the fsh, drinks.", ['"rarely"', '"wombat"', "clue 3"]),
         ("Ann rarely has the cat. / Ben = dig / Ann has the dog. / Who has the emu?", ['"rarely"', '"dig"', "the question"]),
     ],
 )  # fmt: skip
@@ -180,6 +181,7 @@ def test_a_quoted_paste(prefix, end):
     [
         "Pela dica 1, o Dane mora na casa 1.\nCasa 1: Dane, tea\nSe Drink_milk = 1, não dá.\nDrink_milk = 1",
         "解答过程如下。\n1. 由条件 1，Dane 住在第一间。\n2. 假设 Drink_milk = 1，矛盾。",
+        "由1得Drink_milk=2\nDrink_tea=2（假设）",
         "## Solution\nSuppose that the Swede drinks tea.\nDrink_milk = 1",
     ],
 )
@@ -187,8 +189,9 @@ def test_a_blog_post_holds_one_puzzle(between, solution):
     puzzle = parse(
         "Olá! Hoje é dia de um enigma.\n\n"
         "1. The Dane lives in the first house.\n2. The Swede drinks milk.\n\nWho drinks tea?\n\n"
-        f"{between}Alldiff(Nation_Dane, Nation_Swede)\nAlldiff(Drink_tea, Drink_milk)\n\n"
-        f"1. Nation_Dane = 1\n2. Nation_Swede = Drink_milk\n\n{solution}"
+        f"{between}Alldiff(Nationality_of_the_owner_Dane, Nationality_of_the_owner_Swede)\n"
+        "Alldiff(Drink_tea, Drink_milk)\n\n"
+        f"1. Dane = 1\n2. Swede = Drink_milk\n\n{solution}"
     )
     result = puzzle.solve()
     assert (result.status, result.answers) == ("unique", ["Dane"])

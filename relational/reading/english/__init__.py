@@ -4,10 +4,10 @@
     words                     a sentence as words
     topics, linking           which words name which values
     symbols                   the phrases that carry the logic
-    story                     which sentences are clues or questions
+    story                     which sentences are clues, questions or asides
     leftovers, connections    the guards against a half-read sentence
     grammar                   symbols to a formula, with `quantities` and `comparisons`
-    questions                 symbols to a question
+    questions                 symbols, and any choices, to a question
     rows                      whether there is a street
     doubts                    a wording with two readings is settled by solving
 

@@ -6,7 +6,6 @@ nothing vouches for may also take the thing away, so it is a doubt.
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
 from itertools import dropwhile, pairwise, takewhile
 
 from relational.puzzle.errors import cite
@@ -14,7 +13,7 @@ from relational.reading.english import vocabulary
 from relational.reading.english.setting import AFFIRMS, DENIES, Doubt, Setting
 from relational.reading.english.symbols import Symbol
 from relational.reading.english.topics import Topic
-from relational.reading.english.vocabulary import CLOSED, NOUNS, stem
+from relational.reading.english.vocabulary import AFFIRMING, CLOSED, NOUNS, stem
 from relational.reading.english.words import Unreadable, Word, keys
 
 _DETERMINERS = vocabulary.words("determiner")
@@ -55,17 +54,12 @@ def denies(setting: Setting, symbol: Symbol) -> bool:
         return False  # There, rows are things: "was unearthed in Peru".
     for word in _verbal(symbol):
         key = stem(word.key)
-        is_known = vocabulary.is_known(word.key) or word.is_capital or key in _known_verbs()
+        is_known = vocabulary.is_known(word.key) or word.is_capital or key in AFFIRMING
         is_vouched = key in setting.affirming or key in setting.story
         is_label = any(key in topic.cues or word.key in topic.label for topic in setting.topics)
         if not (is_known or is_vouched or is_label or word.is_number):
             return setting.choose(Doubt(cite(word.key), (AFFIRMS, DENIES), AFFIRMS)) == DENIES
     return False
-
-
-@cache
-def _known_verbs() -> frozenset[str]:
-    return frozenset(map(stem, vocabulary.words("affirming", "participle", "exactly", "using")))
 
 
 def _verbal(symbol: Symbol) -> list[Word]:
@@ -118,9 +112,8 @@ def _is_person(setting: Setting, symbol: Symbol | None) -> bool:
 
 def _are_two_people(setting: Setting, symbol: Symbol) -> bool:
     """True for "Ann ... the doctor". Two lists of names, though, are there to be paired."""
-    is_described = keys(symbol.before[-1:]) == ["the"] or symbol.words[0].sentence.startswith(
-        "The "
-    )
+    opening = symbol.words[0].sentence[:4].lower()
+    is_described = keys(symbol.before[-1:]) == ["the"] or opening == "the "
     return is_described and _is_person(setting, symbol.previous) and _is_person(setting, symbol)
 
 

@@ -167,6 +167,8 @@ def _name(items: list[Item], words: list[Word]) -> str:
         if "name" in (named, *cued):
             if is_proper:
                 return "name"
+        elif is_proper and not word.key.endswith("s") and word is not earlier[-1]:
+            continue  # Not the "flower" of "at the flower show, Ann, Ben and Cy".
         elif named and named != "place":
             return word.key
         elif cued[0]:
@@ -176,4 +178,5 @@ def _name(items: list[Item], words: list[Word]) -> str:
     if items[0][0].is_number and not {"old", "aged"}.isdisjoint(keys(words)):
         return "age"
     nouns = [word.key for word in earlier if word.key not in COMMON and not word.is_number]
-    return "name" if is_proper and not nouns else "".join(nouns[-1:])
+    plurals = [noun for noun in nouns[-1:] if noun.endswith("s") or not is_proper]
+    return "".join(plurals) or "name" * is_proper

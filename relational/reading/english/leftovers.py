@@ -54,6 +54,17 @@ def check(setting: Setting, sentence: Marked, allowed: Collection[str] = ()) -> 
             setting.pass_over(Unreadable(complaint, [word]))
 
 
+def unknown(setting: Setting, sentence: Marked) -> list[str]:
+    """The plain words that neither the vocabulary nor the puzzle vouches for."""
+    return [
+        word.text
+        for word in sentence.plain
+        if word.key.isalpha()
+        and not (vocabulary.is_known(word.key) or _is_label(setting, sentence, word))
+        and not any(stem(word.key) in known for known in (setting.story, vocabulary.AFFIRMING))
+    ]
+
+
 def _is_label(setting: Setting, sentence: Marked, word: Word) -> bool:
     """True for a category's own word. "Last" or "mother" must stand by one of its values."""
     if word.key in _LOADED or word.key in _KIN:
@@ -100,7 +111,8 @@ def _matters(setting: Setting, sentence: Marked, word: Word) -> bool:
 
 def _excuse(setting: Setting, sentence: Marked, word: Word) -> None:
     """Raise Unreadable, unless `word` only says how somebody is tied to the value after it."""
-    fault = Unreadable(_NOT_UNDERSTOOD, [word, *_particle(sentence, word)])
+    place = sentence.words.index(word)
+    fault = Unreadable(_NOT_UNDERSTOOD, sentence.words[place : place + 1 + (word.key == "used")])
     symbol = next((symbol for symbol in sentence.mentions if word in symbol.before), None)
     if not symbol:
         # "The Rome side", "the 5pm north ferry": the value has been named already.
@@ -110,6 +122,7 @@ def _excuse(setting: Setting, sentence: Marked, word: Word) -> None:
         raise fault
     lead = keys(symbol.before[: symbol.before.index(word)])
     opening = max((place for place, key in enumerate(lead) if key in _OPENING), default=None)
+    # A description opens with "who", or with an article that no finite verb follows.
     describes = opening is not None and (
         lead[opening] not in ("the", "a", "an") or _FINITE.isdisjoint(lead[opening:])
     )
@@ -125,11 +138,6 @@ def _excuse(setting: Setting, sentence: Marked, word: Word) -> None:
     if setting.is_table and (is_likely or word.key in ("child", "son", "daughter")):
         return setting.pass_over(fault)
     raise fault
-
-
-def _particle(sentence: Marked, word: Word) -> list[Word]:
-    """The "to" of "used to"."""
-    return sentence.words[sentence.words.index(word) + 1 :][: word.key == "used"]
 
 
 def unlisted(setting: Setting, sentence: Marked, word: Word) -> str | None:

@@ -16,6 +16,7 @@ _DETERMINERS = vocabulary.words("determiner")
 _VERBS = vocabulary.words("copula", "auxiliary", "dwelling")
 _PLACES = vocabulary.words("place")
 _WHERE = frozenset({"in", "at", "on", "to", "from"})
+_SPATIAL = _PLACES | vocabulary.LOADED | vocabulary.words("street")
 _GLUE = vocabulary.words("determiner", "preposition")
 
 
@@ -57,10 +58,10 @@ class Linker:
             if words[0].key in (numbers[0], *"$€£") and topic.calendar != "date":
                 return
         self.spellings[_joined(keys(words))].append(value)
-        for form in {_stemmed(form) for form in _forms(keys(words), topic) if form}:
+        agent = _agent(_joined(keys(words)), topic)
+        forms = [*_forms(keys(words), topic), [agent] if agent else []]
+        for form in {_stemmed(form) for form in forms if form}:
             self.stems[form].append(value)
-        if agent := _agent(_joined(keys(words)), topic):
-            self.stems[stem(agent)].append(value)
         if len(words) > 1 and not topic.calendar:
             for word in words:
                 if word.is_capital and len(word.key) > 1 and word.key not in COMMON:
@@ -145,7 +146,7 @@ class Linker:
             return _PLACES.isdisjoint((after, before[-1]))
         if before[-1] == "the" and not is_label:  # "The center is tall", not "in the center".
             is_noun = after in _VERBS | {"", "'s", "and", "or", "nor", ","} or after.endswith("ed")
-            if is_noun and _WHERE.isdisjoint(before[-2:]):
+            if is_noun and (_WHERE.isdisjoint(before[-2:]) or named[0] not in _SPATIAL):
                 return True
         is_cued = any(stem(key) in topic.cues for key in before[-2:] for topic in topics)
         ends_phrase = is_label or after in _VERBS | {"", "and", "or", ","}

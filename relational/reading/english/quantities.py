@@ -146,7 +146,7 @@ def choose_scale(
     doubt = Doubt(f"category of {like}", names, lean)
     scale = fits[names.index(setting.choose(doubt)) if fits[1:] else 0].scale
     if not scale.topic:
-        _keep_to(setting, symbol, frozenset({"place"}))
+        _keep_to(setting, symbol, frozenset({"place", "rank"}))
     elif listed := scale.topic.as_listed:
         order = Doubt(f"order of {cite(listed.name)}", ("the calendar's", "the list's"))
         return scale._replace(topic=listed) if setting.choose(order) == "the list's" else scale
@@ -247,7 +247,8 @@ def _implied_order(setting: Setting, symbol: Symbol, wording: _Wording) -> Scale
     word, is_measured = symbol.details.get("word"), any(t.calendar for t in setting.topics)
     if setting.has_street or is_measured or wording.by or not word:
         raise Unreadable("has {}, but no category is ordered in that way", symbol.words)
-    sign = directions.get("date") or next(iter(directions.values()))
+    leading = ("date", "race") if "any" not in directions else ()
+    sign = next(filter(None, (*map(directions.get, leading), *directions.values())))
     kinds = {kind for kind in directions if directions[kind] == sign} - {"any", "other", "place"}
     if "any" in directions:  # "Costs more" compares money, and "eats more" whatever is eaten.
         own = wording.nouns or wording.said

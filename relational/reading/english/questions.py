@@ -7,6 +7,7 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from relational.puzzle.clues import Question
+from relational.puzzle.errors import cite
 from relational.puzzle.formula import Number, Value
 from relational.reading.english import connections, grammar, leftovers, vocabulary
 from relational.reading.english.grammar.nouns import house_of
@@ -51,24 +52,26 @@ def parts(text: str, linker: Linker) -> list[str]:
 
 def read(setting: Setting, text: str, asked: Asked, choices: Mapping[Doubt, str]) -> Question:
     """The question `text`, which is `asked` or a part of it, under the puzzle's `choices`."""
-    # "The house to the right of the red one" is one house, unless the clues say otherwise.
-    setting.choices = given = {LEFT_OF: "adjacent", **choices}
+    setting.choices = made = dict(choices)
     setting.provisos.clear()
-    known = len(given)
     is_open = asked.choices and not any(s.is_name for s in mark(text, setting.linker).symbols)
     question = _selection(setting, text, asked) if is_open else _question(setting, text)
     if setting.provisos:
         raise next(iter(setting.provisos.values()))
-    for doubt in list(given)[known:]:
-        if not doubt.is_verb and doubt.lean != doubt.options[0]:
-            raise Unreadable("may speak of two categories. Name the one that is meant")
+    for doubt in [doubt for doubt in made if doubt not in choices]:
+        if doubt == LEFT_OF and not is_open:  # "The house to the right" is one house.
+            setting.notes.append(f"In {cite(text)}, that side means the very next house.")
+            return read(setting, text, asked, {**choices, doubt: "adjacent"})
+        if doubt.lean != doubt.options[0]:
+            raise Unreadable(f"leaves the {doubt.wording} in doubt. Say which is meant")
     return question._replace(line=asked.line.line)
 
 
 def _selection(setting: Setting, text: str, asked: Asked) -> Question:
     """Which of some statements holds."""
-    leftovers.check(setting, mark(text, setting.linker), allowed={"following", "below"})
-    if any(s.kind not in ("COMMA", "OF") for s in mark(text, setting.linker).symbols):
+    opening = mark(text, setting.linker)
+    leftovers.check(setting, opening, allowed={"following", "below"})
+    if any(symbol.kind not in ("COMMA", "OF") for symbol in opening.symbols):
         raise Unreadable("does not simply ask which of its choices holds")
     if len(asked.choices) > len(ascii_uppercase):
         raise Unreadable(f"has more than {len(ascii_uppercase)} choices")

@@ -11,11 +11,12 @@ from relational.puzzle.grid import Grid
 from relational.puzzle.model import Houses, Model
 from relational.puzzle.notation import Notation, Relations
 from relational.puzzle.puzzle import Puzzle
-from relational.reading.account import Account, Unread, set_aside
+from relational.reading.account import CITED, Account, Unread, set_aside
 from relational.reading.english import doubts, grammar, questions, rows, story
 from relational.reading.english.doubts import Choices, Reading, Trials, doubts_of
 from relational.reading.english.grammar.meanings import all_of
 from relational.reading.english.inference import UNKNOWN, discover
+from relational.reading.english.leftovers import unknown
 from relational.reading.english.setting import LEFT_OF, NOT_LEFT_OF, Setting
 from relational.reading.english.story import Stated, Story
 from relational.reading.english.symbols import Marked, mark
@@ -71,6 +72,7 @@ class _Reader:
         self.unread: list[Unread] = []
         self.provisos: list[Unread] = []
         self.clues: dict[Line, list[Reading]] = {}
+        self.unknown: dict[str, None] = {}
         self.formal: set[Line] = set()
         self.questions: list[Question] = []
 
@@ -92,28 +94,34 @@ class _Reader:
             self._read(clue._replace(line=clue.line._replace(number=number)), fixed)
         self.unnamed = self._unnamed(max(numbers, default=0) + 1)
         formulas: Sequence[Formula] = [readings[0].formula for readings in self.clues.values()]
-        if not self.unread:
-            verdict = Trials(list(self.clues.values()), self._solutions).verdict()
-            formulas, fixed = verdict.formulas, {**verdict.choices, **fixed}
-            for line, readings in self.clues.items():
-                causes = [verdict.unsettled.get(doubt) for doubt in doubts_of([readings])]
-                self.unread += [Unread(line, cause) for cause in causes if cause][:1]
-            self._remark(list(filter(None, verdict.notes.values())))
-            if self.provisos and not self.unread and len(self._solutions(formulas)) != 1:
-                self.unread = list({item.line: item for item in reversed(self.provisos)}.values())
+        if self.unread:
+            self.unread += (item for item in self.provisos if "Did you mean" in item.cause)
+        else:
+            formulas, choices = self._settle()
+            fixed = {**choices, **fixed}
         order_by = self._order_by(formulas)
-        topics = self.setting.topics
-        is_implied = self.setting.is_table and self.setting.axis and not self.layout.order_by
-        if is_implied and any(it.name == order_by and "sequence" in it.kinds for it in topics):
-            self._remark([f"The positions are taken to be those of {cite(order_by or '')}."])
-        if is_implied and order_by is None:
-            self.guesses.append(
-                "Some clue is taken to speak of a street, though the story has none."
-            )
-        is_placeless = any(it.name == order_by and not it.is_consecutive for it in topics)
+        ordering = next((topic for topic in self.setting.topics if topic.name == order_by), None)
+        if self.setting.is_table and self.setting.axis and not self.layout.order_by:
+            if not ordering:
+                self.guesses.append("Some clue is taken to speak of a street. The story has none.")
+            elif "sequence" in ordering.kinds:
+                self._remark([f"The positions are taken to be those of {cite(ordering.name)}."])
+        is_placeless = ordering is not None and not ordering.is_consecutive
+        is_placeless &= not (self.unread or self.layout.order_by)
         for asked in self.story.questions:
-            self._ask(asked, fixed, is_placeless and not (self.unread or self.layout.order_by))
+            self._ask(asked, fixed, is_placeless)
         return self._told(dict(zip(self.clues, formulas, strict=True)), order_by)
+
+    def _settle(self) -> tuple[Sequence[Formula], Choices]:
+        """Settle the doubts and the provisos by solving."""
+        verdict = Trials(list(self.clues.values()), self._solutions).verdict()
+        for line, readings in self.clues.items():
+            causes = [verdict.unsettled.get(doubt) for doubt in doubts_of([readings])]
+            self.unread += [Unread(line, cause) for cause in causes if cause][:1]
+        self._remark(list(filter(None, verdict.notes.values())))
+        if self.provisos and not self.unread and len(self._solutions(verdict.formulas)) != 1:
+            self.unread = list({item.line: item for item in reversed(self.provisos)}.values())
+        return verdict.formulas, verdict.choices
 
     def _read(self, clue: Stated, fixed: Choices) -> None:
         line, sentences, is_story = clue
@@ -140,10 +148,12 @@ class _Reader:
             for proviso in self.setting.provisos.values():
                 self.provisos.append(Unread(line, f"{called} {proviso.explain()}", True))
                 self.notes.append(f"In clue {line.number}, {cite(proviso.fault)} is passed over.")
-            self.guesses += (f"In clue {line.number}, {guess}." for guess in self.setting.guesses)
-            self._remark(
-                [f"A sentence of the story is read as a clue: {cite(line.text)}"] * is_story
+            self.unknown.update(
+                dict.fromkeys(w for s in sentences for w in unknown(self.setting, s))
             )
+            self.guesses += (f"In clue {line.number}, {guess}." for guess in self.setting.guesses)
+            if is_story:
+                self._remark([f"A sentence of the story is read as a clue: {cite(line.text)}"])
 
     def _meaning(self, sentences: Sequence[Marked]) -> Formula:
         return all_of(grammar.meaning(self.setting, sentence) for sentence in sentences)
@@ -191,6 +201,9 @@ class _Reader:
             Clue(line.text, self.notation.show(f), line.number) for line, f in self.unnamed.items()
         )
         aside = set_aside(self.story.passed_over)
+        if self.unknown:
+            words = ", ".join(map(cite, islice(self.unknown, CITED)))
+            self.guesses.append(f"Words that are not known are taken to add nothing: {words}.")
         puzzle = Puzzle(
             self.grid.names,
             clues,

@@ -228,7 +228,8 @@ class Story:
 
     def may_be_idle(self, marks: Marked) -> bool:
         """True if a sentence of the story is too long or too vague to be surely a clue."""
-        return len(marks.words) > _SHORT or not (len(_named(marks)) > 1 or self._has_stray(marks))
+        categories = {symbol.values[0].category for symbol in _named(marks)}
+        return len(marks.words) > _SHORT or not (len(categories) > 1 or self._has_stray(marks))
 
     def _is_late(self, sentence: Sentence) -> bool:
         return sentence.line.line is None or sentence.line.line >= self._lists_end

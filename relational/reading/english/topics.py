@@ -137,6 +137,9 @@ class Topic:
         return None
 
     def _holds_years(self) -> bool:
+        kinds = {kind for word in self.naming for kind in kinds_named().get(word, ())}
+        if kinds - {"date", "origin", "age", "duration", "sequence", "vehicle"}:
+            return False  # Ratings from 1500 to 1800.
         return all(text.isdecimal() and len(text) == 4 and text < "22" for text in self.texts)
 
     def _kinds(self) -> frozenset[str]:

@@ -82,6 +82,7 @@ KINDS = {
 
 
 LIKING = frozenset(map(stem, words("liking")))
+AFFIRMING = frozenset(map(stem, words("affirming", "participle", "exactly", "using")))
 
 
 @cache

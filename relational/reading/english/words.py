@@ -147,7 +147,18 @@ def sentences(text: str, values: Collection[str] = ()) -> list[str]:
         is_last = word in values or (not word[1:] and _OPENING.match(text, stop.end()))
         is_short = _ABBREVIATION.fullmatch(word) and not is_last
         is_date = text[stop.end()].isdigit() and word[:3].lower() in {m[:3] for m in MONTHS}
-        if not (is_within or is_short or is_date or (goes_on and unit(word))):
+        if not (
+            is_within
+            or is_short
+            or is_date
+            or (
+                goes_on
+                and (
+                    unit(word)
+                    or (word.istitle() and text[stop.end()].islower() and text[0].isupper())
+                )
+            )
+        ):
             found.append(text[start : stop.end()].strip())
             start = stop.end()
     return [*found, text[start:]]

@@ -32,16 +32,22 @@ def attaches(setting: Setting, symbol: Symbol, loosely: bool = True) -> bool:
 
     `loosely` allows "the Dane in the red house", which after a verb might belong to the verb.
     """
-    gap = keys(dropwhile(lambda word: _is_noun(setting, word), symbol.before))
+    words, previous = symbol.before, symbol.previous
+    if previous and previous.values and previous.words[-1].is_number and words[1:]:
+        is_counted = stem(words[0].key) in setting.topic(previous.values[0]).naming
+        words = words[is_counted and words[1].key in _PREPOSITIONS :]  # "24 squares for".
+    gap = keys(dropwhile(lambda word: _is_noun(setting, word), words))
     if not gap or gap == ["'s"]:
         return not _is_verb_itself(symbol)
     if gap[0] in RELATIVES or (gap[1:2] and gap[1] in RELATIVES and gap[0] not in COMMON):
         return True
     if not _FINITE.isdisjoint(gap):
         return False
-    if gap[0] in ("with", "from", "named", "called"):
+    if gap[0] in ("with", "from") or gap in (["named"], ["called"], ["called", "the"]):
         return True
-    return loosely and (gap[0] in ("in", "at", "of", "on") or gap[0].endswith("ing"))
+    return loosely and (
+        gap[0] in ("in", "at", "of", "on", "for", "during") or gap[0].endswith("ing")
+    )
 
 
 def asserts(setting: Setting, symbol: Symbol) -> bool:

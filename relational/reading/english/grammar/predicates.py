@@ -25,6 +25,7 @@ from relational.reading.english.grammar.meanings import (
 from relational.reading.english.grammar.relations import comparison
 from relational.reading.english.setting import BETWEEN, House, Setting
 from relational.reading.english.symbols import Symbol
+from relational.reading.english.vocabulary import COMPARATIVES
 from relational.reading.english.words import Unreadable
 
 rule = Rules()
@@ -127,6 +128,20 @@ def _related_to_all(setting: Setting, link: Link, nouns: list[Noun]) -> Predicat
         lambda house: all_of(link.holds(house, noun.house) for noun in nouns),
         tuple(link.symbol.before),
         given_by(nouns),
+    )
+
+
+@rule("predicate = noun MORE noun")
+def _is_and_when(setting: Setting, noun: Noun, symbol: Symbol, other: Noun) -> Predicate | None:
+    """Married Ben a month before Cy."""
+    if symbol.before or "date" not in COMPARATIVES.get(symbol.details.get("word", ""), {}):
+        return None
+    first, link = _is(setting, noun), comparison(setting, symbol)
+    return Predicate(
+        lambda house: all_of([first.test(house), link.holds(house, other.house)]),
+        noun.lead,
+        given_by([noun, other]),
+        noun,
     )
 
 
