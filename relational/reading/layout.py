@@ -117,7 +117,7 @@ def _is_row(line: Line) -> bool:
     if (
         line.listed
         or not re.search("[,;\t]", line.text)
-        or re.search(r":\s|:$|[=<>?]|\w\(| [-–—] ", line.text)
+        or re.search(r"[:：](?!\d\d)|[=<>?]|\w\(| [-–—] ", line.text)
     ):
         return False
     values = lists.split(line.text)

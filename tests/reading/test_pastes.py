@@ -46,6 +46,8 @@ Author: Ann Dog / name: Ann, Ben / pet: cat, dog / Ann has the cat. => Ann cat; 
 Band, Sales / Wild Geese, Blue Notes / 5 million, 6 million / Wild Geese sold more than Blue Notes. => Blue Notes 5 million; Wild Geese 6 million
 Band, Sales / Wild Geese, 5 million / Blue Notes, 6 million / Wild Geese sold more than Blue Notes. => Blue Notes 5 million; Wild Geese 6 million
 name, pet / Ann, cat / Ben, dog / Cy, fish / Ann has the dog. / Ben has the fish. => Ann dog; Ben fish; Cy cat
+**Bakers:** Ann, Ben / **Pies:** apple, plum / **Tins:** round, square / Ann baked the plum pie. / The apple pie is round. => Ann plum square; Ben apple round
+page: 10, 14, 18 / name: Ann, Ben, Cy / Ann appears earlier in the issue than Ben. / Cy is on page 14. => 10 Ann; 14 Cy; 18 Ben
 Bakers - Ann, Ben, Cy / Pies - apple, plum, pecan / Ann baked the plum pie. / Cy baked the apple pie. => Ann plum; Ben pecan; Cy apple
 Drink: milk, tea / Pet: cat, dog / Drink:milk is not on the far left / Drink:tea == Pet:cat or Drink:tea != Pet:dog or both => tea cat; milk dog
 name: Ann, Ben / pet: cat, dog / Ann = 1 / Ann == cat or Ben == Ben, but not both => Ann dog; Ben cat
@@ -90,6 +92,7 @@ ANSWERED = cases(f"""
 {RACE}Options: / (A) Ben finished first / (B) Ann finished first => (B) Ann finished first
 {RACE}Which of the following is true? / a) Ben finished second. / b) Ann finished second. => a) Ben finished second.
 {RACE}choice: Ben finished first. / choice: Ann finished first. => Ann finished first.
+name: Ann, Ben / nights: 3, 7 / site: Ayr, Bath / Ann stayed 7 nights. / Ben went to Ayr. / Where did Ann stay? => Bath
 Who has the dog? / a) Ann has the cat. / b) Ben has the dog. / name: Ann, Ben / pet: cat, dog => Ben
 """)  # fmt: skip
 
@@ -131,6 +134,7 @@ name: Ann, Ben / Ann lives next to the gardener. => "gardener" is in no category
 name: Ann, Ben, Cy / Ann is in house 1. / Ben is richer than Cy. => line 3: .*another order
 name: Ann, Ben, Cy / Ann is older than Ben. / Ben is taller than Cy. => line 3: .*another order
 name: Ann, Ben, Cy / pet: cat, dog, emu / age: 5, 9 / Ann is older than Ben. => line 3: category "age" has 2
+name: Ann, Ben / nights: 3, 7 / site: Ayr, Bath / Ann went to Ayr for a week. => "a week"
 name: Ann, Ben / score: 5, 9 / Ann missed more questions than Ben. => no category is ordered
 name: Ann, Ben / price: $5, $9 / Ann has a bigger house than Ben. => no category is ordered
 name: Ann, Ben / height: 5 ft, 6 ft / Ann has lived longer than Ben. => no category is ordered

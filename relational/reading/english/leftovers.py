@@ -43,6 +43,15 @@ def check(setting: Setting, sentence: Marked, allowed: Collection[str] = ()) -> 
     ]
     if len(strange) == len(sentence.plain) > 1 and all(s.values for s in sentence.symbols):
         raise Unreadable(_NOT_UNDERSTOOD, strange)
+    # A closing "for a week" may stand for the value "7 nights", unlike "$5 a week".
+    joint, article, last = ["", "", "", *keys(sentence.words)][-3:]
+    if (
+        joint in CLOSED
+        and article in ("a", "an")
+        and vocabulary.unit(last)
+        and sentence.words[-1] in sentence.plain
+    ):
+        setting.pass_over(Unreadable("has {}, which is in no category", sentence.words[-2:]))
     for word in sentence.plain:
         if word.key in _HARMLESS or word.key in allowed or _is_label(setting, sentence, word):
             continue

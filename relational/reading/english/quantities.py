@@ -131,8 +131,13 @@ def choose_scale(
     is_counted = any(key.endswith("s") for key in (*head, *(by.units if by else ())))
     wording = _Wording(directions, by, nouns, _stems(by.units if by else ()), said, is_counted)
     fits = [fit for topic in setting.topics if (fit := _fit(setting, topic, wording))]
-    if setting.has_street or not fits:
-        fits += filter(None, [_street_fit(setting, wording)])
+    if (setting.has_street or not fits) and (street := _street_fit(setting, wording)):
+        fits.append(street)
+        if setting.is_table and setting.axis != frozenset({"place"}) and not by:
+            # With no sign of a street, "earlier in the book" may yet speak of its pages.
+            sign = directions.get("other", 0)
+            amounts = (t for t in setting.topics if t.calendar == "amount" and not t.unit and sign)
+            fits += (_Fit(Scale(topic, sign, None), street.proof, -1) for topic in amounts)
     if not fits:
         return _implied_order(setting, symbol, wording)
     fits = [fit for fit in fits if fit.proof == max(fit.proof for fit in fits)]

@@ -25,6 +25,7 @@ _SECOND_QUESTION = re.compile(r",? and (?=(?:who|whose|what|which|where)\b)")
 _LEAD_IN = re.compile(r"^.*?[:,][\s_*]*(?=(?:who|what|which|where)\b)", re.I)
 _PLACES = vocabulary.words("place") | {"number"}
 _PEOPLE = vocabulary.words("person", "agent")
+_WHERE = frozenset({"place", "floor", "rank", "sequence"})
 _SOMEBODY = (["one"], ["someone"], ["somebody"])
 _ADVICE = 'Ask as in "Who keeps the cat?" or "What is the color of house 2?"'
 
@@ -146,8 +147,10 @@ def _asked(topics: list[Topic], spoken: list[str], setting: Setting) -> Topic | 
         )
     things = [topic for topic in topics if not topic.calendar and "name" not in topic.kinds]
     if opening == "where":
+        places = [t for t in topics if not t.calendar or t.kinds & _WHERE]
         towns = _best(topics, {"town"}, lambda topic: topic.kinds) if setting.axis is None else None
-        return found or _best(topics, said | {"from"} & set(rest), lambda t: t.usual) or towns
+        found = found if found in places else None
+        return found or _best(places, said | {"from"} & set(rest), lambda t: t.usual) or towns
     if opening == "when":
         found = found or _best(topics, {"date"}, lambda topic: topic.kinds)
     elif rest[:1] != [first]:

@@ -82,6 +82,7 @@ def _is_noun(setting: Setting, word: Word) -> bool:
     # "Drinks" may name a category, but between two values it is the verb.
     is_named = any(stem(word.key) in topic.naming | topic.shared for topic in setting.topics)
     is_inflected = word.key.endswith(("s", "ed", "ing")) and not vocabulary.unit(word.key)
+    is_inflected |= word.key in vocabulary.words("irregular")
     return word.key == "old" or (is_named and not is_inflected and word.key not in CLOSED)
 
 
