@@ -9,17 +9,17 @@ from relational.reading import lists
 from relational.reading.lines import MARK, Line
 from relational.reading.lists import Listing
 
-_ENGLISH = re.compile(
-    r"\b(?:the|is|are|was|were|of|to|and|has|have|had|who|what|which|not|than|with|that|does|did"
-    r"|lives|you|each|there|from|next|left|right|before|after|either|neither|house|one|at|for)\b"
-)
-# Frequent words of other languages, which are no words of English.
-_FOREIGN = re.compile(
-    r"\b(?:der|das|dem|eine?n?|ist|im|und|nicht|neben|wohnt|lebt|haus|trinkt|von|l[ae]s?|une|est"
-    r"|dans|et|pas|du|des|habite|maison|boit|el|los|una|en|y|vive|casa|bebe|tiene|al|lado|que|il"
-    r"|nella|di|che|abita|beve|uma?|mora|na|da|het|een|woont|huis|niet|naast|bor|huset|och|og|ikke"
-    r"|jest|w|nie|mieszka|domu)\b|\b[a-z]*[^\W\d_a-z]\w*"
-)
+_WORDS = {
+    "English": """the is are was were of to and has have had who what which not than with that does
+    did lives you each there from next left right before after either neither house one at for""",
+    # Frequent words of other languages, which are no words of English.
+    "foreign": """der das dem ein eine einen ist im und nicht neben wohnt lebt haus trinkt von le la
+    les une est dans et pas du des habite maison boit el los las una en y vive casa bebe tiene al
+    lado que il nella di che abita beve um uma mora na da het een woont huis niet naast bor huset
+    och og ikke jest w nie mieszka domu""",
+}
+_ENGLISH, _FOREIGN = (frozenset(words.split()) for words in _WORDS.values())
+_WORD = re.compile(r"[^\W\d_]+")
 _OPERATOR = re.compile(r"[=<>≠]|\w\(")
 _SOLUTION = re.compile(
     r"[\W_]*(?:(?:the|my|final|worked|full|step-by-step) )*(?:solution|answers?|walkthrough)"
@@ -39,14 +39,15 @@ def is_foreign(text: str) -> bool:
     """True for prose in another language than English."""
     if _OPERATOR.search(text) and not re.search(r"[，。:]|[^\W_] [^\W_]+ [^\W_]+ [^\W_]", text):
         return False  # The notation takes values in any language.
+    words = _WORD.findall(text)
+    english = sum(word.lower() in _ENGLISH for word in words)
     # A name may come from anywhere.
-    spoken = re.sub(r"(?<= )[^\W\d_]+", lambda word: word[0] * word[0][0].islower(), text)
-    english, foreign = len(_ENGLISH.findall(text.lower())), len(_FOREIGN.findall(spoken.lower()))
-    return foreign > english or (not english and not text.isascii() and not spoken.istitle())
+    spoken = [word.lower() for place, word in enumerate(words) if not (place and word.istitle())]
+    return sum(word in _FOREIGN or not word.isascii() for word in spoken) > english
 
 
 def _is_english(line: Line) -> bool:
-    return bool(_ENGLISH.search(line.text.lower())) and not is_foreign(line.text)
+    return not _ENGLISH.isdisjoint(_WORD.findall(line.text.lower())) and not is_foreign(line.text)
 
 
 def trimmed(lines: list[Line]) -> tuple[list[Line], list[Line]]:
