@@ -139,6 +139,12 @@ class Puzzle:
             raise PuzzleError(f"there is no clue {missing.pop()!r}.")
         return self._with(tuple(clue for clue in self.clues if clue.number not in numbers))
 
+    def with_questions(self, *questions: Question) -> "Puzzle":
+        """This puzzle with these questions in place of its own."""
+        puzzle = copy(self)
+        puzzle.questions = tuple(map(self._resolved, questions))
+        return puzzle
+
     def with_notes(self, *notes: str) -> "Puzzle":
         """This puzzle with more remarks on how it was read."""
         puzzle = copy(self)

@@ -103,7 +103,8 @@ def _values(line: Line) -> tuple[str, ...]:
 
 def headers(declared: Mapping[Line, Listing], lines: Sequence[Line]) -> list[Line]:
     """The lines that look like lists but only describe the paste, as "Issue: May, 2004" does."""
-    has_prose = any(_is_english(line) and not line.text.endswith("?") for line in lines)
+    told = (line for line in lines if not line.text.endswith("?") or ". " in line.text)
+    has_prose = any(map(_is_english, told))
     sizes = [len(item.values) for line, item in declared.items() if not HEADER.match(line.text)]
     size = max(set(sizes), key=sizes.count, default=None)
     said = fold(" ".join(line.text for line in lines if not HEADER.match(line.text)))

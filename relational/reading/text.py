@@ -140,7 +140,7 @@ def _is_aside(line: Line, layout: Layout, grid: Grid) -> bool:
 
 
 def _with_pins_as_field(layout: Layout) -> Layout:
-    """Version 0.1 stored what orders a table as one more clue, the last of its `stated_clues`."""
+    """A CSP, or a file of version 0.1, holds what orders a table as one more clue."""
     for line in layout.lines:
         if line.wording and (name := line.wording.partition(" rows are in order of ")[2][:-1]):
             with suppress(PuzzleError):

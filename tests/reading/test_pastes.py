@@ -5,7 +5,6 @@
 import pytest
 
 from relational.puzzle.errors import PuzzleError
-from relational.puzzle.puzzle import Puzzle
 from relational.reading import Record, load, parse
 from relational.reading.account import Refusal
 
@@ -42,6 +41,7 @@ Issue: May, 2004 / Stars: 2 / name: Ann, Ben / pet: cat, dog / Ann has the dog. 
 Issue: May, 2004 / name: Ann, Ben, Cy / Ann = 3 / Ben = 1 => Ben; Cy; Ann
 date: May 1, May 2 / name: Ann, Ben / Ann left before Ben. => May 1 Ann; May 2 Ben
 Date: May 4, 2004 / name: Ann, Ben / Ann left before Ben. => Ann; Ben
+Issue: May, 2004 / Amy is taller than Beth. Cara is shorter than Beth. Who is the tallest? => Cara; Beth; Amy
 Author: Ann Dog / name: Ann, Ben / pet: cat, dog / Ann has the cat. => Ann cat; Ben dog
 Band, Sales / Wild Geese, Blue Notes / 5 million, 6 million / Wild Geese sold more than Blue Notes. => Blue Notes 5 million; Wild Geese 6 million
 Band, Sales / Wild Geese, 5 million / Blue Notes, 6 million / Wild Geese sold more than Blue Notes. => Blue Notes 5 million; Wild Geese 6 million
@@ -121,8 +121,7 @@ def test_an_option_is_the_answer_only_if_it_holds_in_every_solution():
 def test_a_question_that_is_read_alone_is_answered_by_the_puzzle(question, expected):
     riddle = load("einstein")
     alone = Record({"categories": dict(riddle.categories), "clues": [question]}, "").puzzle()
-    asked = Puzzle(riddle.categories, riddle.clues, questions=alone.questions)
-    assert asked.solve().answers == [expected]
+    assert riddle.with_questions(*alone.questions).solve().answers == [expected]
 
 
 REFUSED = cases(f"""
