@@ -6,6 +6,7 @@ from relational.export import stored
 from relational.puzzle import Puzzle, names, notation
 from relational.puzzle.formula import Value
 from relational.puzzle.grid import Grid
+from relational.puzzle.pins import stated_clues
 
 
 def to_csp(puzzle: Puzzle) -> str:
@@ -34,7 +35,9 @@ def to_csp(puzzle: Puzzle) -> str:
             f"# Domains: {{{', '.join(map(str, range(1, grid.size + 1)))}}} for each variable.",
         ],
         [f"Alldiff({variables})" for variables in listed],
-        stored.clue_lines(puzzle, lambda clue: notation.show(clue.formula, spelled.__getitem__)),
+        stored.clue_lines(
+            stated_clues(puzzle), lambda clue: notation.show(clue.formula, spelled.__getitem__)
+        ),
         [stored.one_line(question.text) for question in puzzle.questions],
     )
 

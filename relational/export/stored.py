@@ -30,9 +30,12 @@ def to_text(puzzle: Puzzle) -> str:
     """
     return paragraphs(
         [f"# {one_line(puzzle.title)}"] if puzzle.title else [],
-        map(_declaration, puzzle.grid.categories.values()),
+        [
+            *map(_declaration, puzzle.grid.categories.values()),
+            *([f"order by: {_quote(puzzle.order_by)}"] if puzzle.order_by else []),
+        ],
         [f"# Note: {one_line(note)}" for note in puzzle.notes],
-        clue_lines(puzzle, lambda clue: _notation(clue, puzzle)),
+        clue_lines(puzzle.clues, lambda clue: _notation(clue, puzzle)),
         [one_line(question.text) for question in puzzle.questions],
     )
 
@@ -55,9 +58,9 @@ def to_json(puzzle: Puzzle, id: object = None) -> str:
     return json.dumps(record) + "\n"
 
 
-def clue_lines(puzzle: Puzzle, write: Callable[[ParsedClue], str]) -> list[str]:
+def clue_lines(clues: Iterable[ParsedClue], write: Callable[[ParsedClue], str]) -> list[str]:
     """A numbered line for each clue as `write` gives it, with any other wording as a comment."""
-    lines = [(f"{clue.number}. {write(clue)}", wording(clue)) for clue in stated_clues(puzzle)]
+    lines = [(f"{clue.number}. {write(clue)}", wording(clue)) for clue in clues]
     column = max((len(line) for line, _ in lines if len(line) <= _COMMENT_COLUMN), default=0)
     return [f'{line:{column}}  # "{words}"' if words else line for line, words in lines]
 

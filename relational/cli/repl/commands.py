@@ -108,6 +108,11 @@ def _ask(session: Session, text: str) -> None:
     if not (questions := _read_english(unquoted(text), session.workspace).questions):
         raise PuzzleError(f"that is no question. Try: {guide.example(session.workspace.puzzle)[0]}")
     for question in questions:
+        if question.options:  # No one `house` query asks for a neighbour.
+            with limited(session.timeout):
+                result = session.workspace.puzzle.with_questions(question).solve()
+                print(display.text([result.answer_lines()]))
+            continue
         query = guide.query_for(question, session.workspace.puzzle)
         print(lines(f"# {query}"))
         session.run(query)

@@ -183,3 +183,8 @@ def test_values_stay_text(script):
     _, out, err = script(*lines, options=["p.json"])
     assert all(line.isprintable() for line in out + err.splitlines())
     assert sum(r"\x1b[2J<b>[red]" in line for line in out) > 5
+
+
+def test_a_question_about_a_neighbour_is_answered_from_the_solution(says):
+    assert says("Who lives next to the Norwegian?")[-1].endswith("? Dane")
+    assert says("What color is the house to the right of the green house?")[-1].endswith("? white")
