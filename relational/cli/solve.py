@@ -12,7 +12,7 @@ from relational.cli import options as shared
 from relational.cli.alarm import limited
 from relational.cli.batch import Outcome, Write
 from relational.cli.terminal import Exit, formatted
-from relational.puzzle import PuzzleError, Result, display
+from relational.puzzle import Puzzle, PuzzleError, Result, display
 from relational.puzzle.result import Solution, table
 from relational.reading import Record
 from relational.reading.account import Account
@@ -69,7 +69,7 @@ def _as_text(options: Namespace, record: Record, write: Write) -> Outcome:
             puzzle = account.checked(record.placed)
             result = puzzle.solve()
             show(result.blocks())
-            show(_extras(result, options))
+            show(_extras(puzzle, result, options))
     except (PuzzleError, TimeoutError) as error:
         return batch.failure(error, record)
     return _outcome(result)
@@ -94,10 +94,9 @@ def _readings_as_json(account: Account) -> dict[str, list[dict[str, Any]]]:
     return {"clues": clues, "set_aside": [{"line": it.line, "text": it.text} for it in asides]}
 
 
-def _extras(result: Result, options: Namespace) -> Iterator[display.Block]:
-    puzzle = result.puzzle
+def _extras(puzzle: Puzzle, result: Result, options: Namespace) -> Iterator[display.Block]:
     if options.count:
-        yield [f"Solutions: {_count(result):,}"]
+        yield [f"Solutions: {_count(puzzle, result):,}"]
     if options.redundant and result.status != "none":
         if clues := puzzle.redundant():
             heading = "Each of these clues follows from the others, so any one of them can go:"
@@ -105,7 +104,7 @@ def _extras(result: Result, options: Namespace) -> Iterator[display.Block]:
         else:
             yield ["No clue is redundant."]
     if result.status == "multiple" and (options.all or options.limit):
-        for number, solution in enumerate(_listed(result, options), 1):
+        for number, solution in enumerate(_listed(puzzle, result, options), 1):
             yield [f"Solution {number}"]
             yield table(puzzle.grid, solution)
 
@@ -128,9 +127,9 @@ def _as_json(options: Namespace, record: Record, write: Write) -> Outcome:
             puzzle = account.checked(record.placed)
             fields["notes"] = list(puzzle.notes)
             result = puzzle.solve()
-            for index, solution in enumerate(_listed(result, options)):
+            for index, solution in enumerate(_listed(puzzle, result, options)):
                 write(", " * bool(index) + json.dumps(solution))
-            fields |= _findings(result, options)
+            fields |= _findings(puzzle, result, options)
         outcome = _outcome(result)
     except (PuzzleError, TimeoutError) as error:
         outcome = Outcome(Exit.of(error))
@@ -139,8 +138,7 @@ def _as_json(options: Namespace, record: Record, write: Write) -> Outcome:
     return outcome
 
 
-def _findings(result: Result, options: Namespace) -> dict[str, Any]:
-    puzzle = result.puzzle
+def _findings(puzzle: Puzzle, result: Result, options: Namespace) -> dict[str, Any]:
     fields: dict[str, Any] = {
         "status": result.status,
         "answers": result.answers,
@@ -150,23 +148,23 @@ def _findings(result: Result, options: Namespace) -> dict[str, Any]:
     notes = [note for note in puzzle.notes if note not in result.caveat]
     fields["notes"] = [*notes, *result.caveat, *answers]
     if options.count:
-        fields["count"] = _count(result)
+        fields["count"] = _count(puzzle, result)
     if options.redundant:
         clues = puzzle.redundant() if result.solutions else ()
         fields["redundant"] = [clue.number for clue in clues]
     return fields
 
 
-def _listed(result: Result, options: Namespace) -> Iterable[Solution]:
+def _listed(puzzle: Puzzle, result: Result, options: Namespace) -> Iterable[Solution]:
     if result.status == "multiple" and (options.all or options.limit):
-        return islice(result.puzzle.solutions(), options.limit)
+        return islice(puzzle.solutions(), options.limit)
     return result.solutions
 
 
-def _count(result: Result) -> int:
+def _count(puzzle: Puzzle, result: Result) -> int:
     if 0 < sys.get_int_max_str_digits() < _COUNT_DIGITS:
         sys.set_int_max_str_digits(_COUNT_DIGITS)
-    return result.puzzle.count() if result.status == "multiple" else len(result.solutions)
+    return puzzle.count() if result.status == "multiple" else len(result.solutions)
 
 
 def _outcome(result: Result) -> Outcome:

@@ -11,6 +11,7 @@ are houses, and each house holds one value of each. A *clue* is parsed to a *for
     classic                  the puzzle as one goal over a list of tuples
     checking                 whether a clue holds for given house numbers
     tables, lowering, model  the puzzle as a problem for `relational.finite`
+    description              a puzzle's categories, clues and questions, checked
     puzzle, result, display  what users hold and see
 """
 

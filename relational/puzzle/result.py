@@ -1,19 +1,16 @@
 """What `Puzzle.solve` found, and what holds of all the solutions, found or not."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from itertools import islice
+from typing import Literal
 
 from relational.puzzle import display
 from relational.puzzle.clues import ParsedClue, Question
+from relational.puzzle.description import Description
 from relational.puzzle.formula import Compare, Not, Number, Value
 from relational.puzzle.grid import Grid
 from relational.puzzle.model import Houses, Model
-
-if TYPE_CHECKING:
-    from relational.puzzle.puzzle import Puzzle
 
 Solution = list[dict[str, str]]
 Status = Literal["none", "unique", "multiple"]
@@ -45,13 +42,12 @@ class Result:
     """
 
     def __init__(
-        self,
-        puzzle: Puzzle,
-        model: Model,
-        found: list[Houses],
-        limit: int | None,
-        timeout: float | None,
+        self, puzzle: Description, limit: int | None = 2, timeout: float | None = None
     ) -> None:
+        if limit is not None and limit < 0:
+            raise ValueError(f"cannot find {limit} solutions. Use limit=None for all of them.")
+        model = puzzle.model(timeout)
+        found = list(islice(model.solutions(), max(limit, 2) if limit else None))
         self.puzzle = puzzle
         self.status: Status = "multiple" if found[1:] else "unique" if found else "none"
         self.solutions = [solution(puzzle.grid, houses) for houses in found[: limit or None]]

@@ -1,15 +1,13 @@
 """Explain a whole puzzle, one value's place in it, or only the next step."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from relational.finite import members
 from relational.finite.analysis import minimal_conflict
 from relational.puzzle import display, names
 from relational.puzzle.clues import Clue
+from relational.puzzle.description import Description
 from relational.puzzle.errors import PuzzleError, cite
 from relational.puzzle.explain import premises, proof
 from relational.puzzle.explain.cells import Mark
@@ -21,14 +19,12 @@ from relational.puzzle.explain.rules import Rule
 from relational.puzzle.explain.supposition import Reasoner
 from relational.puzzle.explain.wording import Wording
 from relational.puzzle.formula import Formula, Measure, Not, Value, walk
-
-if TYPE_CHECKING:
-    from relational.puzzle.puzzle import Puzzle
+from relational.puzzle.result import Result
 
 
 class Explainer:
-    def __init__(self, puzzle: Puzzle) -> None:
-        self.puzzle, self.result, self.model = puzzle, puzzle.solve(), puzzle.model()
+    def __init__(self, puzzle: Description) -> None:
+        self.puzzle, self.result, self.model = puzzle, Result(puzzle), puzzle.model()
         self.ladder = Ladder.of(self.model)
         self.cells = self.ladder.cells
         self.wording = Wording(puzzle.grid, self.cells, puzzle.clues)

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from relational.puzzle import display
+from relational.puzzle.description import Description
 from relational.puzzle.explain.rules import Rule
 from relational.puzzle.result import Status
-
-if TYPE_CHECKING:
-    from relational.puzzle.puzzle import Puzzle
 
 
 class Fact(NamedTuple):
@@ -51,7 +49,7 @@ class Explanation:
     A hint starts from the facts that are `known`, and lists the `mistakes` that it left out.
     """
 
-    puzzle: Puzzle
+    puzzle: Description
     status: Status
     steps: tuple[Step, ...]
     open: dict[str, dict[str, tuple[int, ...]]]
