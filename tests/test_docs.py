@@ -87,6 +87,7 @@ def test_every_goal_says_when_it_is_true_and_shows_a_query():
         ("family", "Hera Hades\n.*Ares Cronus Hera Zeus\n.*Athena Hades Harmonia\n"),
         ("map_colouring", "^6 colourings"),
         ("queens", "^92 solutions"),
+        ("quines", r"\(\(lambda \(_0\) \(list _0 \(list \(quote quote\) _0\)\)\) \(quote"),
         ("send_more", r"^9567 \+ 1085 = 10652\n$"),
         ("street_relation", r"\(\(1, 3\),\).*2 +green +cat.*only solution"),
     ],
