@@ -113,7 +113,7 @@ def _match_by_building(pattern: object, term: object, slots: Slots, store: Store
     if not isinstance(term, Cell):
         return not clashes(pattern, term) and store.unify(build(pattern, slots, store), term)
     built = build(pattern, slots, store)
-    if not store.iso and _holds(pattern, term, slots, store):
+    if store.checks() and _holds(pattern, term, slots, store):
         return False
     store.bind(term, built)
     return True

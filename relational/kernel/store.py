@@ -59,7 +59,8 @@ class Store:
     A cell stamped at or after `boundary` is newer than any state that can be returned to, so its
     changes need no trail. `floor` is as low as the boundary may go, given the marks handed out.
 
-    With `iso` set, unification is Prolog's: it has no occurs check, and 1 is not 1.0.
+    With `iso` set, unification is Prolog's: 1 is not 1.0, and it has no occurs check unless
+    `always_checks` is set too.
     """
 
     def __init__(self) -> None:
@@ -67,6 +68,7 @@ class Store:
         self.boundary = 0
         self.floor = 0
         self.iso = False
+        self.always_checks = False
         self.trail = Trail(Cell(-1), None, None, 0)
         self.woken: list[Cell] = []
         self._globals = _FIRST_GLOBAL
@@ -156,6 +158,10 @@ class Store:
             node = node.parent
         changed.reverse()
         return changed
+
+    def checks(self) -> bool:
+        """True if unification has the occurs check just now."""
+        return not self.iso or self.always_checks
 
     def occurs(self, cell: Cell, term: Compound) -> bool:
         """True if the cell is in the term. One that proves ground is not walked again."""
@@ -250,7 +256,7 @@ class Store:
             if value.stamp > cell.stamp if is_plain == (cell.attributes is None) else is_plain:
                 self.bind(value, cell)
                 return True
-        elif isinstance(value, Compound) and not self.iso and self.occurs(cell, value):
+        elif isinstance(value, Compound) and self.checks() and self.occurs(cell, value):
             return False
         self.bind(cell, value)
         return True

@@ -317,10 +317,10 @@ def index_key(atom: object) -> object:
         return atom
 
 
-def variant(terms: list[Any]) -> tuple[object, ...]:
+def variant(terms: list[Any], iso: bool = False) -> tuple[object, ...]:
     """A key that lists of terms share if they differ only in which cells they have.
 
-    It is flat, since hashing a deeply nested tuple overflows the C stack.
+    It is flat, since hashing a deeply nested tuple overflows the C stack. With `iso`, 1 is not 1.0.
     """
     key: list[object] = []
     numbers: dict[Cell, int] = {}
@@ -338,5 +338,5 @@ def variant(terms: list[Any]) -> tuple[object, ...]:
             key.append((Struct, name.key if isinstance(name, Opaque) else name, len(term.args)))
             stack.extend(reversed(term.args))
         else:
-            key.append(term)
+            key.append((float, term) if iso and isinstance(term, float) else term)
     return tuple(key)

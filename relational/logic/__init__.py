@@ -14,8 +14,11 @@ Other packages use what is exported here, and nothing from within.
 from cons import cons
 from unification import var, vars
 
+from relational.logic.compiler import order
 from relational.logic.compiler.definitions import Definition, Signature, define, subgoals, unfold
+from relational.logic.compiler.expansion import expand
 from relational.logic.compiler.locality import Locality
+from relational.logic.constraints.disequality import differ
 from relational.logic.constraints.domains import Domain, domain_for
 from relational.logic.control import Clock, Event, Stats, TimeLimitError
 from relational.logic.errors import NotANumberError, UndecidedError
@@ -81,8 +84,11 @@ from relational.logic.library.streets import (
     nexto,
     not_nexto,
 )
-from relational.logic.query import run
+from relational.logic.query import Query, run
+from relational.logic.solving import planner, tabling
 from relational.logic.solving.answers import pending
+from relational.logic.solving.jobs import Step
+from relational.logic.solving.settle import Occasion, settle
 from relational.logic.terms.numbers import exact
 from relational.logic.terms.values import Structure, freeze, members, parts, spine
 from relational.logic.terms.variables import (
@@ -120,14 +126,17 @@ __all__ = [
     "Lookup",
     "Not",
     "NotANumberError",
+    "Occasion",
     "Once",
     "Operation",
     "Primitive",
     "Project",
+    "Query",
     "Relation",
     "Rule",
     "Signature",
     "Stats",
+    "Step",
     "Stream",
     "Structure",
     "Term",
@@ -147,6 +156,7 @@ __all__ = [
     "cons",
     "conso",
     "define",
+    "differ",
     "distanceo",
     "distincto",
     "domain_for",
@@ -154,6 +164,7 @@ __all__ = [
     "endo",
     "eq",
     "exact",
+    "expand",
     "fact",
     "facts",
     "fail",
@@ -180,21 +191,25 @@ __all__ = [
     "num",
     "onceo",
     "operands",
+    "order",
     "parts",
     "pending",
     "permuteo",
     "permuteq",
+    "planner",
     "project",
     "record",
     "relation",
     "rembero",
     "run",
     "selecto",
+    "settle",
     "spine",
     "streets",
     "subgoals",
     "substitute",
     "succeed",
+    "tabling",
     "tailo",
     "typeo",
     "unfold",

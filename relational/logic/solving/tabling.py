@@ -25,9 +25,14 @@ from relational.logic.terms.variables import Moment
 
 
 class Tabled:
-    """A procedure whose calls are tabled. `mode` is "", or "min" or "max" for its last argument."""
+    """A procedure whose calls are tabled. `mode` is "", or "min" or "max" for its last argument.
 
-    def __init__(self, name: str, procedure: Procedure, mode: str = "") -> None:
+    For any other mode, `join(machine, old, new)` gives the last argument that is to take the old
+    one's place, or None.
+    """
+
+    def __init__(self, name: str, procedure: Procedure, mode: str = "", join: Any = None) -> None:
+        self.join = join
         self.name = name
         self.procedure = procedure
         self.mode = mode
@@ -63,7 +68,8 @@ def consult(machine: Machine, tabled: Tabled, *terms: Any) -> object:
         wanted = Unify(terms[-1], args[-1])
     unknown = cells(make_list(args), machine.trail)
     given = _restrictions(machine, unknown)
-    key = (tabled, *[it[0] for it in given], variant([*args, *[make_list(it[1]) for it in given]]))
+    shape = variant([*args, *[make_list(it[1]) for it in given]], machine.iso)
+    key = (tabled, *[it[0] for it in given], shape)
     scope = context.scope
     table = context.complete.get(key) or scope.tables.get(key)
     steps: list[Instruction] = []
@@ -181,12 +187,14 @@ def _add(machine: Machine, call: _Call, whole: Pair, functions: list[Any]) -> bo
     table, mode = call.table, call.tabled.mode
     values = spine(whole.head)[0]
     parts = values[:-1] if mode else values
-    key = variant([*parts, *functions, whole.tail] if functions else parts)
+    key = variant([*parts, *functions, whole.tail] if functions else parts, machine.iso)
     old = table.by_key.get(key)
     if old is not None:
-        if not mode or not _is_better(machine, call.tabled, values[-1], old):
+        better = _better(machine, call.tabled, values[-1], old) if mode else None
+        if better is None:
             return False
         old.is_beaten = True
+        whole = Pair(make_list([*parts, better]), whole.tail)
     answer = Answer(machine.copy(whole if functions else whole.head), functions)
     table.by_key[key] = answer
     table.answers.append(answer)
@@ -197,14 +205,16 @@ def _add(machine: Machine, call: _Call, whole: Pair, functions: list[Any]) -> bo
     return False
 
 
-def _is_better(machine: Machine, tabled: Tabled, value: object, old: Answer) -> bool:
+def _better(machine: Machine, tabled: Tabled, value: object, old: Answer) -> object:
     terms = old.terms
     best = spine(terms.head if old.functions and isinstance(terms, Pair) else terms)[0][-1]
+    if tabled.join is not None:
+        return tabled.join(machine, best, value)
     if cells(Pair(value, best)):
         raise ValueError(f"{tabled.name} keeps its best last argument, so that must get a value")
     border = Border(machine)
     ours, theirs = border.outward(value), border.outward(best)
-    return bool(ours < theirs if tabled.mode == "min" else ours > theirs)
+    return value if (ours < theirs if tabled.mode == "min" else ours > theirs) else None
 
 
 def _consume(machine: Machine, table: AnswerTable, unknown: object, start: int) -> object:
