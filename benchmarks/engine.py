@@ -1,95 +1,120 @@
-"""Time classic logic programs beside stock kanren and SWI-Prolog, and check that they agree.
+"""Time logic programs beside `swipl -O`, and check that the answers agree.
 
-    python benchmarks/engine.py
+    python benchmarks/engine.py [GROUP ...] [--beside FOLDER] [--json FILE]
 
-Each measurement has a process of its own. It leaves out loading the facts, but not indexing them.
-A query that takes under a second is run three times, and the best time counts.
+Run it with the Python of a normal install, which is compiled. `--beside` adds a column for the
+package in another folder, such as an uncompiled checkout. Each measurement has a process of its
+own. The best CPU time of five counts, or of fewer if they take over two seconds in all.
 """
 
+import argparse
 import json
+import os
 import resource
 import subprocess
 import sys
 from importlib import import_module
 from pathlib import Path
-from time import perf_counter
+from statistics import geometric_mean
+from time import process_time
 
-LIMIT = 60
-# A title, and the usual size with one that is ten times as large, or ten times the work.
-WORKLOADS = {
-    "splits": ("`appendo` splits, {:,} items", 100, 1000),
-    "reverse": ("naive reverse, {:,} items", 30, 300),
-    "join": ("join over {:,} facts", 100_000, 1_000_000),
-    "reach": ("tabled reachability, {:,} nodes", 1000, 10_000),
-    "queens": ("{} queens, all solutions", 8, 10),
-    "money": ("SEND+MORE, {} in one query", 1, 10),
+HERE = Path(__file__).parent
+ROUNDS, SECONDS, LIMIT = 5, 2, 120
+# Each group's file in workloads/, and for each row its title, workload and size.
+GROUPS = {
+    "recursion": (
+        "recursion",
+        ("naive reverse of {:,}", "reverse", 300),
+        ("permutations of {}", "permutations", 7),
+        ("Peano {0} times {0}", "peano", 150),
+        ("binary sums to {:,}", "binary", 20_000),
+        ("Fibonacci {}", "fibonacci", 21),
+        ("derivative, {} times over", "differentiation", 8),
+        ("parsing {:,} terms", "parser", 3000),
+        ("quicksort of {:,}", "sorting", 2000),
+        ("{} queens by `select`", "queens", 8),
+    ),
+    "database": (
+        "database",
+        ("join over {:,} facts", "join", 100_000),
+        ("tabled reachability, {:,} nodes", "reachability", 50_000),
+    ),
+    "domains": (
+        "domains",
+        ("{} queens, all solutions", "queens", 8),
+        ("{} queens, all solutions", "queens", 10),
+        *(("hard sudoku {}", "sudoku", n) for n in (1, 2, 3)),
+        ("SEND+MORE", "money", 1),
+        ("magic squares of {}", "magic", 3),
+        ("magic squares of {}", "magic", 4),
+    ),
+    "growth": (
+        "recursion",
+        *(("recursion {:,} deep", "depth", n) for n in (100_000, 1_000_000)),
+        *(("tail recursion, {:,} calls", "loop", n) for n in (1_000_000, 10_000_000)),
+        *(("Peano {0:,} times {0:,}", "peano", n) for n in (200, 632)),
+        *(("parsing {:,} terms", "parser", n) for n in (10_000, 100_000)),
+    ),
 }
-SCALING = {"members": "`membero` over {:,} items", "recursion": "recursion {:,} deep"}
 
 
-def child(engine, name, size):
-    import engine_workloads
+def child(file, name, size):
+    from relational import Goal, run
 
-    library = import_module(engine)
-    if engine == "kanren":
-        sys.setrecursionlimit(20_000)
-    term, goal, digest = getattr(engine_workloads, name)(library, int(size))
-    start = perf_counter()
-    answers = library.run(0, term, goal())
-    seconds = perf_counter() - start
+    (term, *goals), digest = getattr(import_module(f"workloads.{file}"), name)(int(size))
+    start = process_time()
+    answers = run(0, term, *(it if isinstance(it, Goal) else it() for it in goals))
+    seconds = process_time() - start
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    print(json.dumps([seconds, len(answers), sum(map(digest, answers)), megabytes]))
+    return [seconds, len(answers), sum(map(digest, answers)), megabytes]
 
 
-def measure(engine, name, size):
-    """Seconds, the count and checksum of the answers, and peak megabytes; or why there are none."""
-    command = [sys.executable, __file__, engine, name, str(size)]
+def measure(engine, file, name, size):
+    """Seconds, the count and checksum of the answers, and peak megabytes; or None if too slow."""
+    code = f"import engine; print(engine.child({file!r}, {name!r}, {size}))"
+    command = [sys.executable, "-c", code]
+    environment = os.environ | ({"PYTHONPATH": str(engine)} if isinstance(engine, Path) else {})
     if engine == "swipl":
-        program = Path(__file__).with_suffix(".pl")
-        command = ["swipl", "-O", "-g", f"bench({name}, {size})", "-t", "halt", program]
+        goal = f"bench({name}, {size})"
+        command = ["swipl", "-O", "-g", goal, "-t", "halt", "engine.pl", f"workloads/{file}.pl"]
     results = []
-    while len(results) < 3 and all(result[0] < 1 for result in results):
+    while len(results) < ROUNDS and sum(result[0] for result in results) < SECONDS:
         try:
-            done = subprocess.run(command, capture_output=True, text=True, timeout=LIMIT)
+            output = subprocess.check_output(command, cwd=HERE, env=environment, timeout=LIMIT)
         except subprocess.TimeoutExpired:
-            return f"over {LIMIT} s"
-        if done.returncode:
-            last = done.stderr.strip().rpartition("\n")[2]
-            return last.removeprefix("NotImplementedError: ").partition(":")[0] or "crashed"
-        results.append(json.loads(done.stdout))
+            return None
+        results.append(json.loads(output))
     return min(results)
 
 
-def main():
-    print("| Query | ms | kanren, ms | Our speed | SWI-Prolog, ms | Our speed |")
-    print("|---|--:|--:|--:|--:|--:|")
-    for name, (title, *sizes) in WORKLOADS.items():
-        stock = None
-        for size in sizes:
-            ours = measure("relational", name, size)
-            assert not isinstance(ours, str), ours
-            if not isinstance(stock, str):  # What fails at one size fails at the next.
-                stock = measure("kanren", name, size)
-            cells = [title.format(size), f"{ours[0] * 1e3:,.1f}"]
-            for peer in (stock, measure("swipl", name, size)):
-                if isinstance(peer, str):
-                    cells += [peer, ""]
-                else:
-                    assert peer[1:3] == ours[1:3], f"{name}: {peer} against our {ours}"
-                    ratio = peer[0] / ours[0]
-                    cells += [
-                        f"{peer[0] * 1e3:,.2f}",
-                        f"{ratio:,.0f}x" if ratio > 10 else f"{ratio:.2g}x",
-                    ]
-            print("|", " | ".join(cells), "|", flush=True)
-
-    print("\n| Query | ms | Peak MB |\n|---|--:|--:|")
-    for name, title in SCALING.items():
-        for size in (10_000, 100_000):
-            seconds, count, total, megabytes = measure("relational", name, size)
-            assert (count, total) == ((size, sum(range(size))) if name == "members" else (1, size))
-            print(f"| {title.format(size)} | {seconds * 1e3:,.0f} | {megabytes:.0f} |", flush=True)
+def table(file, rows, beside):
+    print("| Workload | ms | SWI-Prolog, ms | Ratio | Peak MB |" + " Beside, ms |" * bool(beside))
+    print("|---|--:|--:|--:|--:|" + "--:|" * bool(beside))
+    times = {}
+    for title, name, size in rows:
+        ours, theirs = (measure(engine, file, name, size) for engine in ("ours", "swipl"))
+        assert ours[1:3] == theirs[1:3], f"{name}: {theirs} against our {ours}"
+        times[title.format(size)] = ours[0], theirs[0]
+        cells = [f"{ours[0] * 1e3:,.1f}", f"{theirs[0] * 1e3:,.1f}", f"{ours[0] / theirs[0]:.2f}"]
+        cells.append(f"{ours[3]:.0f}")
+        if beside:
+            other = measure(beside.resolve(), file, name, size)
+            cells.append(f"{other[0] * 1e3:,.0f}" if other else f"over {LIMIT:,} s")
+        print(f"| {title.format(size)} | {' | '.join(cells)} |", flush=True)
+    mean = geometric_mean(ours / theirs for ours, theirs in times.values())
+    print(f"\nGeometric mean of the ratios: {mean:.2f}\n")
+    return times
 
 
 if __name__ == "__main__":
-    child(*sys.argv[1:]) if sys.argv[1:] else main()
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("groups", nargs="*", metavar="GROUP", help=", ".join(GROUPS))
+    parser.add_argument("--beside", type=Path)
+    parser.add_argument("--json", type=Path, help="write the times here too, for plot.py")
+    options = parser.parse_args()
+    found = {
+        group: table(GROUPS[group][0], GROUPS[group][1:], options.beside)
+        for group in options.groups or GROUPS
+    }
+    if options.json:
+        options.json.write_text(json.dumps(found))

@@ -67,12 +67,8 @@ def member(machine: Machine, procedure: Procedure, x: object, items: object) -> 
     if not isinstance(numbers, range):
         return Call(procedure, [x, _listed(machine, items, False)])
     if isinstance(x, Cell):
-        return (machine.unify(x, number) for number in _each(numbers))
+        return (machine.unify(x, number) for number in numbers)
     return contains(numbers, x)
-
-
-def _each(numbers: Any) -> Any:
-    return iter(numbers)
 
 
 def _is_long(items: object) -> bool:
@@ -134,7 +130,7 @@ def index(
             return machine.unify(x, items.head)
         numbers: Any = model_of(items)
         if isinstance(numbers, range) and position <= wanted:
-            return any(machine.unify(x, it) for it in _each(numbers[wanted - position :][:1]))
+            return any(machine.unify(x, it) for it in numbers[wanted - position :][:1])
     return Call(procedure, [at, _listed(machine, items), x, position])
 
 

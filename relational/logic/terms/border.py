@@ -11,7 +11,6 @@ from collections.abc import Callable, Mapping, Set
 from typing import Any, Final
 
 import unification
-from cons import cons
 
 from relational.kernel.store import Store
 from relational.kernel.terms import (
@@ -37,7 +36,7 @@ from relational.kernel.terms import (
 from relational.logic.terms import values
 from relational.logic.terms.numbers import DecimalFraction, as_term, as_value, exact
 from relational.logic.terms.values import KINDS, Structure
-from relational.logic.terms.variables import is_var, new_token, variable_for
+from relational.logic.terms.variables import new_token, variable_for
 
 _VAR: Final[int] = values.VAR
 _ATOM: Final[int] = values.ATOM
@@ -292,13 +291,7 @@ def _joined(first: Pair, items: list[Any]) -> Any:
         return tuple(items) if cls is None else tuple.__new__(cls, items)
     if type(end) is list:
         return items
-    if is_var(end):
-        return values.open_list(items, end)
-    if isinstance(end, range):
-        return (*items, *end)
-    for item in reversed(items):
-        end = values.pair(item, end) if end is None else cons(item, end)
-    return end
+    return values.prepended(items, end)
 
 
 def _rebuilt(term: Compound, parts: list[Any]) -> Any:

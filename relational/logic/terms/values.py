@@ -6,7 +6,7 @@ from copy import copy
 from enum import EnumMeta
 from typing import Any, Self
 
-from cons.core import ConsPair
+from cons.core import ConsPair, cons
 from unification import Var, reify
 from unification.core import _reify, _unify, unground_lvars
 from unification.more import _unify_object
@@ -96,6 +96,17 @@ def spine(term: Term) -> tuple[list[Term], Term]:
     return (
         ([*items, *term], () if kind == TUPLE else []) if kind in (TUPLE, LIST) else (items, term)
     )
+
+
+def prepended(items: Sequence[Term], end: Term) -> Term:
+    """A list with an end that is not a tuple or a list."""
+    if is_var(end):
+        return open_list(items, end)
+    if isinstance(end, range):
+        return *items, *end
+    for item in reversed(items):
+        end = pair(item, end) if end is None else cons(item, end)
+    return end
 
 
 def freeze(term: Term) -> Term:
