@@ -7,7 +7,7 @@ its own language's arithmetic. An expression is a structure with one of Prolog's
 from __future__ import annotations
 
 from enum import Enum
-from typing import Final
+from typing import Final, final
 
 from relational.kernel.patterns import Again, First, Slots, StructPattern
 from relational.kernel.store import Store
@@ -37,6 +37,7 @@ class Solves(Enum):
     ADDEND = 2  # One that is added or subtracted, on either side.
 
 
+@final
 class Operation:
     __slots__ = ("code", "left", "right")
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from threading import Lock
-from typing import Any, Final, cast
+from typing import Any, Final, cast, final
 
 from relational.kernel import index
 from relational.kernel.index import Chain, Index, Link
@@ -18,6 +18,7 @@ _FEW_CLAUSES: Final = 8
 _MAX_INDEXES: Final = 64
 
 
+@final
 class Clause:
     """A pattern for each argument (None for any), and a body. The first slots hold the arguments.
 
@@ -63,6 +64,7 @@ def candidate(link: Link | None, args: Slots, generation: int) -> Link | None:
 _CHANGING: Final = Lock()
 
 
+@final
 class Procedure:
     """The clauses of a relation. They may change while it runs, from any thread.
 
@@ -171,6 +173,7 @@ class Procedure:
         return made
 
 
+@final
 class Call(Instruction):
     __slots__ = ("procedure",)
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any, Final
+from typing import Any, Final, final
 
 from relational.kernel import arithmetic
 from relational.kernel.clauses import Clause
 from relational.kernel.instructions import Arithmetic, Instruction, Test, Unify
 from relational.kernel.patterns import Again, First, PairPattern, StructPattern
-from relational.kernel.terms import FIXED, Cell, Compound, Pair, Struct, deref, substitute
+from relational.kernel.terms import FIXED, Cell, Pair, Struct, deref, substitute
 
 # Patterns are matched by recursion, on all but the tails of lists. Ground terms are no patterns.
 MAX_DEPTH: Final = 200
@@ -97,6 +97,7 @@ def _find_guards(clause: Clause, body: list[Instruction]) -> None:
             break  # In Prolog a test may raise an error, which a later guard must not hide.
 
 
+@final
 class _Slots:
     def __init__(self, arity: int) -> None:
         self.numbers: dict[Cell, int] = {}
@@ -116,7 +117,7 @@ class _Slots:
             self.numbers[term] = self.count
             self.count += 1
             return First(self.count - 1)
-        if not isinstance(term, Compound) or term.visit is FIXED:
+        if not isinstance(term, (Pair, Struct)) or term.visit is FIXED:
             return term
         if depth > MAX_DEPTH:
             raise RecursionError(f"a clause cannot have a variable over {MAX_DEPTH} terms deep")

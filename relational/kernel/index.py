@@ -6,7 +6,7 @@ which it has something to look up, and each signature gets an index when it is f
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Final, final
 
 from relational.kernel.patterns import Again, First, PairPattern, StructPattern
 from relational.kernel.terms import Cell, Opaque, Pair, Struct, deref, index_key, is_fixed
@@ -17,6 +17,7 @@ _MAX_PARTS: Final = 48
 _BASE: Final = 64
 
 
+@final
 class Chain:
     """A singly linked list that grows at either end, so that a reader's place stays good."""
 
@@ -45,6 +46,7 @@ class Chain:
         return found
 
 
+@final
 class Link:
     __slots__ = ("item", "next")
 
@@ -53,6 +55,7 @@ class Link:
         self.next = next
 
 
+@final
 class Index:
     """Items by the keys of their heads. One with a variable on a path is in every bucket."""
 

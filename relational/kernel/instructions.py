@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, final
 
 from relational.kernel import arithmetic
 from relational.kernel.arithmetic import Solves
@@ -18,11 +18,15 @@ Outcome: TypeAlias = "bool | Instruction | Iterator[bool | Instruction]"
 class Instruction:
     """One goal of a body. Its `args` are terms, until `compile_clause` makes them patterns."""
 
-    __slots__ = ("args", "next")
+    __slots__ = ("args", "is_test", "next")
 
     def __init__(self, args: list[Any]) -> None:
         self.args = args
         self.next: Instruction | None = None
+        self.is_test = False
+
+    def holds(self, store: Store, slots: Slots) -> bool:
+        return True
 
 
 class Test(Instruction):
@@ -38,11 +42,13 @@ class Test(Instruction):
         super().__init__(args)
         self.function = function
         self.expects = expects
+        self.is_test = True
 
     def holds(self, store: Store, slots: Slots) -> bool:
         return bool(apply(self.function, self.args, store, slots))
 
 
+@final
 class Unify(Test):
     __slots__ = ()
 
@@ -53,6 +59,7 @@ class Unify(Test):
         return match(self.args[1], build(self.args[0], slots, store), slots, store)
 
 
+@final
 class Arithmetic(Test):
     """A comparison of two expressions. `function` decides it unless they come to integers."""
 
@@ -88,6 +95,7 @@ class Arithmetic(Test):
         return a is not None and b is not None and not arithmetic.compares(self.outcomes, a, b)
 
 
+@final
 class Builtin(Instruction):
     """`function(machine, *args)` gives an `Outcome`. It may also use the machine's control."""
 
@@ -106,6 +114,7 @@ def apply(function: Callable[..., Any], args: list[Any], store: Store, slots: Sl
     return function(store, *[build(arg, slots, store) for arg in args])
 
 
+@final
 class Cut(Instruction):
     """Drop the choices made since `barrier`: a value of `machine.choice`, or a clause's barrier.
 
@@ -118,6 +127,7 @@ class Cut(Instruction):
         super().__init__([barrier])
 
 
+@final
 class Await(Instruction):
     """Stop until another search has been run, which `search` does without recursion."""
 

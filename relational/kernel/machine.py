@@ -7,11 +7,11 @@ several branches may go on from one point of it, so each return to a body works 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import Any, Final, cast
+from typing import Any, Final, cast, final
 
 from relational.kernel.clauses import Call, Clause, candidate
 from relational.kernel.index import Link
-from relational.kernel.instructions import Await, Builtin, Cut, Instruction, Test, apply
+from relational.kernel.instructions import Await, Builtin, Cut, Instruction, apply
 from relational.kernel.patterns import Slots, build, match
 from relational.kernel.store import Constraint, Store
 from relational.kernel.terms import Cell, Trail, register
@@ -29,6 +29,7 @@ _STEPS_PER_POLL: Final = 256
 _PATIENCE: Final = 2**16
 
 
+@final
 class Continuation:
     """The rest of a body, and what follows that. One with no `parent` stands for an answer."""
 
@@ -64,6 +65,7 @@ class Choice:
         return True
 
 
+@final
 class _Clauses(Choice):
     __slots__ = ("args", "generation", "link")
 
@@ -79,6 +81,7 @@ class _Clauses(Choice):
         return machine.resolve(self.link, self.args.copy(), self.generation)
 
 
+@final
 class _Alternatives(Choice):
     __slots__ = ("iso", "outcomes")
 
@@ -108,6 +111,7 @@ def _no_poll() -> None:
     pass
 
 
+@final
 class Machine(Store):
     """A store, and the registers of the branch that is running in it.
 
@@ -199,7 +203,7 @@ class Machine(Store):
         if isinstance(goal, Cut):
             self.cut(cast(Choice, build(goal.args[0], slots, self)))
             return True
-        return not isinstance(goal, Test) or goal.holds(self, slots)
+        return goal.holds(self, slots)
 
     def tick(self) -> None:
         """Count a step."""
@@ -288,7 +292,7 @@ class Machine(Store):
             if self.woken and not self.propagate():
                 return False
             goal = self.goal
-            if not isinstance(goal, Test) or self.slots is not slots:
+            if goal is None or not goal.is_test or self.slots is not slots:
                 return True
             self.goal = goal.next
             if not goal.holds(self, slots):

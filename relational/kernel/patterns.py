@@ -6,10 +6,11 @@ Machine, matching builds nothing unless it meets an unbound cell.
 
 from __future__ import annotations
 
+from typing import final
+
 from relational.kernel.store import Store, same_name
 from relational.kernel.terms import (
     Cell,
-    Compound,
     Nil,
     Opaque,
     Pair,
@@ -22,6 +23,7 @@ from relational.kernel.terms import (
 Slots = list[object]
 
 
+@final
 class First:
     """A variable's first occurrence, which fills its slot."""
 
@@ -31,6 +33,7 @@ class First:
         self.slot = slot
 
 
+@final
 class Again:
     """A later occurrence, which reads the slot."""
 
@@ -40,6 +43,7 @@ class Again:
         self.slot = slot
 
 
+@final
 class PairPattern:
     __slots__ = ("head", "source", "tail")
 
@@ -49,6 +53,7 @@ class PairPattern:
         self.source = source
 
 
+@final
 class StructPattern:
     __slots__ = ("args", "name", "source")
 
@@ -128,7 +133,7 @@ def _holds(pattern: object, cell: Cell, slots: Slots, store: Store) -> bool:
     if isinstance(pattern, StructPattern):
         return any(_holds(arg, cell, slots, store) for arg in pattern.args)
     term = deref(slots[pattern.slot] if isinstance(pattern, Again) else pattern)
-    return term is cell or (isinstance(term, Compound) and store.occurs(cell, term))
+    return term is cell or (isinstance(term, (Pair, Struct)) and store.occurs(cell, term))
 
 
 def clashes(pattern: object, term: object) -> bool:
@@ -154,7 +159,7 @@ def _clash_on_top(pattern: object, term: object) -> bool:
         return _name_clashes(pattern.name, term)
     if isinstance(pattern, Struct):
         return _name_clashes(pattern.name, term)
-    if isinstance(term, Compound):
+    if isinstance(term, (Pair, Struct)):
         return not is_opaque(term)
     if isinstance(pattern, Nil) or isinstance(term, Nil):
         return type(pattern) is not type(term)

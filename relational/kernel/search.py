@@ -13,7 +13,7 @@ from __future__ import annotations
 import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Final, cast
+from typing import Final, cast, final
 
 from relational.kernel.clauses import Call, Clause, Procedure
 from relational.kernel.instructions import Await, Builtin, Instruction, Test
@@ -64,6 +64,7 @@ class _Node:
     parent: _Fork | None
 
 
+@final
 class _Leaf(_Node):
     __slots__ = ("choice",)
 
@@ -72,6 +73,7 @@ class _Leaf(_Node):
         self.choice = choice
 
 
+@final
 class _Fork(_Node):
     """`balance` is how many more calls the left side has had. `level` is its continuation's."""
 
@@ -85,6 +87,7 @@ class _Fork(_Node):
         self.balance = 1
 
 
+@final
 class _Schedule:
     """Rounds of interleaving and long turns, by turns. Nested searches share one.
 
@@ -108,6 +111,7 @@ class _Schedule:
         self.finished = 0
 
 
+@final
 class Search:
     """The answers of `goal`, from the machine's present state. A builtin may run one of its own.
 
@@ -195,7 +199,6 @@ class Search:
                 return DONE
             if self._is_paused and self._fuel <= 0:
                 return PAUSED
-            machine.mark()
             machine.choice = self._stack
             machine.fuel = given = max(0, min(self._fuel, self._turn))
             status = self._run()
@@ -273,6 +276,8 @@ class Search:
         while choice is not None and choice is not BOTTOM:
             stack.append(choice)
             choice = choice.below
+        if len(stack) > 1:
+            self.machine.mark()
         while stack:
             oldest = stack.pop()
             self._lift(leaf, oldest.low)

@@ -8,7 +8,7 @@ interleaving, tabling and negation all work so, and none of them copies anything
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, Final
+from typing import Any, Final, final
 
 from relational.kernel.terms import (
     REGISTER,
@@ -35,6 +35,7 @@ _FIRST_GLOBAL: Final = -(2**40)
 _LONG_UNIFICATION: Final = 2**21
 
 
+@final
 class Constraint:
     """A call `function(store, *args)` that could not be decided, and is made again on waking.
 
@@ -179,12 +180,14 @@ class Store:
                     return True
                 is_ground = False
             elif (
-                isinstance(part, Compound) and part.visit is not visit and not is_known_ground(part)
+                isinstance(part, (Pair, Struct))
+                and part.visit is not visit
+                and not is_known_ground(part)
             ):
                 part.visit = visit
                 if isinstance(part, Pair):
                     head = deref(part.head)
-                    if isinstance(head, (Cell, Compound)):
+                    if isinstance(head, (Cell, Pair, Struct)):
                         stack.append(head)
                     part = part.tail
                     continue
@@ -226,7 +229,7 @@ class Store:
             elif isinstance(b, Cell):
                 if not self._bind_checked(b, a):
                     break
-            elif not (isinstance(a, Compound) or isinstance(b, Compound)):
+            elif not (isinstance(a, (Pair, Struct)) or isinstance(b, (Pair, Struct))):
                 if not self.same_atom(a, b):
                     break
             elif met is None or (a, b) not in met:
@@ -256,7 +259,7 @@ class Store:
             if value.stamp > cell.stamp if is_plain == (cell.attributes is None) else is_plain:
                 self.bind(value, cell)
                 return True
-        elif isinstance(value, Compound) and self.checks() and self.occurs(cell, value):
+        elif isinstance(value, (Pair, Struct)) and self.checks() and self.occurs(cell, value):
             return False
         self.bind(cell, value)
         return True

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from numbers import Number
-from typing import Any, Final
+from typing import Any, Final, final
 
 # Floats hold every integer up to here.
 _EXACT_IN_FLOAT: Final = 2**53
 
 
+@final
 class Cell:
     """A variable, which holds its own value, or None while it is unbound.
 
@@ -25,6 +26,7 @@ class Cell:
         self.attributes: Attributes | None = None
 
 
+@final
 class Attributes:
     """The constraints on an unbound cell. They are held in cells, so that they are trailed.
 
@@ -50,6 +52,7 @@ def register(stamp: int = -1) -> Cell:
     return cell
 
 
+@final
 class Trail:
     """One change to a cell, and through `parent` all the changes before it: a state.
 
@@ -66,6 +69,7 @@ class Trail:
         self.is_applied = True
 
 
+@final
 class Visit:
     """One walk over a term. If it met no unbound cell, `ground_in` is the state that it saw."""
 
@@ -80,13 +84,17 @@ FIXED: Final = Visit(Trail(Cell(-1), None, None, 0))
 
 
 class Compound:
-    """`visit` is the last walk that passed. `source` is kept for whoever made the term."""
+    """`visit` is the last walk that passed. `source` is kept for whoever made the term.
+
+    Hot code tests for `(Pair, Struct)`: mypyc tells a final class by one comparison.
+    """
 
     __slots__ = ("source", "visit")
     source: object
     visit: Visit | None
 
 
+@final
 class Pair(Compound):
     __slots__ = ("head", "tail")
 
@@ -97,6 +105,7 @@ class Pair(Compound):
         self.tail = tail
 
 
+@final
 class Struct(Compound):
     __slots__ = ("args", "name")
 
@@ -107,6 +116,7 @@ class Struct(Compound):
         self.args = args
 
 
+@final
 class Opaque:
     """The name of a structure that unifies by rules of its own.
 
@@ -121,6 +131,7 @@ class Opaque:
         self.match = match
 
 
+@final
 class Provisional:
     """An atom that was worked out, and gives way to an equal one that it is unified with.
 
@@ -141,6 +152,7 @@ class Provisional:
         return hash(index_key(self.value))
 
 
+@final
 class Nil:
     """The empty list. Python has two: one ends a tuple, and the other a list."""
 
@@ -167,7 +179,7 @@ def deref(term: object) -> object:
 
 def is_fixed(term: object) -> bool:
     """True if the term is known to hold no cell, bound or not."""
-    return term.visit is FIXED if isinstance(term, Compound) else not isinstance(term, Cell)
+    return term.visit is FIXED if isinstance(term, (Pair, Struct)) else not isinstance(term, Cell)
 
 
 def is_opaque(term: object) -> bool:
@@ -236,7 +248,11 @@ def cells(term: object, now: Trail | None = None, most: int = -1) -> list[Cell]:
             found[term] = None
             if len(found) == most:
                 break
-        elif isinstance(term, Compound) and term.visit is not visit and not is_known_ground(term):
+        elif (
+            isinstance(term, (Pair, Struct))
+            and term.visit is not visit
+            and not is_known_ground(term)
+        ):
             term.visit = visit
             if isinstance(term, Pair):
                 stack.append(term.tail)
@@ -251,7 +267,7 @@ def cells(term: object, now: Trail | None = None, most: int = -1) -> list[Cell]:
 def substitute(term: object, replace: Callable[[Cell], object]) -> object:
     """A copy of a term with no bound cell in it, and `replace(cell)` for each unbound one."""
     term = deref(term)
-    if not isinstance(term, Compound):
+    if not isinstance(term, (Pair, Struct)):
         return replace(term) if isinstance(term, Cell) else term
     copies: dict[Compound, object] = {}
     parts: list[object] = []
@@ -261,12 +277,12 @@ def substitute(term: object, replace: Callable[[Cell], object]) -> object:
         term = deref(stack.pop())
         if term is None:
             original = stack.pop()
-            assert isinstance(original, Compound)
+            assert isinstance(original, (Pair, Struct))
             copies[original] = copy = _rebuilt(original, parts)
             parts.append(copy)
         elif isinstance(term, Cell):
             parts.append(replace(term))
-        elif not isinstance(term, Compound) or term.visit is FIXED:
+        elif not isinstance(term, (Pair, Struct)) or term.visit is FIXED:
             parts.append(term)
         elif term in copies:
             if copies[term] is None:

@@ -103,14 +103,17 @@ class Query(Context):
         machine = self.machine
         start = [Builtin(lambda _, step: step, [step]) for step in steps if step is not None]
         search = Search(machine, kernel.chain([*start, Builtin(settle, [occasion])]))
-        while True:
-            machine.fuel = UNLIMITED
-            if (status := search.advance()) == DONE:
-                return
-            if status == ANSWER:
-                if self.error.value:
-                    self.raise_postponed()
-                yield
+        try:
+            while True:
+                machine.fuel = UNLIMITED
+                if (status := search.advance()) == DONE:
+                    return
+                if status == ANSWER:
+                    if self.error.value:
+                        self.raise_postponed()
+                    yield
+        finally:
+            self.close()
 
     def _prepare(self, goal: Goal, x: Term, *more: Term) -> tuple[Instruction | None, Answers]:
         shown: list[Any] = []

@@ -10,7 +10,6 @@ from relational.kernel.terms import (
     LIST_NIL,
     NIL,
     Cell,
-    Compound,
     Pair,
     Struct,
     cells,
@@ -71,10 +70,10 @@ def distinct(machine: Machine, terms: object) -> bool:
         if isinstance(item, Cell):
             continue
         known.append(item)
-        if isinstance(item, Compound) and cells(item, machine.trail, 1):
+        if isinstance(item, (Pair, Struct)) and cells(item, machine.trail, 1):
             partial.append(item)
             continue
-        parts = variant([item]) if isinstance(item, Compound) else (item,)
+        parts = variant([item]) if isinstance(item, (Pair, Struct)) else (item,)
         group = alike.setdefault(tuple([index_key(part) for part in parts]), [])
         if not _differs_from(machine, item, group):
             return False
@@ -115,7 +114,7 @@ def _too_few_values(store: Store, unknown: list[Cell]) -> bool:
 
 def absent(machine: Machine, atom: object, term: object) -> bool:
     atom = deref(atom)
-    is_simple = not isinstance(atom, (Cell, Compound))
+    is_simple = not isinstance(atom, (Cell, Pair, Struct))
     stack = [term]
     while stack:
         term = deref(stack.pop())
@@ -129,7 +128,7 @@ def absent(machine: Machine, atom: object, term: object) -> bool:
         if not is_simple:
             if not differ(machine, atom, term):
                 return False
-        elif not isinstance(term, Compound) and machine.same_atom(atom, term):
+        elif not isinstance(term, (Pair, Struct)) and machine.same_atom(atom, term):
             return False
         if isinstance(term, Pair):
             stack.append(term.tail)

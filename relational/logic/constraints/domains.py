@@ -9,7 +9,7 @@ import sys
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from operator import index
-from typing import Any, Final
+from typing import Any, Final, final
 
 from relational.kernel.store import Store
 from relational.kernel.terms import Cell, cells, deref
@@ -22,6 +22,7 @@ MAX_LISTED: Final = 4096
 Values = Sequence[int]
 
 
+@final
 class Domain:
     """Values as an atom, so that they pass through the kernel as they are."""
 

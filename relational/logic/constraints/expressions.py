@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from typing import Any, Final
+from typing import Any, Final, final
 
 from relational.kernel.store import Store
-from relational.kernel.terms import Cell, Compound, Struct, deref
+from relational.kernel.terms import Cell, Pair, Struct, deref
 from relational.logic.errors import NotANumberError
 from relational.logic.terms.border import Border
 from relational.logic.terms.numbers import exact
@@ -15,6 +15,7 @@ from relational.logic.terms.numbers import exact
 NAMES: Final = {"//": "div", "%": "mod", "neg": "-"}
 
 
+@final
 class Linear:
     """A sum of multiples of variables, and a constant. Its numbers are ints or Fractions."""
 
@@ -92,7 +93,7 @@ def _apply(name: object, args: list[Any]) -> Any:
 def number(term: object) -> Any:
     if type(term) is int:
         return term
-    if isinstance(term, Compound):
+    if isinstance(term, (Pair, Struct)):
         raise NotANumberError(Border(Store()).outward(term))
     return exact(term if isinstance(term, (str, float)) else _plain(term))
 

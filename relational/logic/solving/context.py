@@ -59,6 +59,10 @@ class Context:
         self._scope, self.error, self.host, self.depth = (register() for _ in range(4))
         self._scope.value = Scope({})
 
+    def close(self) -> None:
+        """Break the cycle with the machine, so that its terms are freed without the collector."""
+        self.machine.owner, self.machine.poll = None, self.clock.check
+
     def post(self, goals: Iterable[Goal]) -> Any:
         """The outcome of some goals whose variables are the query's own."""
         raise NotImplementedError

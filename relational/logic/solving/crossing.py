@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, final
 from weakref import ref
 
 from unification import Var
@@ -13,6 +13,7 @@ from relational.logic.terms.border import Border
 from relational.logic.terms.variables import new_token, variable_for
 
 
+@final
 class Crossing(Border):
     """`is_new` tells the variables that the code has made from those that come from outside.
 

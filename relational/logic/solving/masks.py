@@ -9,7 +9,7 @@ unified, so aliased and nested variables need no care here.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, final
 
 from relational.kernel.compiler import chain
 from relational.kernel.instructions import Builtin, Instruction
@@ -17,6 +17,7 @@ from relational.kernel.machine import Machine
 from relational.kernel.terms import Cell
 
 
+@final
 class Row:
     """One answer of a goal: values for some cells, and `then` the constraints that it left.
 
@@ -36,6 +37,7 @@ class Row:
         self.claims = claims
 
 
+@final
 class Node:
     """Rows to take, and the tables that are then open, in order. `live` has the rows left."""
 
@@ -48,6 +50,7 @@ class Node:
         self.failures = plan.failures
 
 
+@final
 class Plan:
     """The rows of all the tables. From here on, a table is its number."""
 

@@ -6,7 +6,7 @@ goal that has too many answers, or must not be run early, runs after those befor
 
 from __future__ import annotations
 
-from typing import Any, Final
+from typing import Any, Final, final
 
 from relational.kernel.compiler import chain
 from relational.kernel.instructions import Builtin, Instruction
@@ -91,6 +91,7 @@ def _start(machine: Machine, planned: Plan) -> object:
     return node is not None and take(machine, node)
 
 
+@final
 class _Tabulation:
     def __init__(self, machine: Machine) -> None:
         self.machine = machine
@@ -111,7 +112,7 @@ class _Tabulation:
             if self.flounders:
                 return False
             values += [make_list(it.args) for it in waiting]
-        if any(isinstance(value, Compound) for value in values):
+        if any(isinstance(value, (Pair, Struct)) for value in values):
             # The row must outlive this state, and its own variables must come without attributes.
             values = spine(machine.copy(make_list(values), self.start))[0]
         if len(values) > len(bound):
@@ -119,7 +120,7 @@ class _Tabulation:
                 then.append((constraint.function, spine(args)[0]))
         claims: list[tuple[object, object]] = []
         for cell, value in zip(bound, values):  # noqa: B905
-            if isinstance(value, Compound):
+            if isinstance(value, (Pair, Struct)):
                 _claim_inside(claims, cell, value)
             elif not isinstance(value, Cell):
                 claims.append((cell, index_key(value)))

@@ -8,7 +8,7 @@ only sleepers are left, so its tables are complete when it is done, and not befo
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, final
 
 from relational.kernel.clauses import Call, Procedure
 from relational.kernel.compiler import chain
@@ -24,6 +24,7 @@ from relational.logic.terms.border import Border
 from relational.logic.terms.variables import Moment
 
 
+@final
 class Tabled:
     """A procedure whose calls are tabled. `mode` is "", or "min" or "max" for its last argument.
 
@@ -38,6 +39,7 @@ class Tabled:
         self.mode = mode
 
 
+@final
 class Answer:
     """A list of values for a call's variables, and of the arguments of the constraints left."""
 
@@ -47,6 +49,7 @@ class Answer:
         self.is_beaten = False
 
 
+@final
 class AnswerTable:
     def __init__(self) -> None:
         self.answers: list[Answer] = []
@@ -138,6 +141,7 @@ def _restrictions(machine: Machine, unknown: list[Cell]) -> list[tuple[Any, list
     return found
 
 
+@final
 class _Call:
     def __init__(
         self,

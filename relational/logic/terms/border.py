@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Mapping, Set
-from typing import Any, Final
+from typing import Any, Final, final
 
 import unification
 
@@ -48,6 +48,7 @@ _RECORD: Final[int] = values.RECORD
 _KINDS: Final[Any] = KINDS
 
 
+@final
 class _None:
     """Python's None as an atom, since to the kernel None is no term."""
 
@@ -139,7 +140,7 @@ class Border:
 
     def outward(self, term: object) -> Any:
         term = deref(term)
-        if not isinstance(term, Compound):
+        if not isinstance(term, (Pair, Struct)):
             return self._atomic(term)
         if _is_kept(term):
             return term.source
@@ -150,7 +151,7 @@ class Border:
         while True:
             if len(made) < len(parts):
                 part = deref(parts[len(made)])
-                if not isinstance(part, Compound):
+                if not isinstance(part, (Pair, Struct)):
                     made.append(self._atomic(part))
                 elif _is_kept(part):
                     made.append(part.source)
@@ -181,6 +182,7 @@ class Border:
         return None if term is NONE else term
 
 
+@final
 class Naming(Border):
     """A border that asks a function for the variable of each cell, each time that it meets it."""
 
@@ -233,6 +235,7 @@ def _assembled(value: Any, terms: list[object]) -> object:
     return struct
 
 
+@final
 class _Model:
     """The value that a structure came from, of which a copy is made with other parts."""
 
@@ -240,6 +243,7 @@ class _Model:
         self.value = value
 
 
+@final
 class _Likeness:
     """Equal for objects that are the same but for their parts."""
 
@@ -270,7 +274,7 @@ def _is_kept(term: Compound) -> bool:
 
 
 def _is_frozen(term: object) -> bool:
-    if isinstance(term, Compound):
+    if isinstance(term, (Pair, Struct)):
         return _is_kept(term)
     return term is not LIST_NIL and not isinstance(term, Provisional)
 
