@@ -19,15 +19,17 @@ SETUP = """
 from mypyc.build import mypycify
 from setuptools import setup
 
-extensions = mypycify({arguments!r}, separate={groups!r}, opt_level="1", debug_level="0")
+extensions = mypycify({arguments!r}, group_name={name!r}, opt_level="2", debug_level="0")
 for extension in extensions:
-    # A newer compiler's new warning is no reason to give up.
-    extension.extra_compile_args = [f for f in extension.extra_compile_args if f != "-Werror"]
+    flags = extension.extra_compile_args
+    # A newer compiler's new warning is no reason to give up. The second flag allows inlining.
+    if "-Werror" in flags:
+        flags[flags.index("-Werror")] = "-fno-semantic-interposition"
 setup(
     name="relational",
     packages=[],
     ext_modules=extensions,
-    script_args=["build_ext", "--build-lib=compiled", "--parallel={jobs}"],
+    script_args=["build_ext", "--build-lib=../compiled"],
 )
 """
 
@@ -38,14 +40,15 @@ class Compile(BuildHookInterface):
             return
         self.scratch = TemporaryDirectory()
         scratch = Path(self.scratch.name)
-        shutil.copytree(Path(self.root, "relational"), scratch / "relational")
-        groups = [
-            (self.files(patterns), f"relational._{name}")
-            for name, patterns in self.config["libraries"].items()
-        ]
-        arguments = MYPY_OPTIONS + [file for files, _ in groups for file in files]
-        script = SETUP.format(arguments=arguments, groups=groups, jobs=len(groups))
-        if subprocess.run([sys.executable, "-c", script], cwd=scratch).returncode:
+        # One run of mypyc for each library. Given several, it assumes that any class may be
+        # subclassed elsewhere, and every `isinstance` becomes a call.
+        builds = []
+        for name, patterns in self.config["libraries"].items():
+            shutil.copytree(Path(self.root, "relational"), scratch / name / "relational")
+            arguments = MYPY_OPTIONS + self.files(patterns)
+            script = SETUP.format(arguments=arguments, name=f"relational._{name}")
+            builds.append(subprocess.Popen([sys.executable, "-c", script], cwd=scratch / name))
+        if any([build.wait() for build in builds]):  # noqa: C419
             self.app.display_warning("relational could not be compiled, and runs as pure Python.")
             return
         for binary in scratch.glob(f"compiled/**/*{EXTENSION_SUFFIXES[0]}"):

@@ -144,7 +144,7 @@ class Store:
         self.boundary = boundary = max(stamp, self.floor)
         top = self.trail
         while top.cell.stamp >= boundary:
-            top.is_applied = False
+            top.switch()
             assert top.parent is not None
             self.trail = top = top.parent
 
@@ -197,7 +197,7 @@ class Store:
                 break
             part = stack.pop()
         if is_ground:
-            visit.ground_in = self.trail
+            visit.ground_in = self.trail.lit_lamp()
         return False
 
     def same_atom(self, a: object, b: object) -> bool:
@@ -363,7 +363,7 @@ def same_name(a: object, b: object) -> bool:
 def _flip(node: Trail) -> None:
     cell = node.cell
     cell.value, node.other = node.other, cell.value
-    node.is_applied = not node.is_applied
+    node.switch()
 
 
 def _attributes(cell: Cell) -> Attributes:

@@ -53,13 +53,23 @@ def register(stamp: int = -1) -> Cell:
 
 
 @final
+class Lamp:
+    """Lit while some state holds. A term points to this, since the state would make a cycle."""
+
+    __slots__ = ("is_lit",)
+
+    def __init__(self) -> None:
+        self.is_lit = True
+
+
+@final
 class Trail:
     """One change to a cell, and through `parent` all the changes before it: a state.
 
     `other` is whichever of the old and the new value is not in the cell just now.
     """
 
-    __slots__ = ("cell", "depth", "is_applied", "other", "parent")
+    __slots__ = ("cell", "depth", "is_applied", "lamp", "other", "parent")
 
     def __init__(self, cell: Cell, other: object, parent: Trail | None, depth: int) -> None:
         self.cell = cell
@@ -67,20 +77,31 @@ class Trail:
         self.parent = parent
         self.depth = depth
         self.is_applied = True
+        self.lamp: Lamp | None = None
+
+    def lit_lamp(self) -> Lamp:
+        if self.lamp is None:
+            self.lamp = Lamp()
+        return self.lamp
+
+    def switch(self) -> None:
+        self.is_applied = not self.is_applied
+        if self.lamp is not None:
+            self.lamp.is_lit = self.is_applied
 
 
 @final
 class Visit:
-    """One walk over a term. If it met no unbound cell, `ground_in` is the state that it saw."""
+    """One walk over a term. If it met no unbound cell, `ground_in` is lit in the state that it saw."""
 
     __slots__ = ("ground_in",)
 
-    def __init__(self, ground_in: Trail | None) -> None:
+    def __init__(self, ground_in: Lamp | None) -> None:
         self.ground_in = ground_in
 
 
 # The mark of a term that holds no cell at all. It is never written to, so queries can share it.
-FIXED: Final = Visit(Trail(Cell(-1), None, None, 0))
+FIXED: Final = Visit(Lamp())
 
 
 class Compound:
@@ -190,8 +211,8 @@ def is_known_ground(term: Compound) -> bool:
     visit = term.visit
     if visit is None:
         return False
-    state = visit.ground_in
-    return state is not None and state.is_applied
+    lamp = visit.ground_in
+    return lamp is not None and lamp.is_lit
 
 
 def make_pair(head: object, tail: object) -> Pair:
@@ -259,8 +280,8 @@ def cells(term: object, now: Trail | None = None, most: int = -1) -> list[Cell]:
                 stack.append(term.head)
             elif isinstance(term, Struct):
                 stack.extend(reversed(term.args))
-    if not found:
-        visit.ground_in = now
+    if not found and now is not None:
+        visit.ground_in = now.lit_lamp()
     return list(found)
 
 

@@ -43,43 +43,49 @@ def pending(answer: Term) -> tuple[Goal, ...]:
     return tuple(dict.fromkeys(goal for goals in found for goal in goals))
 
 
-class Answers:
-    """Reads the answers of one query. Variables with no name are numbered from 0 in each."""
+class _Names:
+    """The variables of one answer. Those with no name are numbered from 0."""
 
-    def __init__(self, context: Context, term: object) -> None:
-        self.context, self.term = context, term
-        self.border = Naming(context.machine, self._plain)
-        self.variables: dict[Cell, Unbound] = {}
+    def __init__(self, own: dict[Cell, Term]) -> None:
+        self.own = own
+        self.given: dict[Cell, Unbound] = {}
         self.numbered = 0
 
-    def _plain(self, cell: Cell) -> Unbound:
-        if cell not in self.variables:
-            own = self.context.variables.get(cell)
-            token = new_token() if own is None else own.token
+    def of(self, cell: Cell) -> Unbound:
+        if cell not in self.given:
+            token = self.own[cell].token if cell in self.own else new_token()
             label = f"_{self.numbered}" if is_unnamed(token) else f"~{token}"
             self.numbered += is_unnamed(token)
-            self.variables[cell] = Unbound(token, label)
-        return self.variables[cell]
+            self.given[cell] = Unbound(token, label)
+        return self.given[cell]
+
+
+class Answers:
+    """Reads the answers of one query."""
+
+    def __init__(self, context: Context, term: object) -> None:
+        self.machine, self.term, self.names = context.machine, term, _Names(context.variables)
+        self.border = Naming(context.machine, self.names.of)
 
     def read(self) -> Term:
-        machine = self.context.machine
-        if self.variables:
-            self.variables, self.numbered = {}, 0
+        machine, names = self.machine, self.names
+        if names.given:
+            names.given, names.numbered = {}, 0
         if not machine.has_constraints():
             return self.border.outward(self.term)
         visible = cells(self.term)
         for cell in visible:
-            self._plain(cell)
+            names.of(cell)
         marked, first = self._marked(visible, residue(machine, visible)), {}
         printed: set[Goal] = set()
         for cell, goals in marked.items():
-            plain = self.variables[cell]
+            plain = names.given[cell]
             first[cell] = showing = Unbound(plain.token, plain.label)
-            self.variables[cell] = silent = Unbound(plain.token, plain.label)
+            names.given[cell] = silent = Unbound(plain.token, plain.label)
             showing.constraints = silent.constraints = tuple(goals)
             showing.shown = tuple(goal for goal in goals if goal not in printed)
             printed.update(goals)
-        border = Naming(machine, lambda cell: first.pop(cell, None) or self._plain(cell))
+        border = Naming(machine, lambda cell: first.pop(cell, None) or names.of(cell))
         return border.outward(self.term)
 
     def _marked(self, visible: list[Cell], waiting: list[Constraint]) -> dict[Cell, list[Goal]]:

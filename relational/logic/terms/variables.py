@@ -80,9 +80,10 @@ class Moment(NamedTuple):
 
     def precedes(self, token: Any) -> bool:
         """True if this is the token of an unnamed variable that was made later."""
-        if not is_unnamed(token):
+        if type(token) is not str or token[:1] != "_":
             return False
-        return int(token.lstrip("_.")) > (self.ours if token[1] == "." else self.theirs)
+        serial = token[1:].lstrip(".")
+        return serial.isdecimal() and int(serial) > (self.ours if token[1] == "." else self.theirs)
 
     def may_precede(self, token: Token) -> bool:
         """True of a later `var(prefix=...)`, but also of a variable that is named like one."""
