@@ -23,7 +23,7 @@ def add_puzzle(parser: ArgumentParser, default: str | None = None) -> None:
         metavar="FILE",
         action="append",
         default=[],
-        help="run this Python file, and let clues call its @relation functions",
+        help="let clues call the @relation functions of a Python file, or the predicates of a .pl",
     )
     parser.add_argument(
         "--left-of",

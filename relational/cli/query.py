@@ -21,6 +21,9 @@ def configure(parser: ArgumentParser) -> None:
         "--timeout", metavar="SECONDS", type=seconds, help="give up after this long"
     )
     parser.add_argument(
+        "--fair", action="store_true", help="search pure predicates fairly, and plan their goals"
+    )
+    parser.add_argument(
         "--json",
         action="store_true",
         help="print one line of JSON an answer, and what the program writes on standard error",
@@ -35,7 +38,7 @@ def run(options: Namespace) -> int:
     try:
         with limited(options.timeout):
             program.consult(options.file)
-            for answer in islice(program.answers(options.goal), options.limit):
+            for answer in islice(program.answers(options.goal, fair=options.fair), options.limit):
                 screen.show(answer)
                 found += 1
     except HaltError as halt:

@@ -1,4 +1,4 @@
-"""Load the relations that a user wrote in a Python file. Only `--relations` ever runs code."""
+"""Load the relations that a user wrote in Python or Prolog. Only `--relations` ever runs Python."""
 
 import sys
 from collections.abc import Iterable
@@ -7,6 +7,7 @@ from pathlib import Path
 from traceback import extract_tb
 from types import ModuleType
 
+from relational.cli.terminal import complain
 from relational.logic import Rule
 from relational.puzzle import PuzzleError
 
@@ -14,6 +15,8 @@ from relational.puzzle import PuzzleError
 def run_file(path: str) -> ModuleType:
     """Run a file afresh, as a module that can import its neighbours."""
     file = Path(path)
+    if file.suffix.lower() in (".pl", ".pro", ".prolog"):
+        return _consulted(path)
     try:
         source = file.read_bytes()
     except OSError as error:
@@ -35,6 +38,22 @@ def run_file(path: str) -> ModuleType:
         ]
         cause = f"{type(error).__name__}: {error}"
         raise PuzzleError(cause, lines[-1] if lines else None, path) from None
+    return module
+
+
+def _consulted(path: str) -> ModuleType:
+    """A module with a relation for each name that a Prolog file defines."""
+    from relational.prolog.errors import PrologError
+    from relational.prolog.program import Program
+    from relational.prolog.streams import standard
+
+    program = Program(standard("stderr"), complain)
+    try:
+        program.consult(path)
+    except PrologError as error:
+        raise PuzzleError(str(error)) from None
+    module = ModuleType(path)
+    vars(module).update(program.relations())
     return module
 
 

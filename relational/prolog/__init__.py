@@ -10,7 +10,9 @@ libraries            how predicates are supplied, in Python and in the files of 
 compiler             terms to the kernel's clauses
 streams, database    a program's state
 running, residuals   calls, exceptions and limits; the constraints that are left
-loading              files and directives
+loading, listing     files and directives; clauses to text
 builtins/            the predicates that are written in Python
+purity, fair         which predicates are pure; those under the fair search and the planner
+relations            predicates as Python's relations
 answers, program     queries
 """

@@ -1,36 +1,16 @@
 """An answer to a query, as a top level shows it and as Python values."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import count
 from math import isfinite
 from typing import Any
 
 from relational.kernel import Cell, Nil, Pair, Struct, cells, make_list, spine
+from relational.logic import Structure, is_var, var
 from relational.prolog.cycles import untied
 from relational.prolog.terms import String, parts
 from relational.prolog.writer import Writer, variable_name
-
-
-@dataclass(frozen=True)
-class Structure:
-    """A compound term in an answer. A list that does not end in `[]` is a chain of `[|]`."""
-
-    name: str
-    args: tuple[Any, ...]
-
-    def __repr__(self) -> str:
-        return f"{self.name}({', '.join(map(repr, self.args))})"
-
-
-@dataclass(frozen=True)
-class Variable:
-    """A variable that an answer leaves unbound."""
-
-    name: str
-
-    def __repr__(self) -> str:
-        return self.name
 
 
 class Answer:
@@ -82,7 +62,7 @@ class Answer:
                 name = "[]" if isinstance(term.name, Nil) else term.name
                 stack += [(name, len(term.args)), *reversed(term.args)]
             elif isinstance(term, Cell):
-                done.append(Variable(self.names[term]))
+                done.append(var(self.names[term]))
             else:
                 done.append(term.text if isinstance(term, String) else term)
         return dict(zip(self.bindings, done, strict=True))
@@ -99,8 +79,8 @@ class Answer:
                     pieces.append(value[0])
                 case Structure(name, args):
                     stack.append({"functor": name, "args": list(args)})
-                case Variable(name):
-                    stack.append({"variable": name})
+                case _ if is_var(value):
+                    stack.append({"variable": value.token})
                 case dict():
                     stack += _bracketed("{}", [[it, (": ",), value[it]] for it in value])
                 case list():

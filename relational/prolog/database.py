@@ -1,6 +1,6 @@
 """A program's predicates, and the rest of its state."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
@@ -65,6 +65,10 @@ class Predicate:
         self.is_defined = self.is_dynamic = self.is_multifile = False
         # Whether a body starts with an equation, which the procedure's indexes take as its head's.
         self.has_equations = False
+
+    @property
+    def is_tabled(self) -> bool:
+        return self.entry is not self.procedure
 
     def clear(self) -> None:
         for clause in self.procedure.clauses():
@@ -151,7 +155,9 @@ def on_first_call(procedure: Procedure, fill: Callable[[Procedure], None]) -> No
 class Database:
     """It is also the scope of the program's clauses. `place` is that of the term being loaded."""
 
-    def __init__(self, streams: Streams, warn: Callable[[str], object]) -> None:
+    def __init__(
+        self, streams: Streams, warn: Callable[[str], object], relations: Mapping[str, object]
+    ) -> None:
         self.streams = streams
         self.warn = warn
         self.syntax = Syntax()
@@ -173,6 +179,10 @@ class Database:
         self.globals: dict[object, Cell] = {}
         self.modules = {"user"}
         self.place = ""
+        # Python's relations by name, which the program may call as if they were a library's.
+        self.relations = relations
+        # What has been worked out from the rules, and is dropped when they change.
+        self.derived: dict[object, Any] = {}
         self._inlined: set[Key] = set()
         self._mutates = False
         self._skeletons: dict[tuple[Key, ...], Procedure] = {}
@@ -183,6 +193,12 @@ class Database:
     def defined(self, key: Key) -> Predicate | None:
         predicate = self.predicates.get(key)
         return predicate if predicate and predicate.is_defined else None
+
+    def own(self, name: object = None) -> list[Predicate]:
+        """The program's predicates, or those with a name."""
+        return [
+            it for it in self.predicates.values() if it.is_defined and name in (None, it.key[0])
+        ]
 
     def is_built_in(self, key: Key) -> bool:
         if self.defined(key):
@@ -218,18 +234,20 @@ class Database:
         return self.predicates[key]
 
     def _autoload(self, key: Key, procedure: Procedure) -> None:
-        if not key[0].endswith("_") and self.libraries.has(key):
-            head = [Cell(0) for _ in range(key[1])]
-            if key in self.libraries.makers:
-                procedure.add(compile_clause(head, [self.libraries.instruction(key, head)], True))
-            else:
-                self.libraries.fill(procedure)
+        head = [Cell(0) for _ in range(key[1])]
+        if key in self.libraries.makers:
+            procedure.add(compile_clause(head, [self.libraries.instruction(key, head)], iso=True))
+        elif callable(self.relations.get(key[0])):
+            call = self.libraries.instruction(("$relation", 1), [Struct(key[0], list(head))])
+            procedure.add(compile_clause(head, [call], iso=True))
+        elif not key[0].endswith("_") and self.libraries.has(key):
+            self.libraries.fill(procedure)
         elif self.flags["unknown"] != "fail":
             raise self.missing(key)
 
     def missing(self, key: Key) -> PrologError:
         """The error for a call of a predicate that is nowhere, with the likeliest cure."""
-        known = [it.key for it in self.predicates.values() if it.is_defined]
+        known = [it.key for it in self.own()]
         known += (it for it in self.libraries.makers if it[0].isidentifier())
         names = get_close_matches(key[0], [name for name, _ in known], n=1, cutoff=0.8)
         near = " or ".join(shown_key(it) for it in known if it[0] in names)
@@ -249,6 +267,7 @@ class Database:
         if not predicate.is_defined:
             predicate.clear()
             predicate.is_defined = True
+            self.derived.clear()
             if key in self._inlined:
                 self.recompile()
         return predicate
@@ -256,6 +275,7 @@ class Database:
     def undefine(self, predicate: Predicate) -> None:
         predicate.clear()
         predicate.is_defined = predicate.is_dynamic = False
+        self.derived.clear()
         on_first_call(predicate.procedure, partial(self._autoload, predicate.key))
 
     def dynamic(self, key: Key) -> Predicate:
@@ -271,6 +291,8 @@ class Database:
     def add(self, predicate: Predicate, source: Struct, at_end: bool = True) -> None:
         """Add a rule, which must have variables of its own."""
         head, body = source.args
+        if body != "true" or not predicate.is_dynamic:
+            self.derived.clear()
         if body != "true":
             source = make_struct(":-", [head, compiler.with_calls(body)])
             first = next((it for it in operands(body, ",") if it != "true"), "true")
@@ -284,7 +306,7 @@ class Database:
         """Compile each rule again, since a name in it may have changed its meaning."""
         self._inlined.clear()
         self._skeletons.clear()
-        for predicate in [it for it in self.predicates.values() if it.is_defined]:
+        for predicate in self.own():
             clauses = predicate.procedure.clauses()
             if self._mutates or any(it.source.args[1] != "true" for it in clauses):
                 predicate.clear()

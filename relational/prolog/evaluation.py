@@ -9,7 +9,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-from relational.kernel import NIL, Cell, CyclicTermError, Nil, Pair, Struct, deref
+from relational.kernel import NIL, Cell, CyclicTermError, Nil, Pair, Provisional, Struct, deref
 from relational.prolog.cycles import is_cyclic
 from relational.prolog.errors import (
     evaluation_error,
@@ -212,6 +212,8 @@ def _character(term: object) -> object:
     """The code of `"a"`, `[a]` or `[97]`."""
     if isinstance(term, Cell):
         raise instantiation_error()
+    if isinstance(term, Provisional):  # A fraction that Python's `num` has worked out.
+        return term.value
     if isinstance(term, String) and len(term.text) == 1:
         return ord(term.text)
     if isinstance(term, Pair) and isinstance(deref(term.tail), Nil):

@@ -188,9 +188,7 @@ class Loader:
         """A copy of the template at the goal's first answer, or None."""
         machine = running.new_machine(self.database)
         template, goal = parts(machine.copy(struct("-", template, goal)))[1]
-        for _ in running.answers(machine, running.depth_first(self.database, machine, goal)):
-            return machine.copy(template)
-        return None
+        return machine.owner.timed(lambda: running.first(self.database, machine, goal, template))
 
 
 def _committed(head: object, body: object) -> Struct:

@@ -2,30 +2,40 @@
 
 import os
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import relational.prolog.builtins  # noqa: F401 (it fills in the core library)
 from relational.kernel import Machine, Struct
+from relational.logic import Rule
 from relational.prolog import running
 from relational.prolog.answers import Answer
 from relational.prolog.database import Database
 from relational.prolog.errors import HaltError
+from relational.prolog.fair import fair_query
+from relational.prolog.listing import predicate_text
 from relational.prolog.loading import Loader
 from relational.prolog.reader import Reader
+from relational.prolog.relations import as_relation
 from relational.prolog.residuals import residual_goals
 from relational.prolog.streams import Output, Streams
 from relational.prolog.writer import Writer
 
 
 class Program:
-    """Prolog predicates, from any number of files. It writes to `output`, or standard output."""
+    """Prolog predicates, from any number of files. It writes to `output`, or standard output.
+
+    It may call the `relations` by name: any functions that give goals.
+    """
 
     def __init__(
-        self, output: Output | None = None, warn: Callable[[str], object] = warnings.warn
+        self,
+        output: Output | None = None,
+        warn: Callable[[str], object] = warnings.warn,
+        relations: Mapping[str, object] | None = None,
     ) -> None:
-        self.database = Database(Streams(output), warn)
+        self.database = Database(Streams(output), warn, {} if relations is None else relations)
 
     def consult(self, path: str | os.PathLike[str], text: str | None = None) -> None:
         """Load a file, or `text` as if it were that file. A `halt` ends only the loading."""
@@ -34,33 +44,61 @@ class Program:
         except HaltError as halt:
             self.database.warn(f"{path}: warning: loading stopped, as {halt}.")
 
-    def query(self, text: str, timeout: float | None = None) -> Iterator[dict[str, Any]]:
+    def query(
+        self, text: str, *, fair: bool = False, timeout: float | None = None
+    ) -> Iterator[dict[str, Any]]:
         """The answers of a goal, each found when it is asked for, as dicts by variable name."""
-        return (answer.values() for answer in self.answers(text, timeout))
+        return (answer.values() for answer in self.answers(text, fair=fair, timeout=timeout))
 
-    def answers(self, text: str, timeout: float | None = None) -> "Query":
-        return Query(self.database, running.new_machine(self.database, timeout), text)
+    def answers(self, text: str, *, fair: bool = False, timeout: float | None = None) -> "Query":
+        return Query(self.database, running.new_machine(self.database, timeout), text, fair)
+
+    def relation(self, name: str, arity: int) -> Rule:
+        """A predicate as a relation, for goals and clues. One that is pure is searched fairly."""
+        key = (name, arity)
+        if not (self.database.defined(key) or self.database.libraries.has(key)):
+            raise self.database.missing(key)
+        return as_relation(self.database, name, [arity])
+
+    def relations(self) -> dict[str, Rule]:
+        """A relation for each name that the program defines, with whatever arities it has."""
+        arities: dict[str, list[int]] = {}
+        for predicate in self.database.own():
+            arities.setdefault(predicate.key[0], []).append(predicate.key[1])
+        return {name: as_relation(self.database, name, it) for name, it in arities.items()}
+
+    def listing(self, name: str) -> str:
+        """The clauses of the program's predicates with this name."""
+        operators = self.database.syntax.operators
+        return "".join(predicate_text(it, operators) for it in self.database.own(name))
 
 
 class Query:
     """An iterator of `Answer`s. `machine.calls` counts the inferences so far."""
 
-    def __init__(self, database: Database, machine: Machine, text: str) -> None:
+    def __init__(self, database: Database, machine: Machine, text: str, is_fair: bool) -> None:
         self.database = database
         self.machine = machine
         reader = Reader(text.removeprefix("?-"), database.syntax, machine.fresh, "query")
-        self.search = running.depth_first(database, machine, reader.whole())
+        goal = fair_query(database, reader.whole()) if is_fair else reader.whole()
         self.variables = reader.variables
-        self._answers = running.answers(machine, self.search)
+        self.search = running.depth_first(database, machine, goal)
+        self._answers = self._run()
 
     def __iter__(self) -> "Query":
         return self
 
     def __next__(self) -> Answer:
-        next(self._answers)
+        return next(self._answers)
+
+    def _run(self) -> Iterator[Answer]:
         everything = Struct("", list(self.variables.values()))
-        goals = residual_goals(self.database, self.machine, everything)
-        return Answer(self.variables, goals, Writer(self.database.syntax.operators))
+        try:
+            while self.machine.owner.timed(lambda: running.advance(self.search)):
+                goals = residual_goals(self.database, self.machine, everything)
+                yield Answer(self.variables, goals, Writer(self.database.syntax.operators))
+        finally:
+            self.machine.restore(self.search.origin)  # This undoes `b_setval/2`.
 
 
 def consult(path: str | os.PathLike[str]) -> Program:

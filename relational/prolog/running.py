@@ -2,7 +2,7 @@
 
 import mmap
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable
 from pathlib import Path
 from time import monotonic
 from traceback import walk_tb
@@ -23,9 +23,8 @@ from relational.kernel import (
     Test,
     Unify,
     chain,
-    rare_collections,
 )
-from relational.logic import Clock
+from relational.logic import Clock, Query
 from relational.prolog import arguments
 from relational.prolog.database import Database
 from relational.prolog.errors import HaltError, PrologError, error, resource_error
@@ -158,18 +157,18 @@ def _memory_in_use() -> int:
     return sys.getallocatedblocks() * _BYTES_PER_BLOCK
 
 
-class _Limits:
-    """Holds a search to its time, and to the memory that the flag `stack_limit` allows it."""
+class _MemoryLimit:
+    """Holds a query to the memory that the flag `stack_limit` allows it."""
 
-    def __init__(self, database: Database, timeout: float | None) -> None:
+    def __init__(self, database: Database, poll: Callable[[], object]) -> None:
         self.flags = database.flags
-        self.clock = Clock.checked(timeout)
+        self.poll = poll
         self._next_look = monotonic() + LOOK_INTERVAL
         self._start: int | None = None
         self._last = 0
 
     def check(self) -> None:
-        self.clock.check()
+        self.poll()
         if monotonic() < self._next_look:
             return
         used, limit = _memory_in_use(), arguments.integer(self.flags["stack_limit"])
@@ -185,8 +184,11 @@ class _Limits:
 
 
 def new_machine(database: Database, timeout: float | None = None) -> Machine:
-    machine = Machine(_Limits(database, timeout).check)
+    """A machine for one query. Its `owner` is logic's `Query`, which tables and plans need."""
+    machine = Query(Clock.checked(timeout)).machine
+    machine.poll = _MemoryLimit(database, machine.poll).check
     machine.iso = True
+    machine.always_checks = database.flags["occurs_check"] == "true"
     return machine
 
 
@@ -200,18 +202,21 @@ def depth_first(database: Database, machine: Machine, goal: object) -> Search:
     return Search(machine, Builtin(begin, []), fair=False, recover=_recover)
 
 
-def answers(machine: Machine, search: Search) -> Iterator[None]:
-    """Stop at each answer, which is then the machine's state."""
-    start = machine.mark()
+def advance(search: Search) -> bool:
+    """Go to the next answer, which is then the machine's state, or say that there is none."""
+    machine, status = search.machine, PAUSED
+    fuel = machine.fuel
+    while status == PAUSED:
+        machine.fuel = UNLIMITED
+        status = search.advance()
+    machine.fuel = fuel
+    return status != DONE
+
+
+def first(database: Database, machine: Machine, goal: object, template: object) -> object:
+    """A copy of the template at the goal's first answer, or None. The state is left as it was."""
+    search = depth_first(database, machine, goal)
     try:
-        while True:
-            with rare_collections():
-                status = PAUSED
-                while status == PAUSED:
-                    machine.fuel = UNLIMITED
-                    status = search.advance()
-            if status == DONE:
-                return
-            yield
+        return machine.copy(template) if advance(search) else None
     finally:
-        machine.restore(start)
+        machine.restore(search.origin)

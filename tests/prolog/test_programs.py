@@ -8,7 +8,7 @@ import pytest
 
 import relational
 from relational import PrologError, TimeLimitError
-from relational.prolog.answers import Structure, Variable
+from relational.logic import Structure, var
 from tests.prolog.oracle import differences
 
 ROOT = Path(__file__).parents[2]
@@ -20,9 +20,9 @@ def values(program, goal):
 
 def test_answers_are_python_values(load):
     (answer,) = load("").query('X = f(a, "s", [1, 2.5, []], 1r3, Y, [a|_Z]), _Hidden = 1.')
-    tail = Structure("[|]", ("a", Variable("_A")))
-    parts = ("a", "s", [1, 2.5, []], Fraction(1, 3), Variable("Y"), tail)
-    assert answer == {"X": Structure("f", parts), "Y": Variable("Y")}
+    tail = Structure("[|]", ("a", var("_A")))
+    parts = ("a", "s", [1, 2.5, []], Fraction(1, 3), var("Y"), tail)
+    assert answer == {"X": Structure("f", parts), "Y": var("Y")}
 
 
 def test_queries_are_lazy_and_independent(load):
@@ -202,3 +202,15 @@ def test_deep_recursion_and_deep_terms(load):
 )
 def test_the_benchmarks_agree_with_swipl(swipl, tmp_path, file):
     assert differences(swipl, tmp_path, ["once(result(X))"], file.read_text()) == []
+
+
+def test_deterministic_loops_leave_no_choice_points(load):
+    program = load("""
+        :- dynamic count/1.
+        count(0).
+        step(N) :- retract(count(C)), D is C + N, assertz(count(D)), catch(true, _, true),
+            between(1, 1, _), member(_, [a]), nth1(2, [a, b], _), atom_concat(a, _, ab).
+    """)
+    query = program.answers("numlist(1, 50, L), maplist(step, L), count(X)")
+    assert next(query).values()["X"] == 1275
+    assert query.search.is_exhausted

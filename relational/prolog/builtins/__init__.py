@@ -11,6 +11,7 @@ from relational.prolog.builtins import (
     numbers,
     solutions,
     sorting,
+    tables,
     text,
 )
 
@@ -25,5 +26,6 @@ __all__ = [
     "numbers",
     "solutions",
     "sorting",
+    "tables",
     "text",
 ]

@@ -81,9 +81,7 @@ def _is_built_in(database: Database, key: Any) -> bool:
 
 def _own(database: Database, name: object) -> list[Predicate]:
     """The program's predicates that have this name, or any if it is unbound."""
-    is_any = arguments.is_unbound(name)
-    predicates = database.predicates.values()
-    return [it for it in predicates if it.is_defined and (is_any or it.key[0] == deref(name))]
+    return database.own(None if arguments.is_unbound(name) else deref(name))
 
 
 def _head(machine: Machine, predicate: Predicate) -> object:
@@ -128,5 +126,5 @@ def _properties(predicate: Predicate) -> Iterator[object]:
     yield from ("interpreted", "visible", "defined")
     yield "dynamic" if predicate.is_dynamic else "static"
     yield struct("number_of_clauses", predicate.procedure.count)
-    if predicate.entry is not predicate.procedure:
+    if predicate.is_tabled:
         yield "tabled"

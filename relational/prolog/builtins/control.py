@@ -1,8 +1,24 @@
 """Calls, exceptions, global variables and the clocks."""
 
 import time
+from typing import Any
 
-from relational.kernel import NIL, Cell, Instruction, Machine, Nil, Pair, Struct, deref, make_list
+from relational.kernel import (
+    NIL,
+    Builtin,
+    Cell,
+    Instruction,
+    Machine,
+    Nil,
+    Outcome,
+    Pair,
+    Search,
+    Struct,
+    chain,
+    deref,
+    make_list,
+)
+from relational.logic import Occasion, expand, lall, settle
 from relational.prolog import arguments, grammar, running
 from relational.prolog.database import Database
 from relational.prolog.errors import (
@@ -118,3 +134,22 @@ def statistics(database: Database, machine: Machine, key: object, value: object)
     total, last = int(totals[name]), database.globals.setdefault(("statistics", name), Cell(-1))
     since, last.value = total - arguments.integer(last.value or 0), total
     return machine.unify(value, make_list([total, since]))
+
+
+@core.builtin("$relation/1", stateful=True)
+def relation(database: Database, machine: Machine, goal: object) -> Outcome:
+    """Call one of Python's relations, in a fair search that settles all it can."""
+    key, args = arguments.goal(goal)
+    function = database.relations.get(key[0])
+    if not callable(function):
+        raise database.missing(key)
+
+    def compile_goal(*args: Any) -> object:
+        return machine.owner.program.compile(*args, is_late=True) or True
+
+    def start(machine: Machine) -> object:
+        machine.iso = False
+        return expand(machine, compile_goal, lambda *values: lall(function(*values)), args)
+
+    steps: list[Instruction] = [Builtin(start, []), Builtin(settle, [Occasion.END])]
+    return Search(machine, chain(steps)).outcomes()

@@ -1,27 +1,14 @@
 """Goals that wait: `dif/2`, `freeze/2` and `when/2`."""
 
 from relational.kernel import Cell, Instruction, Machine, Outcome, cells, deref
+from relational.logic import differ
 from relational.prolog import arguments, running
 from relational.prolog.database import Database
 from relational.prolog.errors import domain_error, instantiation_error
 from relational.prolog.libraries import core
 from relational.prolog.terms import match, parts, struct
 
-
-def _undecided(machine: Machine, a: object, b: object) -> list[Cell] | None:
-    """The cells that must change before two terms are identical or apart. None if apart."""
-    bindings = machine.trial(a, b)
-    if bindings is None:
-        return None
-    return [it for pair in bindings for it in pair if isinstance(it, Cell)]
-
-
-@core.test("dif/2")
-def dif(machine: Machine, a: object, b: object) -> bool:
-    watched = _undecided(machine, a, b)
-    if watched:
-        machine.suspend(dif, [a, b], watched)
-    return watched != []
+core.test("dif/2")(differ)
 
 
 def _awaited(machine: Machine, condition: object) -> list[Cell]:
@@ -33,7 +20,8 @@ def _awaited(machine: Machine, condition: object) -> list[Cell]:
         case "ground", 1:
             return cells(args[0])[:1]
         case "?=", 2:
-            return _undecided(machine, *args) or []
+            bindings = machine.trial(*args) or []
+            return [it for pair in bindings for it in pair if isinstance(it, Cell)]
         case "," | ";", 2:
             first, second = (_awaited(machine, it) for it in args)
             return first or second if name == "," else first and second and first + second
@@ -64,5 +52,5 @@ def _as_goal(machine: Machine, condition: object, goal: object, then: Instructio
     return struct("freeze", frozen[0], goal) if frozen else struct("when", condition, goal)
 
 
-core.residuals[dif] = lambda machine, a, b: struct("dif", a, b)
+core.residuals[differ] = lambda machine, a, b: struct("dif", a, b)
 core.residuals[_wake] = _as_goal

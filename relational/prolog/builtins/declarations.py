@@ -105,6 +105,8 @@ def set_prolog_flag(database: Database, machine: Machine, flag: object, value: o
     database.flags[name] = arguments.natural(value) if name == "stack_limit" else value
     if name == "double_quotes":
         database.syntax.double_quotes = arguments.atom(value)
+    elif name == "occurs_check":
+        machine.always_checks = value == "true"
     elif name == "prefer_rationals":
         database.functions = evaluation.WITH_RATIONALS if value == "true" else evaluation.FUNCTIONS
     return True

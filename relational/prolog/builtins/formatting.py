@@ -142,8 +142,7 @@ def _obey(
 def _output_of(database: Database, machine: Machine, goal: object) -> str:
     text = machine.fresh()
     capture = struct("with_output_to", struct("atom", text), struct("ignore", goal))
-    found = running.answers(machine, running.depth_first(database, machine, capture))
-    return next(arguments.atom(text) for _ in found)
+    return arguments.atom(running.first(database, machine, capture, text))
 
 
 def _shown(database: Database, letter: str, size: int | None, term: object) -> str:

@@ -86,9 +86,7 @@ def compare_(machine: Machine, order: object, a: object, b: object) -> bool:
 
 def variant_key(term: object) -> object:
     """A key that terms share if they differ only in which variables they have."""
-    # Copying finds any cycle. To the kernel's key, 1 and 1.0 are the same.
-    key = variant([substitute(term, lambda cell: cell)])
-    return key, tuple(isinstance(part, float) for part in key)
+    return variant([substitute(term, lambda cell: cell)], iso=True)  # Copying finds any cycle.
 
 
 @core.test("unify_with_occurs_check/2")

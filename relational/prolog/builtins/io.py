@@ -94,13 +94,11 @@ for _name in ("put_char", "put_code", "put"):
 @core.test("listing/1", stateful=True)
 def listing_(database: Database, machine: Machine, term: object) -> bool:
     term = arguments.unqualified(term)
-    key = None if isinstance(term, str) else arguments.predicate_key(term)
-    found = [it for it in database.predicates.values() if it.key == key or it.key[0] == term]
-    for predicate in found:
-        if predicate.is_defined:
-            database.streams.current.write(
-                listing.predicate_text(predicate, database.syntax.operators)
-            )
+    name, arity = (term, None) if isinstance(term, str) else arguments.predicate_key(term)
+    for predicate in database.own(name):
+        if arity in (None, predicate.key[1]):
+            text = listing.predicate_text(predicate, database.syntax.operators)
+            database.streams.current.write(text)
     return True
 
 

@@ -1,0 +1,158 @@
+"""`:- table`, on the tabling of `logic`, in a search that is depth first and has cuts.
+
+The first call of a predicate on a branch fills its tables to the end, and only then has answers.
+So a cut, a negation or a `findall/3` outside the recursion sees them all.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from relational.kernel import (
+    Builtin,
+    Call,
+    Cell,
+    Choice,
+    Continuation,
+    Cut,
+    Instruction,
+    Machine,
+    Outcome,
+    Procedure,
+    Struct,
+    Test,
+    chain,
+    compile_clause,
+    deref,
+)
+from relational.logic import tabling
+from relational.prolog import arguments, running
+from relational.prolog.builtins.declarations import listed
+from relational.prolog.database import Database
+from relational.prolog.errors import domain_error
+from relational.prolog.libraries import core
+from relational.prolog.terms import compare, match, parts, struct
+
+# From the machine, an argument's old value and a new one, to the value that is kept.
+_Join = Callable[[Machine, object, object], object]
+_JOINS: dict[object, _Join] = {
+    "min": lambda machine, old, new: new if compare(new, old) < 0 else old,
+    "max": lambda machine, old, new: new if compare(new, old) > 0 else old,
+    "first": lambda machine, old, new: old,
+    "-": lambda machine, old, new: old,
+    "last": lambda machine, old, new: new,
+}
+
+
+@core.test("table/1", stateful=True)
+def table(database: Database, machine: Machine, term: object) -> bool:
+    for each in listed(term):
+        key, modes = arguments.goal(each)
+        if key in (("/", 2), ("//", 2)):
+            key, modes = arguments.predicate_key(each), []
+        joins = {
+            place: _join(database, mode)
+            for place, mode in enumerate(map(deref, modes))
+            if not isinstance(mode, Cell) and mode not in ("index", "+")
+        }
+        predicate = database.define(key)
+        if not predicate.is_tabled:
+            sources = [clause.source for clause in predicate.procedure.clauses()]
+            predicate.clear()
+            predicate.procedure = Procedure("", key[1])
+            for source in sources:
+                database.add(predicate, source)
+            _connect(predicate.entry, predicate.procedure, joins)
+            database.derived.clear()
+    return True
+
+
+@core.test("abolish_all_tables/0")
+def abolish_all_tables(machine: Machine) -> bool:
+    machine.owner.complete.clear()
+    return True
+
+
+def _join(database: Database, mode: object) -> _Join:
+    if mode in _JOINS:
+        return _JOINS[mode]
+    if not (lattice := match(mode, "lattice", 1)):
+        raise domain_error("supported_table_mode", mode)
+    name = arguments.atom((match(lattice[0], "/", 2) or lattice)[0])
+
+    def join(machine: Machine, old: object, new: object) -> object:
+        out = machine.fresh()
+        joined = running.first(database, machine, struct(name, old, new, out), out)
+        return old if joined is None else joined
+
+    return join
+
+
+def _join_all(joins: list[_Join], machine: Machine, old: object, new: object) -> object:
+    rows = zip(joins, parts(old)[1], parts(new)[1], strict=True)
+    kept = Struct("modes", [join(machine, a, b) for join, a, b in rows])
+    return kept if compare(kept, old) else None
+
+
+def _connect(entry: Procedure, clauses: Procedure, joins: dict[int, _Join]) -> None:
+    """Have `entry` consult tables that `clauses` fill. The moded arguments go last, as one."""
+    head = [Cell(0) for _ in range(entry.arity)]
+    packed: list[object] = [cell for place, cell in enumerate(head) if place not in joins]
+    if joins:
+        packed.append(Struct("modes", [head[place] for place in joins]))
+    producer = Procedure("", len(packed))
+    body = [Call(clauses, list(head)), Test(_produced, [])]
+    producer.add(compile_clause(packed, body, iso=True))
+    join = partial(_join_all, list(joins.values()))
+    tabled = tabling.Tabled(entry.name, producer, "join" if joins else "", join)
+    entry.add(compile_clause(head, [Builtin(_call, [tabled, *packed])], iso=True))
+
+
+def _produced(machine: Machine) -> bool:
+    """It marks where a producer's continuation ends."""
+    return True
+
+
+def _call(machine: Machine, tabled: tabling.Tabled, *args: object) -> Outcome:
+    within = tabled in machine.owner.scope.optimising
+    return (_consume if within else _complete)(machine, tabled, list(args))
+
+
+def _complete(machine: Machine, tabled: tabling.Tabled, args: list[Any]) -> Iterator[Any]:
+    context = machine.owner
+    scope = context.inner(tabled.name, optimising=(*context.scope.optimising, tabled))
+    context.enter(scope)
+    # The producer has run to its end before the first answer comes.
+    consult = Builtin(tabling.consult, [tabled, *args])
+    yield chain([consult, Cut(machine.choice), Test(running.fail, [])])
+    tabling.finish(context, scope, True)
+    machine.pop(machine.choice)
+    yield Builtin(tabling.consult, [tabled, *args])
+
+
+def _consume(machine: Machine, tabled: tabling.Tabled, args: list[Any]) -> Iterator[Any]:
+    has_slept = False
+
+    def resume(machine: Machine) -> bool:
+        if has_slept:
+            machine.continuation = _uprooted(machine.continuation, machine.choice)
+        return True
+
+    yield chain([Builtin(tabling.consult, [tabled, *args]), Builtin(resume, [])])
+    has_slept = True
+
+
+def _uprooted(continuation: Continuation, barrier: Choice) -> Continuation:
+    """A woken consumer's continuation, whose cuts go back no further than to its waking."""
+    frames = []
+    while continuation.parent is not None and not _is_end(continuation.goal):
+        frames.append(continuation)
+        continuation = continuation.parent
+    for frame in reversed(frames):
+        slots = [barrier if isinstance(it, Choice) else it for it in frame.slots]
+        continuation = Continuation(frame.goal, slots, frame.iso, continuation)
+    return continuation
+
+
+def _is_end(goal: Instruction | None) -> bool:
+    return isinstance(goal, Test) and goal.function is _produced

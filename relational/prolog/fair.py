@@ -1,0 +1,135 @@
+"""Pure predicates under the fair search and the planner.
+
+Each gets a second procedure, whose clauses take turns and whose logical goals are planned together.
+A cut is safe only in a depth-first search, so any other goal runs in one of its own.
+"""
+
+from typing import Any
+
+from relational.kernel import (
+    Builtin,
+    Call,
+    Instruction,
+    Machine,
+    Outcome,
+    Procedure,
+    Search,
+    Struct,
+    Test,
+    cells,
+    deref,
+)
+from relational.logic import Kind, Step, order, planner, succeed
+from relational.prolog import arguments, compiler, running
+from relational.prolog.database import Database, Predicate, on_first_call
+from relational.prolog.libraries import core
+from relational.prolog.purity import CUT_FREE, Analysis, Purity, key_of
+from relational.prolog.terms import Key, joined, match, operands, parts, struct
+
+
+class Fair:
+    """The scope of the fair procedures, for one version of the program."""
+
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.analysis = Analysis(database)
+        self._procedures: dict[Predicate, Procedure] = {}
+
+    @classmethod
+    def of(cls, database: Database) -> "Fair":
+        if cls not in database.derived:
+            database.derived[cls] = cls(database)
+        made: Fair = database.derived[cls]
+        return made
+
+    def is_built_in(self, key: Key) -> bool:
+        return False
+
+    def instruction(self, key: Key, args: list[Any]) -> Instruction:
+        if key[0] == "$plan":
+            return Builtin(planner.plan, list(map(self._step, args)))
+        goal = args[0] if key == ("$in_order", 1) else Struct(key[0], args)
+        predicate = self.database.defined(key)
+        if predicate and self.analysis.is_free(predicate):
+            return Call(self._procedure(predicate), list(args))
+        has_effects = self.analysis.purity(goal) is Purity.EFFECTFUL
+        if not (predicate or has_effects or key in compiler.CONTROL or key[0] == "$in_order"):
+            direct = self.database.instruction(key, args)
+            if isinstance(direct, Test) or key in CUT_FREE:
+                return direct
+        return Builtin(self._in_order, [has_effects, goal])
+
+    def _in_order(self, machine: Machine, has_effects: bool, goal: object) -> Outcome:
+        if has_effects:
+            machine.owner.commit()  # Never on speculation.
+        return running.depth_first(self.database, machine, goal).outcomes()
+
+    def _step(self, goal: object) -> Struct:
+        call = self.call(goal)
+        return Struct(Step(call), call.args)
+
+    def call(self, body: object, planning: order.Planning | None = None) -> Call:
+        """A call of a procedure that is made for a body."""
+        head = cells(body)
+        procedure = Procedure("", len(head))
+        body = body if planning is None else self._arranged(body, planning)
+        procedure.add(compiler.compile_rule(head, body, self))
+        return Call(procedure, head)
+
+    def _procedure(self, predicate: Predicate) -> Procedure:
+        if not self.analysis.bodies(predicate):
+            return predicate.entry
+
+        def fill(procedure: Procedure) -> None:
+            planning = order.OFTEN if self.analysis.is_recursive(predicate) else order.ONCE
+            sources = [it.source.args for it in predicate.procedure.clauses()]
+            rules = [(parts(head)[1], self._arranged(body, planning)) for head, body in sources]
+            for clause in [compiler.compile_rule(*it, self) for it in rules]:
+                procedure.add(clause)
+
+        if predicate not in self._procedures:
+            self._procedures[predicate] = Procedure(*predicate.key, suspends=True)
+            on_first_call(self._procedures[predicate], fill)
+        return self._procedures[predicate]
+
+    def _arranged(self, body: object, planning: order.Planning) -> object:
+        """A body with its equations first, and with `'$plan'` around each run of logical goals."""
+        items = [
+            order.Item(self.kind(goal), Instruction([self._inside(goal, planning)]), succeed)
+            for goal in operands(body, ",")
+        ]
+        goals = [
+            Struct("$plan", [each.instruction.args[0] for each in it])
+            if isinstance(it, list)
+            else it.instruction.args[0]
+            for it in order.arranged(items, planning)
+        ]
+        return joined(",", goals)
+
+    def _inside(self, goal: object, planning: order.Planning) -> object:
+        if sides := match(goal, ";", 2) or match(goal, "|", 2):
+            return Struct(";", [self._arranged(it, planning) for it in sides])
+        return struct("$in_order", goal) if key_of(goal) in compiler.CONNECTIVES else goal
+
+    def kind(self, goal: object) -> Kind:
+        if self.analysis.purity(goal) is not Purity.LOGICAL:
+            return Kind.BARRIER
+        key, args = arguments.goal(goal)
+        if predicate := self.database.defined(key):
+            return Kind.RECURSION if self.analysis.bodies(predicate) else Kind.LOOKUP
+        if key == ("=", 2) or (key == ("length", 2) and isinstance(deref(args[1]), int)):
+            return Kind.EQUATION
+        return Kind.CONSTRAINT if key == ("dif", 2) else Kind.RECURSION
+
+
+def fair_query(database: Database, goal: object) -> object:
+    """A goal whose first conjuncts are searched fairly, as far as one with a cut or an effect."""
+    compiler.skeleton(goal)
+    analysis, goals = Fair.of(database).analysis, list(operands(goal, ","))
+    count = next((at for at, it in enumerate(goals) if not analysis.is_free_body(it)), len(goals))
+    return joined(",", [struct("$fair", joined(",", goals[:count])), *goals[count:]])
+
+
+@core.builtin("$fair/1", stateful=True)
+def _search(database: Database, machine: Machine, goal: object) -> Outcome:
+    return Search(machine, Fair.of(database).call(goal, order.ONCE)).outcomes()

@@ -1,0 +1,78 @@
+"""Tabled predicates have SWI-Prolog's answers, in whatever order."""
+
+import random
+
+from tests.prolog.oracle import differences
+
+PROGRAM = r"""
+:- table path/2, fib/2, win/1, even/1, odd/1, number/2, expr//1, risky/1, coins/2.
+:- table shortest(_, _, min), longest(_, _, max), cheapest(_, _, min), route(_, _, lattice(less/3)).
+:- table both(_, min, max).
+
+edge(a, b, 1). edge(b, c, 2). edge(c, a, 3). edge(a, c, 5). edge(c, d, 1).
+
+path(X, Z) :- path(X, Y), edge(Y, Z, _).
+path(X, Y) :- edge(X, Y, _).
+
+fib(N, N) :- N < 2, !.
+fib(N, F) :- A is N - 1, B is N - 2, fib(A, G), fib(B, H), !, F is G + H.
+
+win(N) :- member(Take, [1, 3, 4]), M is N - Take, M >= 0, \+ win(M).
+
+coins(0, 0) :- !.
+coins(N, C) :-
+    aggregate_all(min(D), ( member(V, [1, 7, 10]), M is N - V, M >= 0, coins(M, D) ), B),
+    C is B + 1.
+
+even(0).
+even(N) :- odd(M), M < 9, N is M + 1.
+odd(N) :- even(M), M < 9, N is M + 1.
+
+number(_, 1). number(_, 1.0). number(X, X).
+
+expr(V) --> expr(A), [+], !, digit(B), { V is A + B }.
+expr(V) --> digit(V).
+expr(0) --> [].
+digit(D) --> [D], { integer(D) }.
+
+risky(X) :- member(X, [1, 2, 3]), ( X = 2, flag(once, 0, 1) -> throw(oops) ; true ).
+
+shortest(X, Y, D) :- edge(X, Y, D).
+shortest(X, Z, D) :- shortest(X, Y, A), edge(Y, Z, B), D is A + B.
+longest(X, Y, D) :- edge(X, Y, D), Y \== a.
+longest(X, Z, D) :- edge(X, Y, A), Y \== a, longest(Y, Z, B), D is A + B.
+cheapest(X, Y, D-[X, Y]) :- edge(X, Y, D).
+cheapest(X, Z, D-[X|P]) :- edge(X, Y, A), cheapest(Y, Z, R), R = B-P, D is A + B.
+route(X, Y, [X, Y]) :- edge(X, Y, _).
+route(X, Z, P) :- route(X, Y, Q), edge(Y, Z, _), append(Q, [Z], P).
+less(P, Q, R) :- length(P, M), length(Q, N), ( M =< N -> R = P ; R = Q ).
+both(k, X, X) :- member(X, [2, 1, 3]).
+"""
+
+
+def as_set(goal):
+    return f"findall({goal}, {goal}, _L), msort(_L, _S), print(_S), fail"
+
+
+def test_recursion_cuts_negation_and_modes(swipl, tmp_path):
+    goals = """path(a,Y) path(X,Y) path(d,Y) path(X,a) fib(80,F) (between(0,15,N),win(N)) even(N)
+        coins(15,C) odd(N) number(1,Y) number(1.0,Y) phrase(expr(V),[1,+,2,+,3],R) shortest(a,Y,D)
+        shortest(X,Y,D) longest(a,Y,D) cheapest(a,Y,P) route(a,Y,P) both(K,A,B)
+        (path(a,d),!) (\\+path(d,a)) (catch(risky(X),oops,fail);risky(X))"""
+    assert differences(swipl, tmp_path, list(map(as_set, goals.split())), PROGRAM) == []
+
+
+def test_random_datalog(swipl, tmp_path):
+    rng = random.Random(1)
+    text, goals = "", []
+    for number in range(30):
+        names = [f"p{number}_{it}" for it in range(3)]
+        text += f":- table {', '.join(f'{name}/2' for name in names)}.\n"
+        for name in names:
+            for _ in range(3):
+                a, b = rng.choices(names, k=2)
+                bodies = [f"{a}(X, Y), {b}(Y, Z)", f"{a}(Z, X)", f"{a}(Y, Z), {b}(X, Y)"]
+                fact = f"X = {rng.randrange(5)}, Z = {rng.randrange(5)}"
+                text += f"{name}(X, Z) :- {rng.choice([*bodies, fact, fact])}.\n"
+            goals += [as_set(f"{name}({args})") for args in ("X, Y", "1, Y")]
+    assert differences(swipl, tmp_path, goals, text) == []
