@@ -34,10 +34,12 @@ from relational.kernel.terms import Trail
 # A long turn has up to this many times the calls of a round of interleaving. That bounds how far we
 # can fall behind plain interleaving, where the aim is at most 10 times its calls.
 _LONGEST: Final = 6.0
-# It is this short at first, and whenever the last one seemed lost in an infinite branch: when it
-# finished fewer branches than `_PROGRESS`. Both were tuned on benchmarks/engine.py.
+# It is this short at first, and whenever the last one seemed lost in an infinite branch: it finished
+# fewer branches than `_PROGRESS`, or left more than it finished and one for each `_CALLS_PER_LEAF`
+# calls. All three were tuned on benchmarks/engine.py and on the search for quines.
 _SHORTEST: Final = 0.25
 _PROGRESS: Final = 3
+_CALLS_PER_LEAF: Final = 16
 # Moving the trail by this many changes takes about as long as a call. A turn gets a call for each
 # such stretch, or two deep branches that take turns would need quadratic time.
 _CHANGES_PER_CALL: Final = 16
@@ -97,18 +99,29 @@ class _Schedule:
 
     def __init__(self) -> None:
         self.is_long = False
-        # The calls left in this round or turn, and the branches that it has finished.
-        self.left = self.round = 8
-        self.finished = 0
+        self.round = 8
         self.ratio = _SHORTEST
+        # Of the present round or turn: its calls, those left, and its branches finished and begun.
+        self.length = self.left = self.round
+        self.finished = self.begun = 0
+        # The machine's steps when it began, and the steps for a call in the last round.
+        self.steps = 0
+        self.pace = 1.0
 
-    def switch(self, is_alone: bool) -> None:
+    def switch(self, is_alone: bool, steps: int) -> None:
+        pace = max(1.0, (steps - self.steps) / self.length)
+        if not self.is_long:
+            self.pace = pace
+        elif _PROGRESS <= self.finished >= self.begun - self.length // _CALLS_PER_LEAF:
+            self.ratio = min(max(2 * self.ratio, _SHORTEST), _LONGEST)
+        else:
+            # Deep in such a branch, terms may be large and calls slow.
+            self.ratio = _SHORTEST * min(1.0, self.pace / pace)
         if self.is_long:
-            self.ratio = min(2 * self.ratio, _LONGEST) if self.finished >= _PROGRESS else _SHORTEST
             self.round += 1 + self.round // 8
         self.is_long = is_alone or not self.is_long
-        self.left = 1 + int(self.round * self.ratio) if self.is_long else self.round
-        self.finished = 0
+        self.length = self.left = 1 + int(self.round * self.ratio) if self.is_long else self.round
+        self.finished, self.begun, self.steps = 0, 0, steps
 
 
 @final
@@ -259,7 +272,7 @@ class Search:
             return
         was_long = self._is_long and schedule.is_long
         if self._leads and schedule.left <= 0:
-            schedule.switch(isinstance(root, _Leaf) and not self._awaits)
+            schedule.switch(isinstance(root, _Leaf) and not self._awaits, self.machine.steps)
         self._is_long, self._spent = schedule.is_long, 0
         if schedule.is_long:
             leaf = _leftmost(beside if was_long and beside is not None else root)
@@ -278,6 +291,7 @@ class Search:
             choice = choice.below
         if len(stack) > 1:
             self.machine.mark()
+            self._schedule.begun += len(stack) - 1
         while stack:
             oldest = stack.pop()
             self._lift(leaf, oldest.low)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
 from itertools import islice
 from time import monotonic
 from typing import Any, overload
@@ -76,11 +77,16 @@ def run(  # type: ignore[misc]
         cost, sign = (minimize, "<") if maximize is None else (maximize, ">")
         answers = query.best(x, goal, operand(num(cost)), sign, None if results_filter else n)
     if n is not None and results_filter is None:
-        return query.timed(lambda: tuple(islice(answers, n or None)))  # type: ignore[no-any-return]
-    answers = query.lazily(answers)
+        return query.timed(lambda: _first(n, answers))  # type: ignore[no-any-return]
+    lazy = query.lazily(answers)
     if results_filter is not None:
-        answers = iter(results_filter(answers))
-    return answers if n is None else tuple(islice(answers, n or None))
+        lazy = iter(results_filter(lazy))
+    return lazy if n is None else tuple(islice(lazy, n or None))
+
+
+def _first(n: int, answers: Generator[Term]) -> tuple[Term, ...]:
+    with closing(answers):
+        return tuple(islice(answers, n or None))
 
 
 class Query(Context):
@@ -127,7 +133,7 @@ class Query(Context):
         first = self.program.compile(goal, crossing, is_given)
         return first, Answers(self, crossing.inward(x))
 
-    def answers(self, x: Term, goal: Goal) -> Iterator[Term]:
+    def answers(self, x: Term, goal: Goal) -> Generator[Term]:
         first, answers = self._prepare(goal, x)
         for _ in self.solve(first):
             answer = answers.read()
@@ -135,7 +141,7 @@ class Query(Context):
                 self.stats.answers += 1
             yield answer
 
-    def best(self, x: Term, goal: Goal, cost: Term, sign: str, most: int | None) -> Iterator[Term]:
+    def best(self, x: Term, goal: Goal, cost: Term, sign: str, most: int | None) -> Generator[Term]:
         """The answers of the best cost, by branch and bound. It seeks up to `most` that tie."""
         first, answers = self._prepare(goal, x, cost)
         compared: Any = self.post([Compare(sign, cost, 0)])

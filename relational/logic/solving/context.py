@@ -58,10 +58,13 @@ class Context:
 
         self._scope, self.error, self.host, self.depth = (register() for _ in range(4))
         self._scope.value = Scope({})
+        self._start = self.machine.mark()
 
     def close(self) -> None:
-        """Break the cycle with the machine, so that its terms are freed without the collector."""
-        self.machine.owner, self.machine.poll = None, self.clock.check
+        """Undo it all, and break the cycle with the machine: terms then need no collector."""
+        machine = self.machine
+        machine.owner, machine.poll = None, self.clock.check
+        machine.restore(self._start)
 
     def post(self, goals: Iterable[Goal]) -> Any:
         """The outcome of some goals whose variables are the query's own."""
