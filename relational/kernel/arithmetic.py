@@ -11,7 +11,7 @@ from typing import Final, final
 
 from relational.kernel.patterns import Again, First, Slots, StructPattern
 from relational.kernel.store import Store
-from relational.kernel.terms import Cell, Struct, deref
+from relational.kernel.terms import Cell, Pair, Struct, deref
 
 _NAMES: Final = ["+", "-", "*", "div", "mod", "//", "min", "max", "abs"]
 _ADD: Final = 0
@@ -47,6 +47,32 @@ class Operation:
         self.right = right
 
 
+@final
+class FirstItem:
+    """The first item of an argument, which a guard can read before the head is matched."""
+
+    __slots__ = ("slot",)
+
+    def __init__(self, slot: int) -> None:
+        self.slot = slot
+
+
+@final
+class Guard:
+    """A comparison that reads only a call's arguments."""
+
+    __slots__ = ("left", "outcomes", "right")
+
+    def __init__(self, outcomes: int, left: object, right: object) -> None:
+        self.outcomes = outcomes
+        self.left = left
+        self.right = right
+
+    def is_false(self, args: Slots) -> bool:
+        a, b = evaluate(self.left, args), evaluate(self.right, args)
+        return a is not None and b is not None and not compares(self.outcomes, a, b)
+
+
 def expression(pattern: object, depth: int = 0) -> object:
     """A pattern with each operation that is known here looked up once and for all."""
     if not isinstance(pattern, (StructPattern, Struct)) or depth > _MAX_DEPTH:
@@ -62,16 +88,25 @@ def expression(pattern: object, depth: int = 0) -> object:
     return Operation(code, args[0], args[1]) if len(args) == 2 else pattern
 
 
-def reads_only(node: object, arity: int) -> bool:
-    """True if an expression needs no slots but the first `arity`."""
-    if isinstance(node, Operation):
-        return reads_only(node.left, arity) and reads_only(node.right, arity)
-    return node.slot < arity if isinstance(node, Again) else isinstance(node, int)
+def from_arguments(node: object, places: dict[int, object]) -> object:
+    """An expression with each slot read from its place among the arguments, if each has one."""
+    if not isinstance(node, Operation):
+        return (
+            places.get(node.slot)
+            if isinstance(node, Again)
+            else node
+            if type(node) is int
+            else None
+        )
+    left, right = from_arguments(node.left, places), from_arguments(node.right, places)
+    return None if left is None or right is None else Operation(node.code, left, right)
 
 
 def evaluate(node: object, slots: Slots) -> int | None:
     if not isinstance(node, Operation):
-        value = deref(slots[node.slot] if isinstance(node, Again) else node)
+        value = deref(slots[node.slot] if isinstance(node, (Again, FirstItem)) else node)
+        if isinstance(node, FirstItem):
+            value = deref(value.head) if isinstance(value, Pair) else None
         return value if type(value) is int else None
     a = evaluate(node.left, slots)
     if a is None:

@@ -7,8 +7,9 @@ from threading import Lock
 from typing import Any, Final, cast, final
 
 from relational.kernel import index
+from relational.kernel.arithmetic import Guard
 from relational.kernel.index import Chain, Index, Link
-from relational.kernel.instructions import Arithmetic, Instruction
+from relational.kernel.instructions import Instruction
 from relational.kernel.patterns import Slots, clashes
 
 _NEVER: Final = 2**60
@@ -38,7 +39,7 @@ class Clause:
         self.body = body
         self.size = size
         self.iso = iso
-        self.guards: list[Arithmetic] | None = None
+        self.guards: list[Guard] | None = None
         self.barrier = -1
         self.born = 0
         self.died = _NEVER

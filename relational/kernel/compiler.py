@@ -81,11 +81,17 @@ def _compile(instruction: Instruction, slots: _Slots) -> None:
 
 def _find_guards(clause: Clause, body: list[Instruction]) -> None:
     arity = len(clause.head)
+    places: dict[int, object] = {slot: Again(slot) for slot in range(arity)}
+    for position, pattern in enumerate(clause.head):
+        if isinstance(pattern, PairPattern) and isinstance(pattern.head, First):
+            places[pattern.head.slot] = arithmetic.FirstItem(position)
     for test in body:
         if isinstance(test, Arithmetic):
-            is_guard = all(arithmetic.reads_only(side, arity) for side in (test.left, test.right))
-            if is_guard:
-                clause.guards = [*(clause.guards or []), test]
+            left = arithmetic.from_arguments(test.left, places)
+            right = arithmetic.from_arguments(test.right, places)
+            if left is not None and right is not None:
+                guard = arithmetic.Guard(test.outcomes, left, right)
+                clause.guards = [*(clause.guards or []), guard]
         elif isinstance(test, Test) and test.expects is not None:
             subject = test.args[0]
             if isinstance(subject, Again) and subject.slot < arity:

@@ -89,11 +89,6 @@ class Arithmetic(Test):
             return arithmetic.solve(self.right, a, slots, store) or super().holds(store, slots)
         return super().holds(store, slots)
 
-    def is_false(self, slots: Slots) -> bool:
-        a = arithmetic.evaluate(self.left, slots)
-        b = arithmetic.evaluate(self.right, slots)
-        return a is not None and b is not None and not arithmetic.compares(self.outcomes, a, b)
-
 
 @final
 class Builtin(Instruction):

@@ -34,9 +34,9 @@ from relational.kernel.terms import Trail
 # A long turn has up to this many times the calls of a round of interleaving. That bounds how far we
 # can fall behind plain interleaving, where the aim is at most 10 times its calls.
 _LONGEST: Final = 6.0
-# It is this short at first, and whenever the last one seemed lost in an infinite branch: it finished
-# fewer branches than `_PROGRESS`, or left more than it finished and one for each `_CALLS_PER_LEAF`
-# calls. All three were tuned on benchmarks/engine.py and on the search for quines.
+# It is this short at first, and whenever the last one seemed lost in an infinite branch: it
+# finished fewer branches than `_PROGRESS`, or added more than one for each `_CALLS_PER_LEAF` calls.
+# All three were tuned on benchmarks/engine.py and on the search for quines.
 _SHORTEST: Final = 0.25
 _PROGRESS: Final = 3
 _CALLS_PER_LEAF: Final = 16

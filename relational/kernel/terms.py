@@ -92,7 +92,7 @@ class Trail:
 
 @final
 class Visit:
-    """One walk over a term. If it met no unbound cell, `ground_in` is lit in the state that it saw."""
+    """One walk over a term. If it met no unbound cell, `ground_in` is its state's lamp."""
 
     __slots__ = ("ground_in",)
 

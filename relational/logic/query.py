@@ -23,7 +23,7 @@ from relational.logic.goals.expressions import Compare, num, operand
 from relational.logic.goals.goal import Conjunction, Goal, GoalLike, State
 from relational.logic.solving import foreign
 from relational.logic.solving.answers import Answers
-from relational.logic.solving.context import Context
+from relational.logic.solving.context import Context, if_unsettled
 from relational.logic.solving.crossing import Crossing
 from relational.logic.solving.residue import as_goal
 from relational.logic.solving.settle import Occasion, settle
@@ -108,7 +108,8 @@ class Query(Context):
         """Stop at each answer of some instructions, or chains of them."""
         machine = self.machine
         start = [Builtin(lambda _, step: step, [step]) for step in steps if step is not None]
-        search = Search(machine, kernel.chain([*start, Builtin(settle, [occasion])]))
+        ending = Builtin(if_unsettled, [settle, occasion])
+        search = Search(machine, kernel.chain([*start, ending]))
         try:
             while True:
                 machine.fuel = UNLIMITED

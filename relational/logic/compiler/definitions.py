@@ -35,10 +35,12 @@ class Signature(NamedTuple):
 
     @classmethod
     def of(cls, call: Call) -> Signature:
-        fixed = tuple([arg if is_built_in(arg) else None for arg in call.args])
-        return cls(call.head, call.keywords, fixed)
+        fixed = [arg if callable(arg) and is_built_in(arg) else None for arg in call.args]
+        return tuple.__new__(cls, (call.head, call.keywords, tuple(fixed)))
 
     def terms(self, args: Sequence[Term]) -> list[Term]:
+        if self.fixed.count(None) == len(args):
+            return list(args)
         return [arg for arg, it in zip(args, self.fixed, strict=True) if it is None]
 
     def call(self, terms: Sequence[Term]) -> Call:

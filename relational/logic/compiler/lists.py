@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, ClassVar, final
 
 from relational.kernel import Builtin, Call, Cell, Instruction, Machine, Procedure, suspension
 from relational.logic.compiler.definitions import Signature
@@ -13,17 +13,19 @@ from relational.logic.solving.jobs import Job, Stage
 from relational.logic.terms.variables import Term
 
 
+@final
 class Gate(Job):
     """`whole` is the relation's clauses. In `stepwise`, each recursive call comes back here."""
 
-    stage = Stage.GENERATOR
+    stage: ClassVar[Stage] = Stage.GENERATOR
 
     def __init__(self, signature: Signature) -> None:
         assert isinstance(signature.rule, ListRule)
         self.signature, self.ready = signature, signature.rule.ready
         self.shortcut = signature.rule.shortcut
         arity = signature.fixed.count(None)
-        self.whole, self.stepwise = (Procedure(signature.rule.name, arity) for _ in range(2))
+        self.whole = Procedure(signature.rule.name, arity)
+        self.stepwise = Procedure(signature.rule.name, arity)
 
     def enter(self, machine: Machine, *terms: Any) -> Any:
         tails: list[Cell] = []

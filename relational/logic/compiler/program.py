@@ -106,12 +106,13 @@ class Program:
         return callees
 
     def _node(self, signature: Signature) -> _Node | None:
-        if self is _LIBRARY or not _is_library(signature):
+        if signature in self._nodes or self is _LIBRARY or not _is_library(signature):
             return self._nodes.get(signature)
         with _LINKING:
             if signature not in _LIBRARY._nodes:
                 _LIBRARY._link(signature.call([0] * signature.fixed.count(None)))
-            return _LIBRARY._nodes[signature]
+            self._nodes[signature] = node = _LIBRARY._nodes[signature]
+        return node
 
     def _classify(self, new: list[_Node]) -> None:
         callers: dict[_Node, list[_Node]] = {node: [] for node in new}
@@ -206,9 +207,9 @@ class Program:
             return Builtin(_gate(signature).enter, terms)
         if isinstance(signature.rule, Delayed):
             return Builtin(_suspended, [OpaqueCall(self._expand, signature).enter, *terms])
-        self._link(signature.call(terms))
-        node = self._node(signature)
-        assert node
+        if (node := self._node(signature)) is None:
+            self._link(signature.call(terms))
+            node = self._nodes[signature]
         return kernel.Call(
             node.recursive_entry if body.is_late and node.is_late else node.entry, terms
         )

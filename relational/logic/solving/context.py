@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any, Final, NamedTuple
 from weakref import ref
 
+from mypy_extensions import mypyc_attr
 from unification import Var
 
-from relational.kernel import Cell, Machine, register
+from relational.kernel.machine import Machine
+from relational.kernel.terms import Cell, register
 from relational.logic.control import Clock, Event
 from relational.logic.errors import SpeculationError, UndecidedError
 from relational.logic.goals.goal import Goal
@@ -17,9 +19,9 @@ from relational.logic.terms.variables import Moment, Token
 
 # A branch that has met a bad number may still be stopped by a guard. After this many steps it is
 # more likely to be in a recursion that the comparison should have ended.
-_STEPS_FOR_A_GUARD = 100_000
+_STEPS_FOR_A_GUARD: Final = 100_000
 # Deeper than this, a relation most likely depends on its own negation.
-MAX_NESTING = 10_000
+MAX_NESTING: Final = 10_000
 
 
 class Scope(NamedTuple):
@@ -31,13 +33,14 @@ class Scope(NamedTuple):
     optimising: tuple[object, ...] = ()
     nesting: int = 0
     # Cells that stand in for variables which are local to a subquery.
-    renamed: Mapping[Token, Cell] = {}
+    renamed: dict[Token, Cell] = {}  # noqa: RUF012
     # When it began. An unnamed variable made since is its own.
     began: Moment | None = None
     # In a table's search, the relation's name, and the stamp before which no cell may be used.
     table: tuple[str, int] | None = None
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Context:
     def __init__(self, clock: Clock, trace: Callable[[Event], object] | None = None) -> None:
         KINDS.refresh()
@@ -56,7 +59,8 @@ class Context:
         # While a goal is only being tried out, the step at which that is given up.
         self.speculation: int | None = None
 
-        self._scope, self.error, self.host, self.depth = (register() for _ in range(4))
+        self._scope, self.error = register(), register()
+        self.host, self.depth = register(), register()
         self._scope.value = Scope({})
         self._start = self.machine.mark()
 
@@ -115,7 +119,9 @@ class Context:
 
     def find(self, token: Token) -> Cell | None:
         """The cell of a variable that the query has met before."""
-        if (cell := self.scope.renamed.get(token) or self.cells.get(token)) is not None:
+        renamed = self.scope.renamed
+        cell = renamed[token] if renamed and token in renamed else self.cells.get(token)
+        if cell is not None:
             return cell
         return self._escaped[token][1] if token in self._escaped else None
 
@@ -148,3 +154,9 @@ class Context:
 
 def context_of(machine: Machine) -> Context:
     return machine.owner  # type: ignore[no-any-return]
+
+
+def if_unsettled(machine: Machine, function: Callable[..., Any], argument: object) -> Any:
+    """Call a builtin only if a constraint is waiting, as at most answers none is."""
+    is_settled = not machine.has_constraints() and context_of(machine).host.value is None
+    return is_settled or function(machine, argument)

@@ -9,6 +9,7 @@ from weakref import ref
 from unification import Var
 
 from relational.kernel.terms import Cell
+from relational.logic.solving.context import Context
 from relational.logic.terms.border import Border
 from relational.logic.terms.variables import new_token, variable_for
 
@@ -20,7 +21,7 @@ class Crossing(Border):
     `make` gives the variable for a token. With no `is_new`, every variable is the query's own.
     """
 
-    def __init__(self, context: Any, make: Callable[[Any], Any] = variable_for) -> None:
+    def __init__(self, context: Context, make: Callable[[Any], Any] = variable_for) -> None:
         super().__init__(context.machine)
         self.context = context
         self.make = make

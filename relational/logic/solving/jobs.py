@@ -8,7 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from enum import IntEnum
-from typing import Any
+from typing import Any, ClassVar, final
+
+from mypy_extensions import mypyc_attr
 
 from relational.kernel import (
     ANSWER,
@@ -44,8 +46,9 @@ class Stage(IntEnum):
     NEVER = 4
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Job:
-    stage = Stage.NEVER
+    stage: ClassVar[Stage] = Stage.NEVER
 
     def resume(self, machine: Machine, *terms: Any) -> bool | Instruction:
         """Go on, or `wait` again."""
@@ -137,6 +140,7 @@ def try_out(machine: Machine, goal: Instruction, on_answer: Callable[[], bool]) 
         machine.restore(state)
 
 
+@final
 class Step:
     """An instruction without its terms. A structure with this for its name is a goal as a term."""
 
