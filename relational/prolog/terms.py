@@ -86,9 +86,9 @@ def operands(term: object, operator: str) -> Iterator[Any]:
 
 def joined(operator: str, terms: list[Any], neutral: object = "true") -> object:
     """The terms with a right-associative operator between them."""
-    whole = terms[-1] if terms else neutral
-    for term in reversed(terms[:-1]):
-        whole = Struct(operator, [term, whole])
+    whole: object = terms[-1] if terms else neutral
+    for position in range(len(terms) - 2, -1, -1):
+        whole = Struct(operator, [terms[position], whole])
     return whole
 
 
