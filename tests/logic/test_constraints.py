@@ -6,6 +6,7 @@ from cons import cons
 from relational import (
     Relation,
     UndecidedError,
+    absento,
     all_domaino,
     conde,
     distincto,
@@ -119,3 +120,10 @@ def test_recursion_through_negation():
     liar = relation(lambda: noto(liar()))
     with pytest.raises(UndecidedError, match="its own negation"):
         run(0, x, liar())
+
+
+def test_absento_walks_what_a_term_shares_once():
+    term = (x,)
+    for _ in range(100):
+        term = (term, term)
+    assert run(0, x, absento(1, term), membero(x, (1, 2)), timeout=30) == (2,)

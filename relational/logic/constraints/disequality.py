@@ -115,10 +115,16 @@ def _too_few_values(store: Store, unknown: list[Cell]) -> bool:
 def absent(machine: Machine, atom: object, term: object) -> bool:
     atom = deref(atom)
     is_simple = not isinstance(atom, (Cell, Pair, Struct))
+    # A term that shares its parts can be exponentially larger as a tree.
+    seen: set[object] = set()
     stack = [term]
     while stack:
         term = deref(stack.pop())
-        if isinstance(term, Cell):
+        if isinstance(term, (Pair, Struct)):
+            if term in seen:
+                continue
+            seen.add(term)
+        elif isinstance(term, Cell):
             if term is atom:
                 return False
             if not _is_absent_already(machine, atom, term):
