@@ -14,6 +14,7 @@ from relational import (
     domaino,
     eq,
     isvar,
+    lall,
     lany,
     membero,
     neq,
@@ -104,3 +105,11 @@ def test_kanrens_constraints_are_not_lost_in_a_table_or_a_negation():
     for goal in (not_one(x), noto(kanren_neq(x, 1))):
         with pytest.raises(UndecidedError, match="kanren's own"):
             run(0, x, goal)
+
+
+@pytest.mark.parametrize("alias", [kanren.eq(x, y), kanren.eq(y, x)])
+@pytest.mark.parametrize("ours", [neq(x, 2), neq(y, 2), lall(neq(y, 2), neq(x, 3))])
+def test_an_alias_that_kanren_made_is_not_turned_into_a_cycle(alias, ours):
+    [state] = kanren.lall(alias, ours)({})
+    assert not (x in state and y in state)
+    assert run(0, (x, y), ours, alias, kanren.eq(1, 1), membero(y, (1, 2))) == ((1, 1),)

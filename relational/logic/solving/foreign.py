@@ -12,7 +12,7 @@ from typing import Any
 
 from unification import unify
 
-from relational.kernel import Builtin, Machine, Outcome, deref, suspension
+from relational.kernel import Builtin, Cell, Machine, Outcome, deref, suspension
 from relational.logic.errors import UndecidedError
 from relational.logic.goals.goal import Foreign, State
 from relational.logic.solving.context import Context, context_of
@@ -104,13 +104,15 @@ def export(context: Context, crossing: Crossing) -> Any:
     """The bindings as a kanren state, or False if they break its host's own constraints."""
     host = _host(context)
     known = [(it or variable_for(token), cell) for token, it, cell in context.known()]
-    for variable, cell in known:
-        if deref(cell) is cell:
-            crossing.variables.setdefault(cell, variable)
+    # One that the host has bound cannot stand for its aliases: that would close a cycle.
+    free = [(variable, cell) for variable, cell in known if variable not in host]
+    for variable, cell in sorted(free, key=lambda it: it[1].value is not None):
+        if isinstance(end := deref(cell), Cell):
+            crossing.variables.setdefault(end, variable)
     new = {
         variable: crossing.outward(cell)
-        for variable, cell in known
-        if variable not in host and crossing.variables.get(cell) is not variable
+        for variable, cell in free
+        if crossing.variables.get(deref(cell)) is not variable  # type: ignore[call-overload]
     }
     if type(host) is dict:
         return host | new
