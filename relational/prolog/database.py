@@ -183,6 +183,8 @@ class Database:
         self.relations = relations
         # What has been worked out from the rules, and is dropped when they change.
         self.derived: dict[object, Any] = {}
+        # What `call` has found for each predicate, for the next time.
+        self.entries: dict[Key, Procedure] = {}
         self._inlined: set[Key] = set()
         self._mutates = False
         self._skeletons: dict[tuple[Key, ...], Procedure] = {}
@@ -213,19 +215,22 @@ class Database:
 
     def call(self, key: Key, args: list[Any]) -> Instruction:
         """The instruction that runs a goal now. Cuts inside it are its own."""
-        predicate = self.predicates.get(key)
-        if predicate is not None:
-            return (
-                Call(predicate.entry, args) if predicate.is_defined else self.instruction(key, args)
-            )
-        if key not in compiler.CONTROL:
-            return self.instruction(key, args)
-        keys, leaves = compiler.skeleton(Struct(key[0], args))
+        if key in compiler.CONNECTIVES:
+            keys, leaves = compiler.skeleton(Struct(key[0], args))
+            return Call(self._compiled(keys), leaves)
+        is_inline = key in compiler.CONTROL or key in self.libraries.makers
+        if is_inline and self.is_built_in(key):
+            self.entries[key] = self._compiled((key,))
+        else:
+            self.entries[key] = self._predicate(key).entry
+        return Call(self.entries[key], args)
+
+    def _compiled(self, keys: tuple[Key, ...]) -> Procedure:
         if keys not in self._skeletons:
             if len(self._skeletons) > _MAX_SKELETONS:
                 self._skeletons.clear()
             self._skeletons[keys] = compiler.compile_skeleton(keys, self)
-        return Call(self._skeletons[keys], leaves)
+        return self._skeletons[keys]
 
     def _predicate(self, key: Key) -> Predicate:
         if key not in self.predicates:
@@ -306,6 +311,7 @@ class Database:
         """Compile each rule again, since a name in it may have changed its meaning."""
         self._inlined.clear()
         self._skeletons.clear()
+        self.entries.clear()
         for predicate in self.own():
             clauses = predicate.procedure.clauses()
             if self._mutates or any(it.source.args[1] != "true" for it in clauses):

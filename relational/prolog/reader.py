@@ -6,7 +6,7 @@ from typing import NoReturn
 
 from relational.kernel import NIL, Cell, Struct, make_list
 from relational.prolog.errors import error
-from relational.prolog.operators import Operators
+from relational.prolog.operators import Operator, Operators
 from relational.prolog.terms import String, compound, struct
 from relational.prolog.tokens import Token, tokens
 
@@ -200,15 +200,17 @@ class Reader:
         if value == "-" and is_touching and self._next.kind == "number":
             return -self._take().value
         operator = self.syntax.operators.prefix.get(value)
-        if operator and self._is_operand_next():
+        if operator and self._is_operand_next(operator):
             return _Open("operator", value, [], min(operator.priority, limit), limit, inside)
         return value
 
-    def _is_operand_next(self) -> bool:
+    def _is_operand_next(self, prefix: Operator) -> bool:
         """False if a prefix operator stands here as an atom, as in `f(-)` and `- = X`."""
         kind, name, _, end = self._next
         operators = self.syntax.operators
         if kind == "atom" and name in operators.infix and name not in operators.prefix:
             following = next(tokens(self.text, end))
+            if following.kind == "atom" and following.value in operators.infix:
+                return operators.infix[name].priority <= prefix.priority
             return following.kind in _NOT_A_TERM or (following.kind, following.start) == ("(", end)
         return kind not in _NOT_A_TERM

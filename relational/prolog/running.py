@@ -13,6 +13,7 @@ from relational.kernel import (
     PAUSED,
     UNLIMITED,
     Builtin,
+    Call,
     Cell,
     Choice,
     Continuation,
@@ -29,7 +30,7 @@ from relational.prolog import arguments
 from relational.prolog.database import Database
 from relational.prolog.errors import HaltError, PrologError, error, resource_error
 from relational.prolog.libraries import CULPRITS
-from relational.prolog.terms import indicator, match, struct
+from relational.prolog.terms import indicator, match, parts, struct
 
 # Seconds between looks at the memory. A look takes some tens of microseconds.
 LOOK_INTERVAL = 0.02
@@ -40,10 +41,13 @@ _BYTES_PER_BLOCK = 64
 
 def call(database: Database, machine: Machine, goal: object, *extra: object) -> Instruction:
     """True if the goal is, with these arguments added."""
-    (name, arity), args = arguments.goal(goal)
-    if arity == 2 and name == ":":
+    name, args = parts(goal)
+    if name == ":" and len(args) == 2:
         return call_in(database, machine, args[0], args[1], *extra)
-    return database.call((name, arity + len(extra)), [*args, *extra])
+    args = [*args, *extra]
+    if isinstance(name, str) and (entry := database.entries.get((name, len(args)))):
+        return Call(entry, args)
+    return database.call((arguments.goal(goal)[0][0], len(args)), args)
 
 
 def call_in(

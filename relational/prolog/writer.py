@@ -143,7 +143,7 @@ class Writer:
             return self.atom(term) if self.quoted else term
         if isinstance(term, Cell):
             return self.names.get(term) or (
-                f"_G{term.stamp}" if term.stamp >= 0 else f"_S{-term.stamp}"
+                f"_{term.stamp}" if term.stamp >= 0 else f"_S{-term.stamp}"
             )
         if isinstance(term, Nil):
             return "[]"

@@ -25,7 +25,7 @@ show(Term) :-
 def _cases(output):
     # Fresh variables have other numbers, and a control character has two spellings.
     output = re.sub(r"\\u([0-9A-F]{4})", lambda it: f"\\x{int(it[1], 16):X}\\", output)
-    return re.sub(r"\b_G?\d+", "_", output).split("\n<end>\n")[:-1]
+    return re.sub(r"\b_\d+", "_", output).split("\n<end>\n")[:-1]
 
 
 def both(swipl, folder, goals, program=""):

@@ -11,7 +11,7 @@ from relational.prolog.errors import PrologError
 from relational.prolog.reader import Reader, Syntax
 from relational.prolog.terms import compare
 from relational.prolog.writer import Writer
-from tests.prolog.oracle import differences
+from tests.prolog.oracle import both, differences
 
 OPERATORS = """:- op(200, xf, ##). :- op(700, xfx, likes). :- op(650, fy, not). :- op(300, yf, so).
 :- op(650, xfy, &). :- op(100, fx, ?)."""
@@ -19,6 +19,11 @@ NAMES = r"""- - + * / ^ ** = \+ \ :- --> ; -> ',' '|' : is mod dynamic likes not
 '[|]' f 'a\x20\b' < @< =.. $""".split()  # noqa: SIM905
 LEAVES = r"""a b [] '[]' {} 'A' '' 'it''s' '\n' '\\' é 'É' ! '/*' 0 1 -1 2.5 -0.0 1.0e100 1r3
 -2r3 "+s" "q\"" 12345678901234567890123 '$VAR'(3)""".split()  # noqa: SIM905
+READ = """
+check(Text) :-
+    catch(term_to_atom(T, Text), error(syntax_error(_), _), T = no),
+    numbervars(T, 0, _), write_term(T, [quoted(true), ignore_ops(true)]).
+"""
 
 
 def read(text):
@@ -57,12 +62,21 @@ def test_texts_are_read_as_swipl_reads_them(swipl, tmp_path):
         a /* b */ + c ¦ /* a ¦ a+/*b ¦ f(X, _, X, _Y, _Y) ¦ é + É ¦ 日本 = → ¦ (a ¦ a) ¦ [a) ¦ - - a
         a ; b -> c , d ¦ a *-> b ¦ f(;) ¦ (;) ¦ f(is, mod) ¦ a = mod ¦ - + 1 ¦ - (a) + b ¦ a=..b
     """
-    program = """check(A) :-
-        catch(term_to_atom(T, A), error(syntax_error(_), _), T = no),
-        numbervars(T, 0, _), write_term(T, [quoted(true), ignore_ops(true)]).
-    """
     quoted = [Writer().text(it.strip(" ") + " ") for it in texts.replace("\n", "¦").split("¦")]
-    assert differences(swipl, tmp_path, [f"check({it})" for it in quoted], program) == []
+    assert differences(swipl, tmp_path, [f"check({it})" for it in quoted], READ) == []
+
+
+def test_whatever_swipl_reads_is_read_as_the_same_term(swipl, tmp_path):
+    rng = random.Random(1)
+    words = r"a X 1 - - + * = \+ table dynamic is :- , ; | ( ) [ ] f( not likes ?".split()  # noqa: SIM905
+    texts = {
+        "".join(rng.choice(words) + rng.choice(["", " ", " "]) for _ in range(rng.randint(2, 6)))
+        for _ in range(1500)
+    }
+    goals = [f"check({Writer().text(it)})" for it in sorted(texts)]
+    results = [it for it in both(swipl, tmp_path, goals, OPERATORS + READ) if it[2] != "no => []"]
+    assert [it for it in results if it[1] != it[2]] == []
+    assert len(results) > 100
 
 
 PIECES = [*"()[]{},|.'\"`\\%0 \n", "0'", "/*", "*/", "-", "a", "X", ":-", "\\+", "1.", "e", "\\x"]
