@@ -6,14 +6,19 @@ Install the package first, not as editable, so that it is compiled. Both systems
 driver, which repeats `result/1` for half a second of CPU time. The best of three rounds counts.
 """
 
+import random
 import resource
 import subprocess
 import sys
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import geometric_mean, median
+from tempfile import TemporaryDirectory
+from time import process_time
+
+import relational
 
 FOLDER = Path(__file__).with_suffix("")
-ROUNDS = 3
+ROUNDS, ORDERS = 3, 40
 DRIVER = """
     once(result(Result)), statistics(cputime, Start),
     once(( between(1, inf, Runs), once(result(_)), statistics(cputime, Now), Now > Start + 0.5 )),
@@ -35,6 +40,43 @@ def start_up():
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
+def riddle(order, file):
+    """Seconds for all the riddle's solutions: our first fair query, a later one, and swipl's."""
+    before, rest = FOLDER.with_name("riddle.pl").read_text().split("[_, _, _, _, _],\n")
+    body, after = rest.split(".\n", 1)
+    clues = order(body.split(",\n"))
+    file.write_text(",\n".join([f"{before}[_, _, _, _, _]", *clues]) + f".\n{after}")
+
+    def timed(program):
+        start = process_time()
+        (answer,) = program.query("solution(Houses)", fair=True)
+        assert answer["Houses"][3].args[::4] == ("German", "fish")
+        return process_time() - start
+
+    programs = [relational.consult(file) for _ in range(ROUNDS)]
+    first, later = (min(map(timed, programs)) for _ in range(2))
+    goal = DRIVER.replace("result(", "findall(H, solution(H), ").replace("0.5", "0.1")
+    return first, later, measure(["swipl", "-O", "-g", goal, file])[0]
+
+
+def riddles():
+    rng = random.Random(0)
+    with TemporaryDirectory() as folder:
+        file = Path(folder, "riddle.pl")
+        published = riddle(list, file)
+        rows = [riddle(lambda it: rng.sample(it, len(it)), file) for _ in range(ORDERS)]
+    print("\n| Clues | `--fair`, first query, ms | Later, ms | `swipl -O`, ms |\n|---|--:|--:|--:|")
+    summaries = {"best": min, "median": median, "worst": max}
+    table = {"as published": published} | {
+        f"{name} of {ORDERS} shuffles": map(summary, zip(*rows, strict=True))
+        for name, summary in summaries.items()
+    }
+    for name, row in table.items():
+        print(f"| {name} |", *(f"{seconds * 1e3:.2f} |" for seconds in row))
+    wins = (sum(row[column] < row[2] for row in rows) for column in (0, 1))
+    print("| shuffles in which it is the faster | {} | {} | |".format(*wins))
+
+
 def main(names):
     print(subprocess.check_output([*OURS, "--version"], text=True))
     print("| Program | ms | `swipl -O`, ms | Times as long |\n|---|--:|--:|--:|")
@@ -51,6 +93,7 @@ def main(names):
         )
     print(f"| geometric mean | | | {geometric_mean(ratios):.1f} |")
     print(f"\nFirst answer from a small file: {min(start_up() for _ in range(ROUNDS)):.2f} s")
+    riddles()
 
 
 if __name__ == "__main__":

@@ -65,7 +65,8 @@ class Fair:
         return running.depth_first(self.database, machine, goal).outcomes()
 
     def _step(self, goal: object) -> Struct:
-        call = self.call(goal)
+        key, args = arguments.goal(goal)
+        call = self.call(goal) if key in compiler.CONTROL else self.instruction(key, args)
         return Struct(Step(call), call.args)
 
     def call(self, body: object, planning: order.Planning | None = None) -> Call:

@@ -39,6 +39,7 @@ class Library:
         self.makers: dict[Key, Maker] = {}
         # For a constraint's function, from the machine and its arguments to the goal it stands for.
         self.residuals: dict[object, Callable[..., object]] = {}
+        self._terms: dict[str, list[object]] = {}
 
     def test(self, indicators: str, stateful: bool = False) -> Callable[[Function], Function]:
         """Define predicates with one answer at most, as `function(machine, *args) -> bool`.
@@ -64,11 +65,12 @@ class Library:
 
     def clauses(self, key: Key) -> list[object]:
         """The clauses that the files have for a predicate."""
-        if key[0] not in self._texts:
-            return []
-        reader = Reader(self._texts[key[0]], self._syntax, lambda: Cell(0), "library")
-        found = [translated(term) for term in iter(reader.read, None)]
-        return [it for it in found if len(parts((match(it, ":-", 2) or [it])[0])[1]) == key[1]]
+        name, arity = key
+        if name in self._texts and name not in self._terms:
+            reader = Reader(self._texts[name], self._syntax, lambda: Cell(0), "library")
+            self._terms[name] = list(map(translated, iter(reader.read, None)))
+        found = self._terms.get(name, [])
+        return [it for it in found if len(parts((match(it, ":-", 2) or [it])[0])[1]) == arity]
 
     @cached_property
     def _syntax(self) -> Syntax:

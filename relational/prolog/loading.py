@@ -1,5 +1,6 @@
 """Consulting a file: its clauses, its grammar rules and its directives."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -39,12 +40,18 @@ def read_file(path: Path) -> str:
     return f"%{text}" if text.startswith("#!") else text
 
 
+def _with_suffix(path: Path) -> Path:
+    """The file that a name stands for. Its `.pl` may be left out."""
+    longer = Path(f"{path}.pl")
+    return longer if not os.path.isfile(path) and os.path.isfile(longer) else path
+
+
 class Loader:
     """Loads one file, with those that it includes. `loaded` has the files met so far."""
 
     def __init__(self, database: Database, path: Path, loaded: set[Path]) -> None:
         self.database = database
-        self.path = path
+        self.path = _with_suffix(path)
         self.loaded = loaded
         self._goals: list[tuple[str, object]] = []
         # For each `:- if` that is open: whether its branch is taken, and whether any has been.
@@ -174,9 +181,7 @@ class Loader:
                 self._run(goal)
 
     def _visit(self, name: object, beside: Path, load: Callable[[Path], None]) -> None:
-        path = beside.parent / arguments.text(name)
-        if not path.is_file():
-            path = Path(f"{path}.pl")
+        path = _with_suffix(beside.parent / arguments.text(name))
         if path.resolve() not in self.loaded:
             load(path)
 

@@ -124,7 +124,7 @@ class Analysis:
                     callees.add(predicate)
                     # A table that keeps the best answers sees what is bound.
                     worst = max(worst, Purity.MODED if predicate.is_tabled else Purity.LOGICAL)
-                elif key in _META and not isinstance(goal, Cell):
+                elif key in _META and isinstance(goal, Struct) and goal.name == key[0]:
                     places, extra = _META[key]
                     worst = max(worst, Purity.MODED)
                     stack += [_extended(parts(goal)[1][place], extra) for place in places]

@@ -71,7 +71,10 @@ class _Catch(NamedTuple):
 
     guard: Choice
     catcher: object
-    recovery: Instruction
+    recovery: object
+    database: Database
+    # How many tables were being filled. Those that an exception cuts short must not be kept.
+    tables: int
 
 
 def _leave(machine: Machine) -> bool:
@@ -98,7 +101,7 @@ def catch(
     # This choice has nothing to offer. It keeps the state that an exception must return to.
     guard = Choice(machine.trail, Continuation(_FAIL, [], True, after))
     machine.push(guard)
-    frame = _Catch(guard, catcher, later(database, recovery))
+    frame = _Catch(guard, catcher, recovery, database, len(machine.owner.scope.tables))
     machine.continuation = Continuation(_LEAVE, [frame], True, after)
     return call(database, machine, goal)
 
@@ -119,7 +122,10 @@ def _recover(machine: Machine, problem: Exception) -> bool:
             machine.restore(frame.guard.state)
             machine.cut(frame.guard.below or frame.guard)
             if machine.trial(frame.catcher, thrown.ball) is not None:
-                goal = chain([Unify(frame.catcher, thrown.ball), frame.recovery])
+                while len(machine.owner.scope.tables) > frame.tables:
+                    machine.owner.scope.tables.popitem()
+                recovery = later(frame.database, frame.recovery)
+                goal = chain([Unify(frame.catcher, thrown.ball), recovery])
                 machine.push(Choice(machine.trail, Continuation(goal, [], True, place.parent)))
                 return True
         place = place.parent

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from decimal import Decimal
+from decimal import MAX_EMAX, MAX_PREC, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
 from math import isfinite
@@ -18,6 +18,9 @@ _PLAIN_ATOM = re.compile(rf"[^\W\d]\w*|(?!/\*|\.$)[{SYMBOLS}]+|[!;]|{{}}")
 # Two characters that would be read as part of one token.
 _FUSED = re.compile(rf"\w\w|[{SYMBOLS}]{{2}}|''|\d'|\"\"")
 _LETTERS = {letter: f"\\{name}" for name, letter in ESCAPES.items()}
+# Python writes integers of 640 digits, whatever its own limit is set to.
+_SHORT_BITS = 2000
+_EXACT = Context(MAX_PREC, Emax=MAX_EMAX)
 # The limit for an argument, where an operator may stand as an atom without brackets.
 ARGUMENT = 999
 _OPERAND = 0.5
@@ -44,12 +47,20 @@ def in_quotes(text: str, quote: str) -> str:
     return f"{quote}{''.join(spelled)}{quote}"
 
 
+def decimal(value: int) -> Decimal:
+    """An integer, by halves. Python's `str` refuses a long one, and would take quadratic time."""
+    half = value.bit_length() // 2
+    if half < _SHORT_BITS:
+        return Decimal(value)
+    high, low = decimal(value >> half), decimal(value & ((1 << half) - 1))
+    return _EXACT.fma(high, _EXACT.power(2, half), low)
+
+
 def number(value: int | float | Fraction) -> str:
     if isinstance(value, Fraction):
         return f"{number(value.numerator)}r{number(value.denominator)}"
     if isinstance(value, int):
-        # Unlike `int`, `Decimal` writes any number of digits.
-        return str(value if value.bit_length() < 1000 else Decimal(value))
+        return str(value if value.bit_length() < _SHORT_BITS else decimal(value))
     if not isfinite(value):
         return {"inf": "1.0Inf", "-inf": "-1.0Inf", "nan": "1.5NaN"}[str(value)]
     if abs(value) < 1e15 and "e" not in (text := str(value)):

@@ -51,6 +51,11 @@ def test_an_endless_branch_hides_no_answer(load):
     assert fairly(program, "size(_, X), X > 2, !") == [3]
 
 
+def test_what_is_no_goal_is_still_an_error(load):
+    with pytest.raises(PrologError, match="expected callable"):
+        fairly(load(""), "findall(X, 1, X)")
+
+
 def test_cuts_and_effects_keep_prologs_order(load, capsys):
     program = load("""
         deep(0, late).

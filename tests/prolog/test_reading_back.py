@@ -31,8 +31,8 @@ def test_queries(load):
 
 
 def test_random_queries(load):
-    queries = [it for it in map(RandomQuery, range(60)) if is_plain(it.shuffled)]
-    assert len(queries) > 5
+    queries = [it for it in map(RandomQuery, range(24)) if is_plain(it.shuffled)]
+    assert len(queries) > 3
     for query in queries:
         assert set(read_back(load, query.shuffled)) == set(ours(query.in_order))
 

@@ -7,7 +7,7 @@ from tests.prolog.oracle import differences
 PROGRAM = r"""
 :- table path/2, fib/2, win/1, even/1, odd/1, number/2, expr//1, risky/1, coins/2.
 :- table shortest(_, _, min), longest(_, _, max), cheapest(_, _, min), route(_, _, lattice(less/3)).
-:- table both(_, min, max).
+:- table both(_, min, max), guarded/2.
 
 edge(a, b, 1). edge(b, c, 2). edge(c, a, 3). edge(a, c, 5). edge(c, d, 1).
 
@@ -36,6 +36,8 @@ expr(0) --> [].
 digit(D) --> [D], { integer(D) }.
 
 risky(X) :- member(X, [1, 2, 3]), ( X = 2, flag(once, 0, 1) -> throw(oops) ; true ).
+guarded(0, _) :- throw(oops).
+guarded(1, X) :- member(N, [1, 2]), catch(guarded(0, X), oops, X = N).
 
 shortest(X, Y, D) :- edge(X, Y, D).
 shortest(X, Z, D) :- shortest(X, Y, A), edge(Y, Z, B), D is A + B.
@@ -57,7 +59,7 @@ def as_set(goal):
 def test_recursion_cuts_negation_and_modes(swipl, tmp_path):
     goals = """path(a,Y) path(X,Y) path(d,Y) path(X,a) fib(80,F) (between(0,15,N),win(N)) even(N)
         coins(15,C) odd(N) number(1,Y) number(1.0,Y) phrase(expr(V),[1,+,2,+,3],R) shortest(a,Y,D)
-        shortest(X,Y,D) longest(a,Y,D) cheapest(a,Y,P) route(a,Y,P) both(K,A,B)
+        shortest(X,Y,D) longest(a,Y,D) cheapest(a,Y,P) route(a,Y,P) both(K,A,B) guarded(1,X)
         (path(a,d),!) (\\+path(d,a)) (catch(risky(X),oops,fail);risky(X))"""
     assert differences(swipl, tmp_path, list(map(as_set, goals.split())), PROGRAM) == []
 

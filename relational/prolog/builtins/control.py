@@ -1,5 +1,6 @@
 """Calls, exceptions, global variables and the clocks."""
 
+import math
 import time
 from typing import Any
 
@@ -153,3 +154,21 @@ def relation(database: Database, machine: Machine, goal: object) -> Outcome:
 
     steps: list[Instruction] = [Builtin(start, []), Builtin(settle, [Occasion.END])]
     return Search(machine, chain(steps)).outcomes()
+
+
+@core.builtin("call_with_time_limit/2", stateful=True)
+def call_with_time_limit(database: Database, machine: Machine, limit: object, goal: object) -> bool:
+    deadline, poll = time.monotonic() + database.evaluate(limit), machine.poll
+
+    def check() -> None:
+        nonlocal deadline
+        poll()
+        if time.monotonic() > deadline:
+            deadline = math.inf
+            raise PrologError("time_limit_exceeded")
+
+    machine.poll = check
+    try:
+        return running.advance(running.depth_first(database, machine, goal))
+    finally:
+        machine.poll = poll

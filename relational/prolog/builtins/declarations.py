@@ -15,7 +15,7 @@ from relational.prolog.terms import match, operands, struct
 # The libraries whose predicates, as far as we have them, are there without being asked for.
 _AUTOLOADED = """aggregate apply apply_macros assoc backcomp between ctypes debug dif error gensym
     heaps listing lists main occurs ordsets pairs random readutil solution_sequences sort statistics
-    strings system tabling terms when yall"""
+    strings system tabling terms time when yall"""
 _FLAG_VALUES = {
     "double_quotes": TEXT_FORMS,
     "iso": ("false",),
@@ -63,7 +63,7 @@ def module(database: Database, machine: Machine, name: object, exports: object) 
     return all(op(database, machine, *args) for args in declared if args)
 
 
-@core.test("use_module/1,2 ensure_loaded/1", stateful=True)
+@core.test("use_module/1,2 ensure_loaded/1 autoload/1,2", stateful=True)
 def use_module(
     database: Database, machine: Machine, source: object, imports: object = None
 ) -> bool:

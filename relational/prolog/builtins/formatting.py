@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from decimal import Decimal
 from fractions import Fraction
 from math import floor, isfinite
 from string import ascii_lowercase, digits
@@ -10,6 +9,7 @@ from string import ascii_lowercase, digits
 from relational.kernel import NIL, Compound, Machine, Nil, deref, spine
 from relational.prolog import arguments, running, writer
 from relational.prolog.builtins import io
+from relational.prolog.builtins.text import text_size
 from relational.prolog.database import Database
 from relational.prolog.errors import PrologError, error, existence_error, instantiation_error
 from relational.prolog.libraries import core
@@ -70,10 +70,10 @@ def format_(database: Database, machine: Machine, template: object, args: object
 def format_to(
     database: Database, machine: Machine, sink: object, template: object, args: object
 ) -> bool:
-    output = io.Capture(sink) if isinstance(deref(sink), Compound) else io.output(database, sink)
+    capture = io.Capture(sink) if isinstance(deref(sink), Compound) else None
     items, end = spine(args)
     rest = iter(items if isinstance(end, Nil) else [deref(args)])
-    line = _Line(output)
+    line = _Line(capture or io.output(database, sink))
     try:
         for plain, size, _, letter in _DIRECTIVE.findall(arguments.text(template)):
             if plain:
@@ -84,9 +84,7 @@ def format_to(
             raise _complaint("too many arguments")
     finally:
         line.flush()
-    return not isinstance(deref(sink), Compound) or (
-        isinstance(output, io.Capture) and output.deliver(machine)
-    )
+    return capture is None or capture.deliver(machine)
 
 
 def _take(rest: Iterator[object]) -> object:
@@ -97,10 +95,10 @@ def _take(rest: Iterator[object]) -> object:
 
 def _size(text: str, rest: Iterator[object]) -> int | None:
     if text != "*":
-        return None if not text else ord(text[1]) if text[0] == "`" else int(text)
+        return None if not text else ord(text[1]) if text[0] == "`" else text_size(int(text[:20]))
     if not isinstance(size := _take(rest), int) or size < 0:
         raise _complaint("no or negative integer for `*' argument")
-    return size
+    return text_size(size)
 
 
 def _obey(
@@ -181,7 +179,7 @@ def _fixed(scaled: int, places: int, grouping: str) -> str:
     """An integer, with a point before its last `places` digits."""
     whole, fraction = divmod(abs(scaled), 10**places)
     decimals = f".{writer.number(fraction).zfill(places)}" if places else ""
-    return f"{'-' * (scaled < 0)}{Decimal(whole):{grouping}f}{decimals}"
+    return f"{'-' * (scaled < 0)}{writer.decimal(whole):{grouping}f}{decimals}"
 
 
 def _in_base(number: int, base: int) -> str:

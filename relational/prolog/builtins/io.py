@@ -6,7 +6,7 @@ from typing import Any
 
 from relational.kernel import NIL, Cell, Machine, deref, make_list
 from relational.prolog import arguments, listing
-from relational.prolog.builtins.text import parse
+from relational.prolog.builtins.text import parse, text_size
 from relational.prolog.database import Database
 from relational.prolog.errors import domain_error, existence_error, instantiation_error
 from relational.prolog.libraries import core
@@ -61,7 +61,7 @@ def with_options(database: Database, term: object, options: object) -> str:
 
 
 def _spaces(database: Database, term: object) -> str:
-    return " " * arguments.integer(database.evaluate(term))
+    return " " * text_size(arguments.integer(database.evaluate(term)))
 
 
 def _writes(name: str, arity: int, show: Callable[..., str]) -> None:

@@ -129,9 +129,14 @@ def string_code(machine: Machine, index: object, string: object, code: object) -
     return 0 < position <= len(whole) and machine.unify(code, ord(whole[position - 1]))
 
 
-def _join(pieces: list[str], separator: str = "") -> str:
-    if sum(map(len, pieces)) > MAX_TEXT:
+def text_size(size: int) -> int:
+    if size > MAX_TEXT:
         raise resource_error(f"a text may have at most {MAX_TEXT:,} characters (resource_error).")
+    return size
+
+
+def _join(pieces: list[str], separator: str = "") -> str:
+    text_size(sum(len(it) + len(separator) for it in pieces))
     return separator.join(pieces)
 
 
