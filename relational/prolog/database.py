@@ -54,7 +54,7 @@ class Predicate:
     """Calls go to `entry`. That is `procedure`, which has the clauses, unless it is tabled.
 
     Until it `is_defined`, its one clause looks in the libraries, or says that it is missing. Each
-    clause's `source` is its term `Head :- Body`.
+    clause's `source` is its term `Head :- Body`, whose own `source` may name its variables.
     """
 
     def __init__(self, key: Key, mentioned: str) -> None:
@@ -295,11 +295,11 @@ class Database:
 
     def add(self, predicate: Predicate, source: Struct, at_end: bool = True) -> None:
         """Add a rule, which must have variables of its own."""
-        head, body = source.args
+        body = source.args[1]
         if body != "true" or not predicate.is_dynamic:
             self.derived.clear()
         if body != "true":
-            source = make_struct(":-", [head, compiler.with_calls(body)])
+            source.args[1] = compiler.with_calls(body)
             first = next((it for it in operands(body, ",") if it != "true"), "true")
             predicate.has_equations |= bool(match(first, "=", 2))
         predicate.procedure.add(compiled(source, self, self._mutates), at_end)

@@ -1,6 +1,7 @@
 """Clauses, laid out as `listing/1` and `portray_clause/1` do it."""
 
 from collections import Counter
+from itertools import count
 
 from relational.kernel import Cell, Struct, deref
 from relational.prolog.database import Predicate
@@ -11,20 +12,23 @@ from relational.prolog.writer import Writer, variable_name
 _INDENT = "    "
 
 
-def letters(term: object) -> dict[Cell, str]:
-    """A letter for each variable, or `_` for one that occurs only once."""
+def letters(term: object, given: dict[str, Cell] | None = None) -> dict[Cell, str]:
+    """For each variable the name it was `given`, or a letter, or `_` if it occurs only once."""
+    given = given or {}
     uses: Counter[Cell] = Counter()
     stack = [term]
     while stack:
         if isinstance(term := deref(stack.pop()), Cell):
             uses[term] += 1
         stack += reversed(parts(term)[1])
-    shared = [cell for cell, count in uses.items() if count > 1]
-    return dict.fromkeys(uses, "_") | {it: variable_name(at) for at, it in enumerate(shared)}
+    names = {cell: name for name, cell in given.items()}
+    shared = [cell for cell in uses if uses[cell] > 1 and cell not in names]
+    free = (it for it in map(variable_name, count()) if it not in given)
+    return dict.fromkeys(uses, "_") | names | dict(zip(shared, free, strict=False))
 
 
-def clause_text(term: object, operators: Operators) -> str:
-    writer = Writer(operators, comma=", ", names=letters(term))
+def clause_text(term: object, operators: Operators, names: dict[str, Cell] | None = None) -> str:
+    writer = Writer(operators, comma=", ", names=letters(term, names))
     if directive := match(term, ":-", 1):
         return f":- {_body(writer, directive[0], '   ')}.\n"
     head, body = match(term, ":-", 2) or (term, "true")
@@ -35,7 +39,8 @@ def clause_text(term: object, operators: Operators) -> str:
 
 def predicate_text(predicate: Predicate, operators: Operators) -> str:
     name = Writer(operators).text(struct("/", *predicate.key))
-    clauses = (clause_text(it.source, operators) for it in predicate.procedure.clauses())
+    sources = (it.source for it in predicate.procedure.clauses())
+    clauses = (clause_text(it, operators, it.source) for it in sources)
     return f":- dynamic {name}.\n\n" * predicate.is_dynamic + "".join(clauses) + "\n"
 
 

@@ -56,6 +56,7 @@ class Loader:
         self._goals: list[tuple[str, object]] = []
         # For each `:- if` that is open: whether its branch is taken, and whether any has been.
         self._conditions: list[tuple[bool, bool]] = []
+        self._names: dict[str, Cell] = {}
         self._committing: dict[Predicate, None] = {}
 
     def load(self, text: str | None = None) -> None:
@@ -87,7 +88,7 @@ class Loader:
                 continue
             if term is None or term == "end_of_file":
                 break
-            self.database.place = reader.place()
+            self.database.place, self._names = reader.place(), reader.variables
             with self._warning():
                 self._take(term, path)
         if errors:
@@ -153,6 +154,7 @@ class Loader:
             self.database.warn(f"{self.database.place}: warning: {cause}")
             predicate.clear()
         predicate.file = self.path
+        source.source = self._names or None
         self.database.add(predicate, source)
         if committed:
             self._committing[predicate] = None

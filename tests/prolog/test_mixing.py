@@ -131,7 +131,7 @@ def test_prolog_calls_pythons_relations():
     program.consult("mine.pl", "big(X) :- member(X, [1, 7]), \\+ small(X).")
     assert [it["X"] for it in program.query("small(X), X > 0 ; big(X)")] == [1, 2, 7]
     assert list(program.query("membero(f(X), [g(1), f(2), f(3)]), !, 1 \\= 1.0")) == [{"X": 2}]
-    assert program.listing("big") == "big(A) :-\n    member(A, [1, 7]),\n    \\+ small(A).\n\n"
+    assert program.listing("big") == "big(X) :-\n    member(X, [1, 7]),\n    \\+ small(X).\n\n"
 
 
 CLUES = """

@@ -89,6 +89,7 @@ def test_directives_grammars_and_expansion(swipl, tmp_path):
     program = re.sub(r":- module.*", ":- op(700, xfx, likes).", PROGRAM)
     goals = [
         *("fact(X)", "other(_, _)", "X likes Y", "branch(X)", "made(X)", "size([a, b], N)"),
+        "listing(word/3)",
         *("phrase(greeting(N), [hello, world, 0'!])", "phrase(greeting(N), [hello, X], R)"),
         *("phrase(greeting(N), [hello, a, more], _)", "phrase(peek(X), [a, b], R)"),
         "catch(size(_, _), error(existence_error(Kind, _), _), true)",
