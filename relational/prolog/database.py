@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from relational.kernel import (
     Builtin,
@@ -16,6 +16,7 @@ from relational.kernel import (
     Outcome,
     Procedure,
     Struct,
+    Test,
     compile_clause,
     make_struct,
 )
@@ -50,17 +51,24 @@ _MUTATORS = (("setarg", 3), ("nb_setarg", 3))
 _MAX_SKELETONS = 1000
 
 
+class Origin(NamedTuple):
+    """Where a file has a clause, and what it calls the variables."""
+
+    place: str
+    names: dict[str, Cell]
+
+
 class Predicate:
     """Calls go to `entry`. That is `procedure`, which has the clauses, unless it is tabled.
 
     Until it `is_defined`, its one clause looks in the libraries, or says that it is missing. Each
-    clause's `source` is its term `Head :- Body`, whose own `source` may name its variables.
+    clause's `source` is its term `Head :- Body`, whose own `source` may be its `Origin`.
     """
 
-    def __init__(self, key: Key, mentioned: str) -> None:
+    def __init__(self, key: Key) -> None:
         self.key = key
         self.entry = self.procedure = Procedure(key[0] or "''", key[1], suspends=True)
-        self.mentioned = mentioned
+        self.mentioned = ""
         self.file: Path | None = None
         self.is_defined = self.is_dynamic = self.is_multifile = False
         # Whether a body starts with an equation, which the procedure's indexes take as its head's.
@@ -153,7 +161,7 @@ def on_first_call(procedure: Procedure, fill: Callable[[Procedure], None]) -> No
 
 
 class Database:
-    """It is also the scope of the program's clauses. `place` is that of the term being loaded."""
+    """It is also the scope of the program's clauses."""
 
     def __init__(
         self, streams: Streams, warn: Callable[[str], object], relations: Mapping[str, object]
@@ -178,7 +186,6 @@ class Database:
         }
         self.globals: dict[object, Cell] = {}
         self.modules = {"user"}
-        self.place = ""
         # Python's relations by name, which the program may call as if they were a library's.
         self.relations = relations
         # What has been worked out from the rules, and is dropped when they change.
@@ -234,7 +241,7 @@ class Database:
 
     def _predicate(self, key: Key) -> Predicate:
         if key not in self.predicates:
-            self.predicates[key] = predicate = Predicate(key, self.place)
+            self.predicates[key] = predicate = Predicate(key)
             on_first_call(predicate.procedure, partial(self._autoload, key))
         return self.predicates[key]
 
@@ -257,9 +264,10 @@ class Database:
         names = get_close_matches(key[0], [name for name, _ in known], n=1, cutoff=0.8)
         near = " or ".join(shown_key(it) for it in known if it[0] in names)
         advice = f"Did you mean {near}?" if near else "Define it, or declare it dynamic."
-        place = self.predicates[key].mentioned if key in self.predicates else ""
-        message = f"{place and f'{place}: '}unknown procedure {shown_key(key)} (existence_error)."
-        return existence_error("procedure", indicator(key), f"{message} {advice}")
+        message = f"unknown procedure {shown_key(key)} (existence_error). {advice}"
+        problem = existence_error("procedure", indicator(key), message)
+        problem.place = self.predicates[key].mentioned if key in self.predicates else ""
+        return problem
 
     def is_protected(self, key: Key) -> bool:
         return key in _PROTECTED
@@ -302,7 +310,9 @@ class Database:
             source.args[1] = compiler.with_calls(body)
             first = next((it for it in operands(body, ",") if it != "true"), "true")
             predicate.has_equations |= bool(match(first, "=", 2))
-        predicate.procedure.add(compiled(source, self, self._mutates), at_end)
+        origin = source.source
+        scope = _Placed(self, origin.place) if isinstance(origin, Origin) else self
+        predicate.procedure.add(compiled(source, scope, self._mutates), at_end)
         if not self._mutates and not self._inlined.isdisjoint(_MUTATORS):
             self._mutates = True
             self.recompile()
@@ -318,3 +328,29 @@ class Database:
                 predicate.clear()
                 for clause in clauses:
                     self.add(predicate, clause.source)
+
+
+class _Placed:
+    """The scope of a clause from a file. The errors of its goals say where it is."""
+
+    def __init__(self, database: Database, place: str) -> None:
+        self.database = database
+        self.place = place
+
+    def is_built_in(self, key: Key) -> bool:
+        return self.database.is_built_in(key)
+
+    def instruction(self, key: Key, args: list[Any]) -> Instruction:
+        made = self.database.instruction(key, args)
+        if isinstance(made, Test | Builtin) and key not in core.hot:
+            made.function = partial(self._run, made.function)
+        elif predicate := self.database.predicates.get(key):
+            predicate.mentioned = predicate.mentioned or self.place
+        return made
+
+    def _run(self, function: Callable[..., Any], *args: object) -> Any:
+        try:
+            return function(*args)
+        except PrologError as problem:
+            problem.place = problem.place or self.place
+            raise

@@ -9,15 +9,19 @@ _MAX_SHOWN = 300
 
 
 class PrologError(Exception):
-    """A program could not be read, or threw `ball` and did not catch it."""
+    """A program could not be read, or threw `ball` and did not catch it.
+
+    `place` is the file and line of the clause to blame, if that is known.
+    """
 
     def __init__(self, ball: object, message: str = "") -> None:
         super().__init__()
         self.ball = ball
         self.message = message
+        self.place = ""
 
     def __str__(self) -> str:
-        return self.message or describe(self.ball)
+        return f"{self.place}: " * bool(self.place) + (self.message or describe(self.ball))
 
 
 class HaltError(PrologError):

@@ -39,6 +39,8 @@ class Library:
         self.makers: dict[Key, Maker] = {}
         # For a constraint's function, from the machine and its arguments to the goal it stands for.
         self.residuals: dict[object, Callable[..., object]] = {}
+        # Predicates so quick that it would cost too much to have their errors say where they are.
+        self.hot: set[Key] = set()
         self._terms: dict[str, list[object]] = {}
 
     def test(self, indicators: str, stateful: bool = False) -> Callable[[Function], Function]:

@@ -40,7 +40,7 @@ def clause_text(term: object, operators: Operators, names: dict[str, Cell] | Non
 def predicate_text(predicate: Predicate, operators: Operators) -> str:
     name = Writer(operators).text(struct("/", *predicate.key))
     sources = (it.source for it in predicate.procedure.clauses())
-    clauses = (clause_text(it, operators, it.source) for it in sources)
+    clauses = (clause_text(it, operators, it.source and it.source.names) for it in sources)
     return f":- dynamic {name}.\n\n" * predicate.is_dynamic + "".join(clauses) + "\n"
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from relational.kernel import Cell, Nil, Pair, Struct, deref, make_list
 from relational.prolog import arguments, running
-from relational.prolog.database import Database, Predicate, rule
+from relational.prolog.database import Database, Origin, Predicate, rule
 from relational.prolog.errors import (
     HaltError,
     PrologError,
@@ -53,27 +53,23 @@ class Loader:
         self.database = database
         self.path = _with_suffix(path)
         self.loaded = loaded
-        self._goals: list[tuple[str, object]] = []
+        self._goals: list[tuple[Origin, object]] = []
         # For each `:- if` that is open: whether its branch is taken, and whether any has been.
         self._conditions: list[tuple[bool, bool]] = []
-        self._names: dict[str, Cell] = {}
+        self._origin = Origin(str(path), {})
         self._committing: dict[Predicate, None] = {}
 
     def load(self, text: str | None = None) -> None:
-        outer = self.database.place
         for predicate in self.database.predicates.values():
             if predicate.file == self.path:
                 predicate.clear()
-        try:
-            self._read(self.path, text)
-            for predicate in self._committing:
-                self.database.add(predicate, _no_rule_matches(predicate))
-            for place, goal in self._goals:
-                self.database.place = place
-                with self._warning():
-                    self._run(goal)
-        finally:
-            self.database.place = outer
+        self._read(self.path, text)
+        for predicate in self._committing:
+            self.database.add(predicate, _no_rule_matches(predicate))
+        for origin, goal in self._goals:
+            self._origin = origin
+            with self._warning():
+                self._run(goal)
 
     def _read(self, path: Path, text: str | None = None) -> None:
         self.loaded.add(path.resolve())
@@ -88,7 +84,7 @@ class Loader:
                 continue
             if term is None or term == "end_of_file":
                 break
-            self.database.place, self._names = reader.place(), reader.variables
+            self._origin = Origin(reader.place(), reader.variables)
             with self._warning():
                 self._take(term, path)
         if errors:
@@ -97,13 +93,13 @@ class Loader:
     @contextmanager
     def _warning(self) -> Iterator[None]:
         """Turn an error into a warning, so that loading goes on, as it does in SWI-Prolog."""
-        place = self.database.place
+        place = self._origin.place
         try:
             yield
         except (HaltError, LoadError):
             raise
         except PrologError as problem:
-            self.database.warn(f"{place}: warning: {str(problem).removeprefix(f'{place}: ')}")
+            self.database.warn(f"{place}: warning: {problem}")
         except RecursionError as problem:
             raise LoadError(f"{place}: this is nested too deeply: {problem}.") from None
 
@@ -151,10 +147,10 @@ class Loader:
         is_shared = predicate.is_dynamic or predicate.is_multifile
         if predicate.file not in (None, self.path) and not is_shared:
             cause = f"{shown_key(key)} replaces the one in {predicate.file}."
-            self.database.warn(f"{self.database.place}: warning: {cause}")
+            self.database.warn(f"{self._origin.place}: warning: {cause}")
             predicate.clear()
         predicate.file = self.path
-        source.source = self._names or None
+        source.source = self._origin
         self.database.add(predicate, source)
         if committed:
             self._committing[predicate] = None
@@ -167,7 +163,7 @@ class Loader:
                 if when == "now":
                     self._run(args[0])
                 elif when != "main":  # The query takes the place of a script's main goal.
-                    self._goals.append((self.database.place, args[0]))
+                    self._goals.append((self._origin, args[0]))
             case "include", 1:
                 self._visit(args[0], path, self._read)
             case ("consult" | "ensure_loaded" | "use_module", 1) | ("use_module" | "[|]", 2):

@@ -42,7 +42,7 @@ class Program:
         try:
             Loader(self.database, Path(path), set()).load(text)
         except HaltError as halt:
-            self.database.warn(f"{path}: warning: loading stopped, as {halt}.")
+            self.database.warn(f"{path}: warning: loading stopped, as {halt.message}.")
 
     def query(
         self, text: str, *, fair: bool = False, timeout: float | None = None

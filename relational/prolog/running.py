@@ -32,11 +32,11 @@ from relational.prolog.errors import HaltError, PrologError, error, resource_err
 from relational.prolog.libraries import CULPRITS
 from relational.prolog.terms import indicator, match, parts, struct
 
-# Seconds between looks at the memory. A look takes some tens of microseconds.
+# Seconds between looks at the memory. A look takes about 15 microseconds.
 LOOK_INTERVAL = 0.02
 _STATM = Path("/proc/self/statm")
 # The mean size of the objects that a deep recursion holds, as measured beside `_STATM`.
-_BYTES_PER_BLOCK = 64
+_BYTES_PER_BLOCK = 45
 
 
 def call(database: Database, machine: Machine, goal: object, *extra: object) -> Instruction:

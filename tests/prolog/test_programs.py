@@ -159,11 +159,12 @@ def test_another_encoding_is_named_as_the_cause(tmp_path, encoding):
     ("goal", "message"),
     [
         ("p", r"mine.pl:2: unknown procedure parnet/2.*Did you mean parent/2\?"),
+        ("q(_)", "mine.pl:3: is/2: arguments are not sufficiently instantiated"),
         ("parent(a)", r"unknown procedure parent/1.*Did you mean parent/2\?"),
         ("open(f, read, _)", "unknown procedure open/3"),
         ("atom_length(_, _)", "atom_length/2: arguments are not sufficiently instantiated"),
         ("throw(ball)", "unhandled exception: ball"),
-        ("X = f(X), assertz(q(X))", "holds itself"),
+        ("X = f(X), assertz(r(X))", "holds itself"),
         ("X = X + 1, _ is X", "holds itself"),
         ("_ is 2 ** (2 ** 40)", "at most"),
         ("tab(10 ** 10)", "at most"),
@@ -174,7 +175,7 @@ def test_another_encoding_is_named_as_the_cause(tmp_path, encoding):
 )
 def test_errors_name_their_cause(load, goal, message):
     with pytest.raises(PrologError, match=message):
-        list(load("parent(a, b).\np :- parnet(_, _).").query(goal))
+        list(load("parent(a, b).\np :- parnet(_, _).\nq(X) :- _ is X + 1.").query(goal))
 
 
 def test_an_endless_recursion_meets_the_memory_limit(load):

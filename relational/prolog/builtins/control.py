@@ -30,7 +30,7 @@ from relational.prolog.errors import (
     instantiation_error,
     type_error,
 )
-from relational.prolog.libraries import core
+from relational.prolog.libraries import core, keys_in
 
 _STARTED = time.monotonic()
 
@@ -38,6 +38,7 @@ core.test("fail/0 false/0")(running.fail)
 core.builtin("call/1,2,3,4,5,6,7,8,9,10,11", stateful=True)(running.call)
 core.builtin(":/2", stateful=True)(running.call_in)
 core.builtin("catch/3 catch_with_backtrace/3", stateful=True)(running.catch)
+core.hot.update(keys_in("fail/0 call/1,2,3,4"))
 
 
 @core.test("throw/1")

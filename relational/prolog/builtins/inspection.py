@@ -27,7 +27,7 @@ from relational.prolog.builtins import structure
 from relational.prolog.cycles import is_cyclic, untied
 from relational.prolog.database import Database
 from relational.prolog.errors import domain_error, error, shown, type_error
-from relational.prolog.libraries import core
+from relational.prolog.libraries import core, keys_in
 from relational.prolog.residuals import copy_with_goals
 from relational.prolog.terms import String, compare, compound, joined, parts, struct
 
@@ -67,6 +67,7 @@ _TESTS: dict[str, Callable[..., bool]] = {
 }
 for _indicator, _test in _TESTS.items():
     core.test(_indicator)(_test)
+core.hot.update(keys_in(" ".join(_TESTS) + " =/2 \\=/2 functor/3 arg/3"))
 
 
 @core.test("is_list/1")

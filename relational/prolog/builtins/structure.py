@@ -15,8 +15,8 @@ from relational.prolog.errors import resource_error, type_error
 from relational.prolog.libraries import attempts
 from relational.prolog.terms import NUMBERS, compare, compound, parts
 
-# About what a variable and its place in a list or a structure take.
-_BYTES_PER_VARIABLE: Final = 160
+# The sizes of a cell, of the pair that holds it in a list, and of its stamp.
+_BYTES_PER_VARIABLE: Final = 64 + 64 + 32
 
 
 def var(machine: Machine, term: object) -> bool:
