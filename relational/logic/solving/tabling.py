@@ -15,9 +15,20 @@ from relational.kernel.compiler import chain
 from relational.kernel.instructions import Builtin, Instruction, Test, Unify
 from relational.kernel.machine import NO_SLOTS, Choice, Continuation, Machine
 from relational.kernel.search import Search, suspension
-from relational.kernel.terms import Cell, Pair, cells, deref, is_fixed, make_list, spine, variant
+from relational.kernel.terms import (
+    Cell,
+    Pair,
+    cells,
+    deref,
+    is_fixed,
+    make_list,
+    register,
+    spine,
+    variant,
+)
 from relational.logic.constraints import ends
 from relational.logic.solving import foreign
+from relational.logic.solving.context import MAX_NESTING
 from relational.logic.solving.residue import residue
 from relational.logic.solving.settle import Occasion, settle
 from relational.logic.terms.border import Border
@@ -107,9 +118,16 @@ def _first(machine: Machine, producer: Instruction) -> Iterator[object]:
 def _optimise(
     machine: Machine, key: object, table: AnswerTable, tabled: Tabled, producer: Instruction
 ) -> Instruction:
-    """No answer is sure to be the best until all are in, so solve the call in a search apart."""
+    """No answer is sure to be the best until all are in, so solve the call in a search apart.
+
+    Calls that go round a cycle must share one search, and see each other's best so far.
+    """
     context, before = machine.owner, machine.mark()
-    scope = context.inner(tabled.name, optimising=(*context.scope.optimising, tabled))
+    is_open: Cell = context.kept.setdefault((_optimise, key), register())
+    shares = is_open.value is not None or context.scope.nesting >= MAX_NESTING // 2
+    machine.assign(is_open, True)
+    optimising = context.scope.optimising
+    scope = context.inner(tabled.name, optimising=(*optimising, tabled) if shares else optimising)
     scope.tables[key] = table
     context.enter(scope)
 
@@ -118,7 +136,8 @@ def _optimise(
         machine.restore(before)
         return True
 
-    return Search(machine, producer).next(done)
+    # Depth first, so that a call is complete before another branch asks for it.
+    return Search(machine, producer, shares).next(done)
 
 
 def finish(context: Any, scope: Any, is_done: bool) -> None:

@@ -1,0 +1,17 @@
+import pytest
+
+from relational.logic.compiler import order, program
+from relational.logic.solving import jobs, planner
+
+
+@pytest.fixture
+def small_budgets(monkeypatch):
+    """Small programs then meet each limit of the planner. Compiled modules keep their own."""
+    for name in ("ONCE", "OFTEN"):
+        monkeypatch.setattr(order, name, order.ONCE._replace(least=2))
+    monkeypatch.setattr(program, "_LIBRARY", program.Program())
+    monkeypatch.setattr(planner, "MIN_GOALS", 2)
+    monkeypatch.setattr(planner, "MAX_ROWS", 3)
+    monkeypatch.setattr(planner, "MAX_ROWS_IN_PLAN", 5)
+    monkeypatch.setattr(jobs, "MAX_TRIAL_CALLS", 3)
+    monkeypatch.setattr(jobs, "MAX_TRIAL_STEPS", 20)
