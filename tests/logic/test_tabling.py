@@ -1,3 +1,7 @@
+import random
+from itertools import product
+from math import inf
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -154,3 +158,49 @@ def test_negations_share_what_they_learn_of_tabled_calls():
         return lany(noto(wins(heap - take)) for take in (1, 2, 3) if take <= heap)
 
     assert sorted(run(0, x, membero(x, range(57, 62)), wins(x), timeout=30)) == [57, 58, 59, 61]
+
+
+def test_a_best_value_is_final_before_it_is_used():
+    @relation(tabled="max")
+    def value(heap, v):
+        take, rest, theirs = var(), var(), var()
+        move = [membero(take, (1, 2)), num(heap) >= take, num(rest) == num(heap) - take]
+        return conde([eq(heap, 0), eq(v, -1)], [*move, value(rest, theirs), num(v) == -num(theirs)])
+
+    values = run(0, (x, y), membero(x, range(200, -1, -7)), value(x, y), timeout=60)
+    assert sorted(values) == [(n, 1 if n % 3 else -1) for n in range(4, 201, 7)]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_shortest_paths_agree_with_floyd(seed):
+    rng = random.Random(seed)
+    best = {(rng.randrange(7), rng.randrange(7)): rng.randrange(9) for _ in range(14)}
+    facts(edge := Relation(), *((*ends, length) for ends, length in best.items()))
+    for via, a, c in product(range(7), repeat=3):
+        if (a, via) in best and (via, c) in best:
+            best[a, c] = min(best.get((a, c), inf), best[a, via] + best[via, c])
+
+    @relation(tabled="min")
+    def path(first, second, a, c, d):
+        b, near, far = var(), var(), var()
+        legs = first(a, b, near), second(b, c, far)
+        return conde([edge(a, c, d)], [*legs, num(d) == num(near) + far])
+
+    left = relation(lambda *args: path(left, edge, *args))
+    right = relation(lambda *args: path(edge, right, *args))
+    double = relation(lambda *args: path(double, double, *args))
+    for shortest in (left, right, double):
+        assert sorted(run(0, ((x, y), d := var()), shortest(x, y, d))) == sorted(best.items())
+
+
+def test_a_tabled_goal_takes_what_an_untabled_one_does():
+    either = relation(tabled=True)(lambda a: lany(domaino(a, range(3)), eq(a, (2,))))
+    assert run(0, x, either((2,)), eq(x, 1)) == (1,)
+    other = relation(tabled=True)(lambda a: noto(relation(lambda: eq(a, 1))()))
+    assert run(0, x, other(x), membero(x, (1, 2))) == (2,)
+    unlike = relation(tabled=True)(
+        lambda a, b: lall(membero(b, (1, 2)), noto(relation(lambda: eq(a, b))()))
+    )
+    assert sorted(run(0, (x, y), unlike(x, y), membero(x, (1, 2)))) == [(1, 2), (2, 1)]
+    goals = other(x), other(y), membero(x, (1, 2)), membero(y, (1, 3))
+    assert run(0, (x, y), *goals) == ((2, 3),)

@@ -63,7 +63,7 @@ class Subquery(Job):
         return Builtin(self.force, [*terms])
 
     def force(self, machine: Machine, *terms: Any) -> Outcome:
-        return _Run(self, machine, terms).next()
+        return _Run(self, machine, terms, {}).next()
 
     def show(self, *values: Term) -> Goal:
         goal = substitute(self.goal, dict(zip(self.outer, values, strict=False)))
@@ -71,23 +71,36 @@ class Subquery(Job):
 
 
 class _Floundering(Job):
-    """A subquery that was tried, and depends on variables that have no value. Those come first."""
+    """A subquery that was tried, and depends on variables that have no value.
 
-    def __init__(self, subquery: Subquery) -> None:
-        self.subquery = subquery
+    Its first term lists the values of the `hidden` cells, and then those variables. A table copies
+    that term, but not the closures that hold the cells.
+    """
+
+    def __init__(self, subquery: Subquery, hidden: list[Cell]) -> None:
+        self.subquery, self.hidden = subquery, hidden
 
     def resume(self, machine: Machine, *terms: Any) -> Instruction:
-        return Builtin(self.subquery.force, [*terms[1:]])
+        return Builtin(self.force, [*terms])
+
+    def force(self, machine: Machine, *terms: Any) -> Outcome:
+        hidden = dict(zip(self.hidden, spine(terms[0])[0], strict=False))
+        return _Run(self.subquery, machine, terms[1:], hidden).next()
 
     def show(self, *values: Term) -> Goal:
         return self.subquery.show(*values[1:])
 
 
 class _Run:
-    def __init__(self, subquery: Subquery, machine: Machine, terms: tuple[Any, ...]) -> None:
-        self.subquery, self.machine, self.terms = subquery, machine, terms
+    def __init__(
+        self, subquery: Subquery, machine: Machine, terms: tuple[Any, ...], hidden: dict[Cell, Any]
+    ) -> None:
+        self.subquery, self.machine, self.terms, self.hidden = subquery, machine, terms, hidden
         self.context = context = context_of(machine)
         self.before, self.start = machine.mark(), machine.clock
+        for cell, value in hidden.items():
+            if cell.value is None and cell is not value:
+                machine.assign(cell, value)
         local = [machine.fresh() for _ in subquery.local]
         self.template = machine.fresh()
         renamed = {**context.scope.renamed, **dict(zip(subquery.local, local, strict=True))}
@@ -126,8 +139,12 @@ class _Run:
         machine.restore(self.before)
         if is_sure:
             return False
-        terms = (make_list(list(needed)), *self.terms)
-        return _Floundering(self.subquery).wait(machine, terms, list(needed))
+        if table := self.scope.table:
+            for _, _, cell in self.context.known():
+                if cell.stamp >= table[1] and (cell.value is not None or cell in needed):
+                    self.hidden.setdefault(cell, cell)
+        terms = (make_list([*self.hidden.values(), *needed]), *self.terms)
+        return _Floundering(self.subquery, list(self.hidden)).wait(machine, terms, list(needed))
 
     def _needs(self) -> tuple[dict[Cell, None], list[Constraint]]:
         """The variables from outside that this answer binds or constrains, and its constraints."""
