@@ -8,6 +8,7 @@ definition, and its function is called at run time, with values.
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
+from enum import EnumMeta
 from typing import NamedTuple
 
 from unification import Var
@@ -54,7 +55,7 @@ def is_library(rule: Rule) -> bool:
 
 
 def is_built_in(arg: Term) -> bool:
-    if not callable(arg) or isinstance(arg, Goal) or not isinstance(arg, Hashable):
+    if not callable(arg) or isinstance(arg, Goal | EnumMeta) or not isinstance(arg, Hashable):
         return False
     return isinstance(arg, Rule) or not is_closure(arg)
 
@@ -70,15 +71,20 @@ class Definition(NamedTuple):
     border: Border
 
 
+def is_noticed(signature: Signature) -> bool:
+    """True if a probe would notice any test that the function makes of it."""
+    rule, functions = signature.rule, [it for it in signature.fixed if it is not None]
+    return is_transparent(*functions, *[] if is_library(rule) else [rule.function])
+
+
 def define(
     signature: Signature, names: Sequence[str] = (), trusted: bool = False
 ) -> Definition | None:
     """A relation's definition, or None if it is opaque. `names` are for its parameters."""
     rule = signature.rule
-    functions = [it for it in signature.fixed if it is not None]
     if isinstance(rule, Delayed):
         return None
-    if not (trusted or is_transparent(*functions, *[] if is_library(rule) else [rule.function])):
+    if not (trusted or is_noticed(signature)):
         return None
     tested: list[Token] = []
     tokens = [new_token() for it in signature.fixed if it is None]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from relational.kernel import (
@@ -17,7 +17,7 @@ from relational.kernel import (
     suspension,
 )
 from relational.logic.compiler import probes
-from relational.logic.compiler.definitions import Signature
+from relational.logic.compiler.definitions import Signature, is_noticed
 from relational.logic.constraints.domains import domain_of
 from relational.logic.constraints.labelling import label
 from relational.logic.control import TimeLimitError
@@ -100,7 +100,15 @@ class OpaqueCall(Job):
     def _goal(self, *values: Term) -> Goal:
         return self.signature.call(values).body()
 
+    @cached_property
+    def _is_always_noticed(self) -> bool:
+        return is_noticed(self.signature)
+
     def enter(self, machine: Machine, *terms: Any, may_wait: bool = True) -> Any:
+        context = context_of(machine)
+        is_early = context.speculation is not None and cells(make_list([*terms]), None, 1)
+        if is_early and not self._is_always_noticed:
+            context.commit()  # Earlier goals may have values for it, and it would not say.
         try:
             return expand(machine, self.compile, self._goal, terms, may_wait=may_wait)
         except _NotYetError as error:

@@ -70,9 +70,10 @@ def call(function: Callable[[], Goal]) -> tuple[Goal, Callable[[Token], bool]]:
     """The goal that a function returns, and a test for the variables that it made in doing so."""
     moment, goal = Moment.now(), function()
     again: list[Any] = []
+    end = Moment.now()
 
     def is_new(token: Token) -> bool:
-        if moment.precedes(token):
+        if moment.precedes(token) and not end.precedes(token):
             return True
         if not moment.may_precede(token):
             return False
