@@ -36,6 +36,8 @@ def interval(store: Store, term: object) -> Interval:
         return sum([it[0] for it in parts]), sum([it[1] for it in parts])
     if name == "-":
         return (-b, -a) if len(parts) == 1 else (a - d, b - c)
+    if _is_square(term):
+        return max(a, -b, 0) ** 2, max(-a, b) ** 2
     if name == "*":
         return _hull([a * c, a * d, b * c, b * d])
     if name == "abs":
@@ -52,6 +54,10 @@ def interval(store: Store, term: object) -> Interval:
         low, high = _quotient(parts[0], parts[1])
         return (floor(low), floor(high)) if name == "div" else (low, high)
     return _ALL
+
+
+def _is_square(term: Struct) -> bool:
+    return term.name == "*" and deref(term.args[0]) is deref(term.args[1])
 
 
 def _hull(numbers: list[Any]) -> Interval:
@@ -94,6 +100,8 @@ def _operand(store: Store, term: Struct, position: int, low: Any, high: Any) -> 
         return low - most, high - least
     if name == "-":
         return (low + least, high + most) if others and not position else (least - high, most - low)
+    if _is_square(term) or (name == "**" and not position and least == most == 2):
+        return -isqrt(ceil(high)) - 1, isqrt(ceil(high)) + 1
     if name == "*" and not least <= 0 <= most:
         return _quotient((low, high), (least, most))
     if name == "*" and not low <= 0 <= high and _is_whole(store, term.args[1 - position]):
@@ -104,8 +112,6 @@ def _operand(store: Store, term: Struct, position: int, low: Any, high: Any) -> 
         return low, inf
     if name == "max":
         return -inf, high
-    if name == "**" and not position and least == most == 2:
-        return -isqrt(ceil(high)) - 1, isqrt(ceil(high)) + 1
     if name == "div" and not position and least == most > 0:
         return ceil(low) * least, (floor(high) + 1) * least
     return _ALL

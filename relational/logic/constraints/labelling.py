@@ -71,6 +71,10 @@ def either(machine: Machine, formula: Struct, branches: Any) -> Outcome:
     if has_domains and sum(_may_hold(machine, case) for case in formula.args) > 1:
         machine.suspend(either, [formula, branches], unknown)
         return True
+    return _cases(branches)
+
+
+def _cases(branches: Any) -> Outcome:
     return branches.name.instruction(branches.args)  # type: ignore[no-any-return]
 
 
@@ -102,6 +106,12 @@ def label(machine: Machine, order: finite.Order = "hardest") -> Outcome:
 def label_these(
     machine: Machine, domains: dict[Cell, Values], others: list[Constraint], order: finite.Order
 ) -> Outcome:
+    for constraint in others:
+        # A disjunction has fewer cases than a wide domain has halves.
+        held = cells(constraint.args[0]) if constraint.function is either else []
+        if any(len(domains.get(cell, ())) > _MAX_BITS for cell in held):
+            machine.retire(constraint)
+            return _cases(constraint.args[1])
     model = _Model(machine, domains, others)
     if len(model.axes) > 1 and others:
         model.lower(others)
