@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import relational as ours
 from relational import Relation, conde, conso, eq, facts, lall, num, relation, run, var
-from relational.logic import NotANumberError
+from relational.logic import NotANumberError, anonymous
 from tests.logic.models import COUNTS, SIGNATURES
 
 VARIABLES = {name: var(name) for name in "xyzw"}
@@ -28,8 +28,13 @@ FORMULAS = [
     lambda a, b: abs(a - b),
     lambda a, b: a / 2 - 3 * b,
     lambda a, b: a % b,
+    lambda a, b: a.min(b) if hasattr(a, "min") else min(a, b),
     lambda a, b: -a // 2 + b**2,
 ]
+# Each of these gives one of x, y and z a new meaning within its goal.
+BINDERS = ["fresh", "project", "findallo", "aggregateo", "forallo"]
+FOLDS = [len, sum, min, max, lambda values: len(set(values))]
+Couple = ours.record("Couple", "first second")
 
 
 def programs(rng, names, wrappers, depth=2):
@@ -48,11 +53,20 @@ def programs(rng, names, wrappers, depth=2):
 
     if depth and rng.random() < 0.5:
         kind = rng.choice(["lall", "lany", "lany", *wrappers])
+        if kind in BINDERS:
+            inner = programs(rng, names, wrappers, depth - 1)
+            return kind, inner, rng.choice("xyz"), rng.choice(FOLDS), number()
         size = rng.choice([1, 2, 2, 3]) if kind in ("lall", "lany") else 1
         return kind, *(programs(rng, names, wrappers, depth - 1) for _ in range(size))
     name = rng.choice(names)
     if name == "compare":
         return name, rng.choice(COMPARISONS), rng.choice(FORMULAS), number(), number(), number()
+    if name == "typeo":
+        return name, term(), rng.choice([int, tuple, str, (int, str)])
+    if name == "absento":
+        return name, number(), term(2)
+    if name == "unpaired":
+        return name, number(), tuple((number(), term()) for _ in range(rng.randrange(3)))
     if name == "domaino":
         return name, term(0), tuple(rng.sample(range(4), rng.randrange(4)))
     if name == "facts":
@@ -68,10 +82,31 @@ def fill(term, values):
     return values[term] if isinstance(term, str) else term
 
 
+def leaves(term):
+    return [it for part in term for it in leaves(part)] if isinstance(term, tuple) else [term]
+
+
 def count(program, values):
     """The number of proofs of a program, given a value for each variable."""
     name, *args = program
+    if name in BINDERS:
+        inner, bound, fold, result = args
+        found = [n for n in NUMBERS for _ in range(count(inner, {**values, bound: n}))]
     match name:
+        case "fresh":
+            return len(found)
+        case "project":
+            return found.count(values[bound])
+        case "findallo":
+            return len(found) == fill(result, values)
+        case "aggregateo":
+            return bool(found or fold not in (min, max)) and fold(found) == fill(result, values)
+        case "forallo":
+            return set(found) >= set(NUMBERS) - {fill(result, values)}
+        case "typeo":
+            return isinstance(fill(args[0], values), args[1])
+        case "unpaired":
+            return fill(args[0], values) not in dict(fill(args[1], values))
         case "lall" | "lany":
             return (prod if name == "lall" else sum)(count(arg, values) for arg in args)
         case "relation" | "closure" | "foreign":
@@ -90,6 +125,8 @@ def count(program, values):
             return fill(args[0], values) in args[1]
         case "facts":
             return fill(tuple(args[1:]), values) in args[0]
+        case "absento":
+            return fill(args[0], values) not in leaves(fill(args[1], values))
     return COUNTS[name.removeprefix("recursive_")](*fill(tuple(args), values))
 
 
@@ -103,7 +140,33 @@ def recursive_membero(item, items):
 
 def build(program, library, variables=VARIABLES):
     name, *args = program
+
+    def within(value):
+        return build(args[0], library, {**variables, args[1]: value})
+
+    def among(value):
+        goals = [ours.membero(value, tuple(NUMBERS)), within(value)]
+        return lall(goals if args[1] == "x" else goals[::-1])
+
     match name:
+        case "fresh":
+            return ours.fresh(among)
+        case "project":
+            return ours.project(within, variables[args[1]])
+        case "findallo":
+            item, out, length = var(), anonymous(), fill(args[3], variables)
+            counted = ours.project(lambda items, n: eq(len(items), n), out, length)
+            return lall(counted, ours.findallo(item, among(item), out))
+        case "aggregateo":
+            return ours.aggregateo(args[2], item := var(), among(item), fill(args[3], variables))
+        case "forallo":
+            other = ours.neq(item := var(), fill(args[3], variables))
+            return ours.forallo(lall(other, ours.domaino(item, NUMBERS)), within(item))
+        case "typeo":
+            return ours.typeo(fill(args[0], variables), args[1])
+        case "unpaired":
+            item, items = fill(tuple(args), variables)
+            return ours.noto(ours.membero(Couple(first=item), items))
         case "lall" | "lany" | "noto":
             return getattr(library, name)(*(build(arg, library, variables) for arg in args))
         case "foreign":
@@ -160,6 +223,7 @@ def unless_mistyped(run, goal):
 
 seeds = st.integers(0, 2**32)
 EVERYTHING = [*COUNTS, "domaino", "facts", "recursive_membero", "compare", "compare", "neq"]
+EVERYTHING += ["typeo", "absento", "unpaired"]
 
 
 @settings(max_examples=25)
@@ -187,6 +251,20 @@ def test_kanrens_goals_agree_with_kanren_and_brute_force(seed):
 @given(seeds)
 def test_every_goal_agrees_with_brute_force_in_any_order(seed):
     program = query(seed, EVERYTHING, ["relation", "closure", "noto", "noto", "foreign"], "domaino")
+    assert unless_mistyped(run, build(program, ours)) == brute_force(program)
+
+
+@settings(max_examples=250)
+@given(seeds)
+def test_goals_with_local_variables_agree_with_brute_force_in_any_order(seed):
+    program = query(seed, EVERYTHING, [*BINDERS, "relation", "noto"], "domaino")
+    assert unless_mistyped(run, build(program, ours)) == brute_force(program)
+
+
+@settings(max_examples=100)
+@given(seeds)
+def test_the_planners_budgets_change_no_answer(small_budgets, seed):
+    program = query(seed, EVERYTHING, ["relation", "noto", "fresh"], "domaino")
     assert unless_mistyped(run, build(program, ours)) == brute_force(program)
 
 

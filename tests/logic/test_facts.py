@@ -1,3 +1,6 @@
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -59,3 +62,21 @@ def test_any_history_agrees_with_a_plain_list(history):
             found = [tuple(ANY if isinstance(c, var) else c for c in answer) for answer in found]
             merged = [zip(old, row, strict=True) for old in matches]
             assert found == [tuple(b if a is ANY else a for a, b in pairs) for pairs in merged]
+
+
+def test_a_fact_stays_as_it_was_given():
+    fact(holds := Relation(), "bag", row := [1, [2]])
+    row[1].append(3)
+    run(1, x, holds("bag", x))[0].append(4)
+    assert run(0, x, holds("bag", x)) == ([1, [2]],)
+    assert pickle.loads(pickle.dumps(holds)).facts == holds.facts
+    assert (holds.retract("bag", row), holds.retract("bag", x), holds.facts) == (0, 1, ())
+
+
+def test_a_query_may_run_while_another_thread_adds_facts():
+    edge, found = Relation(), ()
+    with ThreadPoolExecutor(1) as pool:
+        writer = pool.submit(facts, edge, *((n, n + 1) for n in range(2000)))
+        while len(found) < 1999 and (not writer.done() or writer.result() is None):
+            found = run(0, x, edge(x, y), edge(y, z))
+            assert found == tuple(range(len(found)))

@@ -1,10 +1,15 @@
 """The list and street relations, in every direction."""
 
 from collections import Counter
+from enum import Enum
 from itertools import permutations, product
 
+import kanren
+import numpy
+import pandas
 import pytest
 from cons import cons
+from etuples import etuple
 
 import relational
 from relational import (
@@ -127,3 +132,43 @@ def test_collections_without_an_order_are_refused():
     with pytest.raises(TypeError, match="keys"):
         run(0, x, membero(x, {"a": 1}))
     assert run(0, x, membero(x, {"b": 1, "a": 2}.keys())) == ("b", "a")
+
+
+Colour = Enum("Colour", "RED GREEN")
+
+
+@pytest.mark.parametrize(
+    "items", [numpy.array([3, 4]), pandas.Series([3, 4], [7, 8]), pandas.Index([3, 4]), Colour]
+)
+def test_arrays_columns_and_enums_give_their_members(items):
+    first, second = items
+    assert run(0, x, membero(x, items)) == run(0, x, membero(x, y), eq(y, items)) == (first, second)
+    assert run(0, (x, y), lefto(first, x, items), lengtho(items, y)) == ((second, 2),)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda k: k.appendo(etuple(1), etuple(2), x),
+        lambda k: k.appendo(x, etuple(2), etuple(1, 2)),
+        lambda k: k.appendo(etuple(1), x, etuple(1, 2)),
+        lambda k: k.permuteo(etuple(1, 2), x),
+        lambda k: k.conso(1, x, etuple(1, 2)),
+        lambda k: k.conso(1, etuple(2), x),
+        lambda k: k.lall(k.nullo(None), k.eq(x, ())),
+    ],
+)
+def test_etuples_and_none_are_lists_as_in_kanren(make):
+    ours, theirs = (sorted(map(tuple, k.run(0, x, make(k)))) for k in (relational, kanren))
+    assert ours == theirs != []
+
+
+def test_a_goal_may_be_called_on_a_state():
+    assert list(relational.conso(1, (2, 3), x)({})) == list(kanren.conso(1, (2, 3), x)({}))
+
+
+def test_a_long_list_and_its_tails_have_their_members_however_often_they_are_searched():
+    items = tuple(n * n % 11 for n in range(80))
+    found = run(0, (x, z), appendo(y, x, items), membero(z, (0, 2, 5)), membero(z, x))
+    tails = (items[n:] for n in range(81))
+    assert Counter(found) == Counter((tail, it) for tail in tails for it in tail if it in (0, 5))

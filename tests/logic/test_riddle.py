@@ -71,3 +71,11 @@ def test_neither_the_order_of_clues_nor_the_shape_of_the_street_matters(shape):
         stats = Stats()
         assert run(0, houses, *goals, stats=stats) == (ANSWER,)
         assert stats.branches < 200
+
+
+def test_a_trace_shows_the_search_that_really_runs():
+    plain, traced, events = Stats(), Stats(), []
+    assert run(0, houses, riddle(houses), stats=plain) == (ANSWER,)
+    assert run(0, houses, riddle(houses), stats=traced, trace=events.append) == (ANSWER,)
+    assert 15 <= len(events) < 2000
+    assert traced.calls <= 2 * plain.calls

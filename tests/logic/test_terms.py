@@ -1,9 +1,11 @@
 """Unification and reification: kanren's rules, without its faults."""
 
+import pickle
 from collections import OrderedDict, namedtuple
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+import kanren
 import pytest
 from cons import cons
 from etuples import etuple
@@ -168,3 +170,20 @@ def test_inherited_slots_count_as_fields():
 
     assert run(0, x, eq(Derived(1, x), Derived(2, 3))) == ()
     assert run(0, x, eq(Derived(x, 3), Derived(2, 3))) == (2,)
+
+
+def test_a_record_survives_pickling():
+    pet = record("Pet", "kind name")("cat", "Tom")
+    copy = pickle.loads(pickle.dumps(pet))
+    assert (copy, type(copy), copy.name) == (pet, type(pet), "Tom")
+
+
+def test_a_unifiable_class_has_the_fields_that_it_has_in_kanren():
+    @unifiable
+    @dataclass
+    class Noted:
+        value: object
+        note: object = field(compare=False)
+
+    for a, b in [(Noted(1, x), Noted(1, "b")), (Noted(x, "a"), Noted(1, "b"))]:
+        assert run(0, x, eq(a, b)) == kanren.run(0, x, kanren.eq(a, b))

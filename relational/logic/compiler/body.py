@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from itertools import groupby
 from typing import Any, Protocol
 
 from relational import kernel
@@ -38,16 +39,18 @@ from relational.logic.goals.relations import Call, fresh
 from relational.logic.goals.subqueries import Aggregate, Conda, ForAll, Not, Once, Project
 from relational.logic.solving import foreign, planner, subqueries
 from relational.logic.solving.jobs import Step
-from relational.logic.solving.residue import NEQ
+from relational.logic.solving.residue import NEQ, TYPE
 from relational.logic.solving.settle import Occasion, settle
 from relational.logic.terms.border import Border
-from relational.logic.terms.numbers import exact
+from relational.logic.terms.numbers import exact, is_beyond_floats
 from relational.logic.terms.variables import Term, Token, is_var, new_token, variable_for
 from relational.logic.terms.walks import variables
 
 _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 # A longer sum is kept flat, so that it is not a deep term. The kernel adds up only pairs.
 _MAX_NESTED_SUM = 16
+# From about this many inequalities, two sweeps cost less than the propagation that they may save.
+_MIN_SWEPT = 12
 
 
 class Linker(Protocol):
@@ -137,10 +140,12 @@ class Body:
                 items += self._items(goal)
         if len(items) < 2:
             return [item.instruction for item in items]
-        return [
-            Builtin(planner.plan, [*map(_as_term, it)]) if type(it) is list else it.instruction  # type: ignore[union-attr]
-            for it in order.arranged(items, self.planning)
-        ]
+        return _swept(
+            [
+                Builtin(planner.plan, [*map(_as_term, it)]) if type(it) is list else it.instruction  # type: ignore[union-attr]
+                for it in order.arranged(items, self.planning)
+            ]
+        )
 
     def _open(self, goal: Exists) -> Goal:
         """The goal within `fresh`. One that is used twice has new variables each time."""
@@ -166,6 +171,9 @@ class Body:
         if self.linker.is_traced and (show := _shower(goal, instruction)):
             instruction = tracing.traced(instruction, show, kind.value <= Kind.LOOKUP.value)
         item = Item(kind, instruction, goal, isinstance(goal, Compare) and goal.head == "==")
+        if isinstance(goal, Aggregate) and goal.head is None:
+            # While it waits, no other goal may settle on a Python list for its result.
+            return [*self._items(Primitive(TYPE, goal.args[2], tuple)), item]
         if kind is not Kind.BARRIER or isinstance(goal, Call | Disjunction):
             return [item]
         occasion = Occasion.COMMITMENT if isinstance(goal, Once | Conda) else Occasion.FOREIGN
@@ -203,7 +211,11 @@ class Body:
 
     def _expression(self, term: Term) -> object:
         if not isinstance(term, Expression):
-            return self.border.inward(term) if is_var(term) else exact(term)
+            if is_var(term):
+                return self.border.inward(term)
+            # As an int, 6.022e23 would go the quick way, to a result that is not the float.
+            number = exact(term)
+            return term if type(number) is int and is_beyond_floats(number) else number
         if term.head == "num":
             return self._expression(term.args[0])
         if term.head != "+" or len(term.args) > _MAX_NESTED_SUM:
@@ -267,6 +279,21 @@ class Body:
         procedures = [self._auxiliary(part, shared) for part in parts]
         cases = subqueries.Cases(goal.name, procedures, isinstance(goal, Once))
         return Builtin(subqueries.commit, [cases, *shared])
+
+
+def _swept(instructions: list[Instruction]) -> list[Instruction]:
+    """The same, but each long run of inequalities has its bounds worked out before it is posted."""
+    result: list[Instruction] = []
+    for is_bound, group in groupby(instructions, _is_inequality):
+        run = list(group)
+        if is_bound and len(run) >= _MIN_SWEPT:
+            result.append(Test(arithmetic.sweep, [Struct("", it.args.copy()) for it in run]))
+        result += run
+    return result
+
+
+def _is_inequality(instruction: Instruction) -> bool:
+    return isinstance(instruction, Arithmetic) and instruction.args[2][0] in "<>"
 
 
 def _as_term(item: Item) -> Struct:

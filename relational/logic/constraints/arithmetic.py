@@ -44,6 +44,21 @@ def prune(machine: Machine, left: object, right: object, sign: str) -> bool:
         return False
 
 
+def sweep(machine: Machine, *comparisons: Struct) -> bool:
+    """Prune by each comparison in turn, and then back again.
+
+    That settles a chain such as `a < b < c`. Posted one by one, each link would move all before it.
+    """
+    try:
+        for it in comparisons + comparisons[::-1]:
+            machine.tick()
+            if not prune(machine, it.args[0], it.args[1], str(it.args[2])):
+                return False
+    except NotANumberError:
+        pass  # It is reported when that comparison is posted.
+    return True
+
+
 def postpone(machine: Machine, error: Exception) -> bool:
     """Raise `error` only if this branch goes on for long, or gives an answer.
 

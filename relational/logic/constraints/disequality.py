@@ -155,7 +155,11 @@ def _is_absent_already(store: Store, atom: object, cell: Cell) -> bool:
 
 
 def has_type(store: Store, term: object, cls: Any) -> bool:
-    term = deref(term)
+    term, end = deref(term), ends.end_of(term)
+    if isinstance(end, Cell) and not ends.is_open(store, end):
+        is_tuple = isinstance((), cls)
+        if is_tuple != isinstance([], cls):
+            return store.unify(end, NIL if is_tuple else LIST_NIL)
     if isinstance(term, Cell):
         for other in store.watchers(term):
             if other.function is has_type and other.args[0] is term:
@@ -165,7 +169,6 @@ def has_type(store: Store, term: object, cls: Any) -> bool:
                     return False
         store.suspend(has_type, [term, cls], [term])
         return True
-    end = ends.end_of(term)
     if not isinstance(end, Cell):
         return isinstance(Border(store).outward(term), cls)
     # It is a list, but which kind depends on how it ends.

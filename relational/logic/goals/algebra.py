@@ -83,7 +83,8 @@ def _assumptions(symbol: Any) -> list[Goal]:
     honoured = {name: True for name in (*_SIGNS, *_HONOURED) if known.get(name)}
     implied = sympy.Symbol("x", **{"real": True, **honoured}).assumptions0
     if others := sorted(name for name in known if known[name] != implied.get(name)):
-        name = next((it for it in others if known[it]), others[0])
+        # The one that implies the most is the one that was written.
+        name = max(others, key=lambda it: len(sympy.Symbol("x", **{it: known[it]}).assumptions0))
         raise TypeError(
             f"{symbol} is assumed to be {'' if known[name] else 'not '}{name}, which no goal can "
             "check. A symbol may be real, integer, even or odd, and have a sign."

@@ -12,6 +12,8 @@ from collections.abc import Callable
 from typing import Any, Final
 
 from relational.kernel.clauses import Call, Clause, Procedure
+from relational.kernel.compiler import chain
+from relational.kernel.instructions import Test
 from relational.kernel.machine import Machine
 from relational.kernel.terms import (
     FIXED,
@@ -30,9 +32,10 @@ from relational.logic.terms.border import Border, model_of
 from relational.logic.terms.numbers import integer
 from relational.logic.terms.values import members
 
-# A longer list is indexed, as facts are, from the second time that it is searched.
+# A longer list is indexed, as facts are, from the second time that it or its tail is searched.
 _LONG: Final = 32
-_MAX_INDEXED: Final = 64
+# The index is dropped once it has this many items, which take about 100 MB.
+_MAX_INDEXED: Final = 2**18
 
 
 def _listed(machine: Machine, term: object, ordered: bool = True) -> object:
@@ -61,8 +64,9 @@ def member(machine: Machine, procedure: Procedure, x: object, items: object) -> 
     x, items = deref(x), deref(items)
     if isinstance(items, Pair) and items.visit is FIXED and _is_long(items):
         indexed = _indexed(machine, items)
-        if indexed is not None:
-            return Call(indexed, [x])
+        if indexed is not None and not (indexed[1] and isinstance(x, Cell)):
+            at = machine.fresh()
+            return chain([Call(indexed[0], [x, at]), Test(_is_from, [at, indexed[1]])])
     numbers = model_of(items)
     if not isinstance(numbers, range):
         return Call(procedure, [x, _listed(machine, items, False)])
@@ -79,17 +83,30 @@ def _is_long(items: object) -> bool:
     return True
 
 
-def _indexed(machine: Machine, items: Pair) -> Procedure | None:
-    known: dict[Pair, Procedure | None] = machine.owner.kept.setdefault(_indexed, {})
-    if items not in known:
-        if len(known) >= _MAX_INDEXED:
-            del known[next(iter(known))]
-        known[items] = None
-    elif known[items] is None and isinstance(end_of(items), Nil):
-        known[items] = procedure = Procedure("membero", 1)
-        for item in spine(items)[0]:
-            procedure.add(Clause([item], None, 1, False))
-    return known[items]
+def _indexed(machine: Machine, items: Pair) -> tuple[Procedure, int] | None:
+    """The items of a list that ends as this one does, with their positions; and where it starts."""
+    known: dict[Pair, Any] = machine.owner.kept.setdefault(_indexed, {})
+    if known.get(items) is not None:
+        return known[items]  # type: ignore[no-any-return]
+    if len(known) >= _MAX_INDEXED:
+        known.clear()
+    is_first = items not in known
+    known[items] = None
+    if isinstance(items.tail, Pair):
+        known.setdefault(items.tail, None)
+    if is_first or not isinstance(end_of(items), Nil):
+        return None
+    procedure = Procedure("membero", 2)
+    rest: object = items
+    while isinstance(rest, Pair):
+        known[rest] = procedure, procedure.count
+        procedure.add(Clause([rest.head, procedure.count], None, 2, False))
+        rest = rest.tail
+    return procedure, 0
+
+
+def _is_from(machine: Machine, position: object, start: int) -> bool:
+    return _number(position) >= start
 
 
 def may_be_beyond(machine: Machine, wanted: object, count: object) -> bool:

@@ -84,9 +84,14 @@ def is_equal(number: Exact, other: Any) -> bool:
         return False
 
 
+def is_beyond_floats(number: int) -> bool:
+    """True if the float that prints as this integer may not equal it."""
+    return abs(number) > 1 << float_info.mant_dig
+
+
 def as_term(number: Exact, store: Store) -> object:
     """The term to bind a variable to, when this number is worked out for it."""
-    if type(number) is int and abs(number) <= 2**float_info.mant_dig:
+    if type(number) is int and not is_beyond_floats(number):
         return number
     return Provisional(number, is_equal, register(store.fresh().stamp))
 

@@ -158,7 +158,10 @@ def fields(term: Term) -> list[str]:
     if hasattr(term, "__dataclass_fields__"):
         from dataclasses import fields  # Slow to import, but the term's class has done so.
 
-        return [field.name for field in fields(term) if field.compare and hasattr(term, field.name)]
+        # As in kanren, `@unifiable` takes every field.
+        takes_all = _unify.dispatch(type(term), type(term), dict) is _unify_object
+        names = [field.name for field in fields(term) if field.compare or takes_all]
+        return [name for name in names if hasattr(term, name)]
     return list(term.__slots__) if hasattr(term, "__slots__") else sorted(vars(term))
 
 

@@ -1,0 +1,156 @@
+"""Numbers as people have them: floats, NumPy's, pandas', `Decimal` and SymPy's."""
+
+from decimal import Decimal
+from fractions import Fraction
+from itertools import permutations
+
+import numpy
+import pandas
+import pytest
+import sympy
+
+from relational import (
+    Relation,
+    Stats,
+    conde,
+    distincto,
+    domaino,
+    eq,
+    facts,
+    lengtho,
+    membero,
+    neq,
+    ntho,
+    num,
+    pending,
+    relation,
+    run,
+    var,
+)
+
+x, y = var("x"), var("y")
+X, Y = sympy.symbols("x y")
+
+
+def in_any_order(term, *goals):
+    """The answers, which must be the same whichever way the goals are written."""
+    first, *others = (run(0, term, *order, timeout=60) for order in permutations(goals))
+    assert others == [first] * len(others)
+    return first
+
+
+@pytest.mark.parametrize("kind", [float, numpy.float64, numpy.float32, Decimal, sympy.Float])
+@pytest.mark.parametrize("text", ["2.2", "0.1", "-0.375", "6.022e23", "1e-07"])
+def test_a_decimal_equals_what_it_prints_as_and_comes_back_as_it_was_given(kind, text):
+    given = kind(text)
+    for choice in (eq(x, given), membero(x, (7, given))):
+        [answer] = in_any_order(x, choice, num(x) == float(text))
+        assert answer in {given}
+    assert in_any_order(y, eq(x, given), num(y) * 2 == x, num(y) == Fraction(text) / 2)
+    assert in_any_order(x, eq(x, given), num(x) != float(text)) == ()
+    assert in_any_order(x, neq(x, given), num(x) == float(text)) == ()
+
+
+@pytest.mark.parametrize(
+    "two", [2.0, numpy.int64(2), numpy.uint8(2), sympy.Integer(2), Decimal(2), Fraction(2)]
+)
+def test_a_whole_number_of_any_class_acts_as_an_int(two):
+    assert in_any_order(x, domaino(x, range(3)), eq(x, two)) == (2,)
+    assert in_any_order(x, domaino(x, (1, 2, 5)), neq(x, two)) == (1, 5)
+    assert in_any_order(x, membero(x, range(10**9)), eq(x, two)) == (2,)
+    assert in_any_order(x, domaino(x, range(4)), distincto((x, two, 0))) == (1, 3)
+    assert run(0, x, num(x) == num(two) ** 70 + two) == (2**70 + 2,)
+    assert run(0, x, ntho(two, ["a", "b", "c"], x)) == ("c",)
+    assert [len(it) for it in run(0, x, lengtho(x, two))] == [2]
+    facts(square := Relation(), *((n, n * n) for n in range(20)))
+    assert run(0, x, square(two, x)) == (4,)
+
+
+def test_a_domain_may_be_an_array_or_a_column():
+    for integers in (
+        numpy.arange(3),
+        pandas.Series([2, 0, 1]),
+        [sympy.Integer(n) for n in range(3)],
+    ):
+        assert run(0, x, domaino(x, integers), num(x) > 0) == (1, 2)
+
+
+@pytest.mark.parametrize("step", [1, 0.1])
+def test_a_join_through_arithmetic_is_indexed(step):
+    facts(reading := Relation(), *((round(n * step, 1), n) for n in range(600)))
+    a, b, stats = var(), var(), Stats()
+    goals = reading(a, x), reading(b, y), num(b) == num(a) + step
+    assert run(0, (x, y), *goals, stats=stats) == tuple((n, n + 1) for n in range(599))
+    assert stats.steps + stats.branches < 20 * 600
+
+
+@pytest.mark.parametrize(
+    "equation",
+    [
+        lambda n: (-n) % (2 * n) == 3,
+        lambda n: n * (n % 2) == 3,
+        lambda n: 1 % n + 2 / n == 1,
+        lambda n: n // 2 == n - 2,
+        lambda n: n % 5 + n == 4,
+        lambda n: abs(n % 3 - n) == 3,
+    ],
+)
+def test_an_equation_with_jumps_gives_its_roots_or_stays_pending(equation):
+    candidates = [Fraction(n, 2) for n in range(-12, 12) if n]
+    expected = [n for n in candidates if equation(n)]
+    answers = run(0, x, equation(num(x)), timeout=60)
+    found = [n for n in candidates for it in answers if run(1, 0, eq(it, n), *pending(it))]
+    assert found == expected
+
+
+def test_what_follows_from_an_irrational_root_is_worked_out():
+    squares = run(0, y, num(x) ** 3 - 3 * num(x) + 1 == 0, num(y) == num(x) ** 2, timeout=120)
+    assert sorted(map(float, squares)) == pytest.approx(sorted(numpy.roots([1, 0, -3, 1]) ** 2))
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        sympy.oo > X,
+        sympy.Eq(X, sympy.oo),
+        -sympy.oo < X,
+        sympy.Eq(sympy.Piecewise((X, X > 0), (-2 * X, True)), 2),
+        sympy.Not((X > 0) & (X < 3)),
+        sympy.Implies(X > 0, X > 2),
+        sympy.Xor(X > 0, X > 2),
+        sympy.Equivalent(X > 0, X > 2),
+        sympy.ITE(X > 0, X > 2, X < -1),
+        (X > 0) | (X > 2),
+        sympy.Eq(sympy.Max(X, 1), 1),
+        sympy.Eq(sympy.floor(X / 2), 1),
+    ],
+    ids=str,
+)
+def test_sympys_statements_mean_what_they_do_to_sympy(statement):
+    expected = [n for n in range(-3, 5) if statement.subs(X, n)]
+    assert sorted(run(0, x, statement, domaino(x, range(-3, 5)))) == expected
+    assert sorted(run(0, x, membero(x, range(-3, 5)), statement)) == expected
+
+
+def test_sympys_floats_and_assumptions():
+    assert in_any_order(x, sympy.Eq(X, 1 / 3), eq(x, 1 / 3)) == (1 / 3,)
+    for assumption in ("prime", "rational", "irrational"):
+        with pytest.raises(TypeError, match=f"assumed to be {assumption}"):
+            run(0, x, sympy.Eq(sympy.Symbol("x", **{assumption: True}) ** 3, Y))
+
+
+@relation
+def factorial(n, f):
+    m, g = var(), var()
+    more = [num(n) > 0, num(m) == num(n) - 1, domaino(g, range(1, 10**9)), num(f) == num(n) * g]
+    return conde([eq(n, 0), eq(f, 1)], [*more, factorial(m, g)])
+
+
+def test_factorial_runs_backwards_by_its_bounds():
+    for f, expected in [(120, (5,)), (3628800, (10,)), (121, ())]:
+        stats = Stats()
+        assert (
+            run(0, x, domaino(x, range(10**9)), factorial(x, f), stats=stats, timeout=5) == expected
+        )
+        assert stats.steps < 20_000
+    assert run(1, x, factorial(x, 120), timeout=5) == (5,)
