@@ -12,7 +12,7 @@ from typing import Any, Final
 
 from relational.kernel.store import Store
 from relational.kernel.terms import Cell, Struct, deref
-from relational.logic.constraints.domains import between, domain_of, narrow
+from relational.logic.constraints.domains import MAX_LISTED, between, domain_of, narrow
 from relational.logic.constraints.expressions import number
 
 Interval = tuple[Any, Any]
@@ -83,7 +83,10 @@ def confine(store: Store, term: object, low: Any, high: Any) -> bool:
         values = domain_of(store, cell) if isinstance(cell, Cell) else None
         if values is None or not isinstance(cell, Cell):
             return True
-        return narrow(store, cell, between(values, ceil(low), floor(high)))
+        rest = between(values, ceil(low), floor(high))
+        # Bounds can creep by one for ever, as in `y % x > x`, so a wide domain must lose a share.
+        is_slight = len(rest) > MAX_LISTED and len(values) - len(rest) < len(values) // 16
+        return is_slight or narrow(store, cell, rest)
     for position, arg in enumerate(term.args):
         wanted = _operand(store, term, position, low, high)
         if not confine(store, arg, wanted[0], wanted[1]):
