@@ -223,7 +223,7 @@ def unless_mistyped(run, goal):
 
 seeds = st.integers(0, 2**32)
 EVERYTHING = [*COUNTS, "domaino", "facts", "recursive_membero", "compare", "compare", "neq"]
-EVERYTHING += ["typeo", "absento", "unpaired"]
+EVERYTHING += ["typeo", "absento"]
 
 
 @settings(max_examples=25)
@@ -257,7 +257,7 @@ def test_every_goal_agrees_with_brute_force_in_any_order(seed):
 @settings(max_examples=250)
 @given(seeds)
 def test_goals_with_local_variables_agree_with_brute_force_in_any_order(seed):
-    program = query(seed, EVERYTHING, [*BINDERS, "relation", "noto"], "domaino")
+    program = query(seed, [*EVERYTHING, "unpaired"], [*BINDERS, "relation", "noto"], "domaino")
     assert unless_mistyped(run, build(program, ours)) == brute_force(program)
 
 
