@@ -7,6 +7,7 @@ interleaving, tabling and negation all work so, and none of them copies anything
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable
 from typing import Any, Final, final
 
@@ -208,7 +209,7 @@ class Store:
         if isinstance(b, Provisional):
             a, b = b, a
         if not isinstance(a, Provisional):
-            return a is b or ((not self.iso or type(a) is type(b)) and bool(a == b))
+            return a is b or ((not self.iso or type(a) is type(b)) and _equal(a, b))
         if a.met.value is None and not isinstance(b, Provisional) and a == b:
             self.assign(a.met, b)
         return a == b
@@ -357,7 +358,15 @@ class Store:
 
 
 def same_name(a: object, b: object) -> bool:
-    return a is b or (a == b if isinstance(a, str) and isinstance(b, str) else bool(a == b))
+    return a is b or (a == b if isinstance(a, str) and isinstance(b, str) else _equal(a, b))
+
+
+def _equal(a: object, b: object) -> bool:
+    """A missing value, such as pandas' NA, answers `==` with itself. It equals nothing else."""
+    if type(a) is int and type(b) is int:
+        return a == b
+    result: object = operator.eq(a, b)
+    return result is True or (result is not a and result is not b and bool(result))
 
 
 def _flip(node: Trail) -> None:

@@ -154,3 +154,18 @@ def test_factorial_runs_backwards_by_its_bounds():
         )
         assert stats.steps < 20_000
     assert run(1, x, factorial(x, 120), timeout=5) == (5,)
+
+
+def test_an_exponent_is_bounded_by_its_power():
+    wide = domaino(x, range(-2, 10**9))
+    assert in_any_order(x, wide, num(2) ** x == 1024) == (10,)
+    assert in_any_order(x, wide, num(3) ** x < 10) == (-2, -1, 0, 1, 2)
+    assert in_any_order(x, wide, num(2) ** x == 0.5) == (-1,)
+
+
+@pytest.mark.parametrize("dtype", ["Int64", "Float64", "float", "object"])
+def test_a_missing_value_in_a_table_equals_no_number(dtype):
+    column = pandas.Series([1, None, 2], dtype=dtype)
+    facts(cell := Relation(), *column.items())
+    assert run(0, x, cell(x, 2)) == run(0, x, ntho(x, column, 2)) == (2,)
+    assert run(0, x, cell(x, y), neq(y, 1)) == (1, 2)

@@ -77,6 +77,10 @@ def confine(store: Store, term: object, low: Any, high: Any) -> bool:
     if low > high:
         return False
     if least == -inf:
+        if isinstance(term, Struct) and term.name == "**" and high != inf:
+            # A power of two or more is above 2**n once its exponent is above n.
+            is_rising = interval(store, term.args[0])[0] >= 2
+            return not is_rising or confine(store, term.args[1], -inf, int(high).bit_length())
         return True
     if not isinstance(term, Struct):
         cell = deref(term)
