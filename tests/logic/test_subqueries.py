@@ -128,3 +128,18 @@ def test_onceo_and_conda_take_from_an_endless_goal():
 
     assert run(0, x, onceo(lall(natural(x), num(x) > 5))) == (6,)
     assert run(3, x, conda([natural(x), num(x) % 2 == 1], [eq(x, "none")])) == (1, 3, 5)
+
+
+@pytest.mark.parametrize(
+    "inverse",
+    [
+        project(lambda n: eq(z, 1 / n), x),
+        aggregateo(lambda values: 1 / values[0], y, eq(y, x), z),
+        lall(noto(project(lambda n: eq(5, 1 / n), x)), eq(z, 1)),
+    ],
+)
+def test_a_guard_protects_a_users_function_wherever_it_is_written(inverse):
+    for order in permutations([membero(x, (0, 1)), membero(x, (1, 2)), inverse]):
+        assert run(0, z, *order) == (1,)
+    with pytest.raises(ZeroDivisionError):
+        run(0, z, membero(x, (0, 1)), inverse)

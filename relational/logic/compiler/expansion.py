@@ -26,7 +26,7 @@ from relational.logic.goals.goal import Goal
 from relational.logic.goals.subqueries import Project
 from relational.logic.solving.context import context_of
 from relational.logic.solving.crossing import Crossing
-from relational.logic.solving.jobs import Job, Stage
+from relational.logic.solving.jobs import Job, Stage, guarded
 from relational.logic.terms.border import Border
 from relational.logic.terms.variables import Term, Token
 
@@ -175,7 +175,10 @@ class Projection(Job):
 
     def _run(self, machine: Machine, *terms: Any) -> Any:
         context_of(machine).commit()
-        return expand(machine, self.compile, lambda *values: as_goal(self.function(*values)), terms)
+        return guarded(machine, lambda: expand(machine, self.compile, self._goal, terms))
+
+    def _goal(self, *values: Term) -> Goal:
+        return as_goal(self.function(*values))
 
     def show(self, *values: Term) -> Goal:
         return Project(self.function, values)

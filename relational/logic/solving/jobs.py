@@ -21,10 +21,12 @@ from relational.kernel import (
     Constraint,
     Instruction,
     Machine,
+    Outcome,
     Search,
     Test,
     chain,
 )
+from relational.logic.constraints.arithmetic import postpone
 from relational.logic.control import TimeLimitError
 from relational.logic.goals.goal import Goal
 from relational.logic.solving.context import context_of
@@ -70,6 +72,16 @@ class Job:
 
 def resume(machine: Machine, job: Job, *terms: Any) -> bool | Instruction:
     return job.resume(machine, *terms)
+
+
+def guarded(machine: Machine, work: Callable[[], Outcome]) -> Outcome:
+    """The outcome of a user's function. A job can wake before its guard, so an error waits."""
+    try:
+        return work()
+    except (TimeLimitError, RecursionError):
+        raise
+    except Exception as error:
+        return postpone(machine, error)
 
 
 def stage_of(constraint: Constraint) -> Stage | None:

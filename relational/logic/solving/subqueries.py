@@ -26,7 +26,7 @@ from relational.logic.constraints.arithmetic import postpone
 from relational.logic.goals.goal import Goal
 from relational.logic.solving import foreign, tabling
 from relational.logic.solving.context import context_of
-from relational.logic.solving.jobs import Job, Stage
+from relational.logic.solving.jobs import Job, Stage, guarded
 from relational.logic.solving.residue import cells_of, residue
 from relational.logic.solving.settle import Occasion, settle
 from relational.logic.terms.border import Border
@@ -120,7 +120,7 @@ class _Run:
         if not found:
             tabling.finish(self.context, self.scope, is_done=True)
             machine.restore(self.before)
-            return self._conclude()
+            return guarded(machine, self._conclude)
         foreign.refuse_host_constraints(self.context, self.subquery.goal)
         if isinstance(error := self.context.error.value, tuple):
             machine.restore(self.before)
