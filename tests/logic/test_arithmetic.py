@@ -118,3 +118,11 @@ def check_best(seed):
 def test_agreement_with_brute_force(check, seeds):
     for seed in range(seeds):
         check(seed)
+
+
+def test_the_best_of_a_wide_domain_is_not_reached_one_step_at_a_time():
+    x, y, _ = VARIABLES
+    wide = [domaino(it, range(10**9)) for it in (x, y)]
+    assert run(0, x, wide[0], maximize=x, timeout=60) == (10**9 - 1,)
+    assert run(0, x, wide[0], minimize=abs(num(x) - 123_456_789), timeout=60) == (123_456_789,)
+    assert run(0, (x, y), *wide, maximize=num(x) - y, timeout=60) == ((10**9 - 1, 0),)

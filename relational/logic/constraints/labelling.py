@@ -32,7 +32,7 @@ from relational.logic.constraints.arithmetic import as_goal, compare, prune, tes
 from relational.logic.constraints.disequality import differ, distinct
 from relational.logic.constraints.domains import Values, domain_of, in_domain, narrow
 from relational.logic.constraints.expressions import Linear, difference
-from relational.logic.constraints.intervals import may_hold
+from relational.logic.constraints.intervals import interval, may_hold
 from relational.logic.goals.goal import Conjunction, Disjunction, Goal
 from relational.logic.terms.border import Border
 from relational.logic.terms.numbers import RELATIONS
@@ -120,14 +120,30 @@ def label_these(
                 machine.retire(constraint)
             return model.solutions(order)
     cell = min(model.awkward or domains, key=lambda cell: len(domains[cell]))
-    return _branches(machine, cell, domains[cell])
+    goal = next((it for it in others if it.function is bounded), None)
+    return _branches(machine, cell, domains[cell], goal)
 
 
-def _branches(machine: Machine, cell: Cell, values: Values) -> Iterator[bool]:
+def _branches(
+    machine: Machine, cell: Cell, values: Values, goal: Constraint | None
+) -> Iterator[bool]:
     if len(values) <= _MAX_BITS:
         return (machine.unify(cell, value) for value in values)
     middle = len(values) // 2
-    return (narrow(machine, cell, half) for half in (values[:middle], values[middle:]))
+    halves = [values[:middle], values[middle:]]
+    if goal is not None:
+        # From the wrong end, each answer would beat the last by one.
+        halves.sort(key=lambda half: _promise(machine, cell, half, *goal.args))
+    return (narrow(machine, cell, half) for half in halves)
+
+
+def _promise(machine: Machine, cell: Cell, values: Values, cost: Any, objective: Objective) -> Any:
+    """The best that the cost could be with these values, such that less is better."""
+    state = machine.mark()
+    narrow(machine, cell, values)
+    low, high = interval(machine, cost)
+    machine.restore(state)
+    return low if objective.sign[0] == "<" else -high
 
 
 class _AwkwardError(Exception):
