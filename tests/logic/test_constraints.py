@@ -127,3 +127,8 @@ def test_absento_walks_what_a_term_shares_once():
     for _ in range(100):
         term = (term, term)
     assert run(0, x, absento(1, term), membero(x, (1, 2)), timeout=30) == (2,)
+
+
+@pytest.mark.parametrize("holder", [range(2), {0, 1}, {"key": (0, [1])}, cons(0, 1)])
+def test_absento_looks_into_any_collection(holder):
+    assert run(0, x, absento(x, holder), membero(x, (1, 2))) == (2,)

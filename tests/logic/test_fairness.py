@@ -10,6 +10,7 @@ import pytest
 
 import relational
 from relational import Stats, run
+from relational.logic.solving.jobs import MAX_TRIAL_CALLS
 from tests.logic import textbook
 
 
@@ -224,6 +225,20 @@ def test_classic_programs(program, answers):
     found = ratios(program, answers, 100_000)
     assert len(found) == answers
     assert max(found) <= 10
+
+
+@pytest.mark.parametrize("size", [2, 3, 8])
+def test_trying_out_endless_goals_costs_only_a_constant_for_each(size):
+    """The planner's trials are calls too, so here the very first answers miss the factor of 10."""
+
+    def program(k):
+        natural = k.relation(
+            lambda n: k.conde([k.eq(n, 0)], [k.eq(n, (m := k.var(),)), natural(m)])
+        )
+        return k.lall(*(natural(k.var()) for _ in range(size)))
+
+    assert ratios(program, 300, 100_000)[-1] <= 10
+    assert ratios(program, 1, 100_000)[0] <= 10 + MAX_TRIAL_CALLS
 
 
 def test_random_programs():

@@ -204,3 +204,8 @@ def test_a_tabled_goal_takes_what_an_untabled_one_does():
     assert sorted(run(0, (x, y), unlike(x, y), membero(x, (1, 2)))) == [(1, 2), (2, 1)]
     goals = other(x), other(y), membero(x, (1, 2)), membero(y, (1, 3))
     assert run(0, (x, y), *goals) == ((2, 3),)
+
+
+def test_a_best_argument_needs_an_argument():
+    with pytest.raises(TypeError, match="so it needs one"):
+        relation(tabled="min")(lambda: eq(1, 1))()

@@ -21,7 +21,7 @@ from relational.kernel.terms import (
     variant,
 )
 from relational.logic.constraints import ends
-from relational.logic.constraints.domains import MAX_LISTED, domain_of, narrow, without
+from relational.logic.constraints.domains import MAX_LISTED, contains, domain_of, narrow, without
 from relational.logic.terms.border import Border, model_of
 from relational.logic.terms.values import members
 
@@ -139,12 +139,22 @@ def absent(machine: Machine, atom: object, term: object) -> bool:
         if isinstance(term, Pair):
             stack.append(term.tail)
             stack.append(term.head)
-        elif is_simple and isinstance(held := model_of(term), (set, frozenset)) and atom in held:
-            return False
-        if isinstance(term, Struct):
+        elif isinstance(term, Struct):
+            held = model_of(term)
+            if isinstance(held, (set, frozenset, range)) and isinstance(atom, Cell):
+                machine.suspend(absent, [atom, term], [atom])
+            elif is_simple and _is_in(atom, held):
+                return False
             stack.extend(term.args)
         machine.tick()
     return True
+
+
+def _is_in(atom: object, held: Any) -> bool:
+    """True if the atom is in a set or a range, whose items are no parts of the term."""
+    if isinstance(held, range):
+        return contains(held, atom)
+    return isinstance(held, (set, frozenset)) and atom in held
 
 
 def _is_absent_already(store: Store, atom: object, cell: Cell) -> bool:

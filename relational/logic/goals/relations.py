@@ -37,6 +37,8 @@ class Rule:
                 bound = self.signature.bind(*args, **named)
             except TypeError as error:
                 raise TypeError(f"{self!r}: {error}") from None
+            if isinstance(self.tabled, str) and not bound.arguments:
+                raise TypeError(f"{self!r} keeps its best last argument, so it needs one")
             if not named:
                 self._arities.add(len(args))
             args, keywords = (*bound.args, *bound.kwargs.values()), tuple(bound.kwargs)

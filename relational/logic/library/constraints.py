@@ -44,7 +44,7 @@ def typeo(x: Term, cls: type | tuple[type, ...]) -> Goal:
         isinstance(None, cls)
     except TypeError:
         raise TypeError(f"typeo takes a term and then a class, such as str, not {cls!r}") from None
-    if isinstance(cls, tuple):
+    if cls and isinstance(cls, tuple):
         cls = reduce(or_, cls)
     return Primitive(TYPE, freeze(x), cls)
 
