@@ -24,6 +24,9 @@ _MIN: Final = 6
 _MAX: Final = 7
 # Evaluation recurses, so a deeper expression goes the slow way.
 _MAX_DEPTH: Final = 50
+# A result between these may be what an unequal float prints as, so it goes the slow way too.
+_EXACT_IN_FLOAT: Final = 2**53
+_BEYOND_FLOAT: Final = 2**1024
 
 # For each comparison, a bit for each outcome that meets it: less, equal, greater.
 COMPARISONS: Final = {"<": 0b001, "==": 0b010, "<=": 0b011, ">": 0b100, "!=": 0b101, ">=": 0b110}
@@ -147,6 +150,8 @@ def solve(node: object, value: int, slots: Slots, store: Store) -> bool:
         if left is None:
             return False
         node, value = node.right, sign * (value - left)
+    if abs(value) > _EXACT_IN_FLOAT and not store.iso and abs(value) < _BEYOND_FLOAT:
+        return False
     if isinstance(node, First):
         slots[node.slot] = value
         return True

@@ -132,3 +132,8 @@ def test_absento_walks_what_a_term_shares_once():
 @pytest.mark.parametrize("holder", [range(2), {0, 1}, {"key": (0, [1])}, cons(0, 1)])
 def test_absento_looks_into_any_collection(holder):
     assert run(0, x, absento(x, holder), membero(x, (1, 2))) == (2,)
+
+
+def test_a_constraint_is_shown_once_though_its_term_is_shared():
+    [answer] = run(0, (y, y, y), eq(y, ((x,),)), neq(x, 1))
+    assert repr(answer) == "(((~x{neq(~x, 1)},),), ((~x,),), ((~x,),))"

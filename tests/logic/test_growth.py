@@ -87,7 +87,7 @@ def count_for_each(n):
 
 
 def chain(n):
-    links = vars(n)
+    links = [var(f"link{i}") for i in range(n)]
     return 1, all_domaino(links, range(n)), *(num(a) < b for a, b in pairwise(links))
 
 
@@ -111,15 +111,17 @@ QUERIES = {
     "many neq on a domain": lambda n: (0, domaino(x, range(n + 1)), *(neq(x, i) for i in range(n))),
     "many neq left waiting": lambda n: (0, *(neq(x, i) for i in range(n))),
     "a chain of <": chain,
+    "a chain of <, and then its domains": lambda n: (1, *chain(n)[2:], chain(n)[1]),
     "a chain of < on reals": chain_of_reals,
     "a long street": lambda n: (0, betweeno(0, x, n - 1, tuple(range(n)))),
+    "the end of a long street": lambda n: (0, betweeno(3, n // 2, x, tuple(range(n)))),
     "distinct pairs": lambda n: (0, distincto([(i, -i) for i in range(n)])),
 }
 
 
 @pytest.mark.parametrize("name", QUERIES)
 def test_four_times_the_size_takes_about_four_times_the_work(name):
-    _, small, large = (work(*QUERIES[name](n)) for n in (3, 75, 300))
+    _, small, large = (work(*QUERIES[name](n)) for n in (9, 100, 400))
     assert large < 6 * small
 
 

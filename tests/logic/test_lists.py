@@ -2,7 +2,7 @@
 
 from collections import Counter
 from enum import Enum
-from itertools import permutations, product
+from itertools import combinations, permutations, product
 
 import kanren
 import numpy
@@ -172,3 +172,11 @@ def test_a_long_list_and_its_tails_have_their_members_however_often_they_are_sea
     found = run(0, (x, z), appendo(y, x, items), membero(z, (0, 2, 5)), membero(z, x))
     tails = (items[n:] for n in range(81))
     assert Counter(found) == Counter((tail, it) for tail in tails for it in tail if it in (0, 5))
+
+
+def test_a_long_street_with_repeats_has_each_triple_once():
+    street = tuple(n * n % 7 for n in range(45))
+    triples = Counter(combinations(street, 3))
+    for a, b in [(0, 1), (2, 2), (4, 3)]:
+        expected = Counter({c: triples[a, b, c] + triples[c, b, a] for c in range(7)})
+        assert Counter(run(0, x, relational.betweeno(a, b, x, street))) == +expected

@@ -169,3 +169,9 @@ def test_a_missing_value_in_a_table_equals_no_number(dtype):
     facts(cell := Relation(), *column.items())
     assert run(0, x, cell(x, 2)) == run(0, x, ntho(x, column, 2)) == (2,)
     assert run(0, x, cell(x, y), neq(y, 1)) == (1, 2)
+
+
+def test_a_huge_whole_result_meets_the_float_that_prints_as_it():
+    product = num(x) == num(y) * 10**20
+    assert in_any_order(x, eq(y, 6022), product, membero(x, (1, 6.022e23))) == (6.022e23,)
+    assert run(0, x, eq(y, 6022), product) == (6022 * 10**20,)

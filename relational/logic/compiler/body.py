@@ -42,7 +42,7 @@ from relational.logic.solving.jobs import Step
 from relational.logic.solving.residue import NEQ, TYPE
 from relational.logic.solving.settle import Occasion, settle
 from relational.logic.terms.border import Border
-from relational.logic.terms.numbers import exact, is_beyond_floats
+from relational.logic.terms.numbers import exact
 from relational.logic.terms.variables import Term, Token, is_var, new_token, variable_for
 from relational.logic.terms.walks import variables
 
@@ -140,12 +140,10 @@ class Body:
                 items += self._items(goal)
         if len(items) < 2:
             return [item.instruction for item in items]
-        return _swept(
-            [
-                Builtin(planner.plan, [*map(_as_term, it)]) if type(it) is list else it.instruction  # type: ignore[union-attr]
-                for it in order.arranged(items, self.planning)
-            ]
-        )
+        return [
+            Builtin(planner.plan, [*map(_as_term, it)]) if type(it) is list else it.instruction  # type: ignore[union-attr]
+            for it in order.arranged(_swept(items), self.planning)
+        ]
 
     def _open(self, goal: Exists) -> Goal:
         """The goal within `fresh`. One that is used twice has new variables each time."""
@@ -211,11 +209,7 @@ class Body:
 
     def _expression(self, term: Term) -> object:
         if not isinstance(term, Expression):
-            if is_var(term):
-                return self.border.inward(term)
-            # As an int, 6.022e23 would go the quick way, to a result that is not the float.
-            number = exact(term)
-            return term if type(number) is int and is_beyond_floats(number) else number
+            return self.border.inward(term) if is_var(term) else exact(term)
         if term.head == "num":
             return self._expression(term.args[0])
         if term.head != "+" or len(term.args) > _MAX_NESTED_SUM:
@@ -281,19 +275,21 @@ class Body:
         return Builtin(subqueries.commit, [cases, *shared])
 
 
-def _swept(instructions: list[Instruction]) -> list[Instruction]:
-    """The same, but each long run of inequalities has its bounds worked out before it is posted."""
-    result: list[Instruction] = []
-    for is_bound, group in groupby(instructions, _is_inequality):
+def _swept(items: list[Item]) -> list[Item]:
+    """The same, but a long run of inequalities gets its domains and bounds before it is posted."""
+    result: list[Item] = []
+    for _, group in groupby(items, lambda it: it.kind is Kind.CONSTRAINT or _is_inequality(it)):
         run = list(group)
-        if is_bound and len(run) >= _MIN_SWEPT:
-            result.append(Test(arithmetic.sweep, [Struct("", it.args.copy()) for it in run]))
+        if len(bounds := [it for it in run if _is_inequality(it)]) >= _MIN_SWEPT:
+            sweep = Test(arithmetic.sweep, [Struct("", [*it.instruction.args]) for it in bounds])
+            run = [it for it in run if it.kind is Kind.CONSTRAINT]
+            run += [Item(Kind.CONSTRAINT, sweep, bounds[0].goal), *bounds]
         result += run
     return result
 
 
-def _is_inequality(instruction: Instruction) -> bool:
-    return isinstance(instruction, Arithmetic) and instruction.args[2][0] in "<>"
+def _is_inequality(item: Item) -> bool:
+    return isinstance(item.instruction, Arithmetic) and item.instruction.args[2][0] in "<>"
 
 
 def _as_term(item: Item) -> Struct:

@@ -62,17 +62,31 @@ def on_lists(*positions: int) -> Callable[..., Any]:
 
 def member(machine: Machine, procedure: Procedure, x: object, items: object) -> object:
     x, items = deref(x), deref(items)
-    if isinstance(items, Pair) and items.visit is FIXED and _is_long(items):
-        indexed = _indexed(machine, items)
-        if indexed is not None and not (indexed[1] and isinstance(x, Cell)):
-            at = machine.fresh()
-            return chain([Call(indexed[0], [x, at]), Test(_is_from, [at, indexed[1]])])
+    indexed = _indexed(machine, items)
+    if indexed is not None and not (indexed[1] and isinstance(x, Cell)):
+        at = machine.fresh()
+        return chain([Call(indexed[0], [x, at]), Test(_is_after, [at, indexed[1] - 1])])
     numbers = model_of(items)
     if not isinstance(numbers, range):
         return Call(procedure, [x, _listed(machine, items, False)])
     if isinstance(x, Cell):
         return (machine.unify(x, number) for number in numbers)
     return contains(numbers, x)
+
+
+def precedes(machine: Machine, procedure: Procedure, a: object, b: object, items: object) -> object:
+    indexed = None if cells(a, None, 1) else _indexed(machine, deref(items))
+    if indexed is None:
+        return Call(procedure, [a, b, _listed(machine, items)])
+    first, second = machine.fresh(), machine.fresh()
+    return chain(
+        [
+            Call(indexed[0], [a, first]),
+            Test(_is_after, [first, indexed[1] - 1]),
+            Call(indexed[0], [b, second]),
+            Test(_is_after, [second, first]),
+        ]
+    )
 
 
 def _is_long(items: object) -> bool:
@@ -83,8 +97,10 @@ def _is_long(items: object) -> bool:
     return True
 
 
-def _indexed(machine: Machine, items: Pair) -> tuple[Procedure, int] | None:
+def _indexed(machine: Machine, items: object) -> tuple[Procedure, int] | None:
     """The items of a list that ends as this one does, with their positions; and where it starts."""
+    if not (isinstance(items, Pair) and items.visit is FIXED and _is_long(items)):
+        return None
     known: dict[Pair, Any] = machine.owner.kept.setdefault(_indexed, {})
     if known.get(items) is not None:
         return known[items]  # type: ignore[no-any-return]
@@ -105,8 +121,8 @@ def _indexed(machine: Machine, items: Pair) -> tuple[Procedure, int] | None:
     return procedure, 0
 
 
-def _is_from(machine: Machine, position: object, start: int) -> bool:
-    return _number(position) >= start
+def _is_after(machine: Machine, position: object, other: object) -> bool:
+    return _number(position) > _number(other)
 
 
 def may_be_beyond(machine: Machine, wanted: object, count: object) -> bool:

@@ -9,7 +9,7 @@ from relational.logic.goals.expressions import num
 from relational.logic.goals.goal import Goal
 from relational.logic.goals.relations import list_relation, relation
 from relational.logic.library.lists import conso, heado, indexo, lengtho, membero
-from relational.logic.library.shortcuts import on_lists
+from relational.logic.library.shortcuts import on_lists, precedes
 from relational.logic.terms.variables import Term, anonymous
 
 
@@ -37,7 +37,7 @@ def nexto(a: Term, b: Term, houses: Term) -> Goal:
     return lany(lefto(a, b, houses), lefto(b, a, houses))
 
 
-@list_relation(2, shortcut=on_lists(2))
+@list_relation(2, shortcut=precedes)
 def beforeo(a: Term, b: Term, houses: Term) -> Goal:
     """True if `a` is somewhere left of `b`.
 

@@ -168,9 +168,16 @@ class Border:
             value = _joined(whole, made) if isinstance(whole, Pair) else _rebuilt(whole, made)
             if done is None or not stack:
                 return value
-            done[whole] = value
+            if self.is_shared(whole):
+                done[whole] = value
+            else:
+                done.pop(whole, None)
             whole, parts, made = stack.pop()
             made.append(value)
+
+    def is_shared(self, term: Compound) -> bool:
+        """True if the value just made for a term may stand wherever else it occurs."""
+        return True
 
     def _atomic(self, term: object) -> Any:
         if isinstance(term, Cell):
@@ -184,14 +191,25 @@ class Border:
 
 @final
 class Naming(Border):
-    """A border that asks a function for the variable of each cell, each time that it meets it."""
+    """A border that asks a function for the variable of each cell, each time that it meets it.
 
-    def __init__(self, store: Store, name: Callable[[Cell], Any]) -> None:
+    If the function's first answer for a cell `varies`, only a term's second value is shared.
+    """
+
+    def __init__(self, store: Store, name: Callable[[Cell], Any], varies: bool = False) -> None:
         super().__init__(store)
         self.name = name
+        self.varies = varies
+        self.met: set[Compound] = set()
 
     def variable(self, cell: Cell) -> Any:
         return self.name(cell)
+
+    def is_shared(self, term: Compound) -> bool:
+        if not self.varies or term in self.met:
+            return True
+        self.met.add(term)
+        return False
 
 
 def is_closure(value: Any) -> bool:

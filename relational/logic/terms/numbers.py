@@ -84,14 +84,15 @@ def is_equal(number: Exact, other: Any) -> bool:
         return False
 
 
-def is_beyond_floats(number: int) -> bool:
-    """True if the float that prints as this integer may not equal it."""
-    return abs(number) > 1 << float_info.mant_dig
+def _is_misprinted(number: int) -> bool:
+    """True if a float prints as this integer and yet does not equal it, as 6.022e23 does."""
+    is_inexact = abs(number) < float_info.max and float(number) != number
+    return is_inexact and exact(float(number)) == number
 
 
 def as_term(number: Exact, store: Store) -> object:
     """The term to bind a variable to, when this number is worked out for it."""
-    if type(number) is int and not is_beyond_floats(number):
+    if type(number) is int and not _is_misprinted(number):
         return number
     return Provisional(number, is_equal, register(store.fresh().stamp))
 
