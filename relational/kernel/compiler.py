@@ -26,9 +26,10 @@ def compile_clause(
 ) -> Clause:
     """A clause in which each cell that is not global is new at each call. It uses up `body`.
 
+    An `iso` clause is Prolog's. Since Prolog asserts terms as it runs, its cells may be bound.
     `barrier` is the cell that stands in the body for the choices as they were before the call.
     """
-    slots = _Slots(len(head))
+    slots = _Slots(len(head), iso)
     if barrier is not None:
         slots.pattern(barrier)
     patterns: list[object] = [deref(term) for term in head]
@@ -105,7 +106,8 @@ def _find_guards(clause: Clause, body: list[Instruction]) -> None:
 
 @final
 class _Slots:
-    def __init__(self, arity: int) -> None:
+    def __init__(self, arity: int, iso: bool) -> None:
+        self.iso = iso
         self.numbers: dict[Cell, int] = {}
         self.count = arity
 
@@ -114,7 +116,7 @@ class _Slots:
 
     def pattern(self, term: object) -> object:
         """The pattern of a term. Terms must be given in the order in which they are run."""
-        return self._pattern(substitute(term, _itself), 0)
+        return self._pattern(substitute(term, _itself) if self.iso else term, 0)
 
     def _pattern(self, term: object, depth: int) -> object:
         if isinstance(term, Cell):

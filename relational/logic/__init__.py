@@ -90,13 +90,13 @@ from relational.logic.solving.answers import pending
 from relational.logic.solving.jobs import Step
 from relational.logic.solving.settle import Occasion, settle
 from relational.logic.terms.numbers import exact
+from relational.logic.terms.records import record
 from relational.logic.terms.values import Structure, freeze, members, parts, spine
 from relational.logic.terms.variables import (
     Term,
     Token,
     anonymous,
     is_var,
-    record,
     variable_for,
 )
 from relational.logic.terms.walks import substitute, variables, variant

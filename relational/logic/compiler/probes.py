@@ -7,8 +7,8 @@ from collections.abc import Callable
 from typing import Any
 
 from relational.logic.goals.goal import Goal
-from relational.logic.terms.values import Node
-from relational.logic.terms.variables import Moment, Token, Twin, is_var
+from relational.logic.terms.values import Node, Twin
+from relational.logic.terms.variables import Moment, Token, is_var
 from relational.logic.terms.walks import variables
 
 # These packages handle variables as variables.
@@ -68,9 +68,9 @@ class Probe(Twin):
 
 def call(function: Callable[[], Goal]) -> tuple[Goal, Callable[[Token], bool]]:
     """The goal that a function returns, and a test for the variables that it made in doing so."""
-    moment, goal = Moment.now(), function()
+    moment, goal = Moment(), function()
     again: list[Any] = []
-    end = Moment.now()
+    end = Moment()
 
     def is_new(token: Token) -> bool:
         if moment.precedes(token) and not end.precedes(token):

@@ -7,7 +7,7 @@ what is left when every domain has been labelled goes to SymPy.
 from __future__ import annotations
 
 from collections.abc import Callable
-from math import ceil, floor, inf
+from math import inf
 from typing import Any, Final
 
 from relational.kernel.machine import Machine
@@ -125,10 +125,10 @@ def _bound(store: Store, form: Linear, sign: str) -> bool:
         lower = most - high if sign == "==" else least
         if lower <= least and (most < upper or (most == upper and not is_strict)):
             continue
-        first, last = divide(lower, factor), divide(upper, factor)
-        rest = between(values, ceil(min(first, last)), floor(max(first, last)))
-        if is_strict:
-            rest = without(rest, last) or rest[:0]
+        first, last = (lower, upper) if factor > 0 else (upper, lower)
+        rest = between(values, -(-first // factor), last // factor)
+        if is_strict and not upper % factor:
+            rest = without(rest, upper // factor) or rest[:0]
         if not narrow(store, x, rest):
             return False
     return True

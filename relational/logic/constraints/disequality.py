@@ -21,7 +21,7 @@ from relational.kernel.terms import (
     variant,
 )
 from relational.logic.constraints import ends
-from relational.logic.constraints.domains import MAX_LISTED, contains, domain_of, narrow, without
+from relational.logic.constraints.domains import contains, domain_of, narrow, without
 from relational.logic.terms.border import Border, model_of
 from relational.logic.terms.values import members
 
@@ -87,8 +87,6 @@ def distinct(machine: Machine, terms: object) -> bool:
     if isinstance(end, Cell) and ends.is_open(machine, end):
         machine.suspend(distinct, [make_list(items, end)], [*unknown, end])
     elif len(unknown) > 1:
-        if _too_few_values(machine, unknown):
-            return False
         machine.suspend(distinct, [make_list(unknown)], unknown)
     return all(_differs_from(machine, cell, known) for cell in unknown)
 
@@ -99,17 +97,6 @@ def _differs_from(machine: Machine, item: object, others: list[object]) -> bool:
         if not differ(machine, item, other):
             return False
     return True
-
-
-def _too_few_values(store: Store, unknown: list[Cell]) -> bool:
-    union: set[int] = set()
-    count = 0
-    for cell in unknown:
-        values = domain_of(store, cell)
-        if values is not None and len(values) <= MAX_LISTED:
-            union.update(values)
-            count += 1
-    return len(union) < count
 
 
 def absent(machine: Machine, atom: object, term: object) -> bool:

@@ -100,6 +100,10 @@ def contains(values: Values, term: object) -> bool:
 
 
 def between(values: Values, low: Any, high: Any) -> Values:
+    if isinstance(low, int) and isinstance(high, int) and values:
+        first = values[0]
+        if values[-1] - first == len(values) - 1:
+            return values[max(low - first, 0) : max(high - first + 1, 0)]
     return values[bisect_left(values, low) : bisect_right(values, high)]
 
 

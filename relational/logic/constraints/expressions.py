@@ -56,12 +56,21 @@ def _add(form: Linear, term: object, times: Any) -> bool:
         return True
     name, args = term.name, term.args
     if name == "+":
-        return all(_add(form, arg, times) for arg in args)
+        is_linear = True
+        for arg in args:
+            is_linear = _add(form, arg, times) and is_linear
+        return is_linear
     if name == "-":
         return (len(args) == 1 or _add(form, args[0], times)) and _add(form, args[-1], -times)
+    if name == "*":
+        for known in (0, 1):
+            factor = deref(args[known])
+            if type(factor) is int:
+                return _add(form, args[1 - known], times * factor)
     parts = [Linear({}, 0) for _ in args]
-    if not all(_add(part, arg, 1) for part, arg in zip(parts, args, strict=True)):
-        return False
+    for position, arg in enumerate(args):
+        if not _add(parts[position], arg, 1):
+            return False
     if name == "*" and not (parts[0].factors and parts[1].factors):
         known = 1 if parts[0].factors else 0
         form.add(parts[1 - known], times * parts[known].constant)

@@ -10,7 +10,8 @@ from relational.logic.goals.goal import Goal
 from relational.logic.solving.context import Context
 from relational.logic.solving.residue import as_goal, cells_of, residue
 from relational.logic.terms.border import Naming
-from relational.logic.terms.variables import Term, Token, Twin, is_unnamed, new_token
+from relational.logic.terms.values import Twin
+from relational.logic.terms.variables import Term, Token, is_unnamed, new_token
 from relational.logic.terms.walks import occurrences
 
 

@@ -13,7 +13,6 @@ from typing import Any, ClassVar, final
 from mypy_extensions import mypyc_attr
 
 from relational.kernel import (
-    ANSWER,
     DONE,
     Builtin,
     Call,
@@ -100,7 +99,7 @@ def _before_recursion(machine: Machine, call: Call) -> Instruction | None:
     machine.assign(machine.interrupt, None)
     if not any(is_due(it, Stage.TESTED) for it in machine.constraints()):
         return call
-    if try_out(machine, Call(call.procedure, call.args), lambda: True):
+    if try_out(machine, Call(call.procedure, call.args), lambda _: False):
         return chain([call, Test(_watch_for_recursion, [])])
     return chain([Builtin(force_through, [Stage.TESTED]), call])
 
@@ -124,10 +123,10 @@ def force_through(machine: Machine, last: Stage) -> bool | Instruction | None:
     return chain([Builtin(force, [first]), Builtin(force_through, [last])])
 
 
-def try_out(machine: Machine, goal: Instruction, on_answer: Callable[[], bool]) -> bool:
+def try_out(machine: Machine, goal: Instruction, stops: Callable[[Machine], bool]) -> bool:
     """Run a goal on speculation, clear of other constraints, and undo it. True if it ends soon.
 
-    `on_answer` is called in the state of each answer, and says whether to go on.
+    `stops` is called in the state of each answer, and says whether to give up.
     """
     context = context_of(machine)
     if context.speculation is not None:
@@ -137,12 +136,9 @@ def try_out(machine: Machine, goal: Instruction, on_answer: Callable[[], bool]) 
     try:
         if machine.has_constraints():
             context.isolate()
-        search = Search(machine, goal, fair=False)
+        goal.next = Test(stops, [])
         machine.fuel = MAX_TRIAL_CALLS
-        while (status := search.advance()) == ANSWER:
-            if machine.fuel <= 0 or not on_answer():
-                return False
-        return status == DONE
+        return Search(machine, goal, fair=False).advance() == DONE
     except TimeLimitError:
         raise
     except Exception:

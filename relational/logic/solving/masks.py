@@ -38,6 +38,15 @@ class Row:
 
 
 @final
+class _Place:
+    """The rows that claim one place, and those that claim each atom for it."""
+
+    def __init__(self) -> None:
+        self.rows = 0
+        self.by_atom: dict[object, int] = {}
+
+
+@final
 class Node:
     """Rows to take, and the tables that are then open, in order. `live` has the rows left."""
 
@@ -64,24 +73,26 @@ class Plan:
         self.weights = [1] * len(tables)
         self.failures = 0
 
-        claimants: dict[object, dict[object, int]] = {}
-        on_place: dict[object, int] = {}
+        places: dict[object, _Place] = {}
+        claimed: list[list[tuple[_Place, object]]] = []
         bit = 1
         for row in self.rows:
-            for place, atom in row.claims:
-                if place not in claimants:
-                    claimants[place], on_place[place] = {}, 0
-                atoms = claimants[place]
-                atoms[atom] = atoms.get(atom, 0) | bit
-                on_place[place] |= bit
+            claimed.append([])
+            for key, atom in row.claims:
+                place = places.get(key)
+                if place is None:
+                    places[key] = place = _Place()
+                place.rows |= bit
+                place.by_atom[atom] = place.by_atom.get(atom, 0) | bit
+                claimed[-1].append((place, atom))
             bit <<= 1
-        # For each row, those that can stand beside it.
         self.all = bit - 1
+        # For each row, those that can stand beside it.
         self.allows: list[int] = []
-        for row in self.rows:
+        for claims in claimed:
             struck = 0
-            for place, atom in row.claims:
-                struck |= on_place[place] ^ claimants[place][atom]
+            for place, atom in claims:
+                struck |= place.rows ^ place.by_atom[atom]
             self.allows.append(self.all ^ struck)
 
     def root(self) -> Node | None:
@@ -98,16 +109,16 @@ class Plan:
                 if not left:
                     self.blame(table)
                     return None
-                last = left.bit_length() - 1
                 others = left & (left - 1)
                 if not others:
+                    last = left.bit_length() - 1
                     taken.append(last)
                     live &= allows[last]
                     continue
                 still_open.append(table)
                 if not others & (others - 1):
                     # Of two rows one must be taken, so what both strike out is gone.
-                    live &= allows[(left ^ others).bit_length() - 1] | allows[last]
+                    live &= allows[(left ^ others).bit_length() - 1] | allows[left.bit_length() - 1]
             tables = still_open
         scores = [((live & self.masks[it]).bit_count() / self.weights[it], it) for it in tables]
         return Node(self, taken, live, [table for _, table in sorted(scores)], 0)

@@ -94,15 +94,13 @@ def _start(machine: Machine, planned: Plan) -> object:
 @final
 class _Tabulation:
     def __init__(self, machine: Machine) -> None:
-        self.machine = machine
         self.state: Trail = machine.trail
         self.start = machine.clock
         self.rows: list[Row] = []
         self.flounders = False
 
-    def add(self) -> bool:
-        """Make a row of the machine's state, and say whether there may be more."""
-        machine = self.machine
+    def add(self, machine: Machine) -> bool:
+        """Make a row of the machine's state, and say whether to give up."""
         bound = [cell for cell in machine.changes(self.state) if cell.stamp < self.start]
         values: list[Any] = [deref(cell) for cell in bound]
         then: list[tuple[Any, list[Any]]] = []
@@ -110,7 +108,7 @@ class _Tabulation:
             waiting = machine.constraints()
             self.flounders = any(is_due(it, Stage.VALUES) for it in waiting)
             if self.flounders:
-                return False
+                return True
             values += [make_list(it.args) for it in waiting]
         if any(isinstance(value, (Pair, Struct)) for value in values):
             # The row must outlive this state, and its own variables must come without attributes.
@@ -125,7 +123,7 @@ class _Tabulation:
             elif not isinstance(value, Cell):
                 claims.append((cell, index_key(value)))
         self.rows.append(Row(bound, values, then, claims))
-        return len(self.rows) <= MAX_ROWS
+        return len(self.rows) > MAX_ROWS
 
 
 def _claim_inside(claims: list[tuple[object, object]], cell: Cell, value: Compound) -> None:

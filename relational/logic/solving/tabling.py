@@ -180,7 +180,7 @@ def _produce(machine: Machine, call: _Call) -> Instruction | None:
     whole = [make_list(call.args), *[make_list(it[1]) for it in call.given]]
     args, *given = spine(machine.copy(make_list(whole)))[0]
     context.isolate()
-    context.enter(context.scope._replace(table=(call.tabled.name, start), began=Moment.now()))
+    context.enter(context.scope._replace(table=(call.tabled.name, start), began=Moment()))
     machine.assign(context.host, None)
     steps: list[Instruction] = [
         Test(it[0], spine(terms)[0]) for it, terms in zip(call.given, given, strict=True)

@@ -11,13 +11,30 @@ from unification import Var, reify
 from unification.core import _reify, _unify, unground_lvars
 from unification.more import _unify_object
 
-from relational.logic.terms.variables import Term, is_var
+from relational.logic.terms.variables import Term, Token, is_var
 
 # An ATOM is hashable and compares with `==`. A RECORD unifies field by field with its own class.
 # An OBJECT is all else: dicts, sets, arrays, types registered with `unification`.
 VAR, ATOM, TUPLE, LIST, PAIR, NODE, RECORD, OBJECT = range(8)
 
 PLAIN = frozenset({str, int, float, bool, bytes, type(None)})
+
+
+class Twin(Var):  # type: ignore[misc]
+    """A variable with more to it, which still equals the plain one with its token."""
+
+    __slots__ = ()
+
+    def __new__(cls, token: Token = None) -> Self:
+        variable: Self = object.__new__(cls)
+        variable.token = token
+        return variable
+
+    def __eq__(self, other: Any) -> Any:
+        return self.token == other.token if is_var(other) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash((Var, self.token))
 
 
 class Node:
