@@ -87,7 +87,7 @@ from relational.logic.library.streets import (
 from relational.logic.query import Query, run
 from relational.logic.solving import planner, tabling
 from relational.logic.solving.answers import pending
-from relational.logic.solving.jobs import Step
+from relational.logic.solving.jobs import Job, Stage, Step, stage_of
 from relational.logic.solving.settle import Occasion, settle
 from relational.logic.terms.numbers import exact
 from relational.logic.terms.records import record
@@ -120,6 +120,7 @@ __all__ = [
     "Foreign",
     "Goal",
     "GoalLike",
+    "Job",
     "Kind",
     "ListRule",
     "Locality",
@@ -135,6 +136,7 @@ __all__ = [
     "Relation",
     "Rule",
     "Signature",
+    "Stage",
     "Stats",
     "Step",
     "Stream",
@@ -205,6 +207,7 @@ __all__ = [
     "selecto",
     "settle",
     "spine",
+    "stage_of",
     "streets",
     "subgoals",
     "substitute",

@@ -38,6 +38,8 @@ class Scope(NamedTuple):
     began: Moment | None = None
     # In a table's search, the relation's name, and the stamp before which no cell may be used.
     table: tuple[str, int] | None = None
+    # Within the condition of `onceo` or `conda`, where a binding may rule out other branches.
+    is_committed: bool = False
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)

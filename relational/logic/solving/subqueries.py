@@ -208,7 +208,7 @@ def commit(machine: Machine, cases: Cases, *terms: Any) -> Instruction:
     context = context_of(machine)
     context.commit()
     outer = context.scope
-    context.enter(inner := context.inner(cases.name))
+    context.enter(inner := context.inner(cases.name, is_committed=True))
     ending = Builtin(settle, [Occasion.COMMITMENT])
     search = Search(machine, chain([Call(cases.condition, [*terms]), ending]))
 
