@@ -13,6 +13,7 @@ are houses, and each house holds one value of each. A *clue* is parsed to a *for
     tables, lowering, model  the puzzle as a problem for `relational.finite`
     description              a puzzle's categories, clues and questions, checked
     puzzle, result, display  what users hold and see
+    street                   the puzzle as a constraint goal, which asks that problem
 """
 
 from relational.puzzle.clues import Clue, ParsedClue, Question

@@ -3,7 +3,6 @@
 syntax      where one entry ends, and whether it is a command or Python
 queries     which names are logic variables, and which values are goals
 street      `house` and `solution`, the goals that ask about the puzzle
-sketch      how those stay quick when there are countless solutions
 answers     answers as text
 workspace   the names, the puzzle and its past, and the files of relations
 session     running an entry; `errors` words what goes wrong

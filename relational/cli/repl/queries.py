@@ -6,7 +6,7 @@ variables wherever a query is possible, and are reported as undefined if none co
 
 import ast
 import builtins
-from inspect import isbuiltin, isclass, isfunction
+from inspect import isbuiltin, isclass, isfunction, unwrap
 from typing import Any, NamedTuple
 
 from unification import Var
@@ -57,11 +57,15 @@ def with_variables_in_runs(node: Any, names: Names) -> Any:
         def visit(self, inner: ast.AST) -> Any:
             if isinstance(inner, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
                 return inner
-            if isinstance(inner, ast.Call) and _look_up(inner.func, names) is relational.run:
+            if isinstance(inner, ast.Call) and _is_run(_look_up(inner.func, names)):
                 return _Variables(node, names).visit(inner)
             return self.generic_visit(inner)
 
     return ast.fix_missing_locations(Runs().visit(node))
+
+
+def _is_run(function: object) -> bool:
+    return isfunction(function) and unwrap(function) is relational.run
 
 
 def is_variable_name(name: str) -> bool:

@@ -12,12 +12,12 @@ from typing import NamedTuple, TextIO
 from relational.cli.alarm import limited
 from relational.cli.repl import answers, errors, queries, syntax
 from relational.cli.repl.queries import HOUSES, Query
-from relational.cli.repl.street import Inquiry
 from relational.cli.repl.workspace import Workspace
 from relational.cli.terminal import Exit, complain
 from relational.logic import Stats, lall
 from relational.puzzle import PuzzleError
 from relational.puzzle.errors import did_you_mean
+from relational.puzzle.street import Inquiry
 
 # With nobody to ask, a query stops after this many answers.
 BATCH = 100
@@ -44,12 +44,13 @@ class Search:
         if HOUSES in named and HOUSES not in workspace.names:
             goal = lall(workspace.library["solution"](self.shown.pop(HOUSES)), goal)
         self.stats, self.found = Stats(), 0
-        self.inquiry = Inquiry(
-            workspace.puzzle,
+        self.inquiry = Inquiry(workspace.puzzle)
+        self._answers = self.inquiry.answers(
+            tuple(self.shown.values()),
+            goal,
             stats=self.stats,
             trace=(lambda event: print(answers.event_text(event, named))) if is_traced else None,
         )
-        self._answers = self.inquiry.answers(tuple(self.shown.values()), goal)
         self._context = copy_context()
 
     def next(self, timeout: float | None) -> str | None:
@@ -65,14 +66,14 @@ class Search:
 
     def remarks(self) -> Iterator[str]:
         """What could make the first answer, or the lack of one, misleading."""
-        solutions, grid = self.inquiry.solutions, self.inquiry.grid
+        solutions, grid = self.inquiry.solutions, self.inquiry.puzzle.grid
         for name in () if self.found else self._classes:
             yield f"{name} is a class, and so no variable. Choose another name."
         if solutions is None:
             return
         if not solutions:
             yield "The puzzle has no solution."
-        elif len(solutions) > 1 and self.found:
+        elif solutions > 1 and self.found:
             yield "The puzzle has several solutions. Each answer holds in at least one."
         for name in self.shown:
             if len(name) > 1 and any(value.name == name for value in grid.find(name)):

@@ -6,8 +6,6 @@ from collections.abc import Iterable, Mapping
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from cons import cons
-
 import relational
 from relational.cli import relations
 from relational.cli.repl import street
@@ -31,7 +29,7 @@ class Workspace:
         self.library = {name: getattr(relational, name) for name in relational.__all__}
         # Python's own `vars` is the one that people expect at a prompt.
         del self.library["vars"]
-        self.library |= {"cons": cons, **street.relations(lambda: self.puzzle)}
+        self.library |= street.relations(lambda: self.puzzle)
         # Dataclasses and pickle look a class's module up by its name.
         module = sys.modules["__repl__"] = ModuleType("__repl__")
         self.names: dict[str, Any] = vars(module)
@@ -109,7 +107,7 @@ class Workspace:
         defined = {
             name: value
             for name, value in vars(relations.run_file(path)).items()
-            if not name.startswith("_") and value is not self.library.get(name, self)
+            if not name.startswith("_") and value is not getattr(relational, name, self)
         }
         path = os.path.abspath(path)
         for name, old in self.files.get(path, {}).items():

@@ -1,0 +1,378 @@
+"""A puzzle as a constraint goal: a query holds if it does in some solution, however many there are.
+
+The goals of a query share one street, with a variable in each *cell* that the clues leave open.
+Each binding is put to the puzzle's solver, so a branch always agrees with some solution. At the end
+of the query, only the cells that the answer shows, or that other goals wait for, are labelled.
+
+A negation or an aggregate that binds a cell flounders on it, and runs again once that is decided. A
+table or a committed choice cannot be taken back so. There the whole query is split into two
+*cases*, one in which the cell has that value and one in which it has not, and each is run afresh.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from functools import cache, cached_property
+from itertools import chain, islice
+from typing import Any
+
+from relational import kernel
+from relational.kernel import Builtin, Cell, Machine, Outcome, cells, deref, make_list, register
+from relational.logic import (
+    Event,
+    Goal,
+    Job,
+    Kind,
+    Occasion,
+    Operation,
+    Primitive,
+    Stage,
+    Term,
+    UndecidedError,
+    anonymous,
+    eq,
+    lall,
+    pending,
+    run,
+    settle,
+    stage_of,
+    variables,
+    variant,
+)
+from relational.puzzle.formula import Compare, Not, Number
+from relational.puzzle.lowering import Lowered
+from relational.puzzle.model import Houses
+from relational.puzzle.puzzle import Puzzle
+
+Names = tuple[str, ...]
+# The names that each cell may hold, house by house and then category by category.
+Case = list[Names]
+
+# Recent solutions are tried before the solver is. To try this many costs about one call of it.
+_WITNESSES = 256
+_NAME = "<street>"
+
+
+def house(puzzle: Puzzle, number: Term, values: Mapping[str, Term]) -> Goal:
+    """True if the house of this number holds these values, which are given by category."""
+    width = len(puzzle.categories)
+    columns = [list(puzzle.categories).index(category) for category in values]
+
+    def choose(machine: Machine, number: Any, *terms: Any) -> Outcome:
+        street = _street_of(machine, puzzle)
+        return (
+            machine.unify(number, row + 1)
+            and street.place(machine, [row * width + column for column in columns], terms)
+            for row in range(puzzle.size)
+        )
+
+    return _goal(choose, number, *values.values())
+
+
+def solution(puzzle: Puzzle, houses: Term, make: Callable[[Iterable[Term]], Term]) -> Goal:
+    """True if `houses` is a solution: a tuple of what `make` makes of each house's values."""
+    rows = [[anonymous() for _ in puzzle.categories] for _ in range(puzzle.size)]
+
+    def place(machine: Machine, *terms: Any) -> Outcome:
+        return _street_of(machine, puzzle).place(machine, range(len(terms)), terms)
+
+    return lall(_goal(place, *chain(*rows)), eq(houses, tuple(map(make, rows))))
+
+
+def _goal(function: Callable[..., Any], *terms: Term, kind: Kind = Kind.LOOKUP) -> Goal:
+    return Primitive(Operation(_NAME, function, kind), *terms)
+
+
+def _street_of(machine: Machine, puzzle: Puzzle) -> _Street:
+    machine.owner.commit()
+    if puzzle not in machine.owner.kept:
+        machine.owner.kept[puzzle] = _Street(machine, Inquiry(puzzle), None)
+    return machine.owner.kept[puzzle]  # type: ignore[no-any-return]
+
+
+class _SplitError(UndecidedError):
+    """The query must be run on each of these cases. `Inquiry.answers` does so."""
+
+    def __init__(self, cases: list[Case]) -> None:
+        super().__init__(
+            "a tabled relation, onceo or conda asks about a cell that the puzzle leaves open. "
+            "That needs a query at the prompt, or the prompt's own run with no cost to optimise."
+        )
+        self.cases = cases
+
+
+class Inquiry:
+    """One query's dealings with the puzzle, which is not solved unless a goal asks about it."""
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        self.puzzle = puzzle
+        # How many solutions there are, up to two, once a goal has asked.
+        self.solutions: int | None = None
+        # The answers so far that have no constraints. No more work is spent on those.
+        self.settled: set[object] = set()
+        self._witnesses: deque[Names] = deque(maxlen=_WITNESSES)
+        self._literal = cache(self._lowered)
+
+    def answers(self, term: Term, goal: Goal, **options: Any) -> Iterator[Term]:
+        """As `run` with these options, but if the puzzle is asked, each answer is given once."""
+        if trace := options.get("trace"):
+            options["trace"] = lambda event: _is_internal(event) or trace(event)
+        costs = [options.get("minimize"), options.get("maximize")]
+        shown = tuple(variables((term, costs)).values())
+        given: set[Hashable] = set()
+        cases: list[Case | None] = [None]
+        while cases:
+            try:
+                for answer in run(None, term, self._within(cases.pop(), goal, shown), **options):
+                    if self.solutions == 0:
+                        return
+                    key = variant((answer, pending(answer)))
+                    if key not in given or self.solutions is None:
+                        given.add(key)
+                        yield answer
+            except _SplitError as split:
+                if any(cost is not None for cost in costs):
+                    raise  # The best of one case need not be the best of all.
+                cases += [it for it in reversed(split.cases) if self.allows(it)]
+
+    def _within(self, case: Case | None, goal: Goal, shown: Term) -> Goal:
+        def begin(machine: Machine) -> bool:
+            machine.owner.kept[self.puzzle] = _Street(machine, self, case)
+            return True
+
+        def post(machine: Machine) -> bool:
+            return _street_of(machine, self.puzzle).post(machine)
+
+        def end(machine: Machine, shown: Any) -> Outcome:
+            machine.assign(_street_of(machine, self.puzzle).shown, shown)
+            if self.solutions or not machine.has_constraints():
+                return post(machine)
+            # A negation that is still waiting may be the first to ask about the puzzle.
+            return kernel.chain([Builtin(settle, [Occasion.END]), Builtin(post, [])]) or True
+
+        return lall(_goal(begin, kind=Kind.EQUATION), goal, _goal(end, shown))
+
+    @cached_property
+    def candidates(self) -> Case:
+        """The names that each cell holds in some solution."""
+        self._model = model = self.puzzle.model()
+        found = list(islice(model.solutions(), 2))
+        self._witnesses += map(self._cells, found)
+        possible = model.possible_houses() if found[1:] else [{*it} for it in zip(*found)]  # noqa: B905
+        self.solutions = len(found)
+        return [
+            tuple(it.name for it in category.values if found and n in possible[it.variable])
+            for n in range(1, self.puzzle.size + 1)
+            for category in self.puzzle.grid.categories.values()
+        ]
+
+    def allows(self, case: Case) -> bool:
+        """Whether some solution fits a case."""
+        width, candidates = len(self.puzzle.categories), self.candidates
+        narrowed = [(i, names) for i, names in enumerate(case) if names is not candidates[i]]
+        placed = [(i % width, *names) for i, names in enumerate(case) if len(names) == 1]
+        if len(set(placed)) < len(placed):
+            return False
+        if any(all(it[i] in names for i, names in narrowed) for it in self._witnesses):
+            return True
+        self._model.restart(None)  # It takes on the time limit of the search that is asking.
+        literals = [
+            self._literal(i, name, len(names) == 1)
+            for i, names in narrowed
+            for name in (names if len(names) == 1 else set(candidates[i]).difference(names))
+        ]
+        if found := next(self._model.solutions([*self._model.clues, *literals]), None):
+            self._witnesses.appendleft(self._cells(found))
+        return found is not None
+
+    def _lowered(self, index: int, name: str, holds: bool) -> Lowered:
+        row, column = divmod(index, len(self.puzzle.categories))
+        values = list(self.puzzle.grid.categories.values())[column].values
+        there = Compare("=", next(it for it in values if it.name == name), Number(row + 1))
+        return self._model.lower([there if holds else Not(there)])[0]
+
+    def _cells(self, houses: Houses) -> Names:
+        values = sorted(self.puzzle.grid.values, key=lambda value: houses[value.variable])
+        return tuple(value.name for value in values)
+
+
+def _is_internal(event: Event) -> bool:
+    return isinstance(event.goal, Primitive) and event.goal.name == _NAME
+
+
+class _Street:
+    """The cells of one run. What a branch leaves possible for each is kept in its restriction."""
+
+    def __init__(self, machine: Machine, inquiry: Inquiry, case: Case | None) -> None:
+        self.machine, self.inquiry, self._case = machine, inquiry, case
+        # `shown` is set to the answer's variables once the query's goals have all run.
+        self.shown, self._is_posted = register(), register()
+        # The name that a subquery last tried in each cell, and so the one to decide first.
+        self._tried: dict[int, str] = {}
+
+    @cached_property
+    def case(self) -> Case:
+        return self._case or self.inquiry.candidates
+
+    @cached_property
+    def cells(self) -> list[Any]:
+        return [it[0] if len(it) == 1 else self.machine.fresh_global() for it in self.case]
+
+    def post(self, machine: Machine) -> bool:
+        """Put the puzzle's constraint on this branch, unless it is there."""
+        if self._is_posted.value is None and self.inquiry.solutions == 2:
+            machine.assign(self._is_posted, True)
+            for index, cell in enumerate(self.cells):
+                if isinstance(cell, Cell):
+                    machine.restrict(cell, self._fits, [cell, index, _Allowed(self.case[index])])
+            _Decision(self._decide).wait(machine, (), [])
+        return True
+
+    def place(self, machine: Machine, indices: Iterable[int], terms: Iterable[Any]) -> bool:
+        """Unify terms with the cells of these indices."""
+        scope, pairs = machine.owner.scope, list(zip(indices, map(deref, terms), strict=True))
+        if not self.case[0] or any(not _may_be(it, self.case[index]) for index, it in pairs):
+            return False
+        if not (scope.nesting or scope.table):
+            self.post(machine)
+        for index, term in sorted(pairs, key=lambda pair: isinstance(pair[1], Cell)):
+            # A table is shared by all branches, so it may not see what one of them has assumed.
+            cell = self.cells[index] if scope.table else deref(self.cells[index])
+            if isinstance(cell, Cell) and (scope.table or scope.is_committed):
+                raise self._split(index, term)
+            if not machine.unify(term, cell):
+                return False
+        given = cells(make_list([term for _, term in pairs]))
+        return not given or _Labelling(self._reveal).wait(machine, (*given,), [])
+
+    def _split(self, index: int, term: object) -> _SplitError:
+        name = term if isinstance(term, str) else self.case[index][0]
+        holds, fails, width = (
+            self.case.copy(),
+            self.case.copy(),
+            len(self.inquiry.puzzle.categories),
+        )
+        for other in range(index % width, len(holds), width):
+            holds[other] = _without(holds[other], name)
+        holds[index], fails[index] = (name,), _without(fails[index], name)
+        return _SplitError([holds, fails])
+
+    def _fits(self, machine: Machine, cell: Any, index: int, allowed: _Allowed) -> Outcome:
+        """A cell's restriction: it has been bound, or passed to a table."""
+        value, scope = deref(cell), machine.owner.scope
+        if not _may_be(value, allowed.names):
+            return False
+        if scope.table or scope.is_committed:
+            raise self._split(index, value)
+        if isinstance(value, Cell):  # It has constraints of its own, or is another cell.
+            again = Builtin(self._fits, [value, index, allowed])
+            return kernel.chain([Builtin(_label, [value, allowed]), again]) or True
+        if scope.nesting:
+            self._tried[index] = str(value)
+            return True
+        return self._is_possible(machine)
+
+    def _allowed(self, machine: Machine, index: int) -> Names:
+        names, value = self.case[index], deref(cell := self.cells[index])
+        if not isinstance(value, Cell):
+            return names if value is cell else (str(value),) if _may_be(value, names) else ()
+        held = machine.restriction(cell)
+        return held.args[2].names if held else names
+
+    def _is_possible(self, machine: Machine) -> bool:
+        case = [self._allowed(machine, index) for index in range(len(self.case))]
+        return all(case) and self.inquiry.allows(case)
+
+    def _open(self) -> dict[Cell, int]:
+        found = enumerate(map(deref, self.cells))
+        return {cell: index for index, cell in found if isinstance(cell, Cell)}
+
+    def _reveal(self, machine: Machine, *given: Any) -> Outcome:
+        """Label the cells that a goal was `given`, as code that is not pure is about to see them.
+
+        At the end of the query, that is only those which a Python function is waiting for.
+        """
+        indices = self._open()
+        if self.shown.value is None or machine.owner.scope.nesting or machine.owner.scope.table:
+            wanted = cells(make_list([*given]))
+        else:
+            stages = Stage.TESTED, Stage.VALUES
+            wanted = [
+                it for it in indices if any(stage_of(c) in stages for c in machine.watchers(it))
+            ]
+        if not (wanted := [cell for cell in wanted if cell in indices]):
+            return True
+        _Labelling(self._reveal).wait(machine, given, [])
+        return _label(machine, wanted[0], _Allowed(self._allowed(machine, indices[wanted[0]])))
+
+    def _decide(self, machine: Machine) -> Outcome:
+        """Decide one more cell that matters to the answer, or else lift the constraint."""
+        shown = self.shown.value or kernel.NIL
+        if (key := kernel.variant([shown])) in self.inquiry.settled:
+            return False
+        indices, visible = self._open(), dict.fromkeys(cells(shown))
+        waiting = machine.constraints()
+        others = [it for it in waiting if it.function != self._fits]
+        held = dict.fromkeys(cell for it in others for cell in cells(make_list(it.args)))
+        wanted = [cell for cell in (*held, *visible) if cell in indices]
+        has_subqueries = any(stage_of(it) is Stage.SUBQUERY for it in others)
+        if not (wanted or has_subqueries):
+            for constraint in waiting:
+                if constraint.function == self._fits:
+                    machine.retire(constraint)
+            if not others and self.shown.value is not None:
+                self.inquiry.settled.add(key)
+            return True
+        _Labelling(self._reveal).wait(machine, (), [])
+        _Decision(self._decide).wait(machine, (), [])
+        if has_subqueries:
+            return True  # They go first, to show which cells they depend on.
+        cell = min(wanted, key=lambda it: (it not in visible, not machine.watchers(it)))
+        return self._either(machine, cell, indices[cell])
+
+    def _either(self, machine: Machine, cell: Cell, index: int) -> Iterator[bool]:
+        """The cell holds a name, or it does not. Few goals care which other name it then holds."""
+        names = self._allowed(machine, index)
+        name = self._tried[index] if self._tried.get(index) in names else names[0]
+        yield machine.unify(cell, name)
+        if len(rest := _without(names, name)) == 1:
+            yield machine.unify(cell, rest[0])
+        else:
+            machine.restrict(cell, self._fits, [cell, index, _Allowed(rest)])
+            yield self._is_possible(machine)
+
+
+class _Allowed:
+    """Names as an atom, so that they pass through the kernel as they are."""
+
+    def __init__(self, names: Names) -> None:
+        self.names = names
+
+
+class _Labelling(Job):
+    """A step that is taken when its stage comes."""
+
+    stage = Stage.GENERATOR
+
+    def __init__(self, step: Callable[..., Outcome]) -> None:
+        self.step = step
+
+    def force(self, machine: Machine, *terms: Any) -> Outcome:
+        return self.step(machine, *terms)
+
+
+class _Decision(_Labelling):
+    stage = Stage.SUBQUERY
+
+
+def _label(machine: Machine, cell: Any, allowed: _Allowed) -> Iterator[bool]:
+    return (machine.unify(cell, name) for name in allowed.names)
+
+
+def _may_be(term: object, names: Names) -> bool:
+    return isinstance(term, Cell) or (isinstance(term, str) and term in names)
+
+
+def _without(names: Names, name: str) -> Names:
+    return tuple(it for it in names if it != name) if name in names else names
