@@ -206,13 +206,18 @@ class Store:
             return a == b
         if isinstance(a, Nil) or isinstance(b, Nil):
             return a is b or (self.iso and type(a) is type(b))
+        if isinstance(a, Provisional):
+            return self._meets(a, b)
         if isinstance(b, Provisional):
-            a, b = b, a
-        if not isinstance(a, Provisional):
-            return a is b or ((not self.iso or type(a) is type(b)) and _equal(a, b))
-        if a.met.value is None and not isinstance(b, Provisional) and a == b:
-            self.assign(a.met, b)
-        return a == b
+            return self._meets(b, a)
+        return a is b or ((not self.iso or type(a) is type(b)) and _equal(a, b))
+
+    def _meets(self, result: Provisional, atom: object) -> bool:
+        if not result.equals(result.value, atom):
+            return False
+        if result.met.value is None and not isinstance(atom, Provisional):
+            self.assign(result.met, atom)
+        return True
 
     def unify(self, a: object, b: object) -> bool:
         """Make two terms equal. A failure may leave bindings, which backtracking undoes."""

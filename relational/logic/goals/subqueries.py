@@ -110,7 +110,7 @@ def aggregateo(function: Callable[[Any], Any], template: Term, goal: GoalLike, o
 
 
 def onceo(goal: GoalLike) -> Goal:
-    """True for the first answer of `goal` alone. It runs where it is written.
+    """True if `goal` is, with only its first answer. It runs where it is written.
 
     >>> run(0, x, onceo(membero(x, (1, 2))))
     (1,)

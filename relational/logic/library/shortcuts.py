@@ -8,7 +8,7 @@ lists here.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Final
 
 from relational.kernel.clauses import Call, Clause, Procedure
@@ -70,8 +70,14 @@ def member(machine: Machine, procedure: Procedure, x: object, items: object) -> 
     if not isinstance(numbers, range):
         return Call(procedure, [x, _listed(machine, items, False)])
     if isinstance(x, Cell):
-        return (machine.unify(x, number) for number in numbers)
+        return _each(machine, x, numbers)
     return contains(numbers, x)
+
+
+def _each(machine: Machine, x: Cell, numbers: Iterable[int]) -> Iterator[bool]:
+    # Not a generator expression, which mypyc would run to its end at once.
+    for number in numbers:
+        yield machine.unify(x, number)
 
 
 def precedes(machine: Machine, procedure: Procedure, a: object, b: object, items: object) -> object:
