@@ -42,7 +42,7 @@ class Domain:
         return repr(self.values)
 
 
-def domain_for(integers: Iterable[int]) -> Domain:
+def domain_for(integers: Iterable[Any]) -> Domain:
     if isinstance(integers, range):
         given: Any = integers
         if given[sys.maxsize :]:
