@@ -13,5 +13,6 @@ def small_budgets(monkeypatch):
     monkeypatch.setattr(planner, "MIN_GOALS", 2)
     monkeypatch.setattr(planner, "MAX_ROWS", 3)
     monkeypatch.setattr(planner, "MAX_ROWS_IN_PLAN", 5)
+    monkeypatch.setattr(planner, "MAX_ENUMERATED", 1)
     monkeypatch.setattr(jobs, "MAX_TRIAL_CALLS", 3)
     monkeypatch.setattr(jobs, "MAX_TRIAL_STEPS", 20)

@@ -9,7 +9,20 @@ from math import prod
 
 import pytest
 
-from relational import distincto, domaino, lall, lany, membero, noto, num, relation, run, var
+from relational import (
+    Stats,
+    distincto,
+    domaino,
+    lall,
+    lany,
+    membero,
+    noto,
+    num,
+    relation,
+    run,
+    var,
+    vars,
+)
 
 VARIABLES = var("x"), var("y"), var("z")
 COMPARISONS = [operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge]
@@ -126,3 +139,25 @@ def test_the_best_of_a_wide_domain_is_not_reached_one_step_at_a_time():
     assert run(0, x, wide[0], maximize=x, timeout=60) == (10**9 - 1,)
     assert run(0, x, wide[0], minimize=abs(num(x) - 123_456_789), timeout=60) == (123_456_789,)
     assert run(0, (x, y), *wide, maximize=num(x) - y, timeout=60) == ((10**9 - 1, 0),)
+
+
+def test_choices_of_integers_are_solved_as_domains_are():
+    rng, stats = random.Random(1), Stats()
+    weights = [rng.randint(10, 99) for _ in range(22)]
+    prices = [it + rng.randint(0, 20) for it in weights]
+    best = [0] * 501
+    for weight, price in zip(weights, prices, strict=True):
+        best[weight:] = map(max, best[weight:], [it + price for it in best])
+    taken, total = vars(22), var()
+    goals = [membero(it, (0, 1)) for it in taken]
+    goals.append(sum(map(operator.mul, map(num, taken), weights)) <= 500)
+    goals.append(sum(map(operator.mul, map(num, taken), prices)) == total)
+    assert run(1, total, *goals, maximize=total, stats=stats, timeout=60) == (best[-1],)
+    assert stats.steps < 100_000
+
+
+def test_a_choice_that_repeats_an_integer_gives_it_twice(small_budgets):
+    axes = (0, 1, 1), (3, 1, 2), (2, 4.0)
+    goals = map(membero, VARIABLES, axes)
+    found = run(0, VARIABLES, *goals, sum(map(num, VARIABLES)) != 5)
+    assert Counter(found) == Counter(row for row in product(*axes) if sum(row) != 5)

@@ -180,3 +180,12 @@ def test_a_long_street_with_repeats_has_each_triple_once():
     for a, b in [(0, 1), (2, 2), (4, 3)]:
         expected = Counter({c: triples[a, b, c] + triples[c, b, a] for c in range(7)})
         assert Counter(run(0, x, relational.betweeno(a, b, x, street))) == +expected
+
+
+@pytest.mark.parametrize("item", [int, list, len, membero])
+def test_an_item_may_be_a_class_or_a_function(item):
+    has = relational.relation(lambda a, items: membero(a, items))
+    assert run(0, x, membero(item, (x,))) == run(0, x, has(item, (x,))) == (item,)
+    assert run(0, x, relational.selecto(item, (1, item), x)) == ((1,),)
+    assert run(0, x, relational.ntho(x, (1, item), item)) == (1,)
+    assert run(0, x, relational.nexto(item, x, (item, str))) == (str,)

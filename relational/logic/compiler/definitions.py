@@ -19,7 +19,7 @@ from relational.logic.compiler.inspection import is_transparent
 from relational.logic.control import TimeLimitError
 from relational.logic.goals.expressions import Compare
 from relational.logic.goals.goal import Connective, Exists, Foreign, Goal, Stream
-from relational.logic.goals.relations import Call, Delayed, Rule
+from relational.logic.goals.relations import Call, Delayed, ListRule, Rule
 from relational.logic.goals.subqueries import Aggregate, Conda, ForAll, Not, Once, Project
 from relational.logic.terms.border import Border, is_closure
 from relational.logic.terms.variables import Term, Token, new_token
@@ -37,6 +37,8 @@ class Signature(NamedTuple):
     @classmethod
     def of(cls, call: Call) -> Signature:
         fixed = [arg if callable(arg) and is_built_in(arg) else None for arg in call.args]
+        if isinstance(call.head, ListRule):  # Its items are terms, even if they are classes.
+            fixed[: call.head.required] = [None] * call.head.required
         return tuple.__new__(cls, (call.head, call.keywords, tuple(fixed)))
 
     def terms(self, args: Sequence[Term]) -> list[Term]:

@@ -23,6 +23,7 @@ from relational.logic.terms.numbers import RELATIONS, as_term
 
 # A nonlinear comparison is tried at each value of its last unknown, if there are no more than this.
 _MAX_TRIED: Final = 256
+_FEW: Final = 8
 _HEADS: Final = {name: head for head, name in NAMES.items()}
 
 
@@ -148,11 +149,21 @@ def _nonlinear(machine: Machine, left: object, right: object, sign: str, waits: 
     if not unknown:
         return holds(left, right, sign)
     values = domain_of(machine, unknown[0]) if len(unknown) == 1 else None
-    if values is not None and len(values) <= _MAX_TRIED:
-        test = tester(unknown, left, right, sign)
-        return narrow(machine, unknown[0], tuple([n for n in values if test([n])]))
-    if waits:
-        machine.suspend(compare, [left, right, sign], unknown)
+    if values is None or len(values) > _MAX_TRIED:
+        if waits:
+            machine.suspend(compare, [left, right, sign], unknown)
+        return _confine(machine, left, right, sign)
+    # Bounds cost as much as a few tries, and often leave only a few.
+    if len(values) > _FEW and not _confine(machine, left, right, sign):
+        return False
+    x = deref(unknown[0])
+    if not isinstance(x, Cell):
+        return holds(left, right, sign)
+    test = tester(unknown, left, right, sign)
+    return narrow(machine, x, tuple([n for n in domain_of(machine, x) or () if test([n])]))
+
+
+def _confine(machine: Machine, left: object, right: object, sign: str) -> bool:
     if sign == "!=":
         return True
     for side, other, direction in ((left, right, "<"), (right, left, ">")):

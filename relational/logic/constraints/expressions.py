@@ -89,7 +89,7 @@ def _add(form: Linear, term: object, times: Any) -> bool:
 def _apply(name: object, args: list[Any]) -> Any:
     a, b = args[0], args[-1]
     if name == "**":
-        return Fraction(a) ** int(b) if b.denominator == 1 else None
+        return (a if b >= 0 else Fraction(a)) ** int(b) if b.denominator == 1 else None
     if name == "div":
         return a // b
     if name == "mod":

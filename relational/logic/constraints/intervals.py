@@ -108,7 +108,9 @@ def _operand(store: Store, term: Struct, position: int, low: Any, high: Any) -> 
     if name == "-":
         return (low + least, high + most) if others and not position else (least - high, most - low)
     if _is_square(term) or (name == "**" and not position and least == most == 2):
-        return -isqrt(ceil(high)) - 1, isqrt(ceil(high)) + 1
+        inner, outer = isqrt(floor(low)), isqrt(ceil(high)) + 1
+        a, b = interval(store, term.args[0])
+        return (inner if a > -inner else -outer), (-inner if b < inner else outer)
     if name == "*" and not least <= 0 <= most:
         return _quotient((low, high), (least, most))
     if name == "*" and not low <= 0 <= high and _is_whole(store, term.args[1 - position]):

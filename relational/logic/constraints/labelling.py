@@ -16,6 +16,7 @@ from typing import Any
 
 from relational import finite
 from relational.kernel import (
+    Builtin,
     Cell,
     Constraint,
     Machine,
@@ -23,6 +24,7 @@ from relational.kernel import (
     Struct,
     Test,
     cells,
+    chain,
     make_list,
     spine,
     suspension,
@@ -101,6 +103,22 @@ def label(machine: Machine, order: finite.Order = "hardest") -> Outcome:
     domains = {it.args[0]: it.args[1].values for it in waiting if it.function is in_domain}
     others = [it for it in waiting if it.function is not in_domain]
     return label_these(machine, domains, others, order)
+
+
+def label_only(machine: Machine, *terms: Any) -> Outcome:
+    """Give each of these terms its values, and leave other domains as they are."""
+    domains = {
+        it: values for it in cells(make_list([*terms])) if (values := domain_of(machine, it))
+    }
+    others = [it for it in machine.constraints() if it.function is not in_domain]
+    step = Builtin(label_these, [domains, others, "hardest"])
+    return not domains or chain([step, Builtin(label_only, [*domains])]) or True
+
+
+def is_numeric(machine: Machine, cell: Cell) -> bool:
+    """True if a variable has constraints, and they are all of the kinds that `finite` takes."""
+    functions = {it.function for it in machine.watchers(cell)}
+    return bool(functions) and functions <= {bounded, compare, differ, distinct, either}
 
 
 def label_these(

@@ -123,6 +123,7 @@ class ListRule(Rule):
     def __init__(self, function: Body, ready: tuple[int, ...], shortcut: Any, kind: Kind) -> None:
         super().__init__(function)
         self.ready, self.shortcut, self.kind = ready, shortcut, kind
+        self.required = _required(function)
 
 
 def list_relation(*ready: int, shortcut: Any, kind: Kind = Kind.CHOICE) -> Callable[[Body], Rule]:

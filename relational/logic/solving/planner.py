@@ -6,10 +6,11 @@ goal that has too many answers, or must not be run early, runs after those befor
 
 from __future__ import annotations
 
+from math import prod
 from typing import Any, Final, final
 
 from relational.kernel.compiler import chain
-from relational.kernel.instructions import Builtin, Instruction
+from relational.kernel.instructions import Builtin, Instruction, Test
 from relational.kernel.machine import Machine
 from relational.kernel.terms import (
     Cell,
@@ -22,6 +23,8 @@ from relational.kernel.terms import (
     make_list,
     spine,
 )
+from relational.logic.constraints.domains import domain_for, in_domain
+from relational.logic.constraints.labelling import is_numeric, label_only
 from relational.logic.solving.jobs import Stage, is_due, try_out
 from relational.logic.solving.masks import Plan, Row, take
 
@@ -30,6 +33,8 @@ MIN_GOALS: Final = 3
 # The most rows in a table, and in a plan. A mask has a bit for each row of the plan.
 MAX_ROWS: Final = 1024
 MAX_ROWS_IN_PLAN: Final = 4096
+# Up to this many combinations of integers are tried sooner than a finite problem is set up.
+MAX_ENUMERATED: Final = 4096
 # How many parts of a compound value are read for claims.
 _MAX_PARTS: Final = 64
 # A goal that could not be tabulated this many times is not tried again in that query.
@@ -67,7 +72,9 @@ def plan(machine: Machine, *goals: Struct) -> object:
         # These may give the unknown lists their shape. Then all can be planned together.
         open_ = [goal for goal, table in zip(tabulated, tables, strict=True) if len(table) > 1]
         return chain([_search(sure), *_planned([*open_, *floundering, *later])])
-    first = [_search(tables), *_planned(floundering)] if tables else _in_order(floundering)
+    first = (
+        [*_solved(machine, tables), *_planned(floundering)] if tables else _in_order(floundering)
+    )
     if rows < MAX_ROWS_IN_PLAN:
         first += _in_order(later[:1])
         later = later[1:]
@@ -80,6 +87,29 @@ def _planned(goals: list[Struct]) -> list[Instruction]:
 
 def _in_order(goals: list[Any]) -> list[Instruction]:
     return [goal.name.instruction(goal.args) for goal in goals]
+
+
+def _solved(machine: Machine, tables: list[list[Row]]) -> list[Instruction]:
+    """Search the tables. Those that are only the domains of integers go to the finite solver."""
+    domains = [it for it in tables if _is_domain(machine, it)]
+    if prod([len(it) for it in domains]) <= MAX_ENUMERATED:
+        return [_search(tables)]
+    posted: list[Instruction] = [
+        Test(in_domain, [it[0].cells[0], domain_for([row.values[0] for row in it])])
+        for it in domains
+    ]
+    others = [it for it in tables if it not in domains]
+    return [*posted, _search(others), Builtin(label_only, [it[0].cells[0] for it in domains])]
+
+
+def _is_domain(machine: Machine, table: list[Row]) -> bool:
+    cells = table[0].cells
+    return (
+        len(cells) == 1
+        and all(it.cells == cells and type(it.values[0]) is int and not it.then for it in table)
+        and len({it.values[0] for it in table}) == len(table)
+        and is_numeric(machine, cells[0])
+    )
 
 
 def _search(tables: list[list[Row]]) -> Instruction:
