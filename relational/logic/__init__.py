@@ -15,7 +15,14 @@ from cons import cons
 from unification import var, vars
 
 from relational.logic.compiler import order
-from relational.logic.compiler.definitions import Definition, Signature, define, subgoals, unfold
+from relational.logic.compiler.definitions import (
+    Definition,
+    Signature,
+    define,
+    is_noticed,
+    subgoals,
+    unfold,
+)
 from relational.logic.compiler.expansion import expand
 from relational.logic.compiler.locality import Locality
 from relational.logic.constraints.disequality import differ
@@ -175,6 +182,7 @@ __all__ = [
     "freeze",
     "fresh",
     "heado",
+    "is_noticed",
     "is_var",
     "itero",
     "lall",
