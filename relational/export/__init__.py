@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from relational.export.html import to_html
     from relational.export.latex import to_latex
     from relational.export.prolog.clpfd import to_clpfd
+    from relational.export.prolog.listing import relation_to_prolog
     from relational.export.prolog.query import query_to_prolog
     from relational.export.prolog.textbook import to_prolog
     from relational.export.stored import to_json, to_text
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 _MODULES = {
     "ExportError": "errors",
     "query_to_prolog": "prolog.query",
+    "relation_to_prolog": "prolog.listing",
     "to_clpfd": "prolog.clpfd",
     "to_csp": "csp",
     "to_html": "html",
@@ -38,6 +40,7 @@ _MODULES = {
 __all__ = [
     "ExportError",
     "query_to_prolog",
+    "relation_to_prolog",
     "to_clpfd",
     "to_csp",
     "to_html",

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from relational.export.prolog import clues, library
+from relational.export.prolog.clauses import grouped
 from relational.export.prolog.clues import HOUSES, variable
 from relational.export.prolog.primitives import CONSTRAINTS
-from relational.export.prolog.program import grouped
 from relational.export.prolog.syntax import Comment, Struct, joined, named, struct
 from relational.logic import Term, anonymous
 from relational.puzzle import Puzzle, tables

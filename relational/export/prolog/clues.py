@@ -12,7 +12,7 @@ from itertools import product
 from math import lcm, prod
 
 from relational.export.errors import ExportError
-from relational.export.prolog.program import Clause
+from relational.export.prolog.clauses import Clause
 from relational.export.prolog.syntax import named, struct
 from relational.logic import Term
 from relational.puzzle import ParsedClue, Puzzle, tables

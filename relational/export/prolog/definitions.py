@@ -1,39 +1,54 @@
-"""A query's relations, each as one goal over its parameters.
+"""A query's goals, with each call of a relation tied to the definition that the engine runs.
 
-A relation's clauses are its definition, which the engine runs too. A call of a relation that has
-none, since it looks at its arguments, is replaced by the goal that it returns for that call.
+A relation that has none, since it looks at its arguments, is replaced by the goal that it returns
+for each call. Local variables are renamed apart, as Prolog has no way to declare them.
 """
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field
+import inspect
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, repeat
+from typing import NamedTuple
 
 from relational.export.errors import ExportError
+from relational.export.prolog.syntax import named
 from relational.logic import (
+    Aggregate,
     Call,
+    Compare,
+    Conda,
     Conjunction,
-    Connective,
+    Definition,
     Disjunction,
-    Domain,
     Eq,
     Exists,
+    ForAll,
     Foreign,
     Goal,
     ListRule,
+    Locality,
     Not,
+    Once,
     Primitive,
+    Project,
     Rule,
     Signature,
     Stream,
     Term,
+    Token,
     all_domaino,
+    anonymous,
     define,
-    domain_for,
-    is_var,
+    fail,
+    is_noticed,
+    lall,
     lists,
     neq,
+    operands,
     streets,
     subgoals,
     substitute,
@@ -51,59 +66,108 @@ LIBRARY = (
     *(lists.membero, lists.appendo, lists.lengtho, lists.indexo, lists.selecto),
     *(lists.arrangemento, streets.lefto),
 )
+# The empty list, where it could be a tuple or a list.
+EMPTY = range(0)
+# A value of each kind that `is`, `type` or a nested `run` could tell from a variable.
+_SAMPLES: tuple[Term, ...] = (None, True, False, 1, 0.5, "a", (), [])
 
 
 @dataclass(eq=False)
-class Definition:
+class Predicate:
     rule: Rule
     parameters: tuple[Term, ...]
-    written: Goal
-    body: Goal = field(default_factory=lambda: Disjunction(()))
+    body: Goal = fail
 
     @cached_property
-    def reaches(self) -> set[Definition]:
-        """The definitions that this one may come to call."""
-        found: set[Definition] = set()
+    def reaches(self) -> set[Predicate]:
+        """The predicates that this one may come to call."""
+        found: set[Predicate] = set()
         stack = [self]
         while stack:
-            new = set(callees(stack.pop().body)) - found
+            new = {it.head for it in within(stack.pop().body) if isinstance(it, Use)} - found
             found |= new
             stack += new
         return found
 
 
 class Use(Goal):
-    """A call of a `Definition`."""
+    """A call of the predicate in `head`."""
 
-    def __init__(self, definition: Definition, args: tuple[Term, ...]) -> None:
-        self.definition, self.args = definition, args
+    def __init__(self, head: Predicate, args: Iterable[Term]) -> None:
+        self.head, self.args = head, tuple(args)
 
 
-class Negation(Goal):
-    """`goal` has no answer. Its variables other than `args` are local to it."""
+class Subquery(Goal):
+    """The `goal` in `args`, and a tuple of those of its variables that are seen outside it."""
 
-    def __init__(self, goal: Goal, args: tuple[Term, ...]) -> None:
-        self.goal, self.args = goal, args
+    def __init__(self, goal: Goal, outer: Iterable[Term]) -> None:
+        self.args = goal, tuple(outer)
 
 
 class Domains(Goal):
-    """Each item of a list is one of the `values`."""
+    """Each item of a list is one of some integers."""
 
     def __init__(self, items: Term, integers: Term) -> None:
-        if is_var(integers):
-            raise ExportError(f"the domain of {items!r} is a variable. Give its integers directly.")
-        domain = integers if isinstance(integers, Domain) else domain_for(integers)
-        self.args, self.values = (items,), domain.values
+        self.args, self.head = (items,), integers
 
 
-def callees(goal: Goal) -> Iterator[Definition]:
-    if isinstance(goal, Use):
-        yield goal.definition
-    elif isinstance(goal, Negation):
-        yield from callees(goal.goal)
-    elif isinstance(goal, Connective):
-        for part in goal.args:
-            yield from callees(part)
+def within(goal: Goal) -> Iterator[Goal]:
+    """A resolved goal and all the goals within it."""
+    for part in subgoals(goal):
+        yield part
+        if isinstance(part, Subquery):
+            yield from within(part.args[0])
+
+
+def reached(goal: Goal) -> set[Predicate]:
+    uses = (it.head for it in within(goal) if isinstance(it, Use))
+    return {it for predicate in uses for it in (predicate, *predicate.reaches)}
+
+
+def definition_of(call: Call) -> Definition | None:
+    """The engine's definition of the relation that is called, with its parameters' names."""
+    signature = Signature.of(call)
+    names = [*call.head.signature.parameters][: len(call.args) - len(call.keywords)]
+    names += ["arg"] * (len(call.args) - len(names) - len(call.keywords)) + [*call.keywords]
+    found = define(signature, signature.terms(names), trusted=True)
+    return None if found and _looks(signature.call(found.parameters), found.body) else found
+
+
+def _looks(call: Call, body: Goal) -> bool:
+    """Whether a function is seen to give another goal once a variable of the call has a value.
+
+    Where the engine is in doubt it calls the function at run time, which Prolog cannot do.
+    """
+
+    def outline(terms: Term, goal: Goal) -> Hashable:
+        return variant([terms, *map(_own_terms, subgoals(goal))])
+
+    for token in () if is_noticed(Signature.of(call)) else variables(call):
+        for sample in _SAMPLES:
+            with suppress(Exception):  # The value may be of no use to it.
+                given = substitute(call, {token: sample})
+                # As the tail of a list, None means [].
+                meant = (substitute(body, {token: it}) for it in (sample, [])[: 2 - bool(sample)])
+                if outline(given.args, given.body()) not in [outline(given.args, g) for g in meant]:
+                    return True
+    return False
+
+
+def _own_terms(goal: Goal) -> list[Term]:
+    name = goal.head if isinstance(goal, Compare) else goal.name
+    return [name, *(arg for arg in goal.args if not isinstance(arg, Goal))]
+
+
+class _Scope(NamedTuple):
+    """Where a goal stands. The variables `taken` are those of the aggregates around it."""
+
+    locality: Locality
+    callers: tuple[str, ...]
+    taken: frozenset[Token] = frozenset()
+
+    def refusal(self, goal: object, cause: str) -> ExportError:
+        place = f", in {self.callers[-1]}," if self.callers else ""
+        return ExportError(f"{goal}{place} {cause}")
 
 
 class _EndlessError(ExportError):
@@ -113,129 +177,155 @@ class _EndlessError(ExportError):
 class Definitions:
     def __init__(self) -> None:
         # None stands for a relation that has no one clause.
-        self._found: dict[Hashable, Definition | None] = {}
+        self._found: dict[Signature, Predicate | None] = {}
         self._expansions = 0
+        # The variables made by renaming. Each is local to what was being resolved at the time.
+        self._made: list[Token] = []
 
-    def resolve(self, goal: Goal, callers: tuple[str, ...] = ()) -> Goal:
-        """`goal` with its connectives flat, and each call a `Use` or one of the LIBRARY."""
+    def resolve(self, goal: Goal, given: Term, callers: tuple[str, ...] = ()) -> Goal:
+        """`goal` with its connectives flat, and each call a `Use` or one of the LIBRARY.
+
+        The variables of the term `given` are known outside it.
+        """
+        return self._resolve(goal, _Scope(Locality(goal, variables(given).__contains__), callers))
+
+    def _resolve(self, goal: Goal, scope: _Scope) -> Goal:
         match goal:
             case Conjunction() | Disjunction():
-                kind, flat = type(goal), list[Goal]()
-                for part in (self.resolve(part, callers) for part in goal.args):
-                    flat += part.args if type(part) is kind else [part]
+                kind = type(goal)
+                flat = operands(kind(self._resolve(part, scope) for part in goal.args), kind)
                 return flat[0] if len(flat) == 1 else kind(flat)
             case Exists():
-                return self.resolve(goal.args[0], callers)
-            case Not() if type(goal.args[0]) is Eq:
-                return neq(*goal.args[0].args)
-            case Not():
-                inner = self.resolve(goal.args[0], callers)
-                return Negation(inner, tuple(variables(goal).values()))
+                inner = self._resolve(goal.args[0], scope)
+                return self._renamed(inner, goal.args[1:], inspect.signature(goal.head).parameters)
+            case Not() | ForAll() | Aggregate():
+                return self._subquery(goal, scope)
+            case Once():
+                inner = Once(self._resolve(goal.args[0], scope))
+                return Subquery(inner, scope.locality.shared(goal))
+            case Conda():
+                cases = ([self._resolve(it, scope) for it in case.args] for case in goal.args)
+                return Conda(map(Conjunction, cases))
             case Primitive() if goal.name == "domaino":
                 return Domains(goal.args[:1], goal.args[1])
+            case Primitive() if goal.name == "nullo":
+                return Eq(goal.args[0], EMPTY)
             case Call():
-                return self._call(goal, (*callers, goal.name))
+                return self._call(goal, scope)
+            case Project() if not variables(goal):
+                return self._call(Call(Rule(goal.head), goal.args), scope)
+            case Project():
+                raise scope.refusal(
+                    goal,
+                    "calls Python with values that are known only at run time, so it has no "
+                    "translation to Prolog. Write it with num and other goals, or as facts.",
+                )
             case Foreign():
-                raise ExportError(
-                    f"{goal!r}{_within(callers)} is a Python function over states, which has no "
-                    "translation to Prolog. Write it with @relation and the goals of relational."
+                raise scope.refusal(
+                    goal,
+                    "is a Python function over states, which has no translation to Prolog. "
+                    "Write it with @relation and the goals of relational.",
                 )
             case Stream():
-                return self.resolve(_read_out(goal, callers), callers)
+                return self._inlined(_read_out(goal, scope), (), scope)
         return goal
 
-    def _call(self, call: Call, callers: tuple[str, ...]) -> Goal:
+    def _renamed(self, goal: Goal, old: Iterable[Term], names: Iterable[str] = ()) -> Goal:
+        hints = zip(old, chain(names, repeat("")), strict=False)
+        new = {it.token: named(name or it.token, anonymous().token) for it, name in hints}
+        self._made += (it.token for it in new.values())
+        return substitute(goal, new) if new else goal
+
+    def _subquery(self, goal: Goal, scope: _Scope) -> Goal:
+        local, start = scope.locality.split(goal, scope.taken)[1], len(self._made)
+        first, *rest = goal.args
+        if not isinstance(goal, Not):
+            scope = scope._replace(taken=scope.taken.union(variables(first)))
+        if isinstance(goal, Aggregate):
+            goal = goal.with_args((first, self._resolve(rest[0], scope), ()))
+        else:
+            goal = Not(self._resolve(lall(first, *map(Not, rest)), scope))
+        goal = self._renamed(goal, local)
+        held, own = variables(goal), set(self._made[start:])
+        if isinstance(goal, Aggregate):
+            goal = goal.with_args((*goal.args[:2], rest[1]))
+        elif isinstance(goal.args[0], Eq) and own.isdisjoint(held):
+            return neq(*goal.args[0].args)
+        return Subquery(goal, (it for token, it in held.items() if token not in own))
+
+    def _call(self, call: Call, scope: _Scope) -> Goal:
         if call.head is all_domaino:
             return Domains(*call.args)
-        if _is_library(call):
-            # What is optional only chooses between a tuple and a list.
-            parameters = call.head.signature.parameters.values()
-            call = Call(call.head, call.args[: sum(it.default is it.empty for it in parameters)])
+        call = essential(call)
         if call.head in LIBRARY:
             return call
         self._expansions += 1
-        if len(callers) > _MAX_DEPTH or self._expansions > _MAX_EXPANSIONS:
+        inside = scope._replace(callers=(*scope.callers, call.name))
+        if len(inside.callers) > _MAX_DEPTH or self._expansions > _MAX_EXPANSIONS:
             raise _EndlessError(
-                f"{call.name} has no translation to Prolog: it is recursive, and it looks at its "
-                "arguments in Python or uses a variable from outside. Let it only pass its "
-                "arguments to goals."
+                f"{call.name} has no translation to Prolog: it is recursive, and it lacks "
+                "@relation, looks at its arguments in Python or uses a variable from outside. Let "
+                "it be a relation that only passes its arguments to goals."
             )
-        definition = None if call.head in _ALIASES else self._define(call, callers)
-        if definition and self._fits(call, ()):
-            return Use(definition, _terms(call))
+        if call.head not in _ALIASES and (predicate := self._define(call, inside)):
+            return Use(predicate, Signature.of(call).terms(call.args))
         try:
-            if call.head.tabled and variables(call):
-                raise TypeError("a tabled relation is given the values of its variables")
-            body = unfold(call)
-        except (TypeError, AttributeError) as error:
-            raise ExportError(
-                f"{call.name}{_within(callers[:-1])} has no translation to Prolog: it needs the "
-                f"value of an argument in Python ({error}). Let it only pass them to goals."
+            if call.head.tabled in ("min", "max") or (call.head.tabled and variables(call)):
+                raise TypeError("it is tabled, so it must have clauses")
+            body, again = unfold(call), unfold(call)
+            if _looks(call, body):
+                raise TypeError("it tells a variable from a value")
+        except (TypeError, AttributeError, LookupError) as error:
+            raise scope.refusal(
+                call.name,
+                f"has no translation to Prolog: it needs the value of an argument in Python "
+                f"({error}). Let it only pass them to goals.",
             ) from error
-        return self.resolve(body, callers)
+        kept = variables((call.args, again))
+        own = [it for token, it in variables(body).items() if token not in kept]
+        return self._inlined(body, own, inside)
 
-    def _define(self, call: Call, callers: tuple[str, ...]) -> Definition | None:
+    def _inlined(self, body: Goal, own: Iterable[Term], scope: _Scope) -> Goal:
+        """A goal that the engine would not see until it ran. `own` are its local variables."""
+        given = variables(body).keys() - variables(list(own)).keys()
+        scope = _Scope(Locality(body, given.__contains__), scope.callers)
+        return self._renamed(self._resolve(body, scope), own)
+
+    def _define(self, call: Call, scope: _Scope) -> Predicate | None:
         key = Signature.of(call)
         if key not in self._found:
-            before = dict(self._found)
-            self._found[key] = definition = _generalised(call)
+            before, self._found[key] = dict(self._found), None
+            if not (found := definition_of(call)):
+                return None
+            self._found[key] = predicate = Predicate(call.head, found.parameters)
             try:
-                if definition:
-                    definition.body = self.resolve(definition.written, callers)
+                predicate.body = self.resolve(found.body, found.parameters, scope.callers)
             except ExportError as error:
                 if isinstance(error, _EndlessError) or call.head.tabled:
                     raise
-                # Those defined meanwhile may call this one.
+                # Its calls may give the values that it lacks. Those defined meanwhile may call it.
                 hopeless = {key: None for key, found in self._found.items() if found is None}
                 self._found = before | hopeless | {key: None}
         return self._found[key]
 
-    def _fits(self, call: Call, callers: tuple[Rule, ...]) -> bool:
-        """Whether a call, and those that it makes, return what their definitions say."""
-        terms = _terms(call)
-        is_general = all(map(is_var, terms)) and len(variables(terms)) == len(terms)
-        if is_general or _is_library(call) or call.head in callers:
-            return True
-        if not (definition := self._found.get(Signature.of(call)) or _generalised(call)):
-            return False
-        values = {it.token: term for it, term in zip(definition.parameters, terms, strict=True)}
-        expected, body = substitute(definition.written, values), call.body()
-        if variant((terms, expected)) != variant((terms, body)):
-            return False
-        calls = (inner for inner in subgoals(body) if isinstance(inner, Call))
-        return all(self._fits(inner, (*callers, call.head)) for inner in calls)
+
+def essential(call: Call) -> Call:
+    """A call of the library without its options, which only choose between a tuple and a list."""
+    if not isinstance(call.head, ListRule):
+        return call
+    parameters = call.head.signature.parameters.values()
+    return Call(call.head, call.args[: sum(it.default is it.empty for it in parameters)])
 
 
-def _generalised(call: Call) -> Definition | None:
-    """The relation's clause for any terms. Arguments that are functions stay as they are."""
-    signature = Signature.of(call)
-    names = [*call.head.signature.parameters][: len(call.args) - len(call.keywords)]
-    names += ["arg"] * (len(call.args) - len(names) - len(call.keywords)) + [*call.keywords]
-    # `_fits` checks each call against it, so here a function need not be known not to look.
-    found = define(signature, signature.terms(names), trusted=True)
-    return found and Definition(call.head, found.parameters, found.body)
-
-
-def _terms(call: Call) -> tuple[Term, ...]:
-    return tuple(Signature.of(call).terms(call.args))
-
-
-def _is_library(call: Call) -> bool:
-    return isinstance(call.head, ListRule) or call.head is lists.lengtho
-
-
-def _read_out(stream: Stream, callers: tuple[str, ...]) -> Goal:
+def _read_out(stream: Stream, scope: _Scope) -> Goal:
     cases: list[Goal] = []
     while len(cases) < _MAX_EXPANSIONS:
         if not (both := stream.read().args):
             return Disjunction(cases)
         cases.append(both[0])
         stream = both[1]
-    raise ExportError(
-        f"a generator of alternatives{_within(callers)} may be endless, so it has no "
-        "translation to Prolog. Give them in a list, or as the facts of a Relation."
+    raise scope.refusal(
+        "a generator of alternatives",
+        "may be endless, so it has no translation to Prolog. Give them in a list, or as the facts "
+        "of a Relation.",
     )
-
-
-def _within(callers: tuple[str, ...]) -> str:
-    return f", in {callers[-1]}," if callers else ""

@@ -1,90 +1,59 @@
-"""Terms, constraints and list relations in Prolog. Each goal is given what is known before it."""
+"""Constraints and list relations in Prolog. Each goal is given what is known before it."""
 
-import dataclasses
-from collections.abc import MappingView, Sequence, Set
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import groupby
-from math import isfinite
 from numbers import Number
-
-from cons.core import ConsPair
 
 from relational.export.errors import ExportError
 from relational.export.prolog.definitions import Domains
 from relational.export.prolog.modes import Effect, Mode, Modes
 from relational.export.prolog.syntax import Struct, joined, struct
+from relational.export.prolog.values import MAX_LISTED, Values
 from relational.logic import (
     Call,
     Compare,
+    Domain,
     Expression,
     Goal,
-    Structure,
+    Kind,
+    Primitive,
     Term,
+    domain_for,
     exact,
     is_var,
     lists,
-    members,
-    parts,
     spine,
     streets,
     variables,
 )
 
-_MAX_LISTED = 100_000
 TESTS = {"==": "=:=", "!=": "=\\=", "<": "<", "<=": "=<", ">": ">", ">=": ">="}
 CONSTRAINTS = {"==": "#=", "!=": "#\\=", "<": "#<", "<=": "#=<", ">": "#>", ">=": "#>="}
 
 
-class Primitives:
-    """The two flags hold for a whole program, and can only rise as more of it is translated.
-
-    CLP(FD) knows only integers. So once a program `has_fractions`, or may compute one, all its
-    arithmetic is left to `holds/1`.
-    """
-
-    def __init__(self) -> None:
-        self.has_arithmetic = self.has_fractions = False
-
-    def term(self, term: Term) -> Term:
-        if is_var(term) or isinstance(term, str | Struct):
-            return term
-        if term is None or isinstance(term, bool):
-            return struct("@", str(term).lower())
-        if isinstance(term, Number) and not isinstance(term, complex):
-            return self._number(term)
-        if isinstance(term, tuple | list) or issubclass(type(term), ConsPair):
-            items, end = spine(term)
-            written = [self.term(item) for item in items]
-            is_closed = isinstance(end, tuple | list)
-            return written if is_closed else struct("[|]", *written, self.term(end))
-        if isinstance(term, Structure):
-            return struct(term.name, *map(self.term, term.args))
-        if dataclasses.is_dataclass(term) and term.__dataclass_params__.eq:  # type: ignore[union-attr]
-            return struct(type(term).__name__, *map(self.term, parts(term)))
-        if isinstance(term, range) and not term[_MAX_LISTED:]:
-            return list(term)
+class Primitives(Values):
+    def constraint(self, goal: Primitive, modes: Modes) -> Term:
+        if not modes.is_ground(goal):
+            modes.effects |= Effect.WAITING if goal.name == "typeo" else Effect.CONSTRAINT
+        if goal.head.kind is Kind.CONSTRAINT or goal.head.kind is Kind.TEST:
+            match goal.name, *goal.args:
+                case "neq", *sides:
+                    return struct("dif", *map(self.term, sides))
+                case "absento", atom, term:
+                    return struct("absento", self.term(atom), self.items(term))
+                case "typeo", term, cls:
+                    name = "has_type" if modes.is_ground(term) else "typeo"
+                    return struct(name, self.term(term), self.types(cls))
+                case "distincto", terms:
+                    return self._different(terms, modes)
         raise ExportError(
-            f"{term!r:.60} has no translation to Prolog. Terms can be strings, numbers, True, "
-            "False, None, tuples, lists and dataclasses. For a long range, use domaino."
+            f"{goal!r} is not made of goals, so it has no translation. If it is a consulted "
+            "predicate, load its file beside the program instead."
         )
 
-    def _number(self, number: Term) -> Term:
-        if isinstance(number, float) and not isfinite(number):
-            return number
-        value = exact(number)
-        self.has_fractions |= isinstance(value, Fraction)
-        is_kept = isinstance(number, float) and isinstance(value, Fraction)
-        return float(number) if is_kept and not self.has_arithmetic else value
-
-    def _items(self, term: Term) -> Term:
-        """A term where a list belongs, as a set may be."""
-        is_listed = isinstance(term, Set | MappingView)
-        return self.term(members(term, ordered=False) if is_listed else term)
-
-    def different(self, terms: Term, modes: Modes) -> Term:
-        items = self._items(terms)
-        if not modes.is_ground(terms):
-            modes.effects |= Effect.CONSTRAINT
+    def _different(self, terms: Term, modes: Modes) -> Term:
+        items = self.items(terms)
         is_finite = isinstance(items, list) and all(
             type(item) is int or (is_var(item) and item.token in modes.finite) for item in items
         )
@@ -92,16 +61,15 @@ class Primitives:
 
     def domains(self, goal: Domains, modes: Modes, is_labelled: bool = False) -> Term:
         """The goal, and unless a later one `is_labelled` already, a search for its values."""
-        self.has_arithmetic = True
-        items, ranges = self._items(goal.args[0]), _ranges(goal.values)
+        self.has_arithmetic = self.has_domains = True
+        items, ranges = self.items(goal.args[0]), _ranges(integers(goal))
         is_one = isinstance(items, list) and len(items) == 1
         if self.has_fractions or not ranges:
             pairs = [struct("-", *pair) for pair in ranges]
             written = struct("maplist", struct("domaino", pairs), items)
             modes.effects |= Effect.WAITING
         else:
-            spans = (low if low == high else struct("..", low, high) for low, high in ranges)
-            domain = joined("\\/", spans)
+            domain = fd_domain(goal)
             written = struct("in", items[0], domain) if is_one else struct("ins", items, domain)
             if isinstance(items, list):
                 modes.finite.update(variables(items))
@@ -114,16 +82,19 @@ class Primitives:
 
     def comparison(self, goal: Compare, modes: Modes) -> Term:
         self.has_arithmetic = True
-        left, right = map(self._expression, goal.args)
+        left, right = map(self.expression, goal.args)
         test = struct(TESTS[goal.head], left, right)
+        if goal.head == "==" and is_var(left) and type(right) is int:
+            modes.learn(left, Mode.GROUND)
+            return struct("=", left, right)
         if modes.is_ground(goal):
-            return struct("holds", test) if _may_be_undefined(goal) else test
+            return struct("holds", test) if _may_be_undefined(goal) else self._checked(test, test)
         unknown = [x for x in variables(goal).values() if not modes.is_ground(x)]
         if goal.head == "==" and len(unknown) == 1 and not _may_be_undefined(goal):
             for result, formula in ((left, right), (right, left)):
                 if is_var(result) and modes.is_ground(formula):
                     modes.learn(result, Mode.GROUND)
-                    return struct("is", result, formula)
+                    return self._checked(struct("is", result, formula), formula)
         loose = [x for x in unknown if Mode.INTEGRAL not in modes.of(x)]
         if goal.head == "==" and (loose[1:] or not all(_is_addend(x, test) for x in loose)):
             self.has_fractions = True
@@ -134,10 +105,14 @@ class Primitives:
         modes.learn(loose, Mode.INTEGRAL)
         return struct(CONSTRAINTS[goal.head], left, right)
 
-    def _expression(self, term: Term) -> Term:
+    def _checked(self, goal: Term, evaluated: Term) -> Term:
+        suspects = variables(evaluated).values() if self.has_impostors else ()
+        return joined(",", [*(struct("must_be", "number", it) for it in suspects), goal])
+
+    def expression(self, term: Term) -> Term:
         if not isinstance(term, Expression):
-            return self.term(term)
-        args = [self._expression(arg) for arg in term.args]
+            return term if is_var(term) else self.number(term)
+        args = [self.expression(arg) for arg in term.args]
         match term.head, *args:
             case "num", operand:
                 return operand
@@ -157,12 +132,12 @@ class Primitives:
             case "**", _, exponent if not isinstance(exponent, Fraction | float):
                 self.has_fractions |= not isinstance(exponent, int) or exponent < 0
                 return struct("^", *args)
-            case (("*" | "/" | "//" | "%" | "abs") as sign, *_):
+            case (("*" | "/" | "//" | "%" | "abs" | "min" | "max") as sign, *_):
                 self.has_fractions |= sign == "/"
                 return struct({"//": "div", "%": "mod"}.get(sign, sign), *args)
         raise ExportError(
-            f"{term!r} has no exact translation to Prolog, which has + - * / // %, abs and whole "
-            "powers."
+            f"{term!r} has no exact translation to Prolog, which has + - * / // %, abs, min, max "
+            "and whole powers."
         )
 
     def list_goal(self, call: Call, modes: Modes) -> Term:
@@ -170,10 +145,10 @@ class Primitives:
         rule, args = call.head, call.args
         if rule is lists.membero or rule is streets.lefto:
             name = "member" if rule is lists.membero else "nextto"
-            written = struct(name, *map(self.term, args[:-1]), self._items(args[-1]))
+            written = struct(name, *map(self.term, args[:-1]), self.items(args[-1]))
             enough, whole = args[-1:], args[-1]
         elif rule is lists.lengtho:
-            items, length = self._items(args[0]), self.term(args[1])
+            items, length = self.items(args[0]), self.term(args[1])
             name = "length" if _is_index(length, 0, args[0], modes) else "has_length"
             written, enough, whole = struct(name, items, length), args, args[0]
         elif rule is lists.indexo:
@@ -217,10 +192,21 @@ def _is_index(term: Term, first: int, items: Term, modes: Modes) -> bool:
     return type(term) is int and term >= first
 
 
+def integers(goal: Domains) -> Sequence[int]:
+    if is_var(goal.head):
+        raise ExportError(f"the domain of {goal.args[0]!r} is a variable. Give its integers.")
+    return (goal.head if isinstance(goal.head, Domain) else domain_for(goal.head)).values
+
+
+def fd_domain(goal: Domains) -> Term:
+    spans = (it[0] if it[0] == it[1] else struct("..", *it) for it in _ranges(integers(goal)))
+    return joined("\\/", spans, struct("..", 1, 0))
+
+
 def _ranges(values: Sequence[int]) -> list[tuple[int, int]]:
     if isinstance(values, range) and values.step == 1:
         return [(values[0], values[-1])] if values else []
-    if values[_MAX_LISTED:]:
+    if values[MAX_LISTED:]:
         raise ExportError(f"{values!r:.60} is too long to list. Use a range with a step of 1.")
     runs = ([*run] for _, run in groupby(enumerate(values), lambda item: item[1] - item[0]))
     return [(run[0][1], run[-1][1]) for run in runs]

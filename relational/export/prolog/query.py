@@ -3,18 +3,37 @@
 from collections.abc import Iterable
 
 from relational.export.errors import ExportError
+from relational.export.prolog.clauses import Clause
 from relational.export.prolog.definitions import Domains
 from relational.export.prolog.modes import Mode, Modes
-from relational.export.prolog.program import Clause, Program, conjuncts, settled
+from relational.export.prolog.order import commits
+from relational.export.prolog.program import Program
+from relational.export.prolog.subqueries import settled
 from relational.export.prolog.syntax import joined, named, struct
-from relational.logic import Goal, GoalLike, Term, freeze, lall, variables
+from relational.logic import (
+    Conjunction,
+    Goal,
+    GoalLike,
+    Term,
+    anonymous,
+    freeze,
+    lall,
+    num,
+    operands,
+    variables,
+)
 
-_ANSWER = struct("query", named("answer"))
-_MAIN: Clause = struct("main"), [struct("forall", _ANSWER, struct("portray_clause", _ANSWER))]
+_ANSWER, _COST, _ALL = (named(it, "query") for it in ("answer", "cost", "candidates"))
+_QUERY = struct("query", _ANSWER)
+_MAIN: Clause = struct("main"), [struct("forall", _QUERY, struct("portray_clause", _QUERY))]
 
 
-def query_to_prolog(x: Term, *goals: GoalLike | Iterable[GoalLike]) -> str:
+def query_to_prolog(
+    x: Term, *goals: GoalLike | Iterable[GoalLike], minimize: Term = None, maximize: Term = None
+) -> str:
     """A program in which `query(X)` has the answers of `run(0, x, *goals)`, and `main` lists them.
+
+    Given a cost to `minimize` or `maximize`, it has only the best answers, as `run` does.
 
     >>> print(query_to_prolog(x, membero(x, (1, 2, 3)), neq(x, 2)))  # doctest: +ELLIPSIS
     % A query...
@@ -26,21 +45,39 @@ def query_to_prolog(x: Term, *goals: GoalLike | Iterable[GoalLike]) -> str:
     program, x = Program(), freeze(x)
     if isinstance(x, Goal):
         raise TypeError(f"give the term to report before the goals, as in (x, {x!r})")
+    if minimize is not None and maximize is not None:
+        raise TypeError("give a cost to minimize or one to maximize, but not both")
+    cost = maximize if minimize is None else minimize
 
     def top() -> list[Clause]:
-        modes = Modes()
+        modes, stated = Modes(), operands(goal, Conjunction)
         # Domains that the query itself states are labelled at its end, as is the custom.
         own = [it for it in stated if isinstance(it, Domains) and Mode.SHAPED in modes.of(*it.args)]
+        own = [] if commits(goal) else own
         body = [program.primitives.domains(it, modes, is_labelled=True) for it in own]
         labelled = [it for it in variables(own).values() if it.token in modes.finite]
         body += program.conjunction((it for it in stated if it not in own), modes)
         body += [struct("labeling", ["ff"], labelled)] if labelled else []
-        head = struct("query", program.primitives.term(x))
-        return [(head, [settled(joined(",", body), modes)]), _MAIN]
+        answer, whole = program.primitives.term(x), settled(joined(",", body), modes)
+        if cost is None:
+            return [(struct("query", answer), [whole]), _MAIN]
+        priced = struct("holds", struct("=:=", _COST, program.primitives.expression(num(cost))))
+        program.primitives.has_arithmetic = True
+        candidate = struct("candidate", _COST, answer), [whole, struct("settled", priced)]
+        return [_best("max" if minimize is None else "min"), candidate, _MAIN]
 
     try:
-        stated = conjuncts(program.resolve(lall(*goals)))
+        goal = program.resolve(lall(*goals), (x, cost))
         title = "A query: query/1 gives its answers, and main/0 prints them."
         return program.source(title, top, "set_prolog_flag(occurs_check, true)")
     except RecursionError:
         raise ExportError("the query is nested too deeply to be written in Prolog.") from None
+
+
+def _best(extreme: str) -> Clause:
+    cost, answer, best = (named(it, "best") for it in ("each cost", "each", "best"))
+    return _QUERY, [
+        struct("findall", struct("-", cost, answer), struct("candidate", cost, answer), _ALL),
+        struct(f"{extreme}_member", struct("-", best, anonymous()), _ALL),
+        struct("member", struct("-", best, _ANSWER), _ALL),
+    ]

@@ -1,21 +1,25 @@
-% Run Goal, and then all that it leaves waiting: finite domains first, negations late.
+% Run Goal, and then all that it leaves waiting: finite domains first, subqueries late.
 settled(Goal) :-
     waiting(Outer),
     b_setval(waiting, []),
     call(Goal),
-    settle,
+    force([domain, wide_domain, list, subquery, root, arithmetic, type]),
     b_setval(waiting, Outer).
 
-settle :-
+% Run the waiting goals that give values, before a condition is judged.
+catch_up :-
+    force([domain, wide_domain, list, root]).
+
+force(Kinds) :-
     waiting(Newest),
     reverse(Newest, Oldest),
-    (   member(Kind, [domain, list, negation, arithmetic]),
+    (   member(Kind, Kinds),
         member(Kind-Go, Oldest), var(Go)
-    ->  Go = now, settle
+    ->  Go = now, force(Kinds)
     ;   true
     ).
 
-% Put off Goal until Go is bound, as settle/0 will do if nothing else does.
+% Put off Goal until Go is bound, as force/1 will do if nothing else does.
 postpone(Kind, Go, Goal) :-
     freeze(Go, Goal),
     waiting(Others),
@@ -43,15 +47,23 @@ watch(Go, Term) :-
 
 % X is an integer in one of the Ranges. They are tried only if nothing else binds X.
 domaino(Ranges, X) :-
-    postpone(domain, Go, (
+    (   Ranges = [Least-_|_], append(_, [_-Most], Ranges), Most - Least >= 1000
+    ->  Kind = wide_domain
+    ;   Kind = domain
+    ),
+    postpone(Kind, Go, (
         ( var(X) ; integer(X) ) -> member(Low-High, Ranges), between(Low, High, X)
     )),
     watch(Go, X).
 
-% Goal has no answer. This waits until Vars are ground, or else runs last.
-noto(Vars, Goal) :-
-    postpone(negation, Go, refute(Vars, Goal)),
+% Run Goal as soon as Vars are ground, or else last.
+when_ground(Vars, Goal) :-
+    postpone(subquery, Go, Goal),
     when(ground(Vars), Go = now).
+
+% Goal has no answer, whatever Vars become.
+noto(Vars, Goal) :-
+    when_ground(Vars, refute(Vars, Goal)).
 
 refute(Vars, Goal) :-
     copy_term(Vars, Before, Old),
@@ -62,16 +74,61 @@ refute(Vars, Goal) :-
     ;   throw(error(instantiation_error, context(noto/2, 'the negation is undecided')))
     ).
 
+% As findall/3, where no answer may depend on what Vars become.
+findallo(Vars, Template, Goal, Items) :-
+    copy_term(Vars, Before, Old),
+    findall(Vars-Template, (
+        settled(Goal),
+        (   copy_term(Vars, After, New), Before-Old =@= After-New
+        ->  true
+        ;   throw(error(instantiation_error, context(findallo/4, 'the list is undecided')))
+        )
+    ), Pairs),
+    pairs_keys_values(Pairs, Copies, Items),
+    maplist(=(Vars), Copies).
+
+% Part is nowhere in Term, now or later.
+absento(Part, Term) :-
+    dif(Part, Term),
+    freeze(Term, (
+        compound(Term), \+ functor(Term, @, 1)
+    ->  Term =.. [_|Args], maplist(absento(Part), Args)
+    ;   true
+    )).
+
+% X is of one of the Types, or will be. In the end, one type must suit all that is asked of X.
+typeo(X, Types) :-
+    freeze(X, has_type(X, Types)),
+    postpone(type, _, (
+        waiting(All), member(Type, Types),
+        \+ ( member(typed(Y, Others)-_, All), Y == X, \+ memberchk(Type, Others) )
+    ->  true
+    )),
+    postpone(typed(X, Types), now, true).
+
+has_type(X, Types) :-
+    (   ( X == [] ; X = [_|_] ) -> Type = list
+    ;   X = @(Name) -> ( Name == none -> Type = none ; Type = boolean )
+    ;   compound(X) -> functor(X, Name, Arity), Type = Name/Arity
+    ;   integer(X) -> Type = integer
+    ;   float(X) -> Type = float
+    ;   number(X) -> Type = fraction
+    ;   Type = atom
+    ),
+    memberchk(Type, Types).
+
 % Test holds in exact arithmetic, and divides by no zero. It waits for its variables,
 % but an equation is solved for the last of them if it is linear.
 holds(Test) :-
+    forall(( sub_term(Leaf, Test), atomic(Leaf) ), must_be(number, Leaf)),
     \+ divides_by_zero(Test),
     term_variables(Test, Vars),
     (   Vars == []
     ->  call(Test)
     ;   Vars = [X], Test = (Left =:= Right), linear(Left - Right, Slope, Rest), Slope =\= 0
     ->  X is -Rest rdiv Slope
-    ;   postpone(arithmetic, Go, retry(Vars, Test)),
+    ;   ( Vars = [_], Test = (_ =:= _) -> Kind = root ; Kind = arithmetic ),
+        postpone(Kind, Go, retry(Vars, Test)),
         maplist(watch(Go), Vars)
     ).
 
@@ -125,6 +182,18 @@ unconstrained(Goal) :-
     copy_term_nat(Goal, Plain),
     call(Plain),
     Goal = Plain.
+
+% Try each value of the variables of Term whose domains are narrow.
+label_narrow(Term) :-
+    term_variables(Term, Vars),
+    (   member(X, Vars), fd_size(X, Size), integer(Size), Size =< 1000
+    ->  indomain(X), label_narrow(Term)
+    ;   true
+    ).
+
+% Keep the values that Goal gives at once, but none of its constraints.
+glimpse(Goal) :-
+    findall(Plain, ( once(Goal), copy_term_nat(Goal, Plain) ), [Goal]).
 
 % An odd number of the Goals are true.
 odd_number_of(Goals) :-

@@ -53,6 +53,16 @@ def joined(operator: str, operands: Iterable[Term], neutral: Term = "true") -> T
     return Struct(operator, args) if args[1:] else args[0] if args else neutral
 
 
+def either(goals: Iterable[Term]) -> Term:
+    """A disjunction, in which no branch takes the next one for its "else"."""
+    closed = (struct(";", it, "fail") if _is_soft_cut(it) else it for it in goals)
+    return joined(";", closed, "fail")
+
+
+def _is_soft_cut(goal: Term) -> bool:
+    return isinstance(goal, Struct) and goal.name == "*->"
+
+
 def named(name: str, identity: Hashable = None) -> Term:
     """A variable that is written as `name`, or as near to it as Prolog and the clause allow."""
     return variable_for((name, identity))
@@ -171,12 +181,19 @@ class _Writer:
         match goal:
             case Struct(",", goals):
                 return self.goals(goals, indent)
-            case Struct(";", branches):
-                texts = [self.goal(branch, inner) for branch in branches]
-                line = f"( {' ; '.join(texts)} )"
+            case Struct(";" | "*->", branches):
+                # Each piece is a goal with the operator before it.
+                pieces = [
+                    (sign, self.goal(part, inner))
+                    for it in (branches if goal.name == ";" else [goal])
+                    for sign, part in zip(
+                        (";", "*->"), it.args if _is_soft_cut(it) else [it], strict=False
+                    )
+                ]
+                line = f"({''.join(f' {sign} {text}' for sign, text in pieces)[2:]} )"
                 if "\n" not in line and len(indent + line) <= _WIDTH:
                     return line
-                return "(   " + f"\n{indent};   ".join(texts) + f"\n{indent})"
+                return "(" + "".join(f"{sign:4}{text}\n{indent}" for sign, text in pieces)[1:] + ")"
             case Struct("settled", (Struct(",", goals),)):
                 return f"settled((\n{inner}{self.goals(goals, inner)}\n{indent}))"
         return _wrapped(self.term(goal), indent)

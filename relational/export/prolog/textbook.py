@@ -7,10 +7,12 @@ from collections.abc import Iterable
 
 from relational.export.errors import ExportError
 from relational.export.prolog import clues
+from relational.export.prolog.clauses import Clause
 from relational.export.prolog.clues import HOUSES, variable
 from relational.export.prolog.modes import Mode, Modes
 from relational.export.prolog.primitives import TESTS
-from relational.export.prolog.program import Clause, Program, settled
+from relational.export.prolog.program import Program
+from relational.export.prolog.subqueries import settled
 from relational.export.prolog.syntax import Comment, Struct, joined, named, struct
 from relational.logic import Goal, Term, anonymous, membero, run
 from relational.puzzle import Puzzle, meaning, tables
@@ -132,4 +134,4 @@ class _Textbook(Classic):
         modes = Modes()
         modes.learn(HOUSES, Mode.SHAPED)
         modes.learn(numbers, Mode.GROUND)
-        return settled(self.program.goal(self.program.resolve(goal), modes), modes)
+        return settled(self.program.goal(self.program.resolve(goal, goal), modes), modes)

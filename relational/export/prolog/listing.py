@@ -1,0 +1,134 @@
+"""One relation as clauses, for people to read. Each goal stands where it was written."""
+
+from collections.abc import Callable
+from inspect import Parameter, signature
+
+from relational.export.errors import ExportError
+from relational.export.prolog.clauses import cases, documented, fact_clauses
+from relational.export.prolog.definitions import EMPTY, Domains, definition_of, essential
+from relational.export.prolog.primitives import CONSTRAINTS, Primitives, fd_domain
+from relational.export.prolog.syntax import clause, comment, either, joined, named, struct
+from relational.logic import (
+    Aggregate,
+    Call,
+    Compare,
+    Conda,
+    Conjunction,
+    Connective,
+    Eq,
+    Exists,
+    Goal,
+    Once,
+    Primitive,
+    Project,
+    Relation,
+    Rule,
+    Term,
+    anonymous,
+    is_var,
+    operands,
+    subgoals,
+    substitute,
+    variables,
+)
+
+_NAMES = {
+    "neq": "dif",
+    "noto": "\\+",
+    "onceo": "once",
+    "forallo": "forall",
+    "findallo": "findall",
+}
+
+
+def relation_to_prolog(relation: Relation | Callable[..., Goal], name: str | None = None) -> str:
+    """The clauses of a relation, or its facts, under its own name or the one given.
+
+    The relations that it calls keep their names. For a program that runs, see `query_to_prolog`.
+
+    >>> print(relation_to_prolog(membero))  # doctest: +ELLIPSIS
+    % True if x is an item of ls...
+    membero(X, [X|_]).
+    membero(X, [_|A]) :-
+        membero(X, A).
+    """
+    writer = _Listing()
+    if isinstance(relation, Relation):
+        name = name or relation.name
+        return fact_clauses(name, relation.facts, writer.term) or f"% {name!a} has no facts."
+    if not callable(relation) or isinstance(relation, Goal | type):
+        raise TypeError(f"{relation!r} is not a relation")
+    rule = relation if isinstance(relation, Rule) else Rule(relation)
+    wanted = [
+        it
+        for it in rule.signature.parameters.values()
+        if it.default is it.empty and it.kind is not Parameter.VAR_KEYWORD
+    ]
+    keywords = tuple(it.name for it in wanted if it.kind is Parameter.KEYWORD_ONLY)
+    name = name or rule.name
+    found = definition_of(Call(rule, tuple(anonymous() for _ in wanted), keywords))
+    is_ours = str(rule.__module__).startswith("relational.logic.")
+    if is_ours and (not found or found.body.name == rule.name):
+        return "\n".join([documented(rule, name, 0, []), comment(f"{name} is built in.")])
+    if not found:
+        raise ExportError(
+            f"{name} has no clauses: it looks at its arguments in Python, takes a goal, or uses a "
+            "variable or a function from outside. It is called afresh each time."
+        )
+    clauses = [
+        (struct(name, *map(writer.term, head)), [*map(writer.goal, goals)])
+        for head, goals in cases(found.parameters, _plain(found.body), _may_commit)
+    ]
+    return documented(rule, name, len(wanted), [clause(*it) for it in clauses])
+
+
+def _may_commit(goal: Goal) -> bool:
+    return any(isinstance(it, Call | Once | Conda) for it in subgoals(goal))
+
+
+def _plain(goal: Goal) -> Goal:
+    """A goal with no `fresh`, whose variables get their names, and nothing that only prunes."""
+    if isinstance(goal, Exists):
+        hints = zip(goal.args[1:], signature(goal.head).parameters, strict=False)
+        names = {it.token: named(name, it.token) for it, name in hints}
+        return _plain(substitute(goal.args[0], names))
+    if isinstance(goal, Primitive) and goal.name == "beyond":
+        return Conjunction(())
+    if isinstance(goal, Primitive) and goal.name == "nullo":
+        return Eq(goal.args[0], EMPTY)
+    if len(list(subgoals(goal))) == 1:
+        return goal
+    return goal.with_args(_plain(it) if isinstance(it, Goal) else it for it in goal.args)
+
+
+class _Listing(Primitives):
+    def goal(self, goal: Goal) -> Term:
+        match goal:
+            case Connective():
+                parts = map(self.goal, operands(goal, type(goal)))
+                return joined(",", parts) if isinstance(goal, Conjunction) else either(parts)
+            case Conda():
+                split = ((it.args[0], Conjunction(it.args[1:])) for it in goal.args)
+                return joined(";", (struct("*->", *map(self.goal, it)) for it in split), "fail")
+            case Eq():
+                return struct("=", *map(self._argument, goal.args))
+            case Compare():
+                return struct(CONSTRAINTS[goal.head], *map(self.expression, goal.args))
+            case Primitive() if goal.name == "domaino" and not variables(goal.args[1]):
+                return struct("in", self.term(goal.args[0]), fd_domain(Domains(*goal.args)))
+        args = essential(goal).args if isinstance(goal, Call) else goal.args
+        if isinstance(goal, Aggregate | Project) and goal.head:
+            args = goal.head, *args
+        return struct(_NAMES.get(goal.name, goal.name), *map(self._argument, args))
+
+    def _argument(self, term: Term) -> Term:
+        if isinstance(term, Goal):
+            return self.goal(term)
+        if isinstance(term, Relation | Rule):
+            return term.name
+        if isinstance(term, range) and term.step == 1 and term:
+            return struct("..", term.start, term.stop - 1)
+        try:
+            return term if is_var(term) else self.items(term)
+        except ExportError:
+            return getattr(term, "__name__", None) or repr(term)
