@@ -1,10 +1,12 @@
 """Consulting a file: its clauses, its grammar rules and its directives."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from relational.decoding import decoded
 from relational.kernel import Cell, Nil, Pair, Struct, deref, make_list
 from relational.prolog import arguments, running
 from relational.prolog.database import Database, Origin, Predicate, rule
@@ -33,10 +35,13 @@ class LoadError(PrologError):
 
 def read_file(path: Path) -> str:
     try:
-        text = path.read_text("utf-8-sig", "surrogateescape")
+        text = decoded(path.read_bytes())
     except OSError as problem:
         message = f"{path}: cannot be read: {problem.strerror}."
         raise existence_error("source_sink", str(path), message) from None
+    if text is None:
+        raise LoadError(f"{path}: this is not plain text. Save it as text, in UTF-8.")
+    text = re.sub(r"\r\n?", "\n", text)
     return f"%{text}" if text.startswith("#!") else text
 
 

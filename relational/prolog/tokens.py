@@ -69,8 +69,6 @@ def is_symbol(letter: str) -> bool:
 
 
 def _meaning(group: str, text: str) -> tuple[str, object]:
-    if not text.isascii() and re.search("[\udc80-\udcff]", text):
-        raise ValueError("this is not UTF-8. Save the file in that encoding")
     match group:
         case "word":
             return "variable" if is_variable_start(text[0]) else "atom", text

@@ -136,23 +136,20 @@ def test_each_syntax_error_has_its_place(load):
 
 
 @pytest.mark.parametrize(
-    "data",
+    ("text", "encoding"),
     [
-        b"\xef\xbb\xbfp('\xc3\xa9').",
-        b"% \xe9\r\np(\r\n'\xc3\xa9').\r\n",
-        b"#!/bin/swipl\np(\xc3\xa9).%",
+        ("p('{}').", "utf-8"),
+        ("p('{}').", "utf-8-sig"),
+        ("p('{}').", "utf-16"),
+        ("% Un café\r\np(\r\n'{}').\r\n", "cp1252"),
+        ("% old\rp('{}').\r", "utf-8"),
+        ("#!/bin/swipl\np('{}').%", "utf-8"),
     ],
 )
-def test_files_as_people_save_them(tmp_path, data):
-    (tmp_path / "saved.pl").write_bytes(data)
-    assert values(relational.consult(tmp_path / "saved.pl"), "p(X)") == ["é"]
-
-
-@pytest.mark.parametrize("encoding", ["latin-1", "utf-16"])
-def test_another_encoding_is_named_as_the_cause(tmp_path, encoding):
-    (tmp_path / "saved.pl").write_text("p('é').", encoding)
-    with pytest.raises(PrologError, match=r"saved.pl:1:\d: .*not UTF-8"):
-        relational.consult(tmp_path / "saved.pl")
+@pytest.mark.parametrize("word", ["été", "×"])
+def test_files_as_people_save_them(tmp_path, text, encoding, word):
+    (tmp_path / "saved.pl").write_bytes(text.format(word).encode(encoding))
+    assert values(relational.consult(tmp_path / "saved.pl"), "p(X)") == [word]
 
 
 @pytest.mark.parametrize(
