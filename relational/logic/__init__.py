@@ -26,7 +26,7 @@ from relational.logic.compiler.definitions import (
 from relational.logic.compiler.expansion import expand
 from relational.logic.compiler.locality import Locality
 from relational.logic.constraints.disequality import differ
-from relational.logic.constraints.domains import Domain, domain_for
+from relational.logic.constraints.domains import Domain, NotAnIntegerError, domain_for
 from relational.logic.control import Clock, Event, Stats, TimeLimitError
 from relational.logic.errors import NotANumberError, UndecidedError
 from relational.logic.goals.connectives import conde, eq, fail, lall, lany, succeed
@@ -134,6 +134,7 @@ __all__ = [
     "Lookup",
     "Not",
     "NotANumberError",
+    "NotAnIntegerError",
     "Occasion",
     "Once",
     "Operation",

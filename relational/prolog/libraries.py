@@ -41,6 +41,8 @@ class Library:
         self.residuals: dict[object, Callable[..., object]] = {}
         # Predicates so quick that it would cost too much to have their errors say where they are.
         self.hot: set[Key] = set()
+        # Predicates with no side effect, among which the fair search may go on.
+        self.moded: set[Key] = set()
         self._terms: dict[str, list[object]] = {}
 
     def test(self, indicators: str, stateful: bool = False) -> Callable[[Function], Function]:
