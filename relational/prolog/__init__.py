@@ -4,12 +4,12 @@ terms, cycles        Prolog's view of terms, and their standard order
 operators, tokens    the operator table; text to tokens
 writer, errors       terms to text; exceptions and their messages
 reader, grammar      tokens to terms; grammar rules to clauses
-arguments            a builtin's arguments, checked
-evaluation           arithmetic
+arguments, calls     a builtin's arguments, checked; `call/N`
 libraries            how predicates are supplied, in Python and in the files of `library/`
+evaluation           arithmetic, whose table is in `functions`
 compiler             terms to the kernel's clauses
 streams, database    a program's state
-running, residuals   calls, exceptions and limits; the constraints that are left
+running, residuals   exceptions and limits; the constraints that are left
 loading, listing     files and directives; clauses to text
 builtins/            the predicates that are written in Python
 purity, fair         which predicates are pure; those under the fair search and the planner

@@ -1,6 +1,8 @@
 """A program's predicates, and the rest of its state."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
@@ -18,10 +20,13 @@ from relational.kernel import (
     Struct,
     Test,
     compile_clause,
+    make_list,
     make_struct,
 )
-from relational.prolog import arguments, compiler, evaluation
+from relational.prolog import arguments, calls, compiler, functions
+from relational.prolog.cycles import untied
 from relational.prolog.errors import PrologError, existence_error, permission_error, shown_key
+from relational.prolog.evaluation import Evaluator
 from relational.prolog.libraries import Library, core, keys_in
 from relational.prolog.reader import Syntax
 from relational.prolog.streams import Streams
@@ -70,9 +75,14 @@ class Predicate:
         self.entry = self.procedure = Procedure(key[0] or "''", key[1], suspends=True)
         self.mentioned = ""
         self.file: Path | None = None
+        # What `:- table` said of it.
+        self.tabling: object = None
         self.is_defined = self.is_dynamic = self.is_multifile = False
         # Whether a body starts with an equation, which the procedure's indexes take as its head's.
         self.has_equations = False
+        self._mirror: Procedure | None = None
+        # The generation that `mirror` was last asked for, and how often.
+        self._looks = (0, 0)
 
     @property
     def is_tabled(self) -> bool:
@@ -87,6 +97,23 @@ class Predicate:
         if self.has_equations:
             return iter(self.procedure.clauses())
         return (it for it in self.procedure.candidates(args) if it.body or it.may_fit(args))
+
+    def mirror(self) -> Procedure | None:
+        """A fact for each clause, with its body as one more argument.
+
+        Calling that is quicker than copying clauses, once it has been asked for often enough.
+        """
+        generation, looks = self._looks
+        if generation != self.procedure.generation:
+            self._mirror, looks = None, 0
+        self._looks = (self.procedure.generation, looks + 1)
+        if looks == self.procedure.count + 1:
+            made = Procedure("", self.key[1] + 1)
+            with suppress(RecursionError):  # A long body is too deep for a clause's head.
+                for head, body in (it.source.args for it in self.procedure.clauses()):
+                    made.add(compile_clause([*parts(head)[1], body], [], iso=True))
+                self._mirror = made
+        return self._mirror
 
 
 def rule(term: object) -> Struct:
@@ -171,8 +198,10 @@ class Database:
         self.syntax = Syntax()
         self.libraries = Libraries(self)
         self.predicates: dict[Key, Predicate] = {}
-        self.functions = evaluation.FUNCTIONS
+        self.evaluator = Evaluator()
+        functions.install(self.evaluator)
         self.flags: dict[str, object] = {
+            "argv": make_list(["relational"]),
             "bounded": "false",
             "dialect": "swi",
             "double_quotes": "string",
@@ -183,8 +212,9 @@ class Database:
             "prefer_rationals": "false",
             "stack_limit": 2**30,
             "unknown": "error",
+            "version": 90004,
         }
-        self.globals: dict[object, Cell] = {}
+        self.globals: dict[object, Cell] = defaultdict(lambda: Cell(-1))
         self.modules = {"user"}
         # Python's relations by name, which the program may call as if they were a library's.
         self.relations = relations
@@ -197,7 +227,7 @@ class Database:
         self._skeletons: dict[tuple[Key, ...], Procedure] = {}
 
     def evaluate(self, expression: object) -> Any:
-        return evaluation.evaluate(expression, self.functions)
+        return self.evaluator.value(expression)
 
     def defined(self, key: Key) -> Predicate | None:
         predicate = self.predicates.get(key)
@@ -236,7 +266,9 @@ class Database:
         if keys not in self._skeletons:
             if len(self._skeletons) > _MAX_SKELETONS:
                 self._skeletons.clear()
-            self._skeletons[keys] = compiler.compile_skeleton(keys, self)
+            procedure = compiler.compile_skeleton(keys, self)
+            self._notice_mutators()
+            self._skeletons[keys] = procedure
         return self._skeletons[keys]
 
     def _predicate(self, key: Key) -> Predicate:
@@ -301,7 +333,7 @@ class Database:
             raise permission_error("modify", "static_procedure", indicator(key))
         return predicate
 
-    def add(self, predicate: Predicate, source: Struct, at_end: bool = True) -> None:
+    def add(self, predicate: Predicate, source: Struct, at_end: bool = True) -> Clause:
         """Add a rule, which must have variables of its own."""
         body = source.args[1]
         if body != "true" or not predicate.is_dynamic:
@@ -312,10 +344,19 @@ class Database:
             predicate.has_equations |= bool(match(first, "=", 2))
         origin = source.source
         scope = _Placed(self, origin.place) if isinstance(origin, Origin) else self
-        predicate.procedure.add(compiled(source, scope, self._mutates), at_end)
+        clause = compiled(source, scope, self._mutates)
+        predicate.procedure.add(clause, at_end)
+        self._notice_mutators()
+        return clause
+
+    def _notice_mutators(self) -> None:
         if not self._mutates and not self._inlined.isdisjoint(_MUTATORS):
             self._mutates = True
             self.recompile()
+
+    def unshared(self, copy: object) -> object:
+        """A copy that `setarg/3` may change, if the program calls that."""
+        return untied(copy, shares=False)[0] if self._mutates else copy
 
     def recompile(self) -> None:
         """Compile each rule again, since a name in it may have changed its meaning."""
@@ -343,14 +384,7 @@ class _Placed:
     def instruction(self, key: Key, args: list[Any]) -> Instruction:
         made = self.database.instruction(key, args)
         if isinstance(made, Test | Builtin) and key not in core.hot:
-            made.function = partial(self._run, made.function)
+            made.function = partial(calls.placed, self.place, made.function)
         elif predicate := self.database.predicates.get(key):
             predicate.mentioned = predicate.mentioned or self.place
         return made
-
-    def _run(self, function: Callable[..., Any], *args: object) -> Any:
-        try:
-            return function(*args)
-        except PrologError as problem:
-            problem.place = problem.place or self.place
-            raise

@@ -41,7 +41,10 @@ def predicate_text(predicate: Predicate, operators: Operators) -> str:
     name = Writer(operators).text(struct("/", *predicate.key))
     sources = (it.source for it in predicate.procedure.clauses())
     clauses = (clause_text(it, operators, it.source and it.source.names) for it in sources)
-    return f":- dynamic {name}.\n\n" * predicate.is_dynamic + "".join(clauses) + "\n"
+    header = f":- dynamic {name}.\n" * predicate.is_dynamic
+    if predicate.is_tabled:
+        header += f":- table {Writer(operators).text(predicate.tabling, 999)}.\n"
+    return header + "\n" * bool(header) + "".join(clauses) + "\n"
 
 
 def _body(writer: Writer, body: object, indent: str) -> str:

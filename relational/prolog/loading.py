@@ -24,6 +24,8 @@ from relational.prolog.terms import joined, match, parts, struct
 
 # Past this many, more syntax errors are likely to be echoes of the first, or not Prolog at all.
 _MAX_ERRORS = 10
+# Unit tests are a module of their own, which no query reaches. They are skipped.
+_UNIT_TESTS = {"begin_tests": ("if", ["fail"]), "end_tests": ("endif", [])}
 
 
 class LoadError(PrologError):
@@ -65,10 +67,13 @@ class Loader:
         self._committing: dict[Predicate, None] = {}
 
     def load(self, text: str | None = None) -> None:
-        for predicate in self.database.predicates.values():
-            if predicate.file == self.path:
-                predicate.clear()
+        former = [it for it in self.database.own() if it.file == self.path]
+        for predicate in former:
+            predicate.clear()
         self._read(self.path, text)
+        for predicate in former:
+            if not (predicate.procedure.count or predicate.is_dynamic):
+                self.database.undefine(predicate)
         for predicate in self._committing:
             self.database.add(predicate, _no_rule_matches(predicate))
         for origin, goal in self._goals:
@@ -122,6 +127,8 @@ class Loader:
 
     def _is_conditional(self, term: object) -> bool:
         name, args = parts((match(term, ":-", 1) or [None])[0])
+        if name in _UNIT_TESTS:
+            name, args = _UNIT_TESTS[name]
         if (name, len(args)) not in (("if", 1), ("elif", 1), ("else", 0), ("endif", 0)):
             return False
         if name != "if" and not self._conditions:

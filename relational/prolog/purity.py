@@ -129,8 +129,11 @@ class Analysis:
                     worst = max(worst, Purity.MODED)
                     stack += [_extended(parts(goal)[1][place], extra) for place in places]
                 elif key not in _LOGICAL:
-                    worst = max(worst, Purity.MODED if key in _MODED else Purity.EFFECTFUL)
+                    worst = max(worst, Purity.MODED if self._is_moded(key) else Purity.EFFECTFUL)
         return worst, callees
+
+    def _is_moded(self, key: Key) -> bool:
+        return key in _MODED or any(key in it.moded for it in self.database.libraries.used)
 
 
 def _extended(closure: object, extra: int) -> object:

@@ -1,4 +1,4 @@
-"""Running a goal: `call/N`, exceptions, and the limits on time and memory."""
+"""Running a goal: exceptions, and the limits on time and memory."""
 
 import mmap
 import sys
@@ -13,7 +13,6 @@ from relational.kernel import (
     PAUSED,
     UNLIMITED,
     Builtin,
-    Call,
     Cell,
     Choice,
     Continuation,
@@ -25,40 +24,19 @@ from relational.kernel import (
     Unify,
     chain,
 )
-from relational.logic import Clock, Query
+from relational.logic import Clock, NotAnIntegerError, Query
 from relational.prolog import arguments
+from relational.prolog.calls import call
 from relational.prolog.database import Database
-from relational.prolog.errors import HaltError, PrologError, error, resource_error
+from relational.prolog.errors import HaltError, PrologError, error, resource_error, type_error
 from relational.prolog.libraries import CULPRITS
-from relational.prolog.terms import indicator, match, parts, struct
+from relational.prolog.terms import indicator, match, struct
 
 # Seconds between looks at the memory. A look takes about 15 microseconds.
 LOOK_INTERVAL = 0.02
 _STATM = Path("/proc/self/statm")
 # The mean size of the objects that a deep recursion holds, as measured beside `_STATM`.
 _BYTES_PER_BLOCK = 45
-
-
-def call(database: Database, machine: Machine, goal: object, *extra: object) -> Instruction:
-    """True if the goal is, with these arguments added."""
-    name, args = parts(goal)
-    if name == ":" and len(args) == 2:
-        return call_in(database, machine, args[0], args[1], *extra)
-    args = [*args, *extra]
-    if isinstance(name, str) and (entry := database.entries.get((name, len(args)))):
-        return Call(entry, args)
-    return database.call((arguments.goal(goal)[0][0], len(args)), args)
-
-
-def call_in(
-    database: Database, machine: Machine, module: object, goal: object, *extra: object
-) -> Instruction:
-    """`Module:Goal`. For a module that is not the program's, the libraries come first."""
-    (name, arity), args = arguments.goal(arguments.unqualified(goal))
-    key = (name, arity + len(extra))
-    if arguments.atom(module) not in database.modules and database.libraries.has(key):
-        return database.libraries.instruction(key, [*args, *extra])
-    return database.call(key, [*args, *extra])
 
 
 def later(database: Database, goal: object) -> Instruction:
@@ -141,6 +119,8 @@ def _cyclic() -> PrologError:
 def _as_prolog(problem: Exception) -> PrologError | None:
     if isinstance(problem, CyclicTermError):
         return _cyclic()
+    if isinstance(problem, NotAnIntegerError):
+        return type_error("integer", problem.term)
     if isinstance(problem, RecursionError):
         return resource_error(f"a clause or a goal is nested too deeply: {problem}.")
     if isinstance(problem, (MemoryError, OverflowError)):
@@ -161,7 +141,7 @@ def _blame(machine: Machine, thrown: PrologError, problem: Exception) -> None:
             machine.assign(context[0], struct(":", "system", indicator(culprit)))
 
 
-def _memory_in_use() -> int:
+def memory_in_use() -> int:
     if _STATM.exists():
         return int(_STATM.read_bytes().split()[1]) * mmap.PAGESIZE
     return sys.getallocatedblocks() * _BYTES_PER_BLOCK
@@ -181,7 +161,7 @@ class _MemoryLimit:
         self.poll()
         if monotonic() < self._next_look:
             return
-        used, limit = _memory_in_use(), arguments.integer(self.flags["stack_limit"])
+        used, limit = memory_in_use(), arguments.integer(self.flags["stack_limit"])
         self._next_look = monotonic() + LOOK_INTERVAL
         self._start = min(used, self._start or used)
         # Memory that was freed may not have gone back to the system, so only growth counts.

@@ -54,9 +54,12 @@ class Streams:
         taken, self._unread = self._unread[:count], self._unread[count:]
         return taken
 
-    def line(self) -> str:
-        self.peek()
-        return self.take(self._unread.find("\n") + 1 or len(self._unread))
+    def until(self, ends: str) -> tuple[str, str]:
+        """The text before the next of these characters, and that one if there is any."""
+        letters: list[str] = []
+        while (letter := self.take()) and letter not in ends:
+            letters.append(letter)
+        return "".join(letters), letter
 
     def sentence(self) -> str:
         """Standard input, up to the next full stop."""

@@ -136,6 +136,9 @@ def _compare_simple(a: object, b: object) -> int:
 
 def compare(a: object, b: object) -> int:
     """-1, 0 or 1, as `a` is before, the same as, or after `b` in the standard order of terms."""
+    a, b = deref(a), deref(b)
+    if not (isinstance(a, (Struct, Pair)) and isinstance(b, (Struct, Pair))):
+        return 0 if a is b else _compare_simple(a, b)
     stack: list[object] = []
     met: set[tuple[object, object]] | None = None
     length = 0
@@ -152,6 +155,15 @@ def compare(a: object, b: object) -> int:
             if length > LONG_WALK:
                 met = met or set()
                 met.add((a, b))
+            if isinstance(a, Pair) and isinstance(b, Pair):
+                # Most lists have simple items, and need no stack.
+                x, y = deref(a.head), deref(b.head)
+                if not (isinstance(x, (Struct, Pair)) and isinstance(y, (Struct, Pair))):
+                    order = 0 if x is y else _compare_simple(x, y)
+                    if order:
+                        return order
+                    a, b = a.tail, b.tail
+                    continue
             name, args = parts(a)
             other_name, other_args = parts(b)
             position = len(args)

@@ -12,7 +12,7 @@ from cons.core import ConsPair
 from relational.export.errors import ExportError
 from relational.export.prolog.syntax import Struct, struct
 from relational.logic import Structure, Term, exact, is_var, members, parts, spine
-from relational.prolog.evaluation import FUNCTIONS
+from relational.prolog.functions import FUNCTIONS
 
 MAX_LISTED = 100_000
 # What Prolog's arithmetic would take for numbers. Later versions of SWI-Prolog add the last two.

@@ -1,30 +1,55 @@
 """Adding, removing and looking at clauses. A call sees those that there were when it began."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
-from relational.kernel import Clause, Machine, Outcome, Struct, deref
+from relational.kernel import Call, Clause, Machine, Outcome, Struct, deref
 from relational.prolog import arguments, compiler
 from relational.prolog.database import Database, Predicate, rule
-from relational.prolog.errors import permission_error, type_error
+from relational.prolog.errors import existence_error, permission_error, type_error
 from relational.prolog.libraries import attempts, core, one_of
 from relational.prolog.terms import indicator, match, parts, struct
 
 
-def _add(database: Database, machine: Machine, term: object, at_end: bool) -> bool:
+@dataclass(frozen=True)
+class _Reference:
+    predicate: Predicate
+    clause: Clause
+
+    def __repr__(self) -> str:
+        return f"<clause>({id(self.clause):#x})"
+
+
+def _reference(term: object) -> _Reference:
+    if not isinstance(term := deref(term), _Reference):
+        raise type_error("db_reference", term)
+    return term
+
+
+def _add(database: Database, machine: Machine, term: object, out: object, at_end: bool) -> bool:
     source = rule(machine.copy(term))
-    database.add(database.dynamic(arguments.goal(source.args[0])[0]), source, at_end)
+    predicate = database.dynamic(arguments.goal(source.args[0])[0])
+    clause = database.add(predicate, source, at_end)
+    return out is None or machine.unify(out, _Reference(predicate, clause))
+
+
+@core.test("assertz/1,2 assert/1,2", stateful=True)
+def assertz(database: Database, machine: Machine, term: object, out: object = None) -> bool:
+    return _add(database, machine, term, out, at_end=True)
+
+
+@core.test("asserta/1,2", stateful=True)
+def asserta(database: Database, machine: Machine, term: object, out: object = None) -> bool:
+    return _add(database, machine, term, out, at_end=False)
+
+
+@core.test("erase/1", stateful=True)
+def erase(database: Database, machine: Machine, term: object) -> bool:
+    reference = _reference(term)
+    if not database.dynamic(reference.predicate.key).procedure.erase(reference.clause):
+        raise existence_error("db_reference", term)
     return True
-
-
-@core.test("assertz/1 assert/1", stateful=True)
-def assertz(database: Database, machine: Machine, term: object) -> bool:
-    return _add(database, machine, term, at_end=True)
-
-
-@core.test("asserta/1", stateful=True)
-def asserta(database: Database, machine: Machine, term: object) -> bool:
-    return _add(database, machine, term, at_end=False)
 
 
 @core.builtin("retract/1", stateful=True)
@@ -61,18 +86,28 @@ def abolish(database: Database, machine: Machine, term: object, arity: object = 
     return True
 
 
-@core.builtin("clause/2", stateful=True)
-def clause(database: Database, machine: Machine, head: object, body: object) -> Outcome:
+@core.builtin("clause/2,3", stateful=True)
+def clause(
+    database: Database, machine: Machine, head: object, body: object, out: object = None
+) -> Outcome:
     head = arguments.unqualified(head)
-    key, args = arguments.goal(head)
-    if predicate := database.defined(key):
-        sources: Iterator[object] = (it.source for it in predicate.matching(args))
-    elif _is_built_in(database, key):
-        raise permission_error("access", "private_procedure", indicator(key))
-    else:
-        return False
     pattern = struct(":-", head, body)
-    return attempts(machine, lambda it: machine.unify(pattern, machine.copy(it)), sources)
+    if out is not None and not arguments.is_unbound(out):
+        return machine.unify(pattern, machine.copy(_reference(out).clause.source))
+    key, args = arguments.goal(head)
+    predicate = database.defined(key)
+    if predicate is None:
+        if _is_built_in(database, key):
+            raise permission_error("access", "private_procedure", indicator(key))
+        return False
+    if out is None and (mirror := predicate.mirror()):
+        return Call(mirror, [*args, body])
+
+    def attempt(clause: Clause) -> bool:
+        fits = machine.unify(pattern, machine.copy(clause.source))
+        return fits and (out is None or machine.unify(out, _Reference(predicate, clause)))
+
+    return attempts(machine, attempt, predicate.matching(args))
 
 
 def _is_built_in(database: Database, key: Any) -> bool:

@@ -2,25 +2,27 @@
 
 import math
 import time
+from functools import cache
 from typing import Any
 
 from relational.kernel import (
     NIL,
     Builtin,
     Cell,
+    Compound,
     Instruction,
     Machine,
     Nil,
     Outcome,
     Pair,
     Search,
-    Struct,
     chain,
     deref,
     make_list,
+    substitute,
 )
 from relational.logic import Occasion, expand, lall, settle
-from relational.prolog import arguments, grammar, running
+from relational.prolog import arguments, calls, grammar, running
 from relational.prolog.database import Database
 from relational.prolog.errors import (
     HaltError,
@@ -35,8 +37,8 @@ from relational.prolog.libraries import core, keys_in
 _STARTED = time.monotonic()
 
 core.test("fail/0 false/0")(running.fail)
-core.builtin("call/1,2,3,4,5,6,7,8,9,10,11", stateful=True)(running.call)
-core.builtin(":/2", stateful=True)(running.call_in)
+core.builtin("call/1,2,3,4,5,6,7,8,9,10,11", stateful=True)(calls.call)
+core.builtin(":/2", stateful=True)(calls.call_in)
 core.builtin("catch/3 catch_with_backtrace/3", stateful=True)(running.catch)
 core.hot.update(keys_in("fail/0 call/1,2,3,4"))
 
@@ -60,7 +62,7 @@ def phrase(
     for each in (start, end):
         if not isinstance(deref(each), (Cell, Pair, Nil)):
             raise type_error("list", each)
-    return running.call(database, machine, grammar.phrase(body, start, end, machine.fresh))
+    return calls.call(database, machine, grammar.phrase(body, start, end, machine.fresh))
 
 
 @core.test("expand_term/2 dcg_translate_rule/2")
@@ -70,39 +72,46 @@ def expand_term(machine: Machine, term: object, out: object) -> bool:
 
 def _global(database: Database, name: object) -> Cell:
     """The cell of a global variable. It is older than any choice, so changes to it are trailed."""
-    return database.globals.setdefault(arguments.atom(name), Cell(-1))
+    return database.globals[arguments.atom(name)]
 
 
 @core.test("nb_setval/2", stateful=True)
 def nb_setval(database: Database, machine: Machine, name: object, value: object) -> bool:
-    _global(database, name).value = Struct("copy", [machine.copy(value)])
+    # The copy outlives this query, so its variables are global too.
+    if isinstance(value := deref(value), (Cell, Compound)):
+        value = database.unshared(substitute(value, cache(lambda cell: machine.fresh_global())))
+    _global(database, name).value = value
     return True
 
 
 @core.test("b_setval/2", stateful=True)
 def b_setval(database: Database, machine: Machine, name: object, value: object) -> bool:
-    machine.assign(_global(database, name), Struct("shared", [value]))
+    machine.assign(_global(database, name), value)
     return True
 
 
 @core.test("nb_current/2", stateful=True)
 def nb_current(database: Database, machine: Machine, name: object, value: object) -> bool:
     held = _global(database, name).value
-    if not isinstance(held, Struct):
-        return False
-    return machine.unify(value, machine.copy(held.args[0]) if held.name == "copy" else held.args[0])
+    return held is not None and machine.unify(value, held)
 
 
 @core.test("nb_getval/2 b_getval/2", stateful=True)
 def nb_getval(database: Database, machine: Machine, name: object, value: object) -> bool:
-    if _global(database, name).value is None:
+    if (held := _global(database, name).value) is None:
         raise existence_error("variable", name)
-    return nb_current(database, machine, name, value)
+    return machine.unify(value, held)
+
+
+@core.test("nb_delete/1", stateful=True)
+def nb_delete(database: Database, machine: Machine, name: object) -> bool:
+    database.globals.pop(arguments.atom(name), None)
+    return True
 
 
 @core.test("flag/3", stateful=True)
 def flag(database: Database, machine: Machine, key: object, old: object, new: object) -> bool:
-    cell = database.globals.setdefault(("flag", arguments.goal(key)[0]), Cell(-1))
+    cell = database.globals["flag", arguments.goal(key)[0]]
     if not machine.unify(old, 0 if cell.value is None else cell.value):
         return False
     cell.value = deref(new) if isinstance(deref(new), str) else database.evaluate(new)
@@ -130,10 +139,14 @@ def statistics(database: Database, machine: Machine, key: object, value: object)
     single = {"cputime": cpu, "process_cputime": cpu, "inferences": machine.calls}
     if name in single:
         return machine.unify(value, single[name])
+    if name in ("memory", "global_stack", "local_stack", "core", "program"):
+        return machine.unify(value, make_list([running.memory_in_use(), 0]))
+    if name in ("stack", "globalused", "localused", "heapused"):
+        return machine.unify(value, running.memory_in_use())
     totals = {"runtime": cpu * 1000, "walltime": wall * 1000, "real_time": time.time()}
     if name not in totals:
         raise domain_error("key", key)
-    total, last = int(totals[name]), database.globals.setdefault(("statistics", name), Cell(-1))
+    total, last = int(totals[name]), database.globals["statistics", name]
     since, last.value = total - arguments.integer(last.value or 0), total
     return machine.unify(value, make_list([total, since]))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from importlib import import_module
 
 from relational.kernel import Machine, Nil, Outcome, Pair, deref
-from relational.prolog import arguments, evaluation
+from relational.prolog import arguments, functions
 from relational.prolog.database import Database
 from relational.prolog.errors import domain_error, existence_error, permission_error, shown
 from relational.prolog.libraries import FOLDER, core, one_of
@@ -13,9 +13,10 @@ from relational.prolog.reader import TEXT_FORMS
 from relational.prolog.terms import match, operands, struct
 
 # The libraries whose predicates, as far as we have them, are there without being asked for.
-_AUTOLOADED = """aggregate apply apply_macros assoc backcomp between ctypes debug dif error gensym
-    heaps listing lists main occurs ordsets pairs random readutil solution_sequences sort statistics
-    strings system tabling terms time when yall"""
+_AUTOLOADED = """aggregate apply apply_macros assoc backcomp between ctypes debug dialect dif
+    edinburgh error gensym heaps listing lists main occurs ordsets pairs plunit quintus random
+    readutil solution_sequences sort statistics strings system tabling terms time when
+    writef yall"""
 _FLAG_VALUES = {
     "double_quotes": TEXT_FORMS,
     "iso": ("false",),
@@ -108,7 +109,7 @@ def set_prolog_flag(database: Database, machine: Machine, flag: object, value: o
     elif name == "occurs_check":
         machine.always_checks = value == "true"
     elif name == "prefer_rationals":
-        database.functions = evaluation.WITH_RATIONALS if value == "true" else evaluation.FUNCTIONS
+        functions.install(database.evaluator, value == "true")
     return True
 
 
@@ -119,7 +120,8 @@ def current_prolog_flag(database: Database, machine: Machine, *args: object) -> 
 
 @core.test(
     """style_check/1 meta_predicate/1 module_transparent/1 public/1 volatile/1 encoding/1 mode/1
-    set_prolog_stack/2 garbage_collect/0 trace/0 notrace/0 nodebug/0,1 debug/0,1,3"""
+    det/1 index/1 set_prolog_stack/2 garbage_collect/0 garbage_collect_atoms/0 trim_stacks/0
+    set_stream/2 prompt1/1 trace/0 notrace/0 nodebug/0,1 debug/0,1,3"""
 )
 def advice(machine: Machine, *args: object) -> bool:
     """These tune or watch SWI-Prolog, and change no answer."""

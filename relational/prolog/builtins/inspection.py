@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
+from zlib import crc32
 
 from relational.kernel import (
-    NIL,
     Cell,
     Compound,
     CyclicTermError,
@@ -22,14 +22,15 @@ from relational.kernel import (
     substitute,
     variant,
 )
-from relational.prolog import arguments, running
+from relational.prolog import arguments, calls
 from relational.prolog.builtins import structure
 from relational.prolog.cycles import is_cyclic, untied
 from relational.prolog.database import Database
-from relational.prolog.errors import domain_error, error, shown, type_error
+from relational.prolog.errors import error, shown, type_error
 from relational.prolog.libraries import core, keys_in
 from relational.prolog.residuals import copy_with_goals
 from relational.prolog.terms import String, compare, compound, joined, parts, struct
+from relational.prolog.writer import Writer
 
 core.makers["=", 2] = lambda database, args: Unify(*args)
 
@@ -37,6 +38,7 @@ core.makers["=", 2] = lambda database, args: Unify(*args)
 core.test("functor/3", stateful=True)(structure.functor)
 core.builtin("\\=/2", stateful=True)(structure.does_not_unify)
 core.builtin("arg/3")(structure.arg)
+core.test("=../2")(structure.univ)
 
 _TESTS: dict[str, Callable[..., bool]] = {
     "var/1": structure.var,
@@ -56,9 +58,11 @@ _TESTS: dict[str, Callable[..., bool]] = {
     "@>/2": structure.after,
     "@=</2": structure.not_after,
     "@>=/2": structure.not_before,
+    "compare/3": structure.order,
     "ground/1": lambda machine, term: not cells(term, machine.trail),
     "cyclic_term/1": lambda machine, term: is_cyclic(term),
     "acyclic_term/1": lambda machine, term: not is_cyclic(term),
+    "same_term/2": lambda machine, a, b: _is_same(deref(a), deref(b)),
     "?=/2": lambda machine, a, b: not machine.trial(a, b),
     "=@=/2": lambda machine, a, b: variant_key(a) == variant_key(b),
     "\\=@=/2": lambda machine, a, b: variant_key(a) != variant_key(b),
@@ -78,11 +82,13 @@ def is_list(machine: Machine, term: object) -> bool:
         return False
 
 
-@core.test("compare/3")
-def compare_(machine: Machine, order: object, a: object, b: object) -> bool:
-    if not arguments.is_unbound(order) and arguments.atom(order) not in ("<", "=", ">"):
-        raise domain_error("order", order)
-    return machine.unify(order, "=><"[compare(a, b)])
+def _is_same(a: object, b: object) -> bool:
+    return a is b if isinstance(a, Compound) else compare(a, b) == 0
+
+
+@core.test("term_hash/2")
+def term_hash(machine: Machine, term: object, out: object) -> bool:
+    return bool(cells(term)) or machine.unify(out, crc32(ascii(Writer().text(term)).encode()) >> 8)
 
 
 def variant_key(term: object) -> object:
@@ -105,16 +111,6 @@ def subsumes_term(machine: Machine, general: object, specific: object) -> bool:
     return holds and len(images) == len(own) and all(isinstance(it, Cell) for it in images)
 
 
-@core.test("=../2")
-def univ(machine: Machine, term: object, items: object) -> bool:
-    if not arguments.is_unbound(term):
-        name, args = parts(term)
-        return machine.unify(items, make_list([name, *args]))
-    if not (found := arguments.items(items)):
-        raise domain_error("non_empty_list", NIL)
-    return machine.unify(term, structure.built(found[0], found[1:]))
-
-
 @core.test("compound_name_arguments/3")
 def compound_name_arguments(machine: Machine, term: object, name: object, args: object) -> bool:
     if arguments.is_unbound(term):
@@ -128,9 +124,9 @@ def compound_name_arguments(machine: Machine, term: object, name: object, args: 
 @core.builtin("copy_term/2", stateful=True)
 def copy_term(database: Database, machine: Machine, term: object, out: object) -> Outcome:
     if not machine.has_constraints():
-        return machine.unify(out, machine.copy(term))
+        return machine.unify(out, database.unshared(machine.copy(term)))
     copy, goals = copy_with_goals(database, machine, term)
-    return running.call(database, machine, joined(",", [*spine(goals)[0], struct("=", out, copy)]))
+    return calls.call(database, machine, joined(",", [*spine(goals)[0], struct("=", out, copy)]))
 
 
 @core.test("copy_term/3", stateful=True)

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from relational.kernel import NIL, Cell, Machine, deref, make_list
+from relational.kernel import NIL, Cell, Machine, Nil, Pair, Struct, deref, make_list
 from relational.prolog import arguments, listing
+from relational.prolog.builtins.declarations import listed
 from relational.prolog.builtins.text import parse, text_size
 from relational.prolog.database import Database
 from relational.prolog.errors import domain_error, existence_error, instantiation_error
@@ -43,10 +44,25 @@ def canonical(database: Database, term: object) -> str:
     )
 
 
+def _abridged(term: object, depth: int) -> object:
+    """The term with `...` for all that is over `depth` deep. Each item of a list is a step down."""
+    term = deref(term)
+    if depth < 1 or not isinstance(term, (Pair, Struct)):
+        return "..." if depth < 1 else term
+    if isinstance(term, Struct):
+        return Struct(term.name, [_abridged(it, depth - 1) for it in term.args])
+    items: list[object] = []
+    while isinstance(term, Pair) and (not items or depth > 1):
+        depth -= 1
+        items.append(_abridged(term.head, depth))
+        term = deref(term.tail)
+    return make_list(items, term if isinstance(term, Nil) else _abridged(term, depth - 1))
+
+
 def with_options(database: Database, term: object, options: object) -> str:
     given = {name: deref(args[0]) for name, args in map(parts, arguments.items(options)) if args}
-    if given.get("max_depth", 0) != 0:
-        raise domain_error("supported_write_option", "max_depth")
+    if depth := arguments.natural(given.get("max_depth", 0)):
+        term = _abridged(term, depth)
     pairs = (match(it, "=", 2) for it in arguments.items(given.get("variable_names", NIL)))
     return Writer(
         database.syntax.operators,
@@ -91,14 +107,15 @@ for _name in ("put_char", "put_code", "put"):
     _writes(_name, 1, lambda database, term: arguments.character(term))
 
 
-@core.test("listing/1", stateful=True)
-def listing_(database: Database, machine: Machine, term: object) -> bool:
-    term = arguments.unqualified(term)
-    name, arity = (term, None) if isinstance(term, str) else arguments.predicate_key(term)
-    for predicate in database.own(name):
-        if arity in (None, predicate.key[1]):
-            text = listing.predicate_text(predicate, database.syntax.operators)
-            database.streams.current.write(text)
+@core.test("listing/1,0", stateful=True)
+def listing_(database: Database, machine: Machine, term: object = None) -> bool:
+    for each in [None] if term is None else listed(term):
+        is_name = each is None or isinstance(each, str)
+        name, arity = (each, None) if is_name else arguments.predicate_key(each)
+        for predicate in database.own(name):
+            if arity in (None, predicate.key[1]):
+                text = listing.predicate_text(predicate, database.syntax.operators)
+                database.streams.current.write(text)
     return True
 
 
@@ -169,8 +186,14 @@ def _character(is_code: bool, takes: bool, database: Database, machine: Machine,
 
 
 def _line(make: Callable[[str], object], end: object, database: Database, *rest: Any) -> bool:
-    line, (machine, out) = database.streams.line(), rest
-    return bool(machine.unify(out, make(line.rstrip("\r\n")) if line else end))
+    (line, newline), (machine, out) = database.streams.until("\n"), rest
+    return bool(machine.unify(out, make(line.rstrip("\r")) if line or newline else end))
+
+
+def _string(database: Database, machine: Machine, ends: object, pad: object, *out: object) -> bool:
+    text, end = database.streams.until(arguments.text(ends))
+    found = ord(end) if end else -1, String(text.strip(arguments.text(pad)))
+    return all(map(machine.unify, out, found))
 
 
 _reads("read", 1, _read_term)
@@ -180,6 +203,8 @@ _reads("peek_char", 1, partial(_character, False, False))
 _reads("get_code", 1, partial(_character, True, True))
 _reads("get0", 1, partial(_character, True, True))
 _reads("peek_code", 1, partial(_character, True, False))
+_reads("read_string", 4, _string)
+_reads("at_end_of_stream", 0, lambda database, machine: not database.streams.peek())
 _reads("read_line_to_string", 1, partial(_line, String, "end_of_file"))
 _reads("read_line_to_codes", 1, partial(_line, TEXT_FORMS["codes"], "end_of_file"))
 core.test("current_input/1")(lambda machine, stream: machine.unify(stream, "user_input"))

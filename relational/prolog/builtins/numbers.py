@@ -2,7 +2,6 @@
 
 import math
 import operator
-from collections.abc import Callable
 from functools import partial
 from itertools import count
 from typing import Any
@@ -24,7 +23,8 @@ from relational.prolog.arguments import integer, is_unbound, natural
 from relational.prolog.builtins.structure import variables
 from relational.prolog.database import Database
 from relational.prolog.errors import instantiation_error, type_error
-from relational.prolog.evaluation import generator
+from relational.prolog.evaluation import compares, is_
+from relational.prolog.functions import generator
 from relational.prolog.libraries import attempts, core, one_of
 from relational.prolog.terms import match
 
@@ -39,24 +39,14 @@ COMPARISONS = {
 }
 
 
-@core.test("is/2", stateful=True)
-def is_(database: Database, machine: Machine, result: object, expression: object) -> bool:
-    return machine.unify(result, database.evaluate(expression))
-
-
-def _compare(
-    database: Database, holds: Callable[[Any, Any], bool], machine: Machine, a: object, b: object
-) -> bool:
-    return holds(database.evaluate(a), database.evaluate(b))
-
-
 def _comparison(name: str, database: Database, args: list[Any]) -> Instruction:
     sign, holds = COMPARISONS[name]
-    return Arithmetic(partial(_compare, database, holds), args, sign, Solves.NOTHING)
+    return Arithmetic(partial(compares, database.evaluator, holds), args, sign, Solves.NOTHING)
 
 
+core.test("is/2")(is_)
 core.makers["is", 2] = lambda database, args: Arithmetic(
-    partial(is_, database), args, "==", Solves.LEFT
+    partial(is_, database.evaluator), args, "==", Solves.LEFT
 )
 core.makers |= {(name, 2): partial(_comparison, name) for name in COMPARISONS}
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from relational.kernel import Cell, Machine, Outcome, Struct, cells, deref, make_list, spine
-from relational.prolog import arguments, running
+from relational.prolog import arguments, calls
 from relational.prolog.builtins.inspection import variant_key
 from relational.prolog.builtins.sorting import ordered
 from relational.prolog.database import Database
@@ -42,7 +42,7 @@ def collect(database: Database, machine: Machine, bag: object, term: object) -> 
         _bag(bag).goals += spine(goals)[0]
     else:
         copy = machine.copy(term)
-    _bag(bag).items.append(copy)
+    _bag(bag).items.append(database.unshared(copy))
     return False
 
 
@@ -51,7 +51,7 @@ def bagged(database: Database, machine: Machine, term: object, out: object) -> O
     items, goals = make_list(_bag(term).items), _bag(term).goals
     if not goals:
         return machine.unify(out, items)
-    return running.call(database, machine, joined(",", [*goals, struct("=", out, items)]))
+    return calls.call(database, machine, joined(",", [*goals, struct("=", out, items)]))
 
 
 @core.test("$raise/1,2")

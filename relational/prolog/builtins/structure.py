@@ -1,6 +1,6 @@
-"""Type tests, comparison, `functor/3` and `arg/3`. Inner loops call them, so they are compiled.
+"""Type tests, comparison, and `functor/3` and its kin.
 
-`inspection` gives them their names in Prolog.
+Inner loops call them, so they are compiled. `inspection` gives them their names in Prolog.
 """
 
 from __future__ import annotations
@@ -9,11 +9,11 @@ from functools import partial
 from typing import Any, Final
 
 from relational.kernel.machine import Machine
-from relational.kernel.terms import Cell, Compound, Nil, Struct, deref
+from relational.kernel.terms import NIL, Cell, Nil, Pair, Struct, deref, make_list, make_pair
 from relational.prolog import arguments
-from relational.prolog.errors import resource_error, type_error
+from relational.prolog.errors import domain_error, resource_error, type_error
 from relational.prolog.libraries import attempts
-from relational.prolog.terms import NUMBERS, compare, compound, parts
+from relational.prolog.terms import LONG_WALK, NUMBERS, compare, compound, parts
 
 # The sizes of a cell, of the pair that holds it in a list, and of its stamp.
 _BYTES_PER_VARIABLE: Final = 64 + 64 + 32
@@ -37,15 +37,15 @@ def integer(machine: Machine, term: object) -> bool:
 
 def number(machine: Machine, term: object) -> bool:
     term = deref(term)
-    return not isinstance(term, (Cell, Compound, str)) and isinstance(term, NUMBERS)
+    return not isinstance(term, (Cell, Pair, Struct, str)) and isinstance(term, NUMBERS)
 
 
 def atomic(machine: Machine, term: object) -> bool:
-    return not isinstance(deref(term), (Cell, Compound))
+    return not isinstance(deref(term), (Cell, Pair, Struct))
 
 
 def is_compound(machine: Machine, term: object) -> bool:
-    return isinstance(deref(term), Compound)
+    return isinstance(deref(term), (Pair, Struct))
 
 
 def same(machine: Machine, a: object, b: object) -> bool:
@@ -72,9 +72,16 @@ def not_after(machine: Machine, a: object, b: object) -> bool:
     return compare(a, b) <= 0
 
 
+def order(machine: Machine, sign: object, a: object, b: object) -> bool:
+    if not isinstance(deref(sign), Cell) and arguments.atom(sign) not in ("<", "=", ">"):
+        raise domain_error("order", sign)
+    outcome = compare(a, b)
+    return machine.unify(sign, "<" if outcome < 0 else ">" if outcome else "=")
+
+
 def does_not_unify(database: Any, machine: Machine, a: object, b: object) -> object:
     a, b = deref(a), deref(b)
-    if not (isinstance(a, (Cell, Compound)) or isinstance(b, (Cell, Compound))):
+    if not (isinstance(a, (Cell, Pair, Struct)) or isinstance(b, (Cell, Pair, Struct))):
         return not machine.same_atom(a, b)
     if machine.has_constraints():  # Those that wake may refuse.
         return database.call(("\\+", 1), [Struct("=", [a, b])])
@@ -83,14 +90,14 @@ def does_not_unify(database: Any, machine: Machine, a: object, b: object) -> obj
 
 def variables(database: Any, machine: Machine, count: int) -> list[object]:
     """So many new variables, unless they would pass the memory limit."""
-    if count * _BYTES_PER_VARIABLE > database.flags["stack_limit"]:
+    if count > LONG_WALK and count * _BYTES_PER_VARIABLE > database.flags["stack_limit"]:
         raise resource_error(f"{count:,} variables would pass the memory limit (resource_error).")
     return [machine.fresh() for _ in range(count)]
 
 
 def built(name: object, args: list[object]) -> object:
     name = deref(name)
-    if isinstance(name, (Cell, Compound)):
+    if isinstance(name, (Cell, Pair, Struct)):
         raise type_error("atomic", name)
     if args and not isinstance(name, (str, Nil)):
         raise type_error("atom", name)
@@ -106,11 +113,21 @@ def functor(database: Any, machine: Machine, term: object, name: object, arity: 
     return machine.unify(name, found) and machine.unify(arity, len(args))
 
 
+def univ(machine: Machine, term: object, items: object) -> bool:
+    if not isinstance(deref(term), Cell):
+        name, args = parts(term)
+        return machine.unify(items, make_pair(name, make_list(args)))
+    found = arguments.items(items)
+    if not found:
+        raise domain_error("non_empty_list", NIL)
+    return machine.unify(term, built(found[0], found[1:]))
+
+
 def arg(machine: Machine, index: object, term: object, value: object) -> object:
     index, term = deref(index), deref(term)
-    if not isinstance(term, Compound):
+    if not isinstance(term, (Pair, Struct)):
         raise type_error("compound", term)
-    args = term.args if isinstance(term, Struct) else parts(term)[1]
+    args = term.args if isinstance(term, Struct) else [term.head, term.tail]
     if isinstance(index, int):
         return 0 < index <= len(args) and machine.unify(value, args[index - 1])
     if not isinstance(index, Cell):

@@ -31,7 +31,7 @@ from relational.prolog.builtins.declarations import listed
 from relational.prolog.database import Database
 from relational.prolog.errors import domain_error
 from relational.prolog.libraries import core
-from relational.prolog.terms import compare, match, parts, struct
+from relational.prolog.terms import compare, indicator, match, parts, struct
 
 # From the machine, an argument's old value and a new one, to the value that is kept.
 _Join = Callable[[Machine, object, object], object]
@@ -59,6 +59,8 @@ def table(database: Database, machine: Machine, term: object) -> bool:
         if not predicate.is_tabled:
             sources = [clause.source for clause in predicate.procedure.clauses()]
             predicate.clear()
+            named = [it if at in joins else struct("$VAR", "_") for at, it in enumerate(modes)]
+            predicate.tabling = machine.copy(Struct(key[0], named) if joins else indicator(key))
             predicate.procedure = Procedure("", key[1])
             for source in sources:
                 database.add(predicate, source)

@@ -269,6 +269,8 @@ _CLASSES: dict[str, Callable[[str], bool]] = {
     "upper": str.isupper,
     "punct": lambda it: _is_graphic(it) and not it.isalnum(),
     "graph": _is_graphic,
+    "paren": lambda it: it in "()[]{}",
+    "end_of_file": lambda it: False,
     "print": str.isprintable,
     "end_of_line": lambda it: it in "\n\r",
     "newline": lambda it: it == "\n",
@@ -311,7 +313,9 @@ def _char_type(form: _Making, machine: Machine, term: object, kind: object) -> O
     if is_unbound(term):
         last = 128 if "digit" in name else sys.maxunicode + 1
         return attempts(machine, attempt, filter(fits, map(chr, range(last))))
-    return deref(term) != -1 and fits(letter := _letter(term)) and attempt(letter)
+    if deref(term) == -1:
+        return bool(name == "end_of_file")
+    return fits(letter := _letter(term)) and attempt(letter)
 
 
 def _letter(term: object) -> str:

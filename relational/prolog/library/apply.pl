@@ -29,6 +29,8 @@ scanl(G, [A|As], [B|Bs], V0, [V0|Vs]) :- call(G, A, B, V0, V1), scanl(G, As, Bs,
 
 include(Test, Xs, In) :- partition(Test, Xs, In, _).
 
+sublist(Test, Xs, In) :- include(Test, Xs, In).
+
 exclude(Test, Xs, Out) :- partition(Test, Xs, _, Out).
 
 partition(_, [], [], []).

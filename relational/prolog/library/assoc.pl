@@ -1,34 +1,77 @@
-% library(assoc): AVL trees. A tree is t, or t(Key, Value, Height, Left, Right).
+% library(assoc): AVL trees. A tree is t, or t(Key, Value, Balance, Left, Right).
+% Balance is < if the left side is the taller, > if the right is, and otherwise -.
 
 empty_assoc(t).
 
-is_assoc(Tree) :- nonvar(Tree), height_(Tree, _).
+is_assoc(Tree) :- nonvar(Tree), ( Tree == t -> true ; Tree = t(_, _, _, _, _) ).
 
 get_assoc(Key, Tree, Value) :-
     ( is_assoc(Tree) -> get_(Tree, Key, Value) ; must_be(nonvar, Tree), type_error(assoc, Tree) ).
-get_assoc(Key, Tree, Old, Changed, New) :- get_assoc(Key, Tree, Old), put_(Tree, Key, New, Changed).
+get_assoc(Key, Tree, Old, Changed, New) :-
+    get_assoc(Key, Tree, Old),
+    put_assoc(Key, Tree, New, Changed).
 
 get_(t(K, V, _, L, R), Key, Value) :-
     compare(Sign, Key, K),
     ( Sign = (<) -> get_(L, Key, Value) ; Sign = (>) -> get_(R, Key, Value) ; Value = V ).
 
-put_assoc(Key, Tree, Value, Changed) :- must_be(nonvar, Tree), put_(Tree, Key, Value, Changed).
+put_assoc(Key, Tree, Value, Changed) :-
+    ( nonvar(Tree) -> put_(Tree, Key, Value, Changed, _) ; instantiation_error(Tree) ).
 
-put_(t, Key, Value, t(Key, Value, 1, t, t)).
-put_(t(K, V, H, L, R), Key, Value, Tree) :-
+% The last argument says whether the height is the `same`, or is one `more` or `less`.
+put_(t, Key, Value, t(Key, Value, -, t, t), more).
+put_(t(K, V, B, L, R), Key, Value, Tree, Change) :-
     compare(Sign, Key, K),
-    (   Sign = (<) -> put_(L, Key, Value, Left), balanced_(K, V, Left, R, Tree)
-    ;   Sign = (>) -> put_(R, Key, Value, Right), balanced_(K, V, L, Right, Tree)
-    ;   Tree = t(K, Value, H, L, R)
+    (   Sign = (<) -> put_(L, Key, Value, Left, C), mend_(C, <, t(K, V, B, Left, R), Tree, Change)
+    ;   Sign = (>) -> put_(R, Key, Value, Right, C), mend_(C, >, t(K, V, B, L, Right), Tree, Change)
+    ;   Tree = t(K, Value, B, L, R), Change = same
     ).
 
-del_assoc(Key, t(K, V, _, L, R), Value, Tree) :-
+del_assoc(Key, Tree, Value, Rest) :- del_(Tree, Key, Value, Rest, _).
+
+del_(t(K, V, B, L, R), Key, Value, Tree, Change) :-
     compare(Sign, Key, K),
-    (   Sign = (<) -> del_assoc(Key, L, Value, Left), balanced_(K, V, Left, R, Tree)
-    ;   Sign = (>) -> del_assoc(Key, R, Value, Right), balanced_(K, V, L, Right, Tree)
-    ;   Value = V,
-        ( del_min_assoc(R, J, W, Right) -> balanced_(J, W, L, Right, Tree) ; Tree = L )
+    (   Sign = (<) -> del_(L, Key, Value, Left, C), mend_(C, <, t(K, V, B, Left, R), Tree, Change)
+    ;   Sign = (>) -> del_(R, Key, Value, Right, C), mend_(C, >, t(K, V, B, L, Right), Tree, Change)
+    ;   L == t -> Value = V, Tree = R, Change = less
+    ;   R == t -> Value = V, Tree = L, Change = less
+    ;   B == (>)
+    ->  Value = V, min_assoc(R, J, W), del_(R, J, _, Right, C),
+        mend_(C, >, t(J, W, B, L, Right), Tree, Change)
+    ;   Value = V, max_assoc(L, J, W), del_(L, J, _, Left, C),
+        mend_(C, <, t(J, W, B, Left, R), Tree, Change)
     ).
+
+% Balance a node after the height of one side has changed.
+mend_(same, _, Tree, Tree, same).
+mend_(more, Side, Node, Tree, Change) :-
+    tilt_(Side, Node, Tree),
+    ( Node = t(_, _, -, _, _) -> Change = more ; Change = same ).
+mend_(less, Side, Node, Tree, Change) :-
+    ( Side == (<) -> tilt_(>, Node, Tree) ; tilt_(<, Node, Tree) ),
+    ( Tree = t(_, _, -, _, _) -> Change = less ; Change = same ).
+
+tilt_(Side, t(K, V, B, L, R), Tree) :-
+    (   B == (-) -> Tree = t(K, V, Side, L, R)
+    ;   B \== Side -> Tree = t(K, V, -, L, R)
+    ;   Side == (<) -> lift_left_(L, K, V, R, Tree)
+    ;   lift_right_(R, K, V, L, Tree)
+    ).
+
+lift_left_(t(J, W, <, X, Y), K, V, R, t(J, W, -, X, t(K, V, -, Y, R))) :- !.
+lift_left_(t(J, W, -, X, Y), K, V, R, t(J, W, >, X, t(K, V, <, Y, R))) :- !.
+lift_left_(t(J, W, >, X, t(I, U, B, Y, Z)), K, V, R, t(I, U, -, t(J, W, P, X, Y), t(K, V, Q, Z, R))) :-
+    sides_(B, P, Q).
+
+lift_right_(t(J, W, >, X, Y), K, V, L, t(J, W, -, t(K, V, -, L, X), Y)) :- !.
+lift_right_(t(J, W, -, X, Y), K, V, L, t(J, W, <, t(K, V, >, L, X), Y)) :- !.
+lift_right_(t(J, W, <, t(I, U, B, X, Y), Z), K, V, L, t(I, U, -, t(K, V, P, L, X), t(J, W, Q, Y, Z))) :-
+    sides_(B, P, Q).
+
+% The balances of the two sides after a double rotation, from that of the node which rose.
+sides_(<, -, >).
+sides_(-, -, -).
+sides_(>, <, -).
 
 del_min_assoc(Tree, Key, Value, Rest) :- min_assoc(Tree, Key, Value), del_assoc(Key, Tree, _, Rest).
 
@@ -38,40 +81,22 @@ min_assoc(t(K, V, _, L, _), Key, Value) :- ( L == t -> Key-Value = K-V ; min_ass
 
 max_assoc(t(K, V, _, _, R), Key, Value) :- ( R == t -> Key-Value = K-V ; max_assoc(R, Key, Value) ).
 
-height_(t, 0).
-height_(t(_, _, H, _, _), H).
-
-node_(K, V, L, R, t(K, V, H, L, R)) :- height_(L, A), height_(R, B), H is max(A, B) + 1.
-
-% A node, rotated if the heights of its sides differ by two.
-balanced_(K, V, L, R, Tree) :-
-    height_(L, A),
-    height_(R, B),
-    (   A > B + 1 -> lift_left_(L, K, V, R, Tree)
-    ;   B > A + 1 -> lift_right_(R, K, V, L, Tree)
-    ;   H is max(A, B) + 1, Tree = t(K, V, H, L, R)
-    ).
-
-lift_left_(t(J, W, _, Outer, Inner), K, V, R, Tree) :-
-    (   height_(Outer, A), Inner = t(I, U, B, X, Y), B > A
-    ->  node_(J, W, Outer, X, Left), node_(K, V, Y, R, Right), node_(I, U, Left, Right, Tree)
-    ;   node_(K, V, Inner, R, Right), node_(J, W, Outer, Right, Tree)
-    ).
-
-lift_right_(t(J, W, _, Inner, Outer), K, V, L, Tree) :-
-    (   height_(Outer, A), Inner = t(I, U, B, X, Y), B > A
-    ->  node_(K, V, L, X, Left), node_(J, W, Y, Outer, Right), node_(I, U, Left, Right, Tree)
-    ;   node_(K, V, L, Inner, Left), node_(J, W, Left, Outer, Tree)
-    ).
-
 list_to_assoc(Pairs, Tree) :-
     sort(1, @<, Pairs, Unique),
     ( same_length(Pairs, Unique) -> true ; domain_error(unique_key_pairs, Pairs) ),
-    foldl(library:put_pair_, Unique, t, Tree).
+    length(Unique, Count),
+    tree_(Count, Unique, [], _, Tree).
 
 ord_list_to_assoc(Pairs, Tree) :- list_to_assoc(Pairs, Tree).
 
-put_pair_(Key-Value, Tree, Changed) :- put_(Tree, Key, Value, Changed).
+% A tree of the first N pairs, which leaves Rest.
+tree_(0, Rest, Rest, 0, t) :- !.
+tree_(N, Pairs, Rest, Height, t(K, V, B, L, R)) :-
+    Half is N // 2, Others is N - Half - 1,
+    tree_(Half, Pairs, [K-V|Middle], Left, L),
+    tree_(Others, Middle, Rest, Right, R),
+    Height is Left + 1,
+    ( Left > Right -> B = (<) ; B = (-) ).
 
 assoc_to_list(Tree, Pairs) :- must_be(nonvar, Tree), in_order_(Tree, Pairs, []).
 

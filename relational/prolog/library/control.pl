@@ -11,6 +11,15 @@ apply(Goal, Args) :- Call =.. [call, Goal|Args], call(Call).
 
 initialization(Goal) :- call(Goal).
 
+% As library(main) has it, for a script with no arguments.
+main :- ( current_predicate(main/1) -> user:main([]) ; existence_error(procedure, main/0) ).
+
+create_prolog_flag(Flag, Value, _) :- set_prolog_flag(Flag, Value).
+
+on_exception(Error, Goal, Recovery) :- catch(Goal, Error, Recovery).
+
+raise_exception(Error) :- throw(Error).
+
 assertion(Goal) :-
     (   \+ \+ catch(Goal, _, fail)
     ->  true
@@ -39,6 +48,8 @@ time(Goal) :-
     ;   report_time_(Start, Before), fail
     ).
 
+statistics :- report_time_(0, 0).
+
 report_time_(Start, Before) :-
     statistics(cputime, End),
     statistics(inferences, After),
@@ -59,13 +70,20 @@ writef(Format, Args) :- atom_chars(Format, Chars), writef_(Chars, Args).
 
 writef_([], _).
 writef_([C|Cs], Args) :-
-    (   C == '%', Cs = [K|Rest], memberchk(K, [w, d, p, s]), Args = [Arg|Others]
-    ->  ( K == s -> format("~s", [Arg]) ; K == p -> print(Arg) ; write(Arg) ),
-        writef_(Rest, Others)
-    ;   C == (\), Cs = [K|Rest], memberchk(K, [n, l])
-    ->  nl, writef_(Rest, Args)
+    (   C == '%', Args = [Arg|Others], directive_(Cs, Arg, Rest)
+    ->  writef_(Rest, Others)
+    ;   C == (\), Cs = [K|Rest], memberchk(K-Char, [n-'\n', l-'\n', r-'\r', t-'\t', '%'-'%'])
+    ->  put_char(Char), writef_(Rest, Args)
     ;   put_char(C), writef_(Cs, Args)
     ).
+
+directive_([K|Rest], Arg, Rest) :-
+    memberchk(K-Format, [w-"~w", d-"~w", p-"~p", s-"~s", n-"~c"]), format(Format, [Arg]).
+directive_(Chars, Arg, Rest) :-
+    append([D|Ds], [K|Rest], Chars),
+    memberchk(K-Format, [l-"~|~w~t~*+", r-"~|~t~w~*+", c-"~|~t~w~t~*+"]),
+    atom_chars(Digits, [D|Ds]), atom_number(Digits, Width),
+    format(Format, [Arg, Width]).
 
 write_ln(Term) :- writeln(Term).
 
@@ -74,6 +92,8 @@ prompt(Old, _) :- Old = '|: '.
 skip(Char) :-
     get_char(C),
     ( ( C == end_of_file ; C == Char ; char_code(C, Char) ) -> true ; skip(Char) ).
+
+get_single_char(Code) :- get_code(Code).
 
 get(Code) :- get_code(C), ( between(0, 32, C) -> get(Code) ; Code = C ).
 
@@ -108,6 +128,21 @@ atomics_to_string(Items, Separator, String) :-
     atomic_list_concat(Items, Separator, Atom),
     atom_string(Atom, String).
 
+text_concat(A, B, Text) :-
+    ( ( string(A) ; string(B) ; string(Text) ) -> string_concat(A, B, Text) ; atom_concat(A, B, Text) ).
+
+string_lines(String, Lines) :-
+    (   var(String)
+    ->  with_output_to(string(String), forall(member(Line, Lines), system:writeln(Line)))
+    ;   split_string(String, "\n", "\r", All), ( append(Own, [""], All) -> Lines = Own ; Lines = All )
+    ).
+
+sformat(String, Format, Args) :- format(string(String), Format, Args).
+
+to_lower(Code, Lower) :- code_type(Code, to_upper(Lower)).
+
+to_upper(Code, Upper) :- code_type(Code, to_lower(Upper)).
+
 read_term_from_atom(Atom, Term, _) :- term_to_atom(Term, Atom).
 
 rational(Number, Top, Bottom) :-
@@ -119,6 +154,16 @@ abs(X, Y) :- Y is abs(X).
 
 truncate(X, Y) :- Y is truncate(X).
 
+sqrt(X, Y) :- Y is sqrt(X).
+pow(X, N, Y) :- Y is X ** N.
+log(X, Y) :- Y is log(X).
+sin(X, Y) :- Y is sin(X).
+cos(X, Y) :- Y is cos(X).
+floor(X, Y) :- Y is floor(X).
+ceiling(X, Y) :- Y is ceiling(X).
+round(X, Y) :- Y is round(X).
+sign(X, Y) :- Y is sign(X).
+
 divmod(A, B, Quotient, Remainder) :- Quotient is A div B, Remainder is A mod B.
 
 get_flag(Key, Value) :- flag(Key, Value, Value).
@@ -126,19 +171,17 @@ get_flag(Key, Value) :- flag(Key, Value, Value).
 set_flag(Key, Value) :- flag(Key, _, Value).
 
 recorda(Key, Term) :- recorda(Key, Term, _).
-recorda(Key, Term, Ref) :- new_record_(Key, Term, Ref, Fact), asserta(Fact).
+recorda(Key, Term, Ref) :- functor(Key, Name, Arity), asserta('$record'(Name, Arity, Term), Ref).
 
 recordz(Key, Term) :- recordz(Key, Term, _).
-recordz(Key, Term, Ref) :- new_record_(Key, Term, Ref, Fact), assertz(Fact).
-
-new_record_(Key, Term, Ref, '$record'(Name, Arity, Term, Ref)) :-
-    functor(Key, Name, Arity),
-    gensym('<record>', Ref).
+recordz(Key, Term, Ref) :- functor(Key, Name, Arity), assertz('$record'(Name, Arity, Term), Ref).
 
 recorded(Key, Term) :- recorded(Key, Term, _).
 recorded(Key, Term, Ref) :-
     ( var(Key) -> true ; functor(Key, Name, Arity) ),
-    clause('$record'(Name, Arity, Term, Ref), true),
+    clause('$record'(Name, Arity, Term), true, Ref),
     functor(Key, Name, Arity).
 
-erase(Ref) :- must_be(atom, Ref), retract('$record'(_, _, _, Ref)), !.
+instance(Ref, Term) :-
+    clause(Head, Body, Ref),
+    ( Head = '$record'(_, _, Record) -> Term = Record ; Term = (Head :- Body) ).

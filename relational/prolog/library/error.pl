@@ -10,6 +10,8 @@ permission_error(Action, Kind, Found) :- throw(error(permission_error(Action, Ki
 
 instantiation_error(_) :- throw(error(instantiation_error, _)).
 
+resource_error(Resource) :- throw(error(resource_error(Resource), _)).
+
 must_be(Type, X) :- ( is_of_type(Type, X) -> true ; refuse_(Type, X) ).
 
 refuse_(var, X) :- !, throw(error(uninstantiation_error(X), _)).
@@ -35,6 +37,10 @@ type_test_(negative_integer, X, (integer(X), X < 0)).
 type_test_(between(Low, High), X, (number(X), X >= Low, X =< High)).
 type_test_(oneof(Items), X, (nonvar(X), lists:memberchk(X, Items))).
 type_test_(char, X, (atom(X), atom_length(X, 1))).
+type_test_(chars, X, error:is_of_type(list(char), X)).
+type_test_(codes, X, error:is_of_type(list(nonneg), X)).
+type_test_(text, X, (atom(X) ; system:string(X) ; error:is_of_type(chars, X) ; error:is_of_type(codes, X))).
+type_test_(proper_list, X, system:is_list(X)).
 type_test_(pair, X, (nonvar(X), X = _-_)).
 type_test_(list, X, system:is_list(X)).
 type_test_(list(Type), X, (system:is_list(X), apply:maplist(error:is_of_type(Type), X))).

@@ -28,6 +28,13 @@ heap_to_list(Heap, Pairs) :-
     ;   Pairs = []
     ).
 
+delete_from_heap(Heap, Priority, Key, Smaller) :-
+    get_from_heap(Heap, P, K, Rest),
+    (   K = Key
+    ->  Priority = P, Smaller = Rest
+    ;   delete_from_heap(Rest, Priority, Key, Others), add_to_heap(Others, P, K, Smaller)
+    ).
+
 meld_(nil, Tree, Tree) :- !.
 meld_(Tree, nil, Tree) :- !.
 meld_(A, B, Tree) :-

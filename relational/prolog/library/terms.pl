@@ -33,3 +33,16 @@ mapargs(Goal, Term, Mapped) :-
     compound_name_arguments(Term, Name, Args),
     maplist(Goal, Args, Results),
     compound_name_arguments(Mapped, Name, Results).
+
+mapsubterms(Goal, Term, Mapped) :-
+    (   nonvar(Term), call(Goal, Term, Mapped) -> true
+    ;   compound(Term) -> mapargs(terms:mapsubterms(Goal), Term, Mapped)
+    ;   Mapped = Term
+    ).
+
+same_functor(A, B) :-
+    ( nonvar(A) -> functor(A, Name, N), functor(B, Name, N) ; functor(B, Name, N), functor(A, Name, N) ).
+
+simple(Term) :- \+ compound(Term).
+
+'C'([X|Xs], X, Xs).

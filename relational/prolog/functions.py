@@ -1,0 +1,152 @@
+"""The arithmetic functions, by name."""
+
+import math
+import operator
+import random
+import sys
+import time
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
+from relational.prolog.errors import domain_error, type_error
+from relational.prolog.evaluation import Evaluator, divide, power, quotient, shift
+from relational.prolog.terms import Key
+
+# Not the `random` module's own, which is the embedding program's to seed.
+generator = random.Random()
+
+
+def _random(limit: int) -> int:
+    if limit < 1:
+        raise domain_error("not_less_than_one", limit)
+    return generator.randrange(limit)
+
+
+def _round(value: Any) -> int:
+    whole = math.floor(abs(Fraction(value)) + Fraction(1, 2))
+    return whole if value >= 0 else -whole
+
+
+def _to_integer(function: Callable[[Any], int]) -> Callable[[Any], Any]:
+    return lambda x: x if isinstance(x, float) and not math.isfinite(x) else function(x)
+
+
+def _extreme(choose: Callable[..., Any]) -> Callable[[Any, Any], Any]:
+    return lambda a, b: (a if isinstance(a, float) else b) if a == b else choose(a, b)
+
+
+def _logarithm(function: Callable[[Any], float]) -> Callable[[Any], float]:
+    return lambda x: function(x) if x else -math.inf
+
+
+def _rationalize(value: Any) -> Fraction:
+    """The first convergent of the continued fraction that rounds to `value`."""
+    rest, (top, bottom), (older_top, older_bottom) = Fraction(value), (1, 0), (0, 1)
+    while True:
+        whole, rest = divmod(rest, 1)
+        top, older_top = whole * top + older_top, top
+        bottom, older_bottom = whole * bottom + older_bottom, bottom
+        if not rest or top / bottom == value:
+            return Fraction(top, bottom)
+        rest = 1 / rest
+
+
+def _rational(function: Callable[..., Any]) -> Callable[..., Any]:
+    def checked(*numbers: Any) -> Any:
+        for number in numbers:
+            if isinstance(number, float):
+                raise type_error("rational", number)
+        return function(*numbers)
+
+    return checked
+
+
+_REAL = "sqrt sin cos tan asin acos atan exp sinh cosh tanh asinh acosh atanh erf erfc lgamma"
+_ON_INTEGERS: dict[Key, Callable[..., Any]] = {
+    ("//", 2): quotient,
+    ("rem", 2): lambda a, b: a - b * quotient(a, b),
+    ("mod", 2): operator.mod,
+    ("div", 2): operator.floordiv,
+    ("<<", 2): shift,
+    (">>", 2): lambda value, places: shift(value, -places),
+    ("/\\", 2): operator.and_,
+    ("\\/", 2): operator.or_,
+    ("xor", 2): operator.xor,
+    ("\\", 1): operator.invert,
+    ("gcd", 2): math.gcd,
+    ("lcm", 2): math.lcm,
+    ("msb", 1): lambda n: n.bit_length() - 1 if n > 0 else math.nan,
+    ("lsb", 1): lambda n: (n & -n).bit_length() - 1 if n > 0 else math.nan,
+    ("popcount", 1): int.bit_count,
+    ("getbit", 2): lambda n, place: n >> place & 1,
+    ("powm", 3): pow,
+    ("succ", 1): lambda n: n + 1,
+    ("random", 1): _random,
+}
+FUNCTIONS: dict[Key, Callable[..., Any]] = {
+    **_ON_INTEGERS,
+    **{(name, 1): getattr(math, name) for name in _REAL.split()},
+    ("+", 2): operator.add,
+    ("-", 2): operator.sub,
+    ("*", 2): operator.mul,
+    ("/", 2): divide,
+    ("**", 2): power,
+    ("^", 2): power,
+    ("-", 1): operator.neg,
+    ("+", 1): operator.pos,
+    ("eval", 1): operator.pos,
+    ("abs", 1): abs,
+    ("sign", 1): lambda x: type(x)((x > 0) - (x < 0)),
+    ("min", 2): _extreme(min),
+    ("max", 2): _extreme(max),
+    ("float", 1): float,
+    ("integer", 1): _to_integer(_round),
+    ("round", 1): _to_integer(_round),
+    ("truncate", 1): _to_integer(math.trunc),
+    ("trunc", 1): _to_integer(math.trunc),
+    ("floor", 1): _to_integer(math.floor),
+    ("ceiling", 1): _to_integer(math.ceil),
+    ("ceil", 1): _to_integer(math.ceil),
+    ("float_integer_part", 1): lambda x: type(x)(math.trunc(x)),
+    ("float_fractional_part", 1): lambda x: x - math.trunc(x),
+    ("rdiv", 2): _rational(Fraction),
+    ("rational", 1): Fraction,
+    ("rationalize", 1): _rationalize,
+    ("numerator", 1): _rational(lambda x: x.numerator),
+    ("denominator", 1): _rational(lambda x: x.denominator),
+    ("log", 1): _logarithm(math.log),
+    ("log2", 1): _logarithm(math.log2),
+    ("log10", 1): _logarithm(math.log10),
+    ("log", 2): lambda base, x: math.log(x) / math.log(base),
+    ("cot", 1): lambda x: 1 / math.tan(x),
+    ("acot", 1): lambda x: math.atan(1 / x),
+    ("atan2", 2): math.atan2,
+    ("atan", 2): math.atan2,
+    ("copysign", 2): lambda x, sign: abs(x) if math.copysign(1, sign) > 0 else -abs(x),
+    ("nexttoward", 2): math.nextafter,
+    ("pi", 0): lambda: math.pi,
+    ("e", 0): lambda: math.e,
+    ("inf", 0): lambda: math.inf,
+    ("nan", 0): lambda: math.nan,
+    ("epsilon", 0): lambda: sys.float_info.epsilon,
+    ("max_integer", 0): lambda: 2**63 - 1,
+    ("min_integer", 0): lambda: -(2**63),
+    ("max_tagged_integer", 0): lambda: 2**60 - 1,
+    ("min_tagged_integer", 0): lambda: -(2**60),
+    ("random_float", 0): generator.random,
+    ("cputime", 0): time.process_time,
+    ("realtime", 0): lambda: int(time.time()),
+}
+_WITH_RATIONALS: dict[Key, Callable[..., Any]] = {
+    ("/", 2): lambda a, b: divide(a if isinstance(b, float) else a + Fraction(0), b),
+    **{
+        (name, 2): lambda a, b: power(a if isinstance(a, float) else Fraction(a), b)
+        for name in ("^", "**")
+    },
+}
+
+
+def install(evaluator: Evaluator, prefer_rationals: bool = False) -> None:
+    for key, function in (FUNCTIONS | (_WITH_RATIONALS if prefer_rationals else {})).items():
+        evaluator.define(*key, function, key in _ON_INTEGERS)
