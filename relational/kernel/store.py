@@ -227,16 +227,8 @@ class Store:
         met: set[tuple[object, object]] | None = None
         while True:
             a, b = deref(a), deref(b)
-            if a is b:
-                pass
-            elif isinstance(a, Cell):
-                if not self._bind_checked(a, b):
-                    break
-            elif isinstance(b, Cell):
-                if not self._bind_checked(b, a):
-                    break
-            elif not (isinstance(a, (Pair, Struct)) or isinstance(b, (Pair, Struct))):
-                if not self.same_atom(a, b):
+            if a is b or not (isinstance(a, (Pair, Struct)) and isinstance(b, (Pair, Struct))):
+                if not self._unify_leaf(a, b):
                     break
             elif met is None or (a, b) not in met:
                 length += 1
@@ -244,9 +236,13 @@ class Store:
                     met = met or set()
                     met.add((a, b))
                 if isinstance(a, Pair) and isinstance(b, Pair):
-                    stack.append(a.tail)
-                    stack.append(b.tail)
-                    a, b = a.head, b.head
+                    x, y, a, b = deref(a.head), deref(b.head), a.tail, b.tail
+                    if isinstance(x, (Pair, Struct)) and isinstance(y, (Pair, Struct)):
+                        stack.append(a)
+                        stack.append(b)
+                        a, b = x, y
+                    elif not self._unify_leaf(x, y):
+                        break
                     continue
                 if not self._decompose(a, b):
                     break
@@ -257,6 +253,17 @@ class Store:
         while len(stack) > base:
             stack.pop()
         return False
+
+    def _unify_leaf(self, a: object, b: object) -> bool:
+        if a is b:
+            return True
+        if isinstance(a, Cell):
+            return self._bind_checked(a, b)
+        if isinstance(b, Cell):
+            return self._bind_checked(b, a)
+        if isinstance(a, (Pair, Struct)) or isinstance(b, (Pair, Struct)):
+            return self._decompose(a, b)
+        return self.same_atom(a, b)
 
     def _bind_checked(self, cell: Cell, value: object) -> bool:
         if isinstance(value, Cell):

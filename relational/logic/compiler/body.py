@@ -95,7 +95,7 @@ class Body:
             self._unfilled.pop()()
 
     def _terms(self, values: Iterable[Term]) -> list[Any]:
-        return [self.border.inward(value) for value in values]
+        return [*map(self.border.inward, values)]
 
     def _fill(
         self,
@@ -167,7 +167,7 @@ class Body:
     def _items(self, goal: Goal) -> list[Item]:
         kind, instruction = self.linker.kind(goal), self._instruction(goal)
         if self.linker.is_traced and (show := _shower(goal, instruction)):
-            instruction = tracing.traced(instruction, show, kind.value <= Kind.LOOKUP.value)
+            instruction = tracing.traced(instruction, show, kind <= Kind.LOOKUP)
         item = Item(kind, instruction, goal, isinstance(goal, Compare) and goal.head == "==")
         if isinstance(goal, Aggregate) and goal.head is None:
             # While it waits, no other goal may settle on a Python list for its result.
@@ -190,7 +190,7 @@ class Body:
                 return Arithmetic(arithmetic.compare, args, goal.head, solves)
             case Lookup():
                 return kernel.Call(goal.head.procedure(len(goal.args)), self._terms(goal.args))
-            case Primitive() if goal.head.kind.value <= Kind.TEST.value:
+            case Primitive() if goal.head.kind <= Kind.TEST:
                 expects = kernel.NIL if goal.head.function is ends.empty else None
                 return Test(goal.head.function, self._terms(goal.args), expects)
             case Primitive():
@@ -277,6 +277,8 @@ class Body:
 
 def _swept(items: list[Item]) -> list[Item]:
     """The same, but a long run of inequalities gets its domains and bounds before it is posted."""
+    if sum(type(it.goal) is Compare for it in items) < _MIN_SWEPT:
+        return items
     result: list[Item] = []
     for _, group in groupby(items, lambda it: it.kind is Kind.CONSTRAINT or _is_inequality(it)):
         run = list(group)

@@ -36,7 +36,9 @@ class Signature(NamedTuple):
 
     @classmethod
     def of(cls, call: Call) -> Signature:
-        fixed = [arg if callable(arg) and is_built_in(arg) else None for arg in call.args]
+        if not any(map(callable, call.args)):
+            return tuple.__new__(cls, (call.head, call.keywords, (None,) * len(call.args)))
+        fixed = [arg if is_built_in(arg) else None for arg in call.args]
         if isinstance(call.head, ListRule):  # Its items are terms, even if they are classes.
             fixed[: call.head.required] = [None] * call.head.required
         return tuple.__new__(cls, (call.head, call.keywords, tuple(fixed)))
@@ -99,10 +101,11 @@ def define(
             probe.tested = None
         border = Border(Store())
         border.hides_goals = True
-        own = {border.inward(probe) for probe in parameters}
+        border.inward(parameters)
+        own = set(border.cells)
         if tested or not all(_is_closed(goal, border) for goal in subgoals(body)):
             return None
-        is_local = all(is_new(it.token) for cell, it in border.variables.items() if cell not in own)
+        is_local = all(map(is_new, border.cells.keys() - own))
     except TimeLimitError:
         raise
     except Exception:

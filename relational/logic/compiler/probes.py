@@ -73,7 +73,7 @@ def call(function: Callable[[], Goal]) -> tuple[Goal, Callable[[Token], bool]]:
     end = Moment()
 
     def is_new(token: Token) -> bool:
-        if moment.precedes(token) and not end.precedes(token):
+        if moment.precedes(token, end):
             return True
         if not moment.may_precede(token):
             return False

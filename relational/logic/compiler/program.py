@@ -42,6 +42,8 @@ from relational.logic.solving import tabling
 from relational.logic.terms.border import Border
 from relational.logic.terms.variables import Token
 
+_UNLINKED, _COMPOUND = (ListRule, Delayed), (Connective, Exists)
+
 
 class _Node:
     """A relation in the call graph.
@@ -98,7 +100,7 @@ class Program:
     def _discover(self, goal: Goal, new: list[_Node]) -> list[_Node]:
         callees = []
         for call in subgoals(goal):
-            if type(call) is Call and not isinstance(call.head, ListRule | Delayed):
+            if type(call) is Call and not isinstance(call.head, _UNLINKED):
                 if (node := self._node(signature := Signature.of(call))) is None:
                     new.append(node := _Node(signature))
                     self._nodes[signature] = node
@@ -128,7 +130,7 @@ class Program:
             self._kinds.clear()
             kinds = [node.kind, self.kind(node.definition.body) if node.definition else node.kind]
             kinds += [Kind.RECURSION] if node.entry.suspends or node.signature.rule.tabled else []
-            kind = max(kinds, key=lambda kind: kind.value)
+            kind = max(kinds)
             is_late = node.is_late or any(callee.is_late for callee in node.callees)
             if (kind, is_late) != (node.kind, node.is_late):
                 node.kind, node.is_late = kind, is_late
@@ -163,7 +165,7 @@ class Program:
         return self.compile(goal, border, is_given, is_late=True) or True
 
     def kind(self, goal: Goal) -> Kind:
-        if not isinstance(goal, Connective | Exists):
+        if not isinstance(goal, _COMPOUND):
             return self._own_kind(goal)
         known = self._kinds
         if id(goal) not in known:
@@ -176,7 +178,7 @@ class Program:
                     known[id(it)][1] if _parts(it) else self._own_kind(it) for it in _parts(part)
                 ]
                 kinds.append(self._own_kind(part))
-                known[id(part)] = part, max(kinds, key=lambda kind: kind.value)
+                known[id(part)] = part, max(kinds)
         return known[id(goal)][1]
 
     def _own_kind(self, goal: Goal) -> Kind:

@@ -15,6 +15,8 @@ Fact = tuple[Term, ...]
 
 _numbers = count()
 _changing = Lock()
+# Values of these types are terms as they are, so a table of them loads without converting.
+_OWN_TERMS = frozenset({str, int, float, bool})
 
 
 class Relation:
@@ -44,14 +46,18 @@ class Relation:
 
     def add_fact(self, *inputs: Term) -> None:
         """Add a fact, unless it is there already. Its variables are fresh at each use."""
-        border = Border(Store())
-        terms = [border.inward(freeze(value)) for value in inputs]
-        clause = compile_clause(terms, [])
-        # A copy, so that the fact stays as it is if one of the caller's lists changes.
-        clause.source = tuple(map(border.outward, terms))
+        if _OWN_TERMS.issuperset(map(type, inputs)):
+            clause, key = Clause([*inputs], None, len(inputs), False), inputs
+            clause.source = inputs
+        else:
+            border = Border(Store())
+            terms = [border.inward(freeze(value)) for value in inputs]
+            clause, key = compile_clause(terms, []), variant(terms)
+            # A copy, so that the fact stays as it is if one of the caller's lists changes.
+            clause.source = tuple(map(border.outward, terms))
         with _changing:
-            if self._clauses.setdefault(variant(terms), clause) is clause:
-                self.procedure(len(terms)).add(clause)
+            if self._clauses.setdefault(key, clause) is clause:
+                self.procedure(len(inputs)).add(clause)
 
     def retract(self, *pattern: Term) -> int:
         """Remove the facts that unify with `pattern`, and say how many there were."""
@@ -105,7 +111,7 @@ def fact(rel: Relation, *args: Term) -> None:
 def facts(rel: Relation, *lists: Iterable[Term]) -> None:
     """Add a fact to a relation for each row given."""
     for row in lists:
-        if isinstance(row, str) or not isinstance(row, Iterable):
+        if type(row) is not tuple and (isinstance(row, str) or not isinstance(row, Iterable)):
             raise TypeError(f"a fact is a tuple of terms, so write ({row!r},) for {row!r}")
     for row in lists:
         rel.add_fact(*row)

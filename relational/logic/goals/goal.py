@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import Any, ClassVar, NamedTuple, NoReturn, TypeAlias
 
 from unification import Var
@@ -135,7 +135,7 @@ class Foreign(Goal):
         return f"<foreign goal {name}>"
 
 
-class Kind(Enum):
+class Kind(IntEnum):
     """What the compiler may assume of a goal, in putting a conjunction in order."""
 
     EQUATION = auto()  # It binds, and so goes first.

@@ -16,6 +16,9 @@ from relational.kernel.instructions import Builtin, Instruction
 from relational.kernel.machine import Machine
 from relational.kernel.terms import Cell
 
+# Some rows, as a mask for each table that has any. A mask for each is quicker than one long mask.
+Rows = dict[int, int]
+
 
 @final
 class Row:
@@ -35,6 +38,8 @@ class Row:
         self.values = values
         self.then = then
         self.claims = claims
+        self.table = 0
+        self.rivals: Rows | None = None
 
 
 @final
@@ -42,15 +47,17 @@ class _Place:
     """The rows that claim one place, and those that claim each atom for it."""
 
     def __init__(self) -> None:
-        self.rows = 0
-        self.by_atom: dict[object, int] = {}
+        self.rows: Rows = {}
+        self.by_atom: dict[object, Rows] = {}
 
 
 @final
 class Node:
-    """Rows to take, and the tables that are then open, in order. `live` has the rows left."""
+    """Rows to take, and the tables that are open from `start`. `live` has each table's rows."""
 
-    def __init__(self, plan: Plan, taken: list[int], live: int, tables: list[int], start: int):
+    def __init__(
+        self, plan: Plan, taken: list[Row], live: list[int], tables: list[int], start: int
+    ):
         self.plan = plan
         self.taken = taken
         self.live = live
@@ -64,63 +71,61 @@ class Plan:
     """The rows of all the tables. From here on, a table is its number."""
 
     def __init__(self, tables: list[list[Row]]) -> None:
-        self.rows = [row for table in tables for row in table]
-        self.masks: list[int] = []
-        self.table_of: list[int] = []
-        for number, table in enumerate(tables):
-            self.masks.append(((1 << len(table)) - 1) << len(self.table_of))
-            self.table_of += [number] * len(table)
+        self.tables = tables
         self.weights = [1] * len(tables)
         self.failures = 0
-
-        places: dict[object, _Place] = {}
-        claimed: list[list[tuple[_Place, object]]] = []
-        bit = 1
-        for row in self.rows:
-            claimed.append([])
-            for key, atom in row.claims:
-                place = places.get(key)
-                if place is None:
-                    places[key] = place = _Place()
-                place.rows |= bit
-                place.by_atom[atom] = place.by_atom.get(atom, 0) | bit
-                claimed[-1].append((place, atom))
-            bit <<= 1
-        self.all = bit - 1
-        # For each row, those that can stand beside it.
-        self.allows: list[int] = []
-        for claims in claimed:
-            struck = 0
-            for place, atom in claims:
-                struck |= place.rows ^ place.by_atom[atom]
-            self.allows.append(self.all ^ struck)
+        self.places: dict[object, _Place] = {}
+        for number, table in enumerate(tables):
+            for position, row in enumerate(table):
+                row.table = number
+                for key, atom in row.claims:
+                    place = self.places.get(key)
+                    if place is None:
+                        self.places[key] = place = _Place()
+                    allies, bit = place.by_atom.setdefault(atom, {}), 1 << position
+                    place.rows[number] = place.rows.get(number, 0) | bit
+                    allies[number] = allies.get(number, 0) | bit
 
     def root(self) -> Node | None:
-        return self.propagate(self.all, list(range(len(self.masks))), [])
+        live = [(1 << len(table)) - 1 for table in self.tables]
+        return self.propagate(live, list(range(len(live))), [])
 
-    def propagate(self, live: int, tables: list[int], taken: list[int]) -> Node | None:
+    def rivals(self, row: Row) -> Rows:
+        """The rows of other tables that cannot stand beside this one."""
+        if row.rivals is None:
+            struck: Rows = {}
+            for key, atom in row.claims:
+                place = self.places[key]
+                allies = place.by_atom[atom]
+                for table, mask in place.rows.items():
+                    if table != row.table and (mask := mask ^ allies.get(table, 0)):
+                        struck[table] = struck.get(table, 0) | mask
+            row.rivals = struck
+        return row.rivals
+
+    def propagate(self, live: list[int], tables: list[int], taken: list[Row]) -> Node | None:
         """Strike out rows until no table forces more, and put the open tables in order."""
-        allows, before = self.allows, 0
-        while live != before:
-            before = live
+        is_changed = True
+        while is_changed:
+            is_changed = False
             still_open: list[int] = []
             for table in tables:
-                left = live & self.masks[table]
+                left, rows = live[table], self.tables[table]
                 if not left:
                     self.blame(table)
                     return None
-                others = left & (left - 1)
+                others, last = left & (left - 1), rows[left.bit_length() - 1]
                 if not others:
-                    last = left.bit_length() - 1
                     taken.append(last)
-                    live &= allows[last]
+                    is_changed = _strike(live, self.rivals(last), None) or is_changed
                     continue
                 still_open.append(table)
                 if not others & (others - 1):
                     # Of two rows one must be taken, so what both strike out is gone.
-                    live &= allows[(left ^ others).bit_length() - 1] | allows[left.bit_length() - 1]
+                    first = rows[(left ^ others).bit_length() - 1]
+                    is_changed = _strike(live, self.rivals(first), self.rivals(last)) or is_changed
             tables = still_open
-        scores = [((live & self.masks[it]).bit_count() / self.weights[it], it) for it in tables]
+        scores = [(live[it].bit_count() / self.weights[it], it) for it in tables]
         return Node(self, taken, live, [table for _, table in sorted(scores)], 0)
 
     def blame(self, table: int) -> None:
@@ -128,17 +133,29 @@ class Plan:
         self.failures += 1
 
 
+def _strike(live: list[int], rows: Rows, within: Rows | None) -> bool:
+    """Remove these rows, or those of them that are `within` others. True if any was live."""
+    is_changed = False
+    for table, mask in rows.items():
+        hit = live[table] & mask
+        if hit and within is not None:
+            hit &= within.get(table, 0)
+        if hit:
+            live[table] ^= hit
+            is_changed = True
+    return is_changed
+
+
 def take(machine: Machine, node: Node) -> object:
     """Unify the rows that a node takes, and go on to its branches, if any table is open."""
-    plan = node.plan
     then: list[Instruction] = []
-    for index in node.taken:
-        row = plan.rows[index]
+    for row in node.taken:
         for position, cell in enumerate(row.cells):
             if not machine.unify(cell, row.values[position]):
-                plan.blame(plan.table_of[index])
+                node.plan.blame(row.table)
                 return False
-        then += [Builtin(function, args) for function, args in row.then]
+        for function, args in row.then:
+            then.append(Builtin(function, args))
     if node.start < len(node.tables):
         then.append(Builtin(_branches, [node]))
     return chain(then) or True
@@ -147,17 +164,18 @@ def take(machine: Machine, node: Node) -> object:
 def _branches(machine: Machine, node: Node) -> Iterator[object]:
     """An alternative for each live row of the node's first open table."""
     plan, tables, start = node.plan, node.tables, node.start + 1
-    left = node.live & plan.masks[tables[node.start]]
-    live = node.live ^ left
+    left = node.live[tables[node.start]]
     while left:
         bit = left & -left
         left ^= bit
-        index = bit.bit_length() - 1
-        after = live & plan.allows[index]
+        row = plan.tables[tables[node.start]][bit.bit_length() - 1]
         machine.branches += 1
-        if after == live and node.failures == plan.failures:
+        rivals = plan.rivals(row)
+        if not rivals and node.failures == plan.failures:
             # Nothing is struck out and nothing has failed, so the order still holds.
-            child: Node | None = Node(plan, [index], live, tables, start)
+            child: Node | None = Node(plan, [row], node.live, tables, start)
         else:
-            child = plan.propagate(after, tables[start:], [index])
+            live = node.live.copy()
+            _strike(live, rivals, None)
+            child = plan.propagate(live, tables[start:], [row])
         yield child is not None and take(machine, child)

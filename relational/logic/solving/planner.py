@@ -30,7 +30,7 @@ from relational.logic.solving.masks import Plan, Row, take
 
 # Fewer goals than this gain less from a plan than it costs.
 MIN_GOALS: Final = 3
-# The most rows in a table, and in a plan. A mask has a bit for each row of the plan.
+# The most rows in a table, and in a plan. Two large tables are joined sooner by an index.
 MAX_ROWS: Final = 1024
 MAX_ROWS_IN_PLAN: Final = 4096
 # Up to this many combinations of integers are tried sooner than a finite problem is set up.

@@ -1,5 +1,7 @@
 """Variables are kanren's own, and are known by their tokens."""
 
+from __future__ import annotations
+
 from collections.abc import Hashable
 from itertools import count
 from typing import Any, Final, TypeAlias, final
@@ -56,12 +58,17 @@ class Moment:
         self.ours: int = next(_serials)
         self.theirs = int(var().token[1:])
 
-    def precedes(self, token: Any) -> bool:
-        """True if this is the token of an unnamed variable that was made later."""
-        if type(token) is not str or token[:1] != "_":
+    def precedes(self, token: Any, end: Moment | None = None) -> bool:
+        """True of the token of an unnamed variable that was made later, but before `end`."""
+        if not isinstance(token, str) or not token.startswith("_"):
             return False
-        serial = token[1:].lstrip(".")
-        return serial.isdecimal() and int(serial) > (self.ours if token[1] == "." else self.theirs)
+        digits = token[1:].lstrip(".")
+        if not digits.isdecimal():
+            return False
+        serial = int(digits)
+        if token.startswith("_."):
+            return self.ours < serial and (end is None or serial < end.ours)
+        return self.theirs < serial and (end is None or serial < end.theirs)
 
     def may_precede(self, token: Token) -> bool:
         """True of a later `var(prefix=...)`, but also of a variable that is named like one."""
