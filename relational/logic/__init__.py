@@ -26,9 +26,9 @@ from relational.logic.compiler.definitions import (
 from relational.logic.compiler.expansion import expand
 from relational.logic.compiler.locality import Locality
 from relational.logic.constraints.disequality import differ
-from relational.logic.constraints.domains import Domain, NotAnIntegerError, domain_for
+from relational.logic.constraints.domains import Domain, domain_for
 from relational.logic.control import Clock, Event, Stats, TimeLimitError
-from relational.logic.errors import NotANumberError, UndecidedError
+from relational.logic.errors import NotAnIntegerError, NotANumberError, UndecidedError
 from relational.logic.goals.connectives import conde, eq, fail, lall, lany, succeed
 from relational.logic.goals.expressions import Compare, Expression, num
 from relational.logic.goals.facts import Lookup, Relation, fact, facts

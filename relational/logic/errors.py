@@ -12,3 +12,9 @@ class NotANumberError(TypeError):
 
 class SpeculationError(Exception):
     """A goal that was only being tried out has met something that must wait for its turn."""
+
+
+class NotAnIntegerError(TypeError):
+    def __init__(self, term: object) -> None:
+        super().__init__("a variable with a domain can only be an integer")
+        self.term = term

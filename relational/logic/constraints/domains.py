@@ -22,12 +22,6 @@ MAX_LISTED: Final = 4096
 Values = Sequence[int]
 
 
-class NotAnIntegerError(TypeError):
-    def __init__(self, term: object) -> None:
-        super().__init__("a variable with a domain can only be an integer")
-        self.term = term
-
-
 @final
 class Domain:
     """Values as an atom, so that they pass through the kernel as they are."""
