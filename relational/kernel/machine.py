@@ -98,6 +98,7 @@ class _Alternatives(Choice):
         outcome = next(self.outcomes, None)
         if outcome is None:
             machine.pop(self)
+            machine.failures -= 1  # To run out of alternatives is no dead end of its own.
             return False
         return machine.follow(outcome)
 
