@@ -77,7 +77,8 @@ class Procedure:
         self.name = name
         self.is_named = bool(name)
         self.arity = arity
-        self.size = arity
+        # As many slots as any of its clauses needs.
+        self.blank: Slots = [None] * arity
         self.suspends = suspends
         self.generation = 0
         self.count = 0
@@ -91,7 +92,8 @@ class Procedure:
     def add(self, clause: Clause, at_end: bool = True) -> None:
         with _CHANGING:
             clause.born = self.generation + 1
-            self.size = max(self.size, clause.size)
+            if clause.size > len(self.blank):
+                self.blank = [None] * clause.size
             self._tally(clause, 1)
             self._clauses.add(clause, at_end)
             for each in self._indexes.values():

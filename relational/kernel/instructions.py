@@ -106,6 +106,9 @@ def apply(function: Callable[..., Any], args: list[Any], store: Store, slots: Sl
         return function(store, build(args[0], slots, store))
     if len(args) == 2:
         return function(store, build(args[0], slots, store), build(args[1], slots, store))
+    if len(args) == 3:
+        first, second = build(args[0], slots, store), build(args[1], slots, store)
+        return function(store, first, second, build(args[2], slots, store))
     return function(store, *[build(arg, slots, store) for arg in args])
 
 

@@ -12,9 +12,9 @@ from typing import Any, Final, cast, final
 from relational.kernel.clauses import Call, Clause, candidate
 from relational.kernel.index import Link
 from relational.kernel.instructions import Await, Builtin, Cut, Instruction, apply
-from relational.kernel.patterns import Slots, build, match
+from relational.kernel.patterns import Again, Slots, build, match
 from relational.kernel.store import Constraint, Store
-from relational.kernel.terms import Cell, Trail, register
+from relational.kernel.terms import Cell, Trail, deref, register
 
 ANSWER: Final = 0
 DONE: Final = 1
@@ -120,7 +120,7 @@ class Machine(Store):
     Ctrl-C and lets other threads run only in those. `owner` is kept for whoever made the machine.
 
     While `interrupt` holds a function, that is given each call of a relation that suspends, and
-    its outcome takes the call's place.
+    its outcome takes the call's place. `on_cut` gives an outcome after each `Cut`.
     """
 
     def __init__(self, poll: Callable[[], object] = _no_poll, owner: Any = None) -> None:
@@ -136,6 +136,7 @@ class Machine(Store):
         self.interrupt = register()
         self.awaited: Await | None = None
         self.on_failure: Callable[[Machine, Constraint], object] | None = None
+        self.on_cut: Callable[[Machine], object] | None = None
         self.steps = 0
         self.calls = 0
         self.branches = 0
@@ -187,9 +188,11 @@ class Machine(Store):
         if isinstance(goal, Call):
             procedure = goal.procedure
             generation = procedure.generation
-            args: Slots = [None] * procedure.size
+            args = procedure.blank.copy()
             for position, arg in enumerate(goal.args):
-                args[position] = build(arg, slots, self)
+                args[position] = (
+                    deref(slots[arg.slot]) if isinstance(arg, Again) else build(arg, slots, self)
+                )
             if procedure.is_named:
                 if procedure.suspends and self.interrupt.value is not None:
                     handler: Any = self.interrupt.value
@@ -203,7 +206,7 @@ class Machine(Store):
             return self.follow(apply(goal.function, goal.args, self, slots))
         if isinstance(goal, Cut):
             self.cut(cast(Choice, build(goal.args[0], slots, self)))
-            return True
+            return self.on_cut is None or self.follow(self.on_cut(self))
         return goal.holds(self, slots)
 
     def tick(self) -> None:

@@ -74,7 +74,8 @@ class Store:
         self.trail = Trail(Cell(-1), None, None, 0)
         self.woken: list[Cell] = []
         self._globals = _FIRST_GLOBAL
-        self._stack: list[object] = []
+        # Its foot is never popped. A list that is emptied gives back its memory, which is slow.
+        self._stack: list[object] = [None] * 64
         # Every constraint so far, newest first, as a chain of pairs.
         self._posted = register()
         # Constraints stamped before this are another search's, and do not wake.
@@ -295,8 +296,13 @@ class Store:
             return False
         while position:
             position -= 1
-            stack.append(a.args[position])
-            stack.append(b.args[position])
+            x, y = deref(a.args[position]), deref(b.args[position])
+            if isinstance(x, str) and isinstance(y, str):
+                if x != y:
+                    return False
+            elif x is not y:
+                stack.append(x)
+                stack.append(y)
         return True
 
     def trial(self, a: object, b: object) -> list[tuple[Cell, object]] | None:
