@@ -16,6 +16,7 @@ from relational.kernel import (
     Cell,
     Choice,
     Continuation,
+    Cut,
     CyclicTermError,
     Instruction,
     Machine,
@@ -103,7 +104,8 @@ def _recover(machine: Machine, problem: Exception) -> bool:
                 while len(machine.owner.scope.tables) > frame.tables:
                     machine.owner.scope.tables.popitem()
                 recovery = later(frame.database, frame.recovery)
-                goal = chain([Unify(frame.catcher, thrown.ball), recovery])
+                # The cut runs the cleanups of the goals that the exception has ended.
+                goal = chain([Cut(machine.choice), Unify(frame.catcher, thrown.ball), recovery])
                 machine.push(Choice(machine.trail, Continuation(goal, [], True, place.parent)))
                 return True
         place = place.parent
@@ -203,9 +205,17 @@ def advance(search: Search) -> bool:
     return status != DONE
 
 
+def nested(database: Database, machine: Machine, goal: object) -> Search:
+    """The search for a goal's first answer, inside a builtin.
+
+    Its cuts stop at a choice of its own, so that they are not taken to end any goal outside it.
+    """
+    return depth_first(database, machine, struct(";", struct("once", goal), "fail"))
+
+
 def first(database: Database, machine: Machine, goal: object, template: object) -> object:
     """A copy of the template at the goal's first answer, or None. The state is left as it was."""
-    search = depth_first(database, machine, goal)
+    search = nested(database, machine, goal)
     try:
         return machine.copy(template) if advance(search) else None
     finally:

@@ -33,6 +33,7 @@ from relational.prolog.errors import (
     type_error,
 )
 from relational.prolog.libraries import core, keys_in
+from relational.prolog.terms import struct
 
 _STARTED = time.monotonic()
 
@@ -51,6 +52,26 @@ def throw(machine: Machine, ball: object) -> bool:
 @core.test("halt/1,0")
 def halt(machine: Machine, status: object = 0) -> bool:
     raise HaltError(arguments.integer(status))
+
+
+@core.builtin("$on_cut/2", stateful=True)
+def on_cut(database: Database, machine: Machine, cleanup: object, choice: object) -> bool:
+    """Have a goal run when the latest choice is cut. Those below it must have older stamps."""
+    outer, stamp = machine.on_cut, machine.choice.stamp
+
+    def check(machine: Machine) -> object:
+        if machine.choice.stamp >= stamp:
+            return True
+        machine.on_cut = outer
+        # Only the last cut of this goal goes down far enough to run the outer cleanup.
+        either = struct(";", struct("call", cleanup), "true")
+        return calls.call(database, machine, struct("->", either, "true"))
+
+    machine.on_cut = check
+    return machine.unify(choice, machine.choice)
+
+
+core.test("$is_latest/1")(lambda machine, choice: machine.choice is deref(choice))
 
 
 @core.builtin("phrase/3,2 call_dcg/3", stateful=True)
@@ -183,6 +204,6 @@ def call_with_time_limit(database: Database, machine: Machine, limit: object, go
 
     machine.poll = check
     try:
-        return running.advance(running.depth_first(database, machine, goal))
+        return running.advance(running.nested(database, machine, goal))
     finally:
         machine.poll = poll

@@ -48,7 +48,9 @@ def collect(database: Database, machine: Machine, bag: object, term: object) -> 
 
 @core.builtin("$bagged/2", stateful=True)
 def bagged(database: Database, machine: Machine, term: object, out: object) -> Outcome:
-    items, goals = make_list(_bag(term).items), _bag(term).goals
+    """Empty the bag into a list."""
+    bag = _bag(term)
+    items, goals, bag.items, bag.goals = make_list(bag.items), bag.goals, [], []
     if not goals:
         return machine.unify(out, items)
     return calls.call(database, machine, joined(",", [*goals, struct("=", out, items)]))

@@ -26,18 +26,22 @@ assertion(Goal) :-
     ;   throw(error(assertion_failed(user:Goal), _))
     ).
 
-% Run Goal once, and then Cleanup, whether it succeeds, fails or throws.
-finally_(Goal, Cleanup) :-
-    (   catch(Goal, Error, (Cleanup, throw(Error)))
-    ->  call(Cleanup)
-    ;   call(Cleanup), fail
-    ).
+setup_call_cleanup(Setup, Goal, Cleanup) :- once(Setup), call_cleanup(Goal, Cleanup).
+
+% Its new variable makes the choice in cleanup_ younger than any before it.
+call_cleanup(Goal, Cleanup) :- must_be(callable, Cleanup), cleanup_(Goal, Cleanup, _).
+
+% However Goal ends, the choice of the second clause is cut, which runs Cleanup.
+cleanup_(Goal, Cleanup, Error) :-
+    '$on_cut'(Cleanup, Choice),
+    catch(Goal, Error, true),
+    ( nonvar(Error) -> !, throw(Error) ; '$is_latest'(Choice) -> ! ; true ).
+cleanup_(_, _, _) :- !, fail.
 
 with_output_to(Sink, Goal) :-
     '$capture'(Sink, Stream),
     current_output(Old),
-    set_output(Stream),
-    finally_(Goal, system:set_output(Old)),
+    setup_call_cleanup(set_output(Stream), system:once(Goal), set_output(Old)),
     '$deliver'(Stream).
 
 time(Goal) :-

@@ -85,6 +85,17 @@ call_nth(Goal, N) :-
     '$bag'(Counter),
     ( var(N) -> call(Goal), '$raise'(Counter, N) ; N > 0, call(Goal), '$raise'(Counter, N), ! ).
 
+findnsols(Count, Template, Goal, List) :-
+    must_be(positive_integer, Count),
+    '$bag'(Bag),
+    copy_term(Template-Goal, Item-Own),
+    (   call_cleanup(solution_sequences:call_nth(Own, N), Last = true),
+        \+ '$collect'(Bag, Item),
+        ( Last == true -> ! ; N mod Count =:= 0 )
+    ;   true
+    ),
+    '$bagged'(Bag, List).
+
 limit(Count, Goal) :-
     (   Count == infinite
     ->  call(Goal)
