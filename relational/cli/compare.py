@@ -1,39 +1,59 @@
-"""`relational compare`: several engines on one puzzle, a row for each as it finishes."""
+"""`relational compare`: engines on a puzzle or a Prolog program, a row for each as it finishes."""
 
 import json
 import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from relational.cli import batch
 from relational.cli import options as shared
 from relational.cli.alarm import limited
 from relational.cli.batch import Outcome, Write
 from relational.cli.terminal import Exit, formatted
-from relational.compare.comparison import ENGINES, LIMIT, TIMEOUT, Run, compare
+from relational.compare import ENGINES, Run, compare, compare_program
+from relational.compare.runs import LIMIT, TIMEOUT
+from relational.compare.solutions import GOAL
 from relational.puzzle import Puzzle, PuzzleError, display
 from relational.puzzle.errors import did_you_mean, harmless
 from relational.puzzle.result import table
 from relational.reading import Record
 
 _UNFINISHED = {"timeout": "timed out", "missing": "not installed", "error": "failed"}
+_PROGRAMS, _PUZZLES = (".pl", ".pro", ".prolog"), (".txt", ".json", ".jsonl")
+_ANSWERS_SHOWN = 10
 
 
 def configure(parser: ArgumentParser) -> None:
     shared.add_puzzle(parser)
+    add_options(parser)
+    parser.add_argument(
+        "--limit",
+        metavar="N",
+        type=shared.positive,
+        help=f"with a Prolog file in place of PUZZLE, stop after N answers (default: {LIMIT})",
+    )
+    shared.add_json(parser)
+
+
+def add_options(parser: ArgumentParser) -> None:
+    """The options that `report` reads."""
     parser.add_argument(
         "--engines",
         metavar="NAMES",
         type=_engines,
-        default=list(ENGINES),
         help=f"some of {','.join(ENGINES)}; the first always runs (default: all)",
     )
     parser.add_argument(
         "--prolog",
         metavar="FILE",
         type=_file,
-        help="also run this program, which defines solution/1, and check its answers",
+        help="also run this program, and check its solutions",
+    )
+    parser.add_argument(
+        "--goal",
+        help=f"the goal of --prolog, whose last variable holds a solution (default: {GOAL}); or, "
+        "with a Prolog file in place of PUZZLE, the goal to run both here and in swipl",
     )
     parser.add_argument(
         "--timeout",
@@ -42,10 +62,17 @@ def configure(parser: ArgumentParser) -> None:
         default=TIMEOUT,
         help=f"the time limit of each engine (default: {TIMEOUT:g})",
     )
-    shared.add_json(parser)
 
 
 def run(options: Namespace) -> Exit:
+    suffix = os.path.splitext(options.puzzle)[1].lower()
+    has_own_goal = options.goal and not options.prolog
+    if suffix in _PROGRAMS or (
+        has_own_goal and suffix not in _PUZZLES and os.path.isfile(options.puzzle)
+    ):
+        return _program(options)
+    if options.limit:
+        raise PuzzleError(f"--limit is for a FILE.pl. On a puzzle, each engine stops at {LIMIT}.")
     if options.json:
         return batch.for_each_puzzle(_as_json, options)
     return batch.for_each_puzzle(_as_text, options, separator="\n")
@@ -67,13 +94,43 @@ def _file(path: str) -> str:
 
 
 def _runs(puzzle: Puzzle, options: Namespace) -> Iterator[Run]:
+    if options.goal and not options.prolog:
+        raise PuzzleError("--goal needs a program. Add --prolog FILE, or compare a FILE.pl.")
     return compare(
         puzzle,
-        options.engines,
+        options.engines or ENGINES,
         prolog=options.prolog,
+        goal=options.goal or GOAL,
         timeout=options.timeout,
         limited=limited,
     )
+
+
+def _program(options: Namespace) -> Exit:
+    path, limit = options.puzzle, options.limit or LIMIT
+    if not os.path.isfile(path):
+        raise PuzzleError("there is no such file.", source=path)
+    if options.prolog or options.engines or options.relations or options.left_of:
+        advice = f"To check it against a puzzle: relational compare PUZZLE --prolog {path}"
+        raise PuzzleError(f"this is a program, and an option is for puzzles. {advice}", source=path)
+    if not options.goal:
+        raise PuzzleError("say what to run, as in --goal 'solve(X)'.", source=path)
+    found = compare_program(
+        path, options.goal, limit=limit, timeout=options.timeout, limited=limited
+    )
+    if options.json:
+        sys.stdout.write(_line(None, runs := list(found), None))
+    else:
+        runs = _table(found, "answers", len("relational"), limit, sys.stdout.write)
+        answers = max((run.solutions for run in runs), key=bool)
+        shown = [it.replace("\n", " ") for it in answers[:_ANSWERS_SHOWN]]
+        shown += [f"... and {len(answers) - len(shown)} more"] * (len(answers) > len(shown))
+        print(f"\n{formatted([[*map(harmless, shown)], *_verdict(runs, 'answers')])}")
+    if any(run.agrees is False for run in runs):
+        return Exit.NOT_UNIQUE
+    if any(run.status in ("error", "missing") for run in runs):
+        return Exit.BAD_INPUT
+    return Exit.DONE if _agree(runs) else Exit.TIMEOUT
 
 
 def _as_json(options: Namespace, record: Record, write: Write) -> Outcome:
@@ -82,42 +139,55 @@ def _as_json(options: Namespace, record: Record, write: Write) -> Outcome:
         runs = list(_runs(shared.read(record, options), options))
     except PuzzleError as problem:
         error = batch.failure(problem, record).complaint
-    engines = [run._asdict() for run in runs]
-    line = {"id": record.id, "agree": _agree(runs), "engines": engines, "error": error}
-    write(json.dumps(line) + "\n")
+    write(_line(record.id, runs, error))
     return Outcome(Exit.BAD_INPUT if error else _status(runs, options))
 
 
-def _as_text(options: Namespace, record: Record, write: Write) -> Outcome:
-    width = max(map(len, [*ENGINES, options.prolog or ""]))
+def _line(name: object, runs: list[Run], error: str | None) -> str:
+    engines = [run._asdict() for run in runs]
+    return (
+        json.dumps({"id": name, "agree": _agree(runs), "engines": engines, "error": error}) + "\n"
+    )
 
+
+def _as_text(options: Namespace, record: Record, write: Write) -> Outcome:
+    for line in batch.heading(record):
+        write(f"{line}\n\n")
+    try:
+        return Outcome(report(shared.read(record, options), options, write))
+    except PuzzleError as error:
+        return batch.failure(error, record)
+
+
+def report(puzzle: Puzzle, options: Namespace, write: Write) -> Exit:
+    """Write the table of engines, our solution and the verdict."""
+    width = max(map(len, [*ENGINES, options.prolog or ""]))
+    runs = _table(_runs(puzzle, options), "solutions", width, LIMIT, write)
+    write(f"\n{formatted(_summary(puzzle, runs))}\n")
+    return _status(runs, options)
+
+
+def _table(found: Iterable[Run], counted: str, width: int, limit: int, write: Write) -> list[Run]:
     def row(name: str, solutions: str, agrees: str, time: str, work: str) -> None:
         write(harmless(f"{name:{width}}  {solutions:13}  {agrees:6}  {time:>9}  {work}".rstrip()))
         write("\n")
         sys.stdout.flush()
 
-    for line in batch.heading(record):
-        write(f"{line}\n\n")
+    row("engine", counted, "agrees", "time", "work")
+    row(*("-" * n for n in (width, 13, 6, 9, 21)))
     runs = []
-    try:
-        puzzle = shared.read(record, options)
-        row("engine", "solutions", "agrees", "time", "work")
-        row(*("-" * n for n in (width, 13, 6, 9, 21)))
-        for run in _runs(puzzle, options):
-            runs.append(run)
-            count = f"{len(run.solutions)}{' or more' * (len(run.solutions) == LIMIT)}"
-            unit = run.unit.removesuffix("s") if run.work == 1 else run.unit
-            row(
-                run.name,
-                "gave up" if run.is_estimate else _UNFINISHED.get(run.status, count),
-                {True: "yes", False: "NO", None: "-"}[run.agrees],
-                _time(run.seconds),
-                "" if run.work is None else f"{run.work:10,} {unit}",
-            )
-    except PuzzleError as error:
-        return batch.failure(error, record)
-    write(f"\n{formatted(_summary(puzzle, runs))}\n")
-    return Outcome(_status(runs, options))
+    for run in found:
+        runs.append(run)
+        count = f"{len(run.solutions)}{' or more' * (len(run.solutions) == limit)}"
+        unit = run.unit.removesuffix("s") if run.work == 1 else run.unit
+        row(
+            run.name,
+            "gave up" if run.is_estimate else _UNFINISHED.get(run.status, count),
+            {True: "yes", False: "NO", None: "-"}[run.agrees],
+            _time(run.seconds),
+            "" if run.work is None else f"{run.work:10,} {unit}",
+        )
+    return runs
 
 
 def _summary(puzzle: Puzzle, runs: list[Run]) -> Iterator[display.Block]:
@@ -125,14 +195,18 @@ def _summary(puzzle: Puzzle, runs: list[Run]) -> Iterator[display.Block]:
     if solutions := runs[0].solutions:
         yield ["One of the solutions:"] if solutions[1:] else []
         yield table(puzzle.grid, solutions[0])
-    yield [f"{run.name}: {run.note}" for run in runs if run.note]
-    agreeing = sum(run.agrees is True for run in runs)
+    yield from _verdict(runs, "solutions")
+
+
+def _verdict(runs: list[Run], counted: str) -> Iterator[display.Block]:
+    yield [harmless(f"{run.name}: {line}") for run in runs for line in run.note.splitlines()]
+    count = sum(run.agrees is True for run in runs[1:]) + 1
     if differing := [run.name for run in runs if run.agrees is False]:
-        yield [f"The engines disagree: {', '.join(differing)} did not give our solutions."]
+        yield [f"The engines disagree: {', '.join(differing)} did not give our {counted}."]
     elif not _agree(runs):
         yield ["Nothing was compared: that takes our engine and one other to finish."]
     else:
-        yield [f"The {agreeing} engines{' that finished' * (agreeing < len(runs))} agree."]
+        yield [f"The {count} engines{' that finished' * (count < len(runs))} agree."]
 
 
 def _time(seconds: float | None) -> str:

@@ -19,7 +19,7 @@ COMMANDS = {
     "repl": "query a puzzle and try changes to it, at a prompt",
     "query": "consult a Prolog file, and print the answers of a goal",
     "export": "write a puzzle as Prolog, as a constraint problem, as text or as JSON",
-    "compare": "solve a puzzle with other engines too, and check that they agree",
+    "compare": "run a puzzle or a Prolog program on other engines too, and check that they agree",
 }
 
 

@@ -99,4 +99,4 @@ def _estimate(grids: float, seconds: float) -> str:
 
     unit = next((it for it, size in _SECONDS_IN.items() if seconds > log10(2 * size)), "seconds")
     wait = amount(seconds - log10(_SECONDS_IN[unit]))
-    return f"at this rate, all {amount(grids)} grids would take {wait} {unit}"
+    return f"{HopelessError.OPENING}, all {amount(grids)} grids would take {wait} {unit}"

@@ -2,32 +2,20 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from relational.compare import backtracking, ours, stock, swipl
-from relational.compare.meter import (
-    EngineError,
-    HopelessError,
-    Meter,
-    NotInstalledError,
-    WrongAnswerError,
-)
+from relational.compare import backtracking, ours, solutions, stock
+from relational.compare.meter import EngineError, Meter, WrongAnswerError
+from relational.compare.runs import LIMIT, TIMEOUT, Limited, Run, finished, stopped
 from relational.export import ExportError, to_clpfd, to_prolog
 from relational.puzzle import Puzzle
 from relational.puzzle.checking import Checker
 from relational.puzzle.errors import cite
 from relational.puzzle.model import Houses, time_limit
 from relational.puzzle.pins import stated_clues
-from relational.puzzle.result import Solution, solution
-
-Status = Literal["none", "unique", "multiple", "timeout", "missing", "error"]
-
-TIMEOUT = 30.0
-# An engine stops at this many solutions. Which it has found by then depends on its search.
-LIMIT = 100
+from relational.puzzle.result import solution
 
 
 class Engine(NamedTuple):
@@ -38,30 +26,12 @@ class Engine(NamedTuple):
 # Ours is first, since the others are held against it, and the slow ones are last.
 ENGINES = {
     "relational": Engine(ours.propagate, "nodes"),
-    "prolog": Engine(partial(swipl.exported, to_prolog), "inferences"),
-    "clpfd": Engine(partial(swipl.exported, to_clpfd), "inferences"),
+    "prolog": Engine(partial(solutions.exported, to_prolog), "inferences"),
+    "clpfd": Engine(partial(solutions.exported, to_clpfd), "inferences"),
     "backtracking": Engine(backtracking.backtrack, "nodes"),
     "kanren": Engine(stock.solve, "nodes"),
     "permutations": Engine(backtracking.generate_and_test, "grids"),
 }
-
-
-class Run(NamedTuple):
-    """What one engine did. `agrees` is None unless both it and our engine finished."""
-
-    name: str
-    status: Status
-    seconds: float | None
-    work: int | None
-    unit: str
-    solutions: list[Solution]
-    agrees: bool | None = None
-    note: str = ""
-
-    @property
-    def is_estimate(self) -> bool:
-        """Whether the engine foresaw its timeout, and stopped. The note has its estimate."""
-        return self.status == "timeout" and bool(self.note)
 
 
 def compare(
@@ -69,12 +39,14 @@ def compare(
     engines: Iterable[str] = ENGINES,
     *,
     prolog: str | os.PathLike[str] | None = None,
+    goal: str = solutions.GOAL,
     timeout: float = TIMEOUT,
-    limited: Callable[[float], AbstractContextManager[None]] = time_limit,
+    limited: Limited = time_limit,
 ) -> Iterator[Run]:
     """A `Run` for our engine, for the user's `prolog` file, and for each of the other `engines`.
 
-    Each has `timeout` seconds, and runs inside `limited(timeout)`.
+    The last variable of `goal` holds that file's solution.
+    Each engine has `timeout` seconds, and runs inside `limited(timeout)`.
 
     >>> puzzle = Puzzle({"color": ["red", "blue"], "pet": ["cat", "dog"]}, ["red = dog", "cat = 1"])
     >>> [(run.name, run.status, run.agrees) for run in compare(puzzle, ["kanren"])]
@@ -85,49 +57,50 @@ def compare(
         raise ValueError(f"there is no engine {unknown[0]!r}. Choose from {', '.join(ENGINES)}.")
     chosen = [("relational", ENGINES["relational"])]
     if prolog is not None:
-        chosen.append((os.fspath(prolog), Engine(partial(swipl.users, Path(prolog)), "inferences")))
+        users = partial(solutions.users, Path(prolog), goal)
+        chosen.append((os.fspath(prolog), Engine(users, "inferences")))
     chosen += [(name, ENGINES[name]) for name in dict.fromkeys(engines) if name != "relational"]
     expected = None
     for place, (name, engine) in enumerate(chosen):
         meter = Meter(timeout, LIMIT)
         found: dict[Houses, None] = {}
-        stopped = partial(Run, name, unit=engine.unit, solutions=[])
         try:
             with limited(timeout):
                 for houses in engine.solve(puzzle, meter):
                     found[houses] = None
                     if len(found) == LIMIT:
                         break
-        except HopelessError as error:
-            yield stopped("timeout", meter.seconds, meter.work, note=str(error))
-        except TimeoutError:
-            yield stopped("timeout", meter.seconds, meter.work)
-        except NotInstalledError as error:
-            yield stopped("missing", None, None, note=str(error))
         except WrongAnswerError as error:
-            yield stopped("error", meter.seconds, meter.work, agrees=False, note=str(error))
-        except (EngineError, ExportError) as error:
-            yield stopped("error", None, None, note=str(error))
+            yield stopped(name, engine.unit, meter, error, str(error))
+        except (TimeoutError, EngineError, ExportError) as error:
+            fault = None if expected is None else _stray(puzzle, list(found), expected)
+            if found and fault == "":
+                meter.notes.append(f"it had found {len(found)} of the solutions, and no wrong one")
+            yield stopped(name, engine.unit, meter, error, fault)
         except RecursionError:
-            yield stopped("error", None, None, note="the puzzle is too large for Python's stack")
+            too_deep = EngineError("the puzzle is too large for Python's stack")
+            yield stopped(name, engine.unit, meter, too_deep)
         else:
-            seconds = meter.seconds
+            meter.reported = meter.seconds
             expected = expected if place else list(found)
-            fault = None if expected is None else _fault(puzzle, list(found), expected)
-            yield Run(
-                name,
-                "multiple" if len(found) > 1 else "unique" if found else "none",
-                seconds,
-                meter.work,
-                engine.unit,
-                [solution(puzzle.grid, houses) for houses in found],
-                None if fault is None else not fault,
-                fault or "",
-            )
+            grids = [solution(puzzle.grid, houses) for houses in found]
+            yield finished(name, engine.unit, meter, grids, _fault(puzzle, list(found), expected))
 
 
-def _fault(puzzle: Puzzle, found: list[Houses], expected: list[Houses]) -> str:
-    """How an engine's solutions differ from ours, or nothing if they agree."""
+def _fault(puzzle: Puzzle, found: list[Houses], expected: list[Houses] | None) -> str | None:
+    """How an engine's solutions differ from ours: nothing if they agree, None if we have none."""
+    if expected is None:
+        return None
+    if stray := _stray(puzzle, found, expected):
+        return stray
+    if len(found) < len(expected):
+        total = f"{LIMIT} or more" if len(expected) == LIMIT else len(expected)
+        return f"it finds {len(found)} of the solutions, and there should be {total}"
+    return ""
+
+
+def _stray(puzzle: Puzzle, found: list[Houses], expected: list[Houses]) -> str:
+    """What is wrong with the first solution that should not have been found, if there is one."""
     checker, known = Checker(puzzle.grid), set(expected)
     for houses in (houses for houses in found if houses not in known):
         for clue in stated_clues(puzzle):
@@ -135,7 +108,4 @@ def _fault(puzzle: Puzzle, found: list[Houses], expected: list[Houses]) -> str:
                 return f"one of its solutions breaks clue {clue.number}, {cite(clue.text)}"
         if len(expected) < LIMIT:
             return "it has a solution that meets every clue, and that we did not find"
-    if len(found) < len(expected):
-        total = f"{LIMIT} or more" if len(expected) == LIMIT else len(expected)
-        return f"it finds {len(found)} of the solutions, and there should be {total}"
     return ""

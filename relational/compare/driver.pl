@@ -1,5 +1,6 @@
-% Load a program, time its solution/1, and write what it finds to a file as JSON.
-% Arguments: the program, the file, and the most solutions wanted.
+% Load the program that is the first argument, and solve the goal that standard input gives as text.
+% Standard output is what the goal prints. Standard error has a line for each event:
+%     KIND SECONDS INFERENCES TERM
 
 :- module(relational_driver, []).
 
@@ -8,28 +9,27 @@
 :- use_module(library(error)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
-:- use_module(library(nb_set)).
-:- use_module(library(solution_sequences)).
+:- use_module(library(prolog_wrap)).
 
-:- dynamic loading/0.
+:- dynamic loading/0, events/1.
 
 main :-
-    current_prolog_flag(argv, [Program, Report, LimitText]),
-    atom_number(LimitText, Limit),
+    current_prolog_flag(argv, [Program]),
+    set_prolog_flag(argv, []),
+    set_prolog_flag(encoding, utf8),
+    forall(member(Stream, [user_input, user_output, user_error]),
+           set_stream(Stream, encoding(utf8))),
+    read_term(user_input, Text, []),
     follow_caller,
-    load(Program),
-    findall(X, limit(1, distinct(X, member(X, [warm]))), _),
-    statistics(inferences, Before),
-    get_time(Start),
-    findall(Plain, limit(Limit, distinct(Plain, plain_solution(Plain))), Solutions),
-    get_time(End),
-    statistics(inferences, After),
-    Time is End - Start,
-    Inferences is After - Before,
-    maplist(maplist(fields), Solutions, Rows),
-    setup_call_cleanup(open(Report, write, Out),
-                       format(Out, "[~6f, ~d, ~w]~n", [Time, Inferences, Rows]),
-                       close(Out)).
+    silence(user_error, Events),
+    assertz(events(Events)),
+    nb_setval(relational_clock, spent(0, 0)),
+    % A script may print its answer and halt as it loads. That must not end the run.
+    wrap_predicate(system:halt(Status), driver, Halt, (
+        nb_current(relational_clock, _) -> throw(relational_halt(Status)) ; Halt
+    )),
+    catch(( load(Program, Module), solve(Module, Text) ), Ball, thrown(Ball)),
+    nb_delete(relational_clock).
 
 % Standard input is a pipe from our caller, which closes if that is killed. Then we stop too.
 follow_caller :-
@@ -37,41 +37,103 @@ follow_caller :-
     stream_property(Pipe, alias(user_input)),
     set_stream(Nothing, alias(user_input)),
     set_input(Nothing),
-    thread_create((get_char(Pipe, _), retractall(loading), halt(3)), _, [detached(true)]).
+    thread_create(( read_term(Pipe, _, []), halt(3) ), _, [detached(true)]).
 
-% A script may print its answer and halt as it loads. That must not end the run.
-load(Program) :-
-    at_halt(( loading -> cancel_halt(loading) ; true )),
-    set_prolog_flag(encoding, utf8),
-    set_prolog_flag(argv, []),
-    setup_call_cleanup(assertz(loading), load_files(user:Program, []), retractall(loading)),
-    (   statistics(errors, 0)
-    ->  true
-    ;   halt(1)
-    ),
-    (   current_predicate(user:solution/1)
-    ->  true
-    ;   format(user_error, "ERROR: the program does not define solution/1~n", []),
-        halt(1)
+silence(Alias, Stream) :-
+    stream_property(Stream, alias(Alias)),
+    open_null_stream(Null),
+    set_stream(Null, alias(Alias)).
+
+load(Program, Module) :-
+    silence(user_output, Output),
+    set_output(user_output),
+    assertz(loading),
+    catch(load_files(user:Program, []), relational_halt(_), true),
+    retractall(loading),
+    set_stream(Output, alias(user_output)),
+    set_stream(Output, buffer(full)),
+    set_output(Output),
+    ( source_file_property(Program, module(Module)) -> true ; Module = user ).
+
+user:message_hook(Message, error, Lines) :-
+    loading,
+    \+ ( sub_term(Part, Message), subsumes_term(relational_halt(_), Part) ),
+    text(Lines, Text),
+    (   Message = error(syntax_error(_), _)
+    ->  report(broken, Text)
+    ;   source_location(_, Line)
+    ->  format(atom(Placed), "line ~d: ~w", [Line, Text]), report(warning, Placed)
+    ;   report(warning, Text)
     ).
 
-plain_solution(Plain) :-
-    user:solution(Houses),
-    (   is_list(Houses)
-    ->  copy_term_nat(Houses, Plain)
-    ;   format(user_error, "ERROR: solution/1 gave ~q, not a list of houses~n", [Houses]),
-        halt(1)
+text(Lines, Text) :-
+    with_output_to(atom(Text), print_message_lines(current_output, '', Lines)).
+
+solve(Module, Text) :-
+    term_string(Goal, Text, [variable_names(Names), module(Module)]),
+    expand_goal(Module:Goal, Expanded),
+    preload(Module, Expanded),
+    start,
+    (   call(Expanded), stop, answer(Names), start, fail
+    ;   stop, report(done, [])
     ).
 
-% A house is a list or any compound term. Each field becomes null or a list of character codes.
-fields(House, Fields) :-
-    (   is_list(House)
-    ->  Values = House
-    ;   compound(House)
-    ->  House =.. [_|Values]
-    ;   Values = [House]
-    ),
-    maplist(field, Values, Fields).
+% Load the libraries that the program and the goal call, before they are timed.
+preload(Module, Goal) :-
+    forall(predicate_property(Module:Head, undefined),
+           ignore(predicate_property(Module:Head, defined))),
+    forall(( sub_term(Part, Goal), callable(Part) ),
+           ignore(catch(predicate_property(Module:Part, defined), _, true))).
 
-field(Value, null) :- var(Value), !.
-field(Value, Codes) :- format(codes(Codes), "~w", [Value]).
+answer(Names) :-
+    (   acyclic_term(Names)
+    ->  copy_term(Names, Bindings, Goals), report(answer, Bindings-Goals)
+    ;   report(broken, 'an answer holds itself, as after X = f(X), so it cannot be compared')
+    ).
+
+thrown(Ball) :-
+    stop,
+    (   Ball = relational_halt(Status)
+    ->  report(halt, Status)
+    ;   (   Ball = error(Formal, _)
+        ->  Message = Ball
+        ;   Formal = Ball, Message = format("Unhandled exception: ~q", [Ball])
+        ),
+        phrase(prolog:translate_message(Message), Lines),
+        text(Lines, Text),
+        report(error, Formal-Text)
+    ).
+
+% The clock runs only while the goal does.
+start :-
+    nb_getval(relational_clock, spent(Seconds, Inferences)),
+    get_time(Now), statistics(inferences, Count),
+    nb_setval(relational_clock, since(Now - Seconds, Count - Inferences)).
+
+stop :-
+    statistics(inferences, Count), get_time(Now),
+    (   nb_getval(relational_clock, since(Start, Before))
+    ->  Seconds is Now - Start, Inferences is max(0, Count - Before - 6),  % Six are our own.
+        nb_setval(relational_clock, spent(Seconds, Inferences))
+    ;   true
+    ).
+
+report(Kind, Term) :-
+    flush_output(user_output),
+    events(Events),
+    nb_getval(relational_clock, spent(Seconds, Inferences)),
+    readable(Term, Plain),
+    format(Events, "~w ~6f ~d ~k~n", [Kind, Seconds, Inferences, Plain]),
+    flush_output(Events).
+
+% A dict becomes a list of pairs, and a stream or the like becomes an atom.
+readable(Term, Plain) :-
+    (   is_dict(Term)
+    ->  dict_pairs(Term, _, Pairs), readable(Pairs, Plain)
+    ;   compound(Term)
+    ->  compound_name_arguments(Term, Name, Args), maplist(readable, Args, Parts),
+        Plain =.. [Name|Parts]
+    ;   blob(Term, _), \+ atom(Term), Term \== []
+    ->  format(atom(Plain), "~w", [Term])
+    ;   Plain = Term
+    ).

@@ -1,18 +1,29 @@
 """What every engine is given, and how one may fail."""
 
+from io import StringIO
 from time import perf_counter
 
+from relational.kernel import cells
 from relational.logic import Clock
+from relational.prolog.writer import Writer
+
+# How many characters of a program's output are kept, and how many of its errors in loading.
+_MAX_PRINTED, _MAX_WARNINGS = 1_000_000, 3
 
 
 class Meter:
-    """An engine's time and work. It is asked for no more than `limit` solutions."""
+    """An engine's time, work and notes. It is asked for at most `limit` solutions."""
 
     def __init__(self, timeout: float, limit: int) -> None:
         self.timeout, self.limit = timeout, limit
         self.work: int | None = 0
-        # The engine's own measure, if it runs in another process.
+        # The engine's own measure, if it has one.
         self.reported: float | None = None
+        self.notes: list[str] = []
+        # For each name that is not the puzzle's, how it was read.
+        self.liberties: dict[str, str] = {}
+        self._output = StringIO()
+        self._warnings: list[str] = []
         self.start()
 
     def start(self) -> None:
@@ -25,12 +36,35 @@ class Meter:
         self._clock.check()
 
     @property
+    def elapsed(self) -> float:
+        return perf_counter() - self._start
+
+    @property
     def seconds(self) -> float:
-        return perf_counter() - self._start if self.reported is None else self.reported
+        return self.elapsed if self.reported is None else self.reported
+
+    def write(self, text: str) -> None:
+        self._output.write(text[: _MAX_PRINTED - self._output.tell()])
+
+    @property
+    def printed(self) -> str:
+        return self._output.getvalue()
+
+    def warn(self, text: str) -> None:
+        if len(self._warnings) < _MAX_WARNINGS:
+            self._warnings.append(f"it was loaded in spite of this: {text}")
+
+    def note(self, *first: str | None) -> str:
+        """All that there is to say, a line for each thing."""
+        read = f"we read {', '.join(self.liberties.values())}" * bool(self.liberties)
+        lines = filter(None, [*first, read, *self.notes, *self._warnings])
+        return "\n".join(dict.fromkeys(lines))
 
 
 class HopelessError(TimeoutError):
     """An engine would not finish in time, and has stopped early. The message is its estimate."""
+
+    OPENING = "at this rate"
 
 
 class EngineError(Exception):
@@ -39,6 +73,20 @@ class EngineError(Exception):
 
 class NotInstalledError(EngineError):
     """The message says how to install it."""
+
+
+class ThrownError(EngineError):
+    """A Prolog program has thrown a ball. `formal` is its text, less any context."""
+
+    def __init__(self, message: str, formal: object) -> None:
+        super().__init__(message)
+        self.formal = Writer(names=dict.fromkeys(cells(formal), "_")).text(formal)
+
+
+class HaltedError(EngineError):
+    def __init__(self, status: object) -> None:
+        super().__init__(f"the program stopped early: it called halt({status})")
+        self.status = status
 
 
 class WrongAnswerError(EngineError):

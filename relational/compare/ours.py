@@ -1,11 +1,61 @@
-"""This package's solver, as `Puzzle.solve` runs it, with the nodes of its search counted."""
+"""This package's solver, as `Puzzle.solve` runs it, and its Prolog."""
 
-from collections.abc import Iterator
+import sys
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager, redirect_stderr
+from io import StringIO
+from pathlib import Path
+from time import perf_counter
 
-from relational.compare.meter import Meter
+from relational.compare.meter import EngineError, HaltedError, Meter, ThrownError
+from relational.prolog.answers import Answer
+from relational.prolog.errors import HaltError, PrologError
+from relational.prolog.program import Program
+from relational.prolog.streams import Output
+from relational.prolog.terms import match
 from relational.puzzle import Puzzle
 from relational.puzzle.model import Houses
 
 
 def propagate(puzzle: Puzzle, meter: Meter) -> Iterator[Houses]:
     return puzzle.model().solutions(visited=meter.step)
+
+
+def answers(program: Path, goal: str, meter: Meter) -> Generator[Answer]:
+    """As `swipl.answers`: only the search is timed, and only what the goal prints is kept."""
+    output = Output(lambda text: None)
+    loaded = Program(output, lambda text: None if "called halt" in text else meter.warn(text))
+    try:
+        with _unattended():
+            loaded.consult(program)
+        query = loaded.answers(goal.strip(), timeout=meter.timeout)
+    except PrologError as error:
+        raise EngineError(str(error)) from None
+    output.sink, output.column, meter.reported = meter.write, 0, 0.0
+    while True:
+        start = perf_counter()
+        try:
+            with _unattended():
+                answer = next(query, None)
+        except HaltError as halt:
+            raise HaltedError(halt.status) from None
+        except PrologError as error:
+            formal = (match(error.ball, "error", 2) or [error.ball])[0]
+            raise ThrownError(str(error), formal) from None
+        finally:
+            meter.reported += perf_counter() - start
+            meter.work = query.machine.calls
+        if answer is None:
+            return
+        yield answer
+
+
+@contextmanager
+def _unattended() -> Iterator[None]:
+    """No input for a program, and nobody to read its standard error."""
+    keyboard, sys.stdin = sys.stdin, StringIO()
+    try:
+        with redirect_stderr(StringIO()):
+            yield
+    finally:
+        sys.stdin = keyboard

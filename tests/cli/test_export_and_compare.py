@@ -88,6 +88,60 @@ def test_the_status_judges_a_users_program(command, pets, tmp_path, swipl, progr
     assert found[0] == status and words in found[1]
 
 
+def test_a_goal_says_where_a_program_has_its_solution(command, pets, tmp_path):
+    (tmp_path / "mine.pl").write_text("pets(Who, [dogs-2, cats-1]) :- Who = me.")
+    options = "--engines", "relational", "--prolog", tmp_path / "mine.pl"
+    status, written, _ = command("compare", pets, *options, "--goal", "pets(Who, Pairs)")
+    assert status == 0 and 'we read "dogs" as dog, "cats" as cat' in written
+    status, written, _ = command("compare", pets, *options)
+    assert status == 2 and "does not define solution/1. Name its own goal" in written
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "words"),
+    [
+        (["--goal", "likes(ann, X)"], 0, "X = tea\nX = jam\n\nThe 2 engines agree."),
+        (["--goal", "between(1, inf, X)", "--limit", 12], 0, "X = 10\n... and 2 more"),
+        (["--goal", "X is cputime"], 1, "swipl did not give our answers"),
+        (["--goal", "likes(X)"], 2, "Unknown procedure: likes/1"),
+        (["--goal", "repeat, fail", "--timeout", 0.3], 3, "timed out"),
+    ],
+)
+def test_the_status_judges_any_program(command, tmp_path, swipl, arguments, status, words):
+    (tmp_path / "mine.pl").write_text("likes(ann, tea). likes(ann, jam).")
+    found = command("compare", tmp_path / "mine.pl", *arguments)
+    assert found[0] == status and words in found[1]
+
+
+def test_a_program_is_reported_with_the_keys_of_a_puzzle(command, pets, tmp_path, swipl):
+    (tmp_path / "mine.pl").write_text("likes(ann, tea).")
+    report = json.loads(
+        command("compare", tmp_path / "mine.pl", "--goal", "likes(A, B)", "--json")[1]
+    )
+    usual = json.loads(command("compare", pets, "--engines", "relational", "--json")[1])
+    assert report.keys() == usual.keys() and report["agree"] is True
+    for engine in report["engines"]:
+        assert engine.keys() == usual["engines"][0].keys()
+        assert engine["solutions"] == ["A = ann,\nB = tea"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["absent.pl", "--goal", "true"], "absent.pl: there is no such file"),
+        (["mine.pl"], "say what to run"),
+        (["mine.pl", "--goal", "true", "--engines", "kanren"], "an option is for puzzles"),
+        (["einstein", "--goal", "true"], "--goal needs a program"),
+        (["einstein", "--limit", "2"], "--limit is for a FILE.pl"),
+    ],
+)
+def test_options_that_do_not_fit_are_explained(command, tmp_path, monkeypatch, arguments, words):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.pl").write_text("")
+    status, written, complaint = command("compare", *arguments)
+    assert (status, written) == (2, "") and words in complaint
+
+
 def test_compare_goes_on_past_a_bad_record(command, batch):
     status, written, _ = command("compare", batch, "--engines", "backtracking", "--json")
     assert status == 2

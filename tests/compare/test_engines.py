@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from relational.compare import compare
-from relational.compare.comparison import LIMIT
+from relational.compare.runs import LIMIT
 from relational.puzzle import Puzzle
 from relational.reading import load
 from tests.export.samples import AWKWARD, chained, oracle, random_puzzle, solution_set
@@ -98,6 +98,16 @@ def test_a_wrong_program_is_told_why(swipl, tmp_path, program, agrees, note):
     run = mine(tmp_path, program)
     assert run.agrees is agrees
     assert note in run.note
+
+
+def test_a_wrong_solution_disagrees_though_the_search_goes_on_for_ever(swipl, tmp_path):
+    program = "solution({}).\nsolution(_) :- repeat, fail."
+    wrong = mine(
+        tmp_path,
+        program.format(RIGHT.replace("cat", "fish", 1).replace("e, fish", "e, cat")),
+        timeout=2,
+    )
+    assert (wrong.status, wrong.agrees) == ("timeout", False) and "breaks clue 3" in wrong.note
 
 
 def test_one_right_solution_of_several_does_not_agree(swipl, tmp_path):

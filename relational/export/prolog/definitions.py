@@ -147,7 +147,8 @@ def _looks(call: Call, body: Goal) -> bool:
             with suppress(Exception):  # The value may be of no use to it.
                 given = substitute(call, {token: sample})
                 # As the tail of a list, None means [].
-                meant = (substitute(body, {token: it}) for it in (sample, [])[: 2 - bool(sample)])
+                meant = [substitute(body, {token: sample})]
+                meant += [substitute(body, {token: []})] if sample is None else []
                 if outline(given.args, given.body()) not in [outline(given.args, g) for g in meant]:
                     return True
     return False

@@ -68,7 +68,7 @@ def relation_to_prolog(relation: Relation | Callable[..., Goal], name: str | Non
     name = name or rule.name
     found = definition_of(Call(rule, tuple(anonymous() for _ in wanted), keywords))
     is_ours = str(rule.__module__).startswith("relational.logic.")
-    if is_ours and (not found or found.body.name == rule.name):
+    if is_ours and (not found or (found.body.name == rule.name and not isinstance(found.body, Eq))):
         return "\n".join([documented(rule, name, 0, []), comment(f"{name} is built in.")])
     if not found:
         raise ExportError(

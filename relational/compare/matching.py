@@ -1,0 +1,168 @@
+"""A Prolog answer as a solution of a puzzle.
+
+It is read by its names and its shape alone, with no look at the clues or at our own solutions. So
+no reading can turn a wrong answer into a right one.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from relational.compare.meter import EngineError, WrongAnswerError
+from relational.compare.shapes import Column, Entry, atoms, readings
+from relational.compare.spelling import Likeness, Speller, stem
+from relational.logic import Structure, Term
+from relational.prolog.answers import Answer
+from relational.puzzle.errors import cite
+from relational.puzzle.formula import Value
+from relational.puzzle.model import Houses
+
+
+def solution(answer: Answer, speller: Speller) -> tuple[Houses, dict[str, str]]:
+    """Each value's house, and how to say what was taken for each name that is not the puzzle's."""
+    grid, values = speller.grid, answer.values()
+    if not values:
+        raise EngineError("the goal has no named variable to hold a solution, as in solve(Houses)")
+    best = _Match([], speller)
+    for columns in filter(None, _readings(values, grid.size)):
+        match = _Match(columns, speller)
+        if not match.fault:
+            return match.numbered(), match.liberties
+        best = max(best, match, key=lambda it: it.score)
+    if 3 * best.score >= len(grid.values):  # Enough fits to be sure of the shape.
+        raise WrongAnswerError(best.fault)
+    last = cite(str(answer).rpartition("\n")[2])
+    if not any(isinstance(it, list | Structure) for it in values.values()):
+        raise EngineError(f"it gave {last}, which is not a list of houses. Try another --goal.")
+    if not (names := atoms(list(values.values()))):
+        raise EngineError(
+            f"it gave {last}, which names no values. Let the goal pair each house number with its "
+            "value, as in [red-3, ...], or name each by a variable, as in solve([Red, ...])."
+        )
+    strange = [it for it in dict.fromkeys(names) if not speller.nearest(it, grid.names)[1]]
+    raise WrongAnswerError(
+        f"it gave {last}, but a solution must list {grid.size} houses, each with these fields: "
+        f"{', '.join(grid.names)}. It may also pair each value with its house, as in red-3."
+        + (f" No value is like {_listed(strange, 'or')}." if strange else "")
+    )
+
+
+def _readings(values: dict[str, Term], size: int) -> Iterator[list[Column]]:
+    """Those of the last variable, of each other one, and then of them all under their names."""
+    for term in (*reversed(values.values()), [[*it] for it in values.items()]):
+        yield from readings(term, size)
+    yield from readings([[*it] for it in values.items() if type(it[1]) is int], size)
+
+
+class _Match:
+    """The houses that some columns give to the values. `fault` says why they are no solution."""
+
+    def __init__(self, columns: list[Column], speller: Speller) -> None:
+        self.speller, self.grid = speller, speller.grid
+        self.houses: dict[Value, int] = {}
+        self.liberties: dict[str, str] = {}
+        self.faults: list[str] = []
+        chosen = self._assigned([it for it in columns if not it.is_mixed])
+        for category, column in chosen.items():
+            self._place(column.entries, [category])
+        rest = [category for category in self.grid.names if category not in chosen]
+        if rest and (mixed := [entry for it in columns if it.is_mixed for entry in it.entries]):
+            self._place(mixed, rest)
+        elif rest:
+            spare = [it for it in columns if it not in chosen.values()]
+            names = [[it.name for it in column.entries if it.name] for column in spare]
+            strange = [it for it in names if len({*it}) > 1 and not it[0].isdecimal()]
+            aside = f" It has {_listed(strange[0], 'and')}." if strange else ""
+            self.faults.append(f"a solution has nothing for {self._described(rest[0])}.{aside}")
+        self.fault = "".join(self.faults[:1])
+        self.score = len({(value.category, house) for value, house in self.houses.items()})
+
+    def numbered(self) -> Houses:
+        """With no street, the order of the houses means nothing, so they take the puzzle's."""
+        rows = {self.houses[value]: row for row, value in enumerate(self.grid.pinned, 1)}
+        return tuple(rows.get(house := self.houses[it], house) for it in self.grid.values)
+
+    def _assigned(self, columns: list[Column]) -> dict[str, Column]:
+        """For each category the column with most of its values; or with its name; or the next."""
+        chosen: dict[str, Column] = {}
+        for loosest in (Likeness.SQUASHED, Likeness.STEM, Likeness.TYPO):
+            rest = [category for category in self.grid.names if category not in chosen]
+            ranked = []
+            for place, column in enumerate(columns if rest else ()):
+                names = {it.name for it in column.entries if it.name}
+                found = (self.speller.nearest(name, rest, loosest)[1] for name in names)
+                for category, hits in Counter(it.category for each in found for it in each).items():
+                    # A stray name or two must not win a column that spells the rest another way.
+                    if 2 * hits > len(names) or loosest is Likeness.TYPO:
+                        is_named = bool(column.label) and stem(column.label) == stem(category)
+                        ranked.append((-hits, not is_named, place, rest.index(category)))
+            taken = set()
+            for *_, place, index in sorted(ranked):
+                if place not in taken and rest[index] not in chosen:
+                    chosen[rest[index]] = columns[place]
+                    taken.add(place)
+            columns = [column for place, column in enumerate(columns) if place not in taken]
+        if self.grid.size == 1:
+            chosen |= dict(
+                zip((it for it in self.grid.names if it not in chosen), columns, strict=False)
+            )
+        return chosen
+
+    def _place(self, entries: Sequence[Entry], categories: list[str]) -> None:
+        """Give houses to the values of these categories, by all the entries that may name them."""
+        named = [(name, house) for name, house in entries if name is not None and house]
+        nearest = {name: self.speller.nearest(name, categories) for name, _ in named}
+        left: list[tuple[str, int]] = []
+        for likeness in Likeness:
+            alike = [it for it in named if nearest[it[0]][0] is likeness]
+            options = [[v for v in nearest[name][1] if v not in self.houses] for name, _ in alike]
+            claims = Counter(value for values in options for value in values)
+            for (name, house), values in zip(alike, options, strict=True):
+                if len(values) == 1 and claims[values[0]] == 1:
+                    self.houses[values[0]] = house
+                    if likeness > Likeness.SQUASHED:
+                        self.liberties[name] = f"{cite(name)} as {values[0].name}"
+                else:
+                    left.append((name, house))
+        for category in categories:
+            own = self.grid.categories[category].values
+            missing = [it for it in own if it not in self.houses]
+            free = {*range(1, self.grid.size + 1)} - {self.houses.get(it) for it in own}
+            if len(missing) == len(free) == 1:
+                # The last value of a category need not be named. Any other name stays `left`.
+                self.houses[last := missing[0]] = free.pop()
+                for name, house in left:
+                    if house == self.houses[last] and self.speller.may_replace(name, last):
+                        self.liberties[name] = f"{cite(name)} as {last.name}, which no clue names"
+                        left = [it for it in left if it != (name, house)]
+                        break
+            elif free:
+                self._blame(category, missing, [name for name, _ in left], entries)
+        if left and not self.faults:
+            self._blame(categories[0] if len(categories) == 1 else None, [], [left[0][0]], entries)
+
+    def _blame(
+        self, category: str | None, missing: list[Value], names: list[str], entries: Sequence[Entry]
+    ) -> None:
+        if category and len(entries) <= self.grid.size:
+            given = cite(", ".join(it.name or "_" for it in entries))
+            opening = f"a solution has {given} for {self._described(category)}."
+        else:
+            opening = "a solution does not give each value one house."
+        if names:
+            uses = Counter(it.name for it in entries)
+            twice = [name for name in names if uses[name] > 1]
+            cause = f"It has {cite(twice[0])} twice." if twice else ""
+            cause = cause or f"It is not clear what {_listed(names, 'or')} stands for."
+        elif missing:
+            cause = f"It leaves {_listed([it.name for it in missing], 'and')} with no house."
+        else:
+            cause = f"It puts two values of {category} in one house."
+        self.faults.append(f"{opening} {cause}")
+
+    def _described(self, category: str) -> str:
+        return f"{category}, whose values are {', '.join(self.grid.names[category])}"
+
+
+def _listed(names: list[str], word: str) -> str:
+    *others, last = map(cite, names[:8])
+    return f"{', '.join(others)} {word} {last}" if others else last

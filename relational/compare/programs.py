@@ -1,0 +1,103 @@
+"""Any Prolog program, on our machine and in SWI-Prolog."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from contextlib import closing
+from itertools import islice, zip_longest
+from pathlib import Path
+from typing import NamedTuple
+
+from relational.compare import ours, swipl
+from relational.compare.meter import EngineError, HaltedError, Meter, ThrownError
+from relational.compare.runs import LIMIT, TIMEOUT, Limited, Run, finished, stopped
+from relational.kernel import variant
+from relational.prolog.answers import Answer
+from relational.puzzle.errors import cite
+from relational.puzzle.model import time_limit
+
+MACHINES = {"relational": ours.answers, "swipl": swipl.answers}
+
+
+class _Transcript(NamedTuple):
+    answers: list[Answer]
+    error: Exception | None
+    meter: Meter
+
+
+def compare_program(
+    path: str | os.PathLike[str],
+    goal: str,
+    *,
+    limit: int = LIMIT,
+    timeout: float = TIMEOUT,
+    limited: Limited = time_limit,
+) -> Iterator[Run]:
+    """A `Run` for our machine, and one for SWI-Prolog. Its `solutions` are its answers, as text.
+
+    Each gives at most `limit` answers. It has `timeout` seconds, and runs in `limited(timeout)`.
+    """
+    first = None
+    for name, machine in MACHINES.items():
+        meter, answers, error = Meter(timeout, limit), list[Answer](), None
+        try:
+            with limited(timeout), closing(machine(Path(path), goal, meter)) as found:
+                for answer in islice(found, limit):
+                    answers.append(answer)
+        except (EngineError, TimeoutError) as problem:
+            if isinstance(problem, HaltedError) and problem.status == 0:
+                meter.notes.append("the program called halt")
+            else:
+                error = problem
+        transcript = _Transcript(answers, error, meter)
+        fault = "" if first is None else _fault(first, transcript)
+        first, texts = first or transcript, [str(it) for it in answers]
+        if error:
+            run = stopped(name, "inferences", meter, error, fault)._replace(solutions=texts)
+            is_alike = fault == "" and transcript is not first
+            yield run._replace(agrees=True) if is_alike else run
+        else:
+            yield finished(name, "inferences", meter, texts, fault)
+
+
+def _fault(ours: _Transcript, theirs: _Transcript) -> str | None:
+    """How SWI-Prolog's answers differ from ours: nothing if they agree, None if we cannot tell."""
+    if any(it.error and not isinstance(it.error, ThrownError) for it in (ours, theirs)):
+        return None
+    mine, others = ([*map(_key, it.answers)] for it in (ours, theirs))
+    if Counter(mine) != Counter(others):
+        pairs = enumerate(zip_longest(mine, others))
+        place = next(place for place, (a, b) in pairs if a != b)
+        if place < min(len(mine), len(others)):
+            a, b = (cite(str(it.answers[place]).replace("\n", " ")) for it in (theirs, ours))
+            return f"its answer {place + 1} is {a}, and ours is {b}"
+        return f"it has {len(others)} answer{'s' * (len(others) != 1)}, and we have {len(mine)}"
+    if ours.error or theirs.error:
+        a, b = (getattr(it.error, "formal", "no error") for it in (theirs, ours))
+        return "" if a == b else f"it ends with {a}, and we end with {b}"
+    theirs.meter.notes += ["it gives the answers in another order"] * (mine != others)
+    theirs.meter.notes += _remarks(ours, theirs)
+    return ""
+
+
+def _remarks(ours: _Transcript, theirs: _Transcript) -> Iterator[str]:
+    if any(answer.goals for it in (ours, theirs) for answer in it.answers):
+        yield "the constraints that are left in an answer were not compared"
+    lines = list(zip_longest(_printed(theirs), _printed(ours), fillvalue=""))
+    if (place := next((i for i, (a, b) in enumerate(lines) if a != b), None)) is not None:
+        a, b = map(cite, lines[place])
+        yield f"it prints {a} on line {place + 1}, and we print {b}"
+    elif lines:
+        yield f"it prints what we do, {len(lines)} line{'s' * (len(lines) > 1)}"
+
+
+def _key(answer: Answer) -> Hashable:
+    return variant(list(answer.bindings.values()), True)
+
+
+def _printed(transcript: _Transcript) -> list[str]:
+    """Its lines, without the numbers of variables. SWI-Prolog runs ahead of a limit on answers."""
+    if len(transcript.answers) == transcript.meter.limit:
+        return []
+    return re.sub(r"\b_[A-Z]?\d+", "_", transcript.meter.printed).splitlines()

@@ -1,0 +1,158 @@
+"""The ways in which a Prolog term may hold a solution.
+
+A *table* is a list or a compound term whose items have one shape. It is cut into columns, however
+deep they lie. One column may give the house numbers, and otherwise the order of the items does. So
+a list of houses, of `red-3` pairs, or of one category's values, is each a table.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from relational.logic import Structure, Term, is_var
+from relational.prolog.writer import number
+
+# How deep a table may lie within an answer, and a field within an item.
+_DEPTH = 5
+_CHAINS = ("[|]", ",", "-", "/", ":", "+")
+
+
+class Entry(NamedTuple):
+    """A name in a house, counted from 1. Either is None where the answer has a variable."""
+
+    name: str | None
+    house: int | None
+
+
+class Column(NamedTuple):
+    """`label` is the key or functor that the entries stood under. A `mixed` column is not one
+    category's."""
+
+    label: str
+    entries: list[Entry]
+    is_mixed: bool = False
+
+
+def readings(term: Term, size: int) -> Iterator[list[Column]]:
+    """Each set of columns that a term may be meant as, the likelier first."""
+    level = [("", term)]
+    items = _parts(term)
+    if len(items) > size and not len(items) % size and not any(map(_parts, items)):
+        for step in (size, len(items) // size):
+            yield from readings([items[i : i + step] for i in range(0, len(items), step)], size)
+    for _ in range(_DEPTH):
+        for is_numbered in (True, False):
+            yield [it for label, part in level for it in _table(part, label, size, is_numbered)]
+        level = [(_label(it) or label, part) for label, it in level for part in _parts(it)]
+    if len(items) == size:
+        # Each house may have its values in an order of its own.
+        named = [Entry(_name(it), n) for n, house in enumerate(items, 1) for it in _parts(house)]
+        yield [Column("", named, is_mixed=True)]
+
+
+def atoms(term: Term) -> list[str]:
+    found, stack = [], [term]
+    while stack:
+        found += [term] if isinstance(term := stack.pop(), str) else []
+        stack += reversed(_parts(term))
+    return found
+
+
+def _parts(term: Term) -> Sequence[Term]:
+    """The items of a list, as far as it goes, or of a chain such as `a-b-c`; or the arguments."""
+    if not isinstance(term, Structure):
+        return term if isinstance(term, list) else ()
+    if term.name not in _CHAINS or len(term.args) != 2:
+        return term.args
+    sign, is_leftward, found = term.name, term.name in "-/+", []
+    while isinstance(term, Structure) and term.name == sign and len(term.args) == 2:
+        term, item = term.args if is_leftward else term.args[::-1]
+        found.append(item)
+    return [term, *found[::-1]] if is_leftward else found + [term] * (sign != "[|]")
+
+
+def _label(term: Term) -> str:
+    """The key of `color-X`, `color=X`, `[color, X]` or `color(X)`."""
+    if isinstance(term, Structure) and term.name.isalnum() and not _is_pair(term):
+        return str(term.name)
+    return _parts(term)[0] if _is_pair(term) else ""
+
+
+def _is_pair(term: Term) -> bool:
+    return len(parts := _parts(term)) == 2 and isinstance(parts[0], str)
+
+
+def _name(term: Term) -> str | None:
+    if is_var(term) or term is None:
+        return None
+    return term if isinstance(term, str) else repr(term) if _is_compound(term) else number(term)
+
+
+def _is_compound(term: Term) -> bool:
+    return isinstance(term, Structure | list)
+
+
+def _table(term: Term, label: str, size: int, is_numbered: bool) -> list[Column]:
+    items = [_as_pair(it, term) for it in _parts(term)]
+    columns = [*_columns(items, _label(term) or label, _DEPTH)]
+    if not is_numbered:
+        houses: Sequence[int | None] = range(1, size + 1)
+    elif numbered := [it for it in columns if _are_houses(it[1], size)]:
+        # In `3-1` the house is last. Among more fields it is first, unless another counts up.
+        rising = [it for it in numbered if it[1] == [*range(1, size + 1)]]
+        chosen = numbered[-1] if len(columns) == 2 else (rising or numbered)[0]
+        columns = [it for it in columns if it is not chosen]
+        houses = [it + (0 in chosen[1]) if type(it) is int else None for it in chosen[1]]
+    else:
+        return []
+    if len(houses) != len(items):
+        return []
+    if len(items) > size and len(columns) == 2:
+        # As in `at(color, red, 3)`, one column names the categories of the other.
+        keys, names = sorted((it[1] for it in columns), key=lambda it: len({*map(_name, it)}))
+        groups: dict[str, list[Entry]] = {}
+        for key, name, house in zip(keys, names, houses, strict=True):
+            groups.setdefault(_name(key) or "", []).append(Entry(_name(name), house))
+        return [Column(key, it, len(it) > size) for key, it in groups.items()]
+    return [
+        Column(key, [*map(Entry, map(_name, cells), houses)], len(items) > size)
+        for key, cells in columns
+    ]
+
+
+def _as_pair(item: Term, table: Term) -> Term:
+    """`red(3)` as `[red, 3]`."""
+    is_tagged = isinstance(item, Structure) and len(item.args) == 1 and not _parts(item.args[0])
+    if is_tagged and any(getattr(it, "name", item.name) != item.name for it in _parts(table)):
+        return [item.name, *item.args]
+    return item
+
+
+def _are_houses(cells: Sequence[Term], size: int) -> bool:
+    known = [it for it in cells if _name(it) is not None]
+    first = 0 if 0 in known else 1
+    return bool(known) and all(type(it) is int and first <= it < first + size for it in known)
+
+
+def _columns(cells: list[Term], label: str, depth: int) -> Iterator[tuple[str, list[Term]]]:
+    """The columns of atoms, numbers and variables within some terms of one shape."""
+    known = [it for it in cells if _is_compound(it)]
+    if not known:
+        yield label, cells
+        return
+    if not depth or any(_name(it) is not None for it in cells if not _is_compound(it)):
+        return
+    width = max(len(_parts(it)) for it in known)
+    keyed = [{_label(it): it for it in _parts(cell) if not is_var(it)} for cell in cells]
+    keys = dict.fromkeys(key for fields in keyed for key in fields)
+    is_distinct = all(
+        len(fields) == sum(not is_var(it) for it in _parts(cell))
+        for fields, cell in zip(keyed, cells, strict=True)
+    )
+    if "" not in keys and is_distinct and 0 < len(keys) <= width:
+        for key in keys:
+            yield from _columns([fields.get(key) for fields in keyed], key, depth - 1)
+        return
+    for place in range(width):
+        part = [[*_parts(cell)[place:], None][0] for cell in cells]
+        if place or part.count(label) != len(known):  # A pair's key is no column.
+            yield from _columns(part, label, depth - 1)

@@ -1,0 +1,114 @@
+"""Which of a puzzle's values a program's name may stand for."""
+
+import re
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from difflib import SequenceMatcher
+from enum import IntEnum
+from fractions import Fraction
+from functools import cached_property
+
+from relational.puzzle import Puzzle, PuzzleError
+from relational.puzzle.checking import Checker
+from relational.puzzle.formula import Value
+from relational.puzzle.grid import fold
+
+# `norweigan` is this like `norwegian`, and `green` is not this like `greek` or `grey`.
+_TYPO = 0.82
+# A shorter piece of a word says too little.
+_PIECE = 3
+
+
+class Likeness(IntEnum):
+    SAME = 0
+    SQUASHED = 1  # pall_mall
+    STEM = 2  # blend, englishman, 5 for "5 years"
+    PIECE = 3  # juice, chester, oj
+    TYPO = 4
+
+
+def squashed(name: str) -> str:
+    """A name without case, spaces or punctuation, but for a number's point and sign."""
+    return re.sub(r"(?!(?<=\d)\.\d|^-\d)[\W_]", "", fold(name))
+
+
+def stem(name: str) -> str:
+    from relational.reading.english.vocabulary import noun_stem  # It is slow to load.
+
+    return noun_stem(squashed(name))
+
+
+class Speller:
+    def __init__(self, puzzle: Puzzle) -> None:
+        self.puzzle, self.grid = puzzle, puzzle.grid
+        self._same, self._squashed = self._index(str), self._index(squashed)
+
+    def _index(self, key: Callable[[str], str]) -> dict[str, list[Value]]:
+        index: dict[str, list[Value]] = {}
+        for value in self.grid.values:
+            index.setdefault(key(value.name) or value.name, []).append(value)
+        return index
+
+    @cached_property
+    def _stems(self) -> dict[str, list[Value]]:
+        return self._index(stem)
+
+    @cached_property
+    def _amounts(self) -> dict[Fraction, list[Value]]:
+        index: dict[Fraction, list[Value]] = {}
+        for category, values in self.grid.categories.values():
+            with suppress(PuzzleError):
+                for amount, value in zip(self.grid.scale(category), values, strict=True):
+                    if re.search(r"\d", value.name):  # Other values are numbered by their order.
+                        index.setdefault(amount, []).append(value)
+        return index
+
+    def like(self, name: str, likeness: Likeness, categories: Iterable[str]) -> list[Value]:
+        """The values of these categories that are like a name in this way."""
+        if likeness >= Likeness.PIECE:
+            test = _is_piece if likeness is Likeness.PIECE else _is_typo
+            values = (it for category in categories for it in self.grid.categories[category].values)
+            digits = re.findall(r"\d+", name)
+            return [
+                v for v in values if re.findall(r"\d+", v.name) == digits and test(name, v.name)
+            ]
+        if likeness is Likeness.SAME:
+            found = self._same.get(name)
+        elif likeness is Likeness.SQUASHED:
+            found = self._squashed.get(squashed(name))
+        elif re.fullmatch(r"-?\d{1,30}(\.\d{1,30})?", name):
+            found = self._amounts.get(Fraction(name))
+        else:
+            found = self._stems.get(stem(name))
+        return [value for value in found or () if value.category in categories]
+
+    def nearest(
+        self, name: str, categories: Iterable[str], loosest: Likeness = Likeness.TYPO
+    ) -> tuple[Likeness, list[Value]]:
+        """The values that are most like a name, and how like it they are."""
+        for likeness in list(Likeness)[: loosest + 1]:
+            if found := self.like(name, likeness, categories):
+                return likeness, found
+        return loosest, []
+
+    def may_replace(self, name: str, value: Value) -> bool:
+        """True of `zebra` for the fish: another of its kind, for a value that no clue names."""
+        from relational.reading.english.vocabulary import KINDS
+
+        needs, stems = Checker(self.grid).needs, {stem(name), stem(value.name)}
+        if stem(name) in self._stems or any(value in needs(it.formula) for it in self.puzzle.clues):
+            return False
+        return any(stems.issubset(map(stem, kind.values)) for kind in KINDS.values())
+
+
+def _is_piece(name: str, value: str) -> bool:
+    """True if one begins or ends the other, or if the name is the value's initials."""
+    short, long = sorted((squashed(name), squashed(value)), key=len)
+    initials = "".join(word[0] for word in fold(value).split())
+    if len(initials) > 1 and squashed(name) == initials:
+        return True
+    return len(short) >= _PIECE and (long.startswith(short) or long.endswith(short))
+
+
+def _is_typo(name: str, value: str) -> bool:
+    return SequenceMatcher(None, squashed(name)[:100], squashed(value)[:100]).ratio() >= _TYPO

@@ -1,0 +1,61 @@
+"""Whole programs, in the styles that people publish. Each begins with its goal."""
+
+from pathlib import Path
+
+import pytest
+
+from relational.compare import compare
+from relational.reading import load
+
+PROGRAMS = sorted(Path(__file__).with_name("programs").glob("*.pl"))
+# What makes each program wrong: a clue is turned round, or left out.
+FAULTS = {
+    "riddle_attributes": ("drink-coffee], [colour-white]),", "drink-beer], [colour-white]),"),
+    "riddle_columns": ('left("Green", C, "White", C)', 'left("White", C, "Green", C)'),
+    "riddle_positions": ("Green =:= White - 1", "Green < White"),
+    "riddle_records": ("member(h(german, _, prince, _, _), Hs),", ""),
+    "zebra_clpfd": ("Green #= Ivory + 1", "Green #= Ivory - 1"),
+    "zebra_grammar": ("member(_-spa-dog-_-_, L)", "member(_-spa-_-_-_, L)"),
+    "zebra_numbered": ("G =:= I + 1", "G =:= I - 1"),
+}
+each = pytest.mark.parametrize("path", PROGRAMS, ids=lambda it: it.stem)
+
+
+def checked(path):
+    puzzle = load("zebra" if path.stem.startswith("zebra") else "einstein")
+    goal = path.read_text().partition("\n")[0].removeprefix("% Goal:")
+    return list(compare(puzzle, [], prolog=path, goal=goal))[1]
+
+
+@each
+def test_a_right_program_agrees_with_a_note(swipl, path):
+    run = checked(path)
+    assert (run.status, run.agrees) == ("unique", True), run.note
+    assert run.note.startswith("we read") and run.work > 0
+
+
+@pytest.mark.parametrize("path", [it for it in PROGRAMS if "clpfd" not in it.stem])
+def test_with_no_swipl_it_runs_on_our_own_prolog(path, monkeypatch, tmp_path, capsys):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    run = checked(path)
+    assert (run.status, run.agrees) == ("unique", True), run.note
+    assert "it ran on our own Prolog" in run.note
+    assert capsys.readouterr() == ("", "")
+
+
+@each
+def test_a_wrong_program_disagrees(swipl, path, tmp_path):
+    text, (right, wrong) = path.read_text(), FAULTS[path.stem]
+    assert right in text
+    (tmp_path / path.name).write_text(text.replace(right, wrong))
+    assert checked(tmp_path / path.name).agrees is False
+
+
+def test_a_dict_is_a_house(swipl, tmp_path):
+    (tmp_path / "zebra.pl").write_text(
+        "% Goal: dicts(Ds)\n"
+        f":- consult('{PROGRAMS[0].with_name('zebra_numbered.pl').as_posix()}').\n"
+        "dicts(Ds) :- zebra(S), findall(_{at: A, c: C, n: N, p: P, d: D, s: K},"
+        " member(house(A, C, N, P, D, K), S), Ds)."
+    )
+    assert checked(tmp_path / "zebra.pl").agrees
