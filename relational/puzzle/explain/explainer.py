@@ -1,33 +1,40 @@
 """Explain a whole puzzle, one value's place in it, or only the next step."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from relational.finite import members
 from relational.finite.analysis import minimal_conflict
 from relational.puzzle import display, names
-from relational.puzzle.clues import Clue
+from relational.puzzle.clues import Clue, ParsedClue
 from relational.puzzle.description import Description
 from relational.puzzle.errors import PuzzleError, cite
 from relational.puzzle.explain import premises, proof
 from relational.puzzle.explain.cells import Mark
 from relational.puzzle.explain.explanation import Explanation, Fact, Step
 from relational.puzzle.explain.ladder import Board, Ladder
-from relational.puzzle.explain.phrases import listed
+from relational.puzzle.explain.phrases import listed, place
 from relational.puzzle.explain.proof import Inference, Refutation
 from relational.puzzle.explain.rules import Rule
 from relational.puzzle.explain.supposition import Reasoner
 from relational.puzzle.explain.wording import Wording
-from relational.puzzle.formula import Formula, Measure, Not, Value, walk
+from relational.puzzle.formula import Formula, Measure, Not, Value, unknowns, walk
 from relational.puzzle.result import Result
+
+# So few clues are worth quoting beside a verdict, and are quickly searched for a shorter proof.
+_FEW_CLUES = 5
 
 
 class Explainer:
-    def __init__(self, puzzle: Description) -> None:
+    def __init__(self, puzzle: Description, word: str | None = None) -> None:
+        """`word` is what to call a house, if not what these clues do."""
         self.puzzle, self.result, self.model = puzzle, Result(puzzle), puzzle.model()
         self.ladder = Ladder.of(self.model)
         self.cells = self.ladder.cells
-        self.wording = Wording(puzzle.grid, self.cells, puzzle.clues)
+        self.wording = Wording(
+            puzzle.grid, self.cells, puzzle.clues, word or place(puzzle.grid, puzzle.clues)
+        )
         self.false = self.cells.sanity - 1
         if self.result.status != "none":
             for house, options in enumerate(self.result.candidates):
@@ -55,29 +62,72 @@ class Explainer:
         return self.everything() if self.result.status == "none" else self._why_so(text, formula)
 
     def _why_so(self, text: str, formula: Formula) -> Explanation:
-        model, cells, notes = self.model, self.cells, display.notes(self.puzzle.notes)
-        claim, denial = model.lower([formula, Not(formula)])
-        holds = model.is_satisfiable([*model.clues, claim])
-        refuted = denial if holds else claim
-        if holds and model.is_satisfiable([*model.clues, denial]):
+        model, notes = self.model, display.notes(self.puzzle.notes)
+        holds = model.allows(formula)
+        if holds and model.allows(Not(formula)):
             verdict = f'The clues do not settle "{text}": it is true in only some solutions.'
             return self._explanation([], [[verdict], notes])
-        verdict = f'"{text}" is {str(holds).lower()}'
-        premise = premises.of_clue(model, cells, 0, refuted)
+        wrong, verdict = Not(formula) if holds else formula, f'"{text}" is {str(holds).lower()}'
+        enough, steps, grounds = self._clues_against(wrong), tuple[Step, ...](), ""
+        if enough[1:]:
+            steps, grounds = self._steps_against(wrong)
+            if len(enough) <= _FEW_CLUES:
+                fewer, their_grounds = self._with_only(enough, self.puzzle)._steps_against(wrong)
+                if their_grounds and (not grounds or _length(fewer) < _length(steps)):
+                    steps, grounds = fewer, their_grounds
+            elif grounds:
+                enough = self._clues_against(wrong, {n for step in steps for n in step.clues})
+        numbers = [str(clue.number) for clue in enough]
+        cause = f"clue{'s' * (len(numbers) > 1)} {listed(numbers)}" if numbers else "the grid"
+        ending = [f"{f'Since {grounds}, ' if grounds else ''}{verdict}. It follows from {cause}."]
+        ending += [f"  {clue}" for clue in enough if len(enough) <= _FEW_CLUES]
+        supposed = self._supposing(wrong, enough) if enough[1:] and not grounds else []
+        explanation = self._explanation([], [*supposed, ending, notes])
+        return replace(explanation, steps=steps, mistakes=() if holds else (text,))
+
+    def _clues_against(self, wrong: Formula, first: Container[int] = ()) -> list[ParsedClue]:
+        """Clues that refute a formula: one alone if it can, or else mostly of the `first`."""
+        model, clues, named = self.model, self.puzzle.clues, set(unknowns(wrong))
+        (lowered,) = model.lower([wrong])
+
+        def clash(chosen: list[int]) -> bool:
+            return not model.is_satisfiable([lowered, *(model.clues[it] for it in chosen)])
+
+        near = ([i] for i, it in enumerate(clues) if not named.isdisjoint(unknowns(it.formula)))
+        if (needed := next(filter(clash, chain([[]], near)), None)) is None:
+            order = sorted(range(len(clues)), key=lambda index: clues[index].number not in first)
+            needed = sorted(minimal_conflict(order, clash))
+        return [clues[index] for index in needed]
+
+    def _steps_against(self, wrong: Formula) -> tuple[tuple[Step, ...], str]:
+        """The steps to some facts that refute a formula, and those facts in words.
+
+        With several solutions there may be none: a pairing can be wrong wherever it stands.
+        """
+        cells = self.cells
+        premise = premises.of_clue(self.model, cells, 0, self.model.lower([wrong])[0])
 
         def settle(marks: list[Mark]) -> bool:
             return bool(premise.refutes(cells.left_by(marks), cells.sanity))
 
         steps = self._proof(self.ladder.board(), [])
         marks = [mark for step in steps for mark in step.concludes]
-        # With several solutions, a statement may be settled though none of its values is placed.
-        goals = minimal_conflict(marks, settle) if settle(marks) else []
+        if not settle(marks):
+            return (), ""
+        goals = minimal_conflict(marks, settle)
         grounds = self.wording.grounds(goals, premise.variables)
-        numbers = [str(self.puzzle.clues[index].number) for index in model.conflict(refuted)]
-        cause = f"clue{'s' * (len(numbers) > 1)} {listed(numbers)}" if numbers else "the grid"
-        ending = f"{f'Since {grounds}, ' if grounds else ''}{verdict}. It follows from {cause}."
-        explanation = self._explanation(proof.behind(steps, goals), [[ending], notes])
-        return replace(explanation, mistakes=() if holds else (text,))
+        return self._explanation(proof.behind(steps, goals)).steps, grounds
+
+    def _supposing(self, wrong: Formula, clues: list[ParsedClue]) -> list[display.Block]:
+        """The steps to a contradiction, once a formula is added to these clues."""
+        puzzle = self.puzzle.with_clues(self.puzzle.notation.show(wrong))
+        added = puzzle.clues[-1]
+        steps = replace(self._with_only([*clues, added], puzzle).everything(), ending=()).blocks()
+        return [[f'Suppose "{added.text}", and call that clue {added.number}.'], *steps]
+
+    def _with_only(self, clues: list[ParsedClue], puzzle: Description) -> "Explainer":
+        others = (it.number for it in puzzle.clues if it not in clues)
+        return Explainer(puzzle.without(*others), self.wording.place)
 
     def _why_there(self, name: str) -> Explanation:
         try:
@@ -216,3 +266,7 @@ class Explainer:
         return tuple(
             Fact(*values[cell // size][:2], cell % size + 1, holds) for cell, holds in marks
         )
+
+
+def _length(steps: Iterable[Step]) -> int:
+    return sum(1 + _length(step.steps) for step in steps)

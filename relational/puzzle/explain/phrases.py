@@ -14,7 +14,7 @@ from relational.puzzle.grid import Grid, fold
 from relational.puzzle.names import NUMERAL
 
 # What a puzzle may call its houses, and the preposition that each word takes.
-_PLACES = {
+PLACES = {
     **dict.fromkeys(("house", "seat", "chair", "tent", "room", "office", "position"), "in"),
     **dict.fromkeys(("apartment", "flat", "building", "cabin", "cottage", "villa"), "in"),
     **dict.fromkeys(("booth", "stall", "locker", "lane", "slot"), "in"),
@@ -27,10 +27,10 @@ def place(grid: Grid, clues: Iterable[ParsedClue]) -> str:
     """The word for a house that the clues use most, leaving aside the names that they mention."""
     text = fold(" ".join(clue.text for clue in clues))
     for name in (*grid.names, *(value.name for value in grid.values)):
-        if re.search("|".join(_PLACES), fold(name)):
+        if re.search("|".join(PLACES), fold(name)):
             text = text.replace(fold(name), " ")
     uses = Counter(word.removesuffix("s") for word in re.findall(r"\w+", text))
-    return max(_PLACES, key=uses.__getitem__)
+    return max(PLACES, key=uses.__getitem__)
 
 
 def listed(items: Iterable[str], word: str = "and") -> str:
@@ -45,7 +45,7 @@ def listed(items: Iterable[str], word: str = "and") -> str:
 
 
 class Phrases:
-    def __init__(self, grid: Grid, cells: Cells, clues: Sequence[ParsedClue]) -> None:
+    def __init__(self, grid: Grid, cells: Cells, clues: Sequence[ParsedClue], word: str) -> None:
         self.grid, self.cells, self.size, self.clues = grid, cells, grid.size, clues
         uses = Counter(fold(value.name) for value in grid.values)
         self.names = [
@@ -54,8 +54,8 @@ class Phrases:
         ]
         self._rows = [value.name for value in grid.pinned]
         self.pinned = sum(1 << pin.cell for pin in cells.pins)
-        self.place = "row" if self._rows else place(grid, clues)
-        self._link = _PLACES.get(self.place, "with")
+        self.place = "row" if self._rows else word
+        self._link = PLACES.get(self.place, "with")
         self.be_in = f"{'go' if self._rows else 'be'} {self._link}"
 
     def values(self, variables: Iterable[int], word: str = "and") -> str:

@@ -66,7 +66,7 @@ def test_a_statement_is_judged_as_brute_force_judges_it(seed):
     assert verdict.get(tuple(truths), "do not settle") in str(explanation)
     assert explanation.mistakes == ((text,) if truths == {False} else ())
     steps = [step for step in explanation.steps if step.rule is not Rule.ORDER]
-    pins = explanation.steps[0].concludes if sample.order_by else ()
+    pins = [it for step in explanation.steps if step.rule is Rule.ORDER for it in step.concludes]
     known = check(steps, brute_force(sample.worlds, sample.tests), pins)
     if truths and steps:
         fitting = (w for w in sample.worlds if all((w[c, v] == h) == it for c, v, h, it in known))
