@@ -80,6 +80,28 @@ def solution(puzzle: Puzzle, houses: Term, make: Callable[[Iterable[Term]], Term
     return lall(_goal(place, *chain(*rows)), eq(houses, tuple(map(make, rows))))
 
 
+def settled(puzzle: Puzzle, goal: Goal) -> Goal:
+    """A goal for Prolog to call: it leaves nothing undecided that its caller could look at."""
+    shown = anonymous()
+
+    def begin(machine: Machine, shown: Any) -> bool:
+        outer = (street := _street_of(machine, puzzle)).shown.value
+        machine.assign(street.shown, None)
+        return machine.unify(shown, 0 if outer is None else outer)
+
+    def restore(machine: Machine, shown: Any) -> bool:
+        outer = deref(shown)
+        machine.assign(_street_of(machine, puzzle).shown, None if outer == 0 else outer)
+        return True
+
+    def end(machine: Machine, shown: Any) -> Outcome:
+        post, decide = Builtin(_street_of(machine, puzzle).post, []), [Occasion.END]
+        steps = [Builtin(settle, decide), post, Builtin(settle, decide), Builtin(restore, [shown])]
+        return kernel.chain([*steps]) or True
+
+    return lall(_goal(begin, shown, kind=Kind.EQUATION), goal, _goal(end, shown))
+
+
 def _goal(function: Callable[..., Any], *terms: Term, kind: Kind = Kind.LOOKUP) -> Goal:
     return Primitive(Operation(_NAME, function, kind), *terms)
 
@@ -87,7 +109,7 @@ def _goal(function: Callable[..., Any], *terms: Term, kind: Kind = Kind.LOOKUP) 
 def _street_of(machine: Machine, puzzle: Puzzle) -> _Street:
     machine.owner.commit()
     if puzzle not in machine.owner.kept:
-        machine.owner.kept[puzzle] = _Street(machine, Inquiry(puzzle), None)
+        Inquiry(puzzle).attach(machine)
     return machine.owner.kept[puzzle]  # type: ignore[no-any-return]
 
 
@@ -136,11 +158,12 @@ class Inquiry:
                     raise  # The best of one case need not be the best of all.
                 cases += [it for it in reversed(split.cases) if self.allows(it)]
 
-    def _within(self, case: Case | None, goal: Goal, shown: Term) -> Goal:
-        def begin(machine: Machine) -> bool:
-            machine.owner.kept[self.puzzle] = _Street(machine, self, case)
-            return True
+    def attach(self, machine: Machine, case: Case | None = None) -> bool:
+        """Have the query that is about to run on a machine ask through this inquiry."""
+        machine.owner.kept[self.puzzle] = _Street(machine, self, case)
+        return True
 
+    def _within(self, case: Case | None, goal: Goal, shown: Term) -> Goal:
         def post(machine: Machine) -> bool:
             return _street_of(machine, self.puzzle).post(machine)
 
@@ -151,7 +174,8 @@ class Inquiry:
             # A negation that is still waiting may be the first to ask about the puzzle.
             return kernel.chain([Builtin(settle, [Occasion.END]), Builtin(post, [])]) or True
 
-        return lall(_goal(begin, kind=Kind.EQUATION), goal, _goal(end, shown))
+        begin = _goal(lambda machine: self.attach(machine, case), kind=Kind.EQUATION)
+        return lall(begin, goal, _goal(end, shown))
 
     @cached_property
     def candidates(self) -> Case:
@@ -208,6 +232,8 @@ class _Street:
         self.machine, self.inquiry, self._case = machine, inquiry, case
         # `shown` is set to the answer's variables once the query's goals have all run.
         self.shown, self._is_posted = register(), register()
+        # What was left for each cell when the constraint was last lifted, for when it is put back.
+        self._left = register()
         # The name that a subquery last tried in each cell, and so the one to decide first.
         self._tried: dict[int, str] = {}
 
@@ -223,9 +249,10 @@ class _Street:
         """Put the puzzle's constraint on this branch, unless it is there."""
         if self._is_posted.value is None and self.inquiry.solutions == 2:
             machine.assign(self._is_posted, True)
+            left: Any = self._left.value or self.case
             for index, cell in enumerate(self.cells):
-                if isinstance(cell, Cell):
-                    machine.restrict(cell, self._fits, [cell, index, _Allowed(self.case[index])])
+                if isinstance(cell, Cell) and deref(cell) is cell:
+                    machine.restrict(cell, self._fits, [cell, index, _Allowed(left[index])])
             _Decision(self._decide).wait(machine, (), [])
         return True
 
@@ -318,6 +345,9 @@ class _Street:
         wanted = [cell for cell in (*held, *visible) if cell in indices]
         has_subqueries = any(stage_of(it) is Stage.SUBQUERY for it in others)
         if not (wanted or has_subqueries):
+            left = [self._allowed(machine, index) for index in range(len(self.case))]
+            machine.assign(self._left, left)
+            machine.assign(self._is_posted, None)
             for constraint in waiting:
                 if constraint.function == self._fits:
                     machine.retire(constraint)

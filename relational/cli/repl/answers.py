@@ -10,7 +10,7 @@ from unification import Var
 from relational.logic import Event, Term, Token, is_var, pending, spine, substitute, variables
 from relational.puzzle.errors import harmless
 
-_WIDTH = 80
+WIDTH = 80
 
 
 class _Label(Var):  # type: ignore[misc]
@@ -33,7 +33,7 @@ def answer_text(answer: Mapping[str, Term]) -> str:
     >>> from relational import eq, neq, run, var
     >>> x, y = var(), var()
     >>> print(answer_text(run(1, {"X": x, "Y": y}, eq(x, (y, var())), neq(y, 1))[0]))
-    X = (Y, _1), neq(Y, 1)
+    X = (Y, _0), neq(Y, 1)
     """
     names: dict[Token, str] = {}
     for name, value in answer.items():
@@ -48,7 +48,7 @@ def answer_text(answer: Mapping[str, Term]) -> str:
     ]
     parts += map(repr, constraints)
     line = ", ".join(parts) or "true"
-    return lines(line if len(line) <= _WIDTH else ",\n".join(parts))
+    return lines(line if len(line) <= WIDTH else ",\n".join(parts))
 
 
 def event_text(event: Event, named: Mapping[str, Var]) -> str:
@@ -61,15 +61,20 @@ def lines(text: str) -> str:
     return "\n".join(map(harmless, text.expandtabs().split("\n")))
 
 
-def _labelled(term: Term, names: Mapping[Token, str]) -> Term:
-    numbered = (f"_{n}" for n in count(1))
+def as_source(term: Term) -> str:
+    """A term as Python would write it, in which each variable is a call of `var`."""
+    return repr(_labelled(term, {}, 'var("v{}")'))
+
+
+def _labelled(term: Term, names: Mapping[Token, str], form: str = "_{}") -> Term:
+    numbered = (name for name in map(form.format, count()) if name not in names.values())
     return substitute(term, {t: _Label(names.get(t) or next(numbered)) for t in variables(term)})
 
 
 def _binding(name: str, value: Term) -> str:
     """A long list of records, such as a street, gets a line for each."""
     text = f"{name} = {_term(value)}"
-    if len(text) > _WIDTH and type(value) in (tuple, list) and isinstance(value[0], tuple | list):
+    if len(text) > WIDTH and type(value) in (tuple, list) and isinstance(value[0], tuple | list):
         return f"{name} = {_sequence(value, indent=len(name) + 4)}"
     return text
 

@@ -27,10 +27,10 @@ class Completions(Completer):
 
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
         line = document.current_line_before_cursor
-        if path := re.fullmatch(r":?(load|save)\s+(.*)", line):
+        if path := re.fullmatch(r":?(load|save|export.* to|compare.* --prolog)\s+(.*)", line):
             yield from _starting(path[2], dict.fromkeys(bundled() * (path[1] == "load"), "bundled"))
             yield from PathCompleter(expanduser=True).get_completions(Document(path[2]), event)
-        elif re.match(r":?(add|why|hint)\s", line):
+        elif re.match(r":?(add|why|hint)\s(?!.*ouse\()", line):
             yield from self._in_notation(line)
         else:
             yield from self._in_python(line)

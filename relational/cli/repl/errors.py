@@ -2,13 +2,17 @@
 
 import builtins
 import os
+import re
 import sysconfig
+from collections import Counter
 from difflib import get_close_matches
 from traceback import StackSummary, TracebackException
 
 import relational
+from relational.cli import statements
 from relational.cli.repl.queries import HOUSES, is_variable_name
 from relational.cli.repl.workspace import Workspace
+from relational.export.errors import ExportError
 from relational.puzzle import PuzzleError
 
 _LIBRARIES = (
@@ -16,36 +20,73 @@ _LIBRARIES = (
     *(sysconfig.get_path(name) + os.sep for name in ("stdlib", "purelib")),
     "<frozen ",
 )
+# So many frames of one function, out of Python's limit of 1,000, make it the culprit.
+_RUNAWAY = 50
 
 
-def describe(error: Exception, workspace: Workspace, commands: list[str]) -> list[str]:
-    if isinstance(error, PuzzleError):
+def is_halt(error: Exception) -> bool:
+    from relational.prolog.errors import HaltError
+
+    return isinstance(error, HaltError)
+
+
+def describe(error: Exception, entry: str, workspace: Workspace, commands: list[str]) -> list[str]:
+    if isinstance(error, PuzzleError | ExportError):
         return [str(error)]
+    if isinstance(error, relational.PrologError):
+        advice = _if_english(entry, workspace) if str(error).startswith("query:") else ""
+        return [advice] if advice else str(error).split("\n")
     if isinstance(error, relational.TimeLimitError):
         return [f"{error}. --timeout sets the limit."]
+    if isinstance(error, SyntaxError) and (advice := _if_english(entry, workspace)):
+        return [advice]
     report = TracebackException.from_exception(error)
     frames = [frame for frame in report.stack if not frame.filename.startswith(_LIBRARIES)]
+    if isinstance(error, RecursionError) and (uses := Counter(it.name for it in frames)):
+        name, depth = uses.most_common(1)[0]
+        if depth > _RUNAWAY and name.isidentifier():
+            return [
+                f"RecursionError: {name} calls itself without end. If it makes a goal, put "
+                "@relation above its def, so that each call waits until the search needs it."
+            ]
     # The line that was just typed needs no pointing at.
     if frames and frames[0].name == "<module>" and frames[0].lineno == 1:
         del frames[0]
     # Python's own guess at a misspelt name knows nothing of the puzzle.
     cause = [f"NameError: {error}"] if type(error) is NameError else report.format_exception_only()
     text = "".join([*StackSummary.from_list(frames).format(), *cause])
-    advice = _advice(error, workspace, commands)
+    advice = _advice(error, entry, workspace, commands)
     return [*text.rstrip("\n").split("\n"), *filter(None, [advice])]
 
 
-def _advice(error: Exception, workspace: Workspace, commands: list[str]) -> str:
-    if isinstance(error, TypeError) and "'Var'" in str(error):
+def _if_english(entry: str, workspace: Workspace) -> str:
+    is_prose = re.fullmatch(r"[^\n\[\]{}:;=\\]+ [^\n\[\]{}:;=\\]+", entry)
+    if not is_prose or not statements.is_about(entry.rstrip(".?"), workspace.puzzle):
+        return ""
+    return "To make a clue of a sentence, put `add` before it. To check it, put `why`."
+
+
+def _advice(error: Exception, entry: str, workspace: Workspace, commands: list[str]) -> str:
+    if isinstance(error, TypeError) and re.search(r"for \|: .*'(Var|list)'", str(error)):
+        return (
+            "Python writes [H|T] as (H, *T). For Prolog's syntax, end the query with a full stop."
+        )
+    if isinstance(error, TypeError) and re.search(r"(operand|supported).*'Var'", str(error)):
         return "To do arithmetic on a logic variable, or to compare it, write num(X): num(X) > 1."
+    if isinstance(error, TypeError) and "Var" in str(error):
+        return "Python has been given a logic variable. To wait for its value, use project."
     if isinstance(error, SyntaxError):
-        return "Enter a query, a command or Python. `help` has examples."
+        return "Enter a query, a command or Python. Prolog ends with a full stop. See `help`."
     if not isinstance(error, NameError) or not (name := error.name):
         return ""
     if values := workspace.puzzle.grid.find(name):
         return f"For the puzzle's value, write {values[0].name!r}, in quotes."
     if name == HOUSES:
         return "`houses` is the street only inside a goal. To see it, enter solution(Houses)."
+    if re.search(rf"\b{name}\(", entry) and workspace.prolog.has(name):
+        return f"{name} is Prolog's. For a query in Prolog, end it with a full stop."
+    if workspace.predicates and name.islower() and re.search(rf"[(\[,] *{name} *[],)|]", entry):
+        return f"For the atom, write {name!r}, or end the query with a full stop to make it Prolog."
     known = [*dir(builtins), *workspace.names, *commands]
     if len(name) > 2 and (close := get_close_matches(name, known, n=1, cutoff=0.8)):
         return f"Did you mean {close[0]}?"

@@ -9,8 +9,8 @@ from collections.abc import Mapping
 
 from relational.cli.repl.session import Command
 from relational.cli.repl.street import house_class
-from relational.cli.repl.workspace import Workspace
-from relational.logic import Goal, Relation, Rule
+from relational.cli.repl.workspace import Workspace, makes_goals
+from relational.logic import Rule
 from relational.puzzle import Puzzle, PuzzleError, Question
 from relational.puzzle.errors import cite, did_you_mean, harmless
 from relational.puzzle.formula import Value
@@ -21,6 +21,9 @@ capitalised name is a logic variable, _ is a fresh one, and a comma is "and".
 
   {example}
   membero(X, (1, 2, 3)), num(X) > 1
+
+A query that ends with a full stop may be Prolog: append(X, Y, [a, b]).
+A question about the puzzle may be English: {question}
 
 After an answer, ; gives the next, * gives all, and Enter stops.
 
@@ -78,8 +81,9 @@ def literal(text: str) -> str:
 
 
 def overview(workspace: Workspace, commands: Mapping[str, Command]) -> str:
-    relations = [name for name, value in workspace.names.items() if _makes_goals(value)]
+    relations = [name for name, value in workspace.names.items() if makes_goals(value)]
     return _OVERVIEW.format(
+        question=example(workspace.puzzle)[0],
         example=example(workspace.puzzle)[1],
         commands="\n".join(
             f"  {it.usage:18}{it.summary}" for it in commands.values() if it.summary
@@ -112,9 +116,3 @@ def signature(thing: object) -> str:
     except (TypeError, ValueError):
         return ""
     return f"({', '.join(str(it.replace(annotation=it.empty)) for it in parameters)})"
-
-
-def _makes_goals(thing: object) -> bool:
-    if inspect.isfunction(thing):
-        return thing.__annotations__.get("return") in (Goal, "Goal")
-    return isinstance(thing, Rule | Relation)

@@ -138,6 +138,8 @@ def _is_ready(text: str, is_on_last_line: bool) -> bool:
     if not found:
         return True
     last, ends_blank = found[-1].text, not text.rpartition("\n")[2].strip()
+    if last.startswith(syntax.CLAUSES):
+        return (ends_blank and is_on_last_line) or text.rstrip().endswith("end_of_file.")
     if syntax.is_block(last):
         is_broken = not syntax.parse(last) and not syntax.is_unfinished(last)
         if not is_broken and not (ends_blank and is_on_last_line):

@@ -6,48 +6,91 @@ variables wherever a query is possible, and are reported as undefined if none co
 
 import ast
 import builtins
+from collections.abc import Callable
 from inspect import isbuiltin, isclass, isfunction, unwrap
 from typing import Any, NamedTuple
 
+from cons.core import ConsPair
 from unification import Var
 
 import relational
-from relational.logic import Goal, anonymous, lall, var, variables
+from relational.logic import Goal, Term, anonymous, cons, is_var, lall, var, variables
 
 Names = dict[str, Any]
 
 # The street of the current puzzle, as queries call it.
 HOUSES = "houses"
-_MAKE = "__variable__"
+_MAKE, _JOIN = "__variable__", "__joined__"
 
 
 class Query(NamedTuple):
-    """A goal, its variables by name, and the names that look like variables but are classes."""
+    """A goal, its variables by name, and the `constants`: names that only look like variables.
+
+    `street` is what `houses` stands for, if the query mentions it.
+    """
 
     goal: Goal
     variables: dict[str, Var]
-    classes: list[str]
+    constants: list[str]
+    street: Term
 
 
-def evaluate(expression: ast.expr, names: Names, filename: str) -> Any:
-    """The value of an expression that stands alone: a `Query` if it is a goal, or several."""
+def evaluate(expression: ast.expr, names: Names, filename: str, blank: Callable[[], Term]) -> Any:
+    """The value of an expression that stands alone: a `Query` if it is a goal, or several.
+
+    `blank` makes a street of unknown houses, for a query that takes `houses` apart in Python.
+    """
     expression = with_variables_in_runs(expression, names)
     rewriter = _Variables(expression, names)
+    is_taken_apart = HOUSES not in names and _takes_apart(expression, HOUSES, names)
+    rewriter.objects -= {it for it in rewriter.objects if getattr(it, "id", "") == HOUSES}
     if _may_be_query(expression, names):
         expression = rewriter.visit(expression)
     made = rewriter.made
-    used = _names_in(expression)
+    used = names_in(expression)
     code = compile(ast.fix_missing_locations(ast.Expression(expression)), filename, "eval")
+    street = None if HOUSES not in made else blank() if is_taken_apart else var(HOUSES)
+    names[_MAKE] = lambda name, is_run: street if (name, is_run) == (HOUSES, 0) else _made(name)
     value = eval(code, names)
     known = {name: var(name) for name in made if name != "_"}
     known |= {name: names[name] for name in used if isinstance(names.get(name), Var)}
     goals = value if type(value) in (tuple, list) else [value]
     if any(isinstance(goal, Goal) or (known and _is_foreign(goal)) for goal in goals):
         goal = lall(*goals)
-        return Query(goal, _named(goal, known, names), rewriter.classes)
+        return Query(goal, _named(goal, known, names), rewriter.constants, street)
     if made:
         raise NameError(f"name {made[0]!r} is not defined", name=made[0])
     return value
+
+
+def _made(name: str, is_run: bool = True) -> Term:
+    return anonymous() if name == "_" else var(name)
+
+
+def _joined(items: Any, tail: Any) -> Term:
+    """`(*items, *tail)`, where the tail may be unknown."""
+    if is_var(tail) or issubclass(type(tail), ConsPair):
+        return cons(*items, tail) if items else tail
+    return type(items)((*items, *tail))
+
+
+def _takes_apart(tree: ast.AST, name: str, names: Names) -> bool:
+    """True if a name is indexed, looped over, or handed to one of Python's own functions."""
+    for node in ast.walk(tree):
+        match node:
+            case ast.Subscript(inner) | ast.Starred(inner) | ast.comprehension(iter=inner):
+                held = [inner]
+            case ast.Call(function, args) if _is_plain(_look_up(function, names)):
+                held = args
+            case _:
+                continue
+        if any(isinstance(it, ast.Name) and it.id == name for it in held):
+            return True
+    return False
+
+
+def _is_plain(function: object) -> bool:
+    return isbuiltin(function) or isclass(function)
 
 
 def with_variables_in_runs(node: Any, names: Names) -> Any:
@@ -58,7 +101,7 @@ def with_variables_in_runs(node: Any, names: Names) -> Any:
             if isinstance(inner, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
                 return inner
             if isinstance(inner, ast.Call) and _is_run(_look_up(inner.func, names)):
-                return _Variables(node, names).visit(inner)
+                return _Variables(node, names, is_run=True).visit(inner)
             return self.generic_visit(inner)
 
     return ast.fix_missing_locations(Runs().visit(node))
@@ -69,38 +112,59 @@ def _is_run(function: object) -> bool:
 
 
 def is_variable_name(name: str) -> bool:
-    return name == "_" or name.lstrip("_")[:1].isupper()
+    return name == "_" or name.lstrip("_")[:1].isupper() or name.lstrip("_").isdecimal()
 
 
 class _Variables(ast.NodeTransformer):
     """Puts a logic variable in the place of each name that stands for one within `scope`."""
 
-    def __init__(self, scope: ast.AST, names: Names) -> None:
-        self.names = names
+    def __init__(self, scope: ast.AST, names: Names, is_run: bool = False) -> None:
+        self.names, self.is_run = names, is_run
         self.made: list[str] = []
-        self.classes: list[str] = []
+        self.constants: list[str] = []
         self.local = {node.arg for node in ast.walk(scope) if isinstance(node, ast.arg)}
-        self.local.update(_names_in(scope, ast.Store))
+        self.local.update(names_in(scope, ast.Store))
         # What is called, indexed or has an attribute taken is no variable: it is a missing import.
         self.objects = {
             node.func if isinstance(node, ast.Call) else node.value
             for node in ast.walk(scope)
             if isinstance(node, ast.Call | ast.Attribute | ast.Subscript)
         }
-        names[_MAKE] = lambda name: anonymous() if name == "_" else var(name)
+        names[_MAKE], names[_JOIN] = _made, _joined
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        if not _is_plain(_look_up(node.func, self.names)):
+            for given in (*node.args, *(it.value for it in node.keywords)):
+                for it in given.elts if isinstance(given, ast.Tuple | ast.List) else [given]:
+                    if isinstance(it, ast.Name) and is_variable_name(it.id) and it.id != "_":
+                        value = _look_up(it, self.names)
+                        is_bound = it.id in self.names or value is not None
+                        if is_bound and it.id not in self.local and not is_var(value):
+                            self.constants.append(it.id)
+        return self.generic_visit(node)
+
+    def visit_Tuple(self, node: ast.Tuple | ast.List) -> ast.AST:
+        self.generic_visit(node)
+        match node.elts:
+            case [*items, ast.Starred(tail)] if isinstance(node.ctx, ast.Load):
+                node.elts = items
+                return ast.copy_location(
+                    ast.Call(ast.Name(_JOIN, node.ctx), [node, tail], []), node
+                )
+        return node
+
+    def visit_List(self, node: ast.List) -> ast.AST:
+        return self.visit_Tuple(node)
 
     def visit_Name(self, node: ast.Name) -> ast.expr:
         name = node.id
         is_bound = name in self.names or name in self.local or hasattr(builtins, name)
         is_variable = name == "_" or ((is_variable_name(name) or name == HOUSES) and not is_bound)
-        if node in self.objects or not isinstance(node.ctx, ast.Load):
-            return node
-        if not is_variable:
-            if is_variable_name(name) and isclass(_look_up(node, self.names)):
-                self.classes.append(name)
+        if node in self.objects or not isinstance(node.ctx, ast.Load) or not is_variable:
             return node
         self.made.append(name)
-        call = ast.Call(ast.Name(_MAKE, ast.Load()), [ast.Constant(name)], [])
+        args: list[ast.expr] = [ast.Constant(name), ast.Constant(self.is_run)]
+        call = ast.Call(ast.Name(_MAKE, ast.Load()), args, [])
         return ast.copy_location(call, node)
 
 
@@ -132,9 +196,23 @@ def _look_up(node: ast.expr, names: Names) -> object:
     return None
 
 
-def _names_in(tree: ast.AST, context: type[ast.expr_context] = ast.Load) -> list[str]:
+def names_in(tree: ast.AST, context: type[ast.expr_context] = ast.Load) -> list[str]:
     nodes = (node for node in ast.walk(tree) if isinstance(node, ast.Name))
     return [node.id for node in nodes if isinstance(node.ctx, context)]
+
+
+def bound_in(tree: ast.AST) -> set[str]:
+    """The names that some statements bind in their own scope."""
+    match tree:
+        case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
+            return {name}
+        case ast.alias(name, other):
+            return {other or name.partition(".")[0]}
+        case ast.Name(name, ast.Store()):
+            return {name}
+        case ast.comprehension():
+            return set()
+    return set().union(*map(bound_in, ast.iter_child_nodes(tree)))
 
 
 def _named(goal: Goal, known: dict[str, Var], names: Names) -> dict[str, Var]:

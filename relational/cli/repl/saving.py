@@ -1,4 +1,4 @@
-"""Write a file whole or not at all."""
+"""Write a file whole or not at all, and know a file of definitions that was written here."""
 
 import os
 import shutil
@@ -6,6 +6,16 @@ from contextlib import suppress
 from pathlib import Path
 
 from relational.puzzle import PuzzleError
+
+HEADING = "Saved by `relational repl`. To save here again replaces all that is below.\n"
+
+
+def saved_text(path: str) -> str | None:
+    """A file's text, if it is one that `save` has written."""
+    with suppress(OSError, UnicodeError), open(path, encoding="utf-8") as file:
+        if file.readline(200)[2:] == HEADING:
+            return file.read()
+    return None
 
 
 def write_whole(path: str, text: str) -> None:

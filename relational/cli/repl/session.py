@@ -1,23 +1,26 @@
 """Run each entry, show what comes of it, and carry on whatever goes wrong."""
 
 import ast
+import builtins
 import io
 import linecache
+import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextvars import copy_context
 from itertools import count
 from typing import NamedTuple, TextIO
 
 from relational.cli.alarm import limited
-from relational.cli.repl import answers, errors, queries, syntax
-from relational.cli.repl.queries import HOUSES, Query
+from relational.cli.repl import answers, definitions, dialect, errors, queries, syntax
+from relational.cli.repl.queries import Query
+from relational.cli.repl.searches import PrologSearch, PythonSearch, Search
+from relational.cli.repl.street import house_class
 from relational.cli.repl.workspace import Workspace
 from relational.cli.terminal import Exit, complain
-from relational.logic import Stats, lall
-from relational.puzzle import PuzzleError
+from relational.logic import Term
+from relational.puzzle import PuzzleError, display
 from relational.puzzle.errors import did_you_mean
-from relational.puzzle.street import Inquiry
 
 # With nobody to ask, a query stops after this many answers.
 BATCH = 100
@@ -33,51 +36,6 @@ class Command(NamedTuple):
     usage: str
     summary: str
     action: Callable[["Session", str], None]
-
-
-class Search:
-    """A query under way, which hands over its answers as text."""
-
-    def __init__(self, query: Query, workspace: Workspace, is_traced: bool) -> None:
-        goal, named, self._classes = query
-        self.shown = {name: it for name, it in named.items() if not name.startswith("_")}
-        if HOUSES in named and HOUSES not in workspace.names:
-            goal = lall(workspace.library["solution"](self.shown.pop(HOUSES)), goal)
-        self.stats, self.found = Stats(), 0
-        self.inquiry = Inquiry(workspace.puzzle)
-        self._answers = self.inquiry.answers(
-            tuple(self.shown.values()),
-            goal,
-            stats=self.stats,
-            trace=(lambda event: print(answers.event_text(event, named))) if is_traced else None,
-        )
-        self._context = copy_context()
-
-    def next(self, timeout: float | None) -> str | None:
-        if self.found and not self.shown:
-            return None
-        # In a context of its own, the search does not hold on to this answer's time limit.
-        with limited(timeout):
-            values = self._context.run(lambda: next(self._answers, None))
-        if values is None:
-            return None
-        self.found += 1
-        return answers.answer_text(dict(zip(self.shown, values, strict=True)))
-
-    def remarks(self) -> Iterator[str]:
-        """What could make the first answer, or the lack of one, misleading."""
-        solutions, grid = self.inquiry.solutions, self.inquiry.puzzle.grid
-        for name in () if self.found else self._classes:
-            yield f"{name} is a class, and so no variable. Choose another name."
-        if solutions is None:
-            return
-        if not solutions:
-            yield "The puzzle has no solution."
-        elif solutions > 1 and self.found:
-            yield "The puzzle has several solutions. Each answer holds in at least one."
-        for name in self.shown:
-            if len(name) > 1 and any(value.name == name for value in grid.find(name)):
-                yield f"{name} is a variable here. For the value, write {name!r}, in quotes."
 
 
 class Session:
@@ -109,7 +67,7 @@ class Session:
             except BrokenPipeError:
                 raise
             except Exception as error:
-                report = errors.describe(error, self.workspace, list(self.commands))
+                report = errors.describe(error, text, self.workspace, list(self.commands))
                 place = f"{source}:{line}:" if source else ""
                 if place and not report[0].startswith(" "):
                     place, report[0] = "", f"{place} {report[0]}"
@@ -125,18 +83,29 @@ class Session:
         try:
             if text in (";", "*"):
                 self.resume(everything=text == "*")
-            elif invocation := syntax.invocation(text, self.commands, self.workspace.names):
+            elif invocation := self.invocation(text):
                 self._run_command(*invocation)
             else:
-                for query in self.run_python(text):
-                    self.start(query)
+                for search in self.searches(text):
+                    self.search = search
                     self.resume()
+        except Exception as error:
+            if errors.is_halt(error):
+                raise Quit from None
+            raise
         finally:
             if self.workspace.puzzle is not puzzle:
                 self.search = None
 
-    def is_python(self, text: str) -> bool:
-        return syntax.invocation(text, self.commands, self.workspace.names) is None
+    def invocation(self, text: str) -> syntax.Invocation | None:
+        """With a full stop, a predicate of the user's comes before a command of its name."""
+        goal = re.match(r"(\w+)[(.,]", text)
+        if goal and goal[1] in self.workspace.predicates and syntax.STOP.search(text):
+            return None
+        return syntax.invocation(text, self.commands, self.workspace.names)
+
+    def is_prolog(self, text: str) -> bool:
+        return dialect.is_prolog(text, self.workspace.names, self.workspace.predicates)
 
     def _run_command(self, name: str, argument: str) -> None:
         if name not in self.commands:
@@ -147,25 +116,74 @@ class Session:
             raise PuzzleError(f"write `{usage}` to {summary or 'leave'}.")
         action(self, argument)
 
+    def searches(self, text: str) -> Iterator[Search]:
+        """Run an entry that is no command, and yield a search for each query in it."""
+        if not self.is_prolog(text):
+            yield from (PythonSearch(it, self.workspace) for it in self.run_python(text))
+            return
+        prolog = self.workspace.prolog
+        try:
+            if text.startswith(syntax.CLAUSES):
+                with limited(self.timeout):
+                    print(answers.lines(f"Defined {', '.join(prolog.define(text)) or 'nothing'}"))
+            elif (files := prolog.files_named(text)) is None:
+                yield (search := PrologSearch(text, self.workspace))
+                if search.found:
+                    prolog.adopt_declarations(f":- {text}")
+            elif not files:
+                self.run(":reload")
+            else:
+                for path in files:
+                    self.load(os.path.expanduser(path), self.workspace.consult)
+        finally:
+            self.workspace.catch_up()
+
+    def load(self, path: str, how: Callable[[str], list[str]]) -> None:
+        """Load a file of relations, and say what has come of it."""
+        names, predicates = self.workspace.names, self.workspace.predicates
+        before = {*vars(builtins), *names} - predicates.keys()
+        with limited(self.timeout if not path.endswith(".py") else None):
+            found = how(path)
+        report = [f"Loaded {os.path.basename(path)}: {', '.join(found) or 'no relations'}"]
+        hidden = [
+            k for k, it in self.workspace.predicates.items() if k in before and names.get(k) is it
+        ]
+        if hidden:
+            report.append(f"# In Python, these now mean the predicates: {', '.join(hidden)}.")
+        print(display.text([report]))
+
     def run_python(self, text: str) -> Iterator[Query]:
         """Run the statements of `text`, showing their values and yielding their queries."""
-        if text.endswith(".") and not syntax.parse(text):
-            text = text[:-1] if syntax.parse(text[:-1]) else text  # Prolog's full stop.
+        text = syntax.joined(text)
+        if not syntax.parse(text) and syntax.parse(bare := syntax.STOP.sub("", text)):
+            text = bare
         filename, names = f"<input {next(self._inputs)}>", self.workspace.names
         linecache.cache[filename] = len(text), None, f"{text}\n".splitlines(True), filename
-        for statement in ast.parse(text, filename).body:
+        for statement, source in definitions.statements(text, filename):
             if not isinstance(statement, ast.Expr):
                 module = ast.Module([queries.with_variables_in_runs(statement, names)], [])
                 exec(compile(module, filename, "exec"), names)
-            elif isinstance(value := queries.evaluate(statement.value, names, filename), Query):
-                yield value
-            elif value is not None:
-                print(answers.lines(repr(value)))
+                self.workspace.definitions.record(source)
+            else:
+                value = queries.evaluate(statement.value, names, filename, self._blank_street)
+                if isinstance(value, Query):
+                    yield value
+                elif value is not None:
+                    print(answers.lines(repr(value)))
             self.workspace.catch_up()
 
-    def start(self, query: Query, is_traced: bool = False) -> Search:
-        self.search = Search(query, self.workspace, is_traced)
-        return self.search
+    def _blank_street(self) -> Term:
+        puzzle = self.workspace.puzzle
+        return tuple(house_class(puzzle.grid)() for _ in range(puzzle.size))
+
+    def one_query(self, text: str, command: str) -> Query:
+        """The query in Python that a command has been given."""
+        if self.is_prolog(text):
+            raise PuzzleError(f"{command} takes a query in Python's syntax, with no full stop.")
+        found = self.run_python(text)
+        if (query := next(found, None)) is None or next(found, None):
+            raise PuzzleError(f"{command} takes one query, such as membero(X, (1, 2)).")
+        return query
 
     def resume(self, everything: bool = False, asks: bool = True) -> None:
         """Show the latest query's answers, for as long as they are wanted."""
@@ -181,10 +199,10 @@ class Session:
             is_first = not search.found
             answer = search.next(self.timeout)
             if is_first:
-                for remark in search.remarks():
-                    print(answers.lines(f"# {remark}"))
-            if answer is None or not search.shown:
-                print(answer or ("no more answers" if search.found else "false"))
+                self.remark(search)
+            if answer is None or search.is_over:
+                is_spent = answer is None and search.found
+                print("no more answers" if is_spent else (answer or "false") + search.stop)
                 return
             if asks and not everything and (key := self.offer(answer)) is not None:
                 if not key:
@@ -195,6 +213,10 @@ class Session:
             if shown == BATCH and not everything:
                 print(f"stopped after {search.found:,} answers: ; for more, * for all")
                 return
+
+    def remark(self, search: Search) -> None:
+        for remark in search.remarks():
+            print(answers.lines(f"# {remark}"))
 
     def offer(self, answer: str) -> str | None:
         """Show an answer and return ";" for the next, "*" for all or "" to stop; or else None."""

@@ -4,71 +4,140 @@ import keyword
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache, wraps
 from itertools import islice
 from typing import Any
 
 from relational import logic
-from relational.logic import Clock, Goal, Rule, Term, anonymous, is_var, lall, record, relation
+from relational.cli.repl.queries import HOUSES
+from relational.export.errors import ExportError
+from relational.logic import (
+    Call,
+    Clock,
+    Goal,
+    Rule,
+    Term,
+    anonymous,
+    ato,
+    eq,
+    is_var,
+    lall,
+    record,
+    relation,
+    subgoals,
+    succeed,
+    var,
+)
 from relational.puzzle import Puzzle, PuzzleError, street
 from relational.puzzle.errors import cite, did_you_mean
 from relational.puzzle.grid import Grid, fold
 
 
-def house_class(grid: Grid) -> type[Any]:
-    """`House`: a record with a field for each category."""
-    return _house_class(tuple(grid.names))
-
-
 @lru_cache(maxsize=16)
-def _house_class(categories: tuple[str, ...]) -> type[Any]:
+def house_class(grid: Grid) -> type[Any]:
+    """`House`: a record with a field for each category, which checks what it is given."""
     fields: list[str] = []
-    for category in categories:
+    for category in grid.names:
         letters = (c if f"_{c}".isidentifier() else " " for c in category)
         field = re.sub("[ _]+", "_", unicodedata.normalize("NFKC", "".join(letters))).strip("_")
         field = field if field.isidentifier() else f"c{field}"
         while field in fields or keyword.iskeyword(field):
             field += "_"
         fields.append(field)
-    return record("House", fields)
+    plain: Any = record("House", fields)
+
+    # Like a plain record's, it asks nothing of a variable, so a relation that uses it has clauses.
+    @wraps(plain.__new__)
+    def __new__(cls: Any, /, *leading: Term, **known: Term) -> Term:
+        first = spelled(dict(zip(fields, leading, strict=False)), grid).values()
+        return plain.__new__(cls, *first, *leading[len(fields) :], **spelled(known, grid))
+
+    body = {"__new__": __new__, "__slots__": (), "__module__": "__repl__", "__doc__": plain.__doc__}
+    return type("House", (plain,), body)
 
 
-def relations(current: Callable[[], Puzzle]) -> dict[str, Any]:
+class Words:
     """`house`, `solution` and `run`, about whichever puzzle is `current` when they run."""
 
-    @relation
-    def solution(houses: Term) -> Goal:
-        """True if `houses` solves the puzzle: a tuple of `House` records, from left to right."""
-        return street.solution(current(), houses, house_class(current().grid)._make)
+    def __init__(self, current: Callable[[], Puzzle]) -> None:
+        self.current, self._is_stated = current, False
 
-    def house(number: Term = None, /, **values: Term) -> Goal:
-        """True if a house of the puzzle holds these values, each given by its category.
+        @relation
+        def solution(houses: Term) -> Goal:
+            """True if `houses` solves the puzzle: a tuple of `House` records, left to right."""
+            if self._is_stated:
+                return current().goal(houses)
+            return street.solution(current(), houses, house_class(current().grid)._make)
 
-        Its `number`, from 1, may come first: house(N, pet="fish").
-        """
-        grid = current().grid
-        held = {_category(word, grid): value for word, value in values.items()}
-        return street.house(current(), anonymous() if number is None else number, held)
+        def house(number: Term = None, /, **values: Term) -> Goal:
+            """True if a house of the puzzle holds these values, each given by its category.
 
-    class Checked(Rule):
-        def __call__(self, number: Term = None, /, **values: Term) -> Goal:
-            if not (number is None or is_var(number) or type(number) is int):
-                raise PuzzleError(
-                    f"house takes a house's number first, not {number!r}. "
-                    "Give each value with its category, as in house(N, category=Value)."
-                )
-            numbers = [] if number is None else [number]
-            return super().__call__(*numbers, **spelled(values, current().grid))
+            Its `number`, from 1, may come first: house(N, pet="fish").
+            """
+            if self._is_stated:
+                return self._stated_alone(number, values)
+            grid = current().grid
+            held = {_category(word, grid): value for word, value in values.items()}
+            return street.house(current(), anonymous() if number is None else number, held)
 
-    @wraps(logic.run)
-    def run(n: int | None, x: Term, *goals: Any, results_filter: Any = None, **options: Any) -> Any:
-        logic.run(n, x, logic.fail, **{**options, "trace": None})  # It checks the arguments.
-        answers: Iterator[Term] = street.Inquiry(current()).answers(x, lall(*goals), **options)
-        answers = iter(results_filter(answers)) if results_filter else answers
-        with Clock(options.get("timeout")).kept():
-            return answers if n is None else tuple(islice(answers, n or None))
+        class Checked(Rule):
+            def __call__(self, number: Term = None, /, *more: Term, **values: Term) -> Goal:
+                if more or not (number is None or is_var(number) or type(number) is int):
+                    raise PuzzleError(
+                        f"house takes a house's number first, not {[number, *more][-1]!r}. "
+                        "Give each value with its category, as in house(N, category=Value)."
+                    )
+                numbers = [] if number is None else [number]
+                return super().__call__(*numbers, **spelled(values, current().grid))
 
-    return {"house": Checked(house), "solution": solution, "run": run}
+        @wraps(logic.run)
+        def run(n: int | None, x: Term, *goals: Any, results_filter: Any = None, **how: Any) -> Any:
+            logic.run(n, x, logic.fail, **{**how, "trace": None})  # It checks the arguments.
+            answers: Iterator[Term] = street.Inquiry(current()).answers(x, lall(*goals), **how)
+            answers = iter(results_filter(answers)) if results_filter else answers
+            with Clock(how.get("timeout")).kept():
+                return answers if n is None else tuple(islice(answers, n or None))
+
+        self.house, self.solution, self.run = Checked(house), solution, run
+
+    @contextmanager
+    def stated(self, goal: Goal) -> Iterator[Goal]:
+        """A goal in which, within the block, the puzzle is its clues as plain goals, for export."""
+        houses = var(HOUSES)
+
+        def threaded(goal: Goal) -> Goal:
+            if isinstance(goal, Call) and goal.head is self.house:
+                return self._in_street(*arguments(goal), houses)
+            if isinstance(goal, Call) and goal.head is self.solution:
+                return succeed if goal.args[0] is houses else eq(goal.args[0], houses)
+            return goal.with_args(threaded(it) if isinstance(it, Goal) else it for it in goal.args)
+
+        heads = (it.head for it in subgoals(goal) if isinstance(it, Call))
+        asks = any(head in (self.house, self.solution) for head in heads)
+        self._is_stated = True
+        try:
+            yield lall(self.solution(houses), threaded(goal)) if asks else goal
+        finally:
+            self._is_stated = False
+
+    def _stated_alone(self, number: Term, values: dict[str, Term]) -> Goal:
+        if self.current().solve().status == "multiple":
+            raise ExportError(
+                "the puzzle has several solutions, and in Prolog a relation that calls house would "
+                "choose its own. Give the relation the street as an argument."
+            )
+        return lall(self.solution(houses := anonymous()), self._in_street(number, values, houses))
+
+    def _in_street(self, number: Term, values: dict[str, Term], houses: Term) -> Goal:
+        house = house_class(self.current().grid)(**values)
+        return logic.membero(house, houses) if number is None else ato(house, number, houses)
+
+
+def arguments(call: Call) -> tuple[Term, dict[str, Term]]:
+    """The number, or None, and the values in a call of `house`."""
+    split = len(call.args) - len(call.keywords)
+    return call.args[0] if split else None, dict(zip(call.keywords, call.args[split:], strict=True))
 
 
 def _category(word: str, grid: Grid) -> str:

@@ -6,14 +6,23 @@ import re
 import warnings
 from collections.abc import Container, Iterable, Iterator, Mapping
 from inspect import ismodule
+from itertools import accumulate
 from typing import NamedTuple
 
 _COMMAND = re.compile(r"(:?)([a-z]+)(?:\.?|\((.*)\)\.?|\s+(.*))", re.S)
 _ASKS_HELP = re.compile(r"\?\s*([\w.]*)|([\w.]+)\?")
-_QUESTION = re.compile(r"(?i:who|what|which|where|in|at)\w* .*\?")
+_QUESTION = re.compile(r"(?i:who|what|which|where|in|at|on|how|is|are|do|can)[\w']* .*\?")
 _ASSIGNS = re.compile(r"[-+*/|&]?=|:.*=")
 _OPENS_BLOCK = re.compile(r"@|(?:async|class|def|for|if|try|while|with)\b|match\b.*:\s*(?:#.*)?\n")
 _CONTINUES_BLOCK = re.compile(r"$|[\s#]|(?:elif|else|except|finally)\b")
+# The full stop that ends a query in Prolog, and the line before clauses that are typed in.
+STOP = re.compile(r"(?<!\.)\.\s*(?:\s%[^\n\"']*)?\Z")
+CLAUSES = "[user]."
+TAKE_QUERIES = ("count", "export", "time", "trace")
+_QUOTED = re.compile(r"""0'.|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|%.*|#(?![=<>\\/]).*""")
+# How a goal in Prolog may begin.
+_PROLOG_GOES_ON = re.compile(r"(?:[a-z]\w*\(|[A-Z_]\w* *(?:[=#\\<>]|is |in )|[(\[\\]).*", re.S)
+_LOOKS_LIKE_PROLOG = re.compile(r"[A-Z_]\w* *(?:#[=<>\\]|is |in |=.*(?:,| ;)\s*$)")
 
 
 class Entry(NamedTuple):
@@ -52,19 +61,28 @@ def invocation(
         return Invocation("help", asked[1] or asked[2] or "")
     if _QUESTION.fullmatch(text) and not parse(text):
         return Invocation("ask", text)
-    if not (match := _COMMAND.fullmatch(text)):
+    if not (match := _COMMAND.fullmatch(re.sub(r"^Why(?= +[\w'’]+[ ?])", "why", text))):
         return None
     colon, name, in_brackets, after_space = match.groups()
+    if in_brackets and min(_depths(in_brackets)) < 0:
+        return None
     if not colon:
         if name not in commands or _ASSIGNS.match(after_space or ""):
             return None
         # Nobody types `count` to see that they have imported it.
         is_data = not (callable(names.get(name)) or ismodule(names.get(name)))
         is_bound = name in names and (is_data or in_brackets is not None)
-        tree = parse(text)
+        tree = parse(text.removesuffix("."))
         if tree and (is_bound or isinstance(tree.body[0], ast.Assign | ast.AugAssign)):
             return None
-    return Invocation(name, (in_brackets or after_space or "").strip())
+    stop = "." * bool(in_brackets and text.endswith(".") and name in TAKE_QUERIES)
+    return Invocation(name, (in_brackets or after_space or "").strip() + stop)
+
+
+def _depths(text: str) -> list[int]:
+    """How many brackets are open at first, and after each character."""
+    steps = ((it in "([{") - (it in ")]}") for it in _QUOTED.sub("", text))
+    return list(accumulate(steps, initial=0))
 
 
 def unquoted(text: str) -> str:
@@ -86,7 +104,8 @@ def is_unfinished(source: str) -> bool:
 
 def is_block(source: str) -> bool:
     """True of a `def`, a loop or the like, to which one more line can always be added."""
-    return bool(_OPENS_BLOCK.match(source + "\n"))
+    is_predicate = re.match(r"\w+\(.*[.,]\s*$", source.partition("\n")[0])
+    return bool(_OPENS_BLOCK.match(source + "\n")) and not is_predicate
 
 
 def entries(lines: Iterable[str], commands: Container[str]) -> Iterator[Entry]:
@@ -99,25 +118,38 @@ def entries(lines: Iterable[str], commands: Container[str]) -> Iterator[Entry]:
     for number, line in enumerate(lines, 1):
         line = line.rstrip("\r\n")
         ends_block = is_block(text) and not _CONTINUES_BLOCK.match(line) and not is_unfinished(text)
+        if text.startswith(CLAUSES):
+            if line.strip() not in ("", "end_of_file."):
+                text += f"\n{line}"
+                continue
+            ends_block, line = True, ""
         if ends_block or (awaits_goal and not line.strip()):
             yield Entry(text.rstrip(), first)
             text, awaits_goal = "", False
-        if awaits_goal:
-            text = f"{text.rstrip()} \\\n{line}"
-        elif text:
+        if text:
             text += f"\n{line}"
-            if _is_item(line):
+            if not awaits_goal and _is_item(line):
                 continue  # To parse a long list of facts again at each line would take seconds.
         else:
-            text, first = line.lstrip("\ufeff \t").removeprefix("?- "), number
-        awaits_goal = _ends_with_and(text, commands)
-        if not text.strip() or text.startswith("#"):
+            text, first = re.sub(r"^[?:]- *", "", line.lstrip("\ufeff \t")), number
+        awaits_goal = _awaits_goal(text, commands)
+        if not text.strip() or text.startswith(("#", "%")):
             text = ""
-        elif not is_block(text) and not goes_on(text, commands):
+        elif not (is_block(text) or text.startswith(CLAUSES) or goes_on(text, commands)):
             yield Entry(text.rstrip(), first)
             text = ""
     if text:
         yield Entry(text.rstrip(), first)
+
+
+def joined(text: str) -> str:
+    """Goals on several lines, with a comma after each but the last, as one statement."""
+    if is_block(text) or not re.match(r"[^=\n]*\(", text):
+        return text
+    first, *others = text.split("\n")
+    for line in others:
+        first = f"{first.rstrip()} \\\n{line}" if _awaits_python(first) else f"{first}\n{line}"
+    return first
 
 
 def _is_item(line: str) -> bool:
@@ -127,18 +159,35 @@ def _is_item(line: str) -> bool:
 
 def goes_on(text: str, commands: Container[str]) -> bool:
     """True if an entry is cut short."""
-    return is_unfinished(_python_in(text, commands)) or _ends_with_and(text, commands)
+    query = _query_in(text, commands)
+    return _awaits_goal(text, commands) or (is_unfinished(query) and not _has_stopped(query))
 
 
-def _ends_with_and(text: str, commands: Container[str]) -> bool:
-    """True of goals with a comma after the last, which as in Prolog go on in the next line."""
-    match text.rstrip().endswith(",") and parse(_python_in(text, commands)):
+def _has_stopped(text: str) -> bool:
+    """True of Prolog in which Python sees an open bracket, as it takes `#=` for a comment."""
+    return bool(STOP.search(text)) and "#" in text and _depths(text)[-1] == 0
+
+
+def _awaits_goal(text: str, commands: Container[str]) -> bool:
+    """True of goals with a comma after the last, and of Prolog that is still to end."""
+    query = _query_in(text, commands)
+    if _awaits_python(query):
+        return True
+    if STOP.search(query) or not _PROLOG_GOES_ON.match(query) or is_unfinished(query):
+        return False
+    is_open = _QUOTED.sub("", query).rstrip().endswith((",", ";", "->", ":-"))
+    is_python = parse(query) and not _LOOKS_LIKE_PROLOG.match(query)
+    return (is_open or _depths(query)[-1] > 0) and not is_python
+
+
+def _awaits_python(text: str) -> bool:
+    match text.rstrip().endswith(",") and parse(text):
         case ast.Module([ast.Expr(ast.Tuple([ast.Call(), *_]))]):
             return True
     return False
 
 
-def _python_in(text: str, commands: Container[str]) -> str:
+def _query_in(text: str, commands: Container[str]) -> str:
     if command := invocation(text, commands, {}):
-        return command.argument if command.name in ("time", "trace") else ""
-    return text
+        return joined(command.argument) if command.name in TAKE_QUERIES else ""
+    return joined(text)

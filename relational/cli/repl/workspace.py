@@ -1,17 +1,33 @@
 """What a session works on: its names, its puzzle with that puzzle's past, and its files."""
 
+import builtins
 import os
 import sys
 from collections.abc import Iterable, Mapping
+from functools import cached_property
+from inspect import isfunction
+from pathlib import Path
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import relational
 from relational.cli import relations
-from relational.cli.repl import street
-from relational.logic import Rule
-from relational.puzzle import Puzzle, PuzzleError
+from relational.cli.repl import saving, street
+from relational.cli.repl.definitions import Definitions, statements
+from relational.logic import Goal, Relation, Rule
+from relational.puzzle import Clue, Puzzle, PuzzleError
 from relational.reading import load
+
+if TYPE_CHECKING:
+    from relational.cli.repl.prolog import Prolog
+
+PROLOG_SUFFIXES = (".pl", ".pro", ".prolog")
+
+
+def makes_goals(thing: object) -> bool:
+    if isfunction(thing):
+        return thing.__annotations__.get("return") in (Goal, "Goal")
+    return isinstance(thing, Rule | Relation)
 
 
 class Change(NamedTuple):
@@ -29,18 +45,45 @@ class Workspace:
         self.library = {name: getattr(relational, name) for name in relational.__all__}
         # Python's own `vars` is the one that people expect at a prompt.
         del self.library["vars"]
-        self.library |= street.relations(lambda: self.puzzle)
+        self.words = words = street.Words(lambda: self.puzzle)
+        self.library |= {"house": words.house, "solution": words.solution, "run": words.run}
         # Dataclasses and pickle look a class's module up by its name.
         module = sys.modules["__repl__"] = ModuleType("__repl__")
         self.names: dict[str, Any] = vars(module)
         self.names |= self.library
+        self.definitions = Definitions(self.names)
+        # What each file has defined in Python, and the module of each that is Python.
         self.files: dict[str, dict[str, Any]] = {}
+        self._modules: dict[str, tuple[ModuleType, frozenset[str]]] = {}
+        # The Prolog program's predicates, as Python calls them.
+        self.predicates: dict[str, Rule] = {}
+        # The files of definitions that may be written over, since all that they hold is here.
+        self.own_files: set[str] = set()
         self.history: list[Change] = []
         # The facts about this puzzle that hints have given or been given, in the notation.
-        self.hinted: list[str] = []
+        self.hinted: list[str | Clue] = []
+        # The real one is read last, since its clues may call the files' relations.
+        self.puzzle = Puzzle({"puzzle": ["not loaded yet"]})
         for path in files:
-            self._import(path)
+            self.load_relations(path)
         self._set(self.read(source))
+
+    @cached_property
+    def prolog(self) -> "Prolog":
+        from relational.cli.repl.prolog import Prolog
+
+        prolog = Prolog(self.words)
+        prolog.offer(self._callable_from_prolog())
+        return prolog
+
+    def _callable_from_prolog(self) -> dict[str, Any]:
+        homes = {"__repl__", *(module.__name__ for module, _ in self._modules.values())}
+        return {
+            name: it
+            for name, it in (self.library | self.names).items()
+            if (makes_goals(it) or (isfunction(it) and it.__module__ in homes))
+            and it is not self.predicates.get(name)
+        }
 
     @property
     def rules(self) -> dict[str, Rule]:
@@ -69,26 +112,79 @@ class Workspace:
         return self.history.pop().action
 
     def load_relations(self, path: str) -> list[str]:
-        """Run a file, or run it again, and list its relations. If it fails, nothing changes."""
-        names, files = self.names.copy(), self.files.copy()
+        """Run a file, or run it again, and list its relations. If Python fails, nothing changes."""
+        is_prolog = path in self.files and path not in self._modules
+        if is_prolog or path.lower().endswith(PROLOG_SUFFIXES):
+            return self.consult(path)
+        return self._load_python(path)
+
+    def consult(self, path: str) -> list[str]:
+        """As in Prolog, the clauses that can be read are loaded even if others cannot."""
+        whole = next(filter(os.path.isfile, map(os.path.abspath, (path, f"{path}.pl"))), None)
+        if whole is None:
+            raise PuzzleError("cannot be read: there is no such file.", source=path)
+        self.files[whole] = {}
+        # One file must always go by one name, or it would be taken to replace itself.
+        near = os.path.relpath(whole) if Path(whole).is_relative_to(Path.cwd()) else whole
+        try:
+            return self.prolog.consult(near)
+        finally:
+            if text := saving.saved_text(whole):
+                self.prolog.adopt(near, text)
+                self.own_files.add(os.path.realpath(whole))
+            self.catch_up()
+
+    def _load_python(self, path: str) -> list[str]:
+        names, files, modules = self.names.copy(), self.files.copy(), self._modules.copy()
         try:
             defined = self._import(path)
             self.catch_up()
         except BaseException:
             self.names.clear()
             self.names |= names
-            self.files = files
+            self.files, self._modules = files, modules
             raise
-        kinds = Rule | relational.Relation
-        return [name for name, value in defined.items() if isinstance(value, kinds)]
+        self.definitions.forget(defined)
+        if text := saving.saved_text(path):
+            for _, source in statements(text):
+                self.definitions.record(source)
+            self.own_files.add(os.path.realpath(path))
+        return [name for name, value in defined.items() if isinstance(value, Rule | Relation)]
 
     def catch_up(self) -> None:
-        """Follow Python code that has assigned to `puzzle`, or has defined a relation anew."""
+        """Follow code that has assigned to `puzzle`, or has defined a relation anew."""
+        if "prolog" in vars(self):
+            self._take_predicates()
+            self.prolog.offer(self._callable_from_prolog())
+        self._lend_names()
         assigned = self.names.get("puzzle")
         if isinstance(assigned, Puzzle) and assigned is not self.puzzle:
             self.change(assigned, "puzzle = ...")
         elif (updated := self._with_rules(self.puzzle)) is not self.puzzle:
             self._set(updated)
+
+    def _take_predicates(self) -> None:
+        if (found := self.prolog.changed_relations()) is None:
+            return
+        found.pop("puzzle", None)
+        hidden = {it for it, old in self.predicates.items() if self.names.get(it) is not old}
+        self._drop(self.predicates)
+        self.names |= {name: it for name, it in found.items() if name not in hidden}
+        self.definitions.forget({name: it for name, it in found.items() if name not in hidden})
+        self.predicates = found
+
+    def _lend_names(self) -> None:
+        """A file's relations may use the prompt's names, such as `house`, that it lacks itself."""
+        for module, own in self._modules.values():
+            lent = self.names.keys() - own - vars(builtins).keys()
+            vars(module).update({name: self.names[name] for name in lent})
+
+    def _drop(self, defined: Mapping[str, Any]) -> None:
+        for name, old in defined.items():
+            if self.names.get(name, self) is old:
+                del self.names[name]
+                if name in self.library:
+                    self.names[name] = self.library[name]
 
     def _with_rules(self, puzzle: Puzzle) -> Puzzle:
         known = puzzle.notation.relations
@@ -102,19 +198,17 @@ class Workspace:
         self.library["House"] = house
         self.puzzle = self.names["puzzle"] = puzzle
         self.hinted = []
+        self._lend_names()
 
     def _import(self, path: str) -> Mapping[str, Any]:
+        module = relations.run_file(path)
         defined = {
             name: value
-            for name, value in vars(relations.run_file(path)).items()
+            for name, value in vars(module).items()
             if not name.startswith("_") and value is not getattr(relational, name, self)
         }
         path = os.path.abspath(path)
-        for name, old in self.files.get(path, {}).items():
-            if self.names.get(name, self) is old:
-                del self.names[name]
-                if name in self.library:
-                    self.names[name] = self.library[name]
+        self._drop(self.files.get(path, {}))
         self.names |= defined
-        self.files[path] = defined
+        self.files[path], self._modules[path] = defined, (module, frozenset(vars(module)))
         return defined

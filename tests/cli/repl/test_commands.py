@@ -1,9 +1,12 @@
 import json
 import os
+import re
 from pathlib import Path
 
 import pytest
 
+from relational import consult
+from relational.export import to_prolog
 from relational.reading import load
 
 END = "no more answers"
@@ -74,6 +77,22 @@ def test_old_answers_do_not_outlive_a_change(script):
         ("save nowhere/p.txt", "cannot be written"),
         ("save .", "written over"),
         ("save rules.py", "for relations"),
+        ("save rules.pl", "for relations"),
+        ("load missing.pl", "cannot be read"),
+        ("why not", "why VALUE"),
+        ("why not fish", "say where fish is not"),
+        ("count fsh = 1", 'Did you mean "fish"?'),
+        ("count None", "takes a query"),
+        ("listing nextoo", 'Did you mean "nexto"?'),
+        ("listing house", "`export` shows it"),
+        ("export clpf", 'Did you mean "clpfd"?'),
+        ("export member(X, [a]).", "Python's syntax"),
+        ("compare --engines z3", "no engine 'z3'"),
+        ("compare 'open", "quotation"),
+        ('add house(nationality=Who, pet="fish")', "Who is one"),
+        ('add house(pet="fish")', "makes no clue"),
+        ("The Dane drinks tea.", "put `add` before it"),
+        ("the Dane drinks tea", "put `add` before it"),
         ("why fsh", 'Did you mean "fish"?'),
         ("hint fsh = 1", 'Did you mean "fish"?'),
         ("trace None", "one query"),
@@ -188,3 +207,153 @@ def test_values_stay_text(script):
 def test_a_question_about_a_neighbour_is_answered_from_the_solution(says):
     assert says("Who lives next to the Norwegian?")[-1].endswith("? Dane")
     assert says("What color is the house to the right of the green house?")[-1].endswith("? white")
+
+
+@pytest.mark.parametrize(
+    ("goal", "notation"),
+    [
+        ('house(nationality="dane", pet="fish")', "Dane = fish"),
+        ('house(2, cigarette="Pall Mall", pet=_).', '"Pall Mall" = 2'),
+        ('noto(lany(house(1, pet="fish"), house(2, pet="fish")))', "fish > 2"),
+        (
+            'lany(house(1, pet="fish"), house(2, pet="fish")), house(2, pet="cats")',
+            "fish = 1 and cats = 2",
+        ),
+        (
+            'lefto(House(pet="cats", color="red"), House(pet="dogs"), houses)',
+            "cats = red = dogs - 1",
+        ),
+    ],
+)
+def test_a_goal_is_a_clue(says, goal, notation):
+    drop = range(3, 16)
+    out = says(f"drop {' '.join(map(str, drop))}", f"add {goal}", "count")
+    assert out[-1] == f"{load('einstein').without(*drop).with_clues(notation).count():,} solutions"
+
+
+@pytest.mark.parametrize(
+    ("line", "output"),
+    [
+        ("count membero(X, (1, 1, 2))", "3 answers"),
+        ("count membero(_, ())", "0 answers"),
+        ("count solution(Hs)", "4 answers"),
+        ("count house(1, nationality=Who)", "1 answer"),
+        ("count Norwegian = fish", "1 solution"),
+        ("count The Norwegian does not keep fish.", "3 solutions"),
+        ("Does the Norwegian keep fish?", "In some solutions, but not in all."),
+        ("Is the Norwegian in house 1?", "Yes."),
+        ("ask does the Dane drink milk", "No."),
+    ],
+)
+def test_counting_and_asking(says, line, output):
+    assert says("drop 13", line)[-1] == output
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "why not Brit 2",
+        "why not Brit = 2",
+        "why not the Brit in house 2?",
+        "Why isn't the Brit in house 2?",
+        "why not The Brit lives in the second house",
+        'why not house(2, nationality="Brit")',
+        "why Brit != 2",
+    ],
+)
+def test_why_not_gives_only_the_steps_that_rule_it_out(says, line):
+    out = says(line)
+    assert [re.findall(r"[Cc]lue (\d+)", step) for step in out[:4]] == [["9"], ["14"], ["1"], []]
+    assert "It follows from clues 1, 9 and 14." in out[4]
+
+
+def test_why_not_for_a_pairing(says):
+    assert says("why not Dane and milk")[1:] == ["  3. The Dane is the tea drinker."]
+    assert "is true" in says("why not German fish")[-1]
+    out = "\n".join(says("drop 8 9", "why not Brit coffee"))
+    assert 'Suppose "Brit = coffee"' in out
+    assert "cannot hold" in out
+    assert "is false. It follows from clues 1 and 5." in out
+
+
+def test_a_hint_takes_english(says):
+    out = says(
+        "hint The Norwegian lives in the first house, milk in house 3, The Dane drinks milk", "hint"
+    )
+    assert out[0] == 'There is a mistake: "The Dane drinks milk" cannot be right.'
+    assert "puts blue in house 2" in out[2]
+    assert len(out) == 4
+
+
+def test_definitions_are_saved_and_read_back(says, script):
+    lines = [
+        *("from fractions import Fraction", "import os", "unused = object()", "pets = ['fish']"),
+        *("pets.append('cats')", "Point = record('Point', 'x y')", "r = Relation('r')"),
+        *("fact(r, Fraction(1, 3), Point(1, 2))", "fact(r, 'gone', 0)", "n = r.retract('gone', 0)"),
+        *(
+            "fact(r, v := var(), v)",
+            "@relation",
+            "def keepso(who):",
+            "    return fail",
+            "@relation",
+        ),
+        *("def keepso(who):  # Kept.", "    pet = var()"),
+        "    return lall(membero(pet, pets), house(nationality=who, pet=pet), neq(House, 0))",
+    ]
+    queries = ["keepso(Who)", "r(X, Y)"]
+    expected = says(*lines, *queries, "save mine.py")[:-1]
+    assert len(expected) == 6
+    assert says("load mine.py", "s = Relation('s')", "save mine.py", *queries)[2:] == expected
+    assert says(*queries, "s(1)", options=["--relations", "mine.py"]) == [*expected, "false"]
+    text = Path("mine.py").read_text()
+    assert "# Kept." in text
+    assert "unused" not in text
+    assert "Load it first" in script("t = Relation()", "save mine.py")[2]
+    assert Path("mine.py").read_text() == text
+
+
+def test_a_save_spares_code_that_it_did_not_write(script):
+    Path("rules.py").write_text(text := RULE.format("homeo", 1))
+    _, _, err = script("load rules.py", "r = Relation()", "save rules.py", "export to rules.py")
+    assert (err.count("lost"), Path("rules.py").read_text()) == (2, text)
+
+
+def test_export_follows_the_puzzle(says):
+    puzzle = load("einstein").without(13)
+    assert says("drop 13", "export")[2:] == to_prolog(puzzle).splitlines()
+    says("drop 13", "export csp to my file.csp")
+    assert load("my file.csp").count() == 4
+
+
+@pytest.mark.parametrize(
+    ("drop", "query"),
+    [
+        ("", FISH),
+        ("", "keepso(Who)"),
+        ("drop 13", FISH),
+        (
+            "drop 13",
+            'house(N, pet="fish"), noto(house(N, nationality="German")), house(N, nationality=Who)',
+        ),
+        ("drop 13", 'nexto(House(nationality=Who), House(pet="fish"), houses)'),
+        ("", "eq(houses[2].nationality, Who)"),
+    ],
+)
+def test_an_exported_query_has_the_same_answers(says, drop, query):
+    query = query.replace("(N,", "(_N,")
+    rule = ["@relation", "def keepso(who):", "  return house(nationality=who, pet='fish')"]
+    out = says(*rule, drop, f"export {query} to q.pl", query)
+    exported = {f"Who = {it['X']!r}" for it in consult("q.pl").query("query(X)")}
+    assert exported == {line for line in out if line.startswith("Who")} != set()
+
+
+def test_an_export_does_not_let_a_relation_choose_its_own_solution(script):
+    rule = ["@relation", "def keepso(who):", "  return house(nationality=who, pet='fish')"]
+    assert "several solutions" in script(*rule, "drop 13", "export keepso(Who)")[2]
+
+
+def test_compare_follows_the_puzzle(says):
+    Path("pair.txt").write_text(PAIR)
+    out = says("add Ben = 1", "compare --engines backtracking", options=["pair.txt"])
+    assert out[-1] == "The 2 engines agree."
+    assert ["1", "Ben", "dog"] in [line.split() for line in out]

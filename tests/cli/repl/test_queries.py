@@ -27,7 +27,7 @@ COMMAND = [sys.executable, "-m", "relational.cli.main", "repl"]
         ("eq((_, _), (1, 2))", ["true"]),
         ("eq((_A, _A), (1, 2))", ["false"]),
         ("eq(X, Y)", ["X = Y", END]),
-        ("eq(X, [Y, _])", ["X = [Y, _1]", END]),
+        ("eq(X, [Y, _])", ["X = [Y, _0]", END]),
         ("neq(X, 1)", ["neq(X, 1)", END]),
         ("eq(Z, 0), num(X) + Y == 3", ["Z = 0, X + Y == 3", END]),
         ("lall(*[neq(X, N) for N in (1, 2)]), membero(X, (1, 2, 3))", ["X = 3", END]),
@@ -43,6 +43,18 @@ COMMAND = [sys.executable, "-m", "relational.cli.main", "repl"]
         ("Limit = 2\nmembero(X, range(Limit))", ["X = 0", "X = 1", END]),
         ("for _ in range(2): pass\neq(_, 5)", ["true"]),
         ("import kanren\nkanren.eq(X, 1)", ["X = 1", END]),
+        ("eq(houses[2].drink, D)", ["D = 'milk'", END]),
+        ("lany(*[eq(h.pet, P) for h in houses[:2]])", ["P = 'cats'", "P = 'horses'", END]),
+        ('lefto(House("german"), House(Color=C), houses)', ["C = 'white'", END]),
+        ("eq((H, *T), (1, 2))", ["H = 1, T = (2,)", END]),
+        ("eq([H, *T], [1, 2])", ["H = 1, T = [2]", END]),
+        ("eq(X, (1, *(2, *_0)))", ["X = (1, 2, *_0)", END]),
+        ("eq(X, (1, *range(2)))", ["X = (1, 0, 1)", END]),
+        ("run(0, T, eq((1, *T), (1, 2)))", ["((2,),)"]),
+        ("fresh(lambda a: eq(X, (a, a)))", ["X = (_0, _0)", END]),
+        ("findallo(X, membero(X, (1, 2)), L)", ["L = (1, 2)", END]),
+        ("aggregateo(max, N, house(N, pet=_), Last)", ["Last = 5", END]),
+        ("membero(X, (1, 2)), noto(membero((X, _), [(1, 3)]))", ["X = 2", END]),
         ("found = run(0, X, membero(X, (1, 2)))\nfound", ["(1, 2)"]),
     ],
 )
@@ -67,6 +79,9 @@ def test_query(says, query, output):
         ('house(House, pet="fish")', "takes a house's number first"),
         ("membero(X, (1, 2)), X > 1", "num(X) > 1"),
         ("membero(X, (1, 2)), X != 1", "neq(a, b)"),
+        ('membero(House(pet="fsh"), houses)', 'Did you mean "fish"?'),
+        ("eq([H|T], [1])", "(H, *T)"),
+        ("eq([1|T], [1])", "(H, *T)"),
         ("1 +* 2", "SyntaxError"),
         ("\0", "null bytes"),
         ("1 / 0", "ZeroDivisionError"),
@@ -182,7 +197,7 @@ def test_leaving(says, word):
 def test_help(says):
     overview = "\n".join(says("help"))
     assert 'house(nationality=Who, pet="fish")' in overview
-    assert all(word in overview for word in ("undo", "why VALUE", "membero", "lall"))
+    assert all(word in overview for word in ("undo", "why [not]", "membero", "lall"))
     for asking in ("help nexto", "help(nexto)", "nexto?"):
         assert says(asking)[:2] == ["nexto(a, b, houses)", "True if `a` and `b` are neighbours."]
     assert says("help drop")[0].startswith("drop NUMBER")
@@ -195,3 +210,30 @@ def test_a_real_pipe_is_plain_and_may_be_closed():
         assert process.stdout.readline() == b"X = 1\n"
         process.stdout.close()
         assert (process.wait(30), process.stderr.read()) == (0, b"")
+
+
+def test_an_assigned_capital_is_pointed_out_once(says):
+    out = says("X = 1", "membero(X, [1, 2])", "membero(X, [1, 2])", "del X", "membero(X, [1])")
+    assert "X is now a Python name" in out[0]
+    assert "eq(X, ...)" in out[1]
+    assert out[2:] == ["true", "true", "X = 1", END]
+
+
+@pytest.mark.parametrize("query", ["parent(P)", "oldo(P)"])
+def test_a_call_that_no_fact_could_match_is_pointed_out(says, query):
+    lines = [
+        "parent = Relation('parent')",
+        "fact(parent, 1, 2)",
+        "oldo = relation(lambda x: parent(x))",
+    ]
+    assert says(*lines, query) == [
+        "# The facts of parent have 2 arguments, but it is given 1.",
+        "false",
+    ]
+
+
+def test_a_recursion_with_no_decorator_is_pointed_out(script):
+    _, _, err = script(*LOOP[1:], "loopo(X)")
+    assert "loopo calls itself" in err
+    assert "@relation" in err
+    assert err.count("\n") == 1

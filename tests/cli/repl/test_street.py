@@ -27,6 +27,7 @@ from relational import (
     onceo,
     pending,
     project,
+    record,
     relation,
     run,
 )
@@ -35,7 +36,7 @@ from relational.logic import anonymous, is_var
 
 CATEGORIES = {name: [f"{name}{i}" for i in range(1, 4)] for name in "abc"}
 VALUES = [value for values in CATEGORIES.values() for value in values]
-House = street.house_class(Puzzle(CATEGORIES).grid)
+House = record("House", list(CATEGORIES))
 X, Y, N, M = UNKNOWNS = tuple(anonymous() for _ in range(4))
 
 
@@ -140,8 +141,8 @@ def ground(answers):
 @pytest.mark.parametrize("seed", (1, 2, 3, 6, 7, 10, 11))
 def test_answers_are_those_of_some_solution_each_once(seed):
     puzzle = random_puzzle(seed)
-    house, solution, ask = street.relations(lambda: puzzle).values()
-    goals = queries(house, solution)
+    words = street.Words(lambda: puzzle)
+    goals, ask = queries(words.house, words.solution), words.run
     expected = [set() for _ in goals]
     for solution in puzzle.solutions():
         rows = tuple(House(**house) for house in solution)
@@ -167,7 +168,7 @@ def test_answers_are_those_of_some_solution_each_once(seed):
 
 def test_the_goals_of_a_plain_run_share_a_solution():
     puzzle = Puzzle(CATEGORIES, ["a1 = b1", "a2 < a3"])
-    house = street.relations(lambda: puzzle)["house"]
+    house = street.Words(lambda: puzzle).house
     assert run(0, (N, M), house(N, a="a1"), house(M, b="b1")) == ((1, 1), (2, 2), (3, 3))
     assert run(0, N, noto(house(1, b="b1")), house(N, a="a1")) == (2, 3)
 

@@ -1,0 +1,56 @@
+"""A goal about the puzzle as a clue: `house(nationality="Dane", pet="fish")` is `Dane = fish`."""
+
+import re
+from collections.abc import Iterable
+
+from relational.cli.repl import street
+from relational.cli.repl.queries import HOUSES, Query
+from relational.cli.repl.workspace import Workspace
+from relational.logic import Call, Conjunction, Connective, Goal, Not, Term, is_var, membero
+from relational.puzzle import PuzzleError
+from relational.puzzle.meaning import BUILT_IN
+
+IS_GOAL = re.compile(r"\b[hH]ouse\((?:\s*\w+\s*,)?\s*\w+\s*=[^=]").search
+
+
+def notation(query: Query, workspace: Workspace) -> str:
+    if unknown := [name for name in query.variables if name != HOUSES]:
+        raise PuzzleError(f"a clue has no variables, but {unknown[0]} is one. Give it a value.")
+    puzzle, record = workspace.puzzle, street.house_class(workspace.puzzle.grid)
+
+    def spelled(house: Iterable[Term]) -> list[str]:
+        pairs = zip(puzzle.categories, house, strict=True)
+        return [puzzle.notation.spell(*pair) for pair in pairs if not is_var(pair[1])]
+
+    def written(goal: Goal) -> str:
+        parts: list[str] = []
+        houses: list[list[str]] = []
+        match goal:
+            case Connective():
+                word = " and " if isinstance(goal, Conjunction) else " or "
+                return word.join(map(bracketed if goal.args[1:] else written, goal.args))
+            case Not():
+                return f"not ({written(goal.args[0])})"
+            case Call() if goal.head is workspace.words.house:
+                number, values = street.arguments(goal)
+                houses = [spelled(record(**values)) + [str(number)] * (type(number) is int)]
+            case Call() if goal.head in BUILT_IN.values() and goal.args[-1] is query.street:
+                houses = [spelled(it) for it in goal.args if isinstance(it, record)]
+                numbers = [str(it) for it in goal.args if type(it) is int]
+                if not all(houses) or len(houses) + len(numbers) + 1 < len(goal.args):
+                    houses = []
+                elif goal.head is not membero:
+                    parts = [f"{goal.name}({', '.join([it[0] for it in houses] + numbers)})"]
+        parts += [f"{house[0]} = {other}" for house in houses for other in house[1:]]
+        if not parts:
+            raise PuzzleError(
+                f"this {goal.name} makes no clue. Give house two values, or a number and a value, "
+                "or write the clue in English or in the notation."
+            )
+        return " and ".join(parts)
+
+    def bracketed(goal: Goal) -> str:
+        text = written(goal)
+        return f"({text})" if " or " in text else text
+
+    return written(query.goal)

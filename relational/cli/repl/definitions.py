@@ -1,0 +1,105 @@
+"""What has been defined in Python at the prompt, as a file that defines it again."""
+
+import ast
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from inspect import isclass, isfunction
+from typing import Any
+
+from relational.cli.repl import answers
+from relational.cli.repl.queries import bound_in, names_in
+from relational.cli.repl.syntax import parse
+from relational.logic import Relation, Rule, variant
+from relational.puzzle import PuzzleError
+
+_IMPORT = "from relational import *"
+_BLOCKS = ast.FunctionDef | ast.ClassDef
+
+
+class Definitions:
+    """The statement that last bound each of the prompt's `names`, oldest first."""
+
+    def __init__(self, names: Mapping[str, Any]) -> None:
+        self._names = names
+        self._sources: dict[str, str] = {}
+        self._news: set[str] = set()
+
+    def record(self, source: str) -> None:
+        """Note a statement that has run."""
+        names = bound_in(ast.parse(source)) if source != _IMPORT else set()
+        for name in {source if name == "*" else name for name in names}:
+            self._sources.pop(name, None)
+            self._sources[name] = source
+            self._news.add(name)
+
+    def forget(self, names: Mapping[str, Any]) -> None:
+        self._sources = {name: it for name, it in self._sources.items() if name not in names}
+        self._news -= names.keys()
+
+    def is_news(self, name: str) -> bool:
+        """True the first time that it is asked, after a statement has bound the name."""
+        was_new = name in self._news
+        self._news.discard(name)
+        return was_new
+
+    @property
+    def saved(self) -> list[str]:
+        """The relations and functions, and the classes that they may use."""
+        values = ((name, self._names.get(name)) for name in self._sources)
+        return [
+            name
+            for name, it in values
+            if (isinstance(it, Rule | Relation) or isfunction(it) or isclass(it))
+            and not self._sources[name].startswith(("import ", "from "))
+        ]
+
+    def text(self) -> str:
+        """Those definitions, and whatever else of the prompt's they need."""
+        needed = [*(it for it in self._sources if it.endswith("*")), *self.saved]
+        texts: dict[str, str] = {}
+        for name in needed:
+            if name not in texts and name in self._sources:
+                texts[name] = self._statement(name)
+                needed += (it for it in names_in(ast.parse(texts[name])) if it in self._names)
+        # Facts go last, as they may hold values of a class that is younger than their relation.
+        ordered = [texts[name] for name in self._sources if name in texts]
+        rows = ["".join(self._facts(name)) for name in self._sources if name in texts]
+        for name in names_in(ast.parse("".join(rows))):
+            if name in self._sources and name not in texts:
+                ordered.insert(0, self._sources[name])
+        return "\n\n".join(dict.fromkeys(filter(None, [_IMPORT, *ordered, *rows]))).rstrip() + "\n"
+
+    def _statement(self, name: str) -> str:
+        """A relation of facts, and plain data, are saved as they are now."""
+        value = self._names.get(name, self)
+        if isinstance(value, Relation):
+            first = next(it for it in self._sources if self._names.get(it) is value)
+            return f"{name} = {first if first != name else f'Relation({value.name!r})'}"
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            if ast.literal_eval(text := repr(value)) == value:
+                return f"{name} = {text}"
+        return self._sources[name]
+
+    def _facts(self, name: str) -> Iterator[str]:
+        value = self._names.get(name)
+        for row in value.facts if isinstance(value, Relation) else ():
+            text = answers.as_source(row)
+            try:
+                is_right = variant(eval(text, dict(self._names))) == variant(row)
+            except Exception:
+                is_right = False
+            if not is_right:
+                raise PuzzleError(f"a fact of {name} cannot be written as Python: {text[:200]}")
+            yield f"fact({name}, {text[1:-1].removesuffix(',')})\n"
+
+
+def statements(text: str, filename: str = "") -> Iterator[tuple[ast.stmt, str]]:
+    """The statements of some Python, each with its source."""
+    lines = text.split("\n")
+    for statement in ast.parse(text, filename).body:
+        if isinstance(statement, _BLOCKS):
+            first = min(it.lineno for it in (statement, *statement.decorator_list))
+            source = "\n".join(lines[first - 1 : statement.end_lineno])
+            yield statement, source if parse(source) else ast.unparse(statement)
+        else:
+            yield statement, "" if isinstance(statement, ast.Expr) else ast.unparse(statement)

@@ -1,0 +1,170 @@
+"""A query under way, in Python or in Prolog, which hands over its answers as text."""
+
+import re
+import reprlib
+from collections.abc import Iterable, Iterator
+from contextvars import copy_context
+from typing import Any
+
+from relational.cli.alarm import limited
+from relational.cli.repl import answers
+from relational.cli.repl.queries import HOUSES, Query
+from relational.cli.repl.workspace import Workspace
+from relational.logic import (
+    Call,
+    Goal,
+    Lookup,
+    Signature,
+    Stats,
+    Term,
+    define,
+    lall,
+    subgoals,
+)
+from relational.puzzle.street import Inquiry
+
+_OVER_ALL = re.compile(r"\\\+|->|\b(?:not|forall|findall|bagof|setof|aggregate_all)(?=\()")
+
+
+class Search:
+    """`shown` names the variables that an answer shows."""
+
+    # What follows an answer that is known to be the last.
+    stop = ""
+
+    def __init__(self, inquiry: Inquiry, found: Iterator[Any], shown: Iterable[str]) -> None:
+        self.inquiry, self._answers, self.shown = inquiry, found, list(shown)
+        self.found = 0
+        self._context = copy_context()
+
+    def next(self, timeout: float | None) -> str | None:
+        if self.found and self.is_over:
+            return None
+        with limited(timeout):
+            answer = self._advance()
+        return None if answer is None else self._text(answer)
+
+    def count(self, timeout: float | None) -> int:
+        with limited(timeout):
+            while self._advance() is not None:
+                pass
+        return self.found
+
+    def _advance(self) -> Any:
+        # In a context of its own, the search does not hold on to this answer's time limit.
+        answer = self._context.run(lambda: next(self._answers, None))
+        self.found += answer is not None
+        return answer
+
+    @property
+    def is_over(self) -> bool:
+        """True if it is plain that nothing could be added to the last answer."""
+        return not self.shown
+
+    @property
+    def work(self) -> str:
+        raise NotImplementedError
+
+    def _text(self, answer: Any) -> str:
+        raise NotImplementedError
+
+    def remarks(self) -> Iterator[str]:
+        """What could make the first answer, or the lack of one, misleading."""
+        solutions, grid = self.inquiry.solutions, self.inquiry.puzzle.grid
+        if solutions is None:
+            return
+        if not solutions:
+            yield "The puzzle has no solution."
+        elif solutions > 1 and self.found:
+            yield "The puzzle has several solutions. Each answer holds in at least one."
+        for name in self.shown:
+            if len(name) > 1 and any(value.name == name for value in grid.find(name)):
+                yield f"{name} is a variable here. For the value, write {name!r}, in quotes."
+
+
+def posed(query: Query, workspace: Workspace) -> tuple[Goal, dict[str, Term]]:
+    """A query's goal, in which `houses` is a solution, and the variables to show."""
+    shown = {name: it for name, it in query.variables.items() if not name.startswith("_")}
+    if query.street is None:
+        return query.goal, shown
+    shown.pop(HOUSES, None)
+    return lall(workspace.words.solution(query.street), query.goal), shown
+
+
+class PythonSearch(Search):
+    def __init__(self, query: Query, workspace: Workspace, is_traced: bool = False) -> None:
+        self._query, self._workspace, self._stats = query, workspace, Stats()
+        goal, shown = posed(query, workspace)
+        inquiry = Inquiry(workspace.puzzle)
+        trace = (lambda it: print(answers.event_text(it, query.variables))) if is_traced else None
+        found = inquiry.answers(tuple(shown.values()), goal, stats=self._stats, trace=trace)
+        super().__init__(inquiry, found, shown)
+
+    @property
+    def work(self) -> str:
+        stats = self._stats
+        return f"steps: {stats.steps:,}, calls: {stats.calls:,}, failures: {stats.failures:,}"
+
+    def _text(self, answer: Any) -> str:
+        return answers.answer_text(dict(zip(self.shown, answer, strict=True)))
+
+    def remarks(self) -> Iterator[str]:
+        for name in dict.fromkeys(self._query.constants):
+            if isinstance(value := self._workspace.names.get(name), type):
+                if not self.found:
+                    yield f"{name} is a class, and so no variable. Choose another name."
+            elif not callable(value) and self._workspace.definitions.is_news(name):
+                yield f"{name} is now a Python name, for {reprlib.repr(value)}, and no variable."
+                yield f"`del {name}` frees it. To unify, write eq({name}, ...) in place of `=`."
+        yield from dict.fromkeys(_wrong_arities(self._query.goal, goes_deep=not self.found))
+        yield from super().remarks()
+
+
+def _wrong_arities(goal: Goal, goes_deep: bool) -> Iterator[str]:
+    """Each lookup that no fact could match. `goes_deep` looks into the relations' clauses too."""
+    goals, seen = [goal], set()
+    for goal in goals:
+        for it in subgoals(goal):
+            if isinstance(it, Lookup) and not it.head.procedure(len(it.args)).count:
+                if lengths := sorted({len(row) for row in it.head.facts}):
+                    wanted = " or ".join(map(str, lengths)) + " argument" + "s" * (lengths != [1])
+                    yield f"The facts of {it.name} have {wanted}, but it is given {len(it.args)}."
+            elif goes_deep and isinstance(it, Call) and it.head not in seen:
+                seen.add(it.head)
+                if definition := define(Signature.of(it)):
+                    goals.append(definition.body)
+
+
+class PrologSearch(Search):
+    stop = "."
+
+    def __init__(self, text: str, workspace: Workspace) -> None:
+        self._prolog, self._source = workspace.prolog, text
+        self._query = query = self._prolog.program.answers(text)
+        shown = (name for name in query.variables if not name.startswith("_"))
+        super().__init__(Inquiry(workspace.puzzle), query, shown)
+        self.inquiry.attach(query.machine)
+
+    def _advance(self) -> Any:
+        try:
+            return super()._advance()
+        finally:
+            self._prolog.end_line()
+
+    @property
+    def is_over(self) -> bool:
+        return not self.shown or self._query.search.is_exhausted
+
+    @property
+    def work(self) -> str:
+        return f"inferences: {self._query.machine.calls:,}"
+
+    def _text(self, answer: Any) -> str:
+        text = str(answer)
+        line = text.replace("\n", " ")
+        return answers.lines(line if len(line) <= answers.WIDTH else text)
+
+    def remarks(self) -> Iterator[str]:
+        yield from super().remarks()
+        if self.inquiry.solutions == 2 and (found := _OVER_ALL.search(self._source)):
+            yield f"Prolog's {found[0]} looks at all the solutions at once, not at each in turn."

@@ -1,0 +1,166 @@
+"""Prolog at the prompt, alone and mixed with Python."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+END = "no more answers"
+FAMILY = """
+parent(ann, bob). parent(ann, cy). parent(bob, di).
+grand(X, Z) :- parent(X, Y), parent(Y, Z).
+solve(done). count(a, 1). class(c). fact(0, 1).
+"""
+ROADS = ["road = Relation('road')", "facts(road, ('a', 'b'), ('b', 'c'))"]
+
+
+@pytest.fixture
+def asks(says):
+    Path("family.pl").write_text(FAMILY)
+    return lambda *lines: says(*ROADS, *lines, options=["--relations", "family.pl"])
+
+
+@pytest.mark.parametrize(
+    ("query", "output"),
+    [
+        ("parent(ann, X).", ["X = bob", "X = cy."]),
+        ("?- parent(bob, X).  % a comment", ["X = di."]),
+        ("parent(di, _).", ["false."]),
+        ("grand(_, _).", ["true."]),
+        ("X = 1.", ["X = 1."]),
+        ("X is 1 + 2.", ["X = 3."]),
+        ("1 < 2.", ["true."]),
+        ("var(_).", ["true."]),
+        ('format("~w", [1]).', ["1", "true."]),
+        ("X = 1,\nY is X + 1.", ["X = 1, Y = 2."]),
+        ("parent(X, di),\n  parent(Y, X), !.", ["X = bob, Y = ann."]),
+        ("( 1 > 2\n-> X = a\n; X = b\n).", ["X = b."]),
+        ("X = a ;\nX = b.", ["X = a", "X = b."]),
+        ("% only a comment", []),
+        ("dif(X, a).", ["dif(X, a)."]),
+        ("solve(X).", ["X = done."]),
+        ("count(a, X).", ["X = 1."]),
+        ("class(X).", ["X = c."]),
+        ("fact(0, X).", ["X = 1."]),
+        ("count", ["1 solution"]),
+        ("count parent(_, _).", ["3 answers"]),
+        ("write(a), halt.\n7", ["a"]),
+        # Prolog on Python's relations, and on the puzzle.
+        ("findall(X-Y, road(X, Y), L).", ["L = [a-b, b-c]."]),
+        ('road("a", X), X \\= c, !.', ["X = b."]),
+        ("membero(X, [1, 2]), X > 1.", ["X = 2", END]),
+        ("eq([H|T], [1, 2]).", ["H = 1, T = [2]", END]),
+        ("house(nationality=Who, pet=fish), !.", ["Who = 'German'."]),
+        ("house(N, nationality=german), !.", ["N = 4."]),
+        ("house(Who, _, _, _, fish), !.", ["Who = 'German'."]),
+        ("solution(_Hs), last(_Hs, house(Who, _, _, _, _)), !.", ["Who = 'Swede'."]),
+        # Python on the program.
+        ("parent('ann', X), neq(X, 'bob')", ["X = 'cy'", END]),
+        ("membero(X, ('ann', 'bob')), noto(grand(X, _))", ["X = 'bob'", END]),
+        ("assertz(likes(a, b)).\nlikes(X, _)", ["true.", "X = 'a'", END]),
+        # Python with a full stop after it.
+        ("membero(X, (1, 2)).", ["X = 1", "X = 2", END]),
+        ("membero(X, (1, 2)),\n num(X) > 1.", ["X = 2", END]),
+        ('road("a", X).', ["X = 'b'", END]),
+        ("x = 2.\nx > 1.", ["True"]),
+        ("3  # A sentence.", ["3"]),
+    ],
+)
+def test_query(asks, query, output):
+    assert asks(query) == output
+
+
+@pytest.mark.parametrize(
+    ("line", "complaint"),
+    [
+        ("member(X, [1])", "end it with a full stop"),
+        ("parent(ann, X)", "For the atom, write 'ann'"),
+        ("parent(X).", "Did you mean parent/2?"),
+        ("X is a + 1.", "type_error"),
+        ("foo bar.", "syntax error"),
+        ("p(X) :- q(X).", "Enter [user]. first"),
+        ("house(pet=fsh).", 'Did you mean "fish"?'),
+        ("house(pet=fish, pet=cats).", "twice"),
+        ("trace parent(ann, X).", "Python's syntax"),
+        ("[missing].", "no such file"),
+    ],
+)
+def test_an_error_names_its_cause(script, line, complaint):
+    Path("family.pl").write_text(FAMILY)
+    status, out, err = script("load family.pl", line, "7")
+    assert (status, out[-1]) == (2, "7")
+    assert complaint in err
+
+
+@pytest.mark.parametrize("how", ["load p.pl", "[p].", "consult('p.pl').", "['p.pl']."])
+@pytest.mark.parametrize("again", ["reload", "make.", "[p]."])
+def test_loading_again(script, how, again):
+    Path("p.pl").write_text("p(1). old(1).")
+    rewrite = "n = __import__('pathlib').Path('p.pl').write_text('p(2).')"
+    _, out, err = script(how, "p(X).", rewrite, again, "p(X).", "p(X)", "old(X)")
+    assert [line for line in out if line[0] == "X"] == ["X = 1.", "X = 2.", "X = 2"]
+    assert err == "<stdin>:7: NameError: name 'old' is not defined\n"
+
+
+def test_a_load_says_what_it_hides_and_what_it_cannot_read(script):
+    Path("p.pl").write_text("len([], 0).")
+    Path("q.pl").write_text("good(1).\nbad(.")
+    _, out, err = script("load p.pl", "load q.pl", "good(X)")
+    assert out == [
+        "Loaded p.pl: len/2",
+        "# In Python, these now mean the predicates: len.",
+        "X = 1",
+        END,
+    ]
+    assert "q.pl:2:5: syntax error" in err
+
+
+def test_a_predicate_is_a_clue_and_may_ask_about_the_puzzle(says):
+    clauses = [
+        "[user].",
+        "odd(N, _) :- 1 is N mod 2.",
+        "keeps(W, P) :- house(nationality=W, pet=P).",
+        "",
+    ]
+    out = says(*clauses, "keeps(W, 'fish')", "add odd(fish)")
+    assert (out[1], out[-1]) == ("W = 'German'", "The puzzle has no solution.")
+
+
+def test_the_goals_of_a_query_share_a_solution(says):
+    puzzle = {
+        "categories": {"a": ["a1", "a2", "a3"], "b": ["b1", "b2", "b3"]},
+        "clues": ["a1 = b1"],
+    }
+    Path("p.json").write_text(json.dumps(puzzle))
+    rule = ["@relation", "def lacks(n, a):", "  return noto(house(n, a=a))"]
+    clauses = ["[user].", "at(N, B) :- house(N, b=B).", ""]
+    queries = {
+        "house(N, a=a1), house(M, b=b1).": {(1, 1), (2, 2), (3, 3)},
+        "lacks(1, a1), house(N, b=b1), lacks(2, a1), house(M, a=a1).": {(3, 3)},
+        "lacks(1, a1), lacks(2, a1), lacks(3, a1), N = 0, M = 0.": set(),
+        "at(N, 'b1'), noto(at(1, 'b1')), house(M, a='a1')": {(2, 2), (3, 3)},
+        "house(M, a='a1'), project(lambda m: at(N, 'b1'), M)": {(1, 1), (2, 2), (3, 3)},
+    }
+    for query, pairs in queries.items():
+        out = says(*rule, *clauses, query, options=["p.json"])
+        found = [dict(it.split(" = ") for it in line.split(", ")) for line in out if " = " in line]
+        assert {(int(it["N"]), int(it["M"])) for it in found} == pairs, query
+
+
+def test_listing(asks):
+    assert asks("listing grand") == ["grand(X, Z) :-", "    parent(X, Y),", "    parent(Y, Z)."]
+    assert asks("listing(count/2).") == ["count(a, 1)."]
+    assert asks("listing road") == ["road(a, b).", "road(b, c)."]
+    assert "membero(X, [X|_])." in asks("listing membero")
+    opaque = ["@relation", "def zeroo(n, out):", "    return eq(out, n == 0)"]
+    assert asks(*opaque, "listing zeroo")[1:] == opaque
+    assert {"road(a, b).", "class(c).", "parent(ann, bob)."} <= set(asks("listing"))
+
+
+def test_typed_clauses_are_saved_and_read_back(says):
+    clauses = [":- op(700, xfx, to).", ":- table path/2.", "a to b. b to a."]
+    clauses += ["path(X, Z) :- path(X, Y), Y to Z.", "path(X, Y) :- X to Y.", "end_of_file."]
+    says("[user].", *clauses, "assertz(seen(1)).", "save mine.pl")
+    says("load mine.pl", "assertz(seen(2)).", "save mine.pl")
+    out = says("[mine].", "count path(a, _).", "findall(X, seen(X), L).")
+    assert out[1:] == ["2 answers", "L = [1, 2]."]
