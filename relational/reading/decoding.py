@@ -8,7 +8,8 @@ from relational.puzzle.limits import MAX_PUZZLE_LENGTH
 # UTF-32 spends four bytes on a character, and four on its mark.
 MAX_BYTES = 4 * MAX_PUZZLE_LENGTH + 4
 
-_NARROW, _WIDE = ["utf_8", "cp1252"], ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
+# With "ascii" among them, the library stops at UTF-8 that looks clean.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "cp1252"]
 _BINARY = re.compile("[\x00-\x08\x0e-\x19]")
 _NOT_TEXT = "this is not plain text, or is in an unknown encoding. Save it as text, in UTF-8."
 TOO_LONG = (
@@ -20,13 +21,9 @@ TOO_LONG = (
 def decoded(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    # Any even number of bytes passes for UTF-16, but no puzzle in it lacks a zero byte.
-    encodings = _WIDE if 0 in data else _NARROW
-    # Lists of accented names and signs look like noise to the default threshold of 0.2.
-    matches = from_bytes(data, cp_isolation=encodings, threshold=1.0)
-    # `best` may rank mojibake above valid UTF-8, or above what a byte order mark says.
-    certain = (match for match in matches if match.encoding in ("utf_8", "utf_16", "utf_32"))
-    if (match := next(certain, matches.best())) is None:
+    # At the default of 0.2, accented names look like noise; at 1, an escape code makes it UTF-16.
+    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=0.5).best()
+    if match is None:
         raise PuzzleError(_NOT_TEXT)
     return str(match).lstrip("\ufeff")
 

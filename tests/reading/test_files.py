@@ -213,7 +213,8 @@ def test_standard_input_streams(monkeypatch):
         (" \n\n", "a.jsonl", "a.jsonl: there is nothing here"),
         ("# only a comment", "a.txt", "there is no puzzle here"),
         (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "a.txt", "not plain text"),
-        ("颜色: 红色房子, 绿色".encode("gbk"), "a.txt", "a.txt.*unknown encoding"),
+        ("颜色: 红色房子, 绿色\n".encode("gbk"), "a.txt", "a.txt.*unknown encoding"),
+        ("颜色: 红色房子, 绿色".encode("gbk"), "a.txt", "a.txt:1: .*English"),  # Passes for UTF-16.
         ("цвет: красный, синий\nкрасный = 1".encode("cp1251"), "a.txt", "a.txt.*unknown encoding"),
         ("pet: cat, dog\n\ncot = 1", "a.txt", 'a.txt:3: clue 1 names "cot".* Did you mean "cat"'),
         ("pet: cat, dog\ncat = 3", "a.txt", "a.txt:2: .*numbered 1 to 2"),
