@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from relational.puzzle import scales
 from relational.puzzle.grid import fold
@@ -35,6 +36,7 @@ HEADER = re.compile(
 _CREDIT = re.compile(r"[*_]*(?:author|by|issue|publi|posted|tags|copyright|date: .*, \d{4}$)", re.I)
 
 
+@lru_cache(maxsize=4096)
 def is_foreign(text: str) -> bool:
     """True for prose in another language than English."""
     if _OPERATOR.search(text) and not re.search(r"[，。:]|[^\W_] [^\W_]+ [^\W_]+ [^\W_]", text):

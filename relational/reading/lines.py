@@ -109,6 +109,7 @@ def lines_of(raw: list[str]) -> Iterator[Line]:
             raise PuzzleError(f"there are too many lines; the limit is {MAX_CLUES:,} clues.", place)
         if len(text) > MAX_CLUE_LENGTH:
             raise PuzzleError(f"the line passes {MAX_CLUE_LENGTH:,} characters. Split it.", place)
+        text = text.removeprefix("Q: ")
         if heading := _SOLUTION_HEADING.match(text):
             text = f"{heading[1]}:"
         comment = next((match for match in _COMMENT.finditer(text) if match[1]), None)

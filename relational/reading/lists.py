@@ -168,7 +168,7 @@ def evened(listings: list[Listing]) -> list[Listing]:
         (*item.values[:-1], *re.split(r" (?:and|or) ", item.values[-1], maxsplit=1))
         for item in listings
     ]
-    sure = [len(cut) for item, cut in zip(listings, cuts, strict=True) if cut == item.values]
+    sure = [len(c) for item, c in zip(listings, cuts, strict=True) if c == item.values and c[1:]]
     size = max(sure, key=sure.count, default=None)
     return [
         _without_articles(item if len(item.values) == size else item._replace(values=cut))

@@ -139,9 +139,10 @@ def threshold(setting: Setting, symbol: Symbol, limit: Symbol) -> Callable[[Hous
 def superlative(setting: Setting, symbol: Symbol) -> House:
     """The value, or the house, that "the second oldest" or "last" names."""
     word = symbol.details["word"]
+    directions = SUPERLATIVES.get(word) or COMPARATIVES[word]  # "Older than everyone else".
     if word in ("most", "least", "fewest"):
         symbol.details["what"] = " ".join(keys(symbol.after[:1]))  # "The most wins".
-    topic, sign, _ = choose_scale(setting, symbol, SUPERLATIVES[word], hints=symbol.after[:2])
+    topic, sign, _ = choose_scale(setting, symbol, directions, hints=symbol.after[:2])
     rank = amount(symbol.details.get("n", "1").removesuffix("th")).size
     if not 1 <= rank <= setting.size:
         raise Unreadable(f"has {{}}, but there are only {setting.size}", symbol.words)

@@ -19,18 +19,27 @@ from relational.reading.english.words import Unreadable, Word, keys
 _DETERMINERS = vocabulary.words("determiner")
 _PREPOSITIONS = vocabulary.words("preposition")
 _RELATIVES, _FINITE = vocabulary.words("relative"), vocabulary.words("copula", "auxiliary")
-_SKIPPED = vocabulary.words("adverb", "title") | vocabulary.words("exactly") | {"only", "both"}
+_SKIPPED = vocabulary.words("adverb", "title", "exactly") | {"only", "both", "he", "she"}
 _AGENTS, _PLACES = vocabulary.words("agent"), vocabulary.words("place")
 _SOMEBODY = vocabulary.words("person", "agent")
 _DWELLING = vocabulary.words("dwelling")
 _BEING = vocabulary.words("copula", "naming", "relative") | NOUNS | {"'s", "does", "did"}
 _BEING_THERE = vocabulary.words("holding") | _DWELLING | {"in", "at", "on", "into"}
-_PASSIVE = re.compile(r"\b(?:was|were|be|been) \w+(?:ed|n) (?:in|at|on|by|from|with|for|to)\b")
+_PASSIVE = re.compile(
+    r"\b(?:was|were|been|be) \w+(?:ed|n) (?:\w+ )?(?:[io]n|at|by|from|with|for|to)\b"
+)
 _PEOPLE = frozenset({"name", "nationality", "job"})
 
 
-def check(setting: Setting, symbol: Symbol) -> None:
-    """Raise Unreadable if an unknown relation leads up to the value or place in `symbol`."""
+def check(setting: Setting, symbols: Sequence[Symbol]) -> None:
+    """Raise Unreadable if an unknown relation leads up to some value or place."""
+    flanking = [symbol.previous for symbol in symbols if symbol.kind == "FLANK"]
+    for symbol in symbols:
+        if symbol.is_name and symbol not in flanking:
+            _check(setting, symbol)
+
+
+def _check(setting: Setting, symbol: Symbol) -> None:
     lead = [word for word in _lead(symbol) if word.key not in _SKIPPED]
     for place, word in enumerate(lead):
         following = lead[place + 1 : place + 2]
@@ -96,7 +105,8 @@ def _fits(setting: Setting, symbol: Symbol, joint: list[Word]) -> bool:
         return "food" in topic.kinds and stem(last) in topic.usual and "who" in keys(joint)
     if topic.kinds & _PEOPLE and head != "'s" and _is_somebody(symbol, topic):
         is_origin = "nationality" in topic.kinds and last in ("from", "of", "in")
-        return is_origin or stem(last) in topic.cues or last in topic.label
+        is_titled = any(stem(last) in other.naming for other in setting.topics)  # "Her dog Rex".
+        return is_origin or is_titled or stem(last) in topic.cues or last in topic.label
     return True
 
 

@@ -173,7 +173,7 @@ def _sightings(sentence: Sentence, linker: Linker) -> tuple[list[Sighting], int]
 
 def _may_be_value(words: list[Word], place: int) -> bool:
     word = words[place]
-    if word.key in COMMON or not word.key[0].isalpha():
+    if word.key in COMMON or not word.key[0].isalpha() or keys(words[:place]) == ["which"]:
         return False
     if stem(word.key) in vocabulary.kinds_cued() or stem(word.key) in vocabulary.LIKING:
         return word.key.endswith(("ing", "er")) and value_key([word]) in vocabulary.members()

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from relational.puzzle.errors import cite
 from relational.reading.english import vocabulary
 from relational.reading.english.setting import Setting
-from relational.reading.english.symbols import Marked
+from relational.reading.english.symbols import ONE_SUBJECT, Marked
 from relational.reading.english.topics import Topic
 from relational.reading.english.vocabulary import CLOSED, COMMON, NOUNS, stem
 from relational.reading.english.words import Unreadable, Word, keys, value_key
@@ -21,9 +21,6 @@ _OPENING = vocabulary.words("relative") | {"the", "a", "an"}
 _FINITE = vocabulary.words("copula", "auxiliary") - {"be", "been", "being", "have"}
 _PERSONAL = frozenset({"he", "she", "him", "his", "her", "it", "its", "them", "their", "they"})
 _HARMLESS = (CLOSED | NOUNS) - _PERSONAL
-_ONE_SUBJECT = frozenset(
-    {"VALUE", "PLACE", "NOT", "AND", "OF", "ONE", "OTHER", "EITHER", "OR", "NOR"}
-)
 _OUTDOING = re.compile(r"out(?!ing|fit|door|l[ei]|post|put|field|back)\w{3}")
 _NOT_UNDERSTOOD = "has {}, which is not understood here"
 
@@ -101,7 +98,7 @@ def _matters(setting: Setting, sentence: Marked, word: Word) -> bool:
             return key != "they" and NOUNS.isdisjoint(keys(sentence.words[:place])) and place < 3
         opens = earlier[-1].after[0] == word and not earlier[-1].is_name
         opens &= key != "they" or earlier[-1].kind == "AND"
-        return opens and not _ONE_SUBJECT.issuperset(symbol.kind for symbol in earlier)
+        return opens and not ONE_SUBJECT.issuperset(symbol.kind for symbol in earlier)
     if key in _KIN:
         return before in (["'s"], ["whose"]) or after == ["of"]
     if key == "used":
@@ -122,6 +119,8 @@ def _excuse(setting: Setting, sentence: Marked, word: Word) -> None:
     """Raise Unreadable, unless `word` only says how somebody is tied to the value after it."""
     place = sentence.words.index(word)
     fault = Unreadable(_NOT_UNDERSTOOD, sentence.words[place : place + 1 + (word.key == "used")])
+    if word.key in ("only", "alone"):  # Without it, the clue says less and nothing false.
+        return setting.pass_over(fault)
     symbol = next((symbol for symbol in sentence.mentions if word in symbol.before), None)
     if not symbol:
         # "The Rome side", "the 5pm north ferry": the value has been named already.

@@ -1,5 +1,6 @@
 """Which words of a sentence name which values."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -16,7 +17,7 @@ _DETERMINERS = vocabulary.words("determiner")
 _VERBS = vocabulary.words("copula", "auxiliary", "dwelling")
 _PLACES = vocabulary.words("place")
 _WHERE = frozenset({"in", "at", "on", "to", "from"})
-_SPATIAL = _PLACES | vocabulary.LOADED | vocabulary.words("street")
+_SPATIAL = vocabulary.LOADED | vocabulary.words("street") | {"house", "position"}
 _GLUE = vocabulary.words("determiner", "preposition")
 
 
@@ -58,8 +59,7 @@ class Linker:
             if words[0].key in (numbers[0], *"$€£") and topic.calendar != "date":
                 return
         self.spellings[_joined(keys(words))].append(value)
-        agent = _agent(_joined(keys(words)), topic)
-        forms = [*_forms(keys(words), topic), [agent] if agent else []]
+        forms = [*_forms(keys(words), topic), *([a] for a in _agents(_joined(keys(words)), topic))]
         for form in {_stemmed(form) for form in forms if form}:
             self.stems[form].append(value)
         if len(words) > 1 and not topic.calendar:
@@ -125,6 +125,8 @@ class Linker:
     def _is_meant(self, link: Link, words: Sequence[Word]) -> bool:
         """False if the words are ordinary ones here, as "a", "may" and "next door" mostly are."""
         named = keys(words[link.start : link.end])
+        if len(named) == 1 and self._is_common_noun(link, words[link.start]):
+            return False
         is_label = len(named) == 1 and named[0] in self._labels
         if not is_label and not all(key in COMMON or key[0].isdigit() for key in named):
             return True
@@ -149,8 +151,18 @@ class Linker:
             if is_noun and (_WHERE.isdisjoint(before[-2:]) or named[0] not in _SPATIAL):
                 return True
         is_cued = any(stem(key) in topic.cues for key in before[-2:] for topic in topics)
+        is_cued |= any(stem(after) in topic.naming for topic in topics)  # "The road bike".
         ends_phrase = is_label or after in _VERBS | {"", "and", "or", ","}
         return is_cued or (ends_phrase and before[-1] not in _PLACES | {"the"})
+
+    def _is_common_noun(self, link: Link, word: Word) -> bool:
+        """Beside the Long Bridge and Mrs. Cook, "5 ft long" and "cooks" name neither."""
+        if not word.text.islower() or not all(v.name[:1].isupper() for v in link.values):
+            return False
+        own = [self.topics[value.category] for value in link.values]
+        is_cue = any(stem(word.key) in t.cues for t in self.topics.values() if t not in own)
+        is_name = all("name" in topic.kinds for topic in own) and not link.exact
+        return (is_cue or is_name) and word.sentence[0].isupper()
 
     def _is_verb(self, link: Link, following: Link, words: Sequence[Word]) -> bool:
         """In "travels by bus", the verb is no mention of the hobby "traveling"."""
@@ -208,14 +220,16 @@ def _forms(spoken: list[str], topic: Topic) -> list[list[str]]:
     return [spoken, own, list(dropwhile(_DETERMINERS.__contains__, spoken))]
 
 
-def _agent(spelling: str, topic: Topic) -> str | None:
-    """Who does it: the swimmer, the golfer, the guitarist."""
-    if spelling.endswith("ing"):
-        agent = spelling.removesuffix("ing") + "er"
-    else:
-        agent = spelling + ("ist" if "instrument" in topic.kinds else "er")
-    is_activity = spelling.endswith("ing") or topic.kinds & {"sport", "instrument", "place"}
-    return agent if is_activity and agent not in COMMON else None
+def _agents(spelling: str, topic: Topic) -> list[str]:
+    """Who does it, or comes from it: the swimmer, the guitarist, the Kenyan."""
+    roots, endings = {spelling.removesuffix("ing")}, ["er"]
+    if topic.kinds & {"town", "nationality"}:
+        roots, endings = {spelling, re.sub("[aeoy]$", "", spelling)}, ["an", "ian", "ese", "er"]
+    elif "instrument" in topic.kinds:
+        endings = ["er", "ist"]
+    elif spelling in roots and not topic.kinds & {"sport", "place"}:
+        return []
+    return [root + ending for root in roots for ending in endings if root + ending not in COMMON]
 
 
 def _joined(spoken: Sequence[str]) -> str:

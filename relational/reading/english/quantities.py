@@ -210,6 +210,7 @@ def _may_count(topic: Topic, wording: _Wording, kind: str | None) -> bool:
     """False if the noun in "more layers" or "a longer tail" shows `topic` not to be meant."""
     is_amount = topic.calendar == "amount" and not topic.kinds & {*ORDERS, "age"}
     is_named = not wording.nouns.isdisjoint(vocabulary.kinds_named().keys() - _STEPS)
+    is_named &= wording.said.isdisjoint(topic.verbs | topic.usual | topic.cues)
     return not (wording.is_counted and topic.unit) and (bool(kind) or (is_amount and not is_named))
 
 

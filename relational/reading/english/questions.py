@@ -101,11 +101,12 @@ def _question(setting: Setting, text: str) -> Question:
     # In "who lives next to the cat's owner", all that is asked comes before the relation.
     if sentence.words[0].start == asking.start():
         around = symbols[0].before if related else sentence.words
-        spoken = keys(word for word in around if word not in symbols[0].words)
+        # Nor does the verb of "the man who likes cats" say what is asked about him.
+        clause = dropwhile(lambda word: word.key not in ("who", "that"), symbols[0].before[1:])
+        subject_words = {*symbols[0].words, *clause}
+        spoken = keys(word for word in around if word not in subject_words)
     if related or spoken[0] in ("who", "whom"):
-        for symbol in symbols:
-            if symbol.is_name:
-                connections.check(setting, symbol)
+        connections.check(setting, symbols)
     house = Number(0) if related else house_of(setting, symbols[0])
     own = setting.topic(house) if isinstance(house, Value) else None
     topic = _asked([topic for topic in setting.topics if topic is not own], spoken, setting)
@@ -156,8 +157,9 @@ def _asked(topics: list[Topic], spoken: list[str], setting: Setting) -> Topic | 
     elif rest[:1] != [first]:
         found = found or _best(topics, said, lambda topic: topic.usual)
         # "What did Ann bring?" can only ask for the one category of things that there is.
-        if not found and rest[0] in ("do", "does", "did") and len(things) == 1:
-            found = things[0] if COMMON.issuperset(rest) else None
+        things = things if rest[0] in ("do", "does", "did") else topics
+        if not found and len(things) == 1 and _stems(set(rest) - COMMON) <= setting.row_nouns:
+            found = things[0]
     if not found:
         raise Unreadable(f"does not say which category it asks for. {_ADVICE}")
     return found

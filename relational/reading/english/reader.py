@@ -19,7 +19,7 @@ from relational.reading.english.inference import UNKNOWN, discover
 from relational.reading.english.leftovers import unknown
 from relational.reading.english.setting import LEFT_OF, NOT_LEFT_OF, Setting
 from relational.reading.english.story import Stated, Story
-from relational.reading.english.symbols import Marked, mark
+from relational.reading.english.symbols import mark
 from relational.reading.english.words import Unreadable
 from relational.reading.extent import is_foreign
 from relational.reading.layout import ANY_ORDER, Layout, categories
@@ -133,9 +133,7 @@ class _Reader:
                 self.clues[line] = [Reading({}, self.notation.parse(line.notation))]
                 self.formal.add(line)
                 return
-            self.clues[line] = doubts.readings(
-                self.setting, partial(self._meaning, sentences), fixed
-            )
+            self.clues[line] = doubts.readings(self.setting, partial(self._meaning, clue), fixed)
         except PuzzleError as error:
             self.unread.append(Unread(line, f"{called} {error.message}"))
         except Unreadable as fault:
@@ -155,8 +153,8 @@ class _Reader:
             if is_story:
                 self._remark([f"A sentence of the story is read as a clue: {cite(line.text)}"])
 
-    def _meaning(self, sentences: Sequence[Marked]) -> Formula:
-        return all_of(grammar.meaning(self.setting, sentence) for sentence in sentences)
+    def _meaning(self, clue: Stated) -> Formula:
+        return all_of(grammar.meaning(self.setting, s, not clue.is_story) for s in clue.sentences)
 
     def _ask(self, asked: questions.Asked, choices: Choices, is_placeless: bool) -> None:
         for text in questions.parts(asked.text, self.setting.linker):

@@ -36,8 +36,9 @@ def order_by(setting: Setting, clues: Sequence[Formula]) -> str | None:
     is_implied = uses_street and not setting.has_street
     for topic in setting.topics:
         # "House: 1, 2, 3" is the street itself. So is "lane", if clues say "next to" in no street.
-        kinds = {"place", "floor", "rank", "sequence"} if is_implied else {"place"}
-        if topic.kinds & kinds and topic.counts_houses:
+        is_place = "place" in topic.kinds or topic.title[-1:] in (["position"], ["positions"])
+        is_order = topic.kinds & {"floor", "rank", "sequence"} and uses_street != setting.has_street
+        if (is_place or is_order) and topic.counts_houses:
             return topic.name
         if is_implied and topic.naming & _PLACES and topic.is_consecutive:
             return topic.name

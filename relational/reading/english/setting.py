@@ -140,6 +140,12 @@ class Setting:
                     owners = [topic for topic in topics if belongs(topic, word)]
                     if len(owners) == 1 and (word != "name" or before == [word]):
                         return symbol.values[topics.index(owners[0])]
+        # The baker is not Mr. Baker.
+        first = symbol.words[0]
+        cased = [value for value in symbol.values if value.name[:1].isupper() == first.is_capital]
+        if len(cased) == 1 and first.start and first.sentence[0].isupper():
+            self.guesses[f"{cite(first.text)} is taken to be of {cite(cased[0].category)}"] = None
+            return cased[0]
         # "Color" needs no further word, where "hair color" does. Nor does a person's name.
         plain = [
             topic

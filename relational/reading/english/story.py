@@ -116,7 +116,8 @@ def house_count(told: Sequence[Sentence]) -> tuple[int | None, int | None]:
 
 
 def sets_the_scene(spoken: Sequence[str]) -> bool:
-    return not _SCENE.isdisjoint(spoken)
+    """So does a sentence that opens with a count: "Five horses ran"."""
+    return not _SCENE.isdisjoint(spoken) or "".join(spoken[:1]).isdigit()
 
 
 def unsupported(told: Iterable[Sentence]) -> Iterator[Unread]:
@@ -307,9 +308,9 @@ def _relates(marks: Marked) -> bool:
 
 def _is_specific(marks: Marked) -> bool:
     """False for "Can you work out who owns what?"."""
-    if any(symbol.is_name for symbol in marks.symbols):
-        return True
     spoken = keys(marks.words)
+    if any(symbol.is_name for symbol in marks.symbols):
+        return bool(marks.mentions) or "each" not in spoken
     asks_once = [place for place, key in enumerate(spoken) if ASKING.fullmatch(key)] == [0]
     return asks_once and _SCENE.isdisjoint(spoken) and _INSTRUCTION.isdisjoint(spoken)
 

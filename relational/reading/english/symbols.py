@@ -11,7 +11,10 @@ from relational.reading.english import vocabulary
 from relational.reading.english.linking import Linker
 from relational.reading.english.words import Word, keys, split
 
-_POSITIONAL = frozenset({"PLACE", "REGION", "SIDE", "THEIR", "GAP", "DISTANCE", "PARITY", "ENDS"})
+_POSITIONAL = {"PLACE", "REGION", "SIDE", "THEIR", "FLANK", "GAP", "DISTANCE", "PARITY", "ENDS"}
+_OPENERS = {"AND", "THEN", "SIDE", "DISTANCE", "MORE"}
+# These bring in no second person, for whom a pronoun might stand.
+ONE_SUBJECT = {"VALUE", "PLACE", "NOT", "AND", "OF", "ONE", "OTHER", "EITHER", "OR", "NOR"}
 
 
 @dataclass(eq=False)
@@ -29,6 +32,11 @@ class Symbol:
     after: list[Word] = field(default_factory=list)
     exact: bool = True
     previous: "Symbol | None" = None
+
+    @property
+    def earlier(self) -> list["Symbol"]:
+        """The symbols before this one in its sentence."""
+        return [*self.previous.earlier, self.previous] if self.previous else []
 
     @property
     def is_ordinal(self) -> bool:
@@ -74,6 +82,10 @@ def mark(text: str, linker: Linker, start: int = 0) -> Marked:
     for item in items:
         if isinstance(item, Word) and (item.is_number or item.key == "one"):
             item = _number(item, words, symbols, linker)
+        if isinstance(item, Symbol) and item.kind == "PRONOUN":
+            # It is a noun where it opens a clause, or completes a relation.
+            opens = symbols and not gap and symbols[-1].kind in _OPENERS
+            item = item if opens else item.words[0]
         if isinstance(item, Word):
             plain.append(item)
             gap.append(item)
@@ -194,7 +206,7 @@ def _matches(
 @cache
 def _compiled(pattern: str) -> re.Pattern[str]:
     """For a text with a space before each word, and with the repeated names told apart."""
-    serial, pattern = count(), vocabulary.expand(pattern).replace("^", "(?<=^ )")
+    serial, pattern = count(), re.sub(r"(?<!\[)\^", "(?<=^ )", vocabulary.expand(pattern))
     pattern = re.sub(r"\(\?P<(\w+)>", lambda match: f"(?P<{match[1]}{next(serial)}>", pattern)
     return re.compile(rf" (?:{pattern})(?![^ ])")
 

@@ -25,6 +25,7 @@ _SYNONYMS = {
     word: line.split()[0] for line in _words.pop("synonyms").splitlines() for word in line.split()
 }
 LADDERS = [_items(line) for line in _words.pop("ladders").splitlines()]
+IDIOMS = {idiom: key for key, text in _words.pop("idioms").items() for idiom in _items(text)}
 _CLASSES = {name: frozenset(text.split()) for name, text in _words.items()}
 
 
@@ -166,6 +167,7 @@ _OPTIONS: dict[str, Iterable[str]] = {
     "superlative": SUPERLATIVES,
     "positive": POSITIVES,
     "ordering": _items(_measures["orderings"]),
+    "quantity": [n for name, kind in KINDS.items() if name not in _UNORDERED for n in kind.names],
     "known_unit": [name for name in _UNITS if len(name) > 2 and name[-1] != "s"],
 }
 

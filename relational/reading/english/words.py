@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from relational.puzzle.errors import cite
 from relational.puzzle.scales import CARDINALS, FEET_AND_INCHES, MONTHS, ORDINALS
-from relational.reading.english.vocabulary import noun_stem, unit
+from relational.reading.english.vocabulary import IDIOMS, noun_stem, unit
 
 
 class Word(NamedTuple):
@@ -49,7 +49,7 @@ class Unreadable(Exception):
 
 
 _WORD = re.compile(
-    f"(?ix) {FEET_AND_INCHES} |"
+    f"(?ix) {FEET_AND_INCHES} | (?:{'|'.join(map(re.escape, IDIOMS))})\\b |"
     r"""
       \d\d?(?:[:.]\d\d)?\ ?[ap]\.?m\b | \d\d?:\d\d | (?:12\ )?noon\b | \d\d?\ o'clock
     | (?<![^\s($€£])\.\d+
@@ -72,6 +72,7 @@ _SPELLINGS = {
     **dict.fromkeys(("=", "=="), "is"),
     **dict.fromkeys(("(", ")", ":", "-", "--"), ","),
     **dict.fromkeys(("noon", "12 noon"), "12:00pm"),
+    **IDIOMS,
     "a dozen": "12",
     "'": "'s",
     "&": "and",

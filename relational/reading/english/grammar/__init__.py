@@ -1,21 +1,30 @@
 """The grammar of clues. Each module holds the rules for one kind of phrase."""
 
 from contextlib import suppress
+from itertools import combinations, pairwise
 
 from relational.puzzle.errors import cite
 from relational.puzzle.formula import Formula
 from relational.puzzle.names import spell
 from relational.puzzle.notation import show
 from relational.reading.english import connections, leftovers
-from relational.reading.english.grammar import clauses, nouns, predicates, relations, sentences
+from relational.reading.english.grammar import (
+    clauses,
+    gaps,
+    nouns,
+    predicates,
+    relations,
+    sentences,
+)
 from relational.reading.english.grammar.chart import Grammar
-from relational.reading.english.grammar.meanings import Predicate, all_of
+from relational.reading.english.grammar.meanings import Claim, Predicate, all_of
 from relational.reading.english.setting import Doubt, Setting
 from relational.reading.english.symbols import Marked, Symbol
 from relational.reading.english.vocabulary import is_known
-from relational.reading.english.words import Unreadable
+from relational.reading.english.words import Unreadable, Word
 
 _GRAMMAR = Grammar(nouns.rule, relations.rule, predicates.rule, clauses.rule, sentences.rule)
+_MOST_JOINTS = 6  # Every subset of them is tried.
 
 
 def description(setting: Setting, symbols: list[Symbol]) -> Predicate | None:
@@ -24,20 +33,53 @@ def description(setting: Setting, symbols: list[Symbol]) -> Predicate | None:
     return found[0] if len(found) == 1 and not (found[0].given or found[0].noun) else None
 
 
-def meaning(setting: Setting, sentence: Marked) -> Formula:
+def meaning(setting: Setting, sentence: Marked, is_clue: bool = True) -> Formula:
     """The formula that `sentence` means. If it has several parses, that is a doubt."""
     leftovers.check(setting, sentence)
-    for symbol in sentence.symbols:
-        if symbol.is_name:
-            connections.check(setting, symbol)
+    connections.check(setting, sentence.symbols)
     claims = _GRAMMAR.meanings("sentence", sentence.symbols, setting)
-    formulas = list(dict.fromkeys(all_of([*claim.given, claim.formula]) for claim in claims))
+    if is_clue and not claims:
+        claims = _without_chatter(setting, sentence.symbols)
+    parts = ([*claim.given, claim.formula] for claim in reversed(claims))
+    formulas = list({frozenset(part): all_of(part) for part in parts}.values())[::-1]
     if not formulas:
         raise next(iter(setting.provisos.values()), None) or _cause(setting, sentence)
     if len(formulas) == 1:
         return formulas[0]
     senses = tuple(show(formula, lambda value: spell(value, setting.grid)) for formula in formulas)
     return formulas[senses.index(setting.choose(Doubt(f"sense of {cite(sentence.text)}", senses)))]
+
+
+def _without_chatter(setting: Setting, symbols: list[Symbol]) -> list[Claim]:
+    """The meanings if remarks that name no value are passed over: "Ann, a keen cook, has a cat"."""
+    remarks: list[list[Word]] = []
+    joints: dict[Symbol, None] = {}
+    for left, right in pairwise([None, *symbols, None]):
+        words = left.after if left else right.before if right else []
+        ends = [end for end in (left, right) if end and end.kind in ("COMMA", "AND")]
+        is_bounded = len(ends) == bool(left) + bool(right)
+        has_verb = gaps.opening(setting, words) == "verb"
+        # After "and", a bare noun is more likely a value that is in no list.
+        if ends and words and is_bounded and (has_verb or not left or left.kind == "COMMA"):
+            remarks.append(words)
+            joints |= dict.fromkeys(ends)
+        elif left and left is symbols[0] and left.is_name and ends == [right] and has_verb:
+            remarks.append(words)  # "Ann gets seasick and did not sail."
+            joints |= dict.fromkeys([left, *ends])
+    for size in range(len(joints) + 1 if symbols and len(joints) <= _MOST_JOINTS else 0):
+        for dropped in combinations(joints, size):
+            rest = [symbol for symbol in symbols if symbol not in dropped]
+            if symbols[0] in dropped and symbols[0].is_name and rest and rest[0].kind != "PRONOUN":
+                continue
+            if claims := _GRAMMAR.meanings("sentence" if size else "fragment", rest, setting):
+                for words in remarks if size else filter(gaps.has_verb, [symbols[-1].after]):
+                    setting.pass_over(
+                        Unreadable(
+                            f"has {{}}, where {cite(words[-1].text)} is in no category", words
+                        )
+                    )
+                return claims
+    return []
 
 
 def _cause(setting: Setting, sentence: Marked) -> Unreadable:

@@ -29,8 +29,13 @@ class Rules(list[Rule]):
 
     Kinds of symbol are in capitals, phrases in lower case, and `?` marks an option. No rule may
     begin with the phrase that it defines. An action gets the context and the meaning of each
-    part, and returns None to decline.
+    part, but for those marked `-`, and returns None to decline.
     """
+
+    def __init__(self, *plain: str) -> None:
+        """Each `plain` production means what its one part does."""
+        for production in plain:
+            self(production)(lambda _, meaning: meaning)
 
     def __call__(self, production: str) -> Callable[[Action], Action]:
         phrase, _, *parts = production.split()
@@ -94,11 +99,11 @@ class Grammar:
             if not parts:
                 yield start, ()
                 return
-            name = parts[0].removesuffix("?")
+            name = parts[0].strip("-?")
             options: list[Span | None] = [(name, start, end) for end in ends(name, start)]
-            for span in options + [None] * (name != parts[0]):
+            for span in options + [None] * parts[0].endswith("?"):
                 for end, rest in matches(parts[1:], span[2] if span else start):
-                    yield end, (span, *rest)
+                    yield end, rest if parts[0][0] == "-" else (span, *rest)
 
         ends(phrase, 0)
         return forest

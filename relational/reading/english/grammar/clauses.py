@@ -2,12 +2,7 @@
 
 from itertools import combinations
 
-from relational.puzzle.formula import (
-    Alldiff,
-    Compare,
-    Connective,
-    Formula,
-)
+from relational.puzzle.formula import Alldiff, Compare, Connective, Formula
 from relational.reading.english.grammar import gaps
 from relational.reading.english.grammar.chart import Rules
 from relational.reading.english.grammar.meanings import (
@@ -18,6 +13,7 @@ from relational.reading.english.grammar.meanings import (
     all_of,
     any_of,
     are_rivals,
+    conjoined,
     given_by,
     negation,
     same,
@@ -54,22 +50,25 @@ def _statement(setting: Setting, subject: Noun, predicates: list[Predicate]) -> 
     return Claim(formula, given_by([subject, *predicates]), subject.lead)
 
 
-@rule("single = noun")
-def _impersonal(setting: Setting, noun: Noun) -> Claim | None:
-    """They drink tea in the red house."""
-    if not noun.given or not noun.lead or noun.lead[0].key not in ("they", "there", "someone"):
+@rule("single = noun predicate -ALSO noun")
+def _likewise(setting: Setting, subject: Noun, predicate: Predicate, other: Noun) -> Claim | None:
+    """Ann has no cat, and neither does Ben."""
+    claims = [_statement(setting, noun, [predicate]) for noun in (subject, other)]
+    return conjoined(claims[0], claims[1])
+
+
+@rule("single = -CLEFT NOT? name predicate")
+def _cleft(setting: Setting, no: Symbol | None, noun: Noun, predicate: Predicate) -> Claim | None:
+    """It was not Ann who drank tea."""
+    if predicate.given or gaps.opening(setting, predicate.lead) != "relative":
         return None
-    return Claim(all_of(noun.given), (), noun.lead)
+    formula = predicate.test(noun.house)
+    return Claim(negation(formula) if no else formula)
 
 
-@rule("single = noun COMMA predicates COMMA predicates")
+@rule("single = noun -COMMA predicates -COMMA predicates")
 def _aside(
-    setting: Setting,
-    subject: Noun,
-    _: Symbol,
-    aside: list[Predicate],
-    __: Symbol,
-    rest: list[Predicate],
+    setting: Setting, subject: Noun, aside: list[Predicate], rest: list[Predicate]
 ) -> Claim | None:
     """Ann, who has no cat, drinks tea."""
     main = _statement(setting, subject, rest)
@@ -98,8 +97,8 @@ def _their_neighbour(setting: Setting, anchor: Noun, link: Link, noun: Noun) -> 
     return _inverted(setting, link, anchor, None, noun)
 
 
-@rule("single = REGION COMMA? noun")
-def _in_region_is(setting: Setting, region: Symbol, _: Symbol | None, noun: Noun) -> Claim | None:
+@rule("single = REGION -COMMA? noun")
+def _in_region_is(setting: Setting, region: Symbol, noun: Noun) -> Claim | None:
     if "ends" not in region.details:
         return None  # "The odd houses have cats" speaks of them all.
     return Claim(in_region(setting, region).test(noun.house), noun.given, tuple(region.before))
@@ -118,10 +117,8 @@ def _gap(setting: Setting, link: Link, nouns: list[Noun]) -> Claim | None:
     return _mutual(setting, nouns, None, link)
 
 
-@rule("single = BETWEEN nouns COMMA? count")
-def _gap_last(
-    setting: Setting, _: Symbol, nouns: list[Noun], __: Symbol | None, link: Link
-) -> Claim | None:
+@rule("single = -BETWEEN nouns -COMMA? count")
+def _gap_last(setting: Setting, nouns: list[Noun], link: Link) -> Claim | None:
     return _mutual(setting, nouns, None, link)
 
 
@@ -167,7 +164,7 @@ def _paired_after(
 
 @rule("single = nouns predicate")
 def _each(setting: Setting, nouns: list[Noun], predicate: Predicate) -> Claim | None:
-    """Ann and Ben are left of the Dane. Two cannot both be one thing."""
+    """Ann and Ben are left of the Dane. Two of one category cannot both be one thing."""
     formulas = [predicate.test(noun.house) for noun in nouns]
     # "Are next to Cy and Dee" may pair them off, but "are before Cy and Dee" speaks of all four.
     parts = formulas[0].operands if isinstance(formulas[0], Connective) else ()
@@ -175,14 +172,17 @@ def _each(setting: Setting, nouns: list[Noun], predicate: Predicate) -> Claim | 
         bool(parts) and formulas[0][0] == "and" and any(p[0] not in ("<", ">") for p in parts)
     )
     is_singular = any(word.key.endswith("s") for word in predicate.lead[:1])
-    if predicate.noun or is_compound or is_singular:
+    houses = [noun.house for noun in (*nouns, predicate.noun) if noun]
+    is_absurd = predicate.noun and any(are_rivals(*pair) for pair in combinations(houses, 2))
+    is_singular |= bool(predicate.noun and predicate.noun.symbol.kind == "MOST")  # "Best friends".
+    if is_absurd or is_compound or is_singular or not _says(setting, houses[0], predicate):
         return None
     return Claim(all_of(formulas), given_by([*nouns, predicate]), nouns[0].lead)
 
 
-@rule("single = NEITHER denials predicate")
-@rule("single = NEITHER nouns predicate")
-def _neither(setting: Setting, _: Symbol, nouns: list[Noun], predicate: Predicate) -> Claim | None:
+@rule("single = -NEITHER denials predicate")
+@rule("single = -NEITHER nouns predicate")
+def _neither(setting: Setting, nouns: list[Noun], predicate: Predicate) -> Claim | None:
     if predicate.given:
         return None
     formulas = [negation(predicate.test(noun.house)) for noun in nouns]
@@ -193,10 +193,8 @@ def _neither(setting: Setting, _: Symbol, nouns: list[Noun], predicate: Predicat
     return Claim(all_of(formulas), given_by(nouns))
 
 
-@rule("single = EITHER? options simple")
-def _one_of_them(
-    setting: Setting, _: Symbol | None, nouns: list[Noun], predicate: Predicate
-) -> Claim | None:
+@rule("single = -EITHER? options simple")
+def _one_of_them(setting: Setting, nouns: list[Noun], predicate: Predicate) -> Claim | None:
     formulas = [_says(setting, noun.house, predicate) for noun in nouns]
     options = [formula for formula in formulas if formula]
     if given_by(nouns) or len(options) < len(formulas):
@@ -204,17 +202,10 @@ def _one_of_them(
     return Claim(any_of(setting, options), predicate.given, nouns[0].lead)
 
 
-@rule("single = OF nouns ONE simple OTHER simple")
-@rule("single = BETWEEN nouns ONE simple OTHER simple")
-def _one_and_the_other(
-    setting: Setting,
-    _: Symbol,
-    nouns: list[Noun],
-    __: Symbol,
-    p: Predicate,
-    ___: Symbol,
-    q: Predicate,
-) -> Claim | None:
+@rule("single = -OF nouns -ONE simple -OTHER simple")
+@rule("single = -EITHER? options simple -OTHER simple")
+@rule("single = -BETWEEN nouns -ONE simple -OTHER simple")
+def _one_each(setting: Setting, nouns: list[Noun], p: Predicate, q: Predicate) -> Claim | None:
     if len(nouns) != 2:
         return None
     a, b = (noun.house for noun in nouns)

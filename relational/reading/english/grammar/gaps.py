@@ -55,7 +55,11 @@ def asserts(setting: Setting, symbol: Symbol) -> bool:
     is_linked = not CLOSED.isdisjoint(keys(symbol.before))
     if symbol.previous and symbol.previous.is_name and is_linked and attaches(setting, symbol):
         return False
-    return _is_verb_itself(symbol) or any(word.key not in _NO_VERBS for word in symbol.before)
+    return _is_verb_itself(symbol) or has_verb(symbol.before)
+
+
+def has_verb(gap: Sequence[Word]) -> bool:
+    return not _NO_VERBS.issuperset(keys(gap))
 
 
 def opening(setting: Setting, lead: Sequence[Word]) -> str:
@@ -89,6 +93,6 @@ def _is_noun(setting: Setting, word: Word) -> bool:
 def _is_verb_itself(symbol: Symbol) -> bool:
     """As in "Ann won the race", or "Ann paints" where the hobby is painting."""
     if symbol.kind == "MOST":
-        return symbol.words[0].key == "won"
+        return symbol.words[0].key in ("won", "came") or symbol.words[0].key.endswith("ed")
     is_inflected = not symbol.exact and symbol.words[0].key.endswith(("s", "ed"))
     return is_inflected and any(value.name.endswith("ing") for value in symbol.values)

@@ -3,15 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from relational.puzzle.formula import (
-    Arithmetic,
-    Compare,
-    Connective,
-    Formula,
-    Not,
-    Number,
-    Value,
-)
+from relational.puzzle.formula import Arithmetic, Compare, Connective, Formula, Not, Number, Value
 from relational.reading.english.comparisons import Relation
 from relational.reading.english.setting import EITHER_OR, House, Setting
 from relational.reading.english.symbols import Symbol
@@ -64,6 +56,10 @@ def all_of(formulas: Iterable[Formula]) -> Formula:
             case _:
                 parts.append(formula)
     return Connective("and", tuple(parts)) if len(parts) > 1 else parts[0]
+
+
+def conjoined(a: Claim | None, b: Claim | None) -> Claim | None:
+    return a and b and Claim(all_of([a.formula, b.formula]), given_by([a, b]), a.lead)
 
 
 def negation(formula: Formula) -> Formula:

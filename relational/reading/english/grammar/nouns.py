@@ -2,16 +2,17 @@
 
 from dataclasses import replace
 
+from relational.puzzle.errors import cite
 from relational.reading.english import comparisons
 from relational.reading.english.grammar import gaps
 from relational.reading.english.grammar.chart import Rules
 from relational.reading.english.grammar.meanings import Noun, are_rivals, same
-from relational.reading.english.setting import House, Setting
-from relational.reading.english.symbols import Symbol
+from relational.reading.english.setting import Doubt, House, Setting
+from relational.reading.english.symbols import ONE_SUBJECT, Symbol
 from relational.reading.english.vocabulary import COMMON, stem
 from relational.reading.english.words import Unreadable, Word, keys
 
-rule = Rules()
+rule = Rules("noun = name")
 
 
 def house_of(setting: Setting, symbol: Symbol) -> House:
@@ -37,9 +38,25 @@ def _name(setting: Setting, symbol: Symbol) -> Noun:
     return Noun(house_of(setting, symbol), symbol)
 
 
-@rule("noun = name")
-def _plain(setting: Setting, noun: Noun) -> Noun:
-    return noun
+@rule("name = PRONOUN")
+def _pronoun(setting: Setting, symbol: Symbol) -> Noun | None:
+    """It means the subject, unless what came before has left several houses to choose from."""
+    earlier, word = symbol.earlier, symbol.words[0]
+    houses = {s.words[0].text: house_of(setting, s) for s in earlier if s.is_name}
+    names = tuple(houses)
+    kinds = {s.kind for s in earlier if not s.is_name} - {"AND", "COMMA"}
+    if not names or word.key == "they":
+        return None
+    if names[1:] and kinds - (set() if word.key in ("it", "its") else ONE_SUBJECT):
+        doubt = Doubt(f"meaning of {cite(word.text)} in {cite(word.sentence)}", names)
+        return Noun(houses[setting.choose(doubt)], symbol)
+    return Noun(houses[names[0]], symbol)
+
+
+@rule("nouns = PRONOUN")
+def _they(setting: Setting, symbol: Symbol) -> list[Noun] | None:
+    nouns = [Noun(house_of(setting, s), symbol) for s in symbol.earlier if s.is_name]
+    return nouns if symbol.words[0].key == "they" and len(nouns) == 2 else None
 
 
 @rule("noun = name COMMA? AND? noun")

@@ -1,12 +1,8 @@
 """Predicates, which test a house: "drinks tea", "is not next to Ann"."""
 
-from relational.puzzle.formula import (
-    Compare,
-    Connective,
-    Formula,
-    Number,
-    Value,
-)
+from dataclasses import replace
+
+from relational.puzzle.formula import Compare, Connective, Formula, Number, Value
 from relational.reading.english import comparisons, connections
 from relational.reading.english.grammar import gaps
 from relational.reading.english.grammar.chart import Rules
@@ -22,18 +18,13 @@ from relational.reading.english.grammar.meanings import (
     parity,
     same,
 )
-from relational.reading.english.grammar.relations import comparison
+from relational.reading.english.grammar.relations import comparison, side
 from relational.reading.english.setting import BETWEEN, House, Setting
 from relational.reading.english.symbols import Symbol
 from relational.reading.english.vocabulary import COMPARATIVES
 from relational.reading.english.words import Unreadable
 
-rule = Rules()
-
-
-@rule("predicate = simple")
-def _plain(setting: Setting, predicate: Predicate) -> Predicate:
-    return predicate
+rule = Rules("predicate = simple")
 
 
 @rule("simple = noun")
@@ -78,6 +69,20 @@ def _on_their_side(setting: Setting, noun: Noun, link: Link) -> Predicate | None
     return related and related._replace(lead=noun.lead)
 
 
+@rule("simple = DEGREE noun THEIR")
+def _just_there(setting: Setting, degree: Symbol, noun: Noun, own: Symbol) -> Predicate | None:
+    """Is directly on the Dane's left."""
+    return _related(
+        setting, side(setting, replace(degree, details=own.details | degree.details)), noun
+    )
+
+
+@rule("simple = noun flank")
+def _flanked(setting: Setting, noun: Noun, link: Link) -> Predicate:
+    """Has the Dane on her left."""
+    return Predicate(lambda house: link.holds(noun.house, house), noun.lead, noun.given)
+
+
 @rule("simple = MORE noun BY")
 def _by(setting: Setting, symbol: Symbol, noun: Noun, by: Symbol) -> Predicate | None:
     return _related(setting, comparison(setting, symbol, by), noun)
@@ -88,9 +93,9 @@ def _beyond(setting: Setting, symbol: Symbol, limit: Symbol) -> Predicate:
     return Predicate(comparisons.threshold(setting, symbol, limit), tuple(symbol.before))
 
 
-@rule("simple = BETWEEN noun AND noun ORDER?")
+@rule("simple = BETWEEN noun -AND noun ORDER?")
 def _between(
-    setting: Setting, symbol: Symbol, first: Noun, _: Symbol, last: Noun, order: Symbol | None
+    setting: Setting, symbol: Symbol, first: Noun, last: Noun, order: Symbol | None
 ) -> Predicate | None:
     a, b = first.house, last.house
     topic = setting.topic(a) if isinstance(a, Value) and are_rivals(a, b) else None
@@ -110,10 +115,8 @@ def _between(
     return Predicate(test, tuple(symbol.before), given_by([first, last]))
 
 
-@rule("simple = relation EITHER? options")
-def _related_to_one(
-    setting: Setting, link: Link, either: Symbol | None, nouns: list[Noun]
-) -> Predicate | None:
+@rule("simple = relation -EITHER? options")
+def _related_to_one(setting: Setting, link: Link, nouns: list[Noun]) -> Predicate | None:
     if given_by(nouns) or any(gaps.opening(setting, noun.lead) != "noun" for noun in nouns[1:]):
         return None
     return Predicate(
@@ -145,8 +148,8 @@ def _is_and_when(setting: Setting, noun: Noun, symbol: Symbol, other: Noun) -> P
     )
 
 
-@rule("predicate = relation NEITHER denials")
-def _related_to_none(setting: Setting, link: Link, _: Symbol, nouns: list[Noun]) -> Predicate:
+@rule("predicate = relation -NEITHER denials")
+def _related_to_none(setting: Setting, link: Link, nouns: list[Noun]) -> Predicate:
     return Predicate(
         lambda house: all_of(negation(link.holds(house, noun.house)) for noun in nouns),
         tuple(link.symbol.before),
@@ -154,19 +157,17 @@ def _related_to_none(setting: Setting, link: Link, _: Symbol, nouns: list[Noun])
     )
 
 
-@rule("choices = simple OR simple")
-@rule("refusals = simple NOR simple")
-def _two(setting: Setting, a: Predicate, joint: Symbol, b: Predicate) -> list[Predicate] | None:
-    return _several(setting, a, joint, [b])
+@rule("choices = simple -OR simple")
+@rule("refusals = simple -NOR simple")
+def _two(setting: Setting, a: Predicate, b: Predicate) -> list[Predicate] | None:
+    return _several(setting, a, [b])
 
 
-@rule("choices = simple OR choices")
-@rule("choices = simple COMMA choices")
-@rule("refusals = simple NOR refusals")
-@rule("refusals = simple COMMA refusals")
-def _several(
-    setting: Setting, first: Predicate, joint: Symbol, rest: list[Predicate]
-) -> list[Predicate] | None:
+@rule("choices = simple -OR choices")
+@rule("choices = simple -COMMA choices")
+@rule("refusals = simple -NOR refusals")
+@rule("refusals = simple -COMMA refusals")
+def _several(setting: Setting, first: Predicate, rest: list[Predicate]) -> list[Predicate] | None:
     opening = gaps.opening(setting, rest[0].lead)
     # In "next to Ann or Ben", Ben is not a second thing to be.
     is_object = rest[0].noun and opening == "noun" and not first.noun
@@ -198,10 +199,8 @@ def _none_of(setting: Setting, symbol: Symbol, refusals: list[Predicate]) -> Pre
     return Predicate(lambda house: all_of(negation(p.test(house)) for p in refusals), lead)
 
 
-@rule("predicate = NOT EITHER? choices")
-def _not_any(
-    setting: Setting, symbol: Symbol, either: Symbol | None, choices: list[Predicate]
-) -> Predicate | None:
+@rule("predicate = NOT -EITHER? choices")
+def _not_any(setting: Setting, symbol: Symbol, choices: list[Predicate]) -> Predicate | None:
     # "Is not red or is blue" negates only its first half.
     if any(gaps.is_finite(choice.lead) for choice in choices[1:]):
         return None
@@ -220,10 +219,10 @@ def _both(
 ) -> list[Predicate] | None:
     """Drinks tea and owns a cat; has a cat and a red house; is left of Ann but right of Ben."""
     opening, second = gaps.opening(setting, rest[0].lead), rest[0].noun
-    is_participle = first.noun and opening == "verb" and rest[0].lead[0].key.endswith("ing")
-    if opening == "relative" or (
-        joint.kind == "COMMA" and not rest[1:] and second and not is_participle
-    ):
+    # "Is first, wearing red", or "is first, with a cat".
+    is_added = opening == "place" or (opening == "verb" and rest[0].lead[0].key.endswith("ing"))
+    is_apposed = joint.kind == "COMMA" and not rest[1:] and second and not (first.noun and is_added)
+    if opening == "relative" or is_apposed:
         return None
     shares_verb = second and opening != "verb"
     if second and shares_verb and (not first.noun or are_rivals(first.noun.house, second.house)):

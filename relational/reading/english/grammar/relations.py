@@ -1,8 +1,6 @@
 """Relations between two houses: "left of", "next to", "older than"."""
 
-from relational.puzzle.formula import (
-    Compare,
-)
+from relational.puzzle.formula import Compare
 from relational.reading.english import comparisons
 from relational.reading.english.comparisons import BOUNDS
 from relational.reading.english.grammar.chart import Rules
@@ -16,7 +14,8 @@ rule = Rules()
 
 @rule("relation = SIDE")
 @rule("own = THEIR")
-def _side(setting: Setting, symbol: Symbol) -> Link:
+@rule("flank = FLANK")
+def side(setting: Setting, symbol: Symbol) -> Link:
     details = symbol.details
     if "side" not in details:
         return _distance(setting, symbol)
@@ -24,7 +23,7 @@ def _side(setting: Setting, symbol: Symbol) -> Link:
     is_bare = not is_stated and "loose" not in details and setting.size > 2
     doubt = NOT_LEFT_OF if symbol.previous and symbol.previous.kind == "NOT" else LEFT_OF
     is_exact = is_stated or (is_bare and setting.choose(doubt) == "adjacent")
-    size = amount(details.get("n", "1")).size if is_exact else None
+    size = amount(details.get("n", "1").removesuffix("th")).size if is_exact else None
     sign = 1 if details["side"] == "right" else -1
     operator = BOUNDS.get(details.get("bound", ""), "=")
     return Link(lambda a, b: comparisons.offset(a, b, sign, operator, size), symbol)
