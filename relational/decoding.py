@@ -1,5 +1,8 @@
 """Bytes to text, whichever editor saved them."""
 
+NOT_TEXT = "this is not plain text, or is in an unknown encoding. Save it as text, in UTF-8."
+
+# With "ascii" among them, the library stops at UTF-8 that looks clean.
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "cp1252"]
 
 
@@ -11,8 +14,6 @@ def decoded(data: bytes) -> str | None:
     """
     from charset_normalizer import from_bytes
 
-    # Lists of accented names and signs look like noise to the default threshold of 0.2.
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0)
-    # They come best first, but for a few lines with signs in them mojibake outranks UTF-8.
-    best = max(matches, key=lambda match: match.encoding == "utf_8", default=None)
-    return None if best is None else str(best).lstrip("\ufeff")
+    # At 0.2, the default, a list of accented names is noise; from 0.35, mojibake may beat UTF-8.
+    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=0.3).best()
+    return None if match is None else str(match).lstrip("\ufeff")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from relational.decoding import decoded
+from relational.decoding import NOT_TEXT, decoded
 from relational.kernel import Cell, Nil, Pair, Struct, deref, make_list
 from relational.prolog import arguments, running
 from relational.prolog.database import Database, Origin, Predicate, rule
@@ -42,7 +42,7 @@ def read_file(path: Path) -> str:
         message = f"{path}: cannot be read: {problem.strerror}."
         raise existence_error("source_sink", str(path), message) from None
     if text is None:
-        raise LoadError(f"{path}: this is not plain text. Save it as text, in UTF-8.")
+        raise LoadError(f"{path}: {NOT_TEXT}")
     text = re.sub(r"\r\n?", "\n", text)
     return f"%{text}" if text.startswith("#!") else text
 

@@ -1,6 +1,5 @@
 """Text in, puzzles out.
 
-decoding        bytes, as editors save them, to text
 sources         files, standard input and bundled puzzles, as records
 lines           a text without its markup, bullets and comments
 extent          where the puzzle lies within a paste

@@ -8,21 +8,22 @@ from relational.puzzle.puzzle import Puzzle
 from relational.reading.lines import Line
 from relational.reading.lists import Listing
 
-_REWORD = (
-    "Reword it, write it in the notation (such as red = dog, red != dog or red < dog), "
-    "or put # before it if it is no clue."
-)
+_REWORD = "Reword it, write it in the notation{}, or put # before it if it is no clue."
 _DRAFT = "`relational solve --draft` prints the puzzle as a file in which to mend this."
 # More lines or words than this would drown a note.
 CITED = 8
 
 
 class Unread(NamedTuple):
-    """A line that was not read, and why. Words that stop the reading may be `reworded`."""
+    """A line that was not read, and why. Words that stop the reading may be `reworded`.
+
+    `examples` show the line's own values in the notation.
+    """
 
     line: Line
     cause: str
     reworded: bool = False
+    examples: str = ""
 
 
 class Refusal(PuzzleError):
@@ -60,7 +61,9 @@ class Account(NamedTuple):
             return self.puzzle
         unread = sorted(self.unread, key=lambda item: item.line.line or 0)
         faults = [placed(item.cause, item.line.line) for item in unread]
-        raise Refusal(faults, _REWORD if any(item.reworded for item in unread) else "")
+        examples = next((f" (such as {item.examples})" for item in unread if item.examples), "")
+        is_worded = any(item.reworded for item in unread)
+        raise Refusal(faults, _REWORD.format(examples) if is_worded else "")
 
 
 def set_aside(lines: Sequence[Line]) -> list[str]:

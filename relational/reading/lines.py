@@ -6,12 +6,17 @@ from itertools import count, pairwise
 from typing import NamedTuple
 from unicodedata import normalize
 
+from relational.decoding import NOT_TEXT
 from relational.puzzle.clues import Clue
 from relational.puzzle.errors import PuzzleError
-from relational.puzzle.limits import MAX_CLUE_LENGTH, MAX_CLUES
+from relational.puzzle.limits import MAX_CLUE_LENGTH, MAX_CLUES, MAX_PUZZLE_LENGTH
 
 # What a draft puts before a line that is yet to be mended.
 MARK = "???"
+TOO_LONG = (
+    f"the puzzle passes the limit of {MAX_PUZZLE_LENGTH:,} characters. "
+    "Put many puzzles in a .jsonl file, one a line."
+)
 
 
 class Line(NamedTuple):
@@ -48,6 +53,7 @@ def numbering(clues: Sequence[Line]) -> list[int]:
     return [clue.number or next(free) for clue in clues]
 
 
+_BINARY = re.compile("[\x00-\x08\x0e-\x19]")
 _INVISIBLE = re.compile("[\ufeff\u200b\u2060\u00ad\u200e\u200f\x1a]|\x1b\\[[0-9;]*m")
 _SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
 _BREAK = re.compile("\r\n|[\r\n\f\v\x85\u2028\u2029]")
@@ -80,6 +86,15 @@ _FAINT_MARKERS = (
     (re.compile(r"^([A-Z])\. +"), ["A", "B"], r"(\1) "),
 )
 _SOLUTION_HEADING = re.compile(r"#+ ((?:\w+ )?(?:solution|answers?)):?$", re.I)
+
+
+def checked(text: str) -> str:
+    """`text`, if it is within the size limit and holds no control codes."""
+    if len(text) > MAX_PUZZLE_LENGTH:
+        raise PuzzleError(TOO_LONG)
+    if binary := _BINARY.search(text):
+        raise PuzzleError(NOT_TEXT, text.count("\n", 0, binary.start()) + 1)
+    return text
 
 
 def unmarked(text: str) -> list[str]:

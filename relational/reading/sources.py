@@ -10,15 +10,20 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
+from relational.decoding import NOT_TEXT, decoded
 from relational.puzzle.errors import PuzzleError, did_you_mean
 from relational.puzzle.grid import fold
+from relational.puzzle.limits import MAX_PUZZLE_LENGTH
 from relational.puzzle.notation import Relations
 from relational.puzzle.pins import stated_clues
 from relational.puzzle.puzzle import Puzzle
 from relational.reading.account import Account
-from relational.reading.decoding import MAX_BYTES, TOO_LONG, checked, decoded
 from relational.reading.layout import Layout
+from relational.reading.lines import TOO_LONG, checked
 from relational.reading.text import account_of, assemble, parse
+
+# UTF-32 spends four bytes on a character, and four on its mark.
+MAX_BYTES = 4 * MAX_PUZZLE_LENGTH + 4
 
 _BUNDLED = Path(__file__).with_name("bundled")
 _FENCE = re.compile(r"^```\w*$", re.M)
@@ -148,7 +153,7 @@ def _records(stream: BinaryIO, source: str) -> Iterator[Record]:
         data = first + stream.read(-1 if is_batch else MAX_BYTES + 1 - len(first))
         if len(data) > MAX_BYTES and not is_batch:
             raise PuzzleError(TOO_LONG)
-        text = _FENCE.sub("", re.sub("\r\n?", "\n", decoded(data)))
+        text = _FENCE.sub("", re.sub("\r\n?", "\n", _text(data)))
         if not (opening := text.lstrip().partition("\n")[0].strip()):
             raise PuzzleError("there is nothing here. Give a puzzle's categories and clues.")
         is_spread = opening in ("[", "{") or opening.startswith("[{")
@@ -162,6 +167,12 @@ def _records(stream: BinaryIO, source: str) -> Iterator[Record]:
             yield from _json(line.rstrip(), source, number)
 
 
+def _text(data: bytes) -> str:
+    if (text := decoded(data)) is None:
+        raise PuzzleError(NOT_TEXT)
+    return text
+
+
 def _line(stream: BinaryIO) -> bytes:
     """The next line, cut just past the size limit."""
     line = rest = stream.readline(MAX_BYTES + 1)
@@ -172,7 +183,7 @@ def _line(stream: BinaryIO) -> bytes:
 
 def _json(text: str | bytes, source: str, line: int | None) -> list[Record]:
     try:
-        text = checked(text if isinstance(text, str) else decoded(text))
+        text = checked(text if isinstance(text, str) else _text(text))
         value = json.loads(text, object_pairs_hook=_object, parse_constant=str)
     except json.JSONDecodeError as error:
         cause = f"{error.msg.removesuffix(' at').lower()} at column {error.colno}"

@@ -10,9 +10,8 @@ from relational.puzzle.notation import Notation, Relations
 from relational.puzzle.pins import stated_clues
 from relational.puzzle.puzzle import Puzzle
 from relational.reading.account import Account, Unread, set_aside
-from relational.reading.decoding import checked
 from relational.reading.layout import ANY_ORDER, Layout, categories, lay_out
-from relational.reading.lines import MARK, Line, numbering
+from relational.reading.lines import MARK, Line, checked, numbering
 
 _OPERATOR = re.compile(r"[=<>≠≤≥＝＜＞]|[\w\"][(（]")
 _SPACED_CALL = re.compile(r"\w+ \(.*\)")

@@ -141,7 +141,7 @@ def test_each_syntax_error_has_its_place(load):
         ("p('{}').", "utf-8"),
         ("p('{}').", "utf-8-sig"),
         ("p('{}').", "utf-16"),
-        ("% Un café\r\np(\r\n'{}').\r\n", "cp1252"),
+        ("% Un café, un croissant et deux tartines\r\np(\r\n'{}').\r\n", "cp1252"),
         ("% old\rp('{}').\r", "utf-8"),
         ("#!/bin/swipl\np('{}').%", "utf-8"),
     ],

@@ -156,6 +156,19 @@ def test_a_paste_is_refused_with_its_cause(text, message):
 
 
 @pytest.mark.parametrize(
+    ("lists", "examples"),
+    [
+        ("pet: cat, dog", "Ben = cat, Ben != cat or Ben < cat"),
+        ("pet: cat, dog / age: 5, 9", "Ben = cat, Ben != cat or age(Ben) < age(cat)"),
+    ],
+)
+def test_the_advice_uses_the_values_of_the_clue(lists, examples):
+    with pytest.raises(PuzzleError) as caught:
+        parse(paste(f"name: Ann, Ben / {lists} / Ben rarely has the cat."))
+    assert f"(such as {examples})" in str(caught.value)
+
+
+@pytest.mark.parametrize(
     ("clues", "faults"),
     [
         ("cot = 1 / cat = 2 / dog = / Ann = 9", ['"cot"', "clue 3", "numbered 1 to 2"]),

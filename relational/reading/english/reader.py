@@ -6,7 +6,7 @@ from itertools import islice, pairwise
 
 from relational.puzzle.clues import Clue, Question
 from relational.puzzle.errors import PuzzleError, cite
-from relational.puzzle.formula import Compare, Formula
+from relational.puzzle.formula import Compare, Formula, Measure
 from relational.puzzle.grid import Grid
 from relational.puzzle.model import Houses, Model
 from relational.puzzle.notation import Notation, Relations
@@ -140,11 +140,13 @@ class _Reader:
             is_english = not is_foreign(line.text)
             cause = f"{called} {fault.explain() if is_english else _FOREIGN}"
             is_idle = is_story and self.story.may_be_idle(sentences[0])
-            (self.provisos if is_idle else self.unread).append(Unread(line, cause, is_english))
+            unread = Unread(line, cause, is_english, self._examples(clue))
+            (self.provisos if is_idle else self.unread).append(unread)
             self.story.passed_over += [line] * is_idle
         else:
             for proviso in self.setting.provisos.values():
-                self.provisos.append(Unread(line, f"{called} {proviso.explain()}", True))
+                cause = f"{called} {proviso.explain()}"
+                self.provisos.append(Unread(line, cause, True, self._examples(clue)))
                 self.notes.append(f"In clue {line.number}, {cite(proviso.fault)} is passed over.")
             self.unknown.update(
                 dict.fromkeys(w for s in sentences for w in unknown(self.setting, s))
@@ -152,6 +154,15 @@ class _Reader:
             self.guesses += (f"In clue {line.number}, {guess}." for guess in self.setting.guesses)
             if is_story:
                 self._remark([f"A sentence of the story is read as a clue: {cite(line.text)}"])
+
+    def _examples(self, clue: Stated) -> str:
+        named = [symbol.values[0] for sentence in clue.sentences for symbol in sentence.mentions]
+        values = self.grid.values
+        a, b = [*dict.fromkeys([*named, values[0], values[-1]]), values[0]][:2]
+        measured = [t.name for t in self.setting.topics if t.calendar and self.setting.is_table]
+        less = [Measure(measured[0], value) if measured else value for value in (a, b)]
+        examples = Compare("=", a, b), Compare("!=", a, b), Compare("<", *less)
+        return "{}, {} or {}".format(*map(self.notation.show, examples))
 
     def _meaning(self, clue: Stated) -> Formula:
         return all_of(grammar.meaning(self.setting, s, not clue.is_story) for s in clue.sentences)
