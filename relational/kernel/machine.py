@@ -308,17 +308,17 @@ class Machine(Store):
         later: list[tuple[Instruction, bool]] = []
         while self.woken:
             woken, self.woken = self.woken, []
-            for cell in woken:
-                for constraint in self.rouse(cell):
-                    self.tick()
-                    self.iso = constraint.iso
-                    outcome = constraint.function(self, *constraint.args)
-                    if isinstance(outcome, Instruction):
-                        later.append((outcome, constraint.iso))
-                    elif not outcome:
-                        if self.on_failure is not None:
-                            self.on_failure(self, constraint)
-                        return False
+            # All are roused before any runs, so that one with many changed cells runs once.
+            for constraint in [it for cell in woken for it in self.rouse(cell)]:
+                self.tick()
+                self.iso = constraint.iso
+                outcome = constraint.function(self, *constraint.args)
+                if isinstance(outcome, Instruction):
+                    later.append((outcome, constraint.iso))
+                elif not outcome:
+                    if self.on_failure is not None:
+                        self.on_failure(self, constraint)
+                    return False
         self.iso = iso
         while later:
             self.save()

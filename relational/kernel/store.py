@@ -317,13 +317,19 @@ class Store:
             self.restore(state)
             self.boundary, self.woken = boundary, woken
 
-    def suspend(self, function: Callable[..., Any], args: list[Any], on: list[Cell]) -> Constraint:
-        """Call `function(self, *args)` when any of these cells is bound or restricted further."""
+    def suspend(
+        self, function: Callable[..., Any], args: list[Any], on: list[Cell], sleeps: bool = False
+    ) -> Constraint:
+        """Call `function(self, *args)` when any of these cells is bound or restricted further.
+
+        One that `sleeps` is called only when one is bound.
+        """
         self.clock += 1
         constraint = Constraint(function, args, self.iso, self.clock - 1)
         self.assign(self._posted, Pair(constraint, _skip_retired(self._posted.value)))
         for cell in on:
-            watchers = _attributes(cell).watchers
+            attributes = _attributes(cell)
+            watchers = attributes.sleepers if sleeps else attributes.watchers
             self.assign(watchers, Pair(constraint, _skip_retired(watchers.value)))
         return constraint
 
@@ -344,7 +350,9 @@ class Store:
 
     def watchers(self, cell: Cell) -> list[Constraint]:
         attributes = cell.attributes
-        return [] if attributes is None else _waiting(attributes.watchers.value, 0)
+        if attributes is None:
+            return []
+        return _waiting(attributes.sleepers.value, 0) + _waiting(attributes.watchers.value, 0)
 
     def retire(self, constraint: Constraint) -> None:
         self.assign(constraint.retired, True)
@@ -367,9 +375,11 @@ class Store:
         since = horizon if isinstance(horizon, int) else 0
         roused = _waiting(attributes.watchers.value, since)
         restriction = attributes.restriction.value
-        is_bound = cell.value is not None
-        if is_bound and isinstance(restriction, Constraint) and restriction.retired.value is None:
-            roused.insert(0, restriction)
+        if cell.value is not None:
+            if attributes.sleepers.value is not None:
+                roused = _waiting(attributes.sleepers.value, since) + roused
+            if isinstance(restriction, Constraint) and restriction.retired.value is None:
+                roused.insert(0, restriction)
         for constraint in roused:
             self.retire(constraint)
         return roused
@@ -397,6 +407,7 @@ def _attributes(cell: Cell) -> Attributes:
     if cell.attributes is None:
         cell.attributes = made = Attributes(cell.stamp)
         made.restriction.attributes = made.watchers.attributes = REGISTER
+        made.sleepers.attributes = REGISTER
     return cell.attributes
 
 

@@ -31,14 +31,16 @@ class Attributes:
     """The constraints on an unbound cell. They are held in cells, so that they are trailed.
 
     `restriction` is the one that says what the cell alone may be, such as its domain. `watchers`
-    is a chain of pairs with the others.
+    is a chain of pairs with those that any change wakes, and `sleepers` with those that only a
+    binding does.
     """
 
-    __slots__ = ("restriction", "watchers")
+    __slots__ = ("restriction", "sleepers", "watchers")
 
     def __init__(self, stamp: int) -> None:
         self.restriction = Cell(stamp)
         self.watchers = Cell(stamp)
+        self.sleepers = Cell(stamp)
 
 
 # What a register has for attributes, by which it is told from a variable.
