@@ -26,7 +26,18 @@ from relational.logic.compiler.definitions import (
 from relational.logic.compiler.expansion import expand
 from relational.logic.compiler.locality import Locality
 from relational.logic.constraints.disequality import differ
-from relational.logic.constraints.domains import Domain, domain_for
+from relational.logic.constraints.domains import (
+    Domain,
+    as_integer,
+    domain_for,
+    in_domain,
+    in_set,
+    make_integer,
+    replace_set,
+    set_of,
+)
+from relational.logic.constraints.expressions import Linear
+from relational.logic.constraints.interval_sets import INTEGERS, IntervalSet, interval_set
 from relational.logic.control import Clock, Event, Stats, TimeLimitError
 from relational.logic.errors import NotAnIntegerError, NotANumberError, UndecidedError
 from relational.logic.goals.connectives import conde, eq, fail, lall, lany, succeed
@@ -109,6 +120,7 @@ from relational.logic.terms.variables import (
 from relational.logic.terms.walks import substitute, variables, variant
 
 __all__ = [
+    "INTEGERS",
     "Aggregate",
     "Call",
     "Clock",
@@ -127,8 +139,10 @@ __all__ = [
     "Foreign",
     "Goal",
     "GoalLike",
+    "IntervalSet",
     "Job",
     "Kind",
+    "Linear",
     "ListRule",
     "Locality",
     "Lookup",
@@ -158,6 +172,7 @@ __all__ = [
     "all_domaino",
     "anonymous",
     "appendo",
+    "as_integer",
     "ato",
     "beforeo",
     "betweeno",
@@ -183,6 +198,9 @@ __all__ = [
     "freeze",
     "fresh",
     "heado",
+    "in_domain",
+    "in_set",
+    "interval_set",
     "is_noticed",
     "is_var",
     "itero",
@@ -191,6 +209,7 @@ __all__ = [
     "lefto",
     "lengtho",
     "lists",
+    "make_integer",
     "membero",
     "members",
     "neq",
@@ -212,8 +231,10 @@ __all__ = [
     "record",
     "relation",
     "rembero",
+    "replace_set",
     "run",
     "selecto",
+    "set_of",
     "settle",
     "spine",
     "stage_of",

@@ -1,6 +1,7 @@
 """Constraints: functions of the machine and some terms, which decide, or suspend themselves.
 
 ends          where lists end
+interval_sets sets of integers, which may be infinite
 domains       finite integer domains
 disequality   `neq`, `distincto`, `absento` and `typeo`
 intervals     the bounds of any expression

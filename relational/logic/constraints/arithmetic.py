@@ -14,7 +14,15 @@ from relational.kernel.machine import Machine
 from relational.kernel.store import Store
 from relational.kernel.terms import Cell, Pair, Struct, cells, deref
 from relational.logic.constraints import intervals
-from relational.logic.constraints.domains import Values, between, domain_of, narrow, without
+from relational.logic.constraints.domains import (
+    Domain,
+    Values,
+    between,
+    domain_of,
+    in_domain,
+    narrow,
+    without,
+)
 from relational.logic.constraints.expressions import NAMES, Linear, difference, divide
 from relational.logic.errors import NotANumberError
 from relational.logic.goals.expressions import Compare, Expression
@@ -141,7 +149,7 @@ def _give_domain(store: Store, form: Linear, x: Cell, low: Any, high: Any) -> bo
     if not is_whole or abs(form.factors[x]) != 1 or high - low >= 2**62:
         return True
     first, last = (low, high) if form.factors[x] < 0 else (-high, -low)
-    return store.restriction(x) is None and narrow(store, x, range(int(first), int(last) + 1))
+    return in_domain(store, x, Domain(range(int(first), int(last) + 1)))
 
 
 def _nonlinear(machine: Machine, left: object, right: object, sign: str, waits: bool) -> bool:

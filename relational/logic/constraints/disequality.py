@@ -40,7 +40,8 @@ def differ(store: Store, a: object, b: object) -> bool:
         sides = [make_list([it[side] for it in needed]) for side in (0, 1)]
         store.suspend(differ, sides, watched)
         return True
-    values = None if isinstance(value, Cell) else domain_of(store, cell)
+    # Prolog's `dif` leaves a domain as it is.
+    values = None if isinstance(value, Cell) or store.iso else domain_of(store, cell)
     rest = None if values is None else without(values, value)
     if rest is not None:
         return narrow(store, cell, rest)

@@ -1,6 +1,8 @@
 """Finite integer domains.
 
 A domain is a sorted sequence of integers: a range where it can be, so that size costs nothing.
+One may also be given as an `IntervalSet`, as Prolog's are. If that cannot be listed, the variable
+is restricted by `in_set`, and is not labelled.
 """
 
 from __future__ import annotations
@@ -12,12 +14,20 @@ from operator import index
 from typing import Any, Final, final
 
 from relational.kernel.store import Store
-from relational.kernel.terms import Cell, cells, deref
+from relational.kernel.terms import Cell, Provisional, cells, deref
+from relational.logic.constraints.interval_sets import INTEGERS, IntervalSet, interval_set
+from relational.logic.errors import NotAnIntegerError
 from relational.logic.terms.border import Border
 from relational.logic.terms.numbers import integer
 
 # A larger range is not listed in order to make a hole in it. The constraint waits instead.
 MAX_LISTED: Final = 4096
+
+# An interval set with holes is listed if it has no more members than this: a few megabytes.
+_MAX_MEMBERS: Final = 2**18
+# A bound of an infinite set can creep for ever, as in `x > y > x > 0`. So only this many changes
+# in a row wake anything. SWI-Prolog allows one for each end, and one for the holes.
+_MAX_MOVES: Final = 4
 
 Values = Sequence[int]
 
@@ -26,8 +36,27 @@ Values = Sequence[int]
 class Domain:
     """Values as an atom, so that they pass through the kernel as they are."""
 
-    def __init__(self, values: Values) -> None:
-        self.values = values
+    def __init__(self, values: Values | None, intervals: IntervalSet | None = None) -> None:
+        self._values = values
+        self.intervals = intervals
+
+    @property
+    def values(self) -> Values:
+        if self._values is None:
+            whole = self.as_set()
+            is_range = len(whole.edges) == 2
+            self._values = range(whole.low, whole.high + 1) if is_range else tuple(whole.members())
+        return self._values
+
+    def as_set(self) -> IntervalSet:
+        if self.intervals is not None:
+            return self.intervals
+        values = self.values
+        if values and values[-1] - values[0] == len(values) - 1:
+            return IntervalSet([values[0], values[-1] + 1])
+        if len(values) > _MAX_MEMBERS:
+            raise ValueError(f"a domain with holes may have at most {_MAX_MEMBERS:,} values here")
+        return interval_set([(it, it) for it in values])
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Domain) and self.values == other.values
@@ -65,12 +94,84 @@ def as_domain(store: Store, term: object) -> Domain:
 
 def in_domain(store: Store, x: object, integers: object) -> bool:
     x, domain = deref(x), as_domain(store, integers)
+    if domain.intervals is not None:
+        return in_set(store, x, domain.intervals)
     if not isinstance(x, Cell):
         return contains(domain.values, x)
     if store.restriction(x) is None:
         return narrow(store, x, domain.values)
     old = domain_of(store, x)
-    return old is not None and narrow(store, x, _intersect(old, domain.values))
+    if old is None:
+        return in_set(store, x, domain.as_set())
+    return narrow(store, x, _intersect(old, domain.values))
+
+
+def in_set(store: Store, x: object, allowed: IntervalSet, moves: int = 0) -> bool:
+    """`x` is one of these. `moves` is how often its infinite set has been narrowed."""
+    x = deref(x)
+    if not isinstance(x, Cell):
+        return allowed.has(as_integer(x))
+    if store.restriction(x) is None:
+        return replace_set(store, x, allowed)
+    old = set_of(store, x)
+    new = old.meet(allowed)
+    return new.size != 0 and (new is old or replace_set(store, x, new))
+
+
+def set_of(store: Store, x: object) -> IntervalSet:
+    """The integers that a term may be."""
+    x = deref(x)
+    if not isinstance(x, Cell):
+        number = as_integer(x)
+        return IntervalSet([number, number + 1])
+    restriction = store.restriction(x)
+    held = INTEGERS if restriction is None else restriction.args[1]
+    if isinstance(held, Domain):
+        return held.as_set()
+    return held if isinstance(held, IntervalSet) else IntervalSet([])
+
+
+def as_integer(term: object) -> int:
+    if isinstance(term, int):
+        return term
+    if isinstance(term, Provisional) and isinstance(term.value, int):
+        return term.value
+    raise NotAnIntegerError(term)
+
+
+def replace_set(store: Store, x: object, allowed: IntervalSet) -> bool:
+    """Give a term these values, which are fewer than `set_of` it."""
+    x, size = deref(x), allowed.size
+    if size == 0 or not isinstance(x, Cell):
+        return size != 0
+    if size == 1:
+        store.bind(x, allowed.low)
+    elif 0 < size <= (sys.maxsize if len(allowed.edges) == 2 else _MAX_MEMBERS):
+        store.restrict(x, in_domain, [x, Domain(None, allowed)])
+    else:
+        moves = 0 if size > 0 else _moves(store, x) + 1
+        _restrict(store, x, allowed, moves, moves <= _MAX_MOVES)
+    return True
+
+
+def make_integer(store: Store, x: Cell) -> None:
+    """Ready a variable for a new constraint, whose narrowing is then sure to wake the others."""
+    if store.restriction(x) is None or _moves(store, x):
+        _restrict(store, x, set_of(store, x), 0, False)
+
+
+def _moves(store: Store, x: Cell) -> int:
+    restriction = store.restriction(x)
+    if restriction is None or restriction.function is not in_set:
+        return 0
+    return int(restriction.args[2])
+
+
+def _restrict(store: Store, x: Cell, allowed: IntervalSet, moves: int, wakes: bool) -> None:
+    count = len(store.woken)
+    store.restrict(x, in_set, [x, allowed, moves])
+    if not wakes:
+        del store.woken[count:]
 
 
 def domain_of(store: Store, x: Cell) -> Values | None:

@@ -1,0 +1,152 @@
+"""Sets of integers that may have holes, and no least or no greatest member."""
+
+from __future__ import annotations
+
+from math import inf
+from typing import Any, Final, final
+
+
+@final
+class IntervalSet:
+    """An inversion list: `edges` are the integers at which membership changes, in rising order.
+
+    `low` and `high` are its least and greatest members, or 0 if it has none. `size` is -1 if it is
+    infinite. A method that removes nothing returns the set itself.
+    """
+
+    __slots__ = ("edges", "has_high", "has_low", "high", "low", "size")
+
+    def __init__(self, edges: list[int], has_low: bool = True) -> None:
+        count = len(edges)
+        has_high = (count % 2 == 0) == has_low
+        self.edges = edges
+        self.has_low = has_low
+        self.has_high = has_high
+        self.low = edges[0] if has_low and count else 0
+        self.high = edges[count - 1] - 1 if has_high and count else 0
+        size = -1
+        if has_low and has_high:
+            size = 0
+            for at in range(0, count, 2):
+                size += edges[at + 1] - edges[at]
+        self.size = size
+
+    def __repr__(self) -> str:
+        return " | ".join([f"{low}..{high}" for low, high in self.intervals()])
+
+    def _rank(self, number: int) -> int:
+        """How many edges are at or below a number."""
+        edges = self.edges
+        first, last = 0, len(edges)
+        while first < last:
+            middle = (first + last) >> 1
+            if edges[middle] <= number:
+                first = middle + 1
+            else:
+                last = middle
+        return first
+
+    def _is_inside(self, rank: int) -> bool:
+        return (rank & 1 == 1) == self.has_low
+
+    def has(self, number: int) -> bool:
+        return self._is_inside(self._rank(number))
+
+    def at_least(self, number: int) -> IntervalSet:
+        if self.has_low and number <= self.low:
+            return self
+        rank = self._rank(number)
+        edges = self.edges[rank:]
+        if self._is_inside(rank):
+            edges.insert(0, number)
+        return IntervalSet(edges)
+
+    def at_most(self, number: int) -> IntervalSet:
+        if self.has_high and number >= self.high:
+            return self
+        rank = self._rank(number)
+        edges = self.edges[:rank]
+        if self._is_inside(rank):
+            edges.append(number + 1)
+        return IntervalSet(edges, self.has_low)
+
+    def without(self, number: int) -> IntervalSet:
+        rank = self._rank(number)
+        if not self._is_inside(rank):
+            return self
+        edges = self.edges.copy()
+        if rank < len(edges) and edges[rank] == number + 1:
+            edges.pop(rank)
+        else:
+            edges.insert(rank, number + 1)
+        if rank and edges[rank - 1] == number:
+            edges.pop(rank - 1)
+        else:
+            edges.insert(rank, number)
+        return IntervalSet(edges, self.has_low)
+
+    def meet(self, other: IntervalSet) -> IntervalSet:
+        """The intersection."""
+        ours, theirs = self.edges, other.edges
+        in_ours, in_theirs = not self.has_low, not other.has_low
+        has_low = self.has_low or other.has_low
+        is_inside, has_lost = not has_low, in_ours and not in_theirs
+        edges: list[int] = []
+        i = j = 0
+        while i < len(ours) or j < len(theirs):
+            is_ours = j == len(theirs) or (i < len(ours) and ours[i] <= theirs[j])
+            edge = ours[i] if is_ours else theirs[j]
+            if is_ours:
+                i, in_ours = i + 1, not in_ours
+            if j < len(theirs) and theirs[j] == edge:
+                j, in_theirs = j + 1, not in_theirs
+            has_lost = has_lost or (in_ours and not in_theirs)
+            if (in_ours and in_theirs) != is_inside:
+                is_inside = not is_inside
+                edges.append(edge)
+        return IntervalSet(edges, has_low) if has_lost else self
+
+    def complement(self) -> IntervalSet:
+        return IntervalSet(self.edges, not self.has_low)
+
+    def join(self, other: IntervalSet) -> IntervalSet:
+        """The union."""
+        return self.complement().meet(other.complement()).complement()
+
+    def moved(self, sign: int, offset: int = 0) -> IntervalSet:
+        """Each member times `sign`, which is 1 or -1, plus `offset`."""
+        if sign > 0:
+            return IntervalSet([edge + offset for edge in self.edges], self.has_low)
+        return IntervalSet([offset + 1 - edge for edge in reversed(self.edges)], self.has_high)
+
+    def bounds(self) -> tuple[Any, Any]:
+        """Its two ends, which may be infinite."""
+        return self.low if self.has_low else -inf, self.high if self.has_high else inf
+
+    def intervals(self) -> list[tuple[Any, Any]]:
+        ends: list[Any] = [] if self.has_low else [-inf]
+        ends += self.edges
+        if not self.has_high:
+            ends.append(inf)
+        return [(ends[at], ends[at + 1] - 1) for at in range(0, len(ends), 2)]
+
+    def members(self) -> list[int]:
+        """Those of a finite set."""
+        edges = self.edges
+        return [n for at in range(0, len(edges), 2) for n in range(edges[at], edges[at + 1])]
+
+
+INTEGERS: Final = IntervalSet([], False)
+
+
+def interval_set(intervals: list[tuple[Any, Any]]) -> IntervalSet:
+    """The union of some intervals, which include their ends. An end may be infinite."""
+    ends: list[Any] = []
+    for low, high in sorted(intervals):
+        if low > high or low == inf or high == -inf:
+            continue
+        if ends and low <= ends[-1]:
+            ends[-1] = max(ends[-1], high + 1)
+        else:
+            ends += [low, high + 1]
+    return IntervalSet([it for it in ends if isinstance(it, int)], not ends or ends[0] != -inf)
