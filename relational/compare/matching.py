@@ -4,11 +4,12 @@ It is read by its names and its shape alone, with no look at the clues or at our
 no reading can turn a wrong answer into a right one.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from relational.compare.meter import EngineError, WrongAnswerError
-from relational.compare.shapes import Column, Entry, atoms, readings
+from relational.compare.shapes import Column, Entry, atoms, house_number, readings, with_texts
 from relational.compare.spelling import Likeness, Speller, stem
 from relational.logic import Structure, Term
 from relational.prolog.answers import Answer
@@ -21,7 +22,14 @@ def solution(answer: Answer, speller: Speller) -> tuple[Houses, dict[str, str]]:
     """Each value's house, and how to say what was taken for each name that is not the puzzle's."""
     grid, values = speller.grid, answer.values()
     if not values:
-        raise EngineError("the goal has no named variable to hold a solution, as in solve(Houses)")
+        raise EngineError(
+            "the goal has no named variable to hold a solution, as in solve(Houses). What a "
+            "program prints is not read."
+        )
+    if domains := [it for it in answer.goal_texts() if re.match(r"(clpfd:\(?)?\w+ in ", it)]:
+        raise EngineError(
+            f"its answer leaves {cite(domains[0])} open. End the goal with label(Vars)."
+        )
     best = _Match([], speller)
     for columns in filter(None, _readings(values, grid.size)):
         match = _Match(columns, speller)
@@ -48,9 +56,13 @@ def solution(answer: Answer, speller: Speller) -> tuple[Houses, dict[str, str]]:
 
 def _readings(values: dict[str, Term], size: int) -> Iterator[list[Column]]:
     """Those of the last variable, of each other one, and then of them all under their names."""
-    for term in (*reversed(values.values()), [[*it] for it in values.items()]):
+    named = [[*it] for it in values.items()]
+    compounds = [it for it in named if isinstance(it[1], list | Structure)]
+    numbers = [it for it in named if type(it[1]) is int]
+    for term in (*reversed(values.values()), named, compounds, numbers):
+        if (joined := with_texts(term)) != term:
+            yield from readings(joined, size)
         yield from readings(term, size)
-    yield from readings([[*it] for it in values.items() if type(it[1]) is int], size)
 
 
 class _Match:
@@ -65,16 +77,34 @@ class _Match:
         for category, column in chosen.items():
             self._place(column.entries, [category])
         rest = [category for category in self.grid.names if category not in chosen]
+        spare = [it for it in columns if not any(it is own for own in chosen.values())]
         if rest and (mixed := [entry for it in columns if it.is_mixed for entry in it.entries]):
             self._place(mixed, rest)
         elif rest:
-            spare = [it for it in columns if it not in chosen.values()]
             names = [[it.name for it in column.entries if it.name] for column in spare]
             strange = [it for it in names if len({*it}) > 1 and not it[0].isdecimal()]
             aside = f" It has {_listed(strange[0], 'and')}." if strange else ""
             self.faults.append(f"a solution has nothing for {self._described(rest[0])}.{aside}")
-        self.fault = "".join(self.faults[:1])
         self.score = len({(value.category, house) for value, house in self.houses.items()})
+        for column in (it for it in spare if not it.is_mixed):
+            self._check_spare(column.entries)
+        self.fault = "".join(self.faults[:1])
+
+    def _check_spare(self, entries: list[Entry]) -> None:
+        """A column that is no category's is passed over, unless it contradicts the others."""
+        named = sorted((house, name) for name, house in entries if name and house)
+        numbers = [it for _, name in named if (it := house_number(name)) is not None]
+        if len(numbers) == len(named) and numbers != sorted({*numbers}):
+            self.faults.append("a solution does not give each house one number.")
+            self.score //= 2  # A reading that goes by those numbers has more to say.
+        names = self.grid.names
+        places = [
+            {self.houses.get(it) for it in self.speller.nearest(name, names, Likeness.STEM)[1]}
+            for _, name in named
+        ]
+        for (house, name), own in zip(named, places, strict=True) if all(places) else ():
+            if house not in own and not name.isdecimal():
+                self.faults.append(f"one answer puts {cite(name)} in two houses.")
 
     def numbered(self) -> Houses:
         """With no street, the order of the houses means nothing, so they take the puzzle's."""
@@ -131,8 +161,8 @@ class _Match:
                 # The last value of a category need not be named. Any other name stays `left`.
                 self.houses[last := missing[0]] = free.pop()
                 for name, house in left:
-                    if house == self.houses[last] and self.speller.may_replace(name, last):
-                        self.liberties[name] = f"{cite(name)} as {last.name}, which no clue names"
+                    if house == self.houses[last] and (note := self.speller.as_last(name, last)):
+                        self.liberties[name] = f"{cite(name)} as {note}"
                         left = [it for it in left if it != (name, house)]
                         break
             elif free:

@@ -5,15 +5,18 @@ deep they lie. One column may give the house numbers, and otherwise the order of
 a list of houses, of `red-3` pairs, or of one category's values, is each a table.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from relational.logic import Structure, Term, is_var
 from relational.prolog.writer import number
+from relational.puzzle.scales import CARDINALS, ORDINALS
 
 # How deep a table may lie within an answer, and a field within an item.
 _DEPTH = 5
 _CHAINS = ("[|]", ",", "-", "/", ":", "+")
+_NUMBER_WORDS = {word: n for it in (CARDINALS[1:], ORDINALS) for n, word in enumerate(it, 1)}
 
 
 class Entry(NamedTuple):
@@ -47,6 +50,27 @@ def readings(term: Term, size: int) -> Iterator[list[Column]]:
         # Each house may have its values in an order of its own.
         named = [Entry(_name(it), n) for n, house in enumerate(items, 1) for it in _parts(house)]
         yield [Column("", named, is_mixed=True)]
+
+
+def house_number(term: Term) -> int | None:
+    """3, for `3`, `three`, `third` or `house3`."""
+    if not isinstance(term, str):
+        return term if type(term) is int else None
+    digits = re.fullmatch(r"(?:h|house|pos|position)?[_ ]?(\d{1,9})(?:st|nd|rd|th)?", term.lower())
+    return int(digits[1]) if digits else _NUMBER_WORDS.get(term.lower())
+
+
+def with_texts(term: Term, depth: int = _DEPTH) -> Term:
+    """A term with an atom for each list of characters or codes, as double quotes may give."""
+    if isinstance(term, list) and term[1:]:
+        letters = [chr(it) if type(it) is int and 32 <= it < 256 else it for it in term]
+        if all(isinstance(it, str) and len(it) == 1 for it in letters):
+            return "".join(letters)
+    if not (depth and _is_compound(term)):
+        return term
+    if isinstance(term, list):
+        return [with_texts(it, depth - 1) for it in term]
+    return Structure(term.name, tuple(with_texts(it, depth - 1) for it in term.args))
 
 
 def atoms(term: Term) -> list[str]:
@@ -96,12 +120,12 @@ def _table(term: Term, label: str, size: int, is_numbered: bool) -> list[Column]
     columns = [*_columns(items, _label(term) or label, _DEPTH)]
     if not is_numbered:
         houses: Sequence[int | None] = range(1, size + 1)
-    elif numbered := [it for it in columns if _are_houses(it[1], size)]:
+    elif numbered := {i: own for i, it in enumerate(columns) if (own := _houses(it[1], size))}:
         # In `3-1` the house is last. Among more fields it is first, unless another counts up.
-        rising = [it for it in numbered if it[1] == [*range(1, size + 1)]]
-        chosen = numbered[-1] if len(columns) == 2 else (rising or numbered)[0]
-        columns = [it for it in columns if it is not chosen]
-        houses = [it + (0 in chosen[1]) if type(it) is int else None for it in chosen[1]]
+        rising = [place for place, own in numbered.items() if own == [*range(1, size + 1)]]
+        chosen = max(numbered) if len(columns) == 2 else min(rising or numbered)
+        houses = numbered[chosen]
+        del columns[chosen]
     else:
         return []
     if len(houses) != len(items):
@@ -127,10 +151,12 @@ def _as_pair(item: Term, table: Term) -> Term:
     return item
 
 
-def _are_houses(cells: Sequence[Term], size: int) -> bool:
-    known = [it for it in cells if _name(it) is not None]
-    first = 0 if 0 in known else 1
-    return bool(known) and all(type(it) is int and first <= it < first + size for it in known)
+def _houses(cells: Sequence[Term], size: int) -> list[int | None] | None:
+    """The houses that a column numbers, if it does. It may count from 0."""
+    numbers = [house_number(it) for it in cells]
+    houses = [None if it is None else it + (0 in numbers) for it in numbers]
+    known = [house for house, it in zip(houses, cells, strict=True) if _name(it) is not None]
+    return houses if known and all(it in range(1, size + 1) for it in known) else None
 
 
 def _columns(cells: list[Term], label: str, depth: int) -> Iterator[tuple[str, list[Term]]]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from relational.compare import matching, ours, swipl
-from relational.compare.meter import EngineError, Meter, NotInstalledError, ThrownError
+from relational.compare.meter import EngineError, HaltedError, Meter, NotInstalledError, ThrownError
 from relational.compare.spelling import Speller
 from relational.prolog.answers import Answer
 from relational.puzzle import Puzzle
@@ -34,6 +34,8 @@ def users(program: Path, goal: str, puzzle: Puzzle, meter: Meter) -> Iterator[Ho
         machine = ours.answers
     try:
         yield from _solutions(machine(program, goal, meter), puzzle, meter)
+    except HaltedError as error:
+        raise EngineError(f"{error}. Name a goal that only finds the solution.") from None
     except ThrownError as error:
         if goal == GOAL and error.formal.endswith(("procedure,solution/1)", ":solution/1)")):
             advice = "Name its own goal, as in --goal 'solve(Houses)'"

@@ -15,6 +15,8 @@ from relational.puzzle.grid import fold
 
 # `norweigan` is this like `norwegian`, and `green` is not this like `greek` or `grey`.
 _TYPO = 0.82
+# One letter in four, as in `bier`. It is enough when no other value is left.
+_LAST_TYPO = 0.75
 # A shorter piece of a word says too little.
 _PIECE = 3
 
@@ -68,10 +70,7 @@ class Speller:
         if likeness >= Likeness.PIECE:
             test = _is_piece if likeness is Likeness.PIECE else _is_typo
             values = (it for category in categories for it in self.grid.categories[category].values)
-            digits = re.findall(r"\d+", name)
-            return [
-                v for v in values if re.findall(r"\d+", v.name) == digits and test(name, v.name)
-            ]
+            return [it for it in values if _same_digits(name, it.name) and test(name, it.name)]
         if likeness is Likeness.SAME:
             found = self._same.get(name)
         elif likeness is Likeness.SQUASHED:
@@ -91,24 +90,35 @@ class Speller:
                 return likeness, found
         return loosest, []
 
-    def may_replace(self, name: str, value: Value) -> bool:
-        """True of `zebra` for the fish: another of its kind, for a value that no clue names."""
+    def as_last(self, name: str, value: Value) -> str | None:
+        """The note, if a name may stand for the one value that its category has left.
+
+        It may be a rougher spelling, or another of the kind if no clue names the value.
+        """
         from relational.reading.english.vocabulary import KINDS
 
+        if stem(name) in self._stems or not _same_digits(name, value.name):
+            return None
+        if _is_typo(name, value.name, _LAST_TYPO):
+            return value.name
         needs, stems = Checker(self.grid).needs, {stem(name), stem(value.name)}
-        if stem(name) in self._stems or any(value in needs(it.formula) for it in self.puzzle.clues):
-            return False
-        return any(stems.issubset(map(stem, kind.values)) for kind in KINDS.values())
+        is_free = not any(value in needs(it.formula) for it in self.puzzle.clues)
+        is_kindred = any(stems.issubset(map(stem, kind.values)) for kind in KINDS.values())
+        return f"{value.name}, which no clue names" if is_free and is_kindred else None
+
+
+def _same_digits(name: str, value: str) -> bool:
+    return re.findall(r"\d+", name) == re.findall(r"\d+", value)
 
 
 def _is_piece(name: str, value: str) -> bool:
     """True if one begins or ends the other, or if the name is the value's initials."""
-    short, long = sorted((squashed(name), squashed(value)), key=len)
     initials = "".join(word[0] for word in fold(value).split())
     if len(initials) > 1 and squashed(name) == initials:
         return True
-    return len(short) >= _PIECE and (long.startswith(short) or long.endswith(short))
+    pairs = (sorted((key(name), key(value)), key=len) for key in (squashed, stem))
+    return any(len(a) >= _PIECE and (b.startswith(a) or b.endswith(a)) for a, b in pairs)
 
 
-def _is_typo(name: str, value: str) -> bool:
-    return SequenceMatcher(None, squashed(name)[:100], squashed(value)[:100]).ratio() >= _TYPO
+def _is_typo(name: str, value: str, least: float = _TYPO) -> bool:
+    return SequenceMatcher(None, squashed(name)[:100], squashed(value)[:100]).ratio() >= least
