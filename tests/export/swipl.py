@@ -1,8 +1,11 @@
-"""Run programs in real SWI-Prolog, and bring their answers back as Python values."""
+"""Run programs in real SWI-Prolog or in ours, and bring their answers back as Python values."""
 
 import json
 import subprocess
 from fractions import Fraction
+
+from relational.logic import Structure, is_var
+from relational.prolog.program import Program
 
 RUNNER = r"""
 :- use_module(library(http/json)).
@@ -40,6 +43,21 @@ def _value(found):
         case {"error": text}:
             return f"error: {text}"
     return found
+
+
+def _plain(term):
+    if isinstance(term, list | Structure):
+        return tuple(map(_plain, getattr(term, "args", term)))
+    return None if is_var(term) else term
+
+
+def read_back(predicate, text):
+    """As `answers`, for one program on our own machine."""
+    warnings = []
+    program = Program(warn=warnings.append)
+    program.consult("exported.pl", text)
+    assert not warnings
+    return tuple(_plain(it["X"]) for it in program.query(f"{predicate}(X)", timeout=30))
 
 
 def answers(swipl, folder, predicate, programs):

@@ -12,7 +12,7 @@ from relational.puzzle import Clue, Puzzle
 from relational.reading import load
 from relational.riddle import House
 from tests.export.samples import AWKWARD, chained, oracle, random_puzzle, solution_set
-from tests.export.swipl import answers
+from tests.export.swipl import answers, read_back
 
 SEEDS = range(int(os.environ.get("RANDOM_PROGRAMS", 60)))
 both = pytest.mark.parametrize("write", [to_prolog, to_clpfd])
@@ -23,6 +23,13 @@ def test_random_puzzles_have_the_solutions_of_brute_force(write, swipl, tmp_path
     programs = [write(random_puzzle(seed)) for seed in SEEDS]
     for seed, found in zip(SEEDS, answers(swipl, tmp_path, "solution", programs), strict=True):
         assert sorted(found) == oracle(seed), programs[seed]
+
+
+@both
+def test_we_read_back_the_same_solutions(write):
+    for seed in SEEDS[::6]:
+        program = write(random_puzzle(seed))
+        assert sorted(read_back("solution", program)) == oracle(seed), program
 
 
 def test_tables_hold_where_tuples_in_alone_goes_wrong(swipl, tmp_path):

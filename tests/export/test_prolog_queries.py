@@ -1,5 +1,6 @@
 import os
 import subprocess
+from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import count
@@ -10,15 +11,21 @@ import pytest
 import sympy
 
 from relational import logic
-from relational.export import ExportError, query_to_prolog
+from relational.export import ExportError, query_to_prolog, relation_to_prolog
 from relational.logic import (
+    NotANumberError,
     Relation,
+    absento,
+    aggregateo,
     all_domaino,
+    anonymous,
     appendo,
     ato,
     beforeo,
     betweeno,
+    conda,
     conde,
+    cons,
     conso,
     distanceo,
     distincto,
@@ -27,6 +34,9 @@ from relational.logic import (
     eq,
     facts,
     fail,
+    findallo,
+    forallo,
+    fresh,
     is_var,
     lall,
     lany,
@@ -39,17 +49,20 @@ from relational.logic import (
     ntho,
     nullo,
     num,
+    onceo,
     permuteo,
+    project,
     relation,
     rembero,
     run,
     selecto,
     succeed,
+    typeo,
     var,
 )
 from relational.riddle import House, houses, riddle
 from tests.export.samples import AWKWARD
-from tests.export.swipl import answers
+from tests.export.swipl import answers, read_back
 
 x, y, z, w = map(var, "xyzw")
 
@@ -158,6 +171,66 @@ def length(item, *, label):
     return eq(item, label)
 
 
+@relation
+def reverse(items, before, out):
+    h, t = var(), var()
+    step = [eq(items, cons(h, t)), reverse(t, cons(h, before), out)]
+    return conde([nullo(items), eq(before, out)], step)
+
+
+@relation(tabled=True)
+def descends(n):
+    return lany(eq(n, 0), fresh(lambda m: lall(num(n) > 0, num(m) == num(n) - 1, descends(m))))
+
+
+@relation(tabled=True)
+def descending(n):
+    return fresh(lambda k: lall(domaino(k, range(3)), descends(k), num(n) == 2 * num(k)))
+
+
+road = table("road", ("a", "b", 5), ("a", "c", 1), ("c", "b", 1), ("b", "a", 2), ("b", "d", 1))
+
+
+@relation(tabled="min")
+def distance(a, b, km):
+    step = fresh(lambda c, p, q: lall(distance(a, c, p), road(c, b, q), num(km) == num(p) + q))
+    return lany(road(a, b, km), step)
+
+
+@relation(tabled="max")
+def longest_road(a, km):
+    return road(a, var(), km)
+
+
+@relation
+def sign(n, word):
+    return conda([num(n) < 0, eq(word, "minus")], [eq(n, 0), eq(word, "zero")], [eq(word, "plus")])
+
+
+@relation
+def first_then(a):
+    return fresh(lambda b: lall(onceo(membero(b, (1, 2))), eq(a, b)))
+
+
+@relation
+def or_default(value, out):
+    return eq(out, "default" if value is None else value)
+
+
+@relation
+def loud_length(items, n):
+    """It has a side effect, so the engine takes it to look at its arguments."""
+    CALLS[0] += 1
+    rest, m = var(), var()
+    step = [conso(var(), rest, items), loud_length(rest, m), num(n) == num(m) + 1]
+    return conde([nullo(items), eq(n, 0)], step)
+
+
+CALLS = [0]
+childless = fresh(lambda child: noto(fresh(lambda other: parent(x, other))))
+someone = fresh(lambda a: lall(membero(a, (1, 2)), membero(a, (x, y))))
+
+
 def money():
     letters = s, e, n, d, m, o, r, why = logic.vars(8)
 
@@ -220,6 +293,70 @@ QUERIES = {
     "awkward text": (x, membero(x, AWKWARD), *(neq(x, (text,)) for text in AWKWARD)),
     "awkward operands": (x, lany([eq(x, text) for text in [*AWKWARD, "table", "is", ""]])),
     "awkward relation names": (x, *(table(text, (1,))(x) for text in AWKWARD)),
+    "accumulator": (x, reverse((1, 2, 3), (), x)),
+    "domain before a table": (x, domaino(x, range(3)), descends(x)),
+    "derived domain before a table": (y, domaino(x, range(3)), num(y) == num(x) + 1, descends(y)),
+    "domain before a table, with fractions": (
+        y,
+        domaino(x, range(3)),
+        descends(x),
+        num(x) / 2 == y,
+    ),
+    "wide domain before a table": (x, domaino(x, range(10**9)), path(1, x)),
+    "domain before a table, in a table": (x, descending(x)),
+    "names of the library": (x, *(table(it, (1, 2))(1, x) for it in ("subset", "last", "flatten"))),
+    "a float and its fraction": (x, eq(x, 0.5), eq(x, Fraction(1, 2))),
+    "a float and a near fraction": (x, eq(x, 0.1), eq(x, Fraction(1, 10))),
+    "an atom that Prolog evaluates": (x, membero(x, ("e", "pi", 2)), neq(x, "e"), num(x) == 2),
+    "a guard after its arithmetic": (x, membero(x, ("e", "a", 2)), num(x) > 0, typeo(x, int)),
+    "tests for None": ((x, y), or_default(None, x), or_default(1, y)),
+    "side effects": (x, loud_length(("a", "b"), x)),
+    "one fresh used twice": ((x, y), eq((x, y), (1, 2)), someone, someone),
+    "fresh in a negation": (x, childless, parent(var(), x)),
+    "omitted fields in a negation": (
+        x,
+        noto(eq(y, House(color="red"))),
+        membero((x, y), [(1, House(*"abcde")), (2, House("a", "red", *"cde"))]),
+    ),
+    "types": (
+        (x, y),
+        typeo(x, (str, Point)),
+        typeo(y, int),
+        membero((x, y), [("a", True), (Point(1, 2), 1), (None, 1), ("b", 0.5), ((), 2)]),
+    ),
+    "types that clash": (x, typeo(x, str), typeo(x, int)),
+    "types that wait for ever": (x, typeo(x, (str, int)), typeo(x, int)),
+    "type of a list": (x, typeo(x, tuple), membero(x, ((1, 2), (), "a"))),
+    "absent": (
+        x,
+        absento("true", x),
+        eq(x, (y, True)),
+        membero(y, ("true", ("a", ("true",)), "b")),
+    ),
+    "first answer": (x, onceo(parent("Bob", x))),
+    "first answer for each": ((x, y), domaino(x, range(4)), onceo(edge(x, y))),
+    "first of a domain": (x, onceo(lall(domaino(x, range(50)), num(x) % 7 == 3))),
+    "equation after onceo": (x, lany(first_then(2), eq(x, 1)), first_then(x)),
+    "onceo as a test": (x, membero(x, (1, 4)), onceo(fresh(lambda b: path(x, b)))),
+    "cases": ((x, y), domaino(x, range(-1, 2)), sign(x, y)),
+    "cases in a disjunction": (x, lany(conda([eq(x, 1)]), eq(x, 2), conda())),
+    "projection of values": (x, project(lambda word: eq(x, word.upper()), "fish")),
+    "list for each": ((x, z), findallo(y, parent(x, y), z), membero(x, ("Ann", "Bob", "Cy"))),
+    "template used outside": ((x, y), eq(x, 9), findallo(x, edge(3, x), y)),
+    "count for each": ((x, z), aggregateo(len, y, path(x, y), z), domaino(x, range(5)), num(z) > 0),
+    "sum": (x, aggregateo(sum, y, membero(y, (0.5, 2.5, Fraction(1, 4), 3)), x)),
+    "least and greatest": (
+        (x, y),
+        aggregateo(min, (w, z), road("a", z, w), x),
+        aggregateo(max, z, ancestor("Ann", z), y),
+    ),
+    "least of nothing": (x, aggregateo(min, y, parent("Cy", y), x)),
+    "sorted": (x, aggregateo(sorted, y, path(1, y), x)),
+    "aggregate that needs no value": (z, aggregateo(len, y, lany(eq(y, 1), eq(y, x)), z)),
+    "for all": (x, forallo(edge(x, y), num(y) > x), domaino(x, range(5))),
+    "shortest": ((x, y), distance("a", x, y)),
+    "shortest, given": (x, membero(x, (2, 5)), distance("a", "b", x)),
+    "longest": ((x, y), longest_road(x, y)),
     "no goals": (1,),
     "failure": (x, fail),
 }
@@ -228,6 +365,10 @@ QUERIES = {
 def plain(term):
     if isinstance(term, tuple | list):
         return tuple(map(plain, term))
+    if isinstance(term, Point):
+        return plain((term.x, term.y))
+    if term is None or isinstance(term, bool):
+        return (str(term).lower(),)
     return None if is_var(term) else term
 
 
@@ -245,7 +386,28 @@ def found(swipl, tmp_path_factory):
 @pytest.mark.parametrize("name", QUERIES)
 def test_prolog_gives_our_answers(name, found):
     assert not isinstance(found[name], str), found[name]
-    assert sorted(found[name], key=repr) == ours(QUERIES[name])
+    assert Counter(found[name]) == Counter(ours(QUERIES[name]))
+
+
+@pytest.mark.parametrize("name", QUERIES)
+def test_we_read_back_the_same_answers(name):
+    found = read_back("query", query_to_prolog(*QUERIES[name]))
+    assert Counter(found) == Counter(ours(QUERIES[name]))
+
+
+@pytest.mark.parametrize("extreme", ["minimize", "maximize"])
+def test_only_the_best_answers_are_given(extreme, swipl, tmp_path):
+    queries = [
+        ((x, domaino(x, range(10))), abs(2 * num(x) - 9)),
+        (((x, y), road(x, y, z)), z),
+        ((x, membero(x, (0, 2, -4))), 1 / num(x)),
+        ((x, price(x, y)), num(y).min(0.2)),
+        ((x, fail), x),
+    ]
+    programs = [query_to_prolog(*query, **{extreme: cost}) for query, cost in queries]
+    expected = [Counter(plain(run(0, *query, **{extreme: cost}))) for query, cost in queries]
+    assert [*map(Counter, answers(swipl, tmp_path, "query", programs))] == expected
+    assert [Counter(read_back("query", it)) for it in programs] == expected
 
 
 class RandomQuery:
@@ -280,7 +442,7 @@ class RandomQuery:
             return num(self.term())
         a, b = self.expression(depth - 1), self.expression(self.random.randrange(depth))
         options = [a + b, a - b, a * b, a - 2 * b, a // b, a % b, a / b, abs(a - b), -a, a**2]
-        return self.random.choice([*options, a + Fraction(1, 2)])
+        return self.random.choice([*options, a + Fraction(1, 2), a.min(b), a.max(b)])
 
     def goal(self, depth):
         choose, items = self.random.choice, self.items
@@ -308,23 +470,146 @@ def test_random_queries_have_our_answers(swipl, tmp_path):
     for query, program, result in zip(queries, programs, results, strict=True):
         assert not isinstance(result, str), f"{result}\n{program}"
         assert set(result) == set(ours(query.in_order)), program
+    for program, result in zip(programs[::6], results[::6], strict=True):
+        assert Counter(read_back("query", program)) == Counter(result), program
     assert sum(map(bool, results)) > len(results) / 3
 
 
+class RandomSubqueries:
+    """Goals with searches of their own, in an order that matters, over variables with values."""
+
+    def __init__(self, seed):
+        self.random = random = Random(seed)
+        sources = [random.choice([domaino(it, range(4)), membero(it, (3, 1, 2))]) for it in (x, y)]
+        goals = [self.goal([x, y], 2) for _ in range(random.randint(0, 2))]
+        out = random.choice([self.aggregate, self.aggregate, self.choice])([x, y], z, 2)
+        rest = [*goals, out, *[self.goal([x, y], 1)] * (random.random() < 0.3)]
+        random.shuffle(rest)
+        # What commits must find its variables ready. Other goals wait for them.
+        commits = any(it.name in ("onceo", "conda") for it in logic.subgoals(lall(rest)))
+        cut = 0 if commits else random.randint(0, len(rest))
+        self.query = (x, y, z), *rest[:cut], *sources, *rest[cut:]
+
+    def generator(self, known, new, depth):
+        choose, a = self.random.choice, self.random.choice(known)
+        options = [edge(a, new), edge(new, a), membero(new, (2, a, 0, 2)), domaino(new, range(3))]
+        options += [beforeo(new, a, (3, 1, 0, 2)), nexto(a, new, (0, 1, 2, 3)), path(a, new)]
+        options += [ntho(new, (1, 2, 1), a), fresh(lambda rest: selecto(new, (a, 1, 3), rest))]
+        goal = choose(options)
+        if depth and self.random.random() < 0.3:
+            goal = lany(goal, self.generator(known, new, depth - 1))
+        if depth and self.random.random() < 0.5:
+            goal = lall(goal, self.goal([*known, new], depth - 1))
+        return goal
+
+    def aggregate(self, known, out, depth):
+        item = self.random.choice([var(), w]) if depth == 2 else var()
+        goal = self.generator(known, item, depth)
+        functions = [len, sum, min, max, *[tuple, None, sorted] * (out is z)]
+        function = self.random.choice(functions)
+        return aggregateo(function, item, goal, out) if function else findallo(item, goal, out)
+
+    def choice(self, known, out, depth):
+        first, second = (self.generator(known, out, depth - 1) for _ in range(2))
+        cases = [first, self.goal([*known, out], 0)], [self.goal(known, 1), second], [eq(out, 9)]
+        return self.random.choice([onceo(first), conda(*cases), conda(*cases[:2])])
+
+    def goal(self, known, depth):
+        choose, item = self.random.choice, var()
+        a, b = choose(known), choose([*known, 1, 2])
+        if not depth:
+            tests = [neq(a, b), num(a) <= b, num(a) + b > 2, absento(a, (b, (3,))), edge(a, b)]
+            return choose([*tests, typeo(a, int), noto(edge(a, anonymous())), path(a, b)])
+
+        def some(make):
+            # Built at once, since `fresh` may call its function again.
+            goal = lall(make(known, item, depth - 1), self.goal([*known, item], depth - 1))
+            return fresh(lambda new: logic.substitute(goal, {item.token: new}))
+
+        return choose(
+            [
+                lambda: noto(some(self.generator)),
+                lambda: some(self.aggregate),
+                lambda: some(self.choice) if depth > 1 else self.goal(known, 0),
+                lambda: forallo(
+                    self.generator(known, item, 0), self.goal([*known, item], depth - 1)
+                ),
+                lambda: lany(self.goal(known, depth - 1), self.goal(known, depth - 1)),
+            ]
+        )()
+
+
+def test_random_subqueries_have_our_answers_or_say_why_not(swipl, tmp_path):
+    exported, total = {}, int(os.environ.get("RANDOM_PROGRAMS", 60))
+    for seed in range(total):
+        query = RandomSubqueries(seed).query
+        try:
+            exported[query_to_prolog(*query)] = query
+        except ExportError as error:
+            assert "depends on the order" in str(error), query
+    results = answers(swipl, tmp_path, "query", [*exported])
+    for (program, query), result in zip(exported.items(), results, strict=True):
+        assert not isinstance(result, str), f"{result}\n{program}"
+        assert Counter(result) == Counter(ours(query)), f"{query}\n{program}"
+        assert Counter(read_back("query", program)) == Counter(result), program
+    assert sum(map(bool, results)) > total / 3
+
+
 def test_a_relation_may_have_the_name_of_any_built_in(swipl, tmp_path):
-    listing = "forall((predicate_property(system:H, defined), functor(H, N, A)), writeln(N/A))"
+    modules = "member(M, [lists, apply, pairs, dif, when, error]), use_module(library(M))"
+    defined = f"( M = system ; {modules} ), predicate_property(M:H, defined), functor(H, N, A)"
+    listing = f"forall(({defined}), writeln(N/A))"
     lines = subprocess.check_output([swipl, "-g", listing, "-t", "halt"], text=True).split()
-    names = [line.rsplit("/", 1) for line in lines if line[0].isalpha() and "/" in line]
+    names = [line.rsplit("/", 1) for line in sorted({*lines}) if line[0].isalpha() and "/" in line]
     rows = [(name, (7,) * int(arity)) for name, arity in names]
     goals = [table(name, row)(*(x for _ in row)) for name, row in rows]
     assert len(goals) > 500
-    assert answers(swipl, tmp_path, "query", [query_to_prolog(x, *goals)]) == [(7,)]
+    program = query_to_prolog(x, *goals, noto(parent(x, y)), neq(y, x), membero(y, [1]))
+    assert answers(swipl, tmp_path, "query", [program]) == [(7,)]
+    assert read_back("query", program) == (7,)
 
 
 def test_what_prolog_cannot_decide_is_an_error_there(swipl, tmp_path):
     queries = [(x, num(x) ** 2 == 9), (x, noto(parent(x, "Bob")))]
     for result in answers(swipl, tmp_path, "query", [query_to_prolog(*it) for it in queries]):
         assert "instantiation_error" in result
+
+
+def test_arithmetic_on_what_is_no_number_is_an_error_there_too(swipl, tmp_path):
+    tests = [num(x) > 0, num(x) + 1 == y, 1 / num(x) > 0]
+    queries = [(x, membero(x, (it, 1)), test) for it in ("e", "pi", (2,)) for test in tests]
+    for query in queries:
+        with pytest.raises(NotANumberError):
+            run(0, *query)
+    for result in answers(swipl, tmp_path, "query", [query_to_prolog(*it) for it in queries]):
+        assert "type_error(number" in result
+
+
+@pytest.mark.parametrize(
+    ("listed", "text"),
+    [
+        (parent, "parent('Ann', 'Bob').\nparent('Bob', 'Cy').\nparent('Bob', 'Di')."),
+        (appendo, "appendo([], Out, Out).\nappendo([A|B], S, [A|C]) :-\n    appendo(B, S, C)."),
+        (conso, "conso(H, T, [H|T])."),
+        (typeo, "% typeo is built in."),
+        (reverse, "reverse([A|B], Before, Out) :-\n    reverse(B, [A|Before], Out)."),
+        (distance, "distance(A, C, P),\n    road(C, B, Q),\n    Km #= P + Q."),
+        (
+            longest_road,
+            ":- table longest_road(_, max).\nlongest_road(A, Km) :-\n    road(A, _, Km).",
+        ),
+        (sign, "( N #< 0 *-> Word = minus ; N = 0 *-> Word = zero ; Word = plus *-> true )."),
+    ],
+    ids=lambda it: "" if isinstance(it, str) else None,
+)
+def test_a_relation_is_listed_as_clauses(listed, text):
+    assert relation_to_prolog(listed).endswith(text)
+
+
+def test_a_relation_with_no_clauses_is_not_listed():
+    for opaque in (kind, or_default, uses_outer):
+        with pytest.raises(ExportError, match="has no clauses"):
+            relation_to_prolog(opaque)
 
 
 def test_a_relation_reads_as_a_person_would_write_it():
@@ -345,6 +630,10 @@ def second(items, item):
     return eq(items[1], item)
 
 
+def plain_recursion(items):
+    return lany(nullo(items), fresh(lambda t: lall(eq(items, cons(1, t)), plain_recursion(t))))
+
+
 @relation
 def recurses_on_outer(a):
     return lany(eq(a, y), recurses_on_outer(a))
@@ -360,6 +649,18 @@ def recurses_on_outer(a):
         (eq(x, {"a": 1}), "{'a': 1} has no translation"),
         (eq(x, "\ud800"), "not valid Unicode"),
         (membero(x, range(10**9)), "use domaino"),
+        (lall(membero(y, (None, 1)), or_default(y, x)), "tells a variable from a value"),
+        (plain_recursion(x), "@relation"),
+        (lall(eq(y, 1), project(lambda n: eq(x, n + 1), y)), "known only at run time"),
+        (aggregateo(any, y, edge(y, 1), x), "aggregateo with any has no translation"),
+        (aggregateo(sum, y, price("tea", y), x), "Python rounds the sum"),
+        (findallo(y, ancestor("Ann", y), x), "we interleave the recursion of ancestor"),
+        (onceo(path(1, x)), "path is tabled"),
+        (onceo(all_domaino((x, y), range(3))), "we label domains"),
+        (onceo(lall(membero(it, (1, 2)) for it in (x, y, z))), "our planner"),
+        (lall(membero(x, (1, 2.0)), typeo(x, int)), "written just as float is"),
+        (lall(membero(x, ((1,), [2])), typeo(x, list)), "written just as tuple is"),
+        (lall(membero(x, (0.1, Fraction(1, 10))), num(x) > 0), "Use only one of them"),
         (num(x) ** 0.5 == 2, "no exact translation"),
         (sympy.Eq(sympy.sin(num(x)), 0), "no exact translation"),
     ],

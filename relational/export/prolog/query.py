@@ -71,7 +71,10 @@ def query_to_prolog(
         title = "A query: query/1 gives its answers, and main/0 prints them."
         return program.source(title, top, "set_prolog_flag(occurs_check, true)")
     except RecursionError:
-        raise ExportError("the query is nested too deeply to be written in Prolog.") from None
+        raise ExportError(
+            "the query is nested too deeply to be written in Prolog. If a function calls itself, "
+            "put it under @relation."
+        ) from None
 
 
 def _best(extreme: str) -> Clause:
