@@ -53,6 +53,10 @@ Drink: milk, tea / Pet: cat, dog / Drink:milk is not on the far left / Drink:tea
 name: Ann, Ben / pet: cat, dog / Ann = 1 / Ann == cat or Ben == Ben, but not both => Ann dog; Ben cat
 A stall sells three fruits: figs, plums, and pears. / The figs cost more than the pears. / The plums are the cheapest. => plums; pears; figs
 Amy is taller than Beth. Cara is shorter than Beth. => Cara; Beth; Amy
+name: Ann, Ben / hat: red, blue / scarf: red, blue / Ann's hat isn't red. / Ben's scarf is not blue. => Ann blue blue; Ben red red
+Three people, P, Q and R, sit in a row. R sits at the extreme left end. P is directly right of Q. => R; Q; P
+repair: left door, roof / car: Audi, Fiat / The car that needs its left door fixed is the Fiat. => left door Fiat; roof Audi
+name: Ann, Ben / days overdue: 4, 8 / Ann's book is 4 days more overdue than Ben's. => Ben 4; Ann 8
 name: Ann, Ben / prize: $5, $9 / Ann was awarded some amount less than Ben. => Ann $5; Ben $9
 name: Ann, Ben / days: 2, 6 / Ann needed 4 more days to finish than Ben. => Ben 2; Ann 6
 name: Ann, Ben, Cy / birthdays: March 3, April 3, June 3 / Ann was born 1 month after Ben. => Ben March 3; Ann April 3; Cy June 3
@@ -85,6 +89,7 @@ ANSWERED = cases(f"""
 {ROW}Who has the fish? / A. Ann has the fish / B. Ben has the fish => Ben
 {ROW}Who has the fish? / Think it through, and give each answer in bold, in one list. / Who has the cat? => Ben, Cy
 {ROW}One of the owners keeps a dog, who is it? => Ann
+Three parents (Ann, Ben and Cy) each baked one treat (buns, pies or tarts). / Ann baked the buns. / Ben baked the pies. / Who baked the tarts? => Cy
 {ROW}Someone keeps a dog. Who is it? => Ann
 {ROW}Who lives next to Ben? => Ann and Cy
 {ROW}Who lives directly left of Ann? => none
@@ -125,6 +130,7 @@ def test_a_question_that_is_read_alone_is_answered_by_the_puzzle(question, expec
 
 
 REFUSED = cases(f"""
+Ann, Ben and Cy sit in a row, facing south. / Ann is directly left of Ben. => "facing south"
 pet: cat, dog, fish / The cat is in house 2. / The ___ is in house 1. => line 3: clue 2 has "___"
 pet: cat, dog, fish / The cat is in house 2. / The dog is in house ___. => line 3: clue 2 has "___"
 name: Ann, Ben / pet: cat, dog / It was a fine day. => line 3: no clue was read

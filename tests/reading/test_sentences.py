@@ -48,8 +48,24 @@ def table(header, text):
 
 
 READ = table(
+    GRID,
+    """
+Bo arrived before 10:00am. => times("Bo Marsh") < times("10:00am")
+An hour after Bo arrived, May came. => times(May) = times("Bo Marsh") + 60
+The plum cake is the most affordable. => plum = $4.50
+The plum cake is one of the two heaviest. => plum = "8 lbs" or plum = "6 lbs"
+The plum cake didn't win. => plum != first
+Bo's year is odd. => years("Bo Marsh") % 2 = 1
+""",
+) + table(
     STREET,
     """
+No coffee drinker has a cat. => coffee != cat
+Ann drinks not tea but milk. => Ann = milk
+Ann and Ben live in houses 1 and 3 respectively. => Ann = 1 and Ben = 3
+Ann is over 27. => age(Ann) > 27
+Ann is twice Ben's age. => age(Ann) = 2 * age(Ben)
+Ann looks after the cat. => Ann = cat
 House 1 belongs to the Dane. => dane = 1
 The man in house 2 is older than Ben. => age(2) > age(Ben)
 Ann is not as old as Ben. => age(Ben) > age(Ann)
@@ -316,6 +332,13 @@ Ann is as old as Ben. => "as old as"
 Ann beat Ben. => "beat"
 Ann envies the cat owner. => "envies"
 Ann gave up tea. => "gave up"
+Ann doesn't drink tea and have the cat. => "n't"
+Ann is no stranger to tea. => "no stranger"
+Ann is not much older than Ben. => "not much"
+Ann is older than Ben but not Cy. => "not"
+Ann is between 20 and 30 years old. => "between"
+Ann is next to Ben in age. => "in age"
+Ann is in her 30s. => "s"
 Ann should drink tea. => "should"
 Ann is a tea hater. => "hater"
 The tea-free house is red. => "free"
@@ -340,6 +363,12 @@ Bo saved $1 more than May. => "$1 more than"
 The plum cake is closer to the top than the lemon cake. => which way
 The plum cake is $1 more economical than the lemon cake. => which way
 The plum cake costs $7. => "7"
+The plum cake costs half as much again as the lemon cake. => "half"
+The plum cake is the most economical. => which way
+The plum cake had the best price. => "best"
+The plum cake was ready by 10:00am. => "by"
+The plum cake costs upwards of $5. => "upwards"
+The plum cake has an odd-numbered ticket. => "odd-numbered ticket"
 The plum cake weighs 5 lbs. => "5"
 The plum cake may be Bo's. => "may"
 """,

@@ -23,7 +23,7 @@ from relational.reading.english.quantities import FACTORS, ORDERS, amount, choos
 from relational.reading.english.setting import House, Setting
 from relational.reading.english.symbols import Symbol
 from relational.reading.english.topics import Topic
-from relational.reading.english.vocabulary import COMPARATIVES, POSITIVES, SUPERLATIVES
+from relational.reading.english.vocabulary import COMPARATIVES, POSITIVES, SUPERLATIVES, stem
 from relational.reading.english.words import Unreadable, keys
 
 Relation = Callable[[House, House], Formula]
@@ -113,7 +113,8 @@ def _by_pairs(topic: Topic, holds: Callable[[Fraction, Fraction], bool]) -> Rela
 
 def ratio(setting: Setting, symbol: Symbol) -> Relation:
     """What "twice as old as" says of two houses."""
-    topic = choose_scale(setting, symbol, {"any": 1}).topic
+    owned = symbol.following.after if symbol.following and "what" not in symbol.details else []
+    topic = choose_scale(setting, symbol, {"any": 1}, hints=owned).topic  # "Twice Ann's age".
     if not topic or topic.calendar != "amount":
         raise Unreadable("has {}, but that category holds no quantities", symbol.words)
     factor, name = constant(amount(symbol.details["n"]).size), topic.name
@@ -140,8 +141,11 @@ def superlative(setting: Setting, symbol: Symbol) -> House:
     """The value, or the house, that "the second oldest" or "last" names."""
     word = symbol.details["word"]
     directions = SUPERLATIVES.get(word) or COMPARATIVES[word]  # "Older than everyone else".
-    if word in ("most", "least", "fewest"):
-        symbol.details["what"] = " ".join(keys(symbol.after[:1]))  # "The most wins".
+    noun = "".join(keys(symbol.after[:1]))
+    if word in ("most", "least", "fewest") or (
+        word in ("best", "worst") and stem(noun) in setting.measured
+    ):
+        symbol.details["what"] = noun  # "The most wins", "the best price".
     topic, sign, _ = choose_scale(setting, symbol, directions, hints=symbol.after[:2])
     rank = amount(symbol.details.get("n", "1").removesuffix("th")).size
     if not 1 <= rank <= setting.size:

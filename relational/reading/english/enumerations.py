@@ -164,7 +164,7 @@ def _name(items: list[Item], words: list[Word]) -> str:
     for word in takewhile(lambda word: word.text != ")", reversed(earlier[-7:])):
         named = vocabulary.kinds_named().get(stem(word.key), [""])[0]
         cued = vocabulary.kinds_cued().get(stem(word.key), [""])
-        if "name" in (named, *cued):
+        if "name" in (named, *cued) or (is_proper and not named and cued == ["child"]):
             if is_proper:
                 return "name"
         elif is_proper and not word.key.endswith("s") and word is not earlier[-1]:

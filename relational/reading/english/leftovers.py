@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Collection
+from itertools import pairwise
 
 from relational.puzzle.errors import cite
 from relational.reading.english import vocabulary
 from relational.reading.english.setting import Setting
-from relational.reading.english.symbols import ONE_SUBJECT, Marked
+from relational.reading.english.symbols import ONE_SUBJECT, Marked, Symbol
 from relational.reading.english.topics import Topic
 from relational.reading.english.vocabulary import CLOSED, COMMON, NOUNS, stem
 from relational.reading.english.words import Unreadable, Word, keys, value_key
@@ -15,6 +16,8 @@ from relational.reading.extent import is_foreign
 _LOADED = vocabulary.LOADED.union(vocabulary.COMPARATIVES, vocabulary.SUPERLATIVES)
 _LOADED -= {"over"}
 _KIN, _LOCATING = vocabulary.words("kin"), vocabulary.words("locating")
+_BOUNDING = vocabulary.words("bounding")
+_ORDERS = frozenset(map(stem, vocabulary.words("place", "street") | {"order", "rank"}))
 _INCIDENTAL = vocabulary.words("incidental") | {"used"}
 _DESCRIBING = _INCIDENTAL | vocabulary.words("reporting") | {"child", "son", "daughter"}
 _OPENING = vocabulary.words("relative") | {"the", "a", "an"}
@@ -49,6 +52,13 @@ def check(setting: Setting, sentence: Marked, allowed: Collection[str] = ()) -> 
         and sentence.words[-1] in sentence.plain
     ):
         setting.pass_over(Unreadable("has {}, which is in no category", sentence.words[-2:]))
+    for symbol in sentence.mentions:
+        _check_bounds(setting, symbol)
+    # "Second in age" and "next to Ann in height" speak of no street.
+    if any(s.is_positional or s.is_ordinal or s.kind == "BETWEEN" for s in sentence.symbols):
+        for joint, word in pairwise(sentence.symbols[-1].after[-2:]):
+            if joint.key in ("in", "by") and stem(word.key) in setting.measured - _ORDERS:
+                raise Unreadable(_NOT_UNDERSTOOD, [joint, word])
     for word in sentence.plain:
         if word.key in _HARMLESS or word.key in allowed or _is_label(setting, sentence, word):
             continue
@@ -58,6 +68,15 @@ def check(setting: Setting, sentence: Marked, allowed: Collection[str] = ()) -> 
         is_new = word.key not in COMMON and stem(word.key) not in setting.story
         if is_new and (complaint := unlisted(setting, sentence, word)):
             setting.pass_over(Unreadable(complaint, [word]))
+
+
+def _check_bounds(setting: Setting, symbol: Symbol) -> None:
+    """Read as an equation, a bound can only lose the solution, and never give another."""
+    topic = setting.topic(symbol.values[0])
+    for word in (*symbol.before[-3:], *symbol.after[:1]) if topic.calendar else ():
+        is_deadline = word.key == "by" and "date" in topic.kinds and [word] == symbol.before[-1:]
+        if is_deadline or (word.key in _BOUNDING and stem(word.key) not in topic.described):
+            setting.pass_over(Unreadable(_NOT_UNDERSTOOD, [word]))
 
 
 def unknown(setting: Setting, sentence: Marked) -> list[str]:

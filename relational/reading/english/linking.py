@@ -137,7 +137,10 @@ class Linker:
             return False
         if any(before[-len(topic.title) - 1 :] == [*topic.title, "is"] for topic in topics):
             return not is_article
-        if words[link.start].is_capital and before:
+        is_phrase = named[1:] and not named[0][0].isdigit() and named[0] not in CLOSED
+        if (words[link.start].is_capital and before) or (
+            is_phrase and after not in _WHERE | {"of"}
+        ):
             return True
         if all(value.name[:1].isupper() for value in link.values):
             return words[link.start].is_capital and (not is_article or after.endswith("s"))

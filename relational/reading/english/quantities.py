@@ -1,7 +1,7 @@
 """Which category a comparison speaks of, in which direction, and by how much."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations, dropwhile, takewhile
 from typing import NamedTuple
@@ -46,6 +46,7 @@ _TURNING = re.compile(
     r"(?:^|the )(?:top|bottom|end|back|rear|finish|summit|middle|center|centre|left|right|last)\b"
     r"|\bago\b|^\w{3,}ly\b"
 )
+_DEGREES = frozenset({"more", "less", "most", "least"})
 _LENGTHS = frozenset({"distance", "height", "width", "depth"})
 
 
@@ -63,7 +64,10 @@ class Scale(NamedTuple):
 
 
 class _Wording(NamedTuple):
-    """A comparison's own words, as stems. `said` holds its verb, and the `nouns` of "more wins"."""
+    """A comparison's own words, as stems. `said` holds its verb, and the `nouns` of "more wins".
+
+    `limit` is the category of a bare quantity that is compared with, as in "before 9:00am".
+    """
 
     directions: Directions
     by: Amount | None
@@ -71,6 +75,7 @@ class _Wording(NamedTuple):
     units: set[str]
     said: set[str]
     is_counted: bool
+    limit: str | None
 
 
 class _Fit(NamedTuple):
@@ -110,7 +115,7 @@ def choose_scale(
     symbol: Symbol,
     directions: Directions,
     by: Amount | None = None,
-    hints: Iterable[Word] = (),
+    hints: Sequence[Word] = (),
 ) -> Scale:
     """The scale that the comparison's own words name, or the only one that fits them.
 
@@ -119,17 +124,20 @@ def choose_scale(
     what = symbol.details.get("what", "")
     lead = keys(_predicate(setting, symbol))
     # So may "is more economical", as any adjective may that is not known.
-    is_adjective = symbol.details.get("word") in ("more", "less") and _COPULAS & set(lead[-1:])
-    if _TURNING.search(what) or (is_adjective and re.fullmatch(r"(?!of |in )\w*[^s ] ", what)):
+    is_adjective = symbol.details.get("word") in _DEGREES and _COPULAS & set(lead[-2:])
+    is_adjective = is_adjective and stem(what.strip()) not in setting.measured
+    if _TURNING.search(what) or (is_adjective and re.fullmatch(r"(?!of |in )\w*[^s ] ?", what)):
         raise Unreadable("has {}, which does not say which way it compares", symbol.words)
-    if "floor" in directions and re.search(r"\b(?:number|depth)\b", what):
+    if "floor" in directions and {"number", "depth"} & {*what.split(), *keys(hints)}:
         directions = dict.fromkeys(directions, directions["floor"])  # "A higher rank number".
     head = list(takewhile(lambda key: key not in {"per", *CLOSED} - {"of", "a"}, what.split()))
+    head = [key for key in head if key != "times"]  # "Scored more times" is no matter of time.
     nouns = _stems(head) - _NEUTRAL
     rest = re.sub(r"\b(?:per|from|to) .*", "", what).split()
     said = nouns | _stems([*rest, *lead, *keys(hints)])
     is_counted = any(key.endswith("s") for key in (*head, *(by.units if by else ())))
-    wording = _Wording(directions, by, nouns, _stems(by.units if by else ()), said, is_counted)
+    units = _stems(by.units if by else ())
+    wording = _Wording(directions, by, nouns, units, said, is_counted, _limit(setting, symbol))
     fits = [fit for topic in setting.topics if (fit := _fit(setting, topic, wording))]
     if (setting.has_street or not fits) and (street := _street_fit(setting, wording)):
         fits.append(street)
@@ -160,12 +168,30 @@ def choose_scale(
     return scale
 
 
+def _limit(setting: Setting, symbol: Symbol) -> str | None:
+    """ "Lane 3" and "the 9:00am train" name a row, where "9:00am" is only a time."""
+    other = symbol.following
+    if other and other.kind == "NUMBER":  # "Is over 30": the one category that has such numbers.
+        size = amount(other.words[0].key).size
+        near = [
+            t.name for t in setting.topics if t.numbers and min(t.numbers) <= size <= max(t.numbers)
+        ]
+        return near[0] if len(near) == 1 and not other.after else None
+    if not other or len(other.values) != 1 or (other.following and other.following.is_name):
+        return None
+    topic = setting.topic(other.values[0])
+    is_bare = _stems(keys(other.after)) <= topic.described and "'s" not in keys(other.after)
+    is_bare &= all(word.key in CURRENCIES for word in other.before)
+    is_quantity = other.words[0].is_number if topic.calendar == "amount" else topic.calendar
+    return topic.name if is_bare and is_quantity else None
+
+
 def _stems(spoken: Iterable[str]) -> set[str]:
     return {stem(key) for key in spoken if key not in CLOSED}
 
 
 def _fit(setting: Setting, topic: Topic, wording: _Wording) -> _Fit | None:
-    directions, by, nouns, units, said, _ = wording
+    directions, by, nouns, units, said, _, limit = wording
     if by and topic.calendar == "date" and "month" in units:
         topic = topic.in_months
     kinds = topic.kinds_amid(setting.subject | said)
@@ -186,15 +212,16 @@ def _fit(setting: Setting, topic: Topic, wording: _Wording) -> _Fit | None:
         is_specific,
         len((nouns | units) & names) + has_unit,
         len((said | units) & topic.cues - _STEPS) > 0,
+        topic.name == limit,
     )
     # "Lives before" and "lives higher up" speak of no birthday and no height.
     is_spatial = directions.keys() & {"place", "floor"} and said & {"live", "sit"}
-    is_called = bool(proof[0] or proof[1] or proof[3])
+    is_called = bool(proof[0] or proof[1] or proof[3] or proof[5])
     is_other = (counted - verbs - _STEPS) and not any(proof[:2]) and not has_unit
     if (
         (is_spatial and not (is_called or proof[4]))
         or ("any" in directions and (said & _REVERSING) - topic.naming - topic.verbs)
-        or (is_other and not _may_count(topic, wording, kind))
+        or (is_other and (nouns & setting.measured or not _may_count(topic, wording, kind)))
         or (kind == "sequence" and said & _RACING and not is_called)
         or not (kind or is_called or _may_be_meant(topic, wording))
     ):
@@ -227,7 +254,7 @@ def _may_be_meant(topic: Topic, wording: _Wording) -> bool:
 
 
 def _street_fit(setting: Setting, wording: _Wording) -> _Fit | None:
-    directions, by, nouns, units, said, _ = wording
+    directions, by, nouns, units, said, *_ = wording
     context = said | units | setting.subject
     sign = directions.get("place") or directions.get("floor", 0) * bool(_STACKED & context)
     sign = sign or directions.get("race", 0) * bool(_RACING & context)
@@ -244,7 +271,7 @@ def _street_fit(setting: Setting, wording: _Wording) -> _Fit | None:
         or (said & _TEMPORAL and not is_plain)
     ):
         return None
-    return _Fit(Scale(None, sign, by.size if by else None), (0, is_plain, True, 0, 0), 0)
+    return _Fit(Scale(None, sign, by.size if by else None), (0, is_plain, True, 0, 0, 0), 0)
 
 
 def _implied_order(setting: Setting, symbol: Symbol, wording: _Wording) -> Scale:

@@ -19,6 +19,7 @@ from relational.reading.lists import Listing
 
 House = Value | Number
 
+_ALTERNATING = frozenset({"NOT", "EITHER", "OR", "NEITHER", "NOR"})
 _AGENTS = vocabulary.words("agent")
 _RELATIVES = vocabulary.words("relative")
 _COPULAS = vocabulary.words("copula")
@@ -57,6 +58,8 @@ class Setting:
         labels = (f"{listing.label} {listing.wording}" for listing in listings)
         self.topics = list(map(Topic, grid.categories.values(), labels))
         self.linker = Linker(self.topics)
+        # The stems that name a category of quantities.
+        self.measured = {word for topic in self.topics if topic.calendar for word in topic.naming}
         self.has_street = False
         self.story: set[str] = set()
         # Stems that some clue shows to mean "has", as "the man who pampers the cat" does.
@@ -161,7 +164,13 @@ class Setting:
 
     def _lead(self, symbol: Symbol) -> list[Word]:
         """The words before a value, back to where its own description begins."""
-        words = symbol.before
+        words, previous = symbol.before, symbol.previous
+        if previous and previous.kind in _ALTERNATING and CLOSED.issuperset(keys(words)):
+            # "Ann's hat is neither red nor green" speaks of hats throughout.
+            opening = next((s for s in symbol.earlier if keys(s.before[:1]) == ["'s"]), None)
+            run = symbol.earlier[symbol.earlier.index(opening) :] if opening else []
+            if run and all(s.kind in _ALTERNATING or s.values[1:] for s in run):
+                words = [word for s in (*run, symbol) for word in s.before]
         start = max((i for i, word in enumerate(words) if word.key in _RELATIVES), default=None)
         if start is None and symbol.previous and symbol.previous.values:
             cues = self.topic(symbol.previous.values[0]).cues

@@ -296,8 +296,13 @@ def _is_instruction(line: Line, marks: Marked) -> bool:
 
 
 def _named(marks: Marked) -> list[Symbol]:
-    """The mentions that are no accident, as a stray number or letter may be."""
-    return [s for s in marks.mentions if not s.words[0].is_number and len(s.words[0].key) > 1]
+    """The mentions that are no accident, as a stray number, "a" or "I" may be."""
+    return [s for s in marks.mentions if not (s.words[0].is_number or _is_stray_letter(s))]
+
+
+def _is_stray_letter(symbol: Symbol) -> bool:
+    text = symbol.words[0].text
+    return len(text) == 1 and (text in "AI" or not text.isupper())
 
 
 def _relates(marks: Marked) -> bool:
@@ -331,7 +336,7 @@ def _is_scenery(line: Line, marks: Marked, is_among_clues: bool, is_last: bool) 
         return True
     if is_among_clues and marks.mentions and not _HOUSES.match(said):
         return False  # Among the clues, a number or a letter is no accident.
-    if any(symbol.kind in ("PLACE", "MOST", "REGION") for symbol in marks.symbols):
+    if any(symbol.kind in ("PLACE", "MOST", "REGION", "AMONG") for symbol in marks.symbols):
         return False
     if is_among_clues:
         return not _RULES.isdisjoint(spoken) or bool(_HOUSES.match(said))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import accumulate, count
+from itertools import accumulate, count, pairwise
 
 from relational.puzzle.formula import Value
 from relational.reading.english import vocabulary
@@ -32,6 +32,7 @@ class Symbol:
     after: list[Word] = field(default_factory=list)
     exact: bool = True
     previous: "Symbol | None" = None
+    following: "Symbol | None" = None
 
     @property
     def earlier(self) -> list["Symbol"]:
@@ -97,6 +98,8 @@ def mark(text: str, linker: Linker, start: int = 0) -> Marked:
             symbols.append(item)
     while symbols and symbols[-1].kind in ("COMMA", "AND") and not symbols[-1].after:
         symbols.pop()
+    for symbol, following in pairwise(symbols):
+        symbol.following = following
     return Marked(text, words, symbols, plain)
 
 
@@ -167,9 +170,14 @@ def _fitted(symbol: Symbol, earlier: Sequence[Word | Symbol], linker: Linker) ->
     if symbol.kind == "MORE" and "amount" in details:
         # In "the one who paid $5 arrived before Ann", the number is the subject.
         has_subject = any(isinstance(item, Symbol) or item.is_number for item in earlier)
+        *others, last = details["amount"].split()
+        has_subject |= bool(vocabulary.unit(last)) or others in (["$"], ["€"], ["£"])
         # So is the "one" of "the red one sells more than Ann", since one thing is no plural.
         is_noun = re.fullmatch(r"one \w*[^s]s\b.*", details["amount"])
         return symbol if has_subject and not is_noun else None
+    if "won" in details:  # Not in "the cup is the prize that Ann won".
+        details["word"] = "winner"
+        return symbol if sum(isinstance(s, Symbol) for s in earlier) < 2 else None
     if symbol.kind == "ALL":
         sizes = {len(topic.values) for topic in linker.topics.values()}
         return symbol if details["n"] in map(str, sizes) else None
@@ -183,6 +191,7 @@ def _fitted(symbol: Symbol, earlier: Sequence[Word | Symbol], linker: Linker) ->
 def _number(word: Word, words: list[Word], earlier: list[Symbol], linker: Linker) -> Word | Symbol:
     kinds = [symbol.kind for symbol in earlier[-2:]]
     is_listed = kinds[:1] == ["PLACE"] and kinds[1:] in (["OR"], ["NOR"], ["COMMA"])
+    is_listed |= kinds == ["PLACE", "AND"] and earlier[-2].details.get("noun", "")[-1:] == "s"
     if is_listed and not earlier[-1].after:  # "House 2 or 4".
         return Symbol("PLACE", [word], details={"n": word.key})
     if earlier and earlier[-1].details.get("word") in ("over", "under", "at least", "at most"):

@@ -50,6 +50,15 @@ def _statement(setting: Setting, subject: Noun, predicates: list[Predicate]) -> 
     return Claim(formula, given_by([subject, *predicates]), subject.lead)
 
 
+@rule("single = NOT noun simple")
+def _nobody(setting: Setting, no: Symbol, subject: Noun, predicate: Predicate) -> Claim | None:
+    """No tea drinker has a cat."""
+    formula = _says(setting, subject.house, predicate)
+    if not formula or no.words[0].key != "no" or no.before or given_by([subject, predicate]):
+        return None
+    return Claim(negation(formula))
+
+
 @rule("single = noun predicate -ALSO noun")
 def _likewise(setting: Setting, subject: Noun, predicate: Predicate, other: Noun) -> Claim | None:
     """Ann has no cat, and neither does Ben."""

@@ -3,7 +3,16 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from relational.puzzle.formula import Arithmetic, Compare, Connective, Formula, Not, Number, Value
+from relational.puzzle.formula import (
+    Arithmetic,
+    Compare,
+    Connective,
+    Formula,
+    Measure,
+    Not,
+    Number,
+    Value,
+)
 from relational.reading.english.comparisons import Relation
 from relational.reading.english.setting import EITHER_OR, House, Setting
 from relational.reading.english.symbols import Symbol
@@ -79,7 +88,7 @@ def same(a: House, b: House) -> Formula:
     return Compare("=", b, a) if isinstance(a, Number) else Compare("=", a, b)
 
 
-def parity(house: House) -> Arithmetic:
+def parity(house: House | Measure) -> Arithmetic:
     return Arithmetic("%", house, Number(2))
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from relational.puzzle.formula import Compare, Connective, Formula, Number, Value
+from relational.puzzle.formula import Compare, Connective, Formula, Measure, Number, Value
 from relational.reading.english import comparisons, connections
 from relational.reading.english.grammar import gaps
 from relational.reading.english.grammar.chart import Rules
@@ -21,10 +21,14 @@ from relational.reading.english.grammar.meanings import (
 from relational.reading.english.grammar.relations import comparison, side
 from relational.reading.english.setting import BETWEEN, House, Setting
 from relational.reading.english.symbols import Symbol
-from relational.reading.english.vocabulary import COMPARATIVES
+from relational.reading.english.vocabulary import COMPARATIVES, stem, words
 from relational.reading.english.words import Unreadable
 
 rule = Rules("predicate = simple")
+
+_PLACES = words("place")
+_INFINITIVES = frozenset({"have", "be", "own", "keep", "drink", "eat", "live", "like", "play"})
+_EXTREMES = {"1th": "first", "top": "highest", "bottom": "lowest"}
 
 
 @rule("simple = noun")
@@ -39,16 +43,40 @@ def _is(setting: Setting, noun: Noun) -> Predicate:
 @rule("simple = REGION")
 def in_region(setting: Setting, symbol: Symbol) -> Predicate:
     ends = (Number(1), Number(setting.size))
+    # "Has an odd-numbered locker", "Ann's age is even".
+    nouns = {stem(word.key) for word in symbol.after[:1] or symbol.before[-2:]}
+    named = [t for t in setting.topics if t.calendar == "amount" and t.naming & nouns]
+    if (
+        "ends" not in symbol.details
+        and symbol.after
+        and not (named or symbol.after[0].key in _PLACES)
+    ):
+        raise Unreadable("has {}, which is in no category", [*symbol.words, symbol.after[0]])
 
     def test(house: House) -> Formula:
         if "ends" in symbol.details:
             return Connective("or", tuple(same(house, end) for end in ends))
-        if count := symbol.details.get("n"):
-            size = min(int(count[:9]), setting.size)
-            if "back" in symbol.details:
-                return Compare(">", house, Number(setting.size - size))
-            return Compare("<=", house, Number(size))
-        return Compare("=", parity(house), Number(int("odd" in symbol.details)))
+        number = Measure(named[0].name, house) if named else house
+        return Compare("=", parity(number), Number(int("odd" in symbol.details)))
+
+    return Predicate(test, tuple(symbol.before))
+
+
+@rule("simple = AMONG")
+def _among(setting: Setting, symbol: Symbol) -> Predicate:
+    """Is one of the two oldest; came in the top three."""
+    word = _EXTREMES.get(symbol.details["word"], symbol.details["word"])
+    houses = [
+        comparisons.superlative(setting, replace(symbol, details={"word": word, "n": str(n + 1)}))
+        for n in range(min(int(symbol.details["count"]), setting.size))
+    ]
+
+    def test(house: House) -> Formula:
+        if isinstance(last := houses[-1], Number):
+            if houses[0] == Number(1):
+                return Compare("<=", house, last)
+            return Compare(">", house, Number(last.value - 1))
+        return Connective("or", tuple(same(house, other) for other in houses))
 
     return Predicate(test, tuple(symbol.before))
 
@@ -99,7 +127,12 @@ def _between(
 ) -> Predicate | None:
     a, b = first.house, last.house
     topic = setting.topic(a) if isinstance(a, Value) and are_rivals(a, b) else None
-    if topic and topic.calendar and "place" not in topic.kinds and not setting.has_street:
+    if (
+        topic
+        and topic.calendar
+        and "place" not in topic.kinds
+        and not (setting.has_street and first.lead)
+    ):
         raise Unreadable("has {}, which may or may not include its bounds", symbol.words)
     is_bare = not symbol.details and setting.size > 3
     is_tight = setting.choose(BETWEEN) == "adjacent" if is_bare else "tight" in symbol.details
@@ -190,10 +223,23 @@ def _not(setting: Setting, symbol: Symbol, predicate: Predicate) -> Predicate | 
     return _none_of(setting, symbol, [predicate])
 
 
+@rule("predicate = NOT noun AND noun")
+def _not_but(setting: Setting, no: Symbol, a: Noun, but: Symbol, b: Noun) -> Predicate | None:
+    """Drinks not tea but milk."""
+    is_contrast = but.words[-1].key == "but" and gaps.opening(setting, b.lead) != "verb"
+    if not is_contrast or a.given or "dislike" in no.details or not are_rivals(a.house, b.house):
+        return None
+    return Predicate(_is(setting, b).test, (*no.before, *a.lead), b.given)
+
+
 @rule("predicate = NEITHER refusals")
 @rule("predicate = NOT refusals")
 def _none_of(setting: Setting, symbol: Symbol, refusals: list[Predicate]) -> Predicate | None:
-    if given_by(refusals):
+    # In "older than Ann but not Ben", Ben is not a thing to be.
+    is_elided = symbol.previous and symbol.previous.kind == "AND" and not symbol.before
+    is_elided = is_elided and refusals[0].noun and gaps.opening(setting, refusals[0].lead) == "noun"
+    is_related = any(s.kind in ("MORE", "SIDE", "DISTANCE") for s in symbol.earlier)
+    if given_by(refusals) or (is_elided and is_related):
         return None
     lead = (*symbol.before, *refusals[0].lead)
     return Predicate(lambda house: all_of(negation(p.test(house)) for p in refusals), lead)
@@ -222,7 +268,9 @@ def _both(
     # "Is first, wearing red", or "is first, with a cat".
     is_added = opening == "place" or (opening == "verb" and rest[0].lead[0].key.endswith("ing"))
     is_apposed = joint.kind == "COMMA" and not rest[1:] and second and not (first.noun and is_added)
-    if opening == "relative" or is_apposed:
+    # In "does not drink tea and have a cat", the "not" may reach over both.
+    is_leaning = first.lead[:1] and first.lead[0].key == "does" and opening == "verb"
+    if opening == "relative" or is_apposed or (is_leaning and rest[0].lead[0].key in _INFINITIVES):
         return None
     shares_verb = second and opening != "verb"
     if second and shares_verb and (not first.noun or are_rivals(first.noun.house, second.house)):
