@@ -54,6 +54,10 @@ name: Ann, Ben / pet: cat, dog / Ann = 1 / Ann == cat or Ben == Ben, but not bot
 A stall sells three fruits: figs, plums, and pears. / The figs cost more than the pears. / The plums are the cheapest. => plums; pears; figs
 Amy is taller than Beth. Cara is shorter than Beth. => Cara; Beth; Amy
 name: Ann, Ben / hat: red, blue / scarf: red, blue / Ann's hat isn't red. / Ben's scarf is not blue. => Ann blue blue; Ben red red
+The three rooms are in a row. / painter: Degas, Klimt, Monet / room: 1, 2, 3 / Monet is in room 3. / Degas is next to Monet. => Klimt 1; Degas 2; Monet 3
+name: Ann, Ben / time: 50 seconds, 52 seconds / Ann placed lower than Ben. => Ben 50 seconds; Ann 52 seconds
+name: Ann, Ben / pet: fish, cat / lunch: fish, rice / Ben has fish for lunch. / Ben has the cat. => Ann fish rice; Ben cat fish
+husbands: Abe, Bob / wives: Dee, Eva / dances: tango, waltz / Eva and her husband danced the tango. / Bob's wife is not Eva. => Abe Eva tango; Bob Dee waltz
 Three people, P, Q and R, sit in a row. R sits at the extreme left end. P is directly right of Q. => R; Q; P
 repair: left door, roof / car: Audi, Fiat / The car that needs its left door fixed is the Fiat. => left door Fiat; roof Audi
 name: Ann, Ben / days overdue: 4, 8 / Ann's book is 4 days more overdue than Ben's. => Ben 4; Ann 8
@@ -90,6 +94,7 @@ ANSWERED = cases(f"""
 {ROW}Who has the fish? / Think it through, and give each answer in bold, in one list. / Who has the cat? => Ben, Cy
 {ROW}One of the owners keeps a dog, who is it? => Ann
 Three parents (Ann, Ben and Cy) each baked one treat (buns, pies or tarts). / Ann baked the buns. / Ben baked the pies. / Who baked the tarts? => Cy
+Ann, Bill and Cy are a doctor, a lawyer and a nurse. Ann is the nurse. Cy is the doctor. What is Bill's job? => lawyer
 {ROW}Someone keeps a dog. Who is it? => Ann
 {ROW}Who lives next to Ben? => Ann and Cy
 {ROW}Who lives directly left of Ann? => none
@@ -130,6 +135,8 @@ def test_a_question_that_is_read_alone_is_answered_by_the_puzzle(question, expec
 
 
 REFUSED = cases(f"""
+name: Ann, Ben / wins: 2, 4 / losses: 1, 3 / Ann has more wins than Ben has losses. => two categories
+name: Ann, Ben / child: Ann, Tom / pet: cat, dog / Ann's mother has the cat. / Ben's child is Ann. => "name" or "child"
 Ann, Ben and Cy sit in a row, facing south. / Ann is directly left of Ben. => "facing south"
 pet: cat, dog, fish / The cat is in house 2. / The ___ is in house 1. => line 3: clue 2 has "___"
 pet: cat, dog, fish / The cat is in house 2. / The dog is in house ___. => line 3: clue 2 has "___"

@@ -66,6 +66,10 @@ Ann and Ben live in houses 1 and 3 respectively. => Ann = 1 and Ben = 3
 Ann is over 27. => age(Ann) > 27
 Ann is twice Ben's age. => age(Ann) = 2 * age(Ben)
 Ann looks after the cat. => Ann = cat
+Ann is French and Ben a Dane. => Ann = french and Ben = dane
+Ann has the cat, Ben the dog and Cy the fish. => Ann = cat and Ben = dog and Cy = fish
+Ann is further right than Ben. => Ann > Ben
+The red house is the last one on the right. => red = 5
 House 1 belongs to the Dane. => dane = 1
 The man in house 2 is older than Ben. => age(2) > age(Ben)
 Ann is not as old as Ben. => age(Ben) > age(Ann)
@@ -345,7 +349,6 @@ The tea-free house is red. => "free"
 Ann is averse to tea. => "averse"
 Ann is too young for coffee. => "too young"
 Ann's shoe size is greater than Ben's. => "greater than"
-Ann is French and Ben a Dane. => "and"
 Ann asuu vieressa cat. => "asuu vieressa"
 Ann is Ben. => "Ann is Ben"
 Ann is happy. => two values

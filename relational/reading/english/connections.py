@@ -5,7 +5,7 @@ nothing vouches for may also take the thing away, so it is a doubt.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import dropwhile, pairwise, takewhile
 
 from relational.puzzle.errors import cite
@@ -40,7 +40,7 @@ def check(setting: Setting, symbols: Sequence[Symbol]) -> None:
 
 
 def _check(setting: Setting, symbol: Symbol) -> None:
-    lead = [word for word in _lead(symbol) if word.key not in _SKIPPED]
+    lead = [word for word in symbol.lead if word.key not in _SKIPPED]
     for place, word in enumerate(lead):
         following = lead[place + 1 : place + 2]
         if word.key in _SOMEBODY and following:
@@ -130,14 +130,6 @@ def _are_two_people(setting: Setting, symbol: Symbol) -> bool:
 def _is_somebody(symbol: Symbol, topic: Topic) -> bool:
     """True for "Ann" and "the Dane", but not for the "France" of "visited France"."""
     return "name" in topic.kinds or keys(symbol.before[-1:]) == ["the"]
-
-
-def _lead(symbol: Symbol) -> Iterator[Word]:
-    """The plain words since the last value or relation, straight through "not" and "either"."""
-    if symbol.previous and symbol.previous.kind in ("NOT", "EITHER", "NEITHER"):
-        yield from _lead(symbol.previous)
-        yield from symbol.previous.words if "dislike" in symbol.previous.details else ()
-    yield from symbol.before
 
 
 def _before_group(lead: list[Word], reach: int) -> list[Word]:

@@ -167,6 +167,8 @@ def _name(items: list[Item], words: list[Word]) -> str:
         if "name" in (named, *cued) or (is_proper and not named and cued == ["child"]):
             if is_proper:
                 return "name"
+        elif kind and word.is_capital and word.start:
+            continue  # Not the "Bill" of "Ann and Bill are a nurse and a pilot".
         elif is_proper and not word.key.endswith("s") and word is not earlier[-1]:
             continue  # Not the "flower" of "at the flower show, Ann, Ben and Cy".
         elif named and named != "place":

@@ -56,9 +56,9 @@ def check(setting: Setting, sentence: Marked, allowed: Collection[str] = ()) -> 
         _check_bounds(setting, symbol)
     # "Second in age" and "next to Ann in height" speak of no street.
     if any(s.is_positional or s.is_ordinal or s.kind == "BETWEEN" for s in sentence.symbols):
-        for joint, word in pairwise(sentence.symbols[-1].after[-2:]):
-            if joint.key in ("in", "by") and stem(word.key) in setting.measured - _ORDERS:
-                raise Unreadable(_NOT_UNDERSTOOD, [joint, word])
+        for by, noun in pairwise(sentence.symbols[-1].after[-2:]):
+            if by.key in ("in", "by") and stem(noun.key) in setting.measured - _ORDERS:
+                raise Unreadable(_NOT_UNDERSTOOD, [by, noun])
     for word in sentence.plain:
         if word.key in _HARMLESS or word.key in allowed or _is_label(setting, sentence, word):
             continue
@@ -94,7 +94,7 @@ def _is_label(setting: Setting, sentence: Marked, word: Word) -> bool:
     """True for a category's own word. "Last" or "mother" must stand by one of its values."""
     if word.key in _LOADED or word.key in _KIN:
         return any(
-            word in (*symbol.before[-5:], *symbol.after[:3])
+            word in (*symbol.lead[-5:], *symbol.after[:3])
             and (word.key in topic.label or stem(word.key) in _kin(topic) | topic.spoken)
             for symbol in sentence.mentions
             for topic in map(setting.topic, symbol.values)

@@ -124,8 +124,8 @@ def choose_scale(
     what = symbol.details.get("what", "")
     lead = keys(_predicate(setting, symbol))
     # So may "is more economical", as any adjective may that is not known.
-    is_adjective = symbol.details.get("word") in _DEGREES and _COPULAS & set(lead[-2:])
-    is_adjective = is_adjective and stem(what.strip()) not in setting.measured
+    is_adjective = symbol.details.get("word") in _DEGREES and not _COPULAS.isdisjoint(lead[-2:])
+    is_adjective &= stem(what.strip()) not in setting.measured
     if _TURNING.search(what) or (is_adjective and re.fullmatch(r"(?!of |in )\w*[^s ] ?", what)):
         raise Unreadable("has {}, which does not say which way it compares", symbol.words)
     if "floor" in directions and {"number", "depth"} & {*what.split(), *keys(hints)}:
@@ -158,6 +158,7 @@ def choose_scale(
     like = setting.compared.setdefault((names, frozenset(said), frozenset(directions)), like)
     doubt = Doubt(f"category of {like}", names, lean)
     scale = fits[names.index(setting.choose(doubt)) if fits[1:] else 0].scale
+    _check_object(setting, symbol, scale.topic)
     if not scale.topic:
         _keep_to(setting, symbol, frozenset({"place", "rank"}))
     elif listed := scale.topic.as_listed:
@@ -166,6 +167,16 @@ def choose_scale(
     elif not (fits[1:] or any(fits[0].proof)):
         setting.guesses[f"{cite(own)} is taken to compare {cite(names[0])}"] = None
     return scale
+
+
+def _check_object(setting: Setting, symbol: Symbol, topic: Topic | None) -> None:
+    """ "More wins than Ben has losses" compares two categories."""
+    other = symbol.following
+    if other and other.values and not (other.before or other.following):
+        own = setting.topic(other.values[0]).described | (topic.cues if topic else set())
+        named = [word for word in other.after if stem(word.key) in setting.measured - own]
+        if named and other.after[0].key != "'s":
+            raise Unreadable("compares two categories, for it ends in {}", named[:1])
 
 
 def _limit(setting: Setting, symbol: Symbol) -> str | None:
@@ -198,6 +209,8 @@ def _fit(setting: Setting, topic: Topic, wording: _Wording) -> _Fit | None:
     kind = next((kind for kind in directions if kind in kinds), None)
     general = directions.get("any") or directions.get("other", 0)
     sign = directions[kind] if kind else general * ORDERS.isdisjoint(kinds)
+    if "duration" in kinds and said & _RACING and not (by or said & topic.naming):
+        sign = directions.get("race", sign)  # Whoever placed higher has the lower time.
     size = by and _in_units(by, topic)
     if not topic.numbers or not sign or (by and size is None):
         return None

@@ -33,14 +33,16 @@ def is_street(story: Sequence[str], clues: Sequence[Marked], topics: Sequence[To
 def order_by(setting: Setting, clues: Sequence[Formula]) -> str | None:
     """The category that orders the rows, or None for a street."""
     uses_street = not all(map(_ignores_order, clues))
-    is_implied = uses_street and not setting.has_street
     for topic in setting.topics:
         # "House: 1, 2, 3" is the street itself. So is "lane", if clues say "next to" in no street.
         is_place = "place" in topic.kinds or topic.title[-1:] in (["position"], ["positions"])
         is_order = topic.kinds & {"floor", "rank", "sequence"} and uses_street != setting.has_street
         if (is_place or is_order) and topic.counts_houses:
             return topic.name
-        if is_implied and topic.naming & _PLACES and topic.is_consecutive:
+        is_run = topic.naming & _PLACES and topic.is_consecutive
+        # In "the four rooms are in a row", unlike a row of houses, each with so many rooms.
+        is_told = topic.naming <= setting.story and stem("house") not in setting.story
+        if uses_street and (is_told or not setting.has_street) and is_run:
             return topic.name
     if setting.has_street or uses_street:
         return None

@@ -19,7 +19,7 @@ from relational.reading.lists import Listing
 
 House = Value | Number
 
-_ALTERNATING = frozenset({"NOT", "EITHER", "OR", "NEITHER", "NOR"})
+_KIN = vocabulary.words("kin")
 _AGENTS = vocabulary.words("agent")
 _RELATIVES = vocabulary.words("relative")
 _COPULAS = vocabulary.words("copula")
@@ -137,7 +137,8 @@ class Setting:
         after = [stem(word.key) for word in takewhile(_is_open, symbol.after)][:3]
         before = [stem(word.key) for word in reversed(self._lead(symbol))]
         # The nearest word that belongs to just one of the categories decides.
-        for words in (after[:1], before, after):
+        closing = [stem(w.key) for w in symbol.after if _is_open(w) and not symbol.following]
+        for words in (after[:1], before, after, closing):
             for belongs in (_names, _cues):
                 for word in words:
                     owners = [topic for topic in topics if belongs(topic, word)]
@@ -155,7 +156,7 @@ class Setting:
             for topic in topics
             if all(topic.naming < other.naming for other in topics if other is not topic)
         ] or [topic for topic in topics if "name" in topic.kinds]
-        if len(plain) == 1:
+        if len(plain) == 1 and _KIN.isdisjoint(keys(symbol.after[1:2])):  # Not "Ann's mother".
             self.guesses[
                 f"{cite(symbol.words[0].text)} is taken to be of {cite(plain[0].name)}"
             ] = None
@@ -164,13 +165,11 @@ class Setting:
 
     def _lead(self, symbol: Symbol) -> list[Word]:
         """The words before a value, back to where its own description begins."""
-        words, previous = symbol.before, symbol.previous
-        if previous and previous.kind in _ALTERNATING and CLOSED.issuperset(keys(words)):
-            # "Ann's hat is neither red nor green" speaks of hats throughout.
-            opening = next((s for s in symbol.earlier if keys(s.before[:1]) == ["'s"]), None)
-            run = symbol.earlier[symbol.earlier.index(opening) :] if opening else []
-            if run and all(s.kind in _ALTERNATING or s.values[1:] for s in run):
-                words = [word for s in (*run, symbol) for word in s.before]
+        first = symbol
+        while first.previous and first.previous.kind in ("OR", "NOR") and not first.before:
+            first = first.previous.previous or first.previous  # "Ann's hat is red or green".
+        is_owned = not {"'s", "whose"}.isdisjoint(keys(first.lead[:1]))
+        words = first.lead if is_owned else symbol.before
         start = max((i for i, word in enumerate(words) if word.key in _RELATIVES), default=None)
         if start is None and symbol.previous and symbol.previous.values:
             cues = self.topic(symbol.previous.values[0]).cues

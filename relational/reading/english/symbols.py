@@ -40,6 +40,14 @@ class Symbol:
         return [*self.previous.earlier, self.previous] if self.previous else []
 
     @property
+    def lead(self) -> list[Word]:
+        """The plain words since the last value or relation, straight through "not" and "either"."""
+        if not self.previous or self.previous.kind not in ("NOT", "EITHER", "NEITHER"):
+            return self.before
+        verb = self.previous.words if "dislike" in self.previous.details else []
+        return [*self.previous.lead, *verb, *self.before]
+
+    @property
     def is_ordinal(self) -> bool:
         """True for the "second" of "came second", which counts along any order."""
         return self.kind == "PLACE" and len(self.words) == 1 and self.words[0].key.endswith("th")
@@ -175,6 +183,9 @@ def _fitted(symbol: Symbol, earlier: Sequence[Word | Symbol], linker: Linker) ->
         # So is the "one" of "the red one sells more than Ann", since one thing is no plural.
         is_noun = re.fullmatch(r"one \w*[^s]s\b.*", details["amount"])
         return symbol if has_subject and not is_noun else None
+    if "own" in details:  # "Ann and her husband" are one row, if husbands are listed.
+        is_listed = any(vocabulary.stem(details["own"]) in t.naming for t in linker.topics.values())
+        return symbol if is_listed and sum(isinstance(s, Symbol) for s in earlier) == 1 else None
     if "won" in details:  # Not in "the cup is the prize that Ann won".
         details["word"] = "winner"
         return symbol if sum(isinstance(s, Symbol) for s in earlier) < 2 else None

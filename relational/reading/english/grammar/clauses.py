@@ -3,6 +3,7 @@
 from itertools import combinations
 
 from relational.puzzle.formula import Alldiff, Compare, Connective, Formula
+from relational.reading.english import connections
 from relational.reading.english.grammar import gaps
 from relational.reading.english.grammar.chart import Rules
 from relational.reading.english.grammar.meanings import (
@@ -64,6 +65,30 @@ def _likewise(setting: Setting, subject: Noun, predicate: Predicate, other: Noun
     """Ann has no cat, and neither does Ben."""
     claims = [_statement(setting, noun, [predicate]) for noun in (subject, other)]
     return conjoined(claims[0], claims[1])
+
+
+@rule("single = name noun elided")
+def _gapped(
+    setting: Setting, subject: Noun, noun: Noun, others: list[tuple[Noun, Noun]]
+) -> Claim | None:
+    """Ann has the cat, Ben the dog and Cy the fish."""
+    pairs = [(subject, noun), *others]
+    is_parallel = all(
+        are_rivals(subject.house, a.house) and are_rivals(noun.house, b.house) for a, b in others
+    )
+    if not is_parallel or noun.given or are_rivals(subject.house, noun.house):
+        return None
+    if not gaps.asserts(setting, noun.symbol) or connections.denies(setting, noun.symbol):
+        return None
+    return Claim(all_of(same(a.house, b.house) for a, b in pairs), (), subject.lead)
+
+
+@rule("elided = -AND name -COMMA? name elided?")
+@rule("elided = -COMMA name name elided?")
+def _elided(
+    setting: Setting, subject: Noun, noun: Noun, rest: list[tuple[Noun, Noun]] | None
+) -> list[tuple[Noun, Noun]] | None:
+    return None if gaps.has_verb(noun.lead) else [(subject, noun), *(rest or ())]
 
 
 @rule("single = -CLEFT NOT? name predicate")
