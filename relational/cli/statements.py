@@ -5,39 +5,55 @@ import re
 from relational.puzzle import Clue, Puzzle, PuzzleError, names
 from relational.puzzle.errors import cite
 from relational.puzzle.explain.phrases import PLACES
+from relational.puzzle.scales import ORDINALS
 from relational.reading import Record
 
 # The verb that makes a question of a statement: "Does the Dane drink tea?"
-ASKS = re.compile(r"(?i)(?:is|are|does|do|can) +")
+ASKS = re.compile(r"(?i)(?:is|are|was|does|do|did|can) +")
 _FILLERS = frozenset({*"the a an is be in on at and with for , -".split(), *PLACES})  # noqa: SIM905
+# No pairing is as long, and finding the names in a text takes time.
+_LONGEST = 500
 
 
 def is_about(text: str, puzzle: Puzzle) -> bool:
     """True of words that name one of the puzzle's values, and call nothing."""
-    words = [] if re.search(r"\w\(", text) else names.phrases(text[:500], puzzle.grid)
+    words = [] if re.search(r"\w\(", text) else names.phrases(text[:_LONGEST], puzzle.grid)
     return any(names.matches(word, puzzle.grid) for word in words)
 
 
-def _pairing(text: str, puzzle: Puzzle) -> str | None:
+def pairing(text: str, puzzle: Puzzle) -> str | None:
     """The notation for two things that are only set side by side, as in "fish in house 3"."""
-    sides, before = [], ""
-    for word in names.phrases(text[:500], puzzle.grid):
-        found = [] if word.isdecimal() and before in PLACES else names.matches(word, puzzle.grid)
-        if len(found) == 1:
-            sides.append(names.spell(found[0], puzzle.grid))
-        elif not found and word.isdecimal() and puzzle.order_by is None:
-            sides.append(word)
-        elif found or word.lower() not in _FILLERS:
-            return None
+    sides, before, grid = [], "", puzzle.grid
+    ordinals = {it: str(n) for n, it in [*enumerate(ORDINALS, 1), (puzzle.size, "last")]}
+    for word in names.phrases(text.removesuffix("."), grid) if len(text) <= _LONGEST else ():
+        found = [] if word.isdecimal() and before in PLACES else names.matches(word, grid)
         before = word.lower()
-    return " = ".join(sides) if len(sides) == 2 and len(text) <= 500 else None
+        if len(found) == 1:
+            sides.append(names.spell(found[0], grid))
+        elif not found and (word.isdecimal() or before in ordinals) and puzzle.order_by is None:
+            sides.append(ordinals.get(before, word))
+        elif found or before not in _FILLERS:
+            return None
+    return " = ".join(sides) if len(sides) == 2 else None
+
+
+def english(text: str, puzzle: Puzzle, left_of: str | None) -> Puzzle:
+    """A puzzle of this text alone: beside the clues, a doubt would be settled to suit them."""
+    record = Record({"categories": dict(puzzle.categories), "clues": [text]}, "")
+    try:
+        return record.puzzle(left_of=left_of)
+    except PuzzleError as error:
+        cause = re.sub(r" \(\w+ solutions?\)", "", error.message)
+        raise PuzzleError(naming(text, cause)) from None
+
+
+def naming(text: str, message: str) -> str:
+    """A message about a clue that has no number yet, which quotes it instead."""
+    return re.sub(r"^clue \d+", lambda _: f"the clue {cite(text)}", message)
 
 
 def read(text: str, puzzle: Puzzle, left_of: str | None) -> str | Clue:
-    """An English sentence with its notation. Other text, such as a value's name, is left as it is.
-
-    The sentence is read alone: beside the clues, a doubt would be settled to suit them.
-    """
+    """An English sentence with its notation. Other text, such as a value's name, is left as is."""
     if names.HAS_OPERATOR(text) or names.matches(text, puzzle.grid):
         return text
     sentence = re.sub(r"\?$", ".", text.strip())
@@ -45,16 +61,20 @@ def read(text: str, puzzle: Puzzle, left_of: str | None) -> str | Clue:
         sentence = sentence[asks.end() :]
     if names.matches(bare := re.sub(r"(?i)^the +|\.$", "", sentence), puzzle.grid):
         return bare
-    if pairing := _pairing(sentence.removesuffix("."), puzzle):
-        return Clue(pairing if len(text.split()) <= 2 else text, pairing)
-    record = Record({"categories": dict(puzzle.categories), "clues": [sentence]}, "")
+    words = text.split()
     try:
-        clues = record.puzzle(left_of=left_of).clues
-    except PuzzleError as error:
-        if len(text.split()) <= 2:
-            return text  # More likely a misspelt name, for which the puzzle has the better advice.
-        cause = re.sub(r"^clue 1\b", "it", error.message)
-        raise PuzzleError(f"cannot read {cite(text)}: {cause}") from None
-    if len(clues) != 1:
-        raise PuzzleError(f"cannot read {cite(text)}: it must be one statement.")
-    return Clue(text, clues[0].notation)
+        notation = pairing(sentence, puzzle) or clue(sentence, puzzle, left_of)
+    except PuzzleError:
+        if words[2:]:
+            raise
+        # More likely a misspelt name, for which the notation has the better advice.
+        return " = ".join(words) if is_about(text, puzzle) else text
+    # Neither two bare words nor a question could be called true or false.
+    return Clue(notation if asks or not words[2:] else text, notation)
+
+
+def clue(text: str, puzzle: Puzzle, left_of: str | None) -> str:
+    """The notation for one English statement."""
+    if len(clues := english(text, puzzle, left_of).clues) != 1:
+        raise PuzzleError(f"{cite(text)} must be one clue, and no question.")
+    return clues[0].notation

@@ -15,4 +15,5 @@ builtins/            the predicates that are written in Python
 purity, fair         which predicates are pure; those under the fair search and the planner
 relations            predicates as Python's relations
 answers, program     queries
+toplevel             all that the REPL uses: typed clauses, listings and the tracer
 """

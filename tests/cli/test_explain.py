@@ -66,7 +66,7 @@ def test_known_facts_may_be_in_english(explain):
         ("Pall Mall", 0, "house 3"),
         ("Pall Mal", 2, 'Did you mean "Pall Mall"?'),
         ("gren = 1", 2, 'Did you mean "green"?'),
-        ("The Dane frobs the zork", 2, 'cannot read "The Dane frobs the zork"'),
+        ("The Dane frobs the zork", 2, '"zork" is in no category'),
     ],
 )
 def test_why_takes_a_value_or_a_statement(explain, why, status, words):

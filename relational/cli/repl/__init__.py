@@ -1,12 +1,13 @@
 """`relational repl`: Python, with the comforts of a Prolog top level.
 
-syntax      where one entry ends, and whether it is a command or Python
+syntax      where one entry ends, and whether it is a command; `dialect` tells Prolog from Python
 queries     which names are logic variables, and which values are goals
-street      `house` and `solution`, the goals that ask about the puzzle
-answers     answers as text
-workspace   the names, the puzzle and its past, and the files of relations
+street      `house` and `solution`, the goals that ask about the puzzle; `clues` makes clues of them
+prolog      the session's Prolog, and its calls into Python
+workspace   the names, the puzzle and its past, and the files; `definitions` and `saving` write them
+searches    a query under way; `answers` words its answers, and `remarks` what could mislead
 session     running an entry; `errors` words what goes wrong
-commands    clues, add, drop, undo and the rest, with `guide` for help and `saving`
+commands/   clues, add, drop, undo and the rest, with `guide` for help
 prompt      the terminal, with `completion`; loaded only if there is one
 """
 

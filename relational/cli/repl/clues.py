@@ -1,16 +1,16 @@
 """A goal about the puzzle as a clue: `house(nationality="Dane", pet="fish")` is `Dane = fish`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from relational.cli.repl import street
 from relational.cli.repl.queries import HOUSES, Query
 from relational.cli.repl.workspace import Workspace
-from relational.logic import Call, Conjunction, Connective, Goal, Not, Term, is_var, membero
+from relational.logic import Call, Conjunction, Connective, Goal, Not, Term, eq, is_var, membero
 from relational.puzzle import PuzzleError
 from relational.puzzle.meaning import BUILT_IN
 
-IS_GOAL = re.compile(r"\b[hH]ouse\((?:\s*\w+\s*,)?\s*\w+\s*=[^=]").search
+IS_GOAL = re.compile(r"\b[hH]ouse\((?:\s*\w+\s*,)?\s*\w+\s*=[^=]|\(.*\bhouses\[").search
 
 
 def notation(query: Query, workspace: Workspace) -> str:
@@ -21,6 +21,14 @@ def notation(query: Query, workspace: Workspace) -> str:
     def spelled(house: Iterable[Term]) -> list[str]:
         pairs = zip(puzzle.categories, house, strict=True)
         return [puzzle.notation.spell(*pair) for pair in pairs if not is_var(pair[1])]
+
+    def placed(cell: Term, value: Term) -> Iterator[list[str]]:
+        """What `eq` says of one of the `houses`, or of one of its fields."""
+        for number, house in enumerate(query.street if type(query.street) is tuple else (), 1):
+            if house is cell and isinstance(value, record):
+                yield [*spelled(value), str(number)]
+            for field in (it for it in record._fields if getattr(house, it) is cell):
+                yield [*spelled(record(**{field: value})), str(number)]
 
     def written(goal: Goal) -> str:
         parts: list[str] = []
@@ -34,6 +42,10 @@ def notation(query: Query, workspace: Workspace) -> str:
             case Call() if goal.head is workspace.words.house:
                 number, values = street.arguments(goal)
                 houses = [spelled(record(**values)) + [str(number)] * (type(number) is int)]
+            case _ if goal.name in ("eq", "neq"):
+                houses = [*placed(*goal.args), *placed(*reversed(goal.args))]
+                if goal.name == "neq" and houses:
+                    return f"not ({written(eq(*goal.args))})"
             case Call() if goal.head in BUILT_IN.values() and goal.args[-1] is query.street:
                 houses = [spelled(it) for it in goal.args if isinstance(it, record)]
                 numbers = [str(it) for it in goal.args if type(it) is int]

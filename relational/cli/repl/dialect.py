@@ -9,7 +9,7 @@ from relational.cli.repl.queries import HOUSES, bound_in, is_variable_name, name
 from relational.cli.repl.syntax import CLAUSES, STOP, joined, parse
 
 # Prolog has these too, and Python's do nothing that a query could want.
-_PROLOGS = ("consult", "format", "var")
+_PROLOGS = ("consult", "float", "format", "var")
 # Python would take a constraint of CLP(FD) for a comment.
 _CONSTRAINT = re.compile(r"#(?:[=<>\\]|/\\)")
 
@@ -27,8 +27,12 @@ def is_prolog(text: str, names: Mapping[str, object], predicates: Container[str]
     source = STOP.sub("", text)
     if not (tree := parse(joined(source))):
         return not parse(text) or bool(_CONSTRAINT.search(text))
-    if _has_python_terms(tree, names, predicates) or not _reads_as_prolog(text):
+    if _has_python_terms(tree, names, predicates):
         return False
+    if not _reads_as_prolog(text):
+        # It is still Prolog, with a mistake, if it begins with a call that only Prolog could make.
+        called = re.match(r"([a-z]\w*)\(", text)
+        return called is not None and called[1] not in {*names, *vars(builtins)}
     used = set(names_in(tree)).difference(names_in(tree, ast.Store))
     unknown = (it for it in used if it not in names and not hasattr(builtins, it) and it != HOUSES)
     if any(not is_variable_name(it) for it in unknown) or _CONSTRAINT.search(text):
@@ -64,6 +68,6 @@ def _has_bar(tree: ast.AST) -> bool:
 
 
 def _reads_as_prolog(text: str) -> bool:
-    from relational.cli.repl.prolog import is_term
+    from relational.prolog.toplevel import is_term
 
     return bool(_CONSTRAINT.search(text)) or is_term(text)

@@ -11,6 +11,7 @@ from traceback import StackSummary, TracebackException
 import relational
 from relational.cli import statements
 from relational.cli.repl.queries import HOUSES, is_variable_name
+from relational.cli.repl.syntax import TYPING_CLAUSES
 from relational.cli.repl.workspace import Workspace
 from relational.export.errors import ExportError
 from relational.puzzle import PuzzleError
@@ -25,7 +26,7 @@ _RUNAWAY = 50
 
 
 def is_halt(error: Exception) -> bool:
-    from relational.prolog.errors import HaltError
+    from relational.prolog.toplevel import HaltError
 
     return isinstance(error, HaltError)
 
@@ -34,8 +35,11 @@ def describe(error: Exception, entry: str, workspace: Workspace, commands: list[
     if isinstance(error, PuzzleError | ExportError):
         return [str(error)]
     if isinstance(error, relational.PrologError):
-        advice = _if_english(entry, workspace) if str(error).startswith("query:") else ""
-        return [advice] if advice else str(error).split("\n")
+        if str(error).startswith("query:") and (advice := _if_english(entry, workspace)):
+            return [advice]
+        name = re.escape(entry.partition("(")[0])
+        is_fact = re.match(f"unknown procedure {name}/.*Define it", str(error))
+        return str(error).split("\n") + [TYPING_CLAUSES] * bool(is_fact)
     if isinstance(error, relational.TimeLimitError):
         return [f"{error}. --timeout sets the limit."]
     if isinstance(error, SyntaxError) and (advice := _if_english(entry, workspace)):
@@ -67,10 +71,10 @@ def _if_english(entry: str, workspace: Workspace) -> str:
 
 
 def _advice(error: Exception, entry: str, workspace: Workspace, commands: list[str]) -> str:
-    if isinstance(error, TypeError) and re.search(r"for \|: .*'(Var|list)'", str(error)):
-        return (
-            "Python writes [H|T] as (H, *T). For Prolog's syntax, end the query with a full stop."
-        )
+    if isinstance(error, TypeError | NameError) and re.search(r"\[[^][]*\| *[A-Z_[]", entry):
+        return "Python writes [H|T] as (H, *T). For Prolog, end the query with a full stop."
+    if isinstance(error, TypeError) and re.search(r"after \* .*Var", str(error)):
+        return "Only a list's last item may be *T. To join an unknown list to more, use appendo."
     if isinstance(error, TypeError) and re.search(r"(operand|supported).*'Var'", str(error)):
         return "To do arithmetic on a logic variable, or to compare it, write num(X): num(X) > 1."
     if isinstance(error, TypeError) and "Var" in str(error):
@@ -83,7 +87,7 @@ def _advice(error: Exception, entry: str, workspace: Workspace, commands: list[s
         return f"For the puzzle's value, write {values[0].name!r}, in quotes."
     if name == HOUSES:
         return "`houses` is the street only inside a goal. To see it, enter solution(Houses)."
-    if re.search(rf"\b{name}\(", entry) and workspace.prolog.has(name):
+    if re.search(rf"\b{name}\(", entry) and workspace.prolog.library_listing(name):
         return f"{name} is Prolog's. For a query in Prolog, end it with a full stop."
     if workspace.predicates and name.islower() and re.search(rf"[(\[,] *{name} *[],)|]", entry):
         return f"For the atom, write {name!r}, or end the query with a full stop to make it Prolog."

@@ -99,6 +99,10 @@ def about(topic: str, workspace: Workspace, commands: Mapping[str, Command]) -> 
         return f"{usage}: {summary or commands['exit'].summary}"
     first, *attributes = topic.split(".")
     names = vars(builtins) | workspace.names
+    if first not in names or first in workspace.predicates:
+        name = topic.partition("/")[0]
+        if clauses := workspace.prolog.listing(name) or workspace.prolog.library_listing(name):
+            return clauses.rstrip()
     if first not in names:
         hint = did_you_mean(first, [*names, *commands], "`help` lists what there is.")
         raise PuzzleError(f"nothing is called {cite(first)}. {hint}")

@@ -6,7 +6,7 @@ variables wherever a query is possible, and are reported as undefined if none co
 
 import ast
 import builtins
-from collections.abc import Callable
+from collections.abc import Container, Iterator
 from inspect import isbuiltin, isclass, isfunction, unwrap
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ from cons.core import ConsPair
 from unification import Var
 
 import relational
-from relational.logic import Goal, Term, anonymous, cons, is_var, lall, var, variables
+from relational.logic import Goal, Term, anonymous, cons, eq, is_var, lall, var, variables
 
 Names = dict[str, Any]
 
@@ -24,40 +24,41 @@ _MAKE, _JOIN = "__variable__", "__joined__"
 
 
 class Query(NamedTuple):
-    """A goal, its variables by name, and the `constants`: names that only look like variables.
+    """A goal, and its variables by name. `street` is what `houses` stands for, if it is there.
 
-    `street` is what `houses` stands for, if the query mentions it.
+    The `constants` only look like variables. The `literals` are those given by position.
     """
 
     goal: Goal
     variables: dict[str, Var]
-    constants: list[str]
     street: Term
+    constants: list[str]
+    literals: list[object]
 
 
-def evaluate(expression: ast.expr, names: Names, filename: str, blank: Callable[[], Term]) -> Any:
+def evaluate(expression: ast.expr, names: Names, filename: str, house: Any, size: int) -> Any:
     """The value of an expression that stands alone: a `Query` if it is a goal, or several.
 
-    `blank` makes a street of unknown houses, for a query that takes `houses` apart in Python.
+    A variable that Python takes apart is a blank `house`, or a street of `size` of them.
     """
     expression = with_variables_in_runs(expression, names)
-    rewriter = _Variables(expression, names)
-    is_taken_apart = HOUSES not in names and _takes_apart(expression, HOUSES, names)
-    rewriter.objects -= {it for it in rewriter.objects if getattr(it, "id", "") == HOUSES}
+    shapes = dict(_shapes(expression, names, house, size))
+    rewriter = _Variables(expression, names, shaped=shapes)
     if _may_be_query(expression, names):
         expression = rewriter.visit(expression)
-    made = rewriter.made
-    used = names_in(expression)
+    made, used = rewriter.made, names_in(expression)
+    terms = {name: shapes.get(name, var(name)) for name in made if name != "_"}
+    names[_MAKE] = lambda name, is_run: _made(name) if is_run or name == "_" else terms[name]
     code = compile(ast.fix_missing_locations(ast.Expression(expression)), filename, "eval")
-    street = None if HOUSES not in made else blank() if is_taken_apart else var(HOUSES)
-    names[_MAKE] = lambda name, is_run: street if (name, is_run) == (HOUSES, 0) else _made(name)
     value = eval(code, names)
-    known = {name: var(name) for name in made if name != "_"}
+    known = {name: var(name) for name in terms}
     known |= {name: names[name] for name in used if isinstance(names.get(name), Var)}
     goals = value if type(value) in (tuple, list) else [value]
     if any(isinstance(goal, Goal) or (known and _is_foreign(goal)) for goal in goals):
-        goal = lall(*goals)
-        return Query(goal, _named(goal, known, names), rewriter.constants, street)
+        shaped = (eq(known[it], terms[it]) for it in terms if it in shapes and it != HOUSES)
+        goal = lall(*shaped, *goals)
+        named = _named(goal, known, names)
+        return Query(goal, named, terms.get(HOUSES), rewriter.constants, rewriter.literals)
     if made:
         raise NameError(f"name {made[0]!r} is not defined", name=made[0])
     return value
@@ -74,19 +75,24 @@ def _joined(items: Any, tail: Any) -> Term:
     return type(items)((*items, *tail))
 
 
-def _takes_apart(tree: ast.AST, name: str, names: Names) -> bool:
-    """True if a name is indexed, looped over, or handed to one of Python's own functions."""
+def _shapes(tree: ast.AST, names: Names, house: Any, size: int) -> Iterator[tuple[str, Term]]:
+    """A house for each name whose field is read, and a street for a solution that is taken apart.
+
+    That is, indexed, looped over, or handed to one of Python's own functions.
+    """
+    streets, held = {HOUSES}, list[ast.expr]()
     for node in ast.walk(tree):
         match node:
+            case ast.Attribute(ast.Name(name), field) if field in house._fields:
+                yield name, house()
+            case ast.Call(ast.Name("solution"), [ast.Name(name)]):
+                streets.add(name)
             case ast.Subscript(inner) | ast.Starred(inner) | ast.comprehension(iter=inner):
-                held = [inner]
+                held.append(inner)
             case ast.Call(function, args) if _is_plain(_look_up(function, names)):
-                held = args
-            case _:
-                continue
-        if any(isinstance(it, ast.Name) and it.id == name for it in held):
-            return True
-    return False
+                held += args
+    for name in streets.intersection(it.id for it in held if isinstance(it, ast.Name)):
+        yield name, tuple(house() for _ in range(size))
 
 
 def _is_plain(function: object) -> bool:
@@ -118,8 +124,11 @@ def is_variable_name(name: str) -> bool:
 class _Variables(ast.NodeTransformer):
     """Puts a logic variable in the place of each name that stands for one within `scope`."""
 
-    def __init__(self, scope: ast.AST, names: Names, is_run: bool = False) -> None:
-        self.names, self.is_run = names, is_run
+    def __init__(
+        self, scope: ast.AST, names: Names, is_run: bool = False, shaped: Container[str] = ()
+    ) -> None:
+        self.names, self.is_run, self.shaped = names, is_run, shaped
+        self.literals: list[object] = []
         self.made: list[str] = []
         self.constants: list[str] = []
         self.local = {node.arg for node in ast.walk(scope) if isinstance(node, ast.arg)}
@@ -134,6 +143,7 @@ class _Variables(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         if not _is_plain(_look_up(node.func, self.names)):
+            self.literals += (it.value for it in node.args if isinstance(it, ast.Constant))
             for given in (*node.args, *(it.value for it in node.keywords)):
                 for it in given.elts if isinstance(given, ast.Tuple | ast.List) else [given]:
                     if isinstance(it, ast.Name) and is_variable_name(it.id) and it.id != "_":
@@ -160,7 +170,8 @@ class _Variables(ast.NodeTransformer):
         name = node.id
         is_bound = name in self.names or name in self.local or hasattr(builtins, name)
         is_variable = name == "_" or ((is_variable_name(name) or name == HOUSES) and not is_bound)
-        if node in self.objects or not isinstance(node.ctx, ast.Load) or not is_variable:
+        is_object = node in self.objects and name not in self.shaped
+        if is_object or not isinstance(node.ctx, ast.Load) or not is_variable:
             return node
         self.made.append(name)
         args: list[ast.expr] = [ast.Constant(name), ast.Constant(self.is_run)]

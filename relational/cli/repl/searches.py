@@ -1,29 +1,15 @@
 """A query under way, in Python or in Prolog, which hands over its answers as text."""
 
-import re
-import reprlib
 from collections.abc import Iterable, Iterator
 from contextvars import copy_context
 from typing import Any
 
 from relational.cli.alarm import limited
-from relational.cli.repl import answers
+from relational.cli.repl import answers, remarks
 from relational.cli.repl.queries import HOUSES, Query
 from relational.cli.repl.workspace import Workspace
-from relational.logic import (
-    Call,
-    Goal,
-    Lookup,
-    Signature,
-    Stats,
-    Term,
-    define,
-    lall,
-    subgoals,
-)
+from relational.logic import Goal, Stats, Term, lall
 from relational.puzzle.street import Inquiry
-
-_OVER_ALL = re.compile(r"\\\+|->|\b(?:not|forall|findall|bagof|setof|aggregate_all)(?=\()")
 
 
 class Search:
@@ -69,17 +55,7 @@ class Search:
         raise NotImplementedError
 
     def remarks(self) -> Iterator[str]:
-        """What could make the first answer, or the lack of one, misleading."""
-        solutions, grid = self.inquiry.solutions, self.inquiry.puzzle.grid
-        if solutions is None:
-            return
-        if not solutions:
-            yield "The puzzle has no solution."
-        elif solutions > 1 and self.found:
-            yield "The puzzle has several solutions. Each answer holds in at least one."
-        for name in self.shown:
-            if len(name) > 1 and any(value.name == name for value in grid.find(name)):
-                yield f"{name} is a variable here. For the value, write {name!r}, in quotes."
+        return remarks.on_puzzle(self.inquiry, bool(self.found), self.shown)
 
 
 def posed(query: Query, workspace: Workspace) -> tuple[Goal, dict[str, Term]]:
@@ -92,7 +68,7 @@ def posed(query: Query, workspace: Workspace) -> tuple[Goal, dict[str, Term]]:
 
 
 class PythonSearch(Search):
-    def __init__(self, query: Query, workspace: Workspace, is_traced: bool = False) -> None:
+    def __init__(self, query: Query, workspace: Workspace, is_traced: bool) -> None:
         self._query, self._workspace, self._stats = query, workspace, Stats()
         goal, shown = posed(query, workspace)
         inquiry = Inquiry(workspace.puzzle)
@@ -109,38 +85,16 @@ class PythonSearch(Search):
         return answers.answer_text(dict(zip(self.shown, answer, strict=True)))
 
     def remarks(self) -> Iterator[str]:
-        for name in dict.fromkeys(self._query.constants):
-            if isinstance(value := self._workspace.names.get(name), type):
-                if not self.found:
-                    yield f"{name} is a class, and so no variable. Choose another name."
-            elif not callable(value) and self._workspace.definitions.is_news(name):
-                yield f"{name} is now a Python name, for {reprlib.repr(value)}, and no variable."
-                yield f"`del {name}` frees it. To unify, write eq({name}, ...) in place of `=`."
-        yield from dict.fromkeys(_wrong_arities(self._query.goal, goes_deep=not self.found))
+        yield from remarks.on_python(self._query, self.inquiry, bool(self.found), self._workspace)
         yield from super().remarks()
-
-
-def _wrong_arities(goal: Goal, goes_deep: bool) -> Iterator[str]:
-    """Each lookup that no fact could match. `goes_deep` looks into the relations' clauses too."""
-    goals, seen = [goal], set()
-    for goal in goals:
-        for it in subgoals(goal):
-            if isinstance(it, Lookup) and not it.head.procedure(len(it.args)).count:
-                if lengths := sorted({len(row) for row in it.head.facts}):
-                    wanted = " or ".join(map(str, lengths)) + " argument" + "s" * (lengths != [1])
-                    yield f"The facts of {it.name} have {wanted}, but it is given {len(it.args)}."
-            elif goes_deep and isinstance(it, Call) and it.head not in seen:
-                seen.add(it.head)
-                if definition := define(Signature.of(it)):
-                    goals.append(definition.body)
 
 
 class PrologSearch(Search):
     stop = "."
 
-    def __init__(self, text: str, workspace: Workspace) -> None:
+    def __init__(self, text: str, workspace: Workspace, is_traced: bool) -> None:
         self._prolog, self._source = workspace.prolog, text
-        self._query = query = self._prolog.program.answers(text)
+        self._query = query = self._prolog.answers(text, is_traced)
         shown = (name for name in query.variables if not name.startswith("_"))
         super().__init__(Inquiry(workspace.puzzle), query, shown)
         self.inquiry.attach(query.machine)
@@ -166,5 +120,4 @@ class PrologSearch(Search):
 
     def remarks(self) -> Iterator[str]:
         yield from super().remarks()
-        if self.inquiry.solutions == 2 and (found := _OVER_ALL.search(self._source)):
-            yield f"Prolog's {found[0]} looks at all the solutions at once, not at each in turn."
+        yield from remarks.on_prolog(self._source, self.inquiry, bool(self.found))

@@ -18,7 +18,6 @@ from relational.cli.repl.searches import PrologSearch, PythonSearch, Search
 from relational.cli.repl.street import house_class
 from relational.cli.repl.workspace import Workspace
 from relational.cli.terminal import Exit, complain
-from relational.logic import Term
 from relational.puzzle import PuzzleError, display
 from relational.puzzle.errors import did_you_mean
 
@@ -116,18 +115,21 @@ class Session:
             raise PuzzleError(f"write `{usage}` to {summary or 'leave'}.")
         action(self, argument)
 
-    def searches(self, text: str) -> Iterator[Search]:
+    def searches(self, text: str, is_traced: bool = False) -> Iterator[Search]:
         """Run an entry that is no command, and yield a search for each query in it."""
         if not self.is_prolog(text):
-            yield from (PythonSearch(it, self.workspace) for it in self.run_python(text))
+            yield from (PythonSearch(it, self.workspace, is_traced) for it in self.run_python(text))
             return
         prolog = self.workspace.prolog
         try:
             if text.startswith(syntax.CLAUSES):
                 with limited(self.timeout):
-                    print(answers.lines(f"Defined {', '.join(prolog.define(text)) or 'nothing'}"))
+                    defined = prolog.define(text.removeprefix(syntax.CLAUSES))
+                print(answers.lines(f"Defined {', '.join(defined) or 'nothing'}"))
+            elif prolog.is_clause(text):
+                raise PuzzleError(f"that is a clause. {syntax.TYPING_CLAUSES}")
             elif (files := prolog.files_named(text)) is None:
-                yield (search := PrologSearch(text, self.workspace))
+                yield (search := PrologSearch(text, self.workspace, is_traced))
                 if search.found:
                     prolog.adopt_declarations(f":- {text}")
             elif not files:
@@ -165,16 +167,14 @@ class Session:
                 exec(compile(module, filename, "exec"), names)
                 self.workspace.definitions.record(source)
             else:
-                value = queries.evaluate(statement.value, names, filename, self._blank_street)
+                puzzle = self.workspace.puzzle
+                house = house_class(puzzle.grid)
+                value = queries.evaluate(statement.value, names, filename, house, puzzle.size)
                 if isinstance(value, Query):
                     yield value
                 elif value is not None:
                     print(answers.lines(repr(value)))
             self.workspace.catch_up()
-
-    def _blank_street(self) -> Term:
-        puzzle = self.workspace.puzzle
-        return tuple(house_class(puzzle.grid)() for _ in range(puzzle.size))
 
     def one_query(self, text: str, command: str) -> Query:
         """The query in Python that a command has been given."""
@@ -215,7 +215,7 @@ class Session:
                 return
 
     def remark(self, search: Search) -> None:
-        for remark in search.remarks():
+        for remark in dict.fromkeys(search.remarks()):
             print(answers.lines(f"# {remark}"))
 
     def offer(self, answer: str) -> str | None:

@@ -11,14 +11,17 @@ from typing import NamedTuple
 
 _COMMAND = re.compile(r"(:?)([a-z]+)(?:\.?|\((.*)\)\.?|\s+(.*))", re.S)
 _ASKS_HELP = re.compile(r"\?\s*([\w.]*)|([\w.]+)\?")
-_QUESTION = re.compile(r"(?i:who|what|which|where|in|at|on|how|is|are|do|can)[\w']* .*\?")
+_QUESTION = re.compile(
+    r"(?!.*\w\().+ .+\?|(?i:wh(?:o|om|ose|at|ich|ere)|how|is|are|does|do|did|can)\b[\w'’ ,-]* \w+"
+)
 _ASSIGNS = re.compile(r"[-+*/|&]?=|:.*=")
 _OPENS_BLOCK = re.compile(r"@|(?:async|class|def|for|if|try|while|with)\b|match\b.*:\s*(?:#.*)?\n")
 _CONTINUES_BLOCK = re.compile(r"$|[\s#]|(?:elif|else|except|finally)\b")
 # The full stop that ends a query in Prolog, and the line before clauses that are typed in.
 STOP = re.compile(r"(?<!\.)\.\s*(?:\s%[^\n\"']*)?\Z")
 CLAUSES = "[user]."
-TAKE_QUERIES = ("count", "export", "time", "trace")
+TYPING_CLAUSES = f"To type in clauses, enter {CLAUSES} first, and a blank line last."
+TAKE_QUERIES = ("compare", "count", "export", "time", "trace")
 _QUOTED = re.compile(r"""0'.|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|%.*|#(?![=<>\\/]).*""")
 # How a goal in Prolog may begin.
 _PROLOG_GOES_ON = re.compile(r"(?:[a-z]\w*\(|[A-Z_]\w* *(?:[=#\\<>]|is |in )|[(\[\\]).*", re.S)
@@ -56,18 +59,17 @@ def invocation(
     >>> invocation("drop = 3", {"drop"}, {}), invocation("drop", {"drop"}, {"drop": 3})
     (None, None)
     """
-    text = text.strip()
+    text = re.sub(r"^trace *,", "trace ", text.strip()) if STOP.search(text) else text.strip()
     if asked := _ASKS_HELP.fullmatch(text):
         return Invocation("help", asked[1] or asked[2] or "")
-    if _QUESTION.fullmatch(text) and not parse(text):
-        return Invocation("ask", text)
-    if not (match := _COMMAND.fullmatch(re.sub(r"^Why(?= +[\w'’]+[ ?])", "why", text))):
-        return None
+    match = _COMMAND.fullmatch(re.sub(r"^Why(?= +[\w'’]+[ ?])", "why", text))
+    if not (match and (match[1] or match[2] in commands)):
+        return Invocation("ask", text) if _QUESTION.fullmatch(text) and not parse(text) else None
     colon, name, in_brackets, after_space = match.groups()
     if in_brackets and min(_depths(in_brackets)) < 0:
         return None
     if not colon:
-        if name not in commands or _ASSIGNS.match(after_space or ""):
+        if _ASSIGNS.match(after_space or ""):
             return None
         # Nobody types `count` to see that they have imported it.
         is_data = not (callable(names.get(name)) or ismodule(names.get(name)))

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from inspect import isfunction
+from keyword import iskeyword
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -166,6 +167,7 @@ class Workspace:
     def _take_predicates(self) -> None:
         if (found := self.prolog.changed_relations()) is None:
             return
+        found = {k: it for k, it in found.items() if k.isidentifier() and not iskeyword(k)}
         found.pop("puzzle", None)
         hidden = {it for it, old in self.predicates.items() if self.names.get(it) is not old}
         self._drop(self.predicates)

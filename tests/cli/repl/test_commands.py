@@ -93,6 +93,7 @@ def test_old_answers_do_not_outlive_a_change(script):
         ('add house(pet="fish")', "makes no clue"),
         ("The Dane drinks tea.", "put `add` before it"),
         ("the Dane drinks tea", "put `add` before it"),
+        ("why not Dane fsh", 'Did you mean "fish"?'),
         ("why fsh", 'Did you mean "fish"?'),
         ("hint fsh = 1", 'Did you mean "fish"?'),
         ("trace None", "one query"),
@@ -214,6 +215,10 @@ def test_a_question_about_a_neighbour_is_answered_from_the_solution(says):
     [
         ('house(nationality="dane", pet="fish")', "Dane = fish"),
         ('house(2, cigarette="Pall Mall", pet=_).', '"Pall Mall" = 2'),
+        ('eq(houses[2].drink, "milk")', "milk = 3"),
+        ('neq("fish", houses[-1].pet)', "fish != 5"),
+        ('eq(houses[0], House(color="red", pet="cats"))', "red = 1 and cats = 1"),
+        ("fish in the last house", "fish = 5"),
         ('noto(lany(house(1, pet="fish"), house(2, pet="fish")))', "fish > 2"),
         (
             'lany(house(1, pet="fish"), house(2, pet="fish")), house(2, pet="cats")',
@@ -242,6 +247,8 @@ def test_a_goal_is_a_clue(says, goal, notation):
         ("count The Norwegian does not keep fish.", "3 solutions"),
         ("Does the Norwegian keep fish?", "In some solutions, but not in all."),
         ("Is the Norwegian in house 1?", "Yes."),
+        ("did the Dane drink tea", "Yes."),
+        ("How many solutions are there?", "4 solutions"),
         ("ask does the Dane drink milk", "No."),
     ],
 )
@@ -254,6 +261,8 @@ def test_counting_and_asking(says, line, output):
     [
         "why not Brit 2",
         "why not Brit = 2",
+        "why not Brit in the second house",
+        "why can't the Brit live in house 2",
         "why not the Brit in house 2?",
         "Why isn't the Brit in house 2?",
         "why not The Brit lives in the second house",
@@ -283,6 +292,10 @@ def test_a_hint_takes_english(says):
     assert out[0] == 'There is a mistake: "The Dane drinks milk" cannot be right.'
     assert "puts blue in house 2" in out[2]
     assert len(out) == 4
+
+
+def test_a_comma_may_be_inside_a_fact(says):
+    assert "is a mistake" in says("hint The Dane, who drinks tea, lives in house 1")[0]
 
 
 def test_definitions_are_saved_and_read_back(says, script):

@@ -31,6 +31,7 @@ def asks(says):
         ("X is 1 + 2.", ["X = 3."]),
         ("1 < 2.", ["true."]),
         ("var(_).", ["true."]),
+        ("float(1.0).", ["true."]),
         ('format("~w", [1]).', ["1", "true."]),
         ("X = 1,\nY is X + 1.", ["X = 1, Y = 2."]),
         ("parent(X, di),\n  parent(Y, X), !.", ["X = bob, Y = ann."]),
@@ -54,6 +55,11 @@ def asks(says):
         ("house(N, nationality=german), !.", ["N = 4."]),
         ("house(Who, _, _, _, fish), !.", ["Who = 'German'."]),
         ("solution(_Hs), last(_Hs, house(Who, _, _, _, _)), !.", ["Who = 'Swede'."]),
+        (
+            "solution(Hs), member(house(dane, _, _, _, _), Hs).",
+            ["# The puzzle spells 'dane' as 'Dane'.", "false."],
+        ),
+        ("house(nationality=dane, pet=fish).", ["false."]),
         # Python on the program.
         ("parent('ann', X), neq(X, 'bob')", ["X = 'cy'", END]),
         ("membero(X, ('ann', 'bob')), noto(grand(X, _))", ["X = 'bob'", END]),
@@ -78,10 +84,11 @@ def test_query(asks, query, output):
         ("parent(X).", "Did you mean parent/2?"),
         ("X is a + 1.", "type_error"),
         ("foo bar.", "syntax error"),
-        ("p(X) :- q(X).", "Enter [user]. first"),
+        ("p(X) :- q(X).", "enter [user]. first"),
+        ("likes(mary, wine).", "enter [user]. first"),
+        ("member(X [1]).", "syntax error"),
         ("house(pet=fsh).", 'Did you mean "fish"?'),
         ("house(pet=fish, pet=cats).", "twice"),
-        ("trace parent(ann, X).", "Python's syntax"),
         ("[missing].", "no such file"),
     ],
 )
@@ -92,7 +99,7 @@ def test_an_error_names_its_cause(script, line, complaint):
     assert complaint in err
 
 
-@pytest.mark.parametrize("how", ["load p.pl", "[p].", "consult('p.pl').", "['p.pl']."])
+@pytest.mark.parametrize("how", ["load p.pl", "load p", "[p].", "consult('p.pl').", "['p.pl']."])
 @pytest.mark.parametrize("again", ["reload", "make.", "[p]."])
 def test_loading_again(script, how, again):
     Path("p.pl").write_text("p(1). old(1).")
@@ -164,3 +171,52 @@ def test_typed_clauses_are_saved_and_read_back(says):
     says("load mine.pl", "assertz(seen(2)).", "save mine.pl")
     out = says("[mine].", "count path(a, _).", "findall(X, seen(X), L).")
     assert out[1:] == ["2 answers", "L = [1, 2]."]
+
+
+@pytest.mark.parametrize("line", ["listing append/3", "help(append)."])
+def test_the_library_is_shown(says, line):
+    assert "append([], A, A)." in says(line)
+
+
+@pytest.mark.parametrize("line", ["trace grand(ann, di).", "trace, grand(ann, di).  % why?"])
+def test_a_trace_shows_the_ports(asks, line):
+    assert asks(line) == [
+        "call grand(ann, di)",
+        "  call parent(ann, A)",
+        "  exit parent(ann, bob)",
+        "  call parent(bob, di)",
+        "  exit parent(bob, di)",
+        "exit grand(ann, di)",
+        "true.",
+    ]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "n(X), X > 1, !",
+        "( n(X), ! ; X = 0 )",
+        "( n(X), ! | X = 0 )",
+        "n(Y), ( Y > 1 -> !, n(X) ; X = no )",
+        "( n(X), !, X > 1 -> true ; X = else )",
+        "( n(X) *-> X > 1 ; X = else )",
+        "n(X), \\+ ( n(Y), !, Y < X )",
+        "G = ( n(X), ! ), G",
+        "catch(( n(X), X > 1, throw(X) ), E, X = caught(E))",
+        "first(X)",
+        "loops(X)",
+    ],
+)
+def test_a_trace_changes_no_answer(says, body):
+    program = ":- table loops/1. loops(X) :- loops(X) ; X = 1. n(1). n(2). n(3)."
+    Path("p.pl").write_text(f"{program} first(X) :- n(X), !. p(X) :- {body}. p(last).")
+    outputs = (says("load p.pl", f"{how}p(X).") for how in ("", "trace "))
+    plain, traced = ([it.rstrip(".") for it in out if it.startswith("X = ")] for out in outputs)
+    assert traced == plain != []
+
+
+def test_a_query_is_compared_with_swipl(script, swipl):
+    Path("family.pl").write_text(FAMILY)
+    _, out, err = script("compare grand(X, Y).", "load family.pl", "compare grand(X, Y).")
+    assert "load exactly one .pl file" in err
+    assert out[-1] == "The 2 engines agree."

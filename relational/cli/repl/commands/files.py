@@ -1,0 +1,97 @@
+"""Commands that read and write files."""
+
+import os
+import re
+
+from relational import export
+from relational.cli.alarm import limited
+from relational.cli.export import FORMATS
+from relational.cli.repl import guide, saving, searches
+from relational.cli.repl.answers import lines
+from relational.cli.repl.commands.table import command, path_in, report
+from relational.cli.repl.session import Session
+from relational.cli.repl.workspace import PROLOG_SUFFIXES, Workspace
+from relational.puzzle import PuzzleError, display
+from relational.puzzle.errors import cite, did_you_mean
+from relational.reading import bundled
+
+
+@command("load FILE", "load a puzzle, or the relations in a .py or .pl file")
+def _load(session: Session, text: str) -> None:
+    path = path_in(text)
+    if not os.path.exists(path) and path not in bundled():
+        path = next(filter(os.path.isfile, (path.removesuffix("."), f"{path}.pl")), path)
+    if path.lower().endswith((".py", *PROLOG_SUFFIXES)):
+        session.load(path, session.workspace.load_relations)
+        return
+    puzzle = session.workspace.read(path)
+    session.workspace.change(puzzle, f"load {path}")
+    report(session, [f"Loaded {guide.summary(puzzle, path)}", *guide.notes(puzzle)])
+
+
+@command("reload", "load the .py and .pl files again")
+def _reload(session: Session, _: str) -> None:
+    workspace = session.workspace
+    if not workspace.files:
+        raise PuzzleError("there is no file of relations to reload. Use `load FILE.py` first.")
+    for path in list(workspace.files):
+        session.load(path, workspace.load_relations)
+
+
+@command("save FILE", "save the puzzle, or to .py or .pl what you have defined here")
+def _save(session: Session, text: str) -> None:
+    path, puzzle = path_in(text), session.workspace.puzzle
+    if path.lower().endswith((".py", *PROLOG_SUFFIXES)):
+        _save_definitions(session.workspace, path)
+        return
+    is_json = path.lower().endswith((".json", ".jsonl", ".ndjson"))
+    saving.write_whole(path, export.to_json(puzzle) if is_json else export.to_text(puzzle))
+    print(display.text([[f"Saved {path}"]]))
+
+
+def _save_definitions(workspace: Workspace, path: str) -> None:
+    clauses = dict(workspace.prolog.typed())
+    saved = {".py": workspace.definitions.saved, ".pl": list(clauses)}
+    suffix, other = (".py", ".pl") if path.lower().endswith(".py") else (".pl", ".py")
+    rest = [f"Save {', '.join(saved[other])} to a {other} file."] if saved[other] else []
+    if not saved[suffix]:
+        cause = f"a {suffix} file is for relations, and none of its kind has been defined here."
+        advice = rest[0] if rest else "Save the puzzle to .txt or .json."
+        raise PuzzleError(f"{cause} {advice}", source=path)
+    if os.path.lexists(path) and os.path.realpath(path) not in workspace.own_files:
+        advice = "Load it first, or choose" if saving.saved_text(path) else "Choose"
+        raise PuzzleError(f"has code that would be lost. {advice} another name.", source=path)
+    if suffix == ".py":
+        text = f"# {saving.HEADING}{workspace.definitions.text()}"
+    else:
+        text = f"% {saving.HEADING}{workspace.prolog.declarations}\n{''.join(clauses.values())}"
+    saving.write_whole(path, text)
+    workspace.own_files.add(os.path.realpath(path))
+    print(
+        display.text([[f"Saved {path}: {', '.join(saved[suffix])}", *(f"# {it}" for it in rest)]])
+    )
+
+
+@command("export [WHAT]", "show the puzzle in a format, or a query as Prolog; `to FILE`")
+def _export(session: Session, text: str) -> None:
+    workspace = session.workspace
+    target = re.search(r"(?:^|\s)to\s+([^()]+|\".*\")$", text)
+    what = text[: target.start()] if target else text
+    if (form := what.strip().removeprefix("--to ").removesuffix(".") or "prolog") in FORMATS:
+        with limited(session.timeout):
+            program = getattr(export, f"to_{form}")(workspace.puzzle)
+    elif form.isidentifier() and form not in workspace.names:
+        hint = did_you_mean(form, FORMATS, f"There are {', '.join(FORMATS)}.")
+        raise PuzzleError(f"there is no format {cite(form)}. {hint}")
+    else:
+        goal, shown = searches.posed(session.one_query(what, "export"), workspace)
+        answer = next(iter(shown.values())) if len(shown) == 1 else tuple(shown.values())
+        with limited(session.timeout), workspace.words.stated(goal) as stated:
+            program = export.query_to_prolog(answer, stated)
+    if not target:
+        print(lines(program.rstrip("\n")))
+        return
+    if os.path.abspath(path := path_in(target[1])) in workspace.files:
+        raise PuzzleError("is loaded, and would be lost. Choose another name.", source=path)
+    saving.write_whole(path, program)
+    print(display.text([[f"Saved {path}"]]))

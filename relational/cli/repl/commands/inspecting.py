@@ -1,0 +1,129 @@
+"""Commands that look into relations, queries and engines."""
+
+import os
+import re
+import shlex
+import sys
+from argparse import ArgumentParser
+from contextlib import suppress
+from decimal import Decimal
+from inspect import getsource, isfunction
+from time import perf_counter
+from typing import Any, NoReturn
+
+from relational import export
+from relational.cli import statements
+from relational.cli.alarm import limited
+from relational.cli.repl.answers import lines
+from relational.cli.repl.commands.table import command, supposing
+from relational.cli.repl.session import Session
+from relational.cli.repl.syntax import STOP, unquoted
+from relational.cli.repl.workspace import PROLOG_SUFFIXES, makes_goals
+from relational.logic import Relation, Rule
+from relational.puzzle import PuzzleError, names
+from relational.puzzle.errors import cite, did_you_mean
+
+
+@command("listing [NAME]", "show a relation, or all of yours, as clauses")
+def _listing(session: Session, text: str) -> None:
+    workspace, text = session.workspace, unquoted(text.removesuffix("."))
+    rules = {k: it for k, it in workspace.names.items() if it is not workspace.predicates.get(k)}
+    if not text:
+        own = (k for k, it in rules.items() if isinstance(it, Relation) or k in workspace.rules)
+        found = [*(_clauses(it, rules[it]) for it in own), workspace.prolog.listing()]
+        advice = "You have defined no relations. `listing membero` shows one of the library's."
+        print(lines("\n\n".join(it.rstrip() for it in found).strip() or advice))
+        return
+    name, digits = re.findall(r"(?s)^(.+?)(?:/(\d{1,9}))?$", text)[0]
+    arity = int(digits) if digits else None
+    thing, clauses = rules.get(name), workspace.prolog.listing(name, arity)
+    if isinstance(thing, Rule | Relation) or isfunction(thing):
+        if not clauses and thing in (workspace.words.house, workspace.words.solution):
+            raise PuzzleError(f"{name} asks the puzzle's solver. `export` shows it as clauses.")
+        if not clauses or thing is not workspace.library.get(name):
+            clauses += _clauses(name, thing)
+    if not (clauses := clauses or workspace.prolog.library_listing(name, arity)):
+        known = [k for k, it in workspace.names.items() if makes_goals(it) and k != name]
+        hint = did_you_mean(name, known, "`help` lists the relations.")
+        raise PuzzleError(f"there are no clauses for {cite(text)}. {hint}")
+    print(lines(clauses.rstrip()))
+
+
+def _clauses(name: str, relation: Any) -> str:
+    """A function that has no clauses is shown as it was written."""
+    try:
+        return export.relation_to_prolog(relation, name)
+    except export.ExportError as error:
+        with suppress(OSError, TypeError):
+            return f"% {error}\n{getsource(relation)}"
+        return f"% {error}"
+
+
+@command("count [QUERY]", "count the solutions, those that fit a clue, or answers")
+def _count(session: Session, text: str) -> None:
+    is_notation = "(" not in text and names.HAS_OPERATOR(text) and not text.endswith(".")
+    if text and not (
+        is_notation or statements.is_about(text.rstrip(".?"), session.workspace.puzzle)
+    ):
+        found = None
+        for search in session.searches(text):
+            found = search.count(session.timeout)
+            session.remark(search)
+            print(f"{found:,} answer{'s' * (found != 1)}")
+        if found is None:
+            raise PuzzleError("count takes a query, a clue, or nothing.")
+        return
+    with limited(session.timeout):
+        count = (supposing(session, text) if text else session.workspace.puzzle).count()
+    # Python refuses to print an int of more than 4,300 digits, but not a Decimal.
+    print(f"{Decimal(count):,} solution{'s' * (count != 1)}")
+
+
+@command("trace QUERY", "run a query, showing each call, answer and failure")
+def _trace(session: Session, text: str) -> None:
+    search = None
+    for search in session.searches(text, is_traced=True):
+        session.search = search
+        session.resume()
+    if search is None:
+        raise PuzzleError("trace takes one query, such as membero(X, (1, 2)).")
+
+
+@command("time QUERY", "run a query, or any other line, and show how long it took")
+def _time(session: Session, text: str) -> None:
+    start, work = perf_counter(), ""
+    if session.invocation(text):
+        session.run(text)
+    else:
+        for search in session.searches(text):
+            session.search = search
+            session.resume(asks=False)
+            work = f"; {search.work}"
+    print(f"# {(perf_counter() - start) * 1000:,.1f} ms{work}")
+
+
+@command("compare [QUERY.]", "run the puzzle, or a query in Prolog, in other engines too")
+def _compare(session: Session, text: str) -> None:
+    from relational.cli import compare
+
+    class Parser(ArgumentParser):
+        def error(self, message: str) -> NoReturn:
+            raise PuzzleError(f"compare: {message}. See `compare --help`.")
+
+    parser, workspace = Parser("compare"), session.workspace
+    if STOP.search(text) and not text.startswith("-"):
+        programs = [it for it in workspace.files if it.lower().endswith(PROLOG_SUFFIXES)]
+        if len(programs) != 1:
+            advice = "Or else run: relational compare FILE.pl --goal GOAL"
+            raise PuzzleError(f"to compare a query, load exactly one .pl file. {advice}")
+        print(lines(f"# On {os.path.basename(programs[0])} alone, as it is on disk."))
+        compare.configure(parser)
+        compare.run(parser.parse_args([*programs, f"--goal={text}"]))
+        return
+    compare.add_options(parser)
+    try:
+        words = shlex.split(text.removesuffix("."))
+    except ValueError as error:
+        parser.error(str(error).lower())
+    with suppress(SystemExit):  # After --help.
+        compare.report(workspace.puzzle, parser.parse_args(words), sys.stdout.write)

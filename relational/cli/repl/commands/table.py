@@ -1,0 +1,55 @@
+"""The table of commands, and what several of them do with their arguments."""
+
+import os
+from collections.abc import Callable, Iterable
+
+from relational.cli import statements
+from relational.cli.alarm import limited
+from relational.cli.repl import clues
+from relational.cli.repl.session import Command, Session
+from relational.cli.repl.syntax import unquoted
+from relational.puzzle import Clue, Puzzle, PuzzleError, display
+
+Action = Callable[[Session, str], None]
+
+COMMANDS: dict[str, Command] = {}
+
+_STATUS = {"unique": "one solution", "multiple": "several solutions", "none": "no solution"}
+
+
+def command(usage: str, summary: str) -> Callable[[Action], Action]:
+    """Register a command under the first word of its `usage`."""
+
+    def register(action: Action) -> Action:
+        COMMANDS[usage.split()[0]] = Command(usage, summary, action)
+        return action
+
+    return register
+
+
+def statement(session: Session, text: str) -> str | Clue:
+    """A value's name, or a statement in the notation, in English or as a goal."""
+    workspace = session.workspace
+    if clues.IS_GOAL(text):
+        query = session.one_query(text.removesuffix("."), "a clue")
+        return Clue(text, clues.notation(query, workspace))
+    return statements.read(text, workspace.puzzle, workspace.left_of)
+
+
+def supposing(session: Session, text: str) -> Puzzle:
+    """The puzzle, with a statement for its last clue."""
+    try:
+        return session.workspace.puzzle.with_clues(statement(session, text))
+    except PuzzleError as error:
+        raise PuzzleError(statements.naming(text, error.message)) from None
+
+
+def path_in(text: str) -> str:
+    return os.path.expanduser(unquoted(text))
+
+
+def report(session: Session, done: Iterable[str]) -> None:
+    """Say what has changed, and only then solve, since that may be slow."""
+    print(display.text([list(done)]), flush=True)
+    with limited(session.timeout):
+        print(f"The puzzle has {_STATUS[session.workspace.puzzle.solve().status]}.")

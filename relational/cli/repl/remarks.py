@@ -1,0 +1,81 @@
+"""What to say beside a query's first answer, or the lack of one, where that could mislead."""
+
+import re
+import reprlib
+from collections.abc import Iterable, Iterator
+
+from relational.cli.repl.queries import Query
+from relational.cli.repl.street import house_class
+from relational.cli.repl.workspace import Workspace
+from relational.logic import Call, Goal, Lookup, Signature, define, subgoals
+from relational.puzzle.grid import Grid
+from relational.puzzle.street import Inquiry
+
+_OVER_ALL = re.compile(r"\\\+|->|\b(?:not|forall|findall|bagof|setof|aggregate_all)(?=\()")
+# An atom that is no functor, and that `house` has not been given by its category.
+_ATOM = re.compile(r"\b[a-z]\w* *= *(?:\w+|'[^']*')|\b([a-z]\w*)\b(?!\()|'([^']*)'")
+
+
+def on_puzzle(inquiry: Inquiry, is_true: bool, shown: Iterable[str]) -> Iterator[str]:
+    if inquiry.solutions is None:
+        return
+    if not inquiry.solutions:
+        yield "The puzzle has no solution."
+    elif inquiry.solutions > 1 and is_true:
+        yield "The puzzle has several solutions. Each answer holds in at least one."
+    for name in shown:
+        if len(name) > 1 and any(value.name == name for value in inquiry.puzzle.grid.find(name)):
+            yield f"{name} is a variable here. For the value, write {name!r}, in quotes."
+
+
+def on_python(query: Query, inquiry: Inquiry, is_true: bool, workspace: Workspace) -> Iterator[str]:
+    for name in dict.fromkeys(query.constants):
+        if isinstance(value := workspace.names.get(name), type):
+            if not is_true:
+                yield f"{name} is a class, and so no variable. Choose another name."
+        elif not callable(value) and (workspace.definitions.is_news(name) or not is_true):
+            yield f"{name} is now a Python name, for {reprlib.repr(value)}, and no variable."
+            yield f"`del {name}` frees it. To unify, write eq({name}, ...) in place of `=`."
+    yield from _wrong_arities(query.goal, goes_deep=not is_true)
+    if inquiry.solutions and not is_true:
+        yield from _misspelt(query.literals, inquiry.puzzle.grid)
+        yield from _values_for_houses(query, inquiry.puzzle.grid)
+
+
+def on_prolog(text: str, inquiry: Inquiry, is_true: bool) -> Iterator[str]:
+    if inquiry.solutions == 2 and (found := _OVER_ALL.search(text)):
+        yield f"Prolog's {found[0]} looks at all the solutions at once, not at each in turn."
+    if inquiry.solutions and not is_true:
+        yield from _misspelt(map("".join, _ATOM.findall(text)), inquiry.puzzle.grid)
+
+
+def _misspelt(literals: Iterable[object], grid: Grid) -> Iterator[str]:
+    """`house` and `House` forgive a spelling, but unification cannot."""
+    for literal in literals:
+        if (values := grid.find(str(literal))) and values[0].name != literal:
+            yield f"The puzzle spells {literal!r} as {values[0].name!r}."
+
+
+def _values_for_houses(query: Query, grid: Grid) -> Iterator[str]:
+    fields = dict(zip(grid.names, house_class(grid)._fields, strict=True))
+    for goal in subgoals(query.goal):
+        if isinstance(goal, Call) and query.street is not None:
+            given = goal.args if any(it is query.street for it in goal.args) else ()
+            for value in (v for it in given if isinstance(it, str) for v in grid.find(it)):
+                house = f"House({fields[value.category]}={value.name!r})"
+                yield f"`houses` holds records, not values. Write {house}."
+
+
+def _wrong_arities(goal: Goal, goes_deep: bool) -> Iterator[str]:
+    """Each lookup that no fact could match. `goes_deep` looks into the relations' clauses too."""
+    goals, seen = [goal], set()
+    for goal in goals:
+        for it in subgoals(goal):
+            if isinstance(it, Lookup) and not it.head.procedure(len(it.args)).count:
+                if lengths := sorted({len(row) for row in it.head.facts}):
+                    wanted = " or ".join(map(str, lengths)) + " argument" + "s" * (lengths != [1])
+                    yield f"The facts of {it.name} have {wanted}, but it is given {len(it.args)}."
+            elif goes_deep and isinstance(it, Call) and it.head not in seen:
+                seen.add(it.head)
+                if definition := define(Signature.of(it)):
+                    goals.append(definition.body)

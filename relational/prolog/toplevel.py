@@ -1,0 +1,153 @@
+"""What a top level needs of Prolog: a program that is typed as well as loaded, and its queries."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from relational.kernel import Cell, Machine, Pair, deref, spine
+from relational.logic import Rule
+from relational.prolog.database import Database
+from relational.prolog.errors import HaltError, PrologError
+from relational.prolog.libraries import Library
+from relational.prolog.listing import clause_text, predicate_text
+from relational.prolog.program import Program, Query
+from relational.prolog.reader import Reader, Syntax
+from relational.prolog.streams import standard
+from relational.prolog.terms import Key, String, match, parts
+
+__all__ = ["HaltError", "PrologError", "TopLevel", "is_term", "plain"]
+
+# What a saved program must say again, to be read and run as it was here.
+_DECLARATIONS = ("op", "set_prolog_flag", "use_module")
+# No predicate of the libraries has more arguments.
+_ARITIES = range(9)
+_TRACER = Library("tracer.pl")
+
+
+@_TRACER.test("$steps_into/1", stateful=True)
+def _steps_into(database: Database, machine: Machine, goal: object) -> bool:
+    """A tabled predicate is shown as one step, as its clauses alone might never end."""
+    name, args = parts(deref(goal))
+    predicate = database.defined((name, len(args)))
+    return predicate is not None and not predicate.is_tabled
+
+
+def is_term(text: str) -> bool:
+    return _read(text, Syntax()) is not None
+
+
+def plain(term: Any) -> Any:
+    """A string as a `str`, since Python has one kind of text."""
+    return term.text if isinstance(term, String) else term
+
+
+def _read(text: str, syntax: Syntax) -> object:
+    with suppress(PrologError):
+        return Reader(text, syntax, lambda: Cell(0), "").whole()
+    return None
+
+
+def _named(key: Key) -> str:
+    return f"{key[0]}/{key[1]}"
+
+
+class TopLevel:
+    """It writes to standard output, and may call the `relations`, which may change."""
+
+    def __init__(self, warn: Callable[[str], object], relations: Mapping[str, object]) -> None:
+        self._output = standard("stdout")
+        self._program = Program(self._output, warn, relations)
+        self._database = self._program.database
+        self._database.libraries.use(_TRACER)
+        # The files whose predicates count as typed, and what has been declared.
+        self._typed: set[Path | None] = {None}
+        self._declarations: dict[str, None] = {}
+        self._inputs = count(1)
+
+    def consult(self, path: str, text: str | None = None) -> list[str]:
+        """Load a file, and list its predicates."""
+        self._program.consult(path, text)
+        self.end_line()
+        return [_named(it.key) for it in self._database.own() if it.file == Path(path)]
+
+    def define(self, text: str) -> list[str]:
+        """Load clauses that have been typed, and list their predicates."""
+        path = f"<user {next(self._inputs)}>"
+        try:
+            return self.consult(path, text)
+        finally:
+            self.adopt(path, text)
+
+    def adopt(self, path: str, text: str) -> None:
+        """Take what a file has defined and declared as typed."""
+        self._typed.add(Path(path))
+        self.adopt_declarations(text)
+
+    def adopt_declarations(self, text: str) -> None:
+        reader = Reader(text, self._database.syntax, lambda: Cell(0), "")
+        while reader.has_more():
+            with suppress(PrologError):
+                directive = match(reader.read(), ":-", 1)
+                if directive and parts(directive[0])[0] in _DECLARATIONS:
+                    self._declarations[f"{text[reader.start : reader.end]}\n"] = None
+
+    def answers(self, text: str, is_traced: bool = False) -> Query:
+        """A trace shows the four ports of each call."""
+        if is_traced and _read(text, self._database.syntax) is not None:
+            (reader := Reader(text, self._database.syntax, lambda: Cell(0), "")).read()
+            text = f"'$traced'(({text[: reader.end - 1]}\n))."
+        return self._program.answers(text)
+
+    def end_line(self) -> None:
+        """Finish a line that the program has begun."""
+        self._output.write("\n" * bool(self._output.column))
+
+    def is_clause(self, text: str) -> bool:
+        name, args = parts(_read(text, self._database.syntax))
+        return name in (":-", "-->") and len(args) == 2
+
+    def files_named(self, text: str) -> list[str] | None:
+        """The files that a query such as `[family].` loads; none for `make.`; else None."""
+        goal = _read(text, self._database.syntax)
+        name, args = parts(goal)
+        if name in ("consult", "ensure_loaded") and len(args) == 1:
+            goal = args[0]
+        elif not isinstance(goal, Pair):
+            return [] if goal == "make" and not self._database.defined(("make", 0)) else None
+        files = [*map(plain, spine(goal)[0] if isinstance(goal, Pair) else [goal])]
+        return files if all(isinstance(it, str) for it in files) else None
+
+    def changed_relations(self) -> dict[str, Rule] | None:
+        """The predicates as relations, if any rule has changed since the last call."""
+        if self in self._database.derived:
+            return None
+        found = self._program.relations()
+        self._database.derived[self] = True
+        return found
+
+    def listing(self, name: str | None = None, arity: int | None = None) -> str:
+        """The clauses of the program's predicates."""
+        found = (it for it in self._database.own(name) if arity in (None, it.key[1]))
+        return "".join(predicate_text(it, self._database.syntax.operators) for it in found)
+
+    def library_listing(self, name: str, arity: int | None = None) -> str:
+        """The libraries' predicates of a name, with the clauses of those that have any."""
+        libraries, operators = self._database.libraries, self._database.syntax.operators
+        keys = ((name, it) for it in _ARITIES if arity in (None, it) and libraries.has((name, it)))
+        return "\n".join(
+            f"% {_named(key)} is in Prolog's library.\n"
+            + "".join(clause_text(it, operators) for it in libraries.rules(key))
+            for key in keys
+        )
+
+    def typed(self) -> Iterator[tuple[str, str]]:
+        """The name and the clauses of each predicate that was typed or asserted."""
+        for it in self._database.own():
+            if it.file in self._typed:
+                yield _named(it.key), self.listing(*it.key)
+
+    @property
+    def declarations(self) -> str:
+        return "".join(self._declarations)
