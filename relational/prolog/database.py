@@ -145,6 +145,10 @@ class Libraries:
     def has(self, key: Key) -> bool:
         return key in self.makers or key in self._procedures or bool(self.rules(key))
 
+    def offers(self, key: Key) -> bool:
+        """As `has`, for what a program may see."""
+        return not key[0].endswith("_") and self.has(key)
+
     def is_built_in(self, key: Key) -> bool:
         return True
 
@@ -284,7 +288,7 @@ class Database:
         elif callable(self.relations.get(key[0])):
             call = self.libraries.instruction(("$relation", 1), [Struct(key[0], list(head))])
             procedure.add(compile_clause(head, [call], iso=True))
-        elif not key[0].endswith("_") and self.libraries.has(key):
+        elif self.libraries.offers(key):
             self.libraries.fill(procedure)
         elif self.flags["unknown"] != "fail":
             raise self.missing(key)
@@ -295,7 +299,7 @@ class Database:
         known += (it for it in self.libraries.makers if it[0].isidentifier())
         names = get_close_matches(key[0], [name for name, _ in known], n=1, cutoff=0.8)
         near = " or ".join(shown_key(it) for it in known if it[0] in names)
-        advice = f"Did you mean {near}?" if near else "Define it, or declare it dynamic."
+        advice = f"Did you mean {near}?" if near else "It is neither defined nor built in here."
         message = f"unknown procedure {shown_key(key)} (existence_error). {advice}"
         problem = existence_error("procedure", indicator(key), message)
         problem.place = self.predicates[key].mentioned if key in self.predicates else ""

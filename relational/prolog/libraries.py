@@ -125,5 +125,5 @@ def one_of(machine: Machine, term: object, values: Iterable[Any]) -> Outcome:
 # What every program has. The modules of `builtins` fill it in.
 core = Library(
     *("control.pl", "lists.pl", "apply.pl", "solutions.pl", "ordsets.pl"),
-    *("assoc.pl", "heaps.pl", "terms.pl", "random.pl", "error.pl"),
+    *("assoc.pl", "rbtrees.pl", "heaps.pl", "ugraphs.pl", "terms.pl", "random.pl", "error.pl"),
 )

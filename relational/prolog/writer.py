@@ -101,7 +101,7 @@ class Writer:
     """The first fields are the options of `write_term/2`.
 
     Given an operator's name and arity, `gap` gives the space that sets it off, if any. `atom`
-    spells the other atoms.
+    spells the other atoms, and `portray` any part of a term for which it does not give None.
     """
 
     operators: Operators = field(default_factory=Operators)
@@ -112,6 +112,7 @@ class Writer:
     names: Mapping[Cell, str] = field(default_factory=dict)
     gap: Callable[[str, int], str] = lambda name, arity: ""
     atom: Callable[[str], str] = field(default_factory=lambda: atom)
+    portray: Callable[[object], str | None] | None = None
 
     def text(self, term: object, limit: int = 1200, is_operand: bool = False) -> str:
         pieces: list[str] = []
@@ -135,6 +136,8 @@ class Writer:
         return "".join(pieces)
 
     def _items(self, term: object, limit: float) -> list[_Item]:
+        if self.portray and limit != _REST_OF_LIST and (own := self.portray(term)) is not None:
+            return [_Bare(own)]
         if isinstance(term, Pair):
             opening = self.comma if limit == _REST_OF_LIST else "["
             return [opening, (term.head, ARGUMENT), (term.tail, _REST_OF_LIST)]

@@ -97,6 +97,20 @@ def test_directives_grammars_and_expansion(swipl, tmp_path):
     assert differences(swipl, tmp_path, goals, program) == []
 
 
+def test_a_meta_interpreter_sees_the_libraries_and_print_calls_portray(swipl, tmp_path):
+    program = """
+        :- use_module(library(lists)).
+        prove(true) :- !.
+        prove((A, B)) :- !, prove(A), prove(B).
+        prove(Goal) :- predicate_property(Goal, built_in), !, call(Goal).
+        prove(Goal) :- clause(Goal, Body), prove(Body).
+        split(A, B) :- append(A, B, [1, 2, 3]), memberchk(1, A).
+        portray(secret(_)) :- write('<hidden>').
+    """
+    goals = ["prove(split(A, B))", """print(['A'|f(secret(1))]), format("~p ~w", [secret(2), a])"""]
+    assert differences(swipl, tmp_path, goals, program) == []
+
+
 def test_a_module_header_brings_its_operators(load):
     assert values(load(PROGRAM), "mine:(ann likes X), !") == ["strings"]
 

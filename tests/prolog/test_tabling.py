@@ -7,7 +7,9 @@ from tests.prolog.oracle import differences
 PROGRAM = r"""
 :- table path/2, fib/2, win/1, even/1, odd/1, number/2, expr//1, risky/1, coins/2.
 :- table shortest(_, _, min), longest(_, _, max), cheapest(_, _, min), route(_, _, lattice(less/3)).
-:- table both(_, min, max), guarded/2.
+:- table both(_, min, max), guarded/2, total(_, sum), least(_, po(lower/2)).
+:- dynamic arc/2 as incremental.
+:- table reach/2 as incremental.
 
 edge(a, b, 1). edge(b, c, 2). edge(c, a, 3). edge(a, c, 5). edge(c, d, 1).
 
@@ -49,6 +51,12 @@ route(X, Y, [X, Y]) :- edge(X, Y, _).
 route(X, Z, P) :- route(X, Y, Q), edge(Y, Z, _), append(Q, [Z], P).
 less(P, Q, R) :- length(P, M), length(Q, N), ( M =< N -> R = P ; R = Q ).
 both(k, X, X) :- member(X, [2, 1, 3]).
+total(X, D) :- edge(X, _, D).
+least(X, D) :- edge(_, X, D).
+lower(A, B) :- A < B.
+
+reach(X, Y) :- arc(X, Y) ; reach(X, Z), arc(Z, Y).
+arc(1, 2).
 """
 
 
@@ -60,7 +68,8 @@ def test_recursion_cuts_negation_and_modes(swipl, tmp_path):
     goals = """path(a,Y) path(X,Y) path(d,Y) path(X,a) fib(80,F) (between(0,15,N),win(N)) even(N)
         coins(15,C) odd(N) number(1,Y) number(1.0,Y) phrase(expr(V),[1,+,2,+,3],R) shortest(a,Y,D)
         shortest(X,Y,D) longest(a,Y,D) cheapest(a,Y,P) route(a,Y,P) both(K,A,B) guarded(1,X)
-        (path(a,d),!) (\\+path(d,a)) (catch(risky(X),oops,fail);risky(X))"""
+        (path(a,d),!) (\\+path(d,a)) (catch(risky(X),oops,fail);risky(X)) total(X,D) least(X,D)
+        (reach(1,Y);assertz(arc(2,3)),reach(1,Y);retract(arc(1,2)),reach(_,Y))"""
     assert differences(swipl, tmp_path, list(map(as_set, goals.split())), PROGRAM) == []
 
 

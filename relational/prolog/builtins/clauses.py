@@ -8,8 +8,17 @@ from relational.kernel import Call, Clause, Machine, Outcome, Struct, deref
 from relational.prolog import arguments, compiler
 from relational.prolog.database import Database, Predicate, rule
 from relational.prolog.errors import existence_error, permission_error, type_error
-from relational.prolog.libraries import attempts, core, one_of
+from relational.prolog.libraries import attempts, core, keys_in, one_of
 from relational.prolog.terms import indicator, match, parts, struct
+
+# These are written in Prolog here, but a meta-interpreter expects them to be built in.
+_SYSTEM = frozenset(
+    keys_in(
+        """memberchk/2 findall/4 findnsols/4 apply/2 call_cleanup/2 setup_call_cleanup/3 divmod/4
+        with_output_to/2 print_message/2 normalize_space/2 atomic_concat/3 compound_name_arity/3
+        term_variables/3 recorda/2,3 recordz/2,3 recorded/2,3 get/1 skip/1"""
+    )
+)
 
 
 @dataclass(frozen=True)
@@ -99,7 +108,8 @@ def clause(
     if predicate is None:
         if _is_built_in(database, key):
             raise permission_error("access", "private_procedure", indicator(key))
-        return False
+        rules = database.libraries.rules(key) if database.libraries.offers(key) else []
+        return one_of(machine, pattern, map(machine.copy, rules))
     if out is None and (mirror := predicate.mirror()):
         return Call(mirror, [*args, body])
 
@@ -111,7 +121,8 @@ def clause(
 
 
 def _is_built_in(database: Database, key: Any) -> bool:
-    return key in compiler.CONTROL or key in database.libraries.makers or database.is_protected(key)
+    is_listed = key in compiler.CONTROL or key in _SYSTEM
+    return is_listed or key in database.libraries.makers or database.is_protected(key)
 
 
 def _own(database: Database, name: object) -> list[Predicate]:
@@ -147,8 +158,9 @@ def predicate_property(database: Database, machine: Machine, head: object, out: 
     if not arguments.is_unbound(head) and not database.defined(key := arguments.goal(head)[0]):
         if _is_built_in(database, key):
             return one_of(machine, out, ["built_in", "system", "defined", "visible", "static"])
-        is_supplied = database.libraries.has(key) and not key[0].endswith("_")
-        return is_supplied and one_of(machine, out, ["defined", "visible", "static"])
+        return database.libraries.offers(key) and one_of(
+            machine, out, ["defined", "visible", "static"]
+        )
     found = [
         struct("-", _head(machine, predicate), each)
         for predicate in _own(database, parts(head)[0])

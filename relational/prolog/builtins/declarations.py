@@ -14,9 +14,9 @@ from relational.prolog.terms import match, operands, struct
 
 # The libraries whose predicates, as far as we have them, are there without being asked for.
 _AUTOLOADED = """aggregate apply apply_macros assoc backcomp between ctypes debug dialect dif
-    edinburgh error gensym heaps listing lists main occurs ordsets pairs plunit quintus random
-    readutil solution_sequences sort statistics strings system tabling terms time when
-    writef yall"""
+    edinburgh error gensym heaps listing lists main occurs option ordsets pairs plunit quintus
+    random rbtrees readutil solution_sequences sort statistics strings system tabling terms time
+    ugraphs when writef yall"""
 _FLAG_VALUES = {
     "double_quotes": TEXT_FORMS,
     "iso": ("false",),

@@ -17,7 +17,7 @@ from relational.prolog.streams import Output, column_after
 from relational.prolog.terms import struct
 
 _DIRECTIVE = re.compile(r"([^~]+)|~(\d+|\*|`.)?(:?)(.?)", re.DOTALL)
-_TERMS = {"w": io.written, "p": io.quoted, "q": io.quoted, "k": io.canonical}
+_TERMS = {"w": io.written, "p": io.portrayed, "q": io.quoted, "k": io.canonical}
 
 
 def _complaint(message: str) -> PrologError:

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from relational.kernel import NIL, Cell, Machine, Nil, Pair, Struct, deref, make_list
-from relational.prolog import arguments, listing
+from relational.prolog import arguments, listing, running
 from relational.prolog.builtins.declarations import listed
 from relational.prolog.builtins.text import parse, text_size
 from relational.prolog.database import Database
@@ -13,7 +13,7 @@ from relational.prolog.errors import domain_error, existence_error, instantiatio
 from relational.prolog.libraries import core
 from relational.prolog.reader import TEXT_FORMS
 from relational.prolog.streams import Output
-from relational.prolog.terms import String, match, parts
+from relational.prolog.terms import String, match, parts, struct
 from relational.prolog.writer import Writer
 
 
@@ -35,6 +35,21 @@ def written(database: Database, term: object) -> str:
 
 def quoted(database: Database, term: object) -> str:
     return Writer(database.syntax.operators).text(term)
+
+
+def portrayed(database: Database, term: object) -> str:
+    """As `quoted`, but the program's `portray/1` is offered each part first."""
+
+    def portray(part: object) -> Any:
+        if isinstance(part, Cell):
+            return None
+        machine = running.new_machine(database)
+        text, goal = machine.fresh(), struct("portray", machine.copy(part))
+        capture = struct("with_output_to", struct("atom", text), goal)
+        return running.first(database, machine, capture, text)
+
+    hook = portray if database.defined(("portray", 1)) else None
+    return Writer(database.syntax.operators, portray=hook).text(term)
 
 
 def canonical(database: Database, term: object) -> str:
@@ -93,7 +108,7 @@ def _writes(name: str, arity: int, show: Callable[..., str]) -> None:
 
 _writes("write", 1, written)
 _writes("writeln", 1, lambda database, term: written(database, term) + "\n")
-_writes("print", 1, quoted)
+_writes("print", 1, portrayed)
 _writes("writeq", 1, quoted)
 _writes("write_canonical", 1, canonical)
 _writes("display", 1, canonical)

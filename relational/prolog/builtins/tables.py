@@ -31,7 +31,7 @@ from relational.prolog.builtins.declarations import listed
 from relational.prolog.database import Database
 from relational.prolog.errors import domain_error
 from relational.prolog.libraries import core
-from relational.prolog.terms import compare, indicator, match, parts, struct
+from relational.prolog.terms import compare, indicator, match, operands, parts, struct
 
 # From the machine, an argument's old value and a new one, to the value that is kept.
 _Join = Callable[[Machine, object, object], object]
@@ -46,6 +46,9 @@ _JOINS: dict[object, _Join] = {
 
 @core.test("table/1", stateful=True)
 def table(database: Database, machine: Machine, term: object) -> bool:
+    options = (sides[1] for it in operands(term, ",") if (sides := match(it, "as", 2)))
+    is_incremental = any("incremental" in operands(it, ",") for it in options)
+    call = partial(_call_afresh, database) if is_incremental else _call
     for each in listed(term):
         key, modes = arguments.goal(each)
         if key in (("/", 2), ("//", 2)):
@@ -64,7 +67,7 @@ def table(database: Database, machine: Machine, term: object) -> bool:
             predicate.procedure = Procedure("", key[1])
             for source in sources:
                 database.add(predicate, source)
-            _connect(predicate.entry, predicate.procedure, joins)
+            _connect(predicate.entry, predicate.procedure, joins, call)
             database.derived.clear()
     return True
 
@@ -78,16 +81,21 @@ def abolish_all_tables(machine: Machine) -> bool:
 def _join(database: Database, mode: object) -> _Join:
     if mode in _JOINS:
         return _JOINS[mode]
-    if not (lattice := match(mode, "lattice", 1)):
-        raise domain_error("supported_table_mode", mode)
-    name = arguments.atom((match(lattice[0], "/", 2) or lattice)[0])
+    if mode == "sum":
+        return lambda machine, old, new: database.evaluate(struct("+", old, new))
+    if not (given := match(mode, "lattice", 1) or match(mode, "po", 1)):
+        raise domain_error("tabled_mode", mode)
+    name = arguments.atom(parts((match(given[0], "/", 2) or given)[0])[0])
 
-    def join(machine: Machine, old: object, new: object) -> object:
+    def lattice(machine: Machine, old: object, new: object) -> object:
         out = machine.fresh()
         joined = running.first(database, machine, struct(name, old, new, out), out)
         return old if joined is None else joined
 
-    return join
+    def partial_order(machine: Machine, old: object, new: object) -> object:
+        return old if running.first(database, machine, struct(name, old, new), "true") else new
+
+    return partial_order if match(mode, "po", 1) else lattice
 
 
 def _join_all(joins: list[_Join], machine: Machine, old: object, new: object) -> object:
@@ -96,7 +104,9 @@ def _join_all(joins: list[_Join], machine: Machine, old: object, new: object) ->
     return kept if compare(kept, old) else None
 
 
-def _connect(entry: Procedure, clauses: Procedure, joins: dict[int, _Join]) -> None:
+def _connect(
+    entry: Procedure, clauses: Procedure, joins: dict[int, _Join], call: Callable[..., Outcome]
+) -> None:
     """Have `entry` consult tables that `clauses` fill. The moded arguments go last, as one."""
     head = [Cell(0) for _ in range(entry.arity)]
     packed: list[object] = [cell for place, cell in enumerate(head) if place not in joins]
@@ -107,7 +117,7 @@ def _connect(entry: Procedure, clauses: Procedure, joins: dict[int, _Join]) -> N
     producer.add(compile_clause(packed, body, iso=True))
     join = partial(_join_all, list(joins.values()))
     tabled = tabling.Tabled(entry.name, producer, "join" if joins else "", join)
-    entry.add(compile_clause(head, [Builtin(_call, [tabled, *packed])], iso=True))
+    entry.add(compile_clause(head, [Builtin(call, [tabled, *packed])], iso=True))
 
 
 def _produced(machine: Machine) -> bool:
@@ -118,6 +128,15 @@ def _produced(machine: Machine) -> bool:
 def _call(machine: Machine, tabled: tabling.Tabled, *args: object) -> Outcome:
     within = tabled in machine.owner.scope.optimising
     return (_consume if within else _complete)(machine, tabled, list(args))
+
+
+def _call_afresh(database: Database, machine: Machine, *args: Any) -> Outcome:
+    """For an incremental table: drop the tables first, if a dynamic predicate has changed."""
+    version = [it.procedure.generation for it in database.own() if it.is_dynamic]
+    if machine.owner.kept.get(_call_afresh) != version:
+        machine.owner.kept[_call_afresh] = version
+        abolish_all_tables(machine)
+    return _call(machine, *args)
 
 
 def _complete(machine: Machine, tabled: tabling.Tabled, args: list[Any]) -> Iterator[Any]:

@@ -26,6 +26,10 @@ scanl(_, [], V, [V]).
 scanl(G, [A|As], V0, [V0|Vs]) :- call(G, A, V0, V1), scanl(G, As, V1, Vs).
 scanl(_, [], [], V, [V]).
 scanl(G, [A|As], [B|Bs], V0, [V0|Vs]) :- call(G, A, B, V0, V1), scanl(G, As, Bs, V1, Vs).
+scanl(_, [], [], [], V, [V]).
+scanl(G, [A|As], [B|Bs], [C|Cs], V0, [V0|Vs]) :-
+    call(G, A, B, C, V0, V1),
+    scanl(G, As, Bs, Cs, V1, Vs).
 
 include(Test, Xs, In) :- partition(Test, Xs, In, _).
 
@@ -58,11 +62,14 @@ convlist(G, [X|Xs], Ys) :- ( call(G, X, Y) -> Ys = [Y|Rest] ; Ys = Rest ), convl
 >>(Ps, G, A, B, C, D) :- lambda_(Ps, G, [A, B, C, D]).
 >>(Ps, G, A, B, C, D, E) :- lambda_(Ps, G, [A, B, C, D, E]).
 >>(Ps, G, A, B, C, D, E, F) :- lambda_(Ps, G, [A, B, C, D, E, F]).
+>>(Ps, G, A, B, C, D, E, F, H) :- lambda_(Ps, G, [A, B, C, D, E, F, H]).
 
 /(Free, G) :- lambda_(Free/[], G, []).
 /(Free, G, A) :- lambda_(Free/[], G, [A]).
 /(Free, G, A, B) :- lambda_(Free/[], G, [A, B]).
 /(Free, G, A, B, C) :- lambda_(Free/[], G, [A, B, C]).
+/(Free, G, A, B, C, D) :- lambda_(Free/[], G, [A, B, C, D]).
+/(Free, G, A, B, C, D, E) :- lambda_(Free/[], G, [A, B, C, D, E]).
 
 % Each call has variables of its own, but for those in Free.
 lambda_(Head, Goal, Args) :-

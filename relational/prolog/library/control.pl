@@ -14,6 +14,8 @@ initialization(Goal) :- call(Goal).
 % As library(main) has it, for a script with no arguments.
 main :- ( current_predicate(main/1) -> user:main([]) ; existence_error(procedure, main/0) ).
 
+dynamic(Predicates, _) :- dynamic(Predicates).
+
 create_prolog_flag(Flag, Value, _) :- set_prolog_flag(Flag, Value).
 
 on_exception(Error, Goal, Recovery) :- catch(Goal, Error, Recovery).
@@ -147,7 +149,13 @@ to_lower(Code, Lower) :- code_type(Code, to_upper(Lower)).
 
 to_upper(Code, Upper) :- code_type(Code, to_lower(Upper)).
 
-read_term_from_atom(Atom, Term, _) :- term_to_atom(Term, Atom).
+term_string(Term, String, Options) :-
+    (   var(String)
+    ->  format(string(String), "~W", [Term, [quoted(true)|Options]])
+    ;   atom_to_term(String, Term, Names), ignore(memberchk(variable_names(Names), Options))
+    ).
+
+read_term_from_atom(Atom, Term, Options) :- must_be(nonvar, Atom), term_string(Term, Atom, Options).
 
 rational(Number, Top, Bottom) :-
     rational(Number),
@@ -169,6 +177,17 @@ round(X, Y) :- Y is round(X).
 sign(X, Y) :- Y is sign(X).
 
 divmod(A, B, Quotient, Remainder) :- Quotient is A div B, Remainder is A mod B.
+
+nth_integer_root_and_remainder(N, X, Root, Remainder) :-
+    must_be(positive_integer, N),
+    ( X < 0, N mod 2 =:= 0 -> throw(error(evaluation_error(undefined), _)) ; true ),
+    ( X =:= 0 -> Root = 0 ; root_(N, abs(X), 2 << (msb(abs(X)) // N), R), Root is sign(X) * R ),
+    Remainder is X - Root ^ N.
+
+% Newton's method, from above.
+root_(N, X, Guess, Root) :-
+    Next is ((N - 1) * Guess + X // Guess ^ (N - 1)) // N,
+    ( Next < Guess -> root_(N, X, Next, Root) ; Root is Guess ).
 
 get_flag(Key, Value) :- flag(Key, Value, Value).
 

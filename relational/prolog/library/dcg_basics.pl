@@ -41,6 +41,14 @@ digits(Cs) --> all_typed_(digit, Cs).
 
 xdigit(Weight) --> typed_(xdigit(Weight), _).
 
+xdigits([Weight|Weights]) --> xdigit(Weight), !, xdigits(Weights).
+xdigits([]) --> [].
+
+xinteger(N, Codes, Rest) :- integer(N), !, format(codes(Codes, Rest), "~16r", [N]).
+xinteger(N) --> xdigits([W|Ws]), { foldl(library:hexadecimal_, Ws, W, N) }.
+
+hexadecimal_(Weight, High, N) :- N is High * 16 + Weight.
+
 alpha_to_lower(Lower) --> [C], { code_type(C, alpha), code_type(C, to_upper(Lower)) }.
 
 atom(Atom, Codes, Rest) :- nonvar(Atom), format(codes(Codes, Rest), "~w", [Atom]).

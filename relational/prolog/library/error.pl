@@ -5,24 +5,31 @@ type_error(Type, Found) :- throw(error(type_error(Type, Found), _)).
 domain_error(Domain, Found) :- throw(error(domain_error(Domain, Found), _)).
 
 existence_error(Kind, Name) :- throw(error(existence_error(Kind, Name), _)).
+existence_error(Kind, Name, Set) :- throw(error(existence_error(Kind, Name, Set), _)).
 
 permission_error(Action, Kind, Found) :- throw(error(permission_error(Action, Kind, Found), _)).
 
 instantiation_error(_) :- throw(error(instantiation_error, _)).
 
+uninstantiation_error(Found) :- throw(error(uninstantiation_error(Found), _)).
+
+representation_error(Limit) :- throw(error(representation_error(Limit), _)).
+
+syntax_error(Cause) :- throw(error(syntax_error(Cause), _)).
+
 resource_error(Resource) :- throw(error(resource_error(Resource), _)).
 
 must_be(Type, X) :- ( is_of_type(Type, X) -> true ; refuse_(Type, X) ).
 
-refuse_(var, X) :- !, throw(error(uninstantiation_error(X), _)).
+refuse_(var, X) :- !, uninstantiation_error(X).
 refuse_(Type, X) :- ( var(X) ; Type == ground ), !, instantiation_error(X).
 refuse_(list, X) :- is_of_type(list_or_partial_list, X), !, instantiation_error(X).
 refuse_(list(Type), X) :- !, must_be(list, X), forall(member(Item, X), must_be(Type, Item)).
 refuse_(Type, X) :- type_error(Type, X).
 
 is_of_type(Type, X) :-
-    (   type_test_(Type, X, Test)
-    ->  call(Test)
+    (   var(Type) -> instantiation_error(Type)
+    ;   type_test_(Type, X, Test) -> call(Test)
     ;   existence_error(type, Type)
     ).
 

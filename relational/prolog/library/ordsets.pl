@@ -36,6 +36,7 @@ ord_subtract([X|Xs], [Y|Ys], Left) :-
 
 ord_intersection([Set|Sets], Common) :- foldl(ordsets:ord_intersection, Sets, Set, Common).
 ord_intersection(Xs, Ys, Both) :- ord_subtract(Xs, Ys, Own), ord_subtract(Xs, Own, Both).
+ord_intersection(Xs, Ys, Both, Others) :- ord_intersection(Xs, Ys, Both), ord_subtract(Ys, Xs, Others).
 
 ord_intersect(Xs, Ys) :- ord_intersection(Xs, Ys, [_|_]).
 ord_intersect(Xs, Ys, Both) :- ord_intersection(Xs, Ys, Both).

@@ -107,6 +107,12 @@ offset(Count, Goal) :- call_nth(Goal, N), N > Count.
 distinct(Goal) :- distinct(Goal, Goal).
 distinct(Witness, Goal) :- '$bag'(Seen), call(Goal), '$is_new'(Seen, Witness).
 
+group_by(Key, Template, Goal, Bag) :-
+    term_variables(Key-Template, Shown),
+    term_variables(Shown-Goal, All),
+    append(Shown, Hidden, All),
+    bagof(Template, Hidden^Goal, Bag).
+
 order_by(Specs, Goal) :-
     term_variables(Goal, Variables),
     findall(Specs-Variables, Goal, Rows),

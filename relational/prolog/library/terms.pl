@@ -1,4 +1,4 @@
-% library(terms) and library(occurs)
+% library(terms), library(occurs) and library(option)
 
 compound_name_arity(Term, Name, Arity) :-
     (   var(Term)
@@ -25,6 +25,8 @@ occurrences_of_var(Part, Term, Count) :- aggregate_all(count, occurs:sub_var(Par
 
 variant(A, B) :- A =@= B.
 
+subsumes(General, Specific) :- subsumes_term(General, Specific), General = Specific.
+
 subsumes_chk(General, Specific) :- subsumes_term(General, Specific).
 
 term_variables(Term, Variables, Tail) :- term_variables(Term, Own), append(Own, Tail, Variables).
@@ -42,6 +44,18 @@ mapsubterms(Goal, Term, Mapped) :-
 
 same_functor(A, B) :-
     ( nonvar(A) -> functor(A, Name, N), functor(B, Name, N) ; functor(B, Name, N), functor(A, Name, N) ).
+
+nonground(Term, Variable) :- term_variables(Term, [Variable|_]).
+
+option(Option, Options) :- given_(Option, Options, Value), arg(1, Option, Value).
+option(Option, Options, Default) :-
+    ( given_(Option, Options, Given) -> Value = Given ; Value = Default ),
+    arg(1, Option, Value).
+
+given_(Option, Options, Value) :-
+    functor(Option, Name, 1),
+    General =.. [Name, Value],
+    ( memberchk(General, Options) -> true ; memberchk(Name = Value, Options) ).
 
 simple(Term) :- \+ compound(Term).
 
