@@ -46,7 +46,8 @@ def run(options: Namespace) -> int:
         return halt.status
     except PrologError as error:
         screen.stop()
-        complain(str(error))
+        for line in str(error).split("\n"):
+            complain(line)
         return Exit.BAD_INPUT
     except BaseException:
         screen.stop()
