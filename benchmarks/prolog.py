@@ -1,11 +1,13 @@
 """Time the programs in benchmarks/prolog/ beside `swipl -O`, and check that the results agree.
 
-    python benchmarks/prolog.py [NAME ...]
+    python benchmarks/prolog.py [NAME ...] [--json FILE]
 
 Install the package first, not as editable, so that it is compiled. Both systems run the same
 driver, which repeats `result/1` for half a second of CPU time. The best of three rounds counts.
 """
 
+import argparse
+import json
 import random
 import resource
 import subprocess
@@ -77,24 +79,30 @@ def riddles():
     print("| shuffles in which it is the faster | {} | {} | |".format(*wins))
 
 
-def main(names):
-    print(subprocess.check_output([*OURS, "--version"], text=True))
+def table(names):
     print("| Program | ms | `swipl -O`, ms | Times as long |\n|---|--:|--:|--:|")
-    ratios = []
-    for file in [FOLDER / f"{name}.pl" for name in names] or sorted(FOLDER.glob("*.pl")):
+    times = {}
+    for name in names or sorted(file.stem for file in FOLDER.glob("*.pl")):
+        file = FOLDER / f"{name}.pl"
         commands = [*OURS, "query", file, DRIVER], ["swipl", "-O", "-g", DRIVER, file]
         rounds = [[measure(command) for command in commands] for _ in range(ROUNDS)]
         (ours, result), (theirs, expected) = map(min, zip(*rounds, strict=True))
-        assert result == expected, f"{file.stem}: {result} against SWI-Prolog's {expected}"
-        ratios.append(ours / theirs)
-        print(
-            f"| {file.stem} | {ours * 1e3:.1f} | {theirs * 1e3:.2f} | {ratios[-1]:.1f} |",
-            flush=True,
-        )
-    print(f"| geometric mean | | | {geometric_mean(ratios):.1f} |")
-    print(f"\nFirst answer from a small file: {min(start_up() for _ in range(ROUNDS)):.2f} s")
-    riddles()
+        assert result == expected, f"{name}: {result} against SWI-Prolog's {expected}"
+        times[name] = ours, theirs
+        print(f"| {name} | {ours * 1e3:.1f} | {theirs * 1e3:.2f} | {ours / theirs:.1f} |")
+    mean = geometric_mean(ours / theirs for ours, theirs in times.values())
+    print(f"| geometric mean | | | {mean:.1f} |")
+    return times
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("names", nargs="*", metavar="NAME", help="run only these programs")
+    parser.add_argument("--json", type=Path, help="write the times here too, for plot.py")
+    options = parser.parse_args()
+    print(subprocess.check_output([*OURS, "--version"], text=True))
+    found = table(options.names)
+    if options.json:
+        options.json.write_text(json.dumps({"prolog": found}))
+    print(f"\nFirst answer from a small file: {min(start_up() for _ in range(ROUNDS)):.2f} s")
+    riddles()
