@@ -48,6 +48,7 @@ def is_foreign(text: str) -> bool:
     return sum(word in _FOREIGN or not word.isascii() for word in spoken) > english
 
 
+@lru_cache(maxsize=4096)
 def _is_english(line: Line) -> bool:
     return not _ENGLISH.isdisjoint(_WORD.findall(line.text.lower())) and not is_foreign(line.text)
 
@@ -99,7 +100,7 @@ def _is_apart(above: Line, line: Line) -> bool:
 
 
 def _values(line: Line) -> tuple[str, ...]:
-    listing = lists.listing(line.text, None)
+    listing = lists.listing(line.text, line.line)
     return listing.values if listing else ()
 
 

@@ -1,6 +1,7 @@
 """The ways to declare a category: `color: red, green`, a sentence and a list, or `Alldiff`."""
 
 import re
+from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -71,6 +72,7 @@ _AROUND_A_VALUE = re.compile(
 _FORMULA = re.compile(r"[=<>≠≤≥]")
 
 
+@lru_cache(maxsize=4096)
 def listing(text: str, line: int | None) -> Listing | None:
     """The category that a line seems to declare. Its list may hold just one value."""
     match = _LABELLED.fullmatch(text) or _DASHED.fullmatch(text)

@@ -58,6 +58,7 @@ The three rooms are in a row. / painter: Degas, Klimt, Monet / room: 1, 2, 3 / M
 name: Ann, Ben / time: 50 seconds, 52 seconds / Ann placed lower than Ben. => Ben 50 seconds; Ann 52 seconds
 name: Ann, Ben / pet: fish, cat / lunch: fish, rice / Ben has fish for lunch. / Ben has the cat. => Ann fish rice; Ben cat fish
 husbands: Abe, Bob / wives: Dee, Eva / dances: tango, waltz / Eva and her husband danced the tango. / Bob's wife is not Eva. => Abe Eva tango; Bob Dee waltz
+depth: 100 ft, 200 ft / wreck: Ajax, Hero / The Hero lies 100 ft below the surface. => 100 ft Hero; 200 ft Ajax
 Three people, P, Q and R, sit in a row. R sits at the extreme left end. P is directly right of Q. => R; Q; P
 repair: left door, roof / car: Audi, Fiat / The car that needs its left door fixed is the Fiat. => left door Fiat; roof Audi
 name: Ann, Ben / days overdue: 4, 8 / Ann's book is 4 days more overdue than Ben's. => Ben 4; Ann 8

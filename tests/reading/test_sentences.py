@@ -50,6 +50,7 @@ def table(header, text):
 READ = table(
     GRID,
     """
+The plum cake dates back to 1995. => plum = "1995"
 Bo arrived before 10:00am. => times("Bo Marsh") < times("10:00am")
 An hour after Bo arrived, May came. => times(May) = times("Bo Marsh") + 60
 The plum cake is the most affordable. => plum = $4.50
@@ -66,6 +67,15 @@ Ann and Ben live in houses 1 and 3 respectively. => Ann = 1 and Ben = 3
 Ann is over 27. => age(Ann) > 27
 Ann is twice Ben's age. => age(Ann) = 2 * age(Ben)
 Ann looks after the cat. => Ann = cat
+Ann is directly on Ben's left. => Ann = Ben - 1
+Ann has Ben directly to her left. => Ben = Ann - 1
+Ann and Ben have two houses between them. => |Ann - Ben| = 3
+Ann is in the penultimate house. => Ann = 4
+Ann is at the front of the line. => Ann = 1
+Ann is older than everyone else. => Ann = "40"
+Ann drinks anything but coffee. => Ann != coffee
+Ann has no cat, and neither does Ben. => Ann != cat and Ben != cat
+It was not Ann who had the cat. => Ann != cat
 Ann is French and Ben a Dane. => Ann = french and Ben = dane
 Ann has the cat, Ben the dog and Cy the fish. => Ann = cat and Ben = dog and Cy = fish
 Ann is further right than Ben. => Ann > Ben

@@ -13,14 +13,21 @@ from relational.reading.english import vocabulary
 from relational.reading.english.setting import AFFIRMS, DENIES, Doubt, Setting
 from relational.reading.english.symbols import Symbol
 from relational.reading.english.topics import Topic
-from relational.reading.english.vocabulary import AFFIRMING, CLOSED, NOUNS, stem
+from relational.reading.english.vocabulary import (
+    AFFIRMING,
+    AGENTS,
+    CLOSED,
+    DETERMINERS,
+    FINITE,
+    NOUNS,
+    PLACES,
+    PREPOSITIONS,
+    RELATIVES,
+    stem,
+)
 from relational.reading.english.words import Unreadable, Word, keys
 
-_DETERMINERS = vocabulary.words("determiner")
-_PREPOSITIONS = vocabulary.words("preposition")
-_RELATIVES, _FINITE = vocabulary.words("relative"), vocabulary.words("copula", "auxiliary")
 _SKIPPED = vocabulary.words("adverb", "title", "exactly") | {"only", "both", "he", "she"}
-_AGENTS, _PLACES = vocabulary.words("agent"), vocabulary.words("place")
 _SOMEBODY = vocabulary.words("person", "agent")
 _DWELLING = vocabulary.words("dwelling")
 _BEING = vocabulary.words("copula", "naming", "relative") | NOUNS | {"'s", "does", "did"}
@@ -73,17 +80,17 @@ def denies(setting: Setting, symbol: Symbol) -> bool:
 
 def _verbal(symbol: Symbol) -> list[Word]:
     """The words that may be the verb before a value: "pampers", "is sick of", "has a dread of"."""
-    gap = list(dropwhile(lambda word: word.key in _RELATIVES, symbol.before))
+    gap = list(dropwhile(lambda word: word.key in RELATIVES, symbol.before))
     if symbol.previous and symbol.previous.is_name:
         # The subject's own nouns come first: "Ann's entry won", "the red kite was".
-        finite = [place for place, word in enumerate(gap) if word.key in _FINITE]
+        finite = [place for place, word in enumerate(gap) if word.key in FINITE]
         if finite:
             gap = gap[finite[0] :]
         elif keys(gap[:1]) == ["'s"]:
             gap = gap[2:]
         elif symbol.previous.before and gap and not gap[0].key.endswith(("s", "ed")):
             gap = gap[1:]
-    verbal = list(takewhile(lambda word: word.key not in _DETERMINERS | _RELATIVES, gap))
+    verbal = list(takewhile(lambda word: word.key not in DETERMINERS | RELATIVES, gap))
     rest = gap[len(verbal) :]
     if keys(rest[:1]) in (["a"], ["an"]):
         verbal += [noun for noun, joint in pairwise(rest) if joint.key in ("of", "to", "for")]
@@ -95,9 +102,9 @@ def _fits(setting: Setting, symbol: Symbol, joint: list[Word]) -> bool:
     last, head = joint[-1].key, symbol.details.get("noun") or "".join(keys(symbol.after[:1]))
     if _identifies(setting, joint, _are_two_people(setting, symbol)):
         return True
-    if head in _PLACES:
+    if head in PLACES:
         return last in _BEING_THERE or not setting.has_street
-    if topic is None or (topic.calendar and head not in _AGENTS):
+    if topic is None or (topic.calendar and head not in AGENTS):
         return True
     is_agent = not symbol.exact and symbol.words[-1].key.endswith(("er", "ist"))
     if is_agent or head in _SOMEBODY - {"one", "ones"}:
@@ -135,7 +142,7 @@ def _is_somebody(symbol: Symbol, topic: Topic) -> bool:
 def _before_group(lead: list[Word], reach: int) -> list[Word]:
     """`lead` without its closing determiner, and the few adjectives that follow that."""
     for place in reversed(range(max(len(lead) - reach - 1, 0), len(lead))):
-        if lead[place].key in _DETERMINERS:
+        if lead[place].key in DETERMINERS:
             return lead[:place]
         if lead[place].key in CLOSED:
             break
@@ -147,7 +154,7 @@ def _identifies(setting: Setting, joint: Sequence[Word], are_people: bool) -> bo
     if not joint or joint[-1].key in _BEING:
         return True
     before, last = ["", *keys(joint)][-2:]
-    if last in _PREPOSITIONS and not setting.has_street and not are_people:
+    if last in PREPOSITIONS and not setting.has_street and not are_people:
         return True  # Off the street, rows are things: "the cake for Ann", "the trip with Ben".
     match last:
         case "by":

@@ -10,7 +10,7 @@ from relational.puzzle.errors import PuzzleError, cite
 from relational.reading import lists
 from relational.reading.english import vocabulary
 from relational.reading.english.story import Sentence
-from relational.reading.english.vocabulary import CLOSED, COMMON, stem
+from relational.reading.english.vocabulary import AGENTS, CLOSED, COMMON, stem
 from relational.reading.english.words import Word, keys, split, value_key
 
 Item = list[Word]
@@ -20,7 +20,6 @@ _ORDERED = re.compile(
     re.I,
 )
 _ABOUT_ANSWERS = re.compile(r"\b(?:answers?|format|output)\b", re.I)
-_AGENTS = vocabulary.words("agent")
 _NO_VALUE = CLOSED | vocabulary.words("place", "person", "dwelling", "scene")
 _JOINTS = (",", "and", "or")
 
@@ -133,7 +132,7 @@ def _edge(words: Item, inner: list[Item]) -> Item:
         )
         is_alike = word.is_capital == item[0].is_capital or size < width
         goes_on = word.is_capital or size < width or has_article or len(words) == len(item)
-        if not is_known and word.key not in _AGENTS and (is_verb or not is_alike or not goes_on):
+        if not is_known and word.key not in AGENTS and (is_verb or not is_alike or not goes_on):
             return item[:size]
     return item
 

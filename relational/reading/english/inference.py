@@ -16,7 +16,7 @@ from relational.reading.english.questions import ASKING, parts
 from relational.reading.english.story import Sentence
 from relational.reading.english.symbols import mark
 from relational.reading.english.topics import Topic
-from relational.reading.english.vocabulary import CLOSED, COMMON, NOUNS, stem
+from relational.reading.english.vocabulary import CLOSED, COMMON, COPULAS, NOUNS, stem
 from relational.reading.english.words import Word, keys, split, value_key
 from relational.reading.lines import Line
 from relational.reading.lists import Listing, exact_label
@@ -25,7 +25,6 @@ UNKNOWN = "unknown"
 
 _ADVICE = 'List the categories above the clues, as in "color: red, green, white".'
 _PASTIMES = ("hobby", "sport", "instrument")
-_COPULAS = vocabulary.words("copula")
 _HAVING = frozenset({"has", "have", "with", "owns", "own", "from"})
 _INSTRUCTION = vocabulary.words("instruction")
 
@@ -207,7 +206,7 @@ def _frame(before: list[Word], after: list[str], plain: set[Word]) -> tuple[str,
         return "house", ["color"]
     if stem(noun) in cued and not noun.endswith(("s", "ed")) and "name" not in cued[stem(noun)]:
         return noun, cued[stem(noun)]
-    if noun in _COPULAS and stem(passive) in cued and not passive.endswith("ing"):
+    if noun in COPULAS and stem(passive) in cued and not passive.endswith("ing"):
         return passive, cued[stem(passive)]
     for word in reversed(before):
         if word.key in NOUNS or word.key in ("who", "that") or word not in plain:

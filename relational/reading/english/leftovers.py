@@ -9,13 +9,13 @@ from relational.reading.english import vocabulary
 from relational.reading.english.setting import Setting
 from relational.reading.english.symbols import ONE_SUBJECT, Marked, Symbol
 from relational.reading.english.topics import Topic
-from relational.reading.english.vocabulary import CLOSED, COMMON, NOUNS, stem
+from relational.reading.english.vocabulary import CLOSED, COMMON, KIN, NOUNS, stem
 from relational.reading.english.words import Unreadable, Word, keys, value_key
 from relational.reading.extent import is_foreign
 
 _LOADED = vocabulary.LOADED.union(vocabulary.COMPARATIVES, vocabulary.SUPERLATIVES)
 _LOADED -= {"over"}
-_KIN, _LOCATING = vocabulary.words("kin"), vocabulary.words("locating")
+_LOCATING = vocabulary.words("locating")
 _BOUNDING = vocabulary.words("bounding")
 _ORDERS = frozenset(map(stem, vocabulary.words("place", "street") | {"order", "rank"}))
 _INCIDENTAL = vocabulary.words("incidental") | {"used"}
@@ -92,7 +92,7 @@ def unknown(setting: Setting, sentence: Marked) -> list[str]:
 
 def _is_label(setting: Setting, sentence: Marked, word: Word) -> bool:
     """True for a category's own word. "Last" or "mother" must stand by one of its values."""
-    if word.key in _LOADED or word.key in _KIN:
+    if word.key in _LOADED or word.key in KIN:
         return any(
             word in (*symbol.lead[-5:], *symbol.after[:3])
             and (word.key in topic.label or stem(word.key) in _kin(topic) | topic.spoken)
@@ -118,7 +118,7 @@ def _matters(setting: Setting, sentence: Marked, word: Word) -> bool:
         opens = earlier[-1].after[0] == word and not earlier[-1].is_name
         opens &= key != "they" or earlier[-1].kind == "AND"
         return opens and not ONE_SUBJECT.issuperset(symbol.kind for symbol in earlier)
-    if key in _KIN:
+    if key in KIN:
         return before in (["'s"], ["whose"]) or after == ["of"]
     if key == "used":
         return after == ["to"] and _FINITE.isdisjoint(before) and before != ["not"]

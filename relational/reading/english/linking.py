@@ -4,18 +4,17 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import dropwhile
 from typing import NamedTuple
 
 from relational.puzzle.formula import Value
 from relational.reading.english import vocabulary
 from relational.reading.english.topics import Topic
-from relational.reading.english.vocabulary import CLOSED, COMMON, stem
+from relational.reading.english.vocabulary import CLOSED, COMMON, DETERMINERS, PLACES, stem
 from relational.reading.english.words import Word, keys
 
-_DETERMINERS = vocabulary.words("determiner")
 _VERBS = vocabulary.words("copula", "auxiliary", "dwelling")
-_PLACES = vocabulary.words("place")
 _WHERE = frozenset({"in", "at", "on", "to", "from"})
 _SPATIAL = vocabulary.LOADED | vocabulary.words("street") | {"house", "position"}
 _GLUE = vocabulary.words("determiner", "preposition")
@@ -60,7 +59,7 @@ class Linker:
                 return
         self.spellings[_joined(keys(words))].append(value)
         forms = [*_forms(keys(words), topic), *([a] for a in _agents(_joined(keys(words)), topic))]
-        for form in {_stemmed(form) for form in forms if form}:
+        for form in {_stemmed(*form) for form in forms if form}:
             self.stems[form].append(value)
         if len(words) > 1 and not topic.calendar:
             for word in words:
@@ -102,7 +101,7 @@ class Linker:
     def _longest_at(self, start: int, words: Sequence[Word], spoken: list[str]) -> Link | None:
         best = None
         for end in range(start + 1, min(start + self._longest, len(words)) + 1):
-            spelling, stems = _joined(spoken[start:end]), _stemmed(spoken[start:end])
+            spelling, stems = _joined(spoken[start:end]), _stemmed(*spoken[start:end])
             if spelling not in self._openings and stems not in self._openings:
                 break
             exact = self.spellings.get(spelling)
@@ -132,7 +131,7 @@ class Linker:
             return True
         before, after = keys(words[: link.start]), "".join(keys(words[link.end : link.end + 1]))
         topics = [self.topics[value.category] for value in link.values]
-        is_article = named[-1] in _DETERMINERS and after not in COMMON | {""}
+        is_article = named[-1] in DETERMINERS and after not in COMMON | {""}
         if not link.exact or (is_label and "whose" in before[-2:]):
             return False
         if any(before[-len(topic.title) - 1 :] == [*topic.title, "is"] for topic in topics):
@@ -146,9 +145,9 @@ class Linker:
             return words[link.start].is_capital and (not is_article or after.endswith("s"))
         # A sentence that names its categories with "whose" would have named this one.
         if not before or "whose" in before:
-            return not before and named[0][0].isdigit() and after not in _PLACES
+            return not before and named[0][0].isdigit() and after not in PLACES
         if named[0][0].isdigit():
-            return _PLACES.isdisjoint((after, before[-1]))
+            return PLACES.isdisjoint((after, before[-1]))
         if before[-1] == "the" and not is_label:  # "The center is tall", not "in the center".
             is_noun = after in _VERBS | {"", "'s", "and", "or", "nor", ","} or after.endswith("ed")
             if is_noun and (_WHERE.isdisjoint(before[-2:]) or named[0] not in _SPATIAL):
@@ -156,7 +155,7 @@ class Linker:
         is_cued = any(stem(key) in topic.cues for key in before[-2:] for topic in topics)
         is_cued |= any(stem(after) in topic.naming for topic in topics)  # "The road bike".
         ends_phrase = is_label or after in _VERBS | {"", "and", "or", ","}
-        return is_cued or (ends_phrase and before[-1] not in _PLACES | {"the"})
+        return is_cued or (ends_phrase and before[-1] not in PLACES | {"the"})
 
     def _is_common_noun(self, link: Link, word: Word) -> bool:
         """Beside the Long Bridge and Mrs. Cook, "5 ft long" and "cooks" name neither."""
@@ -220,7 +219,7 @@ def _forms(spoken: list[str], topic: Topic) -> list[list[str]]:
     if topic.calendar == "amount":
         return [spoken]
     own = [key for key in spoken if stem(key) not in topic.shared]
-    return [spoken, own, list(dropwhile(_DETERMINERS.__contains__, spoken))]
+    return [spoken, own, list(dropwhile(DETERMINERS.__contains__, spoken))]
 
 
 def _agents(spelling: str, topic: Topic) -> list[str]:
@@ -240,7 +239,8 @@ def _joined(spoken: Sequence[str]) -> str:
     return "".join(spoken)
 
 
-def _stemmed(spoken: Sequence[str]) -> str:
+@lru_cache(maxsize=20_000)
+def _stemmed(*spoken: str) -> str:
     text = "".join(key.removesuffix("th") if key[0].isdigit() else stem(key) for key in spoken)
     if text.isascii():
         return text

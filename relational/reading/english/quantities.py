@@ -13,7 +13,7 @@ from relational.reading.english import vocabulary
 from relational.reading.english.setting import Doubt, Setting
 from relational.reading.english.symbols import Symbol
 from relational.reading.english.topics import Topic
-from relational.reading.english.vocabulary import CLOSED, stem
+from relational.reading.english.vocabulary import CLOSED, COPULAS, FINITE, stem
 from relational.reading.english.words import Unreadable, Word, keys
 
 # For each kind of category, whether a word means a higher number (1) or a lower one (-1).
@@ -40,7 +40,6 @@ _NEUTRAL = frozenset(map(stem, vocabulary.words("neutral")))
 _RACING = frozenset(map(stem, vocabulary.words("racing")))
 _STACKED = frozenset(map(stem, vocabulary.words("stacked")))
 _REVERSING = frozenset(map(stem, vocabulary.words("reversing")))
-_COPULAS, _FINITE = vocabulary.words("copula"), vocabulary.words("copula", "auxiliary")
 # "Closer to the top" and "more cheaply" may each mean a lower number or a higher one.
 _TURNING = re.compile(
     r"(?:^|the )(?:top|bottom|end|back|rear|finish|summit|middle|center|centre|left|right|last)\b"
@@ -124,7 +123,7 @@ def choose_scale(
     what = symbol.details.get("what", "")
     lead = keys(_predicate(setting, symbol))
     # So may "is more economical", as any adjective may that is not known.
-    is_adjective = symbol.details.get("word") in _DEGREES and not _COPULAS.isdisjoint(lead[-2:])
+    is_adjective = symbol.details.get("word") in _DEGREES and not COPULAS.isdisjoint(lead[-2:])
     is_adjective &= stem(what.strip()) not in setting.measured
     if _TURNING.search(what) or (is_adjective and re.fullmatch(r"(?!of |in )\w*[^s ] ?", what)):
         raise Unreadable("has {}, which does not say which way it compares", symbol.words)
@@ -332,7 +331,7 @@ def _predicate(setting: Setting, symbol: Symbol) -> list[Word]:
     owned = [word for word in owned if stem(word.key) not in own and keys(lead)[:1] != ["one"]]
     if "'s" in keys(words):
         return owned + words[keys(words).index("'s") :]
-    finite = [place for place, word in enumerate(words) if word.key in _FINITE]
+    finite = [place for place, word in enumerate(words) if word.key in FINITE]
     if finite:
         return owned + words[finite[0] :]
     # The last word is the verb, even if the subject's category has it too.

@@ -9,20 +9,23 @@ from relational.puzzle.errors import cite
 from relational.puzzle.formula import Number, Value
 from relational.puzzle.grid import Grid
 from relational.puzzle.names import qualified
-from relational.reading.english import vocabulary
 from relational.reading.english.linking import Linker
 from relational.reading.english.symbols import Marked, Symbol
 from relational.reading.english.topics import Topic
-from relational.reading.english.vocabulary import CLOSED, COMMON, NOUNS, stem
+from relational.reading.english.vocabulary import (
+    AGENTS,
+    CLOSED,
+    COMMON,
+    COPULAS,
+    KIN,
+    NOUNS,
+    RELATIVES,
+    stem,
+)
 from relational.reading.english.words import Unreadable, Word, keys
 from relational.reading.lists import Listing
 
 House = Value | Number
-
-_KIN = vocabulary.words("kin")
-_AGENTS = vocabulary.words("agent")
-_RELATIVES = vocabulary.words("relative")
-_COPULAS = vocabulary.words("copula")
 
 
 class Doubt(NamedTuple):
@@ -115,7 +118,7 @@ class Setting:
             self.affirming.update(map(stem, lead))
             if len(symbol.values) == 1 and (topic := self.topic(symbol.values[0])).calendar:
                 spoken = keys(symbol.before)[::-1]
-                spoken = list(takewhile(lambda key: key not in _COPULAS | _RELATIVES, spoken))
+                spoken = list(takewhile(lambda key: key not in COPULAS | RELATIVES, spoken))
                 verbs = [key for key in spoken if key not in CLOSED and key not in NOUNS]
                 nouns = [key for key in keys(symbol.after[:1]) if key.endswith("s")]
                 if keys(symbol.before[-1:]) != ["the"]:
@@ -156,7 +159,7 @@ class Setting:
             for topic in topics
             if all(topic.naming < other.naming for other in topics if other is not topic)
         ] or [topic for topic in topics if "name" in topic.kinds]
-        if len(plain) == 1 and _KIN.isdisjoint(keys(symbol.after[1:2])):  # Not "Ann's mother".
+        if len(plain) == 1 and KIN.isdisjoint(keys(symbol.after[1:2])):  # Not "Ann's mother".
             self.guesses[
                 f"{cite(symbol.words[0].text)} is taken to be of {cite(plain[0].name)}"
             ] = None
@@ -170,7 +173,7 @@ class Setting:
             first = first.previous.previous or first.previous  # "Ann's hat is red or green".
         is_owned = not {"'s", "whose"}.isdisjoint(keys(first.lead[:1]))
         words = first.lead if is_owned else symbol.before
-        start = max((i for i, word in enumerate(words) if word.key in _RELATIVES), default=None)
+        start = max((i for i, word in enumerate(words) if word.key in RELATIVES), default=None)
         if start is None and symbol.previous and symbol.previous.values:
             cues = self.topic(symbol.previous.values[0]).cues
             cues = cues.union(*(self.topic(value).naming for value in symbol.previous.values))
@@ -214,7 +217,7 @@ class Setting:
 
 
 def _is_agent(symbol: Symbol) -> bool:
-    return not _AGENTS.isdisjoint(keys(symbol.after[:1]))
+    return not AGENTS.isdisjoint(keys(symbol.after[:1]))
 
 
 def _is_open(word: Word) -> bool:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from itertools import accumulate, count, pairwise
+from functools import cache, lru_cache
+from itertools import accumulate, count, groupby, pairwise
 
 from relational.puzzle.formula import Value
 from relational.reading.english import vocabulary
@@ -115,7 +115,7 @@ def _with_titles(items: list[Word | Symbol], linker: Linker) -> list[Word | Symb
     """A category's name is plain words, even if it is "last name" or "2nd language"."""
     for topic in linker.topics.values():
         size = len(topic.title)
-        if not any(key in _CHARGED or key[0].isdigit() for key in topic.title):
+        if not _is_charged(*topic.title):
             continue
         for start in reversed(range(len(items))):
             run = [item for item in items[start : start + size] if isinstance(item, Word)]
@@ -126,7 +126,10 @@ def _with_titles(items: list[Word | Symbol], linker: Linker) -> list[Word | Symb
     return items
 
 
-_CHARGED = vocabulary.LOADED.union(vocabulary.words("place"), vocabulary.SUPERLATIVES, ["and", ","])
+@lru_cache
+def _is_charged(*title: str) -> bool:
+    charged = vocabulary.LOADED.union(vocabulary.PLACES, vocabulary.SUPERLATIVES, ["and", ","])
+    return any(key in charged or key[0].isdigit() for key in title)
 
 
 def _with_phrases(items: list[Word | Symbol], linker: Linker) -> Iterator[Word | Symbol]:
@@ -135,10 +138,10 @@ def _with_phrases(items: list[Word | Symbol], linker: Linker) -> Iterator[Word |
     ]
     text = "".join(f" {word}" for word in shown)
     starts = [0, *accumulate(len(word) + 1 for word in shown)]
-    present = _phrases(shown, text)
+    matches = _matches(text, _phrases(shown))
     place = 0
     while place < len(items):
-        for kind, match in _matches(text, starts[place], present):
+        for kind, match in matches.get(starts[place], ()):
             end = starts.index(match.end())
             words = [w for item in items[place:end] for w in getattr(item, "words", [item])]
             details = {
@@ -216,11 +219,19 @@ def _number(word: Word, words: list[Word], earlier: list[Symbol], linker: Linker
 
 
 def _matches(
-    text: str, start: int, phrases: Sequence[tuple[str, re.Pattern[str]]]
-) -> list[tuple[str, re.Match[str]]]:
-    """The phrases that begin at `start`, longest first. A PLAIN one wins a tie."""
-    found = [(kind, match) for kind, pattern in phrases if (match := pattern.match(text, start))]
-    return sorted(found, key=lambda it: (-it[1].end(), it[0] != "PLAIN", it[0], it[1].re.pattern))
+    text: str, phrases: Sequence[tuple[str, re.Pattern[str]]]
+) -> dict[int, list[tuple[str, re.Match[str]]]]:
+    """The phrases that begin at each place, longest first. A PLAIN one wins a tie."""
+    found = []
+    for kind, pattern in phrases:
+        match = pattern.search(text)
+        while match:
+            found.append((kind, match))
+            match = pattern.search(text, match.start() + 1)
+    found.sort(
+        key=lambda it: (it[1].start(), -it[1].end(), it[0] != "PLAIN", it[0], it[1].re.pattern)
+    )
+    return {start: list(run) for start, run in groupby(found, lambda it: it[1].start())}
 
 
 @cache
@@ -231,12 +242,8 @@ def _compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(rf" (?:{pattern})(?![^ ])")
 
 
-def _phrases(shown: Sequence[str], text: str) -> list[tuple[str, re.Pattern[str]]]:
-    """The phrases that are somewhere in a sentence, given as its words and as their `text`."""
+def _phrases(shown: Sequence[str]) -> list[tuple[str, re.Pattern[str]]]:
+    """The phrases that some word of a sentence calls for."""
     signs = {*shown, *("0th" if key.endswith("th") else "0" for key in shown if key[0].isdigit())}
-    return [
-        (phrase.kind, pattern)
-        for phrase in vocabulary.PHRASES
-        if not signs.isdisjoint(phrase.signs)
-        and (pattern := _compiled(phrase.pattern)).search(text)
-    ]
+    called = (phrase for phrase in vocabulary.PHRASES if not signs.isdisjoint(phrase.signs))
+    return [(phrase.kind, _compiled(phrase.pattern)) for phrase in called]

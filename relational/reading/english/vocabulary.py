@@ -34,6 +34,9 @@ def words(*classes: str) -> frozenset[str]:
     return frozenset().union(*(_CLASSES[name] for name in classes))
 
 
+COPULAS, FINITE = words("copula"), words("copula", "auxiliary")
+DETERMINERS, PREPOSITIONS, RELATIVES = words("determiner"), words("preposition"), words("relative")
+AGENTS, PLACES, KIN = words("agent"), words("place"), words("kin")
 CLOSED = words("determiner", "preposition", "relative", "copula", "auxiliary", "pronoun", "adverb")
 CLOSED |= {"'s", "and", "or", ",", ";"}
 NOUNS = words("place", "person", "agent", "street", "title")
@@ -198,9 +201,19 @@ def _signs(text: str) -> frozenset[str]:
     return frozenset(max(option.split(), key=len) for group in groups for option in group)
 
 
+def _fixed(kind: str, text: str, opening: str) -> Phrase:
+    wordings = sorted((wording.strip() for wording in text.split("|")), key=len, reverse=True)
+    signs = frozenset(max(wording.split(), key=len) for wording in wordings)
+    return Phrase(kind, signs, f"{opening}(?:{'|'.join(wordings)})")
+
+
 PHRASES = [
-    Phrase(kind, _signs(signs), pattern)
-    for kind, patterns in _phrases["phrases"].items()
-    for signs, pattern in patterns
+    *(_fixed(kind, text, "") for kind, text in _phrases["fixed"].items()),
+    *(_fixed(kind, text, "(?:[,;] )?") for kind, text in _phrases["joints"].items()),
+    *(
+        Phrase(kind, _signs(signs), pattern)
+        for kind, patterns in _phrases["phrases"].items()
+        for signs, pattern in patterns
+    ),
 ]
 STREET, HOUSES, UNSUPPORTED = map(re.compile, _phrases["text"].values())

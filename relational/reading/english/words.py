@@ -86,8 +86,9 @@ _SPELLINGS = {
 }
 
 
+@lru_cache(maxsize=4096)
 def split(text: str) -> list[Word]:
-    """The words of `text`.
+    """The words of `text`, in a list that is shared and must not be changed.
 
     >>> [word.key for word in split("Ann's pet isn't third; it cost $1,200.50 at 9 a.m.")]
     ['ann', "'s", 'pet', 'is', 'not', '3th', ';', 'it', 'cost', '$', '1200.5', 'at', '9:00am']

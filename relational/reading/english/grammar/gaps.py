@@ -10,15 +10,20 @@ from itertools import dropwhile
 from relational.reading.english import vocabulary
 from relational.reading.english.setting import Setting
 from relational.reading.english.symbols import Symbol
-from relational.reading.english.vocabulary import CLOSED, COMMON, NOUNS, stem
+from relational.reading.english.vocabulary import (
+    CLOSED,
+    COMMON,
+    DETERMINERS,
+    FINITE,
+    NOUNS,
+    PREPOSITIONS,
+    RELATIVES,
+    stem,
+)
 from relational.reading.english.words import Word, keys
 
-RELATIVES = vocabulary.words("relative")
-_DETERMINERS = vocabulary.words("determiner")
-_PREPOSITIONS = vocabulary.words("preposition")
 _ADVERBS = vocabulary.words("adverb")
-_FINITE = vocabulary.words("copula", "auxiliary")
-_VERBS = _FINITE | vocabulary.words("dwelling", "holding")
+_VERBS = FINITE | vocabulary.words("dwelling", "holding")
 _NO_VERBS = (CLOSED | NOUNS) - _VERBS
 _PRONOUNS = vocabulary.words("pronoun")
 
@@ -35,13 +40,13 @@ def attaches(setting: Setting, symbol: Symbol, loosely: bool = True) -> bool:
     words, previous = symbol.before, symbol.previous
     if previous and previous.values and previous.words[-1].is_number and words[1:]:
         is_counted = stem(words[0].key) in setting.topic(previous.values[0]).naming
-        words = words[is_counted and words[1].key in _PREPOSITIONS :]  # "24 squares for".
+        words = words[is_counted and words[1].key in PREPOSITIONS :]  # "24 squares for".
     gap = keys(dropwhile(lambda word: _is_noun(setting, word), words))
     if not gap or gap == ["'s"]:
         return not _is_verb_itself(symbol)
     if gap[0] in RELATIVES or (gap[1:2] and gap[1] in RELATIVES and gap[0] not in COMMON):
         return True
-    if not _FINITE.isdisjoint(gap):
+    if not FINITE.isdisjoint(gap):
         return False
     if gap[0] in ("with", "from") or gap in (["named"], ["called"], ["called", "the"]):
         return True
@@ -65,11 +70,11 @@ def has_verb(gap: Sequence[Word]) -> bool:
 def opening(setting: Setting, lead: Sequence[Word]) -> str:
     """How the words after "and" or "or" begin: with a "verb", "relative", "place" or "noun"."""
     first = next((word for word in lead if word.key not in _ADVERBS), None)
-    if first is None or first.key in _DETERMINERS | _PRONOUNS or first.key in "$€£":
+    if first is None or first.key in DETERMINERS | _PRONOUNS or first.key in "$€£":
         return "noun"
     if first.key in RELATIVES - {"whoever"}:
         return "relative"
-    if first.key in _PREPOSITIONS:
+    if first.key in PREPOSITIONS:
         return "place"
     is_noun = first.key == "whoever" or first.is_capital or _is_noun(setting, first)
     return "noun" if is_noun else "verb"
@@ -77,7 +82,7 @@ def opening(setting: Setting, lead: Sequence[Word]) -> str:
 
 def is_finite(lead: Sequence[Word]) -> bool:
     """True for "is red" and "owns a cat", but not for "own a cat", which leans on a "does"."""
-    return bool(lead) and (lead[0].key in _FINITE - {"have", "be"} or lead[0].key.endswith("s"))
+    return bool(lead) and (lead[0].key in FINITE - {"have", "be"} or lead[0].key.endswith("s"))
 
 
 def _is_noun(setting: Setting, word: Word) -> bool:

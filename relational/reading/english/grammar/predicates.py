@@ -21,12 +21,11 @@ from relational.reading.english.grammar.meanings import (
 from relational.reading.english.grammar.relations import comparison, side
 from relational.reading.english.setting import BETWEEN, House, Setting
 from relational.reading.english.symbols import Symbol
-from relational.reading.english.vocabulary import COMPARATIVES, stem, words
+from relational.reading.english.vocabulary import COMPARATIVES, PLACES, stem
 from relational.reading.english.words import Unreadable
 
 rule = Rules("predicate = simple")
 
-_PLACES = words("place")
 _INFINITIVES = frozenset({"have", "be", "own", "keep", "drink", "eat", "live", "like", "play"})
 _EXTREMES = {"1th": "first", "top": "highest", "bottom": "lowest"}
 
@@ -49,7 +48,7 @@ def in_region(setting: Setting, symbol: Symbol) -> Predicate:
     if (
         "ends" not in symbol.details
         and symbol.after
-        and not (named or symbol.after[0].key in _PLACES)
+        and not (named or symbol.after[0].key in PLACES)
     ):
         raise Unreadable("has {}, which is in no category", [*symbol.words, symbol.after[0]])
 
