@@ -1,12 +1,14 @@
 """Time all the solutions of Einstein's riddle, beside SWI-Prolog and stock kanren.
 
-    python benchmarks/riddle.py
+    python benchmarks/riddle.py [--json FILE]
 
 Our time includes building the goals. Prolog's leaves out its start-up and compilation. The two
 take turns, and each figure is the median of the rounds.
 """
 
+import argparse
 import compileall
+import json
 import random
 import subprocess
 import sys
@@ -112,7 +114,7 @@ def import_seconds():
     )
 
 
-def main():
+def main(file):
     engines = {
         "SWI-Prolog, `member/2`": prolog,
         "relational": lambda: timed(lambda: run(0, houses, riddle(houses))),
@@ -122,6 +124,9 @@ def main():
     }
     rounds = [[engine() for engine in engines.values()] for _ in range(ROUNDS)]
     times = dict(zip(engines, map(median, zip(*rounds, strict=True)), strict=True))
+    if file:
+        theirs, ours, _ = times.values()
+        file.write_text(json.dumps({"riddle": {"Einstein's riddle": [ours, theirs]}}))
     times["stock kanren (one run)"] = timed(stock, 1)
     print("| Engine | ms | Speed, Prolog = 1 |\n|---|--:|--:|")
     for name, seconds in times.items():
@@ -133,4 +138,6 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--json", type=Path, help="write the times here too, for plot.py")
+    main(parser.parse_args().json)
