@@ -88,7 +88,7 @@ class Plan:
 
     def root(self) -> Node | None:
         live = [(1 << len(table)) - 1 for table in self.tables]
-        return self.propagate(live, list(range(len(live))), [])
+        return self.propagate(live, [0] * len(live), list(range(len(live))), [])
 
     def rivals(self, row: Row) -> Rows:
         """The rows of other tables that cannot stand beside this one."""
@@ -103,17 +103,26 @@ class Plan:
             row.rivals = struck
         return row.rivals
 
-    def propagate(self, live: list[int], tables: list[int], taken: list[Row]) -> Node | None:
-        """Strike out rows until no table forces more, and put the open tables in order."""
+    def propagate(
+        self, live: list[int], seen: list[int], tables: list[int], taken: list[Row]
+    ) -> Node | None:
+        """Strike out rows until no table forces more, and put the open tables in order.
+
+        `seen` has the rows that each table had when its consequences were last drawn.
+        """
         is_changed = True
         while is_changed:
             is_changed = False
             still_open: list[int] = []
             for table in tables:
-                left, rows = live[table], self.tables[table]
+                left = live[table]
                 if not left:
                     self.blame(table)
                     return None
+                if left == seen[table]:
+                    still_open.append(table)
+                    continue
+                seen[table], rows = left, self.tables[table]
                 others, last = left & (left - 1), rows[left.bit_length() - 1]
                 if not others:
                     taken.append(last)
@@ -177,5 +186,5 @@ def _branches(machine: Machine, node: Node) -> Iterator[object]:
         else:
             live = node.live.copy()
             _strike(live, rivals, None)
-            child = plan.propagate(live, tables[start:], [row])
+            child = plan.propagate(live, node.live.copy(), tables[start:], [row])
         yield child is not None and take(machine, child)
