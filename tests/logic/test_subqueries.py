@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from itertools import permutations
+from itertools import combinations, permutations
 
 import pytest
 
@@ -143,3 +143,10 @@ def test_a_guard_protects_a_users_function_wherever_it_is_written(inverse):
         assert run(0, z, *order) == (1,)
     with pytest.raises(ZeroDivisionError):
         run(0, z, membero(x, (0, 1)), inverse)
+
+
+def test_unions_of_types_have_an_answer_only_if_some_value_suits_them_all():
+    unions = [(), int, bool, (str, int), (int, (float,)), float | str]
+    for chosen in combinations(unions, 3):
+        suits = any(all(isinstance(it, cls) for cls in chosen) for it in ("a", 1, True, 0.5))
+        assert bool(run(0, x, *(typeo(x, cls) for cls in chosen))) == suits, chosen

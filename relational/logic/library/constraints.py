@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from functools import reduce
 from operator import or_
+from typing import Any
 
 from relational.logic.constraints.domains import domain_for
-from relational.logic.goals.connectives import conde
+from relational.logic.goals.connectives import conde, fail
 from relational.logic.goals.goal import Goal, Kind, Primitive
 from relational.logic.goals.relations import list_relation
 from relational.logic.library import shortcuts
@@ -44,9 +45,12 @@ def typeo(x: Term, cls: type | tuple[type, ...]) -> Goal:
         isinstance(None, cls)
     except TypeError:
         raise TypeError(f"typeo takes a term and then a class, such as str, not {cls!r}") from None
-    if cls and isinstance(cls, tuple):
-        cls = reduce(or_, cls)
-    return Primitive(TYPE, freeze(x), cls)
+    classes = _flattened(cls)
+    return Primitive(TYPE, freeze(x), reduce(or_, classes)) if classes else fail
+
+
+def _flattened(cls: Any) -> list[type]:
+    return [it for part in cls for it in _flattened(part)] if isinstance(cls, tuple) else [cls]
 
 
 def domaino(x: Term, integers: Iterable[int]) -> Goal:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from enum import Enum, auto
-from itertools import combinations
-from typing import Any
+from itertools import product
+from typing import Any, get_args
 
 from relational.kernel import Builtin, Cell, Constraint, Instruction, Machine, chain
 from relational.logic.constraints import arithmetic, disequality, ends, labelling
@@ -84,10 +84,21 @@ def _force_all(machine: Machine, waiting: list[Constraint]) -> list[Instruction]
 def _check_types(machine: Machine, waiting: list[Constraint]) -> list[Instruction]:
     types: dict[object, list[Any]] = {}
     for constraint in waiting:
-        types.setdefault(constraint.args[0], []).append(constraint.args[1])
-    pairs = (pair for group in types.values() for pair in combinations(group, 2))
-    clash = any(disequality.disjoint(*pair) for pair in pairs)
-    return [Builtin(lambda _: False, [])] if clash else []
+        term, cls = constraint.args
+        types.setdefault(term, []).append(get_args(cls) or (cls,))
+    return [] if all(map(_have_instance, types.values())) else [Builtin(lambda _: False, [])]
+
+
+def _have_instance(unions: list[Any]) -> bool:
+    """True if one class can be chosen from each union, such that no two are disjoint."""
+    choices: set[frozenset[type]] = {frozenset()}
+    for union in unions:
+        choices = {
+            chosen | {cls}
+            for chosen, cls in product(choices, union)
+            if not any(disequality.disjoint(cls, other) for other in chosen)
+        }
+    return bool(choices)
 
 
 def _solve(machine: Machine, waiting: list[Constraint]) -> list[Instruction]:
