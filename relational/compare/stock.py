@@ -19,6 +19,7 @@ from relational.logic import (
     Eq,
     Goal,
     lists,
+    operands,
     run,
     streets,
     substitute,
@@ -48,7 +49,7 @@ def solve(puzzle: Puzzle, meter: Meter) -> Iterator[Houses]:
     def stock(goal: Goal) -> Any:
         match goal:
             case Conjunction():
-                return kanren.lall(*map(stock, goal.args))
+                return kanren.lall(*map(stock, _ordered(operands(goal, Conjunction))))
             case Disjunction():
                 return kanren.lany(*map(stock, goal.args)) if goal.args else kanren.core.fail
             case Eq():
@@ -66,6 +67,27 @@ def solve(puzzle: Puzzle, meter: Meter) -> Iterator[Houses]:
             cell: n for n, it in enumerate(houses, 1) for cell in zip(grid.names, it, strict=True)
         }
         yield tuple(cells[value.category, value.name] for value in grid.values)
+
+
+def _ordered(goals: list[Goal]) -> Iterator[Goal]:
+    """As one would write them: the numbered houses, then always a goal on a value already named."""
+    named: set[str] = set()
+
+    def rank(goal: Goal) -> int:
+        if not (isinstance(goal, Call) and meaning.house_arguments(goal.head)):
+            return 2
+        if goal.head is streets.ato and type(goal.args[1]) is int:
+            return 0
+        return 2 if named.isdisjoint(_values(goal)) else 1
+
+    while goals:
+        yield (goal := goals.pop(min(range(len(goals)), key=lambda place: rank(goals[place]))))
+        named.update(_values(goal))
+
+
+def _values(goal: Goal) -> Iterator[str]:
+    houses = (it for it in goal.args if isinstance(it, tuple))
+    return (it for house in houses for it in house if isinstance(it, str))
 
 
 def _borrowed(goal: Goal) -> Any:

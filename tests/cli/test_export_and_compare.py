@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -61,8 +62,10 @@ def test_compare_reports_each_engine(command, pets, swipl):
 
 
 def test_a_hopeless_engine_gives_an_estimate_and_is_no_failure(command):
-    status, written, _ = command("compare", "einstein", "--engines", "backtracking,permutations")
+    status, written, _ = command("compare", "einstein", "--timeout", 300)
     assert status == 0
+    # With its goals in the order of the clues, kanren makes 8,991 calls, and may run out of time.
+    assert int(re.search(r"kanren.* ([\d,]+) nodes", written)[1].replace(",", "")) < 2000
     assert "gave up" in written and "all 24,883,200,000 grids would take" in written
 
 
