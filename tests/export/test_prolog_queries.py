@@ -226,6 +226,11 @@ def loud_length(items, n):
     return conde([nullo(items), eq(n, 0)], step)
 
 
+@relation
+def halves(term):
+    return fresh(lambda half: eq(term, logic.Structure(";", (half, half))))
+
+
 CALLS = [0]
 childless = fresh(lambda child: noto(fresh(lambda other: parent(x, other))))
 someone = fresh(lambda a: lall(membero(a, (1, 2)), membero(a, (x, y))))
@@ -342,6 +347,9 @@ QUERIES = {
     "cases in a disjunction": (x, lany(conda([eq(x, 1)]), eq(x, 2), conda())),
     "projection of values": (x, project(lambda word: eq(x, word.upper()), "fish")),
     "list for each": ((x, z), findallo(y, parent(x, y), z), membero(x, ("Ann", "Bob", "Cy"))),
+    "list of permutations": (x, findallo(y, permuteo((2, 3, 1), y), x)),
+    "list of permutations, backwards": (x, findallo(y, permuteo(y, (2, 3, 1)), x)),
+    "one proof of a permutation": (x, aggregateo(len, y, permuteo((1, 1, 2), (2, 1, 1)), x)),
     "template used outside": ((x, y), eq(x, 9), findallo(x, edge(3, x), y)),
     "count for each": ((x, z), aggregateo(len, y, path(x, y), z), domaino(x, range(5)), num(z) > 0),
     "sum": (x, aggregateo(sum, y, membero(y, (0.5, 2.5, Fraction(1, 4), 3)), x)),
@@ -357,6 +365,7 @@ QUERIES = {
     "shortest": ((x, y), distance("a", x, y)),
     "shortest, given": (x, membero(x, (2, 5)), distance("a", "b", x)),
     "longest": ((x, y), longest_road(x, y)),
+    "a term that looks like a goal": (x, halves(logic.Structure(";", (1, x)))),
     "no goals": (1,),
     "failure": (x, fail),
 }

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import takewhile
 
-from relational.export.prolog.syntax import Struct, atom, clause, comment, struct
+from relational.export.prolog.syntax import atom, clause, comment, struct
 from relational.logic import (
     Conjunction,
     Disjunction,
     Eq,
     Goal,
     Rule,
+    Structure,
     Term,
     is_var,
     operands,
@@ -18,7 +19,7 @@ from relational.logic import (
 )
 
 # A head, and the goals of its body.
-Clause = tuple[Struct, list[Term]]
+Clause = tuple[Structure, list[Term]]
 
 
 def cases(

@@ -7,8 +7,8 @@ from relational.export.prolog import clues, library
 from relational.export.prolog.clauses import grouped
 from relational.export.prolog.clues import HOUSES, variable
 from relational.export.prolog.primitives import CONSTRAINTS
-from relational.export.prolog.syntax import Comment, Struct, joined, named, struct
-from relational.logic import Term, anonymous
+from relational.export.prolog.syntax import Comment, joined, named, struct
+from relational.logic import Structure, Term, anonymous
 from relational.puzzle import Puzzle, tables
 from relational.puzzle.formula import (
     Alldiff,
@@ -59,7 +59,7 @@ def to_clpfd(puzzle: Puzzle) -> str:
         struct("street", categories, [list(names) for names in grid.names.values()], HOUSES),
     ]
     blocks = grouped([(struct("solution", HOUSES), body), clues.MAIN, *model.tables.facts])
-    calls = {goal.name for goal in body if isinstance(goal, Struct)}
+    calls = {goal.name for goal in body if isinstance(goal, Structure)}
     return library.source(clues.title(puzzle), ["use_module(library(clpfd))"], blocks, calls)
 
 

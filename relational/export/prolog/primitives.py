@@ -8,7 +8,7 @@ from numbers import Number
 from relational.export.errors import ExportError
 from relational.export.prolog.definitions import Domains
 from relational.export.prolog.modes import Effect, Mode, Modes
-from relational.export.prolog.syntax import Struct, joined, struct
+from relational.export.prolog.syntax import joined, struct
 from relational.export.prolog.values import MAX_LISTED, Values
 from relational.logic import (
     Call,
@@ -18,6 +18,7 @@ from relational.logic import (
     Goal,
     Kind,
     Primitive,
+    Structure,
     Term,
     domain_for,
     exact,
@@ -48,7 +49,7 @@ class Primitives(Values):
                 case "distincto", terms:
                     return self._different(terms, modes)
         raise ExportError(
-            f"{goal!r} is not made of goals, so it has no translation. If it is a consulted "
+            f"{goal.name} is not made of goals, so it has no translation. If it is a consulted "
             "predicate, load its file beside the program instead."
         )
 
@@ -120,7 +121,7 @@ class Primitives(Values):
                 return struct("-", operand)
             case "+", total, *addends:
                 for addend in addends:
-                    is_negated = isinstance(addend, Struct) and (addend.name, len(addend.args))
+                    is_negated = isinstance(addend, Structure) and (addend.name, len(addend.args))
                     sign, part = ("-", addend.args[0]) if is_negated == ("-", 1) else ("+", addend)
                     before = total.args if _is_sum(total) and total.name == sign else [total]
                     total = struct(sign, *before, part)
@@ -159,10 +160,11 @@ class Primitives(Values):
                 written = struct("item_at", first, index, items, x)
             enough, whole = args[:2], args[1]
         else:
+            permutation = "permutation" if _is_output(args[-1], args[0], modes) else "permuted"
             name, enough, whole = {
                 lists.appendo: ("append", args[::2], args[-1]),
                 lists.selecto: ("select", args[1:], args[1]),
-                lists.arrangemento: ("permutation", args, args[0]),
+                lists.arrangemento: (permutation, args, args[0]),
             }[rule]
             written = struct(name, *map(self.term, args))
         postponed = when_known(written, enough, modes)
@@ -187,9 +189,12 @@ def when_known(goal: Term, enough: Sequence[Term], modes: Modes) -> Term:
 
 def _is_index(term: Term, first: int, items: Term, modes: Modes) -> bool:
     """True if Prolog is sure not to raise an error for this index or length."""
-    if is_var(term):
-        return term.token not in modes.seen and Mode.SHAPED in modes.of(items)
-    return type(term) is int and term >= first
+    return _is_output(term, items, modes) or (type(term) is int and term >= first)
+
+
+def _is_output(term: Term, items: Term, modes: Modes) -> bool:
+    """True of a new variable, beside a list whose length is known."""
+    return is_var(term) and term.token not in modes.seen and Mode.SHAPED in modes.of(items)
 
 
 def integers(goal: Domains) -> Sequence[int]:
@@ -223,15 +228,15 @@ def _may_be_undefined(term: Goal | Term) -> bool:
 
 
 def _is_sum(term: Term) -> bool:
-    return isinstance(term, Struct) and term.name in ("+", "-") and len(term.args) > 1
+    return isinstance(term, Structure) and term.name in ("+", "-") and len(term.args) > 1
 
 
-def _is_addend(x: Term, equation: Struct) -> bool:
+def _is_addend(x: Term, equation: Structure) -> bool:
     """True if `x` occurs once, only added or subtracted, so that integers give it an integer."""
     addends, stack = [], list(equation.args)
     while stack:
         term = stack.pop()
-        if isinstance(term, Struct) and term.name in ("+", "-"):
+        if isinstance(term, Structure) and term.name in ("+", "-"):
             stack += term.args
         else:
             addends.append(term)

@@ -19,7 +19,6 @@ from relational.export.prolog.modes import Effect, Mode, Modes
 from relational.export.prolog.order import commits, meets_table, recurses
 from relational.export.prolog.primitives import Primitives, integers, when_known
 from relational.export.prolog.syntax import (
-    Struct,
     atom,
     clause,
     either,
@@ -42,6 +41,7 @@ from relational.logic import (
     Not,
     Primitive,
     Relation,
+    Structure,
     Term,
     anonymous,
     is_var,
@@ -83,7 +83,7 @@ class Program:
             defined = {it: list(self._define(it)) for it in self._pending()}
             facts = [self._facts(*key) for key in self._relations]
         terms = [[head, *body] for it in (clauses, *defined.values()) for head, body in it]
-        calls = {term.name for term in subterms(terms) if isinstance(term, Struct)}
+        calls = {term.name for term in subterms(terms) if isinstance(term, Structure)}
         directives = list(flags)
         if any(name in ("in", "ins") or name.startswith("#") for name in calls):
             directives.insert(0, "use_module(library(clpfd))")

@@ -172,6 +172,13 @@ has_length(List, Length) :-
     is_of_type(list_or_partial_list, List),
     length(List, Length).
 
+% As permutation/2, but it draws from the list that is known, and is true of ground lists once.
+permuted(Xs, Ys) :-
+    (   \+ is_list(Xs) -> permutation(Ys, Xs)
+    ;   ground(Xs-Ys) -> msort(Xs, Sorted), msort(Ys, Sorted)
+    ;   permutation(Xs, Ys)
+    ).
+
 % X is at Index in List, counting from First, which is 0 or 1.
 item_at(First, Index, List, X) :-
     ( var(Index) -> true ; integer(Index), Index >= First ),

@@ -1,7 +1,8 @@
 """Prolog's terms and clauses, and their text.
 
-A term is a logic variable, a string (an atom), a number, a list or a `Struct`. Text reaches a
-program only through `atom` and `comment`, so it can never be read as code.
+A term is a logic variable, a string (an atom), a number, a list or a `Structure`, in which an
+operator with more than two arguments stands between each pair. Text reaches a program only through
+`atom` and `comment`, so it can never be read as code.
 """
 
 import re
@@ -15,7 +16,7 @@ from itertools import count
 from relational import kernel
 from relational.export.errors import ExportError
 from relational.export.stored import one_line
-from relational.logic import Term, Token, is_var, variable_for
+from relational.logic import Structure, Term, Token, is_var, variable_for
 from relational.prolog import terms as prolog
 from relational.prolog.operators import CLPFD, Operators
 from relational.prolog.writer import ARGUMENT, Writer, in_quotes, variable_name
@@ -29,28 +30,20 @@ _OPERATORS = Operators(CLPFD)
 
 
 @dataclass(frozen=True)
-class Struct:
-    """A compound term. An operator with more than two `args` stands between each pair."""
-
-    name: str
-    args: tuple[Term, ...]
-
-
-@dataclass(frozen=True)
 class Comment:
     """A line of comment among the goals of a clause."""
 
     text: str
 
 
-def struct(name: str, *args: Term) -> Struct:
-    return Struct(name, args)
+def struct(name: str, *args: Term) -> Structure:
+    return Structure(name, args)
 
 
 def joined(operator: str, operands: Iterable[Term], neutral: Term = "true") -> Term:
     """The operands with `operator` between them: just the one, or `neutral` for none."""
     args = tuple(operands)
-    return Struct(operator, args) if args[1:] else args[0] if args else neutral
+    return Structure(operator, args) if args[1:] else args[0] if args else neutral
 
 
 def either(goals: Iterable[Term]) -> Term:
@@ -60,7 +53,7 @@ def either(goals: Iterable[Term]) -> Term:
 
 
 def _is_soft_cut(goal: Term) -> bool:
-    return isinstance(goal, Struct) and goal.name == "*->"
+    return isinstance(goal, Structure) and goal.name == "*->"
 
 
 def named(name: str, identity: Hashable = None) -> Term:
@@ -107,28 +100,26 @@ def subterms(term: Term) -> Iterator[Term]:
 
 
 def _parts(term: Term) -> Sequence[Term]:
-    return term.args if isinstance(term, Struct) else term if isinstance(term, list) else ()
+    return term.args if isinstance(term, Structure) else term if isinstance(term, list) else ()
 
 
 # Where a variable stands: for each disjunction around it, which branch.
 _Branches = dict[int, int]
 
 
-def _occurrences(term: Term, branches: _Branches, ids: Iterator[int]) -> Iterator[Term]:
-    if is_var(term):
-        yield term.token, branches
-    elif isinstance(term, Struct) and term.name == ";":
+def _occurrences(goal: Term, branches: _Branches, ids: Iterator[int]) -> Iterator[Term]:
+    if isinstance(goal, Structure) and goal.name in (",", ";", "*->", "\\+"):
         disjunction = next(ids)
-        for index, branch in enumerate(term.args):
-            yield from _occurrences(branch, branches | {disjunction: index}, ids)
+        for index, part in enumerate(goal.args):
+            inner = branches | {disjunction: index} if goal.name == ";" else branches
+            yield from _occurrences(part, inner, ids)
     else:
-        for part in _parts(term):
-            yield from _occurrences(part, branches, ids)
+        yield from ((it.token, branches) for it in subterms(goal) if is_var(it))
 
 
 def _names(terms: list[Term]) -> Iterator[str]:
     """The name of each occurrence of a variable: `_` where no other can share its value."""
-    occurrences = list(_occurrences(terms, {}, count()))
+    occurrences = list(_occurrences(Structure(",", terms), {}, count()))
     places: dict[Token, list[tuple[int, _Branches]]] = {}
     for index, (token, branches) in enumerate(occurrences):
         places.setdefault(token, []).append((index, branches))
@@ -179,9 +170,9 @@ class _Writer:
     def goal(self, goal: Term, indent: str) -> str:
         inner = indent + _INDENT
         match goal:
-            case Struct(",", goals):
+            case Structure(",", goals):
                 return self.goals(goals, indent)
-            case Struct(";" | "*->", branches):
+            case Structure(";" | "*->", branches):
                 # Each piece is a goal with the operator before it.
                 pieces = [
                     (sign, self.goal(part, inner))
@@ -194,7 +185,7 @@ class _Writer:
                 if "\n" not in line and len(indent + line) <= _WIDTH:
                     return line
                 return "(" + "".join(f"{sign:4}{text}\n{indent}" for sign, text in pieces)[1:] + ")"
-            case Struct("settled", (Struct(",", goals),)):
+            case Structure("settled", (Structure(",", goals),)):
                 return f"settled((\n{inner}{self.goals(goals, inner)}\n{indent}))"
         return _wrapped(self.term(goal), indent)
 
@@ -210,7 +201,7 @@ class _Writer:
         if is_var(term):
             names[cell := kernel.Cell(0)] = next(self.names)
             return cell
-        if not isinstance(term, (list, Struct)):
+        if not isinstance(term, (list, Structure)):
             return term
         args = [self._plain(it, names) for it in _parts(term)]
         if isinstance(term, list):

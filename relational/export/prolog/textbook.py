@@ -13,8 +13,8 @@ from relational.export.prolog.modes import Mode, Modes
 from relational.export.prolog.primitives import TESTS
 from relational.export.prolog.program import Program
 from relational.export.prolog.subqueries import settled
-from relational.export.prolog.syntax import Comment, Struct, joined, named, struct
-from relational.logic import Goal, Term, anonymous, membero, run
+from relational.export.prolog.syntax import Comment, joined, named, struct
+from relational.logic import Goal, Structure, Term, anonymous, membero, run
 from relational.puzzle import Puzzle, meaning, tables
 from relational.puzzle.classic import Classic
 from relational.puzzle.formula import (
@@ -78,7 +78,7 @@ class _Textbook(Classic):
         ]
         return [(struct("solution", HOUSES), body), clues.MAIN, *amounts, *self.tables.facts]
 
-    def record(self, fields: Iterable[Term]) -> Struct:
+    def record(self, fields: Iterable[Term]) -> Structure:
         return struct("house", *fields)
 
     def variable(self, unknown: Value | Measure, is_held: bool = False) -> Term:

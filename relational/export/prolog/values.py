@@ -10,7 +10,7 @@ from types import NoneType
 from cons.core import ConsPair
 
 from relational.export.errors import ExportError
-from relational.export.prolog.syntax import Struct, struct
+from relational.export.prolog.syntax import struct
 from relational.logic import Structure, Term, exact, is_var, members, parts, spine
 from relational.prolog.functions import FUNCTIONS
 
@@ -45,7 +45,7 @@ class Values:
         self.fractions: set[Fraction] = set()
 
     def term(self, term: Term) -> Term:
-        if is_var(term) or isinstance(term, Struct):
+        if is_var(term):
             return term
         kind, written = self._typed(term)
         if kind != "list" or isinstance(term, tuple | list):
