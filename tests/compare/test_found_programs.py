@@ -8,12 +8,13 @@ from relational.compare import compare
 from relational.reading import load
 
 PROGRAMS = sorted(Path(__file__).with_name("programs").glob("*.pl"))
+PROGRAMS.append(Path(__file__).parents[2] / "examples" / "riddle.pl")
 # What makes each program wrong: a clue is turned round, or left out.
 FAULTS = {
     "riddle_attributes": ("drink-coffee], [colour-white]),", "drink-beer], [colour-white]),"),
     "riddle_columns": ('left("Green", C, "White", C)', 'left("White", C, "Green", C)'),
     "riddle_positions": ("Green =:= White - 1", "Green < White"),
-    "riddle_records": ("member(h(german, _, prince, _, _), Hs),", ""),
+    "riddle": ("member(h(german, _, prince, _, _), Hs),", ""),
     "riddle_select": ("h(_, _, horse, _, _), HS)", "h(_, _, cats, _, _), HS)"),
     "riddle_tagged": ("nextto(X, Y, List) :- iright(Y, X, List).", ""),
     "zebra_clpfd_numbers": ("neighbor(Kools, Horse)", "Kools #= Horse"),

@@ -1,5 +1,5 @@
 % Goal: houses(Hs)
-% The commonest style: a term for each house. It prints as it loads, and halts.
+% Einstein's riddle in the commonest style: a term for each house. It prints as it loads, and halts.
 :- initialization(main).
 
 right_of(X, Y, [Y, X|_]).
