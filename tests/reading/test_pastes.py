@@ -59,6 +59,8 @@ name: Ann, Ben / time: 50 seconds, 52 seconds / Ann placed lower than Ben. => Be
 name: Ann, Ben / pet: fish, cat / lunch: fish, rice / Ben has fish for lunch. / Ben has the cat. => Ann fish rice; Ben cat fish
 husbands: Abe, Bob / wives: Dee, Eva / dances: tango, waltz / Eva and her husband danced the tango. / Bob's wife is not Eva. => Abe Eva tango; Bob Dee waltz
 depth: 100 ft, 200 ft / wreck: Ajax, Hero / The Hero lies 100 ft below the surface. => 100 ft Hero; 200 ft Ajax
+name: Ann, Ben, Cy / Ann lives on the first floor. / Ben lives directly above Ann. => Ann; Ben; Cy
+name: Ann, Ben, Cy / Ann lives on the ground floor. / Ben lives on the first floor. => Ann; Ben; Cy
 Three people, P, Q and R, sit in a row. R sits at the extreme left end. P is directly right of Q. => R; Q; P
 repair: left door, roof / car: Audi, Fiat / The car that needs its left door fixed is the Fiat. => left door Fiat; roof Audi
 name: Ann, Ben / days overdue: 4, 8 / Ann's book is 4 days more overdue than Ben's. => Ben 4; Ann 8
@@ -138,6 +140,8 @@ def test_a_question_that_is_read_alone_is_answered_by_the_puzzle(question, expec
 REFUSED = cases(f"""
 name: Ann, Ben / wins: 2, 4 / losses: 1, 3 / Ann has more wins than Ben has losses. => two categories
 name: Ann, Ben / child: Ann, Tom / pet: cat, dog / Ann's mother has the cat. / Ben's child is Ann. => "name" or "child"
+name: Ann, Ben, Cy / Ann lives on the ground floor. / Ben lives on the second floor. => the first floor may be
+name: Ann, Ben / pet: cat, dog / Ann has the cat. / Who keeps the zebra? => "zebra", which is in no category
 Ann, Ben and Cy sit in a row, facing south. / Ann is directly left of Ben. => "facing south"
 pet: cat, dog, fish / The cat is in house 2. / The ___ is in house 1. => line 3: clue 2 has "___"
 pet: cat, dog, fish / The cat is in house 2. / The dog is in house ___. => line 3: clue 2 has "___"

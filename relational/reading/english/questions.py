@@ -96,6 +96,8 @@ def _question(setting: Setting, text: str) -> Question:
     related = None if is_simple else grammar.description(setting, symbols)
     is_whole = len(whole.mentions) <= max(len(sentence.mentions), 1)
     if not (asking and is_whole and (is_simple or related)):
+        if not symbols and (last := sentence.words[-1:]) and not vocabulary.is_known(last[0].key):
+            raise Unreadable(f"names {{}}, which is in no category. {_ADVICE}", last)
         raise Unreadable(f"does not ask about one value or one house. {_ADVICE}")
     leftovers.check(setting, sentence, allowed={"when", "many"})
     # In "who lives next to the cat's owner", all that is asked comes before the relation.

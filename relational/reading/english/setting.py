@@ -51,6 +51,9 @@ LEFT_OF = Doubt('"left of" or "right of"', ("anywhere", "adjacent"), habit="side
 NOT_LEFT_OF = LEFT_OF._replace(wording='"not left of" or "not right of"')
 EITHER_OR = Doubt("either ... or", ("inclusive", "exclusive"), "inclusive")
 BETWEEN = Doubt('sense of a bare "between"', ("anywhere", "adjacent"), "anywhere")
+FIRST_FLOOR = Doubt(
+    "first floor", ("the ground floor", "above the ground floor"), "the ground floor"
+)
 
 
 class Setting:
@@ -104,6 +107,9 @@ class Setting:
         """Note how a clue speaks of its values, which helps to read the other clues."""
         if any(symbol.is_positional for symbol in sentence.symbols):
             self.axis = frozenset({"place"})
+        # A clue that names a floor tells as much as a story would.
+        placed = {key for s in sentence.symbols if s.kind == "PLACE" for key in keys(s.words)}
+        self.story |= placed & {"floor", "ground"}
         for symbol in sentence.mentions:
             beside = {stem(word.key) for word in (*self._lead(symbol), *symbol.after[:1])}
             for topic in map(self.topic, symbol.values):
@@ -200,6 +206,8 @@ class Setting:
             raise Unreadable(f"has {{}}, but {self.size} houses have no middle one", symbol.words)
         digits = details.get("n", "1").removesuffix("th").replace("one", "1")
         number = int(digits) if digits.isdecimal() and len(digits) < 9 else 0
+        if details.get("noun") == "floor" and "ground" in self.story:
+            number += self.choose(FIRST_FLOOR) == "above the ground floor"
         if not 1 <= number <= self.size:
             raise Unreadable(
                 f"has {{}}, but the houses are numbered 1 to {self.size}", symbol.words
