@@ -201,6 +201,11 @@ def test_no_catch_holds_off_the_time_limit(load):
         list(load("").query("repeat, catch((repeat, fail), _, true), fail", timeout=0.05))
 
 
+def test_a_copy_shares_its_ground_parts(load):
+    goal = "numlist(1, 9, L), copy_term(f(V, g(L, V)), f(a, g(M, X))), same_term(L, M), var(V)"
+    assert values(load(""), goal) == ["a"]
+
+
 def test_deep_recursion_and_deep_terms(load):
     program = load("peano(0, z) :- !. peano(N, s(P)) :- M is N - 1, peano(M, P), true, P = P.")
     goal = """peano(5000, P), copy_term(P, Q), P == Q, assertz(big(P)), big(Q), term_to_atom(P, A),

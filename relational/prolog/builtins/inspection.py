@@ -24,6 +24,7 @@ from relational.kernel import (
 )
 from relational.prolog import arguments, calls
 from relational.prolog.builtins import structure
+from relational.prolog.builtins.structure import renamed
 from relational.prolog.cycles import is_cyclic, untied
 from relational.prolog.database import Database
 from relational.prolog.errors import error, shown, type_error
@@ -67,7 +68,7 @@ _TESTS: dict[str, Callable[..., bool]] = {
     "=@=/2": lambda machine, a, b: variant_key(a) == variant_key(b),
     "\\=@=/2": lambda machine, a, b: variant_key(a) != variant_key(b),
     "term_variables/2": lambda machine, term, out: machine.unify(out, make_list(cells(term))),
-    "copy_term_nat/2": lambda machine, term, out: machine.unify(out, machine.copy(term)),
+    "copy_term_nat/2": lambda machine, term, out: machine.unify(out, renamed(machine, term)),
 }
 for _indicator, _test in _TESTS.items():
     core.test(_indicator)(_test)
@@ -124,7 +125,7 @@ def compound_name_arguments(machine: Machine, term: object, name: object, args: 
 @core.builtin("copy_term/2", stateful=True)
 def copy_term(database: Database, machine: Machine, term: object, out: object) -> Outcome:
     if not machine.has_constraints():
-        return machine.unify(out, database.unshared(machine.copy(term)))
+        return machine.unify(out, database.unshared(renamed(machine, term)))
     copy, goals = copy_with_goals(database, machine, term)
     return calls.call(database, machine, joined(",", [*spine(goals)[0], struct("=", out, copy)]))
 

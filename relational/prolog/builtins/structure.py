@@ -9,7 +9,18 @@ from functools import partial
 from typing import Any, Final
 
 from relational.kernel.machine import Machine
-from relational.kernel.terms import NIL, Cell, Nil, Pair, Struct, deref, make_list, make_pair
+from relational.kernel.terms import (
+    NIL,
+    Cell,
+    Nil,
+    Pair,
+    Struct,
+    cells,
+    deref,
+    make_list,
+    make_pair,
+    substitute,
+)
 from relational.prolog import arguments
 from relational.prolog.errors import domain_error, resource_error, type_error
 from relational.prolog.libraries import attempts
@@ -17,6 +28,8 @@ from relational.prolog.terms import LONG_WALK, NUMBERS, compare, compound, parts
 
 # The sizes of a cell, of the pair that holds it in a list, and of its stamp.
 _BYTES_PER_VARIABLE: Final = 64 + 64 + 32
+# Ground parts are looked for this deep in a term that is copied. It covers a lambda of a few goals.
+_SHARING_DEPTH: Final = 6
 
 
 def var(machine: Machine, term: object) -> bool:
@@ -86,6 +99,27 @@ def does_not_unify(database: Any, machine: Machine, a: object, b: object) -> obj
     if machine.has_constraints():  # Those that wake may refuse.
         return database.call(("\\+", 1), [Struct("=", [a, b])])
     return machine.trial(a, b) is None
+
+
+def renamed(machine: Machine, term: object) -> object:
+    """A copy with new variables. It shares the large ground terms that a lambda often holds."""
+    copies: dict[object, object] = {cell: machine.fresh() for cell in cells(term, machine.trail)}
+    return _renamed(machine, term, copies, _SHARING_DEPTH)
+
+
+def _renamed(machine: Machine, term: object, copies: dict[object, object], depth: int) -> object:
+    term = deref(term)
+    if not isinstance(term, (Cell, Pair, Struct)):
+        return term
+    if term not in copies:
+        if not cells(term, machine.trail, 1):
+            return term
+        if isinstance(term, Struct) and depth:
+            args = [_renamed(machine, arg, copies, depth - 1) for arg in term.args]
+            copies[term] = Struct(term.name, args)
+        else:
+            copies[term] = substitute(term, copies.__getitem__)
+    return copies[term]
 
 
 def variables(database: Any, machine: Machine, count: int) -> list[object]:
