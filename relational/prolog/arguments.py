@@ -64,7 +64,12 @@ def atomic_text(term: object, expected: str = "atom") -> str:
 def text(term: object, expected: str = "text") -> str:
     """As `atomic_text`, but a list of characters or codes will do too."""
     if isinstance(deref(term), (Pair, Nil)):
-        return "".join(map(character, items(term)))
+        letters = items(term)
+        for letter in letters:
+            if isinstance(letter, str) != isinstance(letters[0], str):
+                is_chars = isinstance(letters[0], str)
+                raise type_error("character" if is_chars else "character_code", letter)
+        return "".join(map(character, letters))
     return atomic_text(term, expected)
 
 

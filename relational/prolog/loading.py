@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from relational.decoding import NOT_TEXT, decoded
-from relational.kernel import Cell, Nil, Pair, Struct, deref, make_list
+from relational.kernel import Cell, Nil, Pair, Struct, cells, deref, make_list
 from relational.prolog import arguments, running
 from relational.prolog.database import Database, Origin, Predicate, rule
 from relational.prolog.errors import (
@@ -162,6 +162,7 @@ class Loader:
             self.database.warn(f"{self._origin.place}: warning: {cause}")
             predicate.clear()
         predicate.file = self.path
+        source = source if predicate.is_dynamic else _folded(source)
         source.source = self._origin
         self.database.add(predicate, source)
         if committed:
@@ -204,6 +205,24 @@ class Loader:
         machine = running.new_machine(self.database)
         template, goal = parts(machine.copy(struct("-", template, goal)))[1]
         return machine.owner.timed(lambda: running.first(self.database, machine, goal, template))
+
+
+def _folded(source: Struct) -> Struct:
+    """A rule with its first equations moved into its head, as SWI-Prolog keeps a static one.
+
+    So `clause/2` and `listing/1` show `det --> [the]` as the fact `det([the|A], A)`.
+    """
+    head, body = source.args
+    first, rest = match(body, ",", 2) or (body, "true")
+    sides = match(first, "=", 2)
+    if not sides or not isinstance(head, Struct):
+        return source
+    variable, value = sides if isinstance(sides[0], Cell) else reversed(sides)
+    if not isinstance(variable, Cell) or isinstance(value, Cell) or head.args.count(variable) != 1:
+        return source
+    head = Struct(head.name, [value if it is variable else it for it in head.args])
+    folded = struct(":-", head, rest)
+    return source if variable in cells(folded) else _folded(folded)
 
 
 def _committed(head: object, body: object) -> Struct:

@@ -70,6 +70,8 @@ greeting(Name) --> [hello], name(Name), ( "!" -> [] ; { true } ), \+ [more].
 name(world) --> [world], !.
 name(Name) --> call(word, Name).
 word(Word, [Word|Rest], Rest).
+article --> [the].
+article --> [a], [few], [].
 peek(X), [X] --> [X].
 :- if(fail).
 branch(if).
@@ -89,7 +91,7 @@ def test_directives_grammars_and_expansion(swipl, tmp_path):
     program = re.sub(r":- module.*", ":- op(700, xfx, likes).", PROGRAM)
     goals = [
         *("fact(X)", "other(_, _)", "X likes Y", "branch(X)", "made(X)", "size([a, b], N)"),
-        "listing(word/3)",
+        *("listing([word/3, article/2])", "clause(article(A, B), Body)"),
         *("phrase(greeting(N), [hello, world, 0'!])", "phrase(greeting(N), [hello, X], R)"),
         *("phrase(greeting(N), [hello, a, more], _)", "phrase(peek(X), [a, b], R)"),
         "catch(size(_, _), error(existence_error(Kind, _), _), true)",

@@ -70,6 +70,7 @@ def use_module(
 ) -> bool:
     inner = match(source, "library", 1)
     name = "_".join(map(arguments.atom, operands(inner[0], "/"))) if inner else ""
+    name = name.removeprefix("clp_")  # SWI-Prolog finds `clpfd` in its folder `clp` too.
     if name.isidentifier() and name[0] != "_" and (FOLDER / f"{name}.py").is_file():
         database.libraries.use(import_module(f"relational.prolog.library.{name}").library)
     elif name not in _AUTOLOADED.split():
