@@ -299,7 +299,7 @@ class Database:
         known += (it for it in self.libraries.makers if it[0].isidentifier())
         names = get_close_matches(key[0], [name for name, _ in known], n=1, cutoff=0.8)
         near = " or ".join(shown_key(it) for it in known if it[0] in names)
-        advice = f"Did you mean {near}?" if near else "It is neither defined nor built in here."
+        advice = f"Did you mean {near}?" if near else "Define it, as it is not built in here."
         message = f"unknown procedure {shown_key(key)} (existence_error). {advice}"
         problem = existence_error("procedure", indicator(key), message)
         problem.place = self.predicates[key].mentioned if key in self.predicates else ""
