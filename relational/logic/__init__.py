@@ -29,7 +29,9 @@ from relational.logic.constraints.disequality import differ
 from relational.logic.constraints.domains import (
     Domain,
     as_integer,
+    clip,
     domain_for,
+    exclude,
     in_domain,
     in_set,
     make_integer,
@@ -37,7 +39,14 @@ from relational.logic.constraints.domains import (
     set_of,
 )
 from relational.logic.constraints.expressions import Linear
-from relational.logic.constraints.interval_sets import INTEGERS, IntervalSet, interval_set
+from relational.logic.constraints.interval_sets import (
+    INTEGERS,
+    IntervalSet,
+    interval_set,
+    set_from,
+    single,
+)
+from relational.logic.constraints.sums import is_positive, narrow_sum, roots
 from relational.logic.control import Clock, Event, Stats, TimeLimitError
 from relational.logic.errors import NotAnIntegerError, NotANumberError, UndecidedError
 from relational.logic.goals.connectives import conde, eq, fail, lall, lany, succeed
@@ -176,6 +185,7 @@ __all__ = [
     "ato",
     "beforeo",
     "betweeno",
+    "clip",
     "conda",
     "conde",
     "cons",
@@ -189,6 +199,7 @@ __all__ = [
     "endo",
     "eq",
     "exact",
+    "exclude",
     "expand",
     "fact",
     "facts",
@@ -202,6 +213,7 @@ __all__ = [
     "in_set",
     "interval_set",
     "is_noticed",
+    "is_positive",
     "is_var",
     "itero",
     "lall",
@@ -212,6 +224,7 @@ __all__ = [
     "make_integer",
     "membero",
     "members",
+    "narrow_sum",
     "neq",
     "nexto",
     "not_nexto",
@@ -232,10 +245,13 @@ __all__ = [
     "relation",
     "rembero",
     "replace_set",
+    "roots",
     "run",
     "selecto",
+    "set_from",
     "set_of",
     "settle",
+    "single",
     "spine",
     "stage_of",
     "streets",

@@ -2,7 +2,8 @@
 
 ends          where lists end
 interval_sets sets of integers, which may be infinite
-domains       finite integer domains
+domains       integer domains, and the steps that narrow them
+sums          the bounds of sums of integers
 disequality   `neq`, `distincto`, `absento` and `typeo`
 intervals     the bounds of any expression
 arithmetic    comparisons

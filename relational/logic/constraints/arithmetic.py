@@ -7,23 +7,17 @@ what is left when every domain has been labelled goes to SymPy.
 from __future__ import annotations
 
 from collections.abc import Callable
-from math import inf
+from math import inf, lcm
 from typing import Any, Final
 
 from relational.kernel.machine import Machine
 from relational.kernel.store import Store
 from relational.kernel.terms import Cell, Pair, Struct, cells, deref
 from relational.logic.constraints import intervals
-from relational.logic.constraints.domains import (
-    Domain,
-    Values,
-    between,
-    domain_of,
-    in_domain,
-    narrow,
-    without,
-)
+from relational.logic.constraints.domains import domain_of, in_set, set_of
 from relational.logic.constraints.expressions import NAMES, Linear, difference, divide
+from relational.logic.constraints.interval_sets import set_from
+from relational.logic.constraints.sums import narrow_sum, roots
 from relational.logic.errors import NotANumberError
 from relational.logic.goals.expressions import Compare, Expression
 from relational.logic.terms.border import Border
@@ -84,72 +78,32 @@ def _propagate(machine: Machine, left: object, right: object, sign: str, waits: 
         return _nonlinear(machine, left, right, sign, waits)
     if not form.factors:
         return bool(RELATIONS[sign](form.constant, 0))
-    if len(form.factors) == 1:
-        for x, factor in form.factors.items():
-            root = divide(-form.constant, factor)
-            if sign == "==":
-                return machine.unify(x, as_term(root, machine))
-            values = domain_of(machine, x)
-            rest = None if values is None else _allowed(values, sign, root, factor > 0)
-            if rest is not None:
-                return narrow(machine, x, rest)
-    if waits:
+    unknown = list(form.factors)
+    x = unknown[0]
+    if len(unknown) == 1 and sign == "==":
+        return machine.unify(x, as_term(divide(-form.constant, form.factors[x]), machine))
+    if waits and (len(unknown) > 1 or domain_of(machine, x) is None):
         # It waits before it narrows, so that its own narrowing wakes it to go on.
-        machine.suspend(compare, [left, right, sign], list(form.factors))
-    return sign == "!=" or _bound(machine, form, sign)
+        machine.suspend(compare, [left, right, sign], unknown, sleeps=sign == "!=")
+    return (sign == "!=" and len(unknown) > 1) or _narrow(machine, form, unknown, sign)
 
 
-def _allowed(values: Values, sign: str, root: Any, is_rising: bool) -> Values | None:
-    if sign != "!=":
-        is_upper = (sign[0] == "<") == is_rising
-        values = between(values, -inf, root) if is_upper else between(values, root, inf)
-    return values if sign in ("<=", ">=") else without(values, root)
-
-
-def _bound(store: Store, form: Linear, sign: str) -> bool:
-    """Narrow each domain to the values that the bounds of the others leave possible."""
-    flip = -1 if sign[0] == ">" else 1
-    low = high = form.constant * flip
-    spans: list[tuple[Cell, Values, Any, Any, Any]] = []
-    free: list[Cell] = []
-    for x, factor in form.factors.items():
-        values = domain_of(store, x)
-        if values is None:
-            free.append(x)
-            continue
-        factor *= flip
-        least, most = factor * values[0], factor * values[-1]
-        if least > most:
-            least, most = most, least
-        low, high = low + least, high + most
-        spans.append((x, values, factor, least, most))
-    if free:
-        return sign != "==" or len(free) > 1 or _give_domain(store, form, free[0], low, high)
-    is_strict = len(sign) == 1
-    if low > 0 or (is_strict and low == 0) or (sign == "==" and high < 0):
-        return False
-    for x, values, factor, least, most in spans:
-        # The limits on `factor * x`.
-        upper = least - low
-        lower = most - high if sign == "==" else least
-        if lower <= least and (most < upper or (most == upper and not is_strict)):
-            continue
-        first, last = (lower, upper) if factor > 0 else (upper, lower)
-        rest = between(values, -(-first // factor), last // factor)
-        if is_strict and not upper % factor:
-            rest = without(rest, upper // factor) or rest[:0]
-        if not narrow(store, x, rest):
-            return False
-    return True
-
-
-def _give_domain(store: Store, form: Linear, x: Cell, low: Any, high: Any) -> bool:
-    """A sum of integers is an integer, so the variable that holds it can have a domain too."""
-    is_whole = all(k.denominator == 1 for k in [form.constant, *form.factors.values()])
-    if not is_whole or abs(form.factors[x]) != 1 or high - low >= 2**62:
+def _narrow(store: Store, form: Linear, unknown: list[Cell], sign: str) -> bool:
+    """Narrow by a linear comparison, if its unknowns are sure to be integers."""
+    numbers = [form.constant, *form.factors.values()]
+    unit = lcm(*[it.denominator for it in numbers if not isinstance(it, int)])
+    free = [it for it in unknown if domain_of(store, it) is None]
+    # A sum of integers is an integer, so the variable that holds it can have a domain too.
+    if free and not (sign == "==" and len(free) == unit == abs(form.factors[free[0]]) == 1):
         return True
-    first, last = (low, high) if form.factors[x] < 0 else (-high, -low)
-    return in_domain(store, x, Domain(range(int(first), int(last) + 1)))
+    if sign[0] == ">":
+        unit = -unit
+    constant = int(form.constant * unit) + int(len(sign) == 1)
+    factors = tuple([int(it * unit) for it in numbers[1:]])
+    sign = "<=" if sign[0] in "<>" else sign
+    if len(unknown) == 1:
+        return in_set(store, unknown[0], roots(factors[0], constant, sign))
+    return narrow_sum(store, factors, unknown, constant, sign)
 
 
 def _nonlinear(machine: Machine, left: object, right: object, sign: str, waits: bool) -> bool:
@@ -157,18 +111,18 @@ def _nonlinear(machine: Machine, left: object, right: object, sign: str, waits: 
     if not unknown:
         return holds(left, right, sign)
     values = domain_of(machine, unknown[0]) if len(unknown) == 1 else None
-    if values is None or len(values) > _MAX_TRIED:
+    if values is None or values.size > _MAX_TRIED:
         if waits:
             machine.suspend(compare, [left, right, sign], unknown)
         return _confine(machine, left, right, sign)
     # Bounds cost as much as a few tries, and often leave only a few.
-    if len(values) > _FEW and not _confine(machine, left, right, sign):
+    if values.size > _FEW and not _confine(machine, left, right, sign):
         return False
     x = deref(unknown[0])
     if not isinstance(x, Cell):
         return holds(left, right, sign)
     test = tester(unknown, left, right, sign)
-    return narrow(machine, x, tuple([n for n in domain_of(machine, x) or () if test([n])]))
+    return in_set(machine, x, set_from([n for n in set_of(machine, x).members() if test([n])]))
 
 
 def _confine(machine: Machine, left: object, right: object, sign: str) -> bool:
@@ -178,7 +132,7 @@ def _confine(machine: Machine, left: object, right: object, sign: str) -> bool:
         x = deref(side)
         if sign == "==" and isinstance(x, Cell) and machine.restriction(x) is None:
             integers = intervals.range_of(machine, other)
-            return integers is None or narrow(machine, x, integers)
+            return integers is None or in_set(machine, x, integers)
         low, high = intervals.interval(machine, other)
         if sign != "==":
             low, high = (-inf, high) if sign[0] == direction else (low, inf)

@@ -21,8 +21,9 @@ from relational.kernel.terms import (
     variant,
 )
 from relational.logic.constraints import ends
-from relational.logic.constraints.domains import contains, domain_of, narrow, without
+from relational.logic.constraints.domains import contains, domain_of, exclude
 from relational.logic.terms.border import Border, model_of
+from relational.logic.terms.numbers import integer
 from relational.logic.terms.values import members
 
 # No value is of two of these types, unless one is the other's subclass.
@@ -41,10 +42,9 @@ def differ(store: Store, a: object, b: object) -> bool:
         store.suspend(differ, sides, watched)
         return True
     # Prolog's `dif` leaves a domain as it is.
-    values = None if isinstance(value, Cell) or store.iso else domain_of(store, cell)
-    rest = None if values is None else without(values, value)
-    if rest is not None:
-        return narrow(store, cell, rest)
+    if not (isinstance(value, Cell) or store.iso or domain_of(store, cell) is None):
+        number = integer(value)
+        return number is None or exclude(store, cell, number)
     store.suspend(differ, [cell, value], watched)
     return True
 

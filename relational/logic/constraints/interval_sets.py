@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from math import inf
 from typing import Any, Final, final
 
@@ -137,6 +138,20 @@ class IntervalSet:
 
 
 INTEGERS: Final = IntervalSet([], False)
+
+
+def single(number: int) -> IntervalSet:
+    return IntervalSet([number, number + 1])
+
+
+def set_from(rising: Iterable[int]) -> IntervalSet:
+    edges: list[int] = []
+    for number in rising:
+        if edges and edges[-1] == number:
+            edges[-1] = number + 1
+        else:
+            edges += [number, number + 1]
+    return IntervalSet(edges)
 
 
 def interval_set(intervals: list[tuple[Any, Any]]) -> IntervalSet:

@@ -12,8 +12,9 @@ from typing import Any, Final
 
 from relational.kernel.store import Store
 from relational.kernel.terms import Cell, Struct, deref
-from relational.logic.constraints.domains import MAX_LISTED, between, domain_of, narrow
+from relational.logic.constraints.domains import MAX_LISTED, domain_of, replace_set
 from relational.logic.constraints.expressions import number
+from relational.logic.constraints.interval_sets import IntervalSet
 
 Interval = tuple[Any, Any]
 
@@ -25,7 +26,7 @@ def interval(store: Store, term: object) -> Interval:
         term = deref(term)
         if isinstance(term, Cell):
             values = domain_of(store, term)
-            return _ALL if values is None else (values[0], values[-1])
+            return _ALL if values is None else (values.low, values.high)
         value = number(term)
         return (value, value) if isinstance(value, (int, Fraction)) else _ALL
     name, parts = term.name, [interval(store, arg) for arg in term.args]
@@ -85,12 +86,12 @@ def confine(store: Store, term: object, low: Any, high: Any) -> bool:
     if not isinstance(term, Struct):
         cell = deref(term)
         values = domain_of(store, cell) if isinstance(cell, Cell) else None
-        if values is None or not isinstance(cell, Cell):
+        if values is None:
             return True
-        rest = between(values, ceil(low), floor(high))
+        rest = values.at_least(ceil(low)).at_most(floor(high))
         # Bounds can creep by one for ever, as in `y % x > x`, so a wide domain must lose a share.
-        is_slight = len(rest) > MAX_LISTED and len(values) - len(rest) < len(values) // 16
-        return is_slight or narrow(store, cell, rest)
+        is_slight = rest.size > MAX_LISTED and values.size - rest.size < values.size // 16
+        return is_slight or rest is values or replace_set(store, cell, rest)
     for position, arg in enumerate(term.args):
         wanted = _operand(store, term, position, low, high)
         if not confine(store, arg, wanted[0], wanted[1]):
@@ -138,12 +139,12 @@ def _is_whole(store: Store, term: object) -> bool:
     return domain_of(store, term) is not None if isinstance(term, Cell) else type(term) is int
 
 
-def range_of(store: Store, term: object) -> range | None:
+def range_of(store: Store, term: object) -> IntervalSet | None:
     """The integers that an expression may come to, if it can come to nothing else."""
     low, high = interval(store, term)
     if low == -inf or high - low >= 2**62 or not _is_whole(store, term):
         return None
-    return range(low, high + 1)
+    return IntervalSet([low, high + 1])
 
 
 def may_hold(store: Store, left: object, right: object, sign: str) -> bool:

@@ -32,8 +32,9 @@ from relational.kernel import (
 )
 from relational.logic.constraints.arithmetic import as_goal, compare, prune, tester
 from relational.logic.constraints.disequality import differ, distinct
-from relational.logic.constraints.domains import Values, domain_of, in_domain, narrow
+from relational.logic.constraints.domains import domain_of, in_domain, replace_set, set_of
 from relational.logic.constraints.expressions import Linear, difference
+from relational.logic.constraints.interval_sets import IntervalSet
 from relational.logic.constraints.intervals import interval, may_hold
 from relational.logic.goals.goal import Conjunction, Disjunction, Goal
 from relational.logic.terms.border import Border
@@ -43,6 +44,8 @@ from relational.logic.terms.numbers import RELATIONS
 # about as much as a few nodes of the search.
 _MAX_BITS = 1024
 _MAX_ROWS = 4096
+
+Domains = dict[Cell, IntervalSet]
 
 
 class Objective:
@@ -100,7 +103,9 @@ def _may_hold(machine: Machine, formula: Any) -> bool:
 def label(machine: Machine, order: finite.Order = "hardest") -> Outcome:
     """Take at least one of the variables that have domains towards its values."""
     waiting = machine.constraints()
-    domains = {it.args[0]: it.args[1].values for it in waiting if it.function is in_domain}
+    domains = {
+        it.args[0]: set_of(machine, it.args[0]) for it in waiting if it.function is in_domain
+    }
     others = [it for it in waiting if it.function is not in_domain]
     return label_these(machine, domains, others, order)
 
@@ -122,12 +127,12 @@ def is_numeric(machine: Machine, cell: Cell) -> bool:
 
 
 def label_these(
-    machine: Machine, domains: dict[Cell, Values], others: list[Constraint], order: finite.Order
+    machine: Machine, domains: Domains, others: list[Constraint], order: finite.Order
 ) -> Outcome:
     for constraint in others:
         # A disjunction has fewer cases than a wide domain has halves.
         held = cells(constraint.args[0]) if constraint.function is either else []
-        if any(len(domains.get(cell, ())) > _MAX_BITS for cell in held):
+        if any(domains[cell].size > _MAX_BITS for cell in held if cell in domains):
             machine.retire(constraint)
             return _cases(constraint.args[1])
     model = _Model(machine, domains, others)
@@ -137,28 +142,30 @@ def label_these(
             for constraint in model.exact:
                 machine.retire(constraint)
             return model.solutions(order)
-    cell = min(model.awkward or domains, key=lambda cell: len(domains[cell]))
+    cell = min(model.awkward or domains, key=lambda cell: domains[cell].size)
     goal = next((it for it in others if it.function is bounded), None)
     return _branches(machine, cell, domains[cell], goal)
 
 
 def _branches(
-    machine: Machine, cell: Cell, values: Values, goal: Constraint | None
+    machine: Machine, cell: Cell, values: IntervalSet, goal: Constraint | None
 ) -> Iterator[bool]:
-    if len(values) <= _MAX_BITS:
-        return (machine.unify(cell, value) for value in values)
-    middle = len(values) // 2
-    halves = [values[:middle], values[middle:]]
+    if values.size <= _MAX_BITS:
+        return (machine.unify(cell, value) for value in values.members())
+    middle = (values.low + values.high) // 2
+    halves = [values.at_most(middle), values.at_least(middle + 1)]
     if goal is not None:
         # From the wrong end, each answer would beat the last by one.
         halves.sort(key=lambda half: _promise(machine, cell, half, *goal.args))
-    return (narrow(machine, cell, half) for half in halves)
+    return (replace_set(machine, cell, half) for half in halves)
 
 
-def _promise(machine: Machine, cell: Cell, values: Values, cost: Any, objective: Objective) -> Any:
+def _promise(
+    machine: Machine, cell: Cell, values: IntervalSet, cost: Any, objective: Objective
+) -> Any:
     """The best that the cost could be with these values, such that less is better."""
     state = machine.mark()
-    narrow(machine, cell, values)
+    replace_set(machine, cell, values)
     low, high = interval(machine, cost)
     machine.restore(state)
     return low if objective.sign[0] == "<" else -high
@@ -171,11 +178,11 @@ class _AwkwardError(Exception):
 class _Model:
     """Bit `i` of a variable stands for `axes[cell][i]`."""
 
-    def __init__(
-        self, machine: Machine, domains: dict[Cell, Values], constraints: list[Constraint]
-    ) -> None:
+    def __init__(self, machine: Machine, domains: Domains, constraints: list[Constraint]) -> None:
         self.machine, self.domains = machine, domains
-        self.axes = {cell: values for cell, values in domains.items() if len(values) <= _MAX_BITS}
+        self.axes = {
+            cell: tuple(it.members()) for cell, it in domains.items() if it.size <= _MAX_BITS
+        }
         self.numbers = {cell: number for number, cell in enumerate(self.axes)}
         # Variables without a mask that an equation gives in terms of those with one.
         self.defined: dict[Cell, Linear] = {}
@@ -203,7 +210,7 @@ class _Model:
                     self.exact.append(constraint)
         for cell, form in self.defined.items():
             if values := self.domains.get(cell):
-                self.parts.append(self._sum(form, values[0], values[-1]))
+                self.parts.append(self._sum(form, values.low, values.high))
 
     def _sources(self, held: list[Cell]) -> Iterator[Cell]:
         for cell in held:
@@ -339,16 +346,15 @@ class _Model:
             yield True
 
 
-def _mask(axis: Values, values: Values) -> int:
-    if len(axis) == len(values):
+def _mask(axis: Sequence[int], values: IntervalSet) -> int:
+    if len(axis) == values.size:
         return (1 << len(axis)) - 1
-    allowed = set(values)
-    return sum(1 << bit for bit, value in enumerate(axis) if value in allowed)
+    return sum(1 << bit for bit, value in enumerate(axis) if values.has(value))
 
 
 @lru_cache(maxsize=1024)
 def _table(
-    axes: Sequence[Values], factors: Sequence[Any], constant: Any, sign: str
+    axes: Sequence[Sequence[int]], factors: Sequence[Any], constant: Any, sign: str
 ) -> finite.Table:
     scaled = [
         [factor * value for value in axis] for factor, axis in zip(factors, axes, strict=True)
@@ -357,7 +363,7 @@ def _table(
     return _rows(scaled, lambda terms: relation(sum(terms), -constant))
 
 
-def _rows(axes: Sequence[Values], test: Callable[[Any], bool]) -> finite.Table:
+def _rows(axes: Sequence[Sequence[int]], test: Callable[[Any], bool]) -> finite.Table:
     sizes = [len(axis) for axis in axes]
     rows = zip(product(*map(range, sizes)), product(*axes), strict=True)
     return finite.Table(sizes, [row for row, values in rows if test(values)])

@@ -136,7 +136,7 @@ def may_be_beyond(machine: Machine, wanted: object, count: object) -> bool:
     assert isinstance(reached, int)
     if isinstance(wanted, Cell):
         values = domain_of(machine, wanted)
-        return values is None or values[-1] > reached
+        return values is None or values.high > reached
     number = integer(wanted)
     return number is not None and number > reached
 

@@ -4,7 +4,6 @@ The order of `labeling([ff], ...)` depends on how much has been pruned, so each 
 about as much as SWI-Prolog's does, even where it could do more. One is a constraint of the kernel:
 a function that narrows, and then suspends itself unless it is entailed.
 
-narrowing       the steps that all propagators take
 linear          sums, and whether they hold
 nonlinear       products, quotients, powers and the like
 combinatorial   constraints on lists

@@ -7,9 +7,17 @@ from typing import Any
 
 from relational.finite import matching
 from relational.kernel import Cell, Store, Struct, deref
-from relational.logic import IntervalSet, as_integer, in_set, interval_set, set_of
+from relational.logic import as_integer, clip, exclude, in_set, interval_set, set_from, set_of
 from relational.prolog.clpfd.linear import form_of, post
-from relational.prolog.clpfd.narrowing import clip, exclude, unbound
+
+
+def unbound(terms: list[Any]) -> list[Cell]:
+    found: list[Cell] = []
+    for term in terms:
+        term = deref(term)
+        if isinstance(term, Cell):
+            found.append(term)
+    return found
 
 
 def _gives_way(store: Store, function: Callable[..., bool], args: list[Any]) -> bool:
@@ -184,15 +192,11 @@ def table(store: Store, terms: Struct, rows: tuple[tuple[int, ...], ...], seen: 
     rest = unbound(terms.args)
     if len(live) != seen:
         for at, term in enumerate(terms.args):
-            if not in_set(store, term, set_from(list({row[at] for row in live}))):
+            if not in_set(store, term, set_from(sorted({row[at] for row in live}))):
                 return False
     if len(rest) > 1:
         store.suspend(table, [terms, tuple(live), len(live)], rest)
     return bool(live)
-
-
-def set_from(numbers: list[int]) -> IntervalSet:
-    return interval_set([(it, it) for it in numbers])
 
 
 def ordered(store: Store, order: object, x: object, y: object) -> bool:

@@ -83,7 +83,10 @@ def _on_list(name: str) -> Callable[..., object]:
 
 
 def _domain(x: object, values: Domain | IntervalSet, moves: int = 0) -> object:
-    return struct("in", x, domain_term(values.as_set() if isinstance(values, Domain) else values))
+    if isinstance(values, Domain):  # A range with a step, from `domaino`.
+        first, second = values.values[:2]
+        return struct("#=", struct("mod", x, second - first), first % (second - first))
+    return struct("in", x, domain_term(values))
 
 
 # For each propagator, from its arguments to its goal.

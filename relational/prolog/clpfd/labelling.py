@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from typing import Any, Final, final
 
 from relational.kernel import Builtin, Cell, Instruction, Machine, Outcome, deref
-from relational.logic import IntervalSet, replace_set, set_of
+from relational.logic import IntervalSet, clip, replace_set, set_of, single
 from relational.prolog import arguments
-from relational.prolog.clpfd.narrowing import clip, single
 from relational.prolog.errors import domain_error, instantiation_error
 
 # The options that rule each other out. The first of each kind is the default.

@@ -9,8 +9,18 @@ from __future__ import annotations
 from typing import Any
 
 from relational.kernel import Cell, Store, Struct, deref
-from relational.logic import INTEGERS, IntervalSet, Linear, as_integer, in_set, replace_set, set_of
-from relational.prolog.clpfd.narrowing import exclude, single
+from relational.logic import (
+    IntervalSet,
+    Linear,
+    as_integer,
+    exclude,
+    in_set,
+    is_positive,
+    narrow_sum,
+    roots,
+    set_of,
+    single,
+)
 
 
 def form_of(factors: tuple[int, ...], terms: list[Any], constant: int) -> Linear:
@@ -39,9 +49,9 @@ def post(store: Store, form: Linear, sign: str, truth: object = 1) -> bool:
     terms: list[object] = list(form.factors)
     constant: int = form.constant
     if not terms:
-        return in_set(store, truth, single(int(_solutions(1, sign, constant).has(0))))
+        return in_set(store, truth, single(int(roots(1, constant, sign).has(0))))
     if len(terms) == 1:
-        return membership(store, terms[0], _solutions(factors[0], sign, constant), truth)
+        return membership(store, terms[0], roots(factors[0], constant, sign), truth)
     truth = deref(truth)
     if isinstance(truth, Cell):
         return reified(store, factors, Struct("", terms), constant, sign, truth)
@@ -58,65 +68,15 @@ def post(store: Store, form: Linear, sign: str, truth: object = 1) -> bool:
     return linear(store, factors, Struct("", terms), constant, sign)
 
 
-def _solutions(factor: int, sign: str, constant: int) -> IntervalSet:
-    if sign == "<=":
-        if factor > 0:
-            return INTEGERS.at_most(-constant // factor)
-        return INTEGERS.at_least(-(constant // factor))
-    roots = IntervalSet([]) if constant % factor else single(-constant // factor)
-    return roots if sign == "==" else roots.complement()
-
-
 def linear(store: Store, factors: tuple[int, ...], terms: Struct, constant: int, sign: str) -> bool:
     """By bounds consistency. A disequality waits for all its variables but one."""
     if not _is_current(terms):
         return post(store, form_of(factors, terms.args, constant), sign)
     cells: list[Any] = terms.args
-    if sign == "<=" and _is_above(store, factors, cells, constant - 1, -1):
+    if sign == "<=" and is_positive(store, factors, cells, constant - 1, -1):
         return True
     store.suspend(linear, [factors, terms, constant, sign], cells, sign == "!=")
-    if sign == "!=":
-        return True
-    return _cap(store, factors, cells, constant, 1) and (
-        sign == "<=" or _cap(store, factors, cells, constant, -1)
-    )
-
-
-def _least(
-    store: Store, factors: tuple[int, ...], cells: list[Any], constant: int, way: int
-) -> tuple[int, int]:
-    """The least of `way * form`, leaving out the terms that have none, and how many those are."""
-    least, endless = way * constant, 0
-    for at in range(len(cells)):
-        factor, values = way * factors[at], set_of(store, cells[at])
-        least += factor * (values.low if factor > 0 else values.high)
-        if not (values.has_low if factor > 0 else values.has_high):
-            endless += 1
-    return least, endless
-
-
-def _is_above(
-    store: Store, factors: tuple[int, ...], cells: list[Any], constant: int, way: int
-) -> bool:
-    least, endless = _least(store, factors, cells, constant, way)
-    return least > 0 and not endless
-
-
-def _cap(store: Store, factors: tuple[int, ...], cells: list[Any], constant: int, way: int) -> bool:
-    """Narrow by `way * form <= 0`."""
-    least, endless = _least(store, factors, cells, constant, way)
-    if endless > 1:
-        return True
-    for at in range(len(cells)):
-        factor = way * factors[at]
-        new = old = set_of(store, cells[at])
-        if factor > 0 and not (endless and old.has_low):
-            new = old.at_most(old.low + -least // factor)
-        elif factor < 0 and not (endless and old.has_high):
-            new = old.at_least(old.high - least // factor)
-        if new is not old and not replace_set(store, cells[at], new):
-            return False
-    return True
+    return narrow_sum(store, factors, cells, constant, sign)
 
 
 def apart(store: Store, x: object, slope: int, y: object, offset: int) -> bool:
@@ -163,9 +123,9 @@ def reified(
     if not isinstance(truth, Cell) or not _is_current(terms):
         return post(store, form_of(factors, terms.args, constant), sign, truth)
     cells: list[Any] = terms.args
-    if _is_above(store, factors, cells, constant, 1):
+    if is_positive(store, factors, cells, constant, 1):
         return store.unify(truth, int(sign == "!="))
-    if _is_above(store, factors, cells, constant - int(sign == "<="), -1):
+    if is_positive(store, factors, cells, constant - int(sign == "<="), -1):
         return store.unify(truth, int(sign != "=="))
     store.suspend(reified, [factors, terms, constant, sign, truth], [*cells, truth])
     return True

@@ -7,8 +7,16 @@ from math import inf
 from typing import Any, Final
 
 from relational.kernel import Cell, Store, Struct, deref
-from relational.logic import IntervalSet, as_integer, in_set, interval_set, set_of
-from relational.prolog.clpfd.narrowing import clip, exclude, single
+from relational.logic import (
+    IntervalSet,
+    as_integer,
+    clip,
+    exclude,
+    in_set,
+    interval_set,
+    set_of,
+    single,
+)
 from relational.prolog.evaluation import Evaluator
 from relational.prolog.functions import install
 
@@ -282,12 +290,12 @@ def _power(store: Store, name: str, x: object, y: object, z: object) -> bool:
         if not clip(store, z, _raised(a, y, 0 if a >= 0 else -inf), _raised(b, y, inf)):
             return False
         c, d = set_of(store, z).bounds()
-        roots = interval_set([(_root(c - 1, y) + 1 if c else 0, _root(d, y))])
+        bases = interval_set([(_root(c - 1, y) + 1 if c else 0, _root(d, y))])
         if is_even and (isinstance(z, int) or xs.bounds()[0] >= 0):
-            roots = _mirrored(roots)
+            bases = _mirrored(bases)
         elif is_even:
-            roots = interval_set([(-_root(d, y), _root(d, y))])
-        if not in_set(store, x, roots):
+            bases = interval_set([(-_root(d, y), _root(d, y))])
+        if not in_set(store, x, bases):
             return False
         return (zs.has(0) or exclude(store, x, 0)) and (xs.has(0) or exclude(store, z, 0))
     a, b = _magnitudes(xs).bounds()

@@ -156,7 +156,8 @@ class _Flattening:
                 steps.append((term.name, args[0], args[-1], cell))
             else:
                 steps.append(self.difference(term, cell, 1))
-        for step in reversed(steps):
+        while steps:
+            step = steps.pop()
             if isinstance(step, Linear):
                 if not _post(machine, step, "==", 1):
                     return False
