@@ -25,7 +25,8 @@ from relational.logic.compiler.definitions import (
 )
 from relational.logic.compiler.expansion import expand
 from relational.logic.compiler.locality import Locality
-from relational.logic.constraints.disequality import differ
+from relational.logic.constraints.arithmetic import compare
+from relational.logic.constraints.disequality import differ, distinct
 from relational.logic.constraints.domains import (
     Domain,
     as_integer,
@@ -46,6 +47,7 @@ from relational.logic.constraints.interval_sets import (
     set_from,
     single,
 )
+from relational.logic.constraints.labelling import Model, Objective, bounded
 from relational.logic.constraints.sums import is_positive, narrow_sum, roots
 from relational.logic.control import Clock, Event, Stats, TimeLimitError
 from relational.logic.errors import NotAnIntegerError, NotANumberError, UndecidedError
@@ -155,9 +157,11 @@ __all__ = [
     "ListRule",
     "Locality",
     "Lookup",
+    "Model",
     "Not",
     "NotANumberError",
     "NotAnIntegerError",
+    "Objective",
     "Occasion",
     "Once",
     "Operation",
@@ -185,7 +189,9 @@ __all__ = [
     "ato",
     "beforeo",
     "betweeno",
+    "bounded",
     "clip",
+    "compare",
     "conda",
     "conde",
     "cons",
@@ -193,6 +199,7 @@ __all__ = [
     "define",
     "differ",
     "distanceo",
+    "distinct",
     "distincto",
     "domain_for",
     "domaino",

@@ -7,24 +7,29 @@ from relational.prolog.terms import struct
 
 
 def residual_goals(database: Database, machine: Machine, term: object) -> list[object]:
-    """The goals of the constraints that can be reached from a term, as a top level shows them."""
-    return [unqualified(it) for it in _reachable(database, machine, term)]
+    """As a top level shows them."""
+    return [unqualified(it) for it in _goals(database, machine, term)]
 
 
-def _reachable(database: Database, machine: Machine, term: object) -> list[object]:
-    """Variable by variable, each with its domain first. A goal may name its library."""
-    if not machine.has_constraints():
-        return []
-    goals: dict[Constraint, object] = {}
-    unseen = cells(term)
+def reachable(machine: Machine, term: object) -> list[Constraint]:
+    """The constraints that can be reached from a term: variable by variable, its domain first."""
+    found: dict[Constraint, None] = {}
+    unseen = cells(term) if machine.has_constraints() else []
     seen = set(unseen)
     for cell in unseen:
         for constraint in filter(None, [machine.restriction(cell), *machine.watchers(cell)]):
-            if constraint not in goals:
-                goals[constraint] = goal = _goal(database, machine, constraint)
-                unseen += (new := [it for it in cells(goal) if it not in seen])
+            if constraint not in found:
+                found[constraint] = None
+                new = [it for it in cells(make_list(constraint.args)) if it not in seen]
+                unseen += new
                 seen.update(new)
-    return [goal for goal in goals.values() if goal != "true"]
+    return list(found)
+
+
+def _goals(database: Database, machine: Machine, term: object) -> list[object]:
+    """A goal may name its library."""
+    goals = (_goal(database, machine, it) for it in reachable(machine, term))
+    return [it for it in goals if it != "true"]
 
 
 def _goal(database: Database, machine: Machine, constraint: Constraint) -> object:
@@ -36,7 +41,7 @@ def _goal(database: Database, machine: Machine, constraint: Constraint) -> objec
 
 def copy_with_goals(database: Database, machine: Machine, term: object) -> list[object]:
     """A copy of a term, and the list of goals that would put its constraints on the copy."""
-    goals = make_list(_reachable(database, machine, term))
+    goals = make_list(_goals(database, machine, term))
     copy = machine.copy(Struct("-", [term, goals]))
     assert isinstance(copy, Struct)
     return copy.args

@@ -137,3 +137,12 @@ def test_absento_looks_into_any_collection(holder):
 def test_a_constraint_is_shown_once_though_its_term_is_shared():
     [answer] = run(0, (y, y, y), eq(y, ((x,),)), neq(x, 1))
     assert repr(answer) == "(((~x{neq(~x, 1)},),), ((~x,),), ((~x,),))"
+
+
+def test_a_wide_range_with_a_step_is_narrowed_without_being_listed():
+    x = var()
+    sevens, elevens = domaino(x, range(5, 10**18, 7)), domaino(x, range(0, 10**18, 11))
+    near = range(10**17, 10**17 + 200)
+    found = run(0, x, sevens, elevens, num(x) >= near[0], num(x) <= near[-1])
+    assert found == tuple(n for n in near if n % 7 == 5 and n % 11 == 0)
+    assert run(3, x, sevens, neq(x, 12)) == (5, 19, 26)

@@ -135,7 +135,7 @@ def label_these(
         if any(domains[cell].size > _MAX_BITS for cell in held if cell in domains):
             machine.retire(constraint)
             return _cases(constraint.args[1])
-    model = _Model(machine, domains, others)
+    model = Model(machine, domains)
     if len(model.axes) > 1 and others:
         model.lower(others)
         if not model.awkward:
@@ -175,14 +175,14 @@ class _AwkwardError(Exception):
     """A constraint is not one that `finite` can take."""
 
 
-class _Model:
-    """Bit `i` of a variable stands for `axes[cell][i]`."""
+class Model:
+    """Domains and constraints as a problem. Bit `i` of a variable stands for `axes[cell][i]`."""
 
-    def __init__(self, machine: Machine, domains: Domains, constraints: list[Constraint]) -> None:
+    def __init__(self, machine: Machine, domains: Domains, is_rising: bool = True) -> None:
+        self.step = 1 if is_rising else -1
         self.machine, self.domains = machine, domains
-        self.axes = {
-            cell: tuple(it.members()) for cell, it in domains.items() if it.size <= _MAX_BITS
-        }
+        narrow = [cell for cell, values in domains.items() if values.size <= _MAX_BITS]
+        self.axes = {cell: tuple(domains[cell].members()[:: self.step]) for cell in narrow}
         self.numbers = {cell: number for number, cell in enumerate(self.axes)}
         # Variables without a mask that an equation gives in terms of those with one.
         self.defined: dict[Cell, Linear] = {}
@@ -223,7 +223,7 @@ class _Model:
         """An all-different compares bits, so its variables must number their values alike."""
         lists = (spine(it.args[0])[0] for it in constraints if it.function is distinct)
         shared = {item for items in lists for item in items if item in self.axes}
-        axis = tuple(sorted({value for cell in shared for value in self.axes[cell]}))
+        axis = tuple(sorted({value for cell in shared for value in self.axes[cell]}))[:: self.step]
         self.axes.update(dict.fromkeys(shared, axis))
 
     def _define(self, constraints: list[Constraint]) -> None:

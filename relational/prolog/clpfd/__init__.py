@@ -9,5 +9,6 @@ nonlinear       products, quotients, powers and the like
 combinatorial   constraints on lists
 notation        expressions, formulas and domains, from terms to propagators
 labelling       the search
+handover        the same search in `finite`, where its order allows
 goals           propagators back to terms
 """

@@ -39,11 +39,11 @@ def _comparison(factors: tuple[int, ...], terms: Struct, constant: int, sign: st
     name, constant = _NAMES[sign], form.constant
     if not left or (right and not constant and name == "#=<" and len(left + right) == 2):
         name, left, right, constant = name.replace("=<", ">="), right, left, -constant
-    if right and constant > 0 and sign != "<=":
+    if right and constant > 0 and (sign != "<=" or len(form.factors) > 2):
         left.append(constant)
     elif constant or not right:
         right.append(-constant)
-    if name == "#=" and len(left) == 1 < len(right):
+    if name == "#=" and len(left) == 1 < len(right) and {*form.factors.values()} <= {1, -1}:
         left, right = right, left
     return struct(name, _chained("+", left), _chained("+", right))
 

@@ -2,23 +2,49 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Any, Final, final
+from collections.abc import Callable, Iterator
+from math import prod
+from typing import Any
 
-from relational.kernel import Builtin, Cell, Instruction, Machine, Outcome, deref
-from relational.logic import IntervalSet, clip, replace_set, set_of, single
+from relational.kernel import Builtin, Cell, Instruction, Machine, Outcome, chain, deref
+from relational.logic import IntervalSet, Objective, clip, replace_set, set_of, single
 from relational.prolog import arguments
+from relational.prolog.clpfd.combinatorial import unbound
+from relational.prolog.clpfd.handover import handover
+from relational.prolog.clpfd.notation import compare
 from relational.prolog.errors import domain_error, instantiation_error
+from relational.prolog.terms import match, struct
 
+# So many branches take about as long as stating a problem for `finite`.
+_PATIENCE = 1000
 # The options that rule each other out. The first of each kind is the default.
-_KINDS: Final = [
+_KINDS = [
     ["leftmost", "ff", "ffc", "min", "max"],
     ["up", "down"],
     ["step", "enum", "bisect"],
 ]
+_KEYS: dict[str, Callable[[IntervalSet], int]] = {
+    "ff": lambda values: values.size,
+    "min": lambda values: values.low,
+    "max": lambda values: -values.high,
+}
 
 
-def strategy(options: list[Any], whole: object) -> list[str]:
+def labeling(machine: Machine, options: object, variables: object) -> Outcome:
+    given, terms = arguments.items(options), arguments.items(variables)
+    if any(set_of(machine, it).size < 0 for it in terms):
+        raise instantiation_error()
+    goals = [it for it in given if match(it, "min", 1) or match(it, "max", 1)]
+    strategy = _strategy([it for it in given if it not in goals], options)
+    costs = [machine.fresh() for _ in goals]
+    for cost, goal in zip(costs, goals, strict=True):
+        term = goal.args[0] if goal.name == "min" else struct("-", goal.args[0])
+        if not compare("#=", machine, cost, term):
+            return False
+    return Builtin(_label, [terms, strategy, costs])
+
+
+def _strategy(options: list[Any], whole: object) -> list[str]:
     """The option of each kind. `whole` is the list to blame."""
     chosen = ["", "", ""]
     for option in options:
@@ -34,62 +60,88 @@ def strategy(options: list[Any], whole: object) -> list[str]:
     return [option or kind[0] for option, kind in zip(chosen, _KINDS, strict=True)]
 
 
-def finite(machine: Machine, variables: object) -> list[Any]:
-    found = arguments.items(variables)
-    for term in found:
-        if set_of(machine, term).size < 0:
-            raise instantiation_error()
-    return found
+def _label(machine: Machine, terms: list[Any], strategy: list[str], costs: list[Cell]) -> Outcome:
+    if costs:
+        return _cheapest_first(machine, terms, strategy, costs)
+    return _Search(machine, terms, strategy, None).start(machine)
 
 
-@final
-class Labelling:
-    """With a `cost`, it gives no answer: it looks for the `best`, by branch and bound."""
-
-    def __init__(self, machine: Machine, variables: list[Any], options: list[str]) -> None:
-        self.variables = variables
-        self.selection, self.branching = options[0], options[2]
-        self.is_rising = options[1] == "up"
-        self.degrees = [
-            len(machine.watchers(it)) if self.selection == "ffc" and isinstance(it, Cell) else 0
-            for it in variables
-        ]
-        self.cost: object = None
-        self.best: int | None = None
-
-    def least(self, machine: Machine, cost: object, best: object) -> Iterator[bool | Instruction]:
-        self.cost = cost
-        yield Builtin(_step, [self, 0])
+def _cheapest_first(
+    machine: Machine, terms: list[Any], strategy: list[str], costs: list[Cell]
+) -> Iterator[bool | Instruction]:
+    """The answers at which the first cost is least, and then the others."""
+    search = _Search(machine, terms, strategy, costs[0])
+    yield Builtin(search.start, [])
+    if (least := search.objective.best) is not None:
+        yield machine.unify(costs[0], least) and Builtin(_label, [terms, strategy, costs[1:]])
         machine.pop(machine.choice)
-        yield self.best is not None and machine.unify(best, self.best)
+        yield clip(machine, costs[0], least + 1, None) and Builtin(_label, [terms, strategy, costs])
 
-    def step(self, machine: Machine, start: int) -> Outcome:
+
+class _Search:
+    """With a `cost`, it gives no answer: it looks for the least, by branch and bound.
+
+    A search that stalls starts again in `finite` if it can, and skips the answers that it gave.
+    """
+
+    def __init__(
+        self, machine: Machine, variables: list[Any], strategy: list[str], cost: Cell | None
+    ) -> None:
+        self.variables = variables
+        self.selection, self.branching = strategy[0], strategy[2]
+        self.is_rising = strategy[1] == "up"
+        is_counted = self.selection == "ffc"
+        self.degrees = {it: len(machine.watchers(it)) for it in unbound(variables) if is_counted}
+        self.cost = cost
+        self.objective = Objective("<")
+        # The branches that are left until it stalls, or -1 if it never will.
+        self.patience = -1
+        self.answers = self.repeats = 0
+
+    def start(self, machine: Machine) -> Outcome:
+        is_free = self.selection == "leftmost" or self.cost is not None
+        if is_free and prod([set_of(machine, it).size for it in self.variables]) > _PATIENCE:
+            other = handover(machine, self.variables, self.is_rising, self.cost, self.objective)
+            if other is not None:
+                return self._attempts(machine, other)
+        return self._step(machine, 0)
+
+    def _attempts(self, machine: Machine, other: Instruction) -> Iterator[bool | Instruction]:
+        self.patience = _PATIENCE
+        yield Builtin(self._step, [0])
+        machine.pop(machine.choice)
+        has_stalled = self.patience == 0
+        self.patience, self.repeats = -1, self.answers
+        yield (has_stalled and chain([other, Builtin(self._step, [0])])) or False
+
+    def _step(self, machine: Machine, start: int) -> Outcome:
         """Branch on a variable. Those before `start` have values."""
         variables = self.variables
         while start < len(variables) and not isinstance(deref(variables[start]), Cell):
             start += 1
         if start < len(variables):
-            x = variables[start if self.selection == "leftmost" else self._select(machine, start)]
-            return self._branches(machine, x, Builtin(_step, [self, start]))
+            x = variables[start] if self.selection == "leftmost" else self._select(machine, start)
+            return self._branches(machine, x, Builtin(self._step, [start]))
         if self.cost is not None:
-            self.best = arguments.integer(self.cost)
-        return self.cost is None
+            if self.objective.allows(cost := arguments.integer(self.cost)):
+                self.objective.best = cost
+            return False
+        if self.repeats:
+            self.repeats -= 1
+            return False
+        self.answers += 1
+        return True
 
-    def _select(self, machine: Machine, start: int) -> int:
-        by_min, by_max = self.selection == "min", self.selection == "max"
-        chosen, least = -1, 0
-        for at in range(start, len(self.variables)):
-            x = deref(self.variables[at])
-            if isinstance(x, Cell):
-                values = set_of(machine, x)
-                key = values.low if by_min else -values.high if by_max else values.size
-                if (
-                    chosen < 0
-                    or key < least
-                    or (key == least and self.degrees[at] > self.degrees[chosen])
-                ):
-                    chosen, least = at, key
-        return chosen
+    def _select(self, machine: Machine, start: int) -> Cell:
+        """The leftmost of the best."""
+        rest = unbound(self.variables[start:])
+        sets = [set_of(machine, it) for it in rest]
+        keys: list[Any]
+        if self.selection == "ffc":
+            keys = [(it.size, -self.degrees.get(x, 0)) for x, it in zip(rest, sets, strict=True)]
+        else:
+            keys = list(map(_KEYS[self.selection], sets))
+        return rest[keys.index(min(keys))]
 
     def _branches(
         self, machine: Machine, x: object, then: Instruction
@@ -98,7 +150,7 @@ class Labelling:
         while True:
             first, rest = self._split(rest)
             yield self._take(machine, x, first) and then
-            if self.branching != "enum" or rest.size == 1:
+            if self.branching != "enum" or rest.size == 1 or self.patience == 0:
                 break
         machine.pop(machine.choice)
         yield self._take(machine, x, rest) and then
@@ -113,11 +165,10 @@ class Labelling:
         return (below, above) if self.is_rising else (above, below)
 
     def _take(self, machine: Machine, x: object, values: IntervalSet) -> bool:
-        best = self.best
+        if self.patience == 0:
+            return False
+        self.patience = max(self.patience - 1, -1)
+        best = self.objective.best
         return replace_set(machine, x, values) and (
             best is None or clip(machine, self.cost, None, best - 1)
         )
-
-
-def _step(machine: Machine, labelling: Labelling, start: int) -> Outcome:
-    return labelling.step(machine, start)

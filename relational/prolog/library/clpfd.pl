@@ -1,27 +1,6 @@
-% library(clpfd): the search, and the constraints that are made of others.
+% library(clpfd): the predicates that are made of others.
 
-indomain(X) :- '$label'([], [], [X]).
-
-label(Xs) :- '$label'([], [], Xs).
-
-labeling(Options, Xs) :-
-    must_be(list, Options),
-    fd_costs_(Options, Costs, Strategy),
-    fd_cheapest_first_(Costs, Strategy, Options, Xs).
-
-fd_costs_([], [], []).
-fd_costs_([Option|Options], Costs, Strategy) :-
-    (   nonvar(Option), ( Option = min(E) -> Cost #= E ; Option = max(E), Cost #= -E )
-    ->  Costs = [Cost|Rest], fd_costs_(Options, Rest, Strategy)
-    ;   Strategy = [Option|Rest], fd_costs_(Options, Costs, Rest)
-    ).
-
-fd_cheapest_first_([], Strategy, Options, Xs) :- '$label'(Strategy, Options, Xs).
-fd_cheapest_first_([Cost|Costs], Strategy, Options, Xs) :-
-    '$label'(Strategy, Options, Xs, Cost, Least),
-    (   Cost = Least, fd_cheapest_first_(Costs, Strategy, Options, Xs)
-    ;   Cost #> Least, fd_cheapest_first_([Cost|Costs], Strategy, Options, Xs)
-    ).
+indomain(X) :- label([X]).
 
 sum(Xs, Relation, Total) :-
     must_be(list, Xs),

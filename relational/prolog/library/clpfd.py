@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from relational.kernel import (
+    NIL,
     Arithmetic,
     Cell,
     Instruction,
@@ -52,6 +53,7 @@ library.makers |= {
     key: partial(_connective, key[0])
     for key in keys_in(r"#<==>/2 #==>/2 #<==/2 #\//2 #/\/2 #\/1,2")
 }
+library.builtin("labeling/2")(labelling.labeling)
 library.residuals |= {it: partial(_qualified, goal) for it, goal in goals.GOALS.items()}
 
 
@@ -130,14 +132,9 @@ def cardinality(machine: Machine, xs: object, keys: object, counts: object) -> b
     return combinatorial.cardinality(machine, terms, tuple(arguments.items(keys)), numbers)
 
 
-@library.builtin("$label/3,5")
-def label(machine: Machine, options: object, whole: object, xs: object, *goal: object) -> Outcome:
-    """Given a cost and a variable as well, only find the least cost."""
-    terms = labelling.finite(machine, xs)
-    search = labelling.Labelling(
-        machine, terms, labelling.strategy(arguments.items(options), whole)
-    )
-    return search.least(machine, *goal) if goal else search.step(machine, 0)
+@library.builtin("label/1")
+def label(machine: Machine, xs: object) -> Outcome:
+    return labelling.labeling(machine, NIL, xs)
 
 
 @library.test("fd_var/1")
@@ -168,7 +165,7 @@ def fd_dom(machine: Machine, x: object, domain: object) -> bool:
 
 library.moded |= {*library.makers} | set(
     keys_in(
-        """label/1 labeling/2 indomain/1 sum/3 chain/2 lex_chain/1 circuit/1 serialized/2
+        """indomain/1 sum/3 chain/2 lex_chain/1 circuit/1 serialized/2
         disjoint2/1 global_cardinality/2,3 cumulative/1,2 automaton/3,8 transpose/2"""
     )
 )
