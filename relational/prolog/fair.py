@@ -7,6 +7,7 @@ A cut is safe only in a depth-first search, so any other goal runs in one of its
 from typing import Any
 
 from relational.kernel import (
+    NIL,
     Builtin,
     Call,
     Instruction,
@@ -20,11 +21,13 @@ from relational.kernel import (
     deref,
 )
 from relational.logic import Kind, Step, order, planner, succeed
-from relational.prolog import arguments, compiler, running
+from relational.prolog import arguments, compiler, grammar, running
 from relational.prolog.database import Database, Predicate, on_first_call
-from relational.prolog.libraries import core
+from relational.prolog.libraries import core, keys_in
 from relational.prolog.purity import CUT_FREE, Analysis, Purity, key_of
 from relational.prolog.terms import Key, joined, match, operands, parts, struct
+
+_CALLS = frozenset(keys_in("call/1,2,3,4 phrase/2,3"))
 
 
 class Fair:
@@ -52,12 +55,24 @@ class Fair:
         predicate = self.database.defined(key)
         if predicate and self.analysis.is_free(predicate):
             return Call(self._procedure(predicate), list(args))
+        if key in _CALLS and not predicate and (opened := self._opened(key, args)):
+            return opened
         has_effects = self.analysis.purity(goal) is Purity.EFFECTFUL
         if not (predicate or has_effects or key in compiler.CONTROL or key[0] == "$in_order"):
             direct = self.database.instruction(key, args)
             if isinstance(direct, Test) or key in CUT_FREE:
                 return direct
         return Builtin(self._in_order, [has_effects, goal])
+
+    def _opened(self, key: Key, args: list[Any]) -> Instruction | None:
+        """For `call/N` or `phrase/3` of a predicate whose clauses may take turns, its call."""
+        name, own = parts(args[0])
+        args = [*own, *args[1:], *[NIL] * (key == ("phrase", 2))]
+        predicate = self.database.defined((name, len(args)))
+        if not (predicate and self.analysis.is_free(predicate)):
+            return None
+        call = Call(self._procedure(predicate), args)
+        return Builtin(_phrase, [call.procedure, *args]) if key[0] == "phrase" else call
 
     def _in_order(self, machine: Machine, has_effects: bool, goal: object) -> Outcome:
         if has_effects:
@@ -121,6 +136,11 @@ class Fair:
         if key == ("=", 2) or (key == ("length", 2) and isinstance(deref(args[1]), int)):
             return Kind.EQUATION
         return Kind.CONSTRAINT if key == ("dif", 2) else Kind.RECURSION
+
+
+def _phrase(machine: Machine, nonterminal: Procedure, *args: object) -> Outcome:
+    grammar.check_lists(*args[-2:])
+    return Call(nonterminal, list(args))
 
 
 def fair_query(database: Database, goal: object) -> object:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from relational.kernel import Cell, Nil, Pair, Struct, deref, make_list
 from relational.prolog import arguments
+from relational.prolog.errors import type_error
 from relational.prolog.terms import String, joined, match, operands, struct
 
 
@@ -55,6 +56,13 @@ def phrase(body: object, start: object, end: object, fresh: Callable[[], Cell]) 
         case _:
             return _extended(body, start, end)
     return struct(",", goal, struct("=", end, start))
+
+
+def check_lists(*terms: object) -> None:
+    """Refuse what `phrase/3` cannot take for a list, such as a string."""
+    for term in terms:
+        if not isinstance(deref(term), (Cell, Pair, Nil)):
+            raise type_error("list", term)
 
 
 def _extended(term: object, start: object, end: object) -> Struct:

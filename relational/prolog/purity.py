@@ -44,6 +44,7 @@ _META: dict[Key, tuple[tuple[int, ...], int]] = {
     **dict.fromkeys(keys_in("findall/3 bagof/3 setof/3 aggregate_all/3 ^/2"), ((1,), 0)),
     **{(name, arity): ((0,), arity - 1) for name, arity in keys_in("call/1,2,3,4 maplist/2,3,4")},
     **dict.fromkeys(keys_in("include/3 exclude/3 partition/4"), ((0,), 1)),
+    **dict.fromkeys(keys_in("phrase/2,3"), ((0,), 2)),
     ("foldl", 4): ((0,), 3),
 }
 _CUTS = frozenset(keys_in("!/0 ->/2 *->/2"))

@@ -40,6 +40,14 @@ def test_a_left_recursion_yields_its_answers(load):
     assert sorted(found) == ["ares", "harmonia", "hera", "zeus"]
 
 
+def test_a_left_recursive_grammar_parses(load):
+    program = load("sum(A + B) --> sum(A), [+], [B]. sum(N) --> [N].")
+    for goal in "phrase(sum(S), [1, +, 2])", "call(sum, S, [1, +, 2], [])":
+        assert str(next(program.answers(goal, fair=True, timeout=30))) == "S = 1+2"
+    with pytest.raises(PrologError, match="expected list"):
+        next(program.query('Text = "1+2", phrase(sum(_), Text)', fair=True))
+
+
 def test_an_endless_branch_hides_no_answer(load):
     program = load("""
         loop :- loop.

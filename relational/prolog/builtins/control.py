@@ -12,9 +12,7 @@ from relational.kernel import (
     Compound,
     Instruction,
     Machine,
-    Nil,
     Outcome,
-    Pair,
     Search,
     chain,
     deref,
@@ -30,7 +28,6 @@ from relational.prolog.errors import (
     domain_error,
     existence_error,
     instantiation_error,
-    type_error,
 )
 from relational.prolog.libraries import core, keys_in
 from relational.prolog.terms import struct
@@ -80,9 +77,7 @@ def phrase(
 ) -> Instruction:
     if arguments.is_unbound(body):
         raise instantiation_error()
-    for each in (start, end):
-        if not isinstance(deref(each), (Cell, Pair, Nil)):
-            raise type_error("list", each)
+    grammar.check_lists(start, end)
     return calls.call(database, machine, grammar.phrase(body, start, end, machine.fresh))
 
 
