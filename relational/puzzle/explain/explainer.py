@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, combinations
 
 from relational.finite import members
 from relational.finite.analysis import minimal_conflict
@@ -14,12 +14,12 @@ from relational.puzzle.explain import premises, proof
 from relational.puzzle.explain.cells import Mark
 from relational.puzzle.explain.explanation import Explanation, Fact, Step
 from relational.puzzle.explain.ladder import Board, Ladder
-from relational.puzzle.explain.phrases import listed, place
+from relational.puzzle.explain.phrases import PLACES, listed, place
 from relational.puzzle.explain.proof import Inference, Refutation
 from relational.puzzle.explain.rules import Rule
 from relational.puzzle.explain.supposition import Reasoner
 from relational.puzzle.explain.wording import Wording
-from relational.puzzle.formula import Formula, Measure, Not, Value, unknowns, walk
+from relational.puzzle.formula import Compare, Formula, Measure, Not, Value, unknowns, walk
 from relational.puzzle.result import Result
 
 # So few clues are worth quoting beside a verdict, and are quickly searched for a shorter proof.
@@ -69,7 +69,8 @@ class Explainer:
             return self._explanation([], [[verdict], notes])
         wrong, verdict = Not(formula) if holds else formula, f'"{text}" is {str(holds).lower()}'
         enough, steps, grounds = self._clues_against(wrong), tuple[Step, ...](), ""
-        if enough[1:]:
+        supposed = self._linked(wrong, enough)
+        if enough[1:] and not supposed:
             steps, grounds = self._steps_against(wrong)
             if len(enough) <= _FEW_CLUES:
                 fewer, their_grounds = self._with_only(enough, self.puzzle)._steps_against(wrong)
@@ -77,16 +78,16 @@ class Explainer:
                     steps, grounds = fewer, their_grounds
             elif grounds:
                 enough = self._clues_against(wrong, {n for step in steps for n in step.clues})
+            supposed = [] if grounds else self._supposing(wrong, enough)
         numbers = [str(clue.number) for clue in enough]
         cause = f"clue{'s' * (len(numbers) > 1)} {listed(numbers)}" if numbers else "the grid"
         ending = [f"{f'Since {grounds}, ' if grounds else ''}{verdict}. It follows from {cause}."]
         ending += [f"  {clue}" for clue in enough if len(enough) <= _FEW_CLUES]
-        supposed = self._supposing(wrong, enough) if enough[1:] and not grounds else []
         explanation = self._explanation([], [*supposed, ending, notes])
         return replace(explanation, steps=steps, mistakes=() if holds else (text,))
 
     def _clues_against(self, wrong: Formula, first: Container[int] = ()) -> list[ParsedClue]:
-        """Clues that refute a formula: one alone if it can, or else mostly of the `first`."""
+        """Clues that refute a formula: one alone, or pairings, or else mostly of the `first`."""
         model, clues, named = self.model, self.puzzle.clues, set(unknowns(wrong))
         (lowered,) = model.lower([wrong])
 
@@ -95,9 +96,26 @@ class Explainer:
 
         near = ([i] for i, it in enumerate(clues) if not named.isdisjoint(unknowns(it.formula)))
         if (needed := next(filter(clash, chain([[]], near)), None)) is None:
-            order = sorted(range(len(clues)), key=lambda index: clues[index].number not in first)
+            order = [index for index, it in enumerate(clues) if _paired(it.formula)]
+            if first or not (_paired(wrong) and clash(order)):
+                order = sorted(range(len(clues)), key=lambda it: clues[it].number not in first)
             needed = sorted(minimal_conflict(order, clash))
         return [clues[index] for index in needed]
+
+    def _linked(self, wrong: Formula, clues: list[ParsedClue]) -> list[display.Block]:
+        """The plainest refutation of a pairing: other pairings tie it to two of one category."""
+        pairs = [_paired(wrong), *(_paired(it.formula) for it in clues)]
+        values, named = list(dict.fromkeys(chain(*pairs))), self.wording.values
+        # No clue is spare, so the pairs have no cycle, and this count means that they are joined.
+        is_chain = clues and all(pairs) and len(values) == len(pairs) + 1
+        alike = (it for it in combinations(values, 2) if it[0].category == it[1].category)
+        if not (rivals := is_chain and next(alike, None)):
+            return []
+        supposed, *links = (" with ".join(named([v.variable]) for v in it) for it in pairs)
+        steps = [f"Clue {it.number} pairs {link}." for it, link in zip(clues, links, strict=True)]
+        word = self.wording.place
+        clash = f"{named(it.variable for it in rivals)} {PLACES.get(word, 'in')} one {word}"
+        return [[*steps, f"So to pair {supposed} would put {clash}."]]
 
     def _steps_against(self, wrong: Formula) -> tuple[tuple[Step, ...], str]:
         """The steps to some facts that refute a formula, and those facts in words.
@@ -170,6 +188,7 @@ class Explainer:
             steps=tuple(map(self._step, steps[:1])),
             known=facts,
             mistakes=tuple(mistakes),
+            opening=[f'There is a mistake: "{fact}" cannot be right.' for fact in mistakes],
         )
 
     def _statement(self, stated: str | Clue, role: str) -> tuple[str, Formula]:
@@ -270,3 +289,13 @@ class Explainer:
 
 def _length(steps: Iterable[Step]) -> int:
     return sum(1 + _length(step.steps) for step in steps)
+
+
+def _paired(formula: Formula) -> tuple[Value, ...]:
+    """The two values that a formula puts together, if that is all that it says."""
+    match formula:
+        case Compare("=", Value() as first, Value() as second):
+            return first, second
+        case Not(Compare("!=", first, second)):
+            return _paired(Compare("=", first, second))
+    return ()

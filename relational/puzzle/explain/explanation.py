@@ -56,6 +56,7 @@ class Explanation:
     ending: Sequence[display.Block] = ()
     known: tuple[Fact, ...] = ()
     mistakes: tuple[str, ...] = ()
+    opening: Sequence[str] = ()
 
     @property
     def hardest_rule(self) -> Rule:
@@ -69,8 +70,7 @@ class Explanation:
 
     def blocks(self) -> list[display.Block]:
         """The report that `repr` and notebooks show."""
-        mistakes = [f'There is a mistake: "{fact}" cannot be right.' for fact in self.mistakes]
-        return [mistakes, list(_lines(self.steps, "", "")), *self.ending]
+        return [list(self.opening), list(_lines(self.steps, "", "")), *self.ending]
 
     def __repr__(self) -> str:
         return display.text(self.blocks())

@@ -180,3 +180,10 @@ def test_a_place_goes_by_the_clues_own_word(clue, words):
     explanation = Puzzle(categories, [Clue(clue, "Ann = 1")]).explain(why="Ben")
     assert words in explanation.steps[0].text
     assert f"leaves {words.split()[-2]} 2 for Ben" in explanation.steps[1].text
+
+
+def test_pairings_that_are_only_too_many_for_the_houses_are_no_chain():
+    categories = {"a": ["a1", "a2"], "b": ["b1", "b2"], "c": ["c1", "c2"]}
+    text = str(Puzzle(categories, ["a2 = c1", "b2 = c2"]).explain(why="a1 = b1"))
+    assert "is false. It follows from clues 1 and 2." in text
+    assert "in one house" not in text
