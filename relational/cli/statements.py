@@ -5,6 +5,7 @@ import re
 from relational.puzzle import Clue, Puzzle, PuzzleError, names
 from relational.puzzle.errors import cite
 from relational.puzzle.explain.phrases import PLACES
+from relational.puzzle.grid import fold
 from relational.puzzle.scales import ORDINALS
 from relational.reading import Record
 
@@ -56,6 +57,9 @@ def read(text: str, puzzle: Puzzle, left_of: str | None) -> str | Clue:
     """An English sentence with its notation. Other text, such as a value's name, is left as is."""
     if names.HAS_OPERATOR(text) or names.matches(text, puzzle.grid):
         return text
+    for own in puzzle.clues:  # Its neighbours may have been needed to read it.
+        if fold(own.text.rstrip(".")) == fold(text.rstrip(".")):
+            return Clue(text, own.notation)
     sentence = re.sub(r"\?$", ".", text.strip())
     if (asks := ASKS.match(sentence)) and not names.matches(asks[0].strip(), puzzle.grid):
         sentence = sentence[asks.end() :]

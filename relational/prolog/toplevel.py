@@ -1,5 +1,6 @@
 """What a top level needs of Prolog: a program that is typed as well as loaded, and its queries."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from itertools import count
@@ -10,7 +11,7 @@ from relational.kernel import Cell, Machine, Pair, deref, spine
 from relational.logic import Rule
 from relational.prolog.database import Database
 from relational.prolog.errors import HaltError, PrologError
-from relational.prolog.libraries import Library
+from relational.prolog.libraries import FOLDER, Library
 from relational.prolog.listing import clause_text, predicate_text
 from relational.prolog.program import Program, Query
 from relational.prolog.reader import Reader, Syntax
@@ -141,6 +142,13 @@ class TopLevel:
             + "".join(clause_text(it, operators) for it in libraries.rules(key))
             for key in keys
         )
+
+    def library_names(self) -> list[str]:
+        libraries = self._database.libraries
+        texts = ((FOLDER / file).read_text("utf-8") for it in libraries.used for file in it.files)
+        names = {name for name, _ in libraries.makers if name.isidentifier()}
+        names.update(name for text in texts for name in re.findall(r"(?m)^[a-z]\w*", text))
+        return sorted(it for it in names if not it.endswith("_"))
 
     def typed(self) -> Iterator[tuple[str, str]]:
         """The name and the clauses of each predicate that was typed or asserted."""

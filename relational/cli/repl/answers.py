@@ -33,7 +33,7 @@ def answer_text(answer: Mapping[str, Term]) -> str:
     >>> from relational import eq, neq, run, var
     >>> x, y = var(), var()
     >>> print(answer_text(run(1, {"X": x, "Y": y}, eq(x, (y, var())), neq(y, 1))[0]))
-    X = (Y, _0), neq(Y, 1)
+    X = (Y, _1), neq(Y, 1)
     """
     names: dict[Token, str] = {}
     for name, value in answer.items():
@@ -67,7 +67,7 @@ def as_source(term: Term) -> str:
 
 
 def _labelled(term: Term, names: Mapping[Token, str], form: str = "_{}") -> Term:
-    numbered = (name for name in map(form.format, count()) if name not in names.values())
+    numbered = (name for name in map(form.format, count(1)) if name not in names.values())
     return substitute(term, {t: _Label(names.get(t) or next(numbered)) for t in variables(term)})
 
 

@@ -63,7 +63,11 @@ class Completions(Completer):
             own = {n: guide.signature(v) if isinstance(v, Rule) else "" for n, v in names.items()}
             if before.strip() in ("", ":", "help", "time"):
                 own |= {name: command.summary for name, command in self.commands.items()}
-            yield from _starting(typed, own | {w: "" for w in words if w not in own})
+            found = list(_starting(typed, own | {w: "" for w in words if w not in own}))
+            if not found and typed.islower():  # Prolog takes a moment to load.
+                library = dict.fromkeys(self.workspace.prolog.library_names(), "Prolog")
+                found += _starting(typed, library)
+            yield from found
 
     def _attributes(self, path: str) -> Iterable[str]:
         first, *rest = path.split(".")

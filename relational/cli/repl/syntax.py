@@ -10,6 +10,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 _COMMAND = re.compile(r"(:?)([a-z]+)(?:\.?|\((.*)\)\.?|\s+(.*))", re.S)
+# A word that begins a sentence, and is no variable of Prolog's, as in `Time is 1 + 2.`
+_CAPITALISED = re.compile(r"[A-Z][a-z]+(?=$| +(?!(?:is|in|ins) .*\.$)\w)")
 _ASKS_HELP = re.compile(r"\?\s*([\w.]*)|([\w.]+)\?")
 _QUESTION = re.compile(
     r"(?!.*\w\().+ .+\?|(?i:wh(?:o|om|ose|at|ich|ere)|how|is|are|does|do|did|can)\b[\w'’ ,-]* \w+"
@@ -62,7 +64,8 @@ def invocation(
     text = re.sub(r"^trace *,", "trace ", text.strip()) if STOP.search(text) else text.strip()
     if asked := _ASKS_HELP.fullmatch(text):
         return Invocation("help", asked[1] or asked[2] or "")
-    match = _COMMAND.fullmatch(re.sub(r"^Why(?= +[\w'’]+[ ?])", "why", text))
+    is_sentence = (first := _CAPITALISED.match(text)) and first[0] not in names
+    match = _COMMAND.fullmatch(text[0].lower() + text[1:] if is_sentence else text)
     if not (match and (match[1] or match[2] in commands)):
         return Invocation("ask", text) if _QUESTION.fullmatch(text) and not parse(text) else None
     colon, name, in_brackets, after_space = match.groups()

@@ -249,6 +249,8 @@ def test_a_goal_is_a_clue(says, goal, notation):
         ("Is the Norwegian in house 1?", "Yes."),
         ("did the Dane drink tea", "Yes."),
         ("How many solutions are there?", "4 solutions"),
+        ("Count", "4 solutions"),
+        ("Time is 1 + 2.", "Time = 3."),
         ("ask does the Dane drink milk", "No."),
     ],
 )
@@ -261,6 +263,7 @@ def test_counting_and_asking(says, line, output):
     [
         "why not Brit 2",
         "why not Brit = 2",
+        "Explain why the Brit is not in house 2",
         "why not Brit in the second house",
         "why can't the Brit live in house 2",
         "why not the Brit in house 2?",
@@ -277,12 +280,18 @@ def test_why_not_gives_only_the_steps_that_rule_it_out(says, line):
 
 
 def test_why_not_for_a_pairing(says):
-    assert says("why not Dane and milk")[1:] == ["  3. The Dane is the tea drinker."]
+    assert says("why not Brit and coffee")[:3] == [
+        "Clue 1 pairs Brit with red.",
+        "Clue 5 pairs coffee with green.",
+        "So to pair Brit with coffee would put red and green in one house.",
+    ]
     assert "is true" in says("why not German fish")[-1]
-    out = "\n".join(says("drop 8 9", "why not Brit coffee"))
-    assert 'Suppose "Brit = coffee"' in out
+    out = "\n".join(says("drop 8 9", "why not Blends cats"))
+    assert '"Blends = cats" is false. It follows from clue 10.' in out
+    out = "\n".join(says("drop 8 9", "why not yellow horses"))
+    assert 'Suppose "yellow = horses"' in out
     assert "cannot hold" in out
-    assert "is false. It follows from clues 1 and 5." in out
+    assert "is false. It follows from clues 7 and 11." in out
 
 
 def test_a_hint_takes_english(says):
@@ -292,6 +301,21 @@ def test_a_hint_takes_english(says):
     assert out[0] == 'There is a mistake: "The Dane drinks milk" cannot be right.'
     assert "puts blue in house 2" in out[2]
     assert len(out) == 4
+
+
+@pytest.mark.parametrize("place", ["on floor", "in seat", "in tent"])
+def test_why_not_keeps_the_puzzles_word_for_a_place(says, place):
+    lists = "name: Ann, Ben, Cy\npet: cat, dog, eel\n"
+    Path("p.txt").write_text(f"{lists}Ann is {place} 1.\nBen = dog\nAnn < dog\ncat > dog")
+    out = "\n".join(says("why not Ben 3", "hint", "explain", options=["p.txt"]))
+    assert f"{place} 3" in out
+    assert "house" not in out
+
+
+def test_a_clue_is_known_by_its_own_words(says):
+    clues = "Ann is left of Ben.\nCy is somewhere left of Ann.\nCy is directly left of Ann."
+    Path("p.txt").write_text(f"name: Ann, Ben, Cy\n{clues}")
+    assert "is true" in says("why Ann is left of Ben", options=["p.txt"])[0]
 
 
 def test_a_comma_may_be_inside_a_fact(says):

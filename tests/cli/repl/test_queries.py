@@ -27,7 +27,7 @@ COMMAND = [sys.executable, "-m", "relational.cli.main", "repl"]
         ("eq((_, _), (1, 2))", ["true"]),
         ("eq((_A, _A), (1, 2))", ["false"]),
         ("eq(X, Y)", ["X = Y", END]),
-        ("eq(X, [Y, _])", ["X = [Y, _0]", END]),
+        ("eq(X, [Y, _])", ["X = [Y, _1]", END]),
         ("neq(X, 1)", ["neq(X, 1)", END]),
         ("eq(Z, 0), num(X) + Y == 3", ["Z = 0, X + Y == 3", END]),
         ("lall(*[neq(X, N) for N in (1, 2)]), membero(X, (1, 2, 3))", ["X = 3", END]),
@@ -57,10 +57,10 @@ COMMAND = [sys.executable, "-m", "relational.cli.main", "repl"]
         ("who owns the fish", ['# house(nationality=Who, pet="fish")', "Who = 'German'", END]),
         ("eq((H, *T), (1, 2))", ["H = 1, T = (2,)", END]),
         ("eq([H, *T], [1, 2])", ["H = 1, T = [2]", END]),
-        ("eq(X, (1, *(2, *_0)))", ["X = (1, 2, *_0)", END]),
+        ("eq(X, (1, *(2, *_0)))", ["X = (1, 2, *_1)", END]),
         ("eq(X, (1, *range(2)))", ["X = (1, 0, 1)", END]),
         ("run(0, T, eq((1, *T), (1, 2)))", ["((2,),)"]),
-        ("fresh(lambda a: eq(X, (a, a)))", ["X = (_0, _0)", END]),
+        ("fresh(lambda a: eq(X, (a, a)))", ["X = (_1, _1)", END]),
         ("findallo(X, membero(X, (1, 2)), L)", ["L = (1, 2)", END]),
         ("aggregateo(max, N, house(N, pet=_), Last)", ["Last = 5", END]),
         ("membero(X, (1, 2)), noto(membero((X, _), [(1, 3)]))", ["X = 2", END]),
@@ -209,7 +209,7 @@ def test_leaving(says, word):
 def test_help(says):
     overview = "\n".join(says("help"))
     assert 'house(nationality=Who, pet="fish")' in overview
-    assert all(word in overview for word in ("undo", "why [not]", "membero", "lall"))
+    assert all(word in overview for word in ("undo", "why VALUE", "why not", "membero", "lall"))
     for asking in ("help nexto", "help(nexto)", "nexto?"):
         assert says(asking)[:2] == ["nexto(a, b, houses)", "True if `a` and `b` are neighbours."]
     assert says("help drop")[0].startswith("drop NUMBER")

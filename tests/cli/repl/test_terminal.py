@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import sys
 import time
 from pathlib import Path
@@ -12,6 +13,7 @@ import pytest
 
 DOCS = Path(__file__).parents[3] / "docs" / "repl.md"
 CHOICES = "  (; more, * all, Enter stop)"
+TRANSCRIPTS = re.findall(r"```text\n(?:\$ relational repl\n)?(.*?)\n```", DOCS.read_text(), re.S)
 CTRL_C, CTRL_D, UP = "\x03", "\x04", "\x1b[A"
 
 
@@ -72,9 +74,12 @@ def start(tmp_path):
         terminal.child.close(force=True)
 
 
-def test_the_transcript_in_the_docs(start):
-    transcript = re.search(r"```text\n\$ relational repl\n(.*?)\n```", DOCS.read_text(), re.S)[1]
+@pytest.mark.parametrize("transcript", TRANSCRIPTS, ids=range(len(TRANSCRIPTS)))
+def test_the_transcripts_in_the_docs(start, tmp_path, transcript):
+    shutil.copytree(DOCS.parents[1] / "examples", tmp_path / "examples")
     terminal = start()
+    if transcript.startswith("?-"):
+        transcript = terminal.text.removesuffix("?-") + transcript
     lines = transcript.split("\n")
     for index, line in enumerate(lines):
         before = "\n".join(lines[:index])
@@ -129,6 +134,8 @@ def test_editing_completion_and_history(start):
     terminal.type("\r", "1 solution\n(2, 2, 3)\n?-")
     terminal.type("eq(1, 1),\req(1, 2)\r", ".. eq(1, 2)\nfalse\n?-")
     terminal.type("not_nex\t", "?- not_nexto")
+    terminal.type(CTRL_C, "\n?-")
+    terminal.type("atom_len\t", "?- atom_length")
     terminal.type(CTRL_C, "\n?-")
     terminal.type("house(4, cig\t", "cigarette=")
     terminal.type('"Pr\t', 'cigarette="Prince"')

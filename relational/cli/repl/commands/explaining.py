@@ -2,7 +2,6 @@
 
 import re
 from contextlib import suppress
-from dataclasses import replace
 
 from relational.cli import statements
 from relational.cli.alarm import limited
@@ -52,13 +51,16 @@ def _ask(session: Session, text: str) -> None:
         session.run(query)
 
 
-@command("explain", "solve the puzzle step by step")
-def _explain(session: Session, _: str) -> None:
+@command("explain [WHAT]", "solve the puzzle step by step, or answer as `why` does")
+def _explain(session: Session, text: str) -> None:
+    if text:
+        _why(session, text.removeprefix("why "))
+        return
     with limited(session.timeout):
         print(formatted(session.workspace.puzzle.explain().blocks()))
 
 
-@command("why [not] WHAT", "show the steps that place a value, or settle a statement")
+@command("why VALUE", "show the steps that place it; also `why STATEMENT`, `why not`")
 def _why(session: Session, text: str) -> None:
     puzzle, text = session.workspace.puzzle, text.removesuffix("?").strip()
     denied = None if puzzle.grid.find(text) else _NOT.match(text)
@@ -69,7 +71,7 @@ def _why(session: Session, text: str) -> None:
     if denied and isinstance(request, str) and puzzle.grid.find(request):
         raise PuzzleError(f"say where {request} is not, or with what: `why not {request} 1`.")
     with limited(session.timeout):
-        print(formatted(replace(puzzle.explain(why=request), mistakes=()).blocks()))
+        print(formatted(puzzle.explain(why=request).blocks()))
 
 
 @command("hint [FACT, ...]", "show the next step after earlier hints and your own facts")
