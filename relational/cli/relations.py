@@ -51,7 +51,10 @@ def _consulted(path: str) -> ModuleType:
     try:
         program.consult(path)
     except PrologError as error:
-        raise PuzzleError(str(error)) from None
+        *faults, last = str(error).split("\n")
+        for fault in faults:
+            complain(fault)
+        raise PuzzleError(last) from None
     module = ModuleType(path)
     vars(module).update(program.relations())
     return module

@@ -244,6 +244,12 @@ def test_a_broken_relations_file_is_reported(solve, saved, code, message):
     assert message in err
 
 
+def test_each_fault_of_a_prolog_file_has_its_own_line(solve, tmp_path):
+    (path := tmp_path / "bad.pl").write_text("p(a b).\nq(c d).\n")
+    status, _, err = solve("einstein", "--relations", path)
+    assert (status, re.findall(r"(?m)^\S*bad.pl:(\d)", err)) == (2, ["1", "2"])
+
+
 def test_a_time_limit_stops_a_relation_that_loops_in_python(saved):
     code = "from relational import relation\n@relation\ndef stuck(a, street):\n  while True: pass"
     options = ["--relations", saved(code, name="my.py"), "--timeout", "0.1"]

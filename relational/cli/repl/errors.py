@@ -35,11 +35,7 @@ def describe(error: Exception, entry: str, workspace: Workspace, commands: list[
     if isinstance(error, PuzzleError | ExportError):
         return [str(error)]
     if isinstance(error, relational.PrologError):
-        if str(error).startswith("query:") and (advice := _if_english(entry, workspace)):
-            return [advice]
-        name = re.escape(entry.partition("(")[0])
-        is_fact = re.match(f"unknown procedure {name}/.*Define it", str(error))
-        return str(error).split("\n") + [TYPING_CLAUSES] * bool(is_fact)
+        return _in_prolog(str(error), entry, workspace)
     if isinstance(error, relational.TimeLimitError):
         return [f"{error}. --timeout sets the limit."]
     if isinstance(error, SyntaxError) and (advice := _if_english(entry, workspace)):
@@ -61,6 +57,17 @@ def describe(error: Exception, entry: str, workspace: Workspace, commands: list[
     text = "".join([*StackSummary.from_list(frames).format(), *cause])
     advice = _advice(error, entry, workspace, commands)
     return [*text.rstrip("\n").split("\n"), *filter(None, [advice])]
+
+
+def _in_prolog(message: str, entry: str, workspace: Workspace) -> list[str]:
+    lines, name = message.split("\n"), re.escape(entry.partition("(")[0])
+    if message.startswith("query:") and (advice := _if_english(entry, workspace)):
+        return [advice]
+    if re.match(r"query:.*found `(#\W+|ins?)`", message) and "clpfd" not in message:
+        return [*lines, "For constraints on integers, first enter use_module(library(clpfd))."]
+    if re.match(f"unknown procedure {name}/(?!.*Did you mean)", message):
+        return [*lines, TYPING_CLAUSES]
+    return lines
 
 
 def _if_english(entry: str, workspace: Workspace) -> str:
