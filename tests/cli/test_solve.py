@@ -4,6 +4,7 @@ import re
 import signal
 import subprocess
 import sys
+import time
 from contextlib import suppress
 from math import factorial
 from pathlib import Path
@@ -273,8 +274,11 @@ def test_a_terminal_shows_progress_and_ctrl_c_stops_everything(saved, jobs):
     terminal.sendintr()
     assert b"Traceback" not in terminal.read()
     assert terminal.wait() == 128 + signal.SIGINT
+    # Where workers come from a fork server, that ends only once it sees that its parent has.
     with pytest.raises(ProcessLookupError):
-        os.killpg(terminal.pid, 0)
+        for _ in range(300):
+            os.killpg(terminal.pid, 0)
+            time.sleep(0.1)
 
 
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])
