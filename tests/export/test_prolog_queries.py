@@ -671,6 +671,7 @@ def recurses_on_outer(a):
         (lall(membero(x, ((1,), [2])), typeo(x, list)), "written just as tuple is"),
         (lall(membero(x, (0.1, Fraction(1, 10))), num(x) > 0), "Use only one of them"),
         (num(x) ** 0.5 == 2, "no exact translation"),
+        (relation(lambda side: num(side) ** 0.5 == 2)(x), r"^~side \*\* "),
         (sympy.Eq(sympy.sin(num(x)), 0), "no exact translation"),
     ],
     ids=lambda it: it if isinstance(it, str) else "",

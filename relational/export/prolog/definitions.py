@@ -15,7 +15,7 @@ from itertools import chain, repeat
 from typing import NamedTuple
 
 from relational.export.errors import ExportError
-from relational.export.prolog.syntax import named
+from relational.export.prolog.syntax import named, shown
 from relational.logic import (
     Aggregate,
     Call,
@@ -217,7 +217,7 @@ class Definitions:
                 return self._call(Call(Rule(goal.head), goal.args), scope)
             case Project():
                 raise scope.refusal(
-                    goal,
+                    shown(goal),
                     "calls Python with values that are known only at run time, so it has no "
                     "translation to Prolog. Write it with num and other goals, or as facts.",
                 )

@@ -8,7 +8,7 @@ from numbers import Number
 from relational.export.errors import ExportError
 from relational.export.prolog.definitions import Domains
 from relational.export.prolog.modes import Effect, Mode, Modes
-from relational.export.prolog.syntax import joined, struct
+from relational.export.prolog.syntax import joined, shown, struct
 from relational.export.prolog.values import MAX_LISTED, Values
 from relational.logic import (
     Call,
@@ -137,8 +137,8 @@ class Primitives(Values):
                 self.has_fractions |= sign == "/"
                 return struct({"//": "div", "%": "mod"}.get(sign, sign), *args)
         raise ExportError(
-            f"{term!r} has no exact translation to Prolog, which has + - * / // %, abs, min, max "
-            "and whole powers."
+            f"{shown(term)} has no exact translation to Prolog, which has + - * / // %, abs, min, "
+            "max and whole powers."
         )
 
     def list_goal(self, call: Call, modes: Modes) -> Term:
@@ -199,7 +199,7 @@ def _is_output(term: Term, items: Term, modes: Modes) -> bool:
 
 def integers(goal: Domains) -> Sequence[int]:
     if is_var(goal.head):
-        raise ExportError(f"the domain of {goal.args[0]!r} is a variable. Give its integers.")
+        raise ExportError(f"the domain {shown(goal.head)} is a variable. Give its integers.")
     return (goal.head if isinstance(goal.head, Domain) else domain_for(goal.head)).values
 
 

@@ -16,7 +16,7 @@ from itertools import count
 from relational import kernel
 from relational.export.errors import ExportError
 from relational.export.stored import one_line
-from relational.logic import Structure, Term, Token, is_var, variable_for
+from relational.logic import Structure, Term, Token, is_var, substitute, variable_for, variables
 from relational.prolog import terms as prolog
 from relational.prolog.operators import CLPFD, Operators
 from relational.prolog.writer import ARGUMENT, Writer, in_quotes, variable_name
@@ -59,6 +59,15 @@ def _is_soft_cut(goal: Term) -> bool:
 def named(name: str, identity: Hashable = None) -> Term:
     """A variable that is written as `name`, or as near to it as Prolog and the clause allow."""
     return variable_for((name, identity))
+
+
+def shown(term: Term) -> str:
+    """A Python term for a message, with each variable under its name alone."""
+    return repr(substitute(term, {it: variable_for(_given(it)) for it in variables(term)}))
+
+
+def _given(token: Token) -> str:
+    return str(token[0] if isinstance(token, tuple) and token else token)
 
 
 def atom(text: str) -> str:
@@ -145,8 +154,7 @@ def _names(terms: list[Term]) -> Iterator[str]:
 
 
 def _hint(token: Token) -> str:
-    text = str(token[0] if isinstance(token, tuple) and token else token)
-    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    plain = unicodedata.normalize("NFKD", _given(token)).encode("ascii", "ignore").decode()
     name = "".join(word[0].upper() + word[1:] for word in re.findall("[A-Za-z0-9]+", plain))
     return name if name[:1].isalpha() else ""
 

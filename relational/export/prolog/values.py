@@ -10,7 +10,7 @@ from types import NoneType
 from cons.core import ConsPair
 
 from relational.export.errors import ExportError
-from relational.export.prolog.syntax import struct
+from relational.export.prolog.syntax import shown, struct
 from relational.logic import Structure, Term, exact, is_var, members, parts, spine
 from relational.prolog.functions import FUNCTIONS
 
@@ -76,8 +76,8 @@ class Values:
             self.has_impostors |= (name, len(args)) in FUNCTIONS
             return struct("/", name, len(args)), struct(name, *map(self.term, args))
         raise ExportError(
-            f"{term!r:.60} has no translation to Prolog. Terms can be strings, numbers, True, "
-            "False, None, tuples, lists and dataclasses. For a long range, use domaino."
+            f"{shown(term):.60} has no translation to Prolog. Terms can be strings, numbers, "
+            "True, False, None, tuples, lists and dataclasses. For a long range, use domaino."
         )
 
     def items(self, term: Term) -> Term:
