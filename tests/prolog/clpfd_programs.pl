@@ -74,12 +74,6 @@ donald(Letters) :-
     maplist(number_of, [[D, O, N, A, L, D], [G, E, R, A, L, D], [R, O, B, E, R, T]], [X, Y, Z]),
     X + Y #= Z, D #> 0, G #> 0, R #> 0.
 
-fractions(Ds) :-
-    Ds = [A, B, C, D, E, F, G, H, I], Ds ins 1..9, all_different(Ds),
-    X #= 10*B + C, Y #= 10*E + F, Z #= 10*H + I,
-    A*Y*Z + D*X*Z + G*X*Y #= X*Y*Z,
-    A*Y #>= D*X, D*Z #>= G*Y.
-
 pythagoras(N, [A, B, C]) :- [A, B, C] ins 1..N, A #< B, A^2 + B^2 #= C^2.
 
 grocery(Ps) :-

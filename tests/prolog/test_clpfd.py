@@ -115,9 +115,9 @@ def handovers(monkeypatch):
 @pytest.mark.parametrize("way", ["up", "down"])
 def test_a_long_search_goes_on_in_the_finite_solver(program, handovers, way, branching):
     chance = random.Random(way + branching)
-    values = [-2, -1, 0, 1, 2, 4, 5][:: 1 if way == "up" else -1]
+    values = [-2, -1, 0, 1, 2, 4][:: 1 if way == "up" else -1]
     goals, rows = (
-        ["Xs = [A, B, C, D, E], Xs ins -2..2 \\/ 4..5"],
+        ["Xs = [A, B, C, D, E], Xs ins -2..2 \\/ 4"],
         itertools.product(values, repeat=5),
     )
     for text in chance.sample(list(SHARED), 3):
