@@ -83,6 +83,7 @@ _LIST_END = re.compile(
 # "1 The Brit ..." and "A. The Brit ..." are marked only if others are: a clue may begin so.
 _FAINT_MARKERS = (
     (re.compile(r"^(\d+)(?: [-–—])? +(?=[^\W\d])"), ["1", "2", "3"], r"\1. "),
+    (re.compile(r"^([IVX]+)[.)] +"), ["I", "II"], "- "),
     (re.compile(r"^([A-Z])\. +"), ["A", "B"], r"(\1) "),
 )
 _SOLUTION_HEADING = re.compile(r"#+ ((?:\w+ )?(?:solution|answers?)):?$", re.I)

@@ -61,6 +61,10 @@ husbands: Abe, Bob / wives: Dee, Eva / dances: tango, waltz / Eva and her husban
 depth: 100 ft, 200 ft / wreck: Ajax, Hero / The Hero lies 100 ft below the surface. => 100 ft Hero; 200 ft Ajax
 name: Ann, Ben, Cy / Ann lives on the first floor. / Ben lives directly above Ann. => Ann; Ben; Cy
 name: Ann, Ben, Cy / Ann lives on the ground floor. / Ben lives on the first floor. => Ann; Ben; Cy
+band: Echo, Flux, Glow / time: 6pm, 7pm, 8pm / Flux is on an hour before Echo. / Glow is on before Flux. => Glow 6pm; Flux 7pm; Echo 8pm
+truck: Ace, Bix / orders: 85, 100 / Ace took 15 more orders than Bix. => Bix 85; Ace 100
+kart: Ace, Bix / top speed: 48 mph, 51 mph / Ace had a higher top speed than Bix. => Bix 48 mph; Ace 51 mph
+name: Ann, Ben, Cy / pet: cat, dog, emu / I. Ann didn't have the cat. Neither did Ben. / II. Ann has the emu. => Ann emu; Ben dog; Cy cat
 Three people, P, Q and R, sit in a row. R sits at the extreme left end. P is directly right of Q. => R; Q; P
 repair: left door, roof / car: Audi, Fiat / The car that needs its left door fixed is the Fiat. => left door Fiat; roof Audi
 name: Ann, Ben / days overdue: 4, 8 / Ann's book is 4 days more overdue than Ben's. => Ben 4; Ann 8
@@ -98,6 +102,7 @@ ANSWERED = cases(f"""
 {ROW}One of the owners keeps a dog, who is it? => Ann
 Three parents (Ann, Ben and Cy) each baked one treat (buns, pies or tarts). / Ann baked the buns. / Ben baked the pies. / Who baked the tarts? => Cy
 Ann, Bill and Cy are a doctor, a lawyer and a nurse. Ann is the nurse. Cy is the doctor. What is Bill's job? => lawyer
+suspect: butler, cook / alibi: cellar, garden / The cook was in the cellar. / Where was the butler? => garden
 {ROW}Someone keeps a dog. Who is it? => Ann
 {ROW}Who lives next to Ben? => Ann and Cy
 {ROW}Who lives directly left of Ann? => none
@@ -142,6 +147,7 @@ name: Ann, Ben / wins: 2, 4 / losses: 1, 3 / Ann has more wins than Ben has loss
 name: Ann, Ben / child: Ann, Tom / pet: cat, dog / Ann's mother has the cat. / Ben's child is Ann. => "name" or "child"
 name: Ann, Ben, Cy / Ann lives on the ground floor. / Ben lives on the second floor. => the first floor may be
 name: Ann, Ben / pet: cat, dog / Ann has the cat. / Who keeps the zebra? => "zebra", which is in no category
+name: Ann, Ben, Cy / day: Monday, Tuesday, Friday / Ann came on a day before Ben. => may be an amount
 Ann, Ben and Cy sit in a row, facing south. / Ann is directly left of Ben. => "facing south"
 pet: cat, dog, fish / The cat is in house 2. / The ___ is in house 1. => line 3: clue 2 has "___"
 pet: cat, dog, fish / The cat is in house 2. / The dog is in house ___. => line 3: clue 2 has "___"

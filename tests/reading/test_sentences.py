@@ -51,6 +51,7 @@ READ = table(
     GRID,
     """
 The plum cake dates back to 1995. => plum = "1995"
+Bo is on an hour before May. => times("Bo Marsh") = times(May) - 60
 Bo arrived before 10:00am. => times("Bo Marsh") < times("10:00am")
 An hour after Bo arrived, May came. => times(May) = times("Bo Marsh") + 60
 The plum cake is the most affordable. => plum = $4.50

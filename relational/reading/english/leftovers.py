@@ -44,16 +44,15 @@ def check(setting: Setting, sentence: Marked, allowed: Collection[str] = ()) -> 
     if len(strange) == len(sentence.plain) > 1 and all(s.values for s in sentence.symbols):
         raise Unreadable(_NOT_UNDERSTOOD, strange)
     # A closing "for a week" may stand for the value "7 nights", unlike "$5 a week".
-    joint, article, last = ["", "", "", *keys(sentence.words)][-3:]
-    if (
-        joint in CLOSED
-        and article in ("a", "an")
-        and vocabulary.unit(last)
-        and sentence.words[-1] in sentence.plain
-    ):
+    spoken = keys(sentence.words)
+    is_closing = _ends_in_amount(spoken) and CLOSED.issuperset(spoken[-3:-2])
+    if is_closing and sentence.words[-1] in sentence.plain:
         setting.pass_over(Unreadable("has {}, which is in no category", sentence.words[-2:]))
-    for symbol in sentence.mentions:
-        _check_bounds(setting, symbol)
+    for symbol in sentence.symbols:
+        if symbol.values:
+            _check_bounds(setting, symbol)
+        elif symbol.kind == "MORE" and _ends_in_amount(keys(symbol.before)):
+            setting.pass_over(Unreadable("has {}, which may be an amount", symbol.before[-2:]))
     # "Second in age" and "next to Ann in height" speak of no street.
     if any(s.is_positional or s.is_ordinal or s.kind == "BETWEEN" for s in sentence.symbols):
         for by, noun in pairwise(sentence.symbols[-1].after[-2:]):
@@ -68,6 +67,10 @@ def check(setting: Setting, sentence: Marked, allowed: Collection[str] = ()) -> 
         is_new = word.key not in COMMON and stem(word.key) not in setting.story
         if is_new and (complaint := unlisted(setting, sentence, word)):
             setting.pass_over(Unreadable(complaint, [word]))
+
+
+def _ends_in_amount(spoken: list[str]) -> bool:
+    return spoken[-2:-1] in (["a"], ["an"]) and bool(vocabulary.unit(spoken[-1]))
 
 
 def _check_bounds(setting: Setting, symbol: Symbol) -> None:

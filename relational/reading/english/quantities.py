@@ -125,7 +125,10 @@ def choose_scale(
     # So may "is more economical", as any adjective may that is not known.
     is_adjective = symbol.details.get("word") in _DEGREES and not COPULAS.isdisjoint(lead[-2:])
     is_adjective &= stem(what.strip()) not in setting.measured
-    if _TURNING.search(what) or (is_adjective and re.fullmatch(r"(?!of |in )\w*[^s ] ?", what)):
+    is_title = any(topic.naming == _stems(what.split()) for topic in setting.topics)  # "Top speed".
+    if (_TURNING.search(what) and not is_title) or (
+        is_adjective and re.fullmatch(r"(?!of |in )\w*[^s ] ?", what)
+    ):
         raise Unreadable("has {}, which does not say which way it compares", symbol.words)
     if "floor" in directions and {"number", "depth"} & {*what.split(), *keys(hints)}:
         directions = dict.fromkeys(directions, directions["floor"])  # "A higher rank number".

@@ -153,6 +153,8 @@ def _asked(topics: list[Topic], spoken: list[str], setting: Setting) -> Topic | 
         places = [t for t in topics if not t.calendar or t.kinds & _WHERE]
         towns = _best(topics, {"town"}, lambda topic: topic.kinds) if setting.axis is None else None
         found = found if found in places else None
+        located = [t for t in things if t in setting.located and not setting.has_street]
+        towns = towns or (located[0] if len(located) == 1 and setting.axis is None else None)
         return found or _best(places, said | {"from"} & set(rest), lambda t: t.usual) or towns
     if opening == "when":
         found = found or _best(topics, {"date"}, lambda topic: topic.kinds)

@@ -74,6 +74,8 @@ class Setting:
         self.habits: Counter[tuple[Topic, bool]] = Counter()
         # The nouns that follow values, as "ship" does in "the Greek ship".
         self.row_nouns: set[str] = set()
+        # The categories whose values somebody is in or at, or goes to.
+        self.located: set[Topic] = set()
         # The kinds of order that the positions may stand for, once some clue has used them.
         self.axis: frozenset[str] | None = None
         # For comparisons that are worded alike, the words of the first.
@@ -118,6 +120,8 @@ class Setting:
             if keys(symbol.before[-1:]) == ["the"]:
                 self.row_nouns.update(map(stem, keys(symbol.after[:1])))
             lead = keys(symbol.before)
+            if not {"in", "at", "to"}.isdisjoint(lead[-2:]):
+                self.located.update(map(self.topic, symbol.values))
             # Nobody writes "does not shun", or "one shuns tea and the other milk".
             if not symbol.previous or symbol.previous.kind not in ("NOT", "ONE", "OTHER"):
                 lead = list(dropwhile(lambda key: key not in ("the", "whoever"), lead))

@@ -38,6 +38,7 @@ _TEMPLATE = re.compile(
 )
 _CHOICES = re.compile(r"\W*(?:answer )?(?:options|choices)\W*", re.I)
 _GOES_ON = re.compile(r"(?:He|She|It|They|His|Her|Its|Their) ")
+_LIKEWISE = re.compile(r"(?:Neither|Nor|So) (?:did|does|is|was|has) ")
 _SOMEBODY = re.compile(r"(?:One of|One|Someone|Somebody) ")
 # A story's sentence of at most so many words is short enough to be a clue in disguise.
 _SHORT = 12
@@ -99,7 +100,7 @@ def _joined(texts: list[str], line: Line) -> list[str]:
             (line.listed or text.startswith(("He ", "She ")))
             and _GOES_ON.match(text)
             and not text.endswith("?")
-        )
+        ) or _LIKEWISE.match(text)
         if found[-1].endswith(".") and (is_asking or is_telling):
             found[-1] = f"{found[-1][:-1]}{',' if is_asking else ';'} {text[0].lower()}{text[1:]}"
         else:

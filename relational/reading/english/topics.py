@@ -169,6 +169,8 @@ class Topic:
             kinds = kinds - {"north", "temperature"} | heading
         if self.shared & {"day", "week"} and not self.words[0][0].is_number:
             kinds.discard("duration")
+        if "order" in self.naming and not (self.is_ordinal or self.counts_houses):
+            kinds.discard("rank")  # So many orders are no running order.
         if self.is_ordinal and not kinds & {"floor", "place", "score"}:
             kinds.add("sequence" if "sequence" in kinds else "rank")
         return frozenset(kinds)
