@@ -1,9 +1,7 @@
 """From the terms that programs write to propagators. Nothing here recurses on a term's depth."""
 
-from __future__ import annotations
-
 from math import gcd, inf
-from typing import Any, Final, final
+from typing import Any
 
 from relational.kernel import Cell, Machine, Struct, cells, deref, substitute
 from relational.logic import (
@@ -23,7 +21,7 @@ from relational.prolog.errors import domain_error, instantiation_error
 from relational.prolog.terms import joined, match, operands, parts, struct
 
 # `left name right` is `way * (left - right) + constant sign 0`.
-COMPARISONS: Final = {
+COMPARISONS = {
     "#=": (1, 0, "=="),
     "#\\=": (1, 0, "!="),
     "#=<": (1, 0, "<="),
@@ -32,8 +30,8 @@ COMPARISONS: Final = {
     "#>": (-1, 1, "<="),
 }
 # Each of these is a comparison of two truths.
-_CONNECTIVES: Final = {"#<==>": "#=", "#\\": "#\\=", "#==>": "#=<", "#<==": "#>="}
-_TRUTHS: Final = IntervalSet([0, 2])
+_CONNECTIVES = {"#<==>": "#=", "#\\": "#\\=", "#==>": "#=<", "#<==": "#>="}
+_TRUTHS = IntervalSet([0, 2])
 
 
 def variable(machine: Machine, term: object) -> object:
@@ -96,7 +94,6 @@ def _is_operation(term: object) -> bool:
     return term.name in BINARY
 
 
-@final
 class _Flattening:
     """Takes a comparison apart. Each operation in it is `named` by a new variable."""
 
