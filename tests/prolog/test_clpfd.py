@@ -142,6 +142,11 @@ def test_a_long_search_leaves_other_variables_open(program):
     assert next(program.query(f"aggregate_all(count, ({goal}), N)"))["N"] == 6**4
 
 
+def test_a_long_search_keeps_an_operation_that_has_no_bounds(program):
+    goal = "Xs = [A, B, _, _], Xs ins 1..7, B mod A #\\= B, label(Xs)"
+    assert next(program.query(f"aggregate_all(count, ({goal}), N)"))["N"] == 28 * 7**2
+
+
 @pytest.mark.parametrize(
     ("goal", "shown"),
     [

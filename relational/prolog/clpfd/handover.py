@@ -38,15 +38,18 @@ def handover(
     waiting = reachable(machine, make_list([*labelled, cost or 0]))
     twins = {it: _twin(it) for it in waiting if it.function is not in_domain}
     constraints = [it for it in twins.values() if it]
-    known = _determined(labelled, list(twins))
+    if len(constraints) < len(twins):
+        return None
+    domains = {it: set_of(machine, it) for it in _determined(labelled, list(twins))}
     # Any other variable must be left open, where `finite` would try its values.
-    if len(constraints) < len(twins) or len(known) < len(waiting) - len(twins):
+    held = cells(make_list([arg for it in waiting for arg in it.args]))
+    if not all(it in domains and domains[it].size > 0 for it in held):
         return None
     if cost is not None:
         constraints.append(_stated(bounded, cost, objective))
 
     def solve(machine: Machine) -> Outcome:
-        model = Model(machine, {it: set_of(machine, it) for it in known}, is_rising)
+        model = Model(machine, domains, is_rising)
         model.lower(constraints)
         if model.awkward or not all(it in model.axes for it in labelled):
             return True
