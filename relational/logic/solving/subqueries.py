@@ -104,7 +104,7 @@ class _Run:
         local = [machine.fresh() for _ in subquery.local]
         self.template = machine.fresh()
         renamed = {**context.scope.renamed, **dict(zip(subquery.local, local, strict=True))}
-        self.scope = context.inner(subquery.procedure.name, renamed=renamed, began=Moment())
+        self.scope = context.inner(subquery.goal.name, renamed=renamed, began=Moment())
         context.isolate()
         context.enter(self.scope)
         args = [*terms[: len(subquery.outer)], *local, self.template]
