@@ -19,12 +19,13 @@ SETUP = """
 from mypyc.build import mypycify
 from setuptools import setup
 
-extensions = mypycify({arguments!r}, group_name={name!r}, opt_level="2", debug_level="0")
+# Level 2 takes twice as long to build, and saves only 3 to 6% of the instructions that run.
+extensions = mypycify({arguments!r}, group_name={name!r}, opt_level="1", debug_level="0")
 for extension in extensions:
     flags = extension.extra_compile_args
-    # A newer compiler's new warning is no reason to give up. The second flag allows inlining.
     if "-Werror" in flags:
-        flags[flags.index("-Werror")] = "-fno-semantic-interposition"
+        flags.remove("-Werror")  # A newer compiler's new warning is no reason to give up.
+        flags += ["-fno-semantic-interposition", "-finline-functions", "-finline-small-functions"]
 setup(
     name="relational",
     packages=[],
