@@ -11,6 +11,7 @@ import pytest
 
 from relational import (
     Stats,
+    all_domaino,
     distincto,
     domaino,
     lall,
@@ -161,3 +162,16 @@ def test_a_choice_that_repeats_an_integer_gives_it_twice(small_budgets):
     goals = map(membero, VARIABLES, axes)
     found = run(0, VARIABLES, *goals, sum(map(num, VARIABLES)) != 5)
     assert Counter(found) == Counter(row for row in product(*axes) if sum(row) != 5)
+
+
+@pytest.mark.parametrize("target", [-5040, -7, 0, 625, 5040])
+def test_products_and_squares_of_wide_domains_lose_no_factor(target):
+    a, b = var(), var()
+    values = range(-45, 46)
+    for formula in (
+        lambda p, q: p * q * 7,
+        lambda p, q: p * p + q**2,
+        lambda p, q: p * (q - 3) * p,
+    ):
+        found = run(0, (a, b), all_domaino((a, b), values), formula(num(a), num(b)) == target)
+        assert sorted(found) == [(p, q) for p in values for q in values if formula(p, q) == target]

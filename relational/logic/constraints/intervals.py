@@ -12,13 +12,15 @@ from typing import Any, Final
 
 from relational.kernel.store import Store
 from relational.kernel.terms import Cell, Struct, deref
-from relational.logic.constraints.domains import MAX_LISTED, domain_of, replace_set
+from relational.logic.constraints.domains import domain_of, replace_set
 from relational.logic.constraints.expressions import number
 from relational.logic.constraints.interval_sets import IntervalSet
 
 Interval = tuple[Any, Any]
 
 _ALL: Final[Interval] = (-inf, inf)
+# To narrow a domain by less than one part in this many costs more than to label what is left.
+_SHARE: Final = 16
 
 
 def interval(store: Store, term: object) -> Interval:
@@ -90,13 +92,25 @@ def confine(store: Store, term: object, low: Any, high: Any) -> bool:
             return True
         rest = values.at_least(ceil(low)).at_most(floor(high))
         # Bounds can creep by one for ever, as in `y % x > x`, so a wide domain must lose a share.
-        is_slight = rest.size > MAX_LISTED and values.size - rest.size < values.size // 16
+        is_slight = rest.size > _SHARE and values.size - rest.size < values.size // _SHARE
         return is_slight or rest is values or replace_set(store, cell, rest)
+    if low == high and term.name == "*" and _is_whole(store, term):
+        factor = _known_factor(term)
+        if factor and low % factor:
+            return False
     for position, arg in enumerate(term.args):
         wanted = _operand(store, term, position, low, high)
         if not confine(store, arg, wanted[0], wanted[1]):
             return False
     return True
+
+
+def _known_factor(term: object) -> Any:
+    """The product of those factors of a product that are integers already."""
+    if isinstance(term, Struct) and term.name == "*":
+        return _known_factor(term.args[0]) * _known_factor(term.args[1])
+    term = deref(term)
+    return term if type(term) is int else 1
 
 
 def _operand(store: Store, term: Struct, position: int, low: Any, high: Any) -> Interval:
@@ -110,9 +124,14 @@ def _operand(store: Store, term: Struct, position: int, low: Any, high: Any) -> 
         return (low + least, high + most) if others and not position else (least - high, most - low)
     if _is_square(term) or (name == "**" and not position and least == most == 2):
         inner, outer = isqrt(floor(low)), isqrt(ceil(high)) + 1
+        if _is_whole(store, term.args[0]):
+            inner, outer = inner + (inner * inner < low), isqrt(floor(high))
         a, b = interval(store, term.args[0])
         return (inner if a > -inner else -outer), (-inner if b < inner else outer)
     if name == "*" and not least <= 0 <= most:
+        if _is_whole(store, term.args[position]):
+            corners = [(a, b) for a in (low, high) for b in (least, most)]
+            return min([-(-a // b) for a, b in corners]), max([a // b for a, b in corners])
         return _quotient((low, high), (least, most))
     if name == "*" and not low <= 0 <= high and _is_whole(store, term.args[1 - position]):
         return -max(-low, high), max(-low, high)
