@@ -90,6 +90,12 @@ def stock():
     return with_tuples(kanren, lefto, nexto)
 
 
+def with_records():
+    """The README's way."""
+    street = tuple(House() for _ in range(5))
+    return run(0, street, *clues(street))
+
+
 def in_order(order):
     goals = clues(houses)
     street = tuple(House() for _ in range(5))
@@ -117,7 +123,8 @@ def import_seconds():
 def main(file):
     engines = {
         "SWI-Prolog, `member/2`": prolog,
-        "relational": lambda: timed(lambda: run(0, houses, riddle(houses))),
+        "relational, as in the README": lambda: timed(with_records),
+        "relational, as one relation": lambda: timed(lambda: run(0, houses, riddle(houses))),
         "relational, plain tuples of `var()`": lambda: timed(
             lambda: with_tuples(relational, relational.lefto, relational.nexto)
         ),
@@ -125,7 +132,7 @@ def main(file):
     rounds = [[engine() for engine in engines.values()] for _ in range(ROUNDS)]
     times = dict(zip(engines, map(median, zip(*rounds, strict=True)), strict=True))
     if file:
-        theirs, ours, _ = times.values()
+        theirs, ours, *_ = times.values()
         file.write_text(json.dumps({"riddle": {"Einstein's riddle": [ours, theirs]}}))
     times["stock kanren (one run)"] = timed(stock, 1)
     print("| Engine | ms | Speed, Prolog = 1 |\n|---|--:|--:|")

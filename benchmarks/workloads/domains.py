@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from relational import all_domaino, distincto, eq, lall, num, vars
+from relational import all_domaino, distincto, eq, lall, num, run, vars
 
 # Arto Inkala's puzzles of 2006, 2010 and 2012. domains.pl has them too.
 SUDOKUS = (
@@ -74,3 +74,8 @@ def magic(n):
             *(sum(map(num, line)) == n * (n * n + 1) // 2 for line in lines),
         ),
     ), lambda answer: answer[1] * answer[2]
+
+
+# Pays for what is set up on first use, with the same queries as domains.pl.
+for (term, goal), _ in (money(1), magic(3), queens(4)):
+    run(1, term, goal())

@@ -85,5 +85,5 @@ place(Free, Placed, Board) :- pick(Q, Free, Rest), safe(Q, Placed, 1), place(Res
 size([], 0).
 size([_|T], N) :- size(T, M), N is M + 1.
 
-count_down(N) :- N > 0, M is N - 1, count_down(M).
+count_down(N) :- N > 0, !, M is N - 1, count_down(M).
 count_down(N) :- N =< 0.
