@@ -69,11 +69,14 @@ class Answers:
         self.border = Naming(context.machine, self.names.of)
 
     def read(self) -> Term:
+        if self.names.given:
+            self.names.given, self.names.numbered = {}, 0
+        if self.machine.has_constraints():
+            return self._constrained()
+        return self.border.outward(self.term)
+
+    def _constrained(self) -> Term:
         machine, names = self.machine, self.names
-        if names.given:
-            names.given, names.numbered = {}, 0
-        if not machine.has_constraints():
-            return self.border.outward(self.term)
         visible = cells(self.term)
         for cell in visible:
             names.of(cell)
