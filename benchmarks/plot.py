@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 TITLES = {
     "riddle": "The riddle as goals",
-    "domains": "Finite domains as goals, against CLP(FD)",
+    "domains": "Goals against CLP(FD)",
     "database": "Facts and tabling",
     "recursion": "Recursive relations in Python",
     "prolog": "Prolog programs, unedited",
