@@ -2,32 +2,20 @@
 
 Other packages use what is exported here, and nothing from within.
 
-    terms         Python's values, and their way to and from the kernel
     goals         goals as values: the connectives, relations, facts, arithmetic
-    constraints   disequality, domains and arithmetic, on the kernel's terms
-    solving       what runs beside the kernel: the planner, subqueries, tabling, kanren's protocol
     compiler      functions to definitions, and goals to clauses
     library       constraints, lists and streets, as users call them
-    query         `run`; `control` has its time limit, trace and statistics
+    query         `run`; `answers` reads its answers
+    foreign       the goal protocol of kanren, in both directions
 """
 
 from cons import cons
 from unification import var, vars
 
-from relational.logic.compiler import order
-from relational.logic.compiler.definitions import (
-    Definition,
-    Signature,
-    define,
-    is_noticed,
-    subgoals,
-    unfold,
-)
-from relational.logic.compiler.expansion import expand
-from relational.logic.compiler.locality import Locality
-from relational.logic.constraints.arithmetic import compare
-from relational.logic.constraints.disequality import differ, distinct
-from relational.logic.constraints.domains import (
+from relational.engine import order, planner, tabling
+from relational.engine.constraints.arithmetic import compare
+from relational.engine.constraints.disequality import differ, distinct
+from relational.engine.constraints.domains import (
     Domain,
     as_integer,
     clip,
@@ -39,22 +27,21 @@ from relational.logic.constraints.domains import (
     replace_set,
     set_of,
 )
-from relational.logic.constraints.expressions import Linear
-from relational.logic.constraints.interval_sets import (
+from relational.engine.constraints.expressions import Linear
+from relational.engine.constraints.interval_sets import (
     INTEGERS,
     IntervalSet,
     interval_set,
     set_from,
     single,
 )
-from relational.logic.constraints.labelling import Model, Objective, bounded
-from relational.logic.constraints.sums import is_positive, narrow_sum, roots
-from relational.logic.control import Clock, Event, Stats, TimeLimitError
-from relational.logic.errors import NotAnIntegerError, NotANumberError, UndecidedError
-from relational.logic.goals.connectives import conde, eq, fail, lall, lany, succeed
-from relational.logic.goals.expressions import Compare, Expression, num
-from relational.logic.goals.facts import Lookup, Relation, fact, facts
-from relational.logic.goals.goal import (
+from relational.engine.constraints.labelling import Model, Objective, bounded
+from relational.engine.constraints.sums import is_positive, narrow_sum, roots
+from relational.engine.control import Clock, Event, Stats, TimeLimitError
+from relational.engine.delays import Job, Stage, Step, stage_of
+from relational.engine.errors import NotAnIntegerError, NotANumberError, UndecidedError
+from relational.engine.expressions import Compare, Expression, num
+from relational.engine.goal import (
     Conjunction,
     Connective,
     Disjunction,
@@ -69,6 +56,31 @@ from relational.logic.goals.goal import (
     Stream,
     operands,
 )
+from relational.engine.settle import Occasion, settle
+from relational.engine.terms.numbers import exact
+from relational.engine.terms.records import record
+from relational.engine.terms.values import Structure, freeze, members, parts, spine
+from relational.engine.terms.variables import (
+    Term,
+    Token,
+    anonymous,
+    is_var,
+    variable_for,
+)
+from relational.engine.terms.walks import substitute, variables, variant
+from relational.logic.answers import pending
+from relational.logic.compiler.definitions import (
+    Definition,
+    Signature,
+    define,
+    is_noticed,
+    subgoals,
+    unfold,
+)
+from relational.logic.compiler.expansion import expand
+from relational.logic.compiler.locality import Locality
+from relational.logic.goals.connectives import conde, eq, fail, lall, lany, succeed
+from relational.logic.goals.facts import Lookup, Relation, fact, facts
 from relational.logic.goals.relations import Call, ListRule, Rule, fresh, relation
 from relational.logic.goals.subqueries import (
     Aggregate,
@@ -114,21 +126,6 @@ from relational.logic.library.streets import (
     not_nexto,
 )
 from relational.logic.query import Query, run
-from relational.logic.solving import planner, tabling
-from relational.logic.solving.answers import pending
-from relational.logic.solving.jobs import Job, Stage, Step, stage_of
-from relational.logic.solving.settle import Occasion, settle
-from relational.logic.terms.numbers import exact
-from relational.logic.terms.records import record
-from relational.logic.terms.values import Structure, freeze, members, parts, spine
-from relational.logic.terms.variables import (
-    Term,
-    Token,
-    anonymous,
-    is_var,
-    variable_for,
-)
-from relational.logic.terms.walks import substitute, variables, variant
 
 __all__ = [
     "INTEGERS",

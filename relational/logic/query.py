@@ -11,25 +11,25 @@ from typing import Any, overload
 from unification import unify
 
 from relational import kernel
+from relational.engine.constraints import labelling
+from relational.engine.constraints.expressions import difference
+from relational.engine.context import Context, if_unsettled
+from relational.engine.control import Clock, Event, Stats
+from relational.engine.errors import UndecidedError
+from relational.engine.expressions import Compare, num, operand
+from relational.engine.goal import Conjunction, Goal, GoalLike, State
+from relational.engine.residue import as_goal
+from relational.engine.settle import Occasion, settle
+from relational.engine.terms.values import freeze
+from relational.engine.terms.variables import Term
+from relational.engine.terms.walks import variables
 from relational.kernel import ANSWER, DONE, UNLIMITED, Builtin, Instruction, Search
+from relational.logic import foreign
+from relational.logic.answers import Answers
 from relational.logic.compiler import tracing
 from relational.logic.compiler.program import Program
-from relational.logic.constraints import labelling
-from relational.logic.constraints.expressions import difference
-from relational.logic.control import Clock, Event, Stats
-from relational.logic.errors import UndecidedError
+from relational.logic.crossing import Crossing
 from relational.logic.goals.connectives import lall, succeed
-from relational.logic.goals.expressions import Compare, num, operand
-from relational.logic.goals.goal import Conjunction, Goal, GoalLike, State
-from relational.logic.solving import foreign
-from relational.logic.solving.answers import Answers
-from relational.logic.solving.context import Context, if_unsettled
-from relational.logic.solving.crossing import Crossing
-from relational.logic.solving.residue import as_goal
-from relational.logic.solving.settle import Occasion, settle
-from relational.logic.terms.values import freeze
-from relational.logic.terms.variables import Term
-from relational.logic.terms.walks import variables
 
 Goals = GoalLike | Iterable[GoalLike]
 
@@ -103,6 +103,12 @@ class Query(Context):
 
     def post(self, goals: Iterable[Goal]) -> Any:
         return self.program.compile(Conjunction(goals), Crossing(self), lambda _: True) or True
+
+    def host_allows(self) -> bool:
+        return foreign.host_allows(self)
+
+    def refuse_host_constraints(self, what: object) -> None:
+        foreign.refuse_host_constraints(self, what)
 
     def solve(self, *steps: Any, occasion: Occasion = Occasion.END) -> Iterator[None]:
         """Stop at each answer of some instructions, or chains of them."""

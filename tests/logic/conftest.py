@@ -1,7 +1,7 @@
 import pytest
 
-from relational.logic.compiler import order, program
-from relational.logic.solving import jobs, planner
+from relational.engine import delays, order, planner
+from relational.logic.compiler import program
 
 
 @pytest.fixture
@@ -14,5 +14,5 @@ def small_budgets(monkeypatch):
     monkeypatch.setattr(planner, "MAX_ROWS", 3)
     monkeypatch.setattr(planner, "MAX_ROWS_IN_PLAN", 5)
     monkeypatch.setattr(planner, "MAX_ENUMERATED", 1)
-    monkeypatch.setattr(jobs, "MAX_TRIAL_CALLS", 3)
-    monkeypatch.setattr(jobs, "MAX_TRIAL_STEPS", 20)
+    monkeypatch.setattr(delays, "MAX_TRIAL_CALLS", 3)
+    monkeypatch.setattr(delays, "MAX_TRIAL_STEPS", 20)

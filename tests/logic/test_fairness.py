@@ -10,7 +10,7 @@ import pytest
 
 import relational
 from relational import Stats, run
-from relational.logic.solving.jobs import MAX_TRIAL_CALLS
+from relational.engine.delays import MAX_TRIAL_CALLS
 from tests.logic import textbook
 
 

@@ -3,7 +3,6 @@
 inspection    whether a function could look at its arguments, from its bytecode
 probes        variables that notice being looked at
 definitions   a relation's function, called once on probes: the one form that is run and exported
-order         the order in which a conjunction's goals run
 locality      which variables are local to a negation or an aggregate
 body          one goal as instructions
 lists         how the library's list relations are called

@@ -13,16 +13,12 @@ from itertools import groupby
 from typing import Any, Protocol
 
 from relational import kernel
-from relational.kernel import Arithmetic, Builtin, Instruction, Procedure, Solves, Struct, Test
-from relational.logic.compiler import order, tracing
-from relational.logic.compiler.definitions import Signature, subgoals
-from relational.logic.compiler.locality import Locality
-from relational.logic.compiler.order import Item
-from relational.logic.constraints import arithmetic, ends, labelling
-from relational.logic.constraints.expressions import NAMES
-from relational.logic.goals.expressions import Compare, Expression
-from relational.logic.goals.facts import Lookup
-from relational.logic.goals.goal import (
+from relational.engine import order, planner, subqueries
+from relational.engine.constraints import arithmetic, ends, labelling
+from relational.engine.constraints.expressions import NAMES
+from relational.engine.delays import Step
+from relational.engine.expressions import Compare, Expression
+from relational.engine.goal import (
     Conjunction,
     Connective,
     Disjunction,
@@ -35,16 +31,21 @@ from relational.logic.goals.goal import (
     Stream,
     operands,
 )
+from relational.engine.order import Item
+from relational.engine.residue import NEQ, TYPE
+from relational.engine.settle import Occasion, settle
+from relational.engine.terms.border import Border
+from relational.engine.terms.numbers import exact
+from relational.engine.terms.variables import Term, Token, is_var, new_token, variable_for
+from relational.engine.terms.walks import variables
+from relational.kernel import Arithmetic, Builtin, Instruction, Procedure, Solves, Struct, Test
+from relational.logic import foreign
+from relational.logic.compiler import tracing
+from relational.logic.compiler.definitions import Signature, subgoals
+from relational.logic.compiler.locality import Locality
+from relational.logic.goals.facts import Lookup
 from relational.logic.goals.relations import Call, fresh
 from relational.logic.goals.subqueries import Aggregate, Conda, ForAll, Not, Once, Project
-from relational.logic.solving import foreign, planner, subqueries
-from relational.logic.solving.jobs import Step
-from relational.logic.solving.residue import NEQ, TYPE
-from relational.logic.solving.settle import Occasion, settle
-from relational.logic.terms.border import Border
-from relational.logic.terms.numbers import exact
-from relational.logic.terms.variables import Term, Token, is_var, new_token, variable_for
-from relational.logic.terms.walks import variables
 
 _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 # A longer sum is kept flat, so that it is not a deep term. The kernel adds up only pairs.

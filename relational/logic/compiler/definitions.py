@@ -13,17 +13,17 @@ from typing import NamedTuple
 
 from unification import Var
 
+from relational.engine.control import TimeLimitError
+from relational.engine.expressions import Compare
+from relational.engine.goal import Connective, Exists, Foreign, Goal, Stream
+from relational.engine.terms.border import Border, is_closure
+from relational.engine.terms.variables import Term, Token, new_token
+from relational.engine.terms.walks import occurrences, substitute, variables
 from relational.kernel import Store
 from relational.logic.compiler import probes
 from relational.logic.compiler.inspection import is_transparent
-from relational.logic.control import TimeLimitError
-from relational.logic.goals.expressions import Compare
-from relational.logic.goals.goal import Connective, Exists, Foreign, Goal, Stream
 from relational.logic.goals.relations import Call, Delayed, ListRule, Rule
 from relational.logic.goals.subqueries import Aggregate, Conda, ForAll, Not, Once, Project
-from relational.logic.terms.border import Border, is_closure
-from relational.logic.terms.variables import Term, Token, new_token
-from relational.logic.terms.walks import occurrences, substitute, variables
 
 
 class Signature(NamedTuple):

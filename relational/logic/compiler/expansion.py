@@ -6,6 +6,14 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from typing import Any
 
+from relational.engine.constraints.domains import domain_of
+from relational.engine.constraints.labelling import label
+from relational.engine.context import context_of
+from relational.engine.control import TimeLimitError
+from relational.engine.delays import Job, Stage, guarded
+from relational.engine.goal import Goal
+from relational.engine.terms.border import Border
+from relational.engine.terms.variables import Term, Token
 from relational.kernel import (
     Builtin,
     Cell,
@@ -18,17 +26,9 @@ from relational.kernel import (
 )
 from relational.logic.compiler import probes
 from relational.logic.compiler.definitions import Signature, is_noticed
-from relational.logic.constraints.domains import domain_of
-from relational.logic.constraints.labelling import label
-from relational.logic.control import TimeLimitError
+from relational.logic.crossing import Crossing
 from relational.logic.goals.connectives import as_goal
-from relational.logic.goals.goal import Goal
 from relational.logic.goals.subqueries import Project
-from relational.logic.solving.context import context_of
-from relational.logic.solving.crossing import Crossing
-from relational.logic.solving.jobs import Job, Stage, guarded
-from relational.logic.terms.border import Border
-from relational.logic.terms.variables import Term, Token
 
 # Turns a goal into an outcome, given its border and a test for the variables known outside it.
 Compile = Callable[[Goal, Border, Callable[[Token], bool]], Any]

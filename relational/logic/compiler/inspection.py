@@ -20,9 +20,9 @@ from typing import Any
 from cons import cons
 from unification import Var, var, vars
 
+from relational.engine.terms.values import PLAIN, Node, Structure
 from relational.logic.goals.facts import Relation
 from relational.logic.goals.relations import Rule
-from relational.logic.terms.values import PLAIN, Node, Structure
 
 _LOOKING = ("IS_OP", "MATCH_", "IMPORT_", "PUSH_EXC_INFO")
 # A function with side effects is called each time, as its author expects.
@@ -33,7 +33,14 @@ _BUILT_IN = (
 )
 _SAFE = {id(it) for it in (var, vars, cons, *map(builtins.__dict__.get, _BUILT_IN.split()))}
 _SAFE_MODULES = ("itertools", "math", "_operator", "_functools", "fractions", "decimal", "numbers")
-_SAFE_PACKAGES = ("relational.logic.goals.", "relational.logic.library.", "relational.logic.terms.")
+_SAFE_PACKAGES = (
+    "relational.logic.goals.",
+    "relational.logic.library.",
+    "relational.engine.terms.",
+    "relational.engine.goal",
+    "relational.engine.expressions",
+    "relational.engine.algebra",
+)
 _UNSAFE = {"is_", "is_not", "is_none", "is_not_none", "attrgetter", "methodcaller", "length_hint"}
 _UNSAFE |= {"relation", "Relation", "fact", "facts", "is_var", "variables"}
 _UNSAFE_ATTRIBUTES = {"token", "__class__", "__dict__", "add_fact", "retract"}

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import Any, ClassVar, final
 
+from relational.engine.constraints.ends import open_end
+from relational.engine.delays import Job, Stage
+from relational.engine.goal import Goal
+from relational.engine.terms.variables import Term
 from relational.kernel import Builtin, Call, Cell, Instruction, Machine, Procedure, suspension
 from relational.logic.compiler.definitions import Signature
-from relational.logic.constraints.ends import open_end
-from relational.logic.goals.goal import Goal
 from relational.logic.goals.relations import ListRule
-from relational.logic.solving.jobs import Job, Stage
-from relational.logic.terms.variables import Term
 
 
 @final

@@ -8,11 +8,11 @@ from functools import cached_property
 
 from unification import Var
 
+from relational.engine.goal import Conjunction, Exists, Goal
+from relational.engine.terms.variables import Token, is_anonymous
+from relational.engine.terms.walks import occurrences, variables
 from relational.logic.compiler.definitions import subgoals
-from relational.logic.goals.goal import Conjunction, Exists, Goal
 from relational.logic.goals.subqueries import Aggregate, ForAll
-from relational.logic.terms.variables import Token, is_anonymous
-from relational.logic.terms.walks import occurrences, variables
 
 
 class Locality:

@@ -6,10 +6,10 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from relational.logic.goals.goal import Goal
-from relational.logic.terms.values import Node, Twin
-from relational.logic.terms.variables import Moment, Token, is_var
-from relational.logic.terms.walks import variables
+from relational.engine.goal import Goal
+from relational.engine.terms.values import Node, Twin
+from relational.engine.terms.variables import Moment, Token, is_var
+from relational.engine.terms.walks import variables
 
 # These packages handle variables as variables.
 _LIBRARIES = ("cons", "etuples", "kanren", "multipledispatch", "sympy", "unification")
@@ -33,7 +33,7 @@ class Probe(Twin):
             frame = frame.f_back
         module = str(frame.f_globals.get("__name__"))
         if (
-            not module.startswith("relational.logic.")
+            not module.startswith(("relational.logic.", "relational.engine."))
             and module.partition(".")[0] not in _LIBRARIES
         ):
             self.tested.append(self.token)

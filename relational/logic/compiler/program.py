@@ -12,8 +12,21 @@ from threading import RLock
 from typing import Any
 
 from relational import kernel
+from relational.engine import order, tabling
+from relational.engine.expressions import Compare
+from relational.engine.goal import (
+    Conjunction,
+    Connective,
+    Eq,
+    Exists,
+    Goal,
+    Kind,
+    Primitive,
+    Stream,
+)
+from relational.engine.terms.border import Border
+from relational.engine.terms.variables import Token
 from relational.kernel import Builtin, Instruction, Machine, Procedure
-from relational.logic.compiler import order
 from relational.logic.compiler.body import Body
 from relational.logic.compiler.definitions import (
     Definition,
@@ -24,23 +37,9 @@ from relational.logic.compiler.definitions import (
 )
 from relational.logic.compiler.expansion import OpaqueCall, Projection, expand
 from relational.logic.compiler.lists import Gate
-from relational.logic.goals.expressions import Compare
 from relational.logic.goals.facts import Lookup
-from relational.logic.goals.goal import (
-    Conjunction,
-    Connective,
-    Eq,
-    Exists,
-    Goal,
-    Kind,
-    Primitive,
-    Stream,
-)
 from relational.logic.goals.relations import Call, Delayed, ListRule
 from relational.logic.goals.subqueries import Aggregate, ForAll, Not, Project
-from relational.logic.solving import tabling
-from relational.logic.terms.border import Border
-from relational.logic.terms.variables import Token
 
 _UNLINKED, _COMPOUND = (ListRule, Delayed), (Connective, Exists)
 

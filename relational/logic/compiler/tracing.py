@@ -9,14 +9,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Any, Literal
 
+from relational.engine.context import context_of
+from relational.engine.control import Event
+from relational.engine.delays import Step
+from relational.engine.goal import Goal
+from relational.engine.residue import as_goal
+from relational.engine.terms.border import Border
 from relational.kernel import Builtin, Constraint, Instruction, Machine, Test, chain
-from relational.logic.control import Event
-from relational.logic.goals.goal import Goal
-from relational.logic.solving.context import context_of
-from relational.logic.solving.crossing import Crossing
-from relational.logic.solving.jobs import Step
-from relational.logic.solving.residue import as_goal
-from relational.logic.terms.border import Border
+from relational.logic.crossing import Crossing
 
 
 class Traced:

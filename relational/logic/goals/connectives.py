@@ -8,7 +8,7 @@ from operator import length_hint
 from types import GeneratorType
 from typing import Any
 
-from relational.logic.goals.goal import (
+from relational.engine.goal import (
     Conjunction,
     Disjunction,
     Eq,
@@ -17,8 +17,8 @@ from relational.logic.goals.goal import (
     GoalLike,
     Stream,
 )
-from relational.logic.terms.values import freeze
-from relational.logic.terms.variables import Term
+from relational.engine.terms.values import freeze
+from relational.engine.terms.variables import Term
 
 # The most alternatives that are read from a generator before they are needed.
 BATCH = 10_000
@@ -100,7 +100,7 @@ def _makes_goals(thing: object) -> bool:
     if isinstance(thing, Goal):
         return False
     modules = getattr(thing, "__module__", None) or "", type(thing).__module__
-    return any(module.startswith("relational.logic.") for module in modules)
+    return any(module.startswith(("relational.logic.", "relational.engine.")) for module in modules)
 
 
 def _is_tuple_syntax(thing: object) -> bool:
@@ -127,7 +127,7 @@ def as_goal(thing: Any) -> Goal:
     elif callable(thing) and _makes_goals(thing):
         advice = f"Call it with its arguments: {_name(thing)}(...)."
     elif "sympy" in sys.modules and isinstance(thing, sys.modules["sympy"].Basic):
-        from relational.logic.goals.algebra import from_sympy
+        from relational.engine.algebra import from_sympy
 
         return from_sympy(thing)
     elif callable(thing):

@@ -5,11 +5,11 @@ from itertools import count
 from threading import Lock
 from typing import Any
 
+from relational.engine.goal import Goal
+from relational.engine.terms.border import Border
+from relational.engine.terms.values import freeze
+from relational.engine.terms.variables import Term
 from relational.kernel import Clause, Procedure, Store, compile_clause, variant
-from relational.logic.goals.goal import Goal
-from relational.logic.terms.border import Border
-from relational.logic.terms.values import freeze
-from relational.logic.terms.variables import Term
 
 Fact = tuple[Term, ...]
 

@@ -8,10 +8,10 @@ from contextvars import ContextVar
 from functools import cached_property, update_wrapper
 from typing import Any, Literal, overload
 
+from relational.engine.goal import Exists, Goal, GoalLike, Kind
+from relational.engine.terms.values import freeze
+from relational.engine.terms.variables import Term, anonymous
 from relational.logic.goals.connectives import as_goal
-from relational.logic.goals.goal import Exists, Goal, GoalLike, Kind
-from relational.logic.terms.values import freeze
-from relational.logic.terms.variables import Term, anonymous
 
 Body = Callable[..., GoalLike]
 Tabling = bool | Literal["min", "max"]

@@ -7,10 +7,10 @@ a relation inside it, or is anonymous and occurs nowhere else. The goal waits fo
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from relational.engine.goal import Conjunction, Goal, GoalLike, shown
+from relational.engine.terms.values import freeze
+from relational.engine.terms.variables import Term
 from relational.logic.goals.connectives import as_goal, lall
-from relational.logic.goals.goal import Conjunction, Goal, GoalLike, shown
-from relational.logic.terms.values import freeze
-from relational.logic.terms.variables import Term
 
 
 class Not(Goal):

@@ -5,16 +5,16 @@ from functools import reduce
 from operator import or_
 from typing import Any
 
-from relational.logic.constraints.domains import domain_for
+from relational.engine.constraints.domains import domain_for
+from relational.engine.goal import Goal, Kind, Primitive
+from relational.engine.residue import ABSENT, DISTINCT, DOMAIN, TYPE
+from relational.engine.terms.values import freeze
+from relational.engine.terms.variables import Term, anonymous, is_var
+from relational.engine.terms.walks import occurrences
 from relational.logic.goals.connectives import conde, fail
-from relational.logic.goals.goal import Goal, Kind, Primitive
 from relational.logic.goals.relations import list_relation
 from relational.logic.library import shortcuts
 from relational.logic.library.lists import conso, nullo
-from relational.logic.solving.residue import ABSENT, DISTINCT, DOMAIN, TYPE
-from relational.logic.terms.values import freeze
-from relational.logic.terms.variables import Term, anonymous, is_var
-from relational.logic.terms.walks import occurrences
 
 
 def distincto(terms: Term) -> Goal:

@@ -7,14 +7,14 @@ known, or until nothing else is left to do.
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
+from relational.engine.expressions import num
+from relational.engine.goal import Eq, Goal, GoalLike, Kind, Operation, Primitive
+from relational.engine.residue import EMPTY, NEQ
+from relational.engine.terms.values import freeze, pair
+from relational.engine.terms.variables import Term, anonymous, is_var
 from relational.logic.goals.connectives import conde, eq, lall
-from relational.logic.goals.expressions import num
-from relational.logic.goals.goal import Eq, Goal, GoalLike, Kind, Operation, Primitive
 from relational.logic.goals.relations import list_relation, relation
 from relational.logic.library import shortcuts
-from relational.logic.solving.residue import EMPTY, NEQ
-from relational.logic.terms.values import freeze, pair
-from relational.logic.terms.variables import Term, anonymous, is_var
 
 # It only prunes: a count need not go on once it has passed the number that is wanted.
 _BEYOND = Operation("beyond", shortcuts.may_be_beyond, Kind.CONSTRAINT)

@@ -11,6 +11,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Final
 
+from relational.engine.constraints.domains import as_domain, contains, domain_of, in_domain
+from relational.engine.constraints.ends import end_of, is_open
+from relational.engine.terms.border import Border, model_of
+from relational.engine.terms.numbers import integer
+from relational.engine.terms.values import members
 from relational.kernel.clauses import Call, Clause, Procedure
 from relational.kernel.compiler import chain
 from relational.kernel.instructions import Test
@@ -26,11 +31,6 @@ from relational.kernel.terms import (
     spine,
     variant,
 )
-from relational.logic.constraints.domains import as_domain, contains, domain_of, in_domain
-from relational.logic.constraints.ends import end_of, is_open
-from relational.logic.terms.border import Border, model_of
-from relational.logic.terms.numbers import integer
-from relational.logic.terms.values import members
 
 # A longer list is indexed, as facts are, from the second time that it or its tail is searched.
 _LONG: Final = 32

@@ -4,13 +4,13 @@ None looks inside a house. So over a list of tuples they give the classic form o
 over `(1, 2, 3, 4, 5)` they give the house numbers that a clue allows.
 """
 
+from relational.engine.expressions import num
+from relational.engine.goal import Goal
+from relational.engine.terms.variables import Term, anonymous
 from relational.logic.goals.connectives import conde, lall, lany
-from relational.logic.goals.expressions import num
-from relational.logic.goals.goal import Goal
 from relational.logic.goals.relations import list_relation, relation
 from relational.logic.library.lists import conso, heado, indexo, lengtho, membero
 from relational.logic.library.shortcuts import on_lists, precedes
-from relational.logic.terms.variables import Term, anonymous
 
 
 @list_relation(2, shortcut=on_lists(2))

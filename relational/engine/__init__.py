@@ -1,0 +1,13 @@
+"""What Python's goals and Prolog both run on, above the kernel.
+
+terms        Python's values, and their way to and from the kernel
+goal         goals as values, which is how a waiting constraint is shown; `expressions` are numeric
+constraints  disequality, domains and arithmetic; `algebra` has SymPy solve what those leave
+context      what a query has besides its machine; `control` has its clock and statistics
+delays       goals that wait for values, and a trial run of one
+subqueries   negation, aggregates and committed choice, each by a search of its own
+tabling      calls that are solved once
+planner      finite choices as tables; `order` finds them, and `masks` searches them together
+settle       forcing what still waits when no other goal is left
+residue      what waits even then, as goals
+"""

@@ -1,0 +1,171 @@
+"""What a query has besides its machine, which knows it as its `owner`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any, Final, NamedTuple
+from weakref import ref
+
+from mypy_extensions import mypyc_attr
+from unification import Var
+
+from relational.engine.control import Clock, Event
+from relational.engine.errors import SpeculationError, UndecidedError
+from relational.engine.goal import Goal
+from relational.engine.terms.values import KINDS
+from relational.engine.terms.variables import Moment, Token
+from relational.kernel.machine import Machine
+from relational.kernel.terms import Cell, register
+
+# A branch that has met a bad number may still be stopped by a guard. After this many steps it is
+# more likely to be in a recursion that the comparison should have ended.
+_STEPS_FOR_A_GUARD: Final = 100_000
+# Deeper than this, a relation most likely depends on its own negation.
+MAX_NESTING: Final = 10_000
+
+
+class Scope(NamedTuple):
+    """The search that a branch belongs to: the query's, or one for a subquery or a table."""
+
+    # The tables that are being filled, by their calls.
+    tables: dict[Hashable, Any]
+    # The relations tabled by "min" or "max" that this search is solving.
+    optimising: tuple[object, ...] = ()
+    nesting: int = 0
+    # Cells that stand in for variables which are local to a subquery.
+    renamed: dict[Token, Cell] = {}  # noqa: RUF012
+    # When it began. An unnamed variable made since is its own.
+    began: Moment | None = None
+    # In a table's search, the relation's name, and the stamp before which no cell may be used.
+    table: tuple[str, int] | None = None
+    # Within the condition of `onceo` or `conda`, where a binding may rule out other branches.
+    is_committed: bool = False
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Context:
+    def __init__(self, clock: Clock, trace: Callable[[Event], object] | None = None) -> None:
+        KINDS.refresh()
+        self.clock, self.trace = clock, trace
+        self.machine = Machine(self._poll, self)
+        # The query's own variables, in both directions.
+        self.cells: dict[Token, Cell] = {}
+        self.variables: dict[Cell, Var] = {}
+        # Variables that were made on the way and may be mentioned again, while anything holds them.
+        self._escaped: dict[Token, tuple[ref[Var], Cell]] = {}
+        self._most_escaped = 64
+        # Tables that have all their answers, which any search may use.
+        self.complete: dict[Hashable, Any] = {}
+        # Whatever other parts keep for the length of a query, each under a key of its own.
+        self.kept: dict[Hashable, Any] = {}
+        # While a goal is only being tried out, the step at which that is given up.
+        self.speculation: int | None = None
+
+        self._scope, self.error = register(), register()
+        self.host, self.depth = register(), register()
+        self._scope.value = Scope({})
+        self._start = self.machine.mark()
+
+    def close(self) -> None:
+        """Undo it all, and break the cycle with the machine: terms then need no collector."""
+        machine = self.machine
+        machine.owner, machine.poll = None, self.clock.check
+        machine.restore(self._start)
+
+    def post(self, goals: Iterable[Goal]) -> Any:
+        """The outcome of some goals whose variables are the query's own."""
+        raise NotImplementedError
+
+    def host_allows(self) -> bool:
+        """False if the bindings break a constraint that a goal from outside has left."""
+        return True
+
+    def refuse_host_constraints(self, what: object) -> None:
+        """Raise if an answer of `what` depends on a constraint that is not ours to copy."""
+
+    def _poll(self) -> None:
+        self.clock.check()
+        steps, error = self.machine.steps, self.error.value
+        if self.speculation is not None and steps > self.speculation:
+            raise SpeculationError
+        if isinstance(error, tuple) and steps > error[1] + _STEPS_FOR_A_GUARD:
+            raise error[0]
+
+    def commit(self) -> None:
+        """Called before work that must not be done on speculation."""
+        if self.speculation is not None:
+            raise SpeculationError
+
+    def raise_postponed(self) -> None:
+        if isinstance(error := self.error.value, tuple):
+            raise error[0]
+
+    @property
+    def scope(self) -> Scope:
+        return self._scope.value  # type: ignore[return-value]
+
+    def enter(self, scope: Scope) -> None:
+        self.machine.assign(self._scope, scope)
+
+    def inner(self, what: object, **changes: Any) -> Scope:
+        """The scope of a search that starts here, for `what`."""
+        scope = self.scope
+        if scope.nesting == MAX_NESTING:
+            raise UndecidedError(
+                f"searches are nested more than {MAX_NESTING:,} deep at {what}. "
+                "Does a relation depend on its own negation?"
+            )
+        changes.setdefault("optimising", ())
+        return scope._replace(tables={}, nesting=scope.nesting + 1, **changes)
+
+    def isolate(self) -> None:
+        """Keep this branch clear of the constraints and waiting goals that it has so far."""
+        machine = self.machine
+        machine.isolate()
+        for cell in (machine.interrupt, self.error):
+            if cell.value is not None:
+                machine.assign(cell, None)
+
+    def find(self, token: Token) -> Cell | None:
+        """The cell of a variable that the query has met before."""
+        renamed = self.scope.renamed
+        cell = renamed[token] if renamed and token in renamed else self.cells.get(token)
+        if cell is not None:
+            return cell
+        return self._escaped[token][1] if token in self._escaped else None
+
+    def adopt(self, variable: Var) -> Cell:
+        """A cell for a variable that comes from outside, which all branches share."""
+        self.cells[variable.token] = cell = self.machine.fresh_global()
+        self.variables[cell] = variable
+        return cell
+
+    def escape(self, variable: Var, cell: Cell) -> None:
+        self.machine.mark()  # Other branches can now reach the cell, so it must be trailed.
+        self._escaped[variable.token] = ref(variable), cell
+        if len(self._escaped) > self._most_escaped:
+            self._escaped = {
+                token: it for token, it in self._escaped.items() if it[0]() is not None
+            }
+            self._most_escaped = 64 + 2 * len(self._escaped)
+
+    def known(self) -> list[tuple[Token, Var | None, Cell]]:
+        """Each variable that anything may still mention, with its cell."""
+        renamed = self.scope.renamed
+        found = [(token, self.variables[cell], cell) for token, cell in self.cells.items()]
+        for token, (held, cell) in self._escaped.items():
+            if (variable := held()) is not None:
+                found.append((token, variable, cell))
+        return [(token, None, cell) for token, cell in renamed.items()] + [
+            it for it in found if it[0] not in renamed
+        ]
+
+
+def context_of(machine: Machine) -> Context:
+    return machine.owner  # type: ignore[no-any-return]
+
+
+def if_unsettled(machine: Machine, function: Callable[..., Any], argument: object) -> Any:
+    """Call a builtin only if a constraint is waiting, as at most answers none is."""
+    is_settled = not machine.has_constraints() and context_of(machine).host.value is None
+    return is_settled or function(machine, argument)

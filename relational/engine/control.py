@@ -1,0 +1,108 @@
+"""Watching and limiting a search: its clock, its statistics and its trace."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from math import inf
+from threading import current_thread, main_thread
+from time import monotonic
+from typing import TYPE_CHECKING, Literal, NamedTuple, NoReturn
+
+if TYPE_CHECKING:
+    from relational.engine.goal import Goal
+
+
+class TimeLimitError(TimeoutError):
+    """A search ran out of time."""
+
+
+class Clock:
+    """A time limit. A search inside a foreign goal is also held to the limit outside it."""
+
+    running: ContextVar[Clock | None] = ContextVar("clock", default=None)
+
+    def __init__(self, seconds: float | None = None) -> None:
+        self.seconds = seconds
+        self.deadline = inf if seconds is None else monotonic() + seconds
+        self.outer = Clock.running.get()
+        self.interrupted = False
+
+    @classmethod
+    def checked(cls, seconds: float | None) -> Clock:
+        """A clock for a `timeout` that a user gave."""
+        if seconds is not None and not seconds >= 0:
+            raise ValueError(f"a time limit is a number of seconds from 0 up, not {seconds!r}")
+        return cls(seconds)
+
+    @contextmanager
+    def kept(self) -> Iterator[None]:
+        """Hold the searches that start inside the block to this limit too."""
+        token = Clock.running.set(self)
+        try:
+            yield
+        finally:
+            Clock.running.reset(token)
+
+    def __enter__(self) -> None:
+        """Listen for a lost Ctrl-C.
+
+        Python ignores one that lands in a finalizer, and kanren gives each variable a finalizer.
+        """
+        self._hook = sys.unraisablehook
+        if current_thread() is main_thread():
+            sys.unraisablehook = self._on_unraisable
+
+    def __exit__(self, *_: object) -> None:
+        if current_thread() is main_thread():
+            sys.unraisablehook = self._hook
+
+    def _on_unraisable(self, event: sys.UnraisableHookArgs) -> None:
+        if event.exc_type is KeyboardInterrupt:
+            self.interrupted = True
+        else:
+            self._hook(event)
+
+    def check(self) -> None:
+        if self.interrupted:
+            raise KeyboardInterrupt
+        if monotonic() > self.deadline:
+            self.expire()
+        if self.outer:
+            self.outer.check()
+
+    def expire(self) -> NoReturn:
+        raise TimeLimitError(f"the search did not end within its limit of {self.seconds:g} s")
+
+
+class Stats:
+    """The work that a search has done. Pass one to `run` as `stats=`.
+
+    `steps` counts goals run, `calls` the calls of relations among them, `branches` the
+    alternatives tried, and `failures` the dead ends.
+    """
+
+    __slots__ = ("answers", "branches", "calls", "failures", "seconds", "steps")
+
+    def __init__(self) -> None:
+        self.steps = self.calls = self.branches = self.failures = self.answers = 0
+        self.seconds = 0.0
+
+    def __repr__(self) -> str:
+        return (
+            f"Stats(answers={self.answers}, steps={self.steps}, calls={self.calls}, "
+            f"branches={self.branches}, failures={self.failures}, seconds={self.seconds:.6f})"
+        )
+
+
+class Event(NamedTuple):
+    """One line of a trace: a relation is called or gives an answer, or a goal fails."""
+
+    kind: Literal["call", "answer", "fail"]
+    goal: Goal
+    depth: int
+
+    def __str__(self) -> str:
+        return f"{'  ' * min(self.depth, 20)}{self.kind} {self.goal!r}"

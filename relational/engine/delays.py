@@ -1,0 +1,165 @@
+"""Goals that wait for values, and a trial run of a goal.
+
+A goal that would flounder if it ran now, such as `membero` on an unknown list, becomes a *job*. It
+wakes when it can go on, and is forced at its `stage` if nothing else has given it what it needs.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from enum import IntEnum
+from typing import Any, ClassVar, final
+
+from mypy_extensions import mypyc_attr
+
+from relational.engine.constraints.arithmetic import postpone
+from relational.engine.context import context_of
+from relational.engine.control import TimeLimitError
+from relational.engine.goal import Goal
+from relational.engine.terms.variables import Term
+from relational.kernel import (
+    DONE,
+    Builtin,
+    Call,
+    Cell,
+    Constraint,
+    Instruction,
+    Machine,
+    Outcome,
+    Search,
+    Test,
+    chain,
+)
+
+# The limits of a trial run: recursive calls, and steps of any kind. A user's own `member` or `next
+# to` on a street of 20 is within them, and a recursion that is not costs little beside its search.
+MAX_TRIAL_CALLS = 64
+MAX_TRIAL_STEPS = 8192
+
+
+class Stage(IntEnum):
+    """When a job is forced. The first two are also forced before a recursion that may need them."""
+
+    GENERATOR = 0  # It can make its own values.
+    TESTED = 1  # Its function has tested a variable, but can do without the value.
+    VALUES = 2  # It is an error if it has no values by now.
+    SUBQUERY = 3
+    NEVER = 4
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Job:
+    stage: ClassVar[Stage] = Stage.NEVER
+
+    def resume(self, machine: Machine, *terms: Any) -> bool | Instruction:
+        """Go on, or `wait` again."""
+        raise NotImplementedError
+
+    def force(self, machine: Machine, *terms: Any) -> Any:
+        """The outcome of going on regardless."""
+        raise NotImplementedError
+
+    def show(self, *values: Term) -> Goal:
+        raise NotImplementedError
+
+    def wait(self, machine: Machine, terms: tuple[Any, ...], on: list[Cell]) -> bool:
+        machine.suspend(resume, [self, *terms], on)
+        if self.stage <= Stage.TESTED and machine.interrupt.value is None:
+            machine.assign(machine.interrupt, _before_recursion)
+        return True
+
+
+def resume(machine: Machine, job: Job, *terms: Any) -> bool | Instruction:
+    return job.resume(machine, *terms)
+
+
+def guarded(machine: Machine, work: Callable[[], Outcome]) -> Outcome:
+    """The outcome of a user's function. A job can wake before its guard, so an error waits."""
+    try:
+        return work()
+    except (TimeLimitError, RecursionError):
+        raise
+    except Exception as error:
+        return postpone(machine, error)
+
+
+def stage_of(constraint: Constraint) -> Stage | None:
+    return constraint.args[0].stage if constraint.function is resume else None
+
+
+def force(machine: Machine, constraint: Constraint) -> Any:
+    if constraint.retired.value:
+        return True
+    machine.retire(constraint)
+    return constraint.args[0].force(machine, *constraint.args[1:])
+
+
+def _before_recursion(machine: Machine, call: Call) -> Instruction | None:
+    """A generator may be what bounds a recursion, unless that ends by itself and may feed it."""
+    machine.assign(machine.interrupt, None)
+    if not any(is_due(it, Stage.TESTED) for it in machine.constraints()):
+        return call
+    if try_out(machine, Call(call.procedure, call.args), lambda _: False):
+        return chain([call, Test(_watch_for_recursion, [])])
+    return chain([Builtin(force_through, [Stage.TESTED]), call])
+
+
+def _watch_for_recursion(machine: Machine) -> bool:
+    machine.assign(machine.interrupt, _before_recursion)
+    return True
+
+
+def is_due(constraint: Constraint, last: Stage) -> bool:
+    stage = stage_of(constraint)
+    return stage is not None and stage <= last
+
+
+def force_through(machine: Machine, last: Stage) -> bool | Instruction | None:
+    """Force the jobs of the stages up to `last`, and those that they leave, oldest first."""
+    due = [it for it in machine.constraints() if is_due(it, last)]
+    if not due:
+        return True
+    first = min(due, key=lambda it: it.args[0].stage)
+    return chain([Builtin(force, [first]), Builtin(force_through, [last])])
+
+
+def try_out(machine: Machine, goal: Instruction, stops: Callable[[Machine], bool]) -> bool:
+    """Run a goal on speculation, clear of other constraints, and undo it. True if it ends soon.
+
+    `stops` is called in the state of each answer, and says whether to give up.
+    """
+    context = context_of(machine)
+    if context.speculation is not None:
+        return False
+    state, fuel = machine.mark(), machine.fuel
+    context.speculation = machine.steps + MAX_TRIAL_STEPS
+    try:
+        if machine.has_constraints():
+            context.isolate()
+        goal.next = Test(stops, [])
+        machine.fuel = MAX_TRIAL_CALLS
+        return Search(machine, goal, fair=False).advance() == DONE
+    except TimeLimitError:
+        raise
+    except Exception:
+        return False  # If a user's error is real, it is raised again when the goal has its turn.
+    finally:
+        context.speculation, machine.fuel = None, fuel
+        machine.restore(state)
+
+
+@final
+class Step:
+    """An instruction without its terms. A structure with this for its name is a goal as a term."""
+
+    def __init__(self, model: Instruction) -> None:
+        self.is_finite = False
+        self.procedure = model.procedure if isinstance(model, Call) else None
+        self.function: Any = getattr(model, "function", None)
+        # How often trying it out has come to nothing.
+        self.failed_trials = 0
+
+    def instruction(self, terms: list[Any]) -> Instruction:
+        return (
+            Builtin(self.function, terms) if self.procedure is None else Call(self.procedure, terms)
+        )

@@ -1,0 +1,95 @@
+"""The order in which the goals of a conjunction run.
+
+Equations go first, as far as the last goal that could see it. A constraint goes ahead of the finite
+choices before it, and a test to just after those that give its variables values. The choices keep
+their order, but a run of them is handed to the planner. Nothing is moved later than it was written.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from relational.engine.goal import Goal, Kind
+from relational.kernel import Cell, Instruction, cells, make_list
+
+_EAGER = (Kind.EQUATION, Kind.CONSTRAINT, Kind.TEST)
+_FINITE = (Kind.CHOICE, Kind.LOOKUP)
+_PURE = (*_EAGER, *_FINITE, Kind.RECURSION)
+_PLANNED = (Kind.CHOICE, Kind.RECURSION, Kind.OPAQUE)
+
+
+class Item(NamedTuple):
+    """A goal and its instruction. One that `solves` can do with one unknown fewer than it has."""
+
+    kind: Kind
+    instruction: Instruction
+    goal: Goal
+    solves: bool = False
+
+
+class Planning(NamedTuple):
+    """How many goals make a plan worth its cost, and of which kinds."""
+
+    least: int
+    kinds: tuple[Kind, ...]
+
+
+# Within a recursion a conjunction runs many times, and trying out its goals each time seldom pays.
+ONCE, OFTEN = Planning(3, _PLANNED), Planning(5, (Kind.CHOICE,))
+
+
+def arranged(items: list[Item], planning: Planning) -> Iterator[Item | list[Item]]:
+    """The items in order. A list among them is for the planner."""
+    for is_planned, run in _runs(_equations_first(items), planning):
+        if is_planned:
+            yield run
+        else:
+            yield from run
+
+
+def _equations_first(items: list[Item]) -> list[Item]:
+    ordered: list[Item] = []
+    for _, stretch in groupby(items, lambda it: it.kind in _PURE):
+        ordered += sorted(stretch, key=lambda it: it.kind is not Kind.EQUATION)
+    return ordered
+
+
+def _runs(items: list[Item], planning: Planning) -> list[tuple[bool, list[Item]]]:
+    ordered: list[Item] = []
+    for is_finite, group in groupby(items, lambda it: it.kind in _EAGER or it.kind in _FINITE):
+        stretch = list(group)
+        if not is_finite:
+            ordered += stretch
+        elif sum(it.kind is Kind.CHOICE for it in stretch) >= planning.least:
+            ordered += sorted(stretch, key=lambda it: it.kind not in _EAGER)
+        else:
+            ordered += _tests_early(stretch)
+    runs = [(key, list(run)) for key, run in groupby(ordered, lambda it: it.kind in planning.kinds)]
+    return [(key and len(run) >= planning.least, run) for key, run in runs]
+
+
+def _tests_early(items: list[Item]) -> list[Item]:
+    choices = [it for it in items if it.kind in _FINITE]
+    if all(it.kind in _FINITE for it in items[len(items) - len(choices) :]):
+        return items
+    # For each cell, how many choices have run once one has mentioned it.
+    ready: dict[Cell, int] = {}
+    placed: list[tuple[Any, Item]] = []
+    passed = 0
+    for item in items:
+        held = cells(make_list(item.instruction.args))
+        if item.kind in _FINITE:
+            passed += 1
+            place, order = passed, 0
+        else:
+            needs = sorted(ready.get(cell, -1) for cell in held) if item.kind is Kind.TEST else []
+            if item.solves and -1 not in needs:
+                needs = needs[:-1]
+            place, order = max([0, *needs]), 1
+        for cell in held:
+            if item.kind in _FINITE or item.solves:
+                ready.setdefault(cell, place)
+        placed.append(((place, order), item))
+    return [item for _, item in sorted(placed, key=lambda it: it[0])]

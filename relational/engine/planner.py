@@ -1,0 +1,170 @@
+"""The planner: the finite choices of a conjunction are searched together, whatever their order.
+
+Each goal is run on speculation, and its answers become a *table*. `masks` searches the tables. A
+goal that has too many answers, or must not be run early, runs after those before it.
+"""
+
+from __future__ import annotations
+
+from math import prod
+from typing import Any, Final, final
+
+from relational.engine.constraints.domains import domain_for, in_domain
+from relational.engine.constraints.labelling import is_numeric, label_only
+from relational.engine.delays import Stage, is_due, try_out
+from relational.engine.masks import Plan, Row, take
+from relational.kernel.compiler import chain
+from relational.kernel.instructions import Builtin, Instruction, Test
+from relational.kernel.machine import Machine
+from relational.kernel.terms import (
+    Cell,
+    Compound,
+    Pair,
+    Struct,
+    Trail,
+    deref,
+    index_key,
+    make_list,
+    spine,
+)
+
+# Fewer goals than this gain less from a plan than it costs.
+MIN_GOALS: Final = 3
+# The most rows in a table, and in a plan. Two large tables are joined sooner by an index.
+MAX_ROWS: Final = 1024
+MAX_ROWS_IN_PLAN: Final = 4096
+# Up to this many combinations of integers are tried sooner than a finite problem is set up.
+MAX_ENUMERATED: Final = 4096
+# How many parts of a compound value are read for claims.
+_MAX_PARTS: Final = 64
+# A goal that could not be tabulated this many times is not tried again in that query.
+_MAX_FAILED_TRIALS: Final = 2
+
+
+def plan(machine: Machine, *goals: Struct) -> object:
+    """Run goals that may go in any order. Each is a structure named by a `Step`."""
+    tables: list[list[Row]] = []
+    tabulated: list[Struct] = []
+    floundering: list[Struct] = []
+    rows = position = 0
+    while position < len(goals) and rows < MAX_ROWS_IN_PLAN:
+        goal = goals[position]
+        table = _Tabulation(machine)
+        step: Any = goal.name
+        if step.failed_trials >= _MAX_FAILED_TRIALS:
+            break
+        if not try_out(machine, step.instruction(goal.args), table.add):
+            if not table.flounders:
+                step.failed_trials += 1
+                break
+            floundering.append(goal)
+        elif not table.rows:
+            return False
+        else:
+            tables.append(table.rows)
+            tabulated.append(goal)
+            rows += len(table.rows)
+        position += 1
+
+    later = list(goals[position:])
+    sure = [table for table in tables if len(table) == 1]
+    if floundering and sure:
+        # These may give the unknown lists their shape. Then all can be planned together.
+        open_ = [goal for goal, table in zip(tabulated, tables, strict=True) if len(table) > 1]
+        return chain([_search(sure), *_planned([*open_, *floundering, *later])])
+    first = (
+        [*_solved(machine, tables), *_planned(floundering)] if tables else _in_order(floundering)
+    )
+    if rows < MAX_ROWS_IN_PLAN:
+        first += _in_order(later[:1])
+        later = later[1:]
+    return chain([*first, *_planned(later)])
+
+
+def _planned(goals: list[Struct]) -> list[Instruction]:
+    return [Builtin(plan, goals)] if len(goals) >= MIN_GOALS else _in_order(goals)
+
+
+def _in_order(goals: list[Any]) -> list[Instruction]:
+    return [goal.name.instruction(goal.args) for goal in goals]
+
+
+def _solved(machine: Machine, tables: list[list[Row]]) -> list[Instruction]:
+    """Search the tables. Those that are only the domains of integers go to the finite solver."""
+    domains = [it for it in tables if _is_domain(machine, it)]
+    if prod([len(it) for it in domains]) <= MAX_ENUMERATED:
+        return [_search(tables)]
+    posted: list[Instruction] = [
+        Test(in_domain, [it[0].cells[0], domain_for([row.values[0] for row in it])])
+        for it in domains
+    ]
+    others = [it for it in tables if it not in domains]
+    return [*posted, _search(others), Builtin(label_only, [it[0].cells[0] for it in domains])]
+
+
+def _is_domain(machine: Machine, table: list[Row]) -> bool:
+    cells = table[0].cells
+    return (
+        len(cells) == 1
+        and all(it.cells == cells and type(it.values[0]) is int and not it.then for it in table)
+        and len({it.values[0] for it in table}) == len(table)
+        and is_numeric(machine, cells[0])
+    )
+
+
+def _search(tables: list[list[Row]]) -> Instruction:
+    return Builtin(_start, [Plan(tables)])
+
+
+def _start(machine: Machine, planned: Plan) -> object:
+    node = planned.root()
+    return node is not None and take(machine, node)
+
+
+@final
+class _Tabulation:
+    def __init__(self, machine: Machine) -> None:
+        self.state: Trail = machine.trail
+        self.start = machine.clock
+        self.rows: list[Row] = []
+        self.flounders = False
+
+    def add(self, machine: Machine) -> bool:
+        """Make a row of the machine's state, and say whether to give up."""
+        bound = [cell for cell in machine.changes(self.state) if cell.stamp < self.start]
+        values: list[Any] = [deref(cell) for cell in bound]
+        then: list[tuple[Any, list[Any]]] = []
+        if machine.has_constraints():
+            waiting = machine.constraints()
+            self.flounders = any(is_due(it, Stage.VALUES) for it in waiting)
+            if self.flounders:
+                return True
+            values += [make_list(it.args) for it in waiting]
+        if any(isinstance(value, (Pair, Struct)) for value in values):
+            # The row must outlive this state, and its own variables must come without attributes.
+            values = spine(machine.copy(make_list(values), self.start))[0]
+        if len(values) > len(bound):
+            for constraint, args in zip(machine.constraints(), values[len(bound) :], strict=True):
+                then.append((constraint.function, spine(args)[0]))
+        claims: list[tuple[object, object]] = []
+        for cell, value in zip(bound, values):  # noqa: B905
+            if isinstance(value, (Pair, Struct)):
+                _claim_inside(claims, cell, value)
+            elif not isinstance(value, Cell):
+                claims.append((cell, index_key(value)))
+        self.rows.append(Row(bound, values, then, claims))
+        return len(self.rows) > MAX_ROWS
+
+
+def _claim_inside(claims: list[tuple[object, object]], cell: Cell, value: Compound) -> None:
+    queue: list[tuple[object, object]] = [(cell, value)]
+    for place, part in queue:
+        if len(queue) > _MAX_PARTS:
+            break
+        if isinstance(part, Pair):
+            queue += [((place, n), item) for n, item in enumerate(spine(part)[0][:_MAX_PARTS])]
+        elif isinstance(part, Struct):
+            if isinstance(part.name, (str, tuple)):
+                queue += [((place, n), item) for n, item in enumerate(part.args[:_MAX_PARTS])]
+        elif not isinstance(part, Cell):
+            claims.append((place, index_key(part)))

@@ -1,0 +1,144 @@
+"""Bringing waiting constraints to a decision when no other goal is left to do it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from enum import Enum, auto
+from itertools import product
+from typing import Any, get_args
+
+from relational.engine import delays
+from relational.engine.constraints import arithmetic, disequality, ends, labelling
+from relational.engine.constraints.domains import in_domain
+from relational.engine.constraints.expressions import difference
+from relational.engine.context import context_of
+from relational.engine.delays import Stage
+from relational.engine.residue import cells_of
+from relational.engine.terms.border import Border
+from relational.engine.terms.numbers import as_term, exact
+from relational.kernel import Builtin, Cell, Constraint, Instruction, Machine, chain
+
+
+class Occasion(Enum):
+    """What is about to look at the state."""
+
+    COMMITMENT = auto()  # `onceo` or `conda`
+    FOREIGN = auto()  # a goal from outside
+    TABLE = auto()  # a table, which takes an answer
+    UNIFICATION = auto()  # kanren, which has unified in a state of ours
+    END = auto()  # the end of a query or a subquery
+
+
+def settle(machine: Machine, occasion: Occasion) -> bool | Instruction | None:
+    """Force the waiting constraints, a step at a time, until none can go further."""
+    if machine.has_constraints():
+        groups: dict[object, list[Constraint]] = {}
+        for constraint in machine.constraints():
+            stage = delays.stage_of(constraint)
+            groups.setdefault(constraint.function if stage is None else stage, []).append(
+                constraint
+            )
+        for key, occasions, step in _STEPS:
+            if key in groups and occasion in occasions and (first := step(machine, groups[key])):
+                return chain([*first, Builtin(settle, [occasion])])
+    is_final = occasion is Occasion.END or occasion is Occasion.TABLE
+    return not is_final or context_of(machine).host_allows()
+
+
+def _label(machine: Machine, waiting: list[Constraint]) -> list[Instruction]:
+    return [Builtin(labelling.label, [])]
+
+
+def _close(
+    machine: Machine, waiting: list[Constraint], by_default: bool = True
+) -> list[Instruction]:
+    return [Instruction([])] if ends.close(machine, waiting, by_default) else []
+
+
+def _close_by_model(machine: Machine, waiting: list[Constraint]) -> list[Instruction]:
+    """A table leaves the others open, so that each caller has its own say."""
+    return _close(machine, waiting, by_default=False)
+
+
+def _close_awaited(machine: Machine, waiting: list[Constraint]) -> list[Instruction]:
+    """Close the lists that a job is waiting to see whole. It may bind what a generator needs."""
+
+    def is_awaited(end: Cell) -> bool:
+        return any(delays.stage_of(it) for it in machine.watchers(end))
+
+    return _close(machine, [it for it in waiting if is_awaited(it.args[0])])
+
+
+def _generate(machine: Machine, waiting: list[Constraint]) -> list[Instruction]:
+    return [Builtin(delays.force_through, [Stage.GENERATOR])]
+
+
+def _force_first(machine: Machine, waiting: list[Constraint]) -> list[Instruction]:
+    return [Builtin(delays.force, [waiting[0]])]
+
+
+def _force_all(machine: Machine, waiting: list[Constraint]) -> list[Instruction]:
+    return [Builtin(delays.force, [it]) for it in waiting]
+
+
+def _check_types(machine: Machine, waiting: list[Constraint]) -> list[Instruction]:
+    types: dict[object, list[Any]] = {}
+    for constraint in waiting:
+        term, cls = constraint.args
+        types.setdefault(term, []).append(get_args(cls) or (cls,))
+    return [] if all(map(_have_instance, types.values())) else [Builtin(lambda _: False, [])]
+
+
+def _have_instance(unions: list[Any]) -> bool:
+    """True if one class can be chosen from each union, such that no two are disjoint."""
+    choices: set[frozenset[type]] = {frozenset()}
+    for union in unions:
+        choices = {
+            chosen | {cls}
+            for chosen, cls in product(choices, union)
+            if not any(disequality.disjoint(cls, other) for other in chosen)
+        }
+    return bool(choices)
+
+
+def _solve(machine: Machine, waiting: list[Constraint]) -> list[Instruction]:
+    """Have SymPy list the values of some unknown, if there is any hope that it can."""
+    equations: list[Constraint] = []
+    alone: dict[Cell, list[Constraint]] = {}
+    for constraint in waiting:
+        if constraint.args[2] == "==":
+            equations.append(constraint)
+        elif constraint.args[2] != "!=" and len(held := cells_of(constraint)) == 1:
+            alone.setdefault(held[0], []).append(constraint)
+    bounds = [it for group in alone.values() for it in group]
+    is_open = len(bounds) == len(alone) and all(difference(*it.args[:2]) for it in bounds)
+    if is_open and not equations:
+        return []
+    from relational.engine.algebra import solve
+
+    border = Border(machine)
+    found = solve([arithmetic.as_goal(border, *it.args) for it in (*equations, *bounds)])
+    if found is None:
+        return []
+    unknown = border.inward(found[0])
+    roots = [it if hasattr(it, "is_number") else as_term(exact(it), machine) for it in found[1]]
+    return [Builtin(lambda machine: (machine.unify(unknown, root) for root in roots), [])]
+
+
+_ALWAYS = (Occasion.COMMITMENT, Occasion.FOREIGN, Occasion.TABLE, Occasion.END)
+_LATE = (Occasion.FOREIGN, Occasion.TABLE, Occasion.END)
+_WHOLE = (Occasion.FOREIGN, Occasion.END)
+_LAST = (Occasion.TABLE, Occasion.END)
+# What is forced, on which occasions, and how: the finite and the sure before the endless.
+_STEPS: list[tuple[object, tuple[Occasion, ...], Callable[..., list[Instruction]]]] = [
+    (in_domain, _ALWAYS, _label),
+    (ends.empty, _ALWAYS, _close_awaited),
+    (Stage.GENERATOR, _ALWAYS, _generate),
+    (ends.empty, _WHOLE, _close),
+    (ends.empty, (Occasion.TABLE,), _close_by_model),
+    (arithmetic.compare, _ALWAYS, _solve),
+    (Stage.TESTED, _ALWAYS, _force_first),
+    (Stage.VALUES, _LATE, _force_first),
+    (Stage.SUBQUERY, (*_LAST, Occasion.UNIFICATION), _force_all),
+    (disequality.has_type, _LAST, _check_types),
+]

@@ -1,0 +1,231 @@
+"""Negation, aggregates and committed choice, each by a search that takes turns with the query's."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from relational.engine import tabling
+from relational.engine.constraints.arithmetic import postpone
+from relational.engine.context import context_of
+from relational.engine.delays import Job, Stage, guarded
+from relational.engine.goal import Goal
+from relational.engine.residue import cells_of, residue
+from relational.engine.settle import Occasion, settle
+from relational.engine.terms.border import Border
+from relational.engine.terms.variables import Moment, Term, Token
+from relational.engine.terms.walks import substitute
+from relational.kernel import (
+    ANSWER,
+    Builtin,
+    Call,
+    Cell,
+    Constraint,
+    Instruction,
+    Machine,
+    Outcome,
+    Procedure,
+    Search,
+    Unify,
+    cells,
+    chain,
+    make_list,
+    spine,
+)
+
+# Once a negated goal has an answer that depends on a variable, this many more calls are spent in
+# looking for a sure one. They take about as long as the rest of a small query.
+_PATIENCE = 1000
+
+
+class Subquery(Job):
+    """A goal that waits for its `outer` variables, and then looks at another goal's answers.
+
+    `procedure` takes their values, and then a cell for each of the `local` variables. An aggregate
+    has two more terms: its procedure gives the template last, and its own last term is the result.
+    """
+
+    stage = Stage.SUBQUERY
+
+    def __init__(
+        self, goal: Goal, outer: Sequence[Token], local: Sequence[Token], procedure: Procedure
+    ) -> None:
+        self.goal, self.outer, self.local, self.procedure = goal, outer, local, procedure
+        # A foreign goal does not show its variables, so we cannot tell when it has their values.
+        self.has_foreign = False
+        # What makes the result from the list of templates, if this is an aggregate.
+        self.fold: Callable[[Machine, object], object] | None = None
+
+    def resume(self, machine: Machine, *terms: Any) -> bool | Instruction:
+        unknown = cells(make_list([*terms[: len(self.outer)]]), machine.trail, 1)
+        if unknown or self.has_foreign:
+            return self.wait(machine, terms, unknown)
+        return Builtin(self.force, [*terms])
+
+    def force(self, machine: Machine, *terms: Any) -> Outcome:
+        return _Run(self, machine, terms, {}).next()
+
+    def show(self, *values: Term) -> Goal:
+        goal = substitute(self.goal, dict(zip(self.outer, values, strict=False)))
+        return goal.with_args((*goal.args[:-1], values[-1])) if self.fold else goal  # type: ignore[no-any-return]
+
+
+class _Floundering(Job):
+    """A subquery that was tried, and depends on variables that have no value.
+
+    Its first term lists the values of the `hidden` cells, and then those variables. A table copies
+    that term, but not the closures that hold the cells.
+    """
+
+    def __init__(self, subquery: Subquery, hidden: list[Cell]) -> None:
+        self.subquery, self.hidden = subquery, hidden
+
+    def resume(self, machine: Machine, *terms: Any) -> Instruction:
+        return Builtin(self.force, [*terms])
+
+    def force(self, machine: Machine, *terms: Any) -> Outcome:
+        hidden = dict(zip(self.hidden, spine(terms[0])[0], strict=False))
+        return _Run(self.subquery, machine, terms[1:], hidden).next()
+
+    def show(self, *values: Term) -> Goal:
+        return self.subquery.show(*values[1:])
+
+
+class _Run:
+    def __init__(
+        self, subquery: Subquery, machine: Machine, terms: tuple[Any, ...], hidden: dict[Cell, Any]
+    ) -> None:
+        self.subquery, self.machine, self.terms, self.hidden = subquery, machine, terms, hidden
+        self.context = context = context_of(machine)
+        self.before, self.start = machine.mark(), machine.clock
+        for cell, value in hidden.items():
+            if cell.value is None and cell is not value:
+                machine.assign(cell, value)
+        local = [machine.fresh() for _ in subquery.local]
+        self.template = machine.fresh()
+        renamed = {**context.scope.renamed, **dict(zip(subquery.local, local, strict=True))}
+        self.scope = context.inner(subquery.goal.name, renamed=renamed, began=Moment())
+        context.isolate()
+        context.enter(self.scope)
+        args = [*terms[: len(subquery.outer)], *local, self.template]
+        call = Call(subquery.procedure, args[: subquery.procedure.arity])
+        self.search = Search(machine, chain([call, Builtin(settle, [Occasion.END])]))
+        self.found: list[object] = []
+        self.constraints: list[tuple[Any, object]] = []
+
+    def next(self) -> Instruction:
+        return self.search.next(self._step)
+
+    def _step(self, machine: Machine, found: bool) -> Outcome:
+        if not found:
+            tabling.finish(self.context, self.scope, is_done=True)
+            machine.restore(self.before)
+            return guarded(machine, self._conclude)
+        self.context.refuse_host_constraints(self.subquery.goal)
+        if isinstance(error := self.context.error.value, tuple):
+            machine.restore(self.before)
+            return postpone(machine, error[0])
+        needed, waiting = self._needs()
+        if self.subquery.fold and not needed:
+            copied = machine.copy(
+                make_list([self.template, *(make_list(it.args) for it in waiting)]), self.start
+            )
+            template, *args = spine(copied)[0]
+            self.found.append(template)
+            self.constraints += zip((it.function for it in waiting), args, strict=True)
+            return self.next()
+        is_sure = not (needed or waiting) or (not self.subquery.fold and self._has_sure(needed))
+        tabling.finish(self.context, self.scope, is_done=False)
+        machine.restore(self.before)
+        if is_sure:
+            return False
+        if table := self.scope.table:
+            for _, _, cell in self.context.known():
+                if cell.stamp >= table[1] and (cell.value is not None or cell in needed):
+                    self.hidden.setdefault(cell, cell)
+        terms = (make_list([*self.hidden.values(), *needed]), *self.terms)
+        return _Floundering(self.subquery, list(self.hidden)).wait(machine, terms, list(needed))
+
+    def _needs(self) -> tuple[dict[Cell, None], list[Constraint]]:
+        """The variables from outside that this answer binds or constrains, and its constraints."""
+        machine = self.machine
+        needed = [cell for cell in machine.changes(self.search.origin) if cell.stamp < self.start]
+        waiting: list[Constraint] = []
+        if machine.has_constraints():
+            held = (cell for it in machine.constraints() for cell in cells_of(it))
+            outer = [cell for cell in held if cell.stamp < self.start]
+            waiting = residue(
+                machine, [*outer, *cells(self.template)] if self.subquery.fold else outer
+            )
+        others = [*cells(make_list(needed)), *(cell for it in waiting for cell in cells_of(it))]
+        return dict.fromkeys([*needed, *(it for it in others if it.stamp < self.start)]), waiting
+
+    def _has_sure(self, needed: dict[Cell, None]) -> bool:
+        """Whether an answer that holds for any values comes soon. Others add to `needed`."""
+        machine, fuel = self.machine, self.machine.fuel
+        machine.fuel = _PATIENCE
+        try:
+            for _ in range(_PATIENCE):
+                if machine.fuel <= 0 or self.search.advance() != ANSWER:
+                    break
+                more, waiting = self._needs()
+                if not (more or waiting):
+                    return True
+                needed |= more
+            return False
+        finally:
+            machine.fuel = fuel
+
+    def _conclude(self) -> Outcome:
+        fold = self.subquery.fold
+        if fold is None:
+            return True
+        result = fold(self.machine, make_list(self.found))
+        if result is None:
+            return False
+        again = [Builtin(function, spine(args)[0]) for function, args in self.constraints]
+        return chain([Unify(self.terms[-1], result), *again]) or True
+
+
+def folding(function: Callable[[Any], Any] | None) -> Callable[[Machine, object], object]:
+    """An aggregate's function, as one of terms. It gives None where there is no result."""
+
+    def fold(machine: Machine, items: object) -> object:
+        if function is None:
+            return items
+        border = Border(machine)
+        values = border.outward(items)
+        if not values and function in (min, max):
+            return None
+        result = function(values)
+        return border.inward(tuple(result) if hasattr(result, "__next__") else result)
+
+    return fold
+
+
+def commit(machine: Machine, cases: Cases, *terms: Any) -> Instruction:
+    """Go on with each answer of a condition, or if it has none, with the other case."""
+    context = context_of(machine)
+    context.commit()
+    outer = context.scope
+    context.enter(inner := context.inner(cases.name, is_committed=True))
+    ending = Builtin(settle, [Occasion.COMMITMENT])
+    search = Search(machine, chain([Call(cases.condition, [*terms]), ending]))
+
+    def step(machine: Machine, found: bool, is_first: bool = False) -> Outcome:
+        tabling.finish(context, inner, is_done=not found)
+        context.enter(outer)
+        if not found:
+            return is_first and Call(cases.otherwise, [*terms])
+        then = Call(cases.then, [*terms])
+        return then if cases.is_once or search.is_exhausted else iter((then, search.next(step)))
+
+    return search.next(lambda machine, found: step(machine, found, is_first=True))
+
+
+class Cases:
+    """The three goals of a committed choice, as procedures of the same variables."""
+
+    def __init__(self, name: str, procedures: Sequence[Procedure], is_once: bool) -> None:
+        self.name, self.is_once = name, is_once
+        self.condition, self.then, self.otherwise = procedures

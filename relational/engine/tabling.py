@@ -1,0 +1,267 @@
+"""Tabled calls: each variant of a call is solved once, and its answers are shared (OLDT).
+
+A *producer* branch solves a copy of the call. Every caller, recursive ones included, is a
+*consumer*: it reads the answers so far, then sleeps until there are more. A search is over when
+only sleepers are left, so its tables are complete when it is done, and not before.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, final
+
+from relational.engine.constraints import ends
+from relational.engine.context import MAX_NESTING
+from relational.engine.residue import residue
+from relational.engine.settle import Occasion, settle
+from relational.engine.terms.border import Border
+from relational.engine.terms.variables import Moment
+from relational.kernel.clauses import Call, Procedure
+from relational.kernel.compiler import chain
+from relational.kernel.instructions import Builtin, Instruction, Test, Unify
+from relational.kernel.machine import NO_SLOTS, Choice, Continuation, Machine
+from relational.kernel.search import Search, suspension
+from relational.kernel.terms import (
+    Cell,
+    Pair,
+    cells,
+    deref,
+    is_fixed,
+    make_list,
+    register,
+    spine,
+    variant,
+)
+
+
+@final
+class Tabled:
+    """A procedure whose calls are tabled. `mode` is "", or "min" or "max" for its last argument.
+
+    For any other mode, `join(machine, old, new)` gives the last argument that is to take the old
+    one's place, or None.
+    """
+
+    def __init__(self, name: str, procedure: Procedure, mode: str = "", join: Any = None) -> None:
+        self.join = join
+        self.name = name
+        self.procedure = procedure
+        self.mode = mode
+
+
+@final
+class Answer:
+    """A list of values for a call's variables, and of the arguments of the constraints left."""
+
+    def __init__(self, terms: object, functions: list[Any]) -> None:
+        self.terms = terms
+        self.functions = functions
+        self.is_beaten = False
+
+
+@final
+class AnswerTable:
+    def __init__(self) -> None:
+        self.answers: list[Answer] = []
+        self.by_key: dict[object, Answer] = {}
+        self.sleepers: list[Choice] = []
+        self.is_complete = False
+
+
+def consult(machine: Machine, tabled: Tabled, *terms: Any) -> object:
+    """The answers of a tabled call."""
+    context = machine.owner
+    context.commit()
+    context.raise_postponed()
+    args = list(terms)
+    wanted: Instruction | None = None
+    if tabled.mode:
+        # The best value is the best of all, whatever the caller hopes for.
+        args[-1] = machine.fresh()
+        wanted = Unify(terms[-1], args[-1])
+    unknown = cells(make_list(args), machine.trail)
+    given = _restrictions(machine, unknown)
+    shape = variant([*args, *[make_list(it[1]) for it in given]], machine.iso)
+    key = (tabled, *[it[0] for it in given], shape)
+    scope = context.scope
+    table = context.complete.get(key) or scope.tables.get(key)
+    steps: list[Instruction] = []
+    if table is None:
+        table = AnswerTable()
+        producer = Builtin(_produce, [_Call(tabled, table, args, given)])
+        if tabled.mode and tabled not in scope.optimising:
+            steps.append(_optimise(machine, key, table, tabled, producer))
+        else:
+            scope.tables[key] = table
+            steps.append(Builtin(_first, [producer]))
+    steps.append(Builtin(_consume, [table, make_list(unknown), 0]))
+    if wanted is not None:
+        steps.append(wanted)
+    return _joined(steps)
+
+
+def _joined(steps: list[Instruction]) -> Instruction:
+    last = steps[0]
+    for step in steps[1:]:
+        while last.next is not None:
+            last = last.next
+        last.next = step
+    return steps[0]
+
+
+def _first(machine: Machine, producer: Instruction) -> Iterator[object]:
+    """Start the producer, which always fails in the end, as a branch beside the caller."""
+    return iter((producer, True))
+
+
+def _optimise(
+    machine: Machine, key: object, table: AnswerTable, tabled: Tabled, producer: Instruction
+) -> Instruction:
+    """No answer is sure to be the best until all are in, so solve the call in a search apart.
+
+    Calls that go round a cycle must share one search, and see each other's best so far.
+    """
+    context, before = machine.owner, machine.mark()
+    is_open: Cell = context.kept.setdefault((_optimise, key), register())
+    shares = is_open.value is not None or context.scope.nesting >= MAX_NESTING // 2
+    machine.assign(is_open, True)
+    optimising = context.scope.optimising
+    scope = context.inner(tabled.name, optimising=(*optimising, tabled) if shares else optimising)
+    scope.tables[key] = table
+    context.enter(scope)
+
+    def done(machine: Machine, found: bool) -> bool:
+        finish(context, scope, True)
+        machine.restore(before)
+        return True
+
+    # Depth first, so that a call is complete before another branch asks for it.
+    return Search(machine, producer, shares).next(done)
+
+
+def finish(context: Any, scope: Any, is_done: bool) -> None:
+    """Keep for the rest of the query those tables of a search that have all their answers."""
+    for key, table in scope.tables.items():
+        if is_done or table.is_complete:
+            table.is_complete, table.sleepers = True, []
+            context.complete[key] = table
+
+
+def _restrictions(machine: Machine, unknown: list[Cell]) -> list[tuple[Any, list[Any]]]:
+    """What is known of each variable alone, such as its domain. It may be what ends a recursion."""
+    found: list[tuple[Any, list[Any]]] = []
+    for cell in unknown:
+        held = machine.restriction(cell)
+        if held is not None:
+            found.append(
+                (held.function, ends.alone(held) if held.function is ends.empty else held.args)
+            )
+    return found
+
+
+@final
+class _Call:
+    def __init__(
+        self,
+        tabled: Tabled,
+        table: AnswerTable,
+        args: list[Any],
+        given: list[tuple[Any, list[Any]]],
+    ) -> None:
+        self.tabled = tabled
+        self.table = table
+        self.args = args
+        self.given = given
+
+
+def _produce(machine: Machine, call: _Call) -> Instruction | None:
+    context, start = machine.owner, machine.clock
+    whole = [make_list(call.args), *[make_list(it[1]) for it in call.given]]
+    args, *given = spine(machine.copy(make_list(whole)))[0]
+    context.isolate()
+    context.enter(context.scope._replace(table=(call.tabled.name, start), began=Moment()))
+    machine.assign(context.host, None)
+    steps: list[Instruction] = [
+        Test(it[0], spine(terms)[0]) for it, terms in zip(call.given, given, strict=True)
+    ]
+    steps.append(Call(call.tabled.procedure, spine(args)[0]))
+    steps.append(Builtin(_answered, [call, make_list(cells(args))]))
+    return chain(steps)
+
+
+def _answered(machine: Machine, call: _Call, values: object) -> object:
+    if machine.has_constraints() or machine.owner.host.value is not None:
+        return chain([Builtin(settle, [Occasion.TABLE]), Test(_add_constrained, [call, values])])
+    return _add(machine, call, Pair(values, None), [])
+
+
+def _add_constrained(machine: Machine, call: _Call, values: object) -> bool:
+    machine.owner.raise_postponed()
+    machine.owner.refuse_host_constraints(call.tabled.name)
+    waiting = residue(machine, cells(values))
+    args = [ends.alone(it) if it.function is ends.empty else it.args for it in waiting]
+    whole = Pair(values, make_list([make_list(it) for it in args]))
+    return _add(machine, call, whole, [it.function for it in waiting])
+
+
+def _add(machine: Machine, call: _Call, whole: Pair, functions: list[Any]) -> bool:
+    """Enter an answer in the table, if it is new, and wake the sleepers. It always fails."""
+    table, mode = call.table, call.tabled.mode
+    values = spine(whole.head)[0]
+    parts = values[:-1] if mode else values
+    key = variant([*parts, *functions, whole.tail] if functions else parts, machine.iso)
+    old = table.by_key.get(key)
+    if old is not None:
+        better = _better(machine, call.tabled, values[-1], old) if mode else None
+        if better is None:
+            return False
+        old.is_beaten = True
+        whole = Pair(make_list([*parts, better]), whole.tail)
+    answer = Answer(machine.copy(whole if functions else whole.head), functions)
+    table.by_key[key] = answer
+    table.answers.append(answer)
+    # A call without variables that has succeeded has no more to say.
+    table.is_complete = not values and not functions
+    while table.sleepers:
+        machine.push(table.sleepers.pop())
+    return False
+
+
+def _better(machine: Machine, tabled: Tabled, value: object, old: Answer) -> object:
+    terms = old.terms
+    best = spine(terms.head if old.functions and isinstance(terms, Pair) else terms)[0][-1]
+    if tabled.join is not None:
+        return tabled.join(machine, best, value)
+    if cells(Pair(value, best)):
+        raise ValueError(f"{tabled.name} keeps its best last argument, so that must get a value")
+    border = Border(machine)
+    ours, theirs = border.outward(value), border.outward(best)
+    return value if (ours < theirs if tabled.mode == "min" else ours > theirs) else None
+
+
+def _consume(machine: Machine, table: AnswerTable, unknown: object, start: int) -> object:
+    if table.is_complete and len(table.answers) == start + 1:
+        return _take(machine, table.answers[start], unknown)
+    return _answers(machine, table, unknown, start)
+
+
+def _answers(machine: Machine, table: AnswerTable, unknown: object, start: int) -> Iterator[object]:
+    stop = len(table.answers)
+    for position in range(start, stop):
+        yield _take(machine, table.answers[position], unknown)
+    rest = suspension(Builtin(_consume, [table, unknown, stop]))
+    if len(table.answers) > stop:
+        yield rest
+    elif not table.is_complete:
+        continuation = Continuation(rest, NO_SLOTS, machine.iso, machine.continuation)
+        table.sleepers.append(Choice(machine.mark(), continuation))
+
+
+def _take(machine: Machine, answer: Answer, unknown: object) -> object:
+    if answer.is_beaten:
+        return False
+    terms = answer.terms if is_fixed(answer.terms) else machine.copy(answer.terms)
+    if not answer.functions or not isinstance(terms, Pair):
+        return machine.unify(unknown, terms)
+    pairs = zip(answer.functions, spine(deref(terms.tail))[0], strict=True)
+    return chain([Unify(unknown, terms.head), *[Builtin(f, spine(args)[0]) for f, args in pairs]])

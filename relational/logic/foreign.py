@@ -1,0 +1,143 @@
+"""The kanren goal protocol: a state goes in, and a stream of states comes out.
+
+A kanren state is a mapping from variables to terms. The last that a branch has taken over is its
+*host*, which may hold more than bindings, such as kanren's own constraints.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
+from typing import Any
+
+from unification import unify
+
+from relational.engine.context import Context, context_of
+from relational.engine.errors import UndecidedError
+from relational.engine.goal import Foreign, State
+from relational.engine.terms.variables import is_var, variable_for
+from relational.engine.terms.walks import variables
+from relational.kernel import Builtin, Cell, Machine, Outcome, deref, suspension
+from relational.logic.crossing import Crossing
+
+
+class _Waiting:
+    def __repr__(self) -> str:
+        return "<waiting constraints>"
+
+
+# The key under which a state holds our constraints, so that whatever copies it copies those too.
+WAITING = _Waiting()
+
+
+def call(machine: Machine, goal: Foreign) -> Outcome:
+    context = context_of(machine)
+    context.commit()
+    crossing = Crossing(context)
+    given = export(context, crossing)
+    if given is False:
+        return False
+    before = dict(given)
+    crossing.close()
+    return _pull(machine, _states(goal, given), _Given(before))
+
+
+class _Given:
+    """What a foreign goal was given, which need not be unified again when it is handed back."""
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+
+
+def _states(goal: Foreign, given: Any) -> Iterator[State]:
+    states = goal.head(given)
+    if isinstance(states, Mapping) or not isinstance(states, Iterable):
+        raise TypeError(f"{goal!r} must return an iterable of states, not {states!r}")
+    for state in states:
+        if isinstance(state, Mapping):
+            yield state
+        elif state is not False:  # Goals often yield what `unify` returns, unchecked.
+            raise TypeError(f"{goal!r} must yield states, not {state!r}")
+
+
+def _pull(machine: Machine, states: Iterator[State], given: _Given) -> Outcome:
+    clock = context_of(machine).clock
+    clock.check()
+    with clock.kept():
+        state = next(states, None)
+    if state is None:
+        return False
+    adopted = Builtin(adopt, [_Given(_copy(state)), given])
+    return iter((adopted, suspension(Builtin(_pull, [states, given]))))
+
+
+def adopt(machine: Machine, new: _Given, old: _Given) -> Outcome:
+    """Take over the bindings and constraints of a kanren state."""
+    context = context_of(machine)
+    host: Any = dict(new.state) if isinstance(new.state, Guarded) else new.state
+    waiting = host.pop(WAITING) if WAITING in host else ()
+    crossing, began = Crossing(context), context.scope.began
+    crossing.is_new = began.precedes if began else None
+    for key, value in host.items():
+        is_changed = is_var(key) and (key not in old.state or old.state[key] is not value)
+        if is_changed and not machine.unify(crossing.inward(key), crossing.inward(value)):
+            return False
+    crossing.close()
+    machine.assign(context.host, _Given(host))
+    return not waiting or context.post(waiting)
+
+
+def adoption(state: State) -> Builtin:
+    return Builtin(adopt, [_Given(_copy(state)), _Given({})])
+
+
+def _copy(host: Any) -> Any:
+    return host.copy() if hasattr(host, "copy") else copy(host)
+
+
+def _host(context: Context) -> Any:
+    held = context.host.value
+    return held.state if isinstance(held, _Given) else {}
+
+
+def export(context: Context, crossing: Crossing) -> Any:
+    """The bindings as a kanren state, or False if they break its host's own constraints."""
+    host = _host(context)
+    known = [(it or variable_for(token), cell) for token, it, cell in context.known()]
+    # One that the host has bound cannot stand for its aliases: that would close a cycle.
+    free = [(variable, cell) for variable, cell in known if variable not in host]
+    for variable, cell in sorted(free, key=lambda it: it[1].value is not None):
+        if isinstance(end := deref(cell), Cell):
+            crossing.variables.setdefault(end, variable)
+    new = {
+        variable: crossing.outward(cell)
+        for variable, cell in free
+        if crossing.variables.get(deref(cell)) is not variable  # type: ignore[call-overload]
+    }
+    if type(host) is dict:
+        return host | new
+    host = _copy(host)
+    return unify(tuple(new), tuple(new.values()), host) if new else host
+
+
+def host_allows(context: Context) -> bool:
+    """False if our latest bindings break a constraint that a foreign goal left behind."""
+    if context.host.value is None or type(_host(context)) is dict:
+        return True
+    return export(context, Crossing(context)) is not False
+
+
+def refuse_host_constraints(context: Context, what: object) -> None:
+    """Kanren's own constraints live in the host, from which we cannot carry them off."""
+    if context.host.value is not None and hasattr(_host(context), "constraints"):
+        state = export(context, Crossing(context))
+        held = variables([list(it.lvar_constraints) for it in state.constraints.values()])
+        if any(variable not in state for variable in held.values()):
+            raise UndecidedError(
+                f"{what} is tabled or negated, so it cannot leave kanren's own constraints "
+                "undecided. Bind its variables first, or use the neq of relational."
+            )
+
+
+class Guarded(dict[Any, Any]):
+    """A state whose constraints are checked whenever kanren unifies in it."""
