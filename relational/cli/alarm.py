@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from relational.logic import Clock
+from relational.engine.control import Clock
 
 _GRACE = 0.25
 
@@ -22,7 +22,7 @@ def limited(seconds: float | None) -> Iterator[None]:
     can_ring = (
         hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
     )
-    with clock.kept():
+    with clock.enforced():
         if seconds is None or not can_ring:
             yield
             return

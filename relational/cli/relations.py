@@ -8,7 +8,7 @@ from traceback import extract_tb
 from types import ModuleType
 
 from relational.cli.terminal import complain
-from relational.logic import Rule
+from relational.logic.goals.relations import Rule
 from relational.puzzle import PuzzleError
 
 

@@ -11,7 +11,8 @@ from collections.abc import Iterator, Sequence
 from relational.compare.meter import EngineError, WrongAnswerError
 from relational.compare.shapes import Column, Entry, atoms, house_number, readings, with_texts
 from relational.compare.spelling import Likeness, Speller, stem
-from relational.logic import Structure, Term
+from relational.engine.terms.values import Structure
+from relational.logic import Term
 from relational.prolog.answers import Answer
 from relational.puzzle.errors import cite
 from relational.puzzle.formula import Value

@@ -3,8 +3,8 @@
 from io import StringIO
 from time import perf_counter
 
+from relational.engine.control import Clock
 from relational.kernel import cells
-from relational.logic import Clock
 from relational.prolog.writer import Writer
 
 # How many characters of a program's output are kept, and how many of its errors in loading.

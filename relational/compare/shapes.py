@@ -9,7 +9,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from relational.logic import Structure, Term, is_var
+from relational.engine.terms.values import Structure
+from relational.engine.terms.variables import is_var
+from relational.logic import Term
 from relational.prolog.writer import number
 from relational.puzzle.scales import CARDINALS, ORDINALS
 

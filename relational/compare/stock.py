@@ -12,19 +12,11 @@ from typing import Any
 import kanren
 
 from relational.compare.meter import Meter
-from relational.logic import (
-    Call,
-    Conjunction,
-    Disjunction,
-    Eq,
-    Goal,
-    lists,
-    operands,
-    run,
-    streets,
-    substitute,
-    variables,
-)
+from relational.engine.goal import Conjunction, Disjunction, Eq, operands
+from relational.engine.terms.walks import substitute, variables
+from relational.logic import Goal, run
+from relational.logic.goals.relations import Call
+from relational.logic.library import lists, streets
 from relational.puzzle import Puzzle, meaning
 from relational.puzzle.model import Houses
 

@@ -2,26 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
-from typing import Any, Final, NamedTuple
+from collections.abc import Callable, Hashable
+from time import monotonic
+from typing import Any, Final, NamedTuple, Protocol, TypeVar
 from weakref import ref
 
 from mypy_extensions import mypyc_attr
 from unification import Var
 
-from relational.engine.control import Clock, Event
+from relational.engine.control import Clock, Event, Stats
 from relational.engine.errors import SpeculationError, UndecidedError
-from relational.engine.goal import Goal
 from relational.engine.terms.values import KINDS
-from relational.engine.terms.variables import Moment, Token
-from relational.kernel.machine import Machine
-from relational.kernel.terms import Cell, register
+from relational.engine.terms.variables import Timestamp, Token
+from relational.kernel import Cell, Machine, rare_collections, register
 
 # A branch that has met a bad number may still be stopped by a guard. After this many steps it is
 # more likely to be in a recursion that the comparison should have ended.
 _STEPS_FOR_A_GUARD: Final = 100_000
 # Deeper than this, a relation most likely depends on its own negation.
 MAX_NESTING: Final = 10_000
+
+T = TypeVar("T")
+
+
+class Host(Protocol):
+    """The state that a foreign goal has left, which may hold constraints of its own."""
+
+    def allows(self, context: Context) -> bool:
+        """False if the latest bindings break one of those constraints."""
+
+    def refuse_constraints(self, context: Context, what: object) -> None:
+        """Raise if one is still undecided, since an answer of `what` cannot carry it off."""
 
 
 class Scope(NamedTuple):
@@ -35,7 +46,7 @@ class Scope(NamedTuple):
     # Cells that stand in for variables which are local to a subquery.
     renamed: dict[Token, Cell] = {}  # noqa: RUF012
     # When it began. An unnamed variable made since is its own.
-    began: Moment | None = None
+    began: Timestamp | None = None
     # In a table's search, the relation's name, and the stamp before which no cell may be used.
     table: tuple[str, int] | None = None
     # Within the condition of `onceo` or `conda`, where a binding may rule out other branches.
@@ -44,9 +55,17 @@ class Scope(NamedTuple):
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Context:
-    def __init__(self, clock: Clock, trace: Callable[[Event], object] | None = None) -> None:
+    """One query, in either language."""
+
+    def __init__(
+        self,
+        clock: Clock,
+        trace: Callable[[Event], object] | None = None,
+        stats: Stats | None = None,
+    ) -> None:
         KINDS.refresh()
-        self.clock, self.trace = clock, trace
+        self.clock, self.trace, self.stats = clock, trace, stats
+        self._paused = monotonic()
         self.machine = Machine(self._poll, self)
         # The query's own variables, in both directions.
         self.cells: dict[Token, Cell] = {}
@@ -57,12 +76,12 @@ class Context:
         # Tables that have all their answers, which any search may use.
         self.complete: dict[Hashable, Any] = {}
         # Whatever other parts keep for the length of a query, each under a key of its own.
-        self.kept: dict[Hashable, Any] = {}
+        self.cache: dict[Hashable, Any] = {}
         # While a goal is only being tried out, the step at which that is given up.
         self.speculation: int | None = None
 
         self._scope, self.error = register(), register()
-        self.host, self.depth = register(), register()
+        self._host, self.depth = register(), register()
         self._scope.value = Scope({})
         self._start = self.machine.mark()
 
@@ -72,16 +91,22 @@ class Context:
         machine.owner, machine.poll = None, self.clock.check
         machine.restore(self._start)
 
-    def post(self, goals: Iterable[Goal]) -> Any:
-        """The outcome of some goals whose variables are the query's own."""
-        raise NotImplementedError
-
-    def host_allows(self) -> bool:
-        """False if the bindings break a constraint that a goal from outside has left."""
-        return True
-
-    def refuse_host_constraints(self, what: object) -> None:
-        """Raise if an answer of `what` depends on a constraint that is not ours to copy."""
+    def timed(self, work: Callable[[], T]) -> T:
+        """Do some of the search. The time that the caller takes in between is not the search's."""
+        machine, stats, resumed = self.machine, self.stats, monotonic()
+        self.clock.deadline += resumed - self._paused
+        before = machine.steps, machine.calls, machine.branches, machine.failures
+        try:
+            with self.clock, rare_collections():
+                return work()
+        finally:
+            self._paused = monotonic()
+            if stats:
+                stats.seconds += self._paused - resumed
+                stats.steps += machine.steps - before[0]
+                stats.calls += machine.calls - before[1]
+                stats.branches += machine.branches - before[2]
+                stats.failures += machine.failures - before[3]
 
     def _poll(self) -> None:
         self.clock.check()
@@ -91,7 +116,7 @@ class Context:
         if isinstance(error, tuple) and steps > error[1] + _STEPS_FOR_A_GUARD:
             raise error[0]
 
-    def commit(self) -> None:
+    def forbid_speculation(self) -> None:
         """Called before work that must not be done on speculation."""
         if self.speculation is not None:
             raise SpeculationError
@@ -103,6 +128,14 @@ class Context:
     @property
     def scope(self) -> Scope:
         return self._scope.value  # type: ignore[return-value]
+
+    @property
+    def host(self) -> Host | None:
+        return self._host.value  # type: ignore[return-value]
+
+    @host.setter
+    def host(self, host: Host | None) -> None:
+        self.machine.assign(self._host, host)
 
     def enter(self, scope: Scope) -> None:
         self.machine.assign(self._scope, scope)
@@ -167,5 +200,5 @@ def context_of(machine: Machine) -> Context:
 
 def if_unsettled(machine: Machine, function: Callable[..., Any], argument: object) -> Any:
     """Call a builtin only if a constraint is waiting, as at most answers none is."""
-    is_settled = not machine.has_constraints() and context_of(machine).host.value is None
+    is_settled = not machine.has_constraints() and context_of(machine).host is None
     return is_settled or function(machine, argument)

@@ -38,7 +38,7 @@ class Clock:
         return cls(seconds)
 
     @contextmanager
-    def kept(self) -> Iterator[None]:
+    def enforced(self) -> Iterator[None]:
         """Hold the searches that start inside the block to this limit too."""
         token = Clock.running.set(self)
         try:

@@ -1,6 +1,6 @@
 """Goals that wait for values, and a trial run of a goal.
 
-A goal that would flounder if it ran now, such as `membero` on an unknown list, becomes a *job*. It
+A goal that would flounder if it ran now, such as `membero` on an unknown list, is *delayed*. It
 wakes when it can go on, and is forced at its `stage` if nothing else has given it what it needs.
 """
 
@@ -38,7 +38,7 @@ MAX_TRIAL_STEPS = 8192
 
 
 class Stage(IntEnum):
-    """When a job is forced. The first two are also forced before a recursion that may need them."""
+    """When a goal is forced. The first two are also forced before a recursion that needs them."""
 
     GENERATOR = 0  # It can make its own values.
     TESTED = 1  # Its function has tested a variable, but can do without the value.
@@ -48,7 +48,7 @@ class Stage(IntEnum):
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
-class Job:
+class Delay:
     stage: ClassVar[Stage] = Stage.NEVER
 
     def resume(self, machine: Machine, *terms: Any) -> bool | Instruction:
@@ -69,12 +69,12 @@ class Job:
         return True
 
 
-def resume(machine: Machine, job: Job, *terms: Any) -> bool | Instruction:
-    return job.resume(machine, *terms)
+def resume(machine: Machine, delay: Delay, *terms: Any) -> bool | Instruction:
+    return delay.resume(machine, *terms)
 
 
 def guarded(machine: Machine, work: Callable[[], Outcome]) -> Outcome:
-    """The outcome of a user's function. A job can wake before its guard, so an error waits."""
+    """The outcome of a user's function. It can wake before its guard, so an error waits."""
     try:
         return work()
     except (TimeLimitError, RecursionError):
@@ -115,7 +115,7 @@ def is_due(constraint: Constraint, last: Stage) -> bool:
 
 
 def force_through(machine: Machine, last: Stage) -> bool | Instruction | None:
-    """Force the jobs of the stages up to `last`, and those that they leave, oldest first."""
+    """Force the goals of the stages up to `last`, and those that they leave, oldest first."""
     due = [it for it in machine.constraints() if is_due(it, last)]
     if not due:
         return True

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from relational.engine.goal import Goal, Kind
+from relational.engine.goal import Conjunction, Goal, Kind
 from relational.kernel import Cell, Instruction, cells, make_list
 
 _EAGER = (Kind.EQUATION, Kind.CONSTRAINT, Kind.TEST)
@@ -25,7 +25,7 @@ class Item(NamedTuple):
 
     kind: Kind
     instruction: Instruction
-    goal: Goal
+    goal: Goal = Conjunction(())
     solves: bool = False
 
 

@@ -59,8 +59,8 @@ def as_goal(border: Border, function: Any, args: list[Any]) -> Goal:
     if function is arithmetic.compare:
         return arithmetic.as_goal(border, *args)
     if function is delays.resume:
-        job: delays.Job = args[0]
-        return job.show(*map(border.outward, args[1:]))
+        delay: delays.Delay = args[0]
+        return delay.show(*map(border.outward, args[1:]))
     if function is labelling.either:
         return labelling.formula_as_goal(border, args[0])
     name = getattr(function, "__name__", "constraint")

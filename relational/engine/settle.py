@@ -19,17 +19,17 @@ from relational.engine.terms.numbers import as_term, exact
 from relational.kernel import Builtin, Cell, Constraint, Instruction, Machine, chain
 
 
-class Occasion(Enum):
-    """What is about to look at the state."""
+class Boundary(Enum):
+    """Where a branch has got to. Each kind of waiting goal is forced at some of these."""
 
-    COMMITMENT = auto()  # `onceo` or `conda`
+    CONDITION = auto()  # that of `onceo` or `conda`
     FOREIGN = auto()  # a goal from outside
     TABLE = auto()  # a table, which takes an answer
     UNIFICATION = auto()  # kanren, which has unified in a state of ours
     END = auto()  # the end of a query or a subquery
 
 
-def settle(machine: Machine, occasion: Occasion) -> bool | Instruction | None:
+def settle(machine: Machine, boundary: Boundary) -> bool | Instruction | None:
     """Force the waiting constraints, a step at a time, until none can go further."""
     if machine.has_constraints():
         groups: dict[object, list[Constraint]] = {}
@@ -38,11 +38,12 @@ def settle(machine: Machine, occasion: Occasion) -> bool | Instruction | None:
             groups.setdefault(constraint.function if stage is None else stage, []).append(
                 constraint
             )
-        for key, occasions, step in _STEPS:
-            if key in groups and occasion in occasions and (first := step(machine, groups[key])):
-                return chain([*first, Builtin(settle, [occasion])])
-    is_final = occasion is Occasion.END or occasion is Occasion.TABLE
-    return not is_final or context_of(machine).host_allows()
+        for key, boundaries, step in _STEPS:
+            if key in groups and boundary in boundaries and (first := step(machine, groups[key])):
+                return chain([*first, Builtin(settle, [boundary])])
+    is_final = boundary is Boundary.END or boundary is Boundary.TABLE
+    context = context_of(machine)
+    return not is_final or context.host is None or context.host.allows(context)
 
 
 def _label(machine: Machine, waiting: list[Constraint]) -> list[Instruction]:
@@ -61,7 +62,7 @@ def _close_by_model(machine: Machine, waiting: list[Constraint]) -> list[Instruc
 
 
 def _close_awaited(machine: Machine, waiting: list[Constraint]) -> list[Instruction]:
-    """Close the lists that a job is waiting to see whole. It may bind what a generator needs."""
+    """Close the lists that a delayed goal must see whole. It may bind what a generator needs."""
 
     def is_awaited(end: Cell) -> bool:
         return any(delays.stage_of(it) for it in machine.watchers(end))
@@ -125,20 +126,20 @@ def _solve(machine: Machine, waiting: list[Constraint]) -> list[Instruction]:
     return [Builtin(lambda machine: (machine.unify(unknown, root) for root in roots), [])]
 
 
-_ALWAYS = (Occasion.COMMITMENT, Occasion.FOREIGN, Occasion.TABLE, Occasion.END)
-_LATE = (Occasion.FOREIGN, Occasion.TABLE, Occasion.END)
-_WHOLE = (Occasion.FOREIGN, Occasion.END)
-_LAST = (Occasion.TABLE, Occasion.END)
-# What is forced, on which occasions, and how: the finite and the sure before the endless.
-_STEPS: list[tuple[object, tuple[Occasion, ...], Callable[..., list[Instruction]]]] = [
+_ALWAYS = (Boundary.CONDITION, Boundary.FOREIGN, Boundary.TABLE, Boundary.END)
+_LATE = (Boundary.FOREIGN, Boundary.TABLE, Boundary.END)
+_WHOLE = (Boundary.FOREIGN, Boundary.END)
+_LAST = (Boundary.TABLE, Boundary.END)
+# What is forced, at which boundaries, and how: the finite and the sure before the endless.
+_STEPS: list[tuple[object, tuple[Boundary, ...], Callable[..., list[Instruction]]]] = [
     (in_domain, _ALWAYS, _label),
     (ends.empty, _ALWAYS, _close_awaited),
     (Stage.GENERATOR, _ALWAYS, _generate),
     (ends.empty, _WHOLE, _close),
-    (ends.empty, (Occasion.TABLE,), _close_by_model),
+    (ends.empty, (Boundary.TABLE,), _close_by_model),
     (arithmetic.compare, _ALWAYS, _solve),
     (Stage.TESTED, _ALWAYS, _force_first),
     (Stage.VALUES, _LATE, _force_first),
-    (Stage.SUBQUERY, (*_LAST, Occasion.UNIFICATION), _force_all),
+    (Stage.SUBQUERY, (*_LAST, Boundary.UNIFICATION), _force_all),
     (disequality.has_type, _LAST, _check_types),
 ]

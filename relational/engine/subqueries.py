@@ -8,12 +8,12 @@ from typing import Any
 from relational.engine import tabling
 from relational.engine.constraints.arithmetic import postpone
 from relational.engine.context import context_of
-from relational.engine.delays import Job, Stage, guarded
+from relational.engine.delays import Delay, Stage, guarded
 from relational.engine.goal import Goal
 from relational.engine.residue import cells_of, residue
-from relational.engine.settle import Occasion, settle
+from relational.engine.settle import Boundary, settle
 from relational.engine.terms.border import Border
-from relational.engine.terms.variables import Moment, Term, Token
+from relational.engine.terms.variables import Term, Timestamp, Token
 from relational.engine.terms.walks import substitute
 from relational.kernel import (
     ANSWER,
@@ -38,7 +38,7 @@ from relational.kernel import (
 _PATIENCE = 1000
 
 
-class Subquery(Job):
+class Subquery(Delay):
     """A goal that waits for its `outer` variables, and then looks at another goal's answers.
 
     `procedure` takes their values, and then a cell for each of the `local` variables. An aggregate
@@ -70,7 +70,7 @@ class Subquery(Job):
         return goal.with_args((*goal.args[:-1], values[-1])) if self.fold else goal  # type: ignore[no-any-return]
 
 
-class _Floundering(Job):
+class _Floundering(Delay):
     """A subquery that was tried, and depends on variables that have no value.
 
     Its first term lists the values of the `hidden` cells, and then those variables. A table copies
@@ -104,12 +104,12 @@ class _Run:
         local = [machine.fresh() for _ in subquery.local]
         self.template = machine.fresh()
         renamed = {**context.scope.renamed, **dict(zip(subquery.local, local, strict=True))}
-        self.scope = context.inner(subquery.goal.name, renamed=renamed, began=Moment())
+        self.scope = context.inner(subquery.goal.name, renamed=renamed, began=Timestamp())
         context.isolate()
         context.enter(self.scope)
         args = [*terms[: len(subquery.outer)], *local, self.template]
         call = Call(subquery.procedure, args[: subquery.procedure.arity])
-        self.search = Search(machine, chain([call, Builtin(settle, [Occasion.END])]))
+        self.search = Search(machine, chain([call, Builtin(settle, [Boundary.END])]))
         self.found: list[object] = []
         self.constraints: list[tuple[Any, object]] = []
 
@@ -121,7 +121,8 @@ class _Run:
             tabling.finish(self.context, self.scope, is_done=True)
             machine.restore(self.before)
             return guarded(machine, self._conclude)
-        self.context.refuse_host_constraints(self.subquery.goal)
+        if host := self.context.host:
+            host.refuse_constraints(self.context, self.subquery.goal)
         if isinstance(error := self.context.error.value, tuple):
             machine.restore(self.before)
             return postpone(machine, error[0])
@@ -203,13 +204,13 @@ def folding(function: Callable[[Any], Any] | None) -> Callable[[Machine, object]
     return fold
 
 
-def commit(machine: Machine, cases: Cases, *terms: Any) -> Instruction:
+def soft_cut(machine: Machine, cases: Cases, *terms: Any) -> Instruction:
     """Go on with each answer of a condition, or if it has none, with the other case."""
     context = context_of(machine)
-    context.commit()
+    context.forbid_speculation()
     outer = context.scope
     context.enter(inner := context.inner(cases.name, is_committed=True))
-    ending = Builtin(settle, [Occasion.COMMITMENT])
+    ending = Builtin(settle, [Boundary.CONDITION])
     search = Search(machine, chain([Call(cases.condition, [*terms]), ending]))
 
     def step(machine: Machine, found: bool, is_first: bool = False) -> Outcome:

@@ -11,11 +11,11 @@ from collections.abc import Iterator
 from typing import Any, final
 
 from relational.engine.constraints import ends
-from relational.engine.context import MAX_NESTING
+from relational.engine.context import MAX_NESTING, Context, Scope, context_of
 from relational.engine.residue import residue
-from relational.engine.settle import Occasion, settle
+from relational.engine.settle import Boundary, settle
 from relational.engine.terms.border import Border
-from relational.engine.terms.variables import Moment
+from relational.engine.terms.variables import Timestamp
 from relational.kernel.clauses import Call, Procedure
 from relational.kernel.compiler import chain
 from relational.kernel.instructions import Builtin, Instruction, Test, Unify
@@ -68,10 +68,10 @@ class AnswerTable:
         self.is_complete = False
 
 
-def consult(machine: Machine, tabled: Tabled, *terms: Any) -> object:
+def call_tabled(machine: Machine, tabled: Tabled, *terms: Any) -> object:
     """The answers of a tabled call."""
-    context = machine.owner
-    context.commit()
+    context = context_of(machine)
+    context.forbid_speculation()
     context.raise_postponed()
     args = list(terms)
     wanted: Instruction | None = None
@@ -121,8 +121,8 @@ def _optimise(
 
     Calls that go round a cycle must share one search, and see each other's best so far.
     """
-    context, before = machine.owner, machine.mark()
-    is_open: Cell = context.kept.setdefault((_optimise, key), register())
+    context, before = context_of(machine), machine.mark()
+    is_open: Cell = context.cache.setdefault((_optimise, key), register())
     shares = is_open.value is not None or context.scope.nesting >= MAX_NESTING // 2
     machine.assign(is_open, True)
     optimising = context.scope.optimising
@@ -139,7 +139,7 @@ def _optimise(
     return Search(machine, producer, shares).next(done)
 
 
-def finish(context: Any, scope: Any, is_done: bool) -> None:
+def finish(context: Context, scope: Scope, is_done: bool) -> None:
     """Keep for the rest of the query those tables of a search that have all their answers."""
     for key, table in scope.tables.items():
         if is_done or table.is_complete:
@@ -175,12 +175,12 @@ class _Call:
 
 
 def _produce(machine: Machine, call: _Call) -> Instruction | None:
-    context, start = machine.owner, machine.clock
+    context, start = context_of(machine), machine.clock
     whole = [make_list(call.args), *[make_list(it[1]) for it in call.given]]
     args, *given = spine(machine.copy(make_list(whole)))[0]
     context.isolate()
-    context.enter(context.scope._replace(table=(call.tabled.name, start), began=Moment()))
-    machine.assign(context.host, None)
+    context.enter(context.scope._replace(table=(call.tabled.name, start), began=Timestamp()))
+    context.host = None
     steps: list[Instruction] = [
         Test(it[0], spine(terms)[0]) for it, terms in zip(call.given, given, strict=True)
     ]
@@ -190,14 +190,16 @@ def _produce(machine: Machine, call: _Call) -> Instruction | None:
 
 
 def _answered(machine: Machine, call: _Call, values: object) -> object:
-    if machine.has_constraints() or machine.owner.host.value is not None:
-        return chain([Builtin(settle, [Occasion.TABLE]), Test(_add_constrained, [call, values])])
+    if machine.has_constraints() or context_of(machine).host is not None:
+        return chain([Builtin(settle, [Boundary.TABLE]), Test(_add_constrained, [call, values])])
     return _add(machine, call, Pair(values, None), [])
 
 
 def _add_constrained(machine: Machine, call: _Call, values: object) -> bool:
-    machine.owner.raise_postponed()
-    machine.owner.refuse_host_constraints(call.tabled.name)
+    context = context_of(machine)
+    context.raise_postponed()
+    if context.host:
+        context.host.refuse_constraints(context, call.tabled.name)
     waiting = residue(machine, cells(values))
     args = [ends.alone(it) if it.function is ends.empty else it.args for it in waiting]
     whole = Pair(values, make_list([make_list(it) for it in args]))

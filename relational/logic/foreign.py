@@ -18,7 +18,7 @@ from relational.engine.goal import Foreign, State
 from relational.engine.terms.variables import is_var, variable_for
 from relational.engine.terms.walks import variables
 from relational.kernel import Builtin, Cell, Machine, Outcome, deref, suspension
-from relational.logic.crossing import Crossing
+from relational.logic.border import QueryBorder
 
 
 class _Waiting:
@@ -26,19 +26,19 @@ class _Waiting:
         return "<waiting constraints>"
 
 
-# The key under which a state holds our constraints, so that whatever copies it copies those too.
+# The key under which a state holds what posts our constraints again, so that a copy has it too.
 WAITING = _Waiting()
 
 
 def call(machine: Machine, goal: Foreign) -> Outcome:
     context = context_of(machine)
-    context.commit()
-    crossing = Crossing(context)
-    given = export(context, crossing)
+    context.forbid_speculation()
+    border = QueryBorder(context)
+    given = export(context, border)
     if given is False:
         return False
     before = dict(given)
-    crossing.close()
+    border.close()
     return _pull(machine, _states(goal, given), _Given(before))
 
 
@@ -63,7 +63,7 @@ def _states(goal: Foreign, given: Any) -> Iterator[State]:
 def _pull(machine: Machine, states: Iterator[State], given: _Given) -> Outcome:
     clock = context_of(machine).clock
     clock.check()
-    with clock.kept():
+    with clock.enforced():
         state = next(states, None)
     if state is None:
         return False
@@ -75,16 +75,16 @@ def adopt(machine: Machine, new: _Given, old: _Given) -> Outcome:
     """Take over the bindings and constraints of a kanren state."""
     context = context_of(machine)
     host: Any = dict(new.state) if isinstance(new.state, Guarded) else new.state
-    waiting = host.pop(WAITING) if WAITING in host else ()
-    crossing, began = Crossing(context), context.scope.began
-    crossing.is_new = began.precedes if began else None
+    post_waiting = host.pop(WAITING) if WAITING in host else None
+    border, began = QueryBorder(context), context.scope.began
+    border.is_new = began.precedes if began else None
     for key, value in host.items():
         is_changed = is_var(key) and (key not in old.state or old.state[key] is not value)
-        if is_changed and not machine.unify(crossing.inward(key), crossing.inward(value)):
+        if is_changed and not machine.unify(border.inward(key), border.inward(value)):
             return False
-    crossing.close()
-    machine.assign(context.host, _Given(host))
-    return not waiting or context.post(waiting)
+    border.close()
+    context.host = _Host(host)
+    return post_waiting is None or post_waiting(context)
 
 
 def adoption(state: State) -> Builtin:
@@ -96,11 +96,11 @@ def _copy(host: Any) -> Any:
 
 
 def _host(context: Context) -> Any:
-    held = context.host.value
-    return held.state if isinstance(held, _Given) else {}
+    held = context.host
+    return held.state if isinstance(held, _Host) else {}
 
 
-def export(context: Context, crossing: Crossing) -> Any:
+def export(context: Context, border: QueryBorder) -> Any:
     """The bindings as a kanren state, or False if they break its host's own constraints."""
     host = _host(context)
     known = [(it or variable_for(token), cell) for token, it, cell in context.known()]
@@ -108,11 +108,11 @@ def export(context: Context, crossing: Crossing) -> Any:
     free = [(variable, cell) for variable, cell in known if variable not in host]
     for variable, cell in sorted(free, key=lambda it: it[1].value is not None):
         if isinstance(end := deref(cell), Cell):
-            crossing.variables.setdefault(end, variable)
+            border.variables.setdefault(end, variable)
     new = {
-        variable: crossing.outward(cell)
+        variable: border.outward(cell)
         for variable, cell in free
-        if crossing.variables.get(deref(cell)) is not variable  # type: ignore[call-overload]
+        if border.variables.get(deref(cell)) is not variable  # type: ignore[call-overload]
     }
     if type(host) is dict:
         return host | new
@@ -120,18 +120,15 @@ def export(context: Context, crossing: Crossing) -> Any:
     return unify(tuple(new), tuple(new.values()), host) if new else host
 
 
-def host_allows(context: Context) -> bool:
-    """False if our latest bindings break a constraint that a foreign goal left behind."""
-    if context.host.value is None or type(_host(context)) is dict:
-        return True
-    return export(context, Crossing(context)) is not False
+class _Host(_Given):
+    def allows(self, context: Context) -> bool:
+        return type(self.state) is dict or export(context, QueryBorder(context)) is not False
 
-
-def refuse_host_constraints(context: Context, what: object) -> None:
-    """Kanren's own constraints live in the host, from which we cannot carry them off."""
-    if context.host.value is not None and hasattr(_host(context), "constraints"):
-        state = export(context, Crossing(context))
-        held = variables([list(it.lvar_constraints) for it in state.constraints.values()])
+    def refuse_constraints(self, context: Context, what: object) -> None:
+        if not hasattr(self.state, "constraints"):
+            return
+        state = export(context, QueryBorder(context))
+        held = variables([list(store.lvar_constraints) for store in state.constraints.values()])
         if any(variable not in state for variable in held.values()):
             raise UndecidedError(
                 f"{what} is tabled or negated, so it cannot leave kanren's own constraints "

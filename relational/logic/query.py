@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
+from functools import partial
 from itertools import islice
-from time import monotonic
 from typing import Any, overload
 
 from unification import unify
@@ -19,16 +19,16 @@ from relational.engine.errors import UndecidedError
 from relational.engine.expressions import Compare, num, operand
 from relational.engine.goal import Conjunction, Goal, GoalLike, State
 from relational.engine.residue import as_goal
-from relational.engine.settle import Occasion, settle
+from relational.engine.settle import Boundary, settle
 from relational.engine.terms.values import freeze
 from relational.engine.terms.variables import Term
 from relational.engine.terms.walks import variables
 from relational.kernel import ANSWER, DONE, UNLIMITED, Builtin, Instruction, Search
 from relational.logic import foreign
 from relational.logic.answers import Answers
+from relational.logic.border import QueryBorder
 from relational.logic.compiler import tracing
 from relational.logic.compiler.program import Program
-from relational.logic.crossing import Crossing
 from relational.logic.goals.connectives import lall, succeed
 
 Goals = GoalLike | Iterable[GoalLike]
@@ -77,7 +77,7 @@ def run(  # type: ignore[misc]
         cost, sign = (minimize, "<") if maximize is None else (maximize, ">")
         answers = query.best(x, goal, operand(num(cost)), sign, None if results_filter else n)
     if n is not None and results_filter is None:
-        return query.timed(lambda: _first(n, answers))  # type: ignore[no-any-return]
+        return query.timed(lambda: _first(n, answers))
     lazy = query.lazily(answers)
     if results_filter is not None:
         lazy = iter(results_filter(lazy))
@@ -89,32 +89,38 @@ def _first(n: int, answers: Generator[Term]) -> tuple[Term, ...]:
         return tuple(islice(answers, n or None))
 
 
+def program_of(context: Context) -> Program:
+    """The procedures that have been compiled from Python's goals for a query."""
+    if Program not in context.cache:
+        context.cache[Program] = Program(is_traced=context.trace is not None)
+    program: Program = context.cache[Program]
+    return program
+
+
+def _post(goals: Iterable[Goal], context: Context) -> Any:
+    """The outcome of some goals whose variables are the query's own."""
+    goal = Conjunction(goals)
+    return program_of(context).compile(goal, QueryBorder(context), lambda _: True) or True
+
+
 class Query(Context):
+    """A query of Python's goals."""
+
     def __init__(
         self,
         clock: Clock,
         trace: Callable[[Event], object] | None = None,
         stats: Stats | None = None,
     ) -> None:
-        super().__init__(clock, trace)
-        self.stats, self.program = stats, Program(is_traced=trace is not None)
+        super().__init__(clock, trace, stats)
+        self.program = program_of(self)
         self.machine.on_failure = tracing.report_failure if trace else None
-        self._paused = monotonic()
 
-    def post(self, goals: Iterable[Goal]) -> Any:
-        return self.program.compile(Conjunction(goals), Crossing(self), lambda _: True) or True
-
-    def host_allows(self) -> bool:
-        return foreign.host_allows(self)
-
-    def refuse_host_constraints(self, what: object) -> None:
-        foreign.refuse_host_constraints(self, what)
-
-    def solve(self, *steps: Any, occasion: Occasion = Occasion.END) -> Iterator[None]:
+    def solve(self, *steps: Any, boundary: Boundary = Boundary.END) -> Iterator[None]:
         """Stop at each answer of some instructions, or chains of them."""
         machine = self.machine
         start = [Builtin(lambda _, step: step, [step]) for step in steps if step is not None]
-        ending = Builtin(if_unsettled, [settle, occasion])
+        ending = Builtin(if_unsettled, [settle, boundary])
         search = Search(machine, kernel.chain([*start, ending]))
         try:
             while True:
@@ -136,9 +142,9 @@ class Query(Context):
                 shown.append(variables((x, more)))
             return token in shown[0]
 
-        crossing = Crossing(self)
-        first = self.program.compile(goal, crossing, is_given)
-        return first, Answers(self, crossing.inward(x))
+        border = QueryBorder(self)
+        first = self.program.compile(goal, border, is_given)
+        return first, Answers(self, border.inward(x))
 
     def answers(self, x: Term, goal: Goal) -> Generator[Term]:
         first, answers = self._prepare(goal, x)
@@ -151,7 +157,7 @@ class Query(Context):
     def best(self, x: Term, goal: Goal, cost: Term, sign: str, most: int | None) -> Generator[Term]:
         """The answers of the best cost, by branch and bound. It seeks up to `most` that tie."""
         first, answers = self._prepare(goal, x, cost)
-        compared: Any = self.post([Compare(sign, cost, 0)])
+        compared: Any = _post([Compare(sign, cost, 0)], self)
         term, objective, kept = compared.args[0], labelling.Objective(sign), list[Term]()
         for _ in self.solve(Builtin(labelling.bounded, [term, objective]), first):
             try:
@@ -169,23 +175,6 @@ class Query(Context):
             self.stats.answers += len(kept)
         yield from kept
 
-    def timed(self, work: Callable[[], Any]) -> Any:
-        """Do some of the search. The time that the caller takes in between is not the search's."""
-        machine, stats, resumed = self.machine, self.stats, monotonic()
-        self.clock.deadline += resumed - self._paused
-        before = machine.steps, machine.calls, machine.branches, machine.failures
-        try:
-            with self.clock, kernel.rare_collections():
-                return work()
-        finally:
-            self._paused = monotonic()
-            if stats:
-                stats.seconds += self._paused - resumed
-                stats.steps += machine.steps - before[0]
-                stats.calls += machine.calls - before[1]
-                stats.branches += machine.branches - before[2]
-                stats.failures += machine.failures - before[3]
-
     def lazily(self, answers: Iterator[Term]) -> Iterator[Term]:
         while (answer := self.timed(lambda: next(answers, self))) is not self:
             yield answer
@@ -193,19 +182,19 @@ class Query(Context):
 
 def _stream(goal: Goal, given: State) -> Iterator[State]:
     """Run one of our goals as a kanren goal."""
-    return _states(given, goal, Occasion.END)
+    return _states(given, goal, Boundary.END)
 
 
-def _states(given: State, goal: Goal, occasion: Occasion) -> Iterator[State]:
+def _states(given: State, goal: Goal, boundary: Boundary) -> Iterator[State]:
     query = Query(Clock())
     machine = query.machine
-    for _ in query.solve(foreign.adoption(given), query.post([goal]), occasion=occasion):
-        crossing = Crossing(query)
-        if (state := foreign.export(query, crossing)) is False:
+    for _ in query.solve(foreign.adoption(given), _post([goal], query), boundary=boundary):
+        border = QueryBorder(query)
+        if (state := foreign.export(query, border)) is False:
             continue
         if waiting := machine.constraints():
-            state[foreign.WAITING] = tuple(
-                as_goal(crossing, it.function, it.args) for it in waiting
+            state[foreign.WAITING] = partial(
+                _post, [as_goal(border, each.function, each.args) for each in waiting]
             )
             state = foreign.Guarded(state) if type(state) is dict else state
         yield state
@@ -213,7 +202,7 @@ def _states(given: State, goal: Goal, occasion: Occasion) -> Iterator[State]:
 
 def _unify_guarded(u: Term, v: Term, state: foreign.Guarded) -> Any:
     result = unify(u, v, dict(state))
-    return False if result is False else next(_states(result, succeed, Occasion.UNIFICATION), False)
+    return False if result is False else next(_states(result, succeed, Boundary.UNIFICATION), False)
 
 
 Goal.stream = _stream

@@ -6,8 +6,11 @@ from itertools import count
 from math import isfinite
 from typing import Any
 
+from unification import var
+
+from relational.engine.terms.values import Structure
+from relational.engine.terms.variables import is_var
 from relational.kernel import Cell, Nil, Pair, Struct, cells, make_list, spine
-from relational.logic import Structure, is_var, var
 from relational.prolog.cycles import untied
 from relational.prolog.terms import String, parts
 from relational.prolog.writer import Writer, variable_name

@@ -6,6 +6,10 @@ A cut is safe only in a depth-first search, so any other goal runs in one of its
 
 from typing import Any
 
+from relational.engine import order, planner
+from relational.engine.context import context_of
+from relational.engine.delays import Step
+from relational.engine.goal import Kind
 from relational.kernel import (
     NIL,
     Builtin,
@@ -20,7 +24,6 @@ from relational.kernel import (
     cells,
     deref,
 )
-from relational.logic import Kind, Step, order, planner, succeed
 from relational.prolog import arguments, compiler, grammar, running
 from relational.prolog.database import Database, Predicate, on_first_call
 from relational.prolog.libraries import core, keys_in
@@ -76,7 +79,7 @@ class Fair:
 
     def _in_order(self, machine: Machine, has_effects: bool, goal: object) -> Outcome:
         if has_effects:
-            machine.owner.commit()  # Never on speculation.
+            context_of(machine).forbid_speculation()  # Never on speculation.
         return running.depth_first(self.database, machine, goal).outcomes()
 
     def _step(self, goal: object) -> Struct:
@@ -111,7 +114,7 @@ class Fair:
     def _arranged(self, body: object, planning: order.Planning) -> object:
         """A body with its equations first, and with `'$plan'` around each run of logical goals."""
         items = [
-            order.Item(self.kind(goal), Instruction([self._inside(goal, planning)]), succeed)
+            order.Item(self.kind(goal), Instruction([self._inside(goal, planning)]))
             for goal in operands(body, ",")
         ]
         goals = [

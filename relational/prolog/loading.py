@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from relational.decoding import NOT_TEXT, decoded
+from relational.engine.context import context_of
 from relational.kernel import Cell, Nil, Pair, Struct, cells, deref, make_list
 from relational.prolog import arguments, running
 from relational.prolog.database import Database, Origin, Predicate, rule
@@ -204,7 +205,9 @@ class Loader:
         """A copy of the template at the goal's first answer, or None."""
         machine = running.new_machine(self.database)
         template, goal = parts(machine.copy(struct("-", template, goal)))[1]
-        return machine.owner.timed(lambda: running.first(self.database, machine, goal, template))
+        return context_of(machine).timed(
+            lambda: running.first(self.database, machine, goal, template)
+        )
 
 
 def _folded(source: Struct) -> Struct:

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 import relational.prolog.builtins  # noqa: F401 (it fills in the core library)
+from relational.engine.context import context_of
 from relational.kernel import Machine, Struct
-from relational.logic import Rule
 from relational.prolog import running
 from relational.prolog.answers import Answer
 from relational.prolog.database import Database
@@ -17,7 +17,7 @@ from relational.prolog.fair import fair_query
 from relational.prolog.listing import predicate_text
 from relational.prolog.loading import Loader
 from relational.prolog.reader import Reader
-from relational.prolog.relations import as_relation
+from relational.prolog.relations import Rule, as_relation
 from relational.prolog.residuals import residual_goals
 from relational.prolog.streams import Output, Streams
 from relational.prolog.writer import Writer
@@ -94,7 +94,7 @@ class Query:
     def _run(self) -> Iterator[Answer]:
         everything = Struct("", list(self.variables.values()))
         try:
-            while self.machine.owner.timed(lambda: running.advance(self.search)):
+            while context_of(self.machine).timed(lambda: running.advance(self.search)):
                 goals = residual_goals(self.database, self.machine, everything)
                 yield Answer(self.variables, goals, Writer(self.database.syntax.operators))
         finally:

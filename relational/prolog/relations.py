@@ -1,14 +1,38 @@
-"""A predicate as a relation, for Python's goals and for clues."""
+"""The bridge to Python's goals: a predicate as a relation, and a relation called from Prolog."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from inspect import Parameter, Signature
+from typing import Any
 
-from relational.kernel import Cell, Instruction, Machine, Struct
-from relational.logic import Goal, Kind, Operation, Primitive, Rule, Term
+from relational.engine.context import context_of
+from relational.engine.goal import Goal, Kind, Operation, Primitive
+from relational.engine.settle import Boundary, settle
+from relational.engine.terms.border import Border
+from relational.engine.terms.variables import Term
+from relational.kernel import Builtin, Cell, Instruction, Machine, Outcome, Search, Struct, chain
+from relational.logic import lall
+from relational.logic.compiler.expansion import expand
+from relational.logic.goals.relations import Rule
+from relational.logic.query import program_of
 from relational.prolog.database import Database
 from relational.prolog.fair import Fair
 from relational.prolog.terms import Key
+
+__all__ = ["Rule", "as_relation", "call_relation"]
+
+
+def call_relation(machine: Machine, function: Callable[..., Any], args: Sequence[Any]) -> Outcome:
+    """The answers of a Python function that gives a goal, found by a fair search of their own."""
+
+    def compile_goal(goal: Goal, border: Border, is_given: Callable[[Any], bool]) -> object:
+        return program_of(context_of(machine)).compile(goal, border, is_given, is_late=True) or True
+
+    def start(machine: Machine) -> object:
+        machine.iso = False
+        return expand(machine, compile_goal, lambda *values: lall(function(*values)), args)
+
+    return Search(machine, chain([Builtin(start, []), Builtin(settle, [Boundary.END])])).outcomes()
 
 
 def _run(database: Database, name: str, machine: Machine, *args: object) -> Instruction:

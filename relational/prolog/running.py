@@ -8,6 +8,9 @@ from time import monotonic
 from traceback import walk_tb
 from typing import NamedTuple
 
+from relational.engine.context import Context, context_of
+from relational.engine.control import Clock
+from relational.engine.errors import NotAnIntegerError
 from relational.kernel import (
     DONE,
     PAUSED,
@@ -25,7 +28,6 @@ from relational.kernel import (
     Unify,
     chain,
 )
-from relational.logic import Clock, NotAnIntegerError, Query
 from relational.prolog import arguments
 from relational.prolog.calls import call
 from relational.prolog.database import Database
@@ -80,7 +82,7 @@ def catch(
     # This choice has nothing to offer. It keeps the state that an exception must return to.
     guard = Choice(machine.trail, Continuation(_FAIL, [], True, after))
     machine.push(guard)
-    frame = _Catch(guard, catcher, recovery, database, len(machine.owner.scope.tables))
+    frame = _Catch(guard, catcher, recovery, database, len(context_of(machine).scope.tables))
     machine.continuation = Continuation(_LEAVE, [frame], True, after)
     return call(database, machine, goal)
 
@@ -101,8 +103,8 @@ def _recover(machine: Machine, problem: Exception) -> bool:
             machine.restore(frame.guard.state)
             machine.cut(frame.guard.below or frame.guard)
             if machine.trial(frame.catcher, thrown.ball) is not None:
-                while len(machine.owner.scope.tables) > frame.tables:
-                    machine.owner.scope.tables.popitem()
+                while len(context_of(machine).scope.tables) > frame.tables:
+                    context_of(machine).scope.tables.popitem()
                 recovery = later(frame.database, frame.recovery)
                 # The cut runs the cleanups of the goals that the exception has ended.
                 goal = chain([Cut(machine.choice), Unify(frame.catcher, thrown.ball), recovery])
@@ -176,8 +178,8 @@ class _MemoryLimit:
 
 
 def new_machine(database: Database, timeout: float | None = None) -> Machine:
-    """A machine for one query. Its `owner` is logic's `Query`, which tables and plans need."""
-    machine = Query(Clock.checked(timeout)).machine
+    """A machine for one query."""
+    machine = Context(Clock.checked(timeout)).machine
     machine.poll = _MemoryLimit(database, machine.poll).check
     machine.iso = True
     machine.always_checks = database.flags["occurs_check"] == "true"

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from relational.kernel import Cell, Machine, Pair, deref, spine
-from relational.logic import Rule
 from relational.prolog.database import Database
 from relational.prolog.errors import HaltError, PrologError
 from relational.prolog.libraries import FOLDER, Library
 from relational.prolog.listing import clause_text, predicate_text
 from relational.prolog.program import Program, Query
 from relational.prolog.reader import Reader, Syntax
+from relational.prolog.relations import Rule
 from relational.prolog.streams import standard
 from relational.prolog.terms import Key, String, match, parts
 

@@ -8,7 +8,8 @@ then tests them. The Prolog export writes this same form.
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 
-from relational.logic import Goal, Term, anonymous, ato, lall, lengtho, membero
+from relational.engine.terms.variables import anonymous
+from relational.logic import Goal, Term, ato, lall, lengtho, membero
 from relational.puzzle import meaning, tables
 from relational.puzzle.formula import (
     Call,

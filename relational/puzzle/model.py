@@ -19,8 +19,8 @@ from contextlib import AbstractContextManager
 from itertools import permutations
 from math import factorial, prod
 
+from relational.engine.control import Clock
 from relational.finite import AllDifferent, Constraint, Problem, Row, analysis, members, search
-from relational.logic import Clock
 from relational.puzzle.formula import Formula, Not
 from relational.puzzle.grid import Grid
 from relational.puzzle.lowering import Lowered, Lowering
@@ -30,7 +30,7 @@ Houses = tuple[int, ...]
 
 def time_limit(seconds: float | None) -> AbstractContextManager[None]:
     """Hold all the searches that start inside the block to one time limit."""
-    return Clock(seconds).kept()
+    return Clock(seconds).enforced()
 
 
 class Model:
@@ -58,7 +58,7 @@ class Model:
     def lower(self, formulas: Iterable[Formula]) -> list[Lowered]:
         """Any formulas of this grid, ready to be mixed with `clues`."""
         self._lowering.flattening.tick = self.clock.check
-        with self.clock.kept():
+        with self.clock.enforced():
             return [self._lowering.lower(formula) for formula in formulas]
 
     def problem(self, clues: Iterable[Lowered] | None = None) -> Problem:
@@ -103,7 +103,7 @@ class Model:
 
     def _next(self, rows: Iterator[Row]) -> Row | None:
         # Predicates run goals as the search goes, and those must keep our time too.
-        with self.clock.kept():
+        with self.clock.enforced():
             return next(rows, None)
 
     def _completed(self, houses: list[int], groups: list[list[int]]) -> Iterator[Houses]:
@@ -126,13 +126,13 @@ class Model:
     def count(self) -> int:
         problem, groups = self._reduced(None)
         orders = prod(factorial(len(group) - 1) for group in groups)
-        with self.clock.kept():
+        with self.clock.enforced():
             return orders * analysis.count(problem, self.clock.check)
 
     def possible_houses(self) -> list[set[int]]:
         """For each value, the houses that it has in some solution."""
         problem, groups = self._reduced(None)
-        with self.clock.kept():
+        with self.clock.enforced():
             masks = analysis.possible_values(problem, range(len(self.domains)), self.clock.check)
         for first, *resting in groups:
             for x in resting:

@@ -18,28 +18,15 @@ from itertools import chain, islice
 from typing import Any
 
 from relational import kernel
+from relational.engine.context import context_of
+from relational.engine.control import Event
+from relational.engine.delays import Delay, Stage, stage_of
+from relational.engine.goal import Kind, Operation, Primitive
+from relational.engine.settle import Boundary, settle
+from relational.engine.terms.variables import anonymous
+from relational.engine.terms.walks import variables, variant
 from relational.kernel import Builtin, Cell, Machine, Outcome, cells, deref, make_list, register
-from relational.logic import (
-    Event,
-    Goal,
-    Job,
-    Kind,
-    Occasion,
-    Operation,
-    Primitive,
-    Stage,
-    Term,
-    UndecidedError,
-    anonymous,
-    eq,
-    lall,
-    pending,
-    run,
-    settle,
-    stage_of,
-    variables,
-    variant,
-)
+from relational.logic import Goal, Term, UndecidedError, eq, lall, pending, run
 from relational.puzzle.formula import Compare, Not, Number
 from relational.puzzle.lowering import Lowered
 from relational.puzzle.model import Houses
@@ -95,7 +82,7 @@ def settled(puzzle: Puzzle, goal: Goal) -> Goal:
         return True
 
     def end(machine: Machine, shown: Any) -> Outcome:
-        post, decide = Builtin(_street_of(machine, puzzle).post, []), [Occasion.END]
+        post, decide = Builtin(_street_of(machine, puzzle).post, []), [Boundary.END]
         steps = [Builtin(settle, decide), post, Builtin(settle, decide), Builtin(restore, [shown])]
         return kernel.chain([*steps]) or True
 
@@ -107,10 +94,10 @@ def _goal(function: Callable[..., Any], *terms: Term, kind: Kind = Kind.LOOKUP) 
 
 
 def _street_of(machine: Machine, puzzle: Puzzle) -> _Street:
-    machine.owner.commit()
-    if puzzle not in machine.owner.kept:
+    context_of(machine).forbid_speculation()
+    if puzzle not in context_of(machine).cache:
         Inquiry(puzzle).attach(machine)
-    return machine.owner.kept[puzzle]  # type: ignore[no-any-return]
+    return context_of(machine).cache[puzzle]  # type: ignore[no-any-return]
 
 
 class _SplitError(UndecidedError):
@@ -160,7 +147,7 @@ class Inquiry:
 
     def attach(self, machine: Machine, case: Case | None = None) -> bool:
         """Have the query that is about to run on a machine ask through this inquiry."""
-        machine.owner.kept[self.puzzle] = _Street(machine, self, case)
+        context_of(machine).cache[self.puzzle] = _Street(machine, self, case)
         return True
 
     def _within(self, case: Case | None, goal: Goal, shown: Term) -> Goal:
@@ -172,7 +159,7 @@ class Inquiry:
             if self.solutions or not machine.has_constraints():
                 return post(machine)
             # A negation that is still waiting may be the first to ask about the puzzle.
-            return kernel.chain([Builtin(settle, [Occasion.END]), Builtin(post, [])]) or True
+            return kernel.chain([Builtin(settle, [Boundary.END]), Builtin(post, [])]) or True
 
         begin = _goal(lambda machine: self.attach(machine, case), kind=Kind.EQUATION)
         return lall(begin, goal, _goal(end, shown))
@@ -258,7 +245,7 @@ class _Street:
 
     def place(self, machine: Machine, indices: Iterable[int], terms: Iterable[Any]) -> bool:
         """Unify terms with the cells of these indices."""
-        scope, pairs = machine.owner.scope, list(zip(indices, map(deref, terms), strict=True))
+        scope, pairs = context_of(machine).scope, list(zip(indices, map(deref, terms), strict=True))
         if not self.case[0] or any(not _may_be(it, self.case[index]) for index, it in pairs):
             return False
         if not (scope.nesting or scope.table):
@@ -287,7 +274,7 @@ class _Street:
 
     def _fits(self, machine: Machine, cell: Any, index: int, allowed: _Allowed) -> Outcome:
         """A cell's restriction: it has been bound, or passed to a table."""
-        value, scope = deref(cell), machine.owner.scope
+        value, scope = deref(cell), context_of(machine).scope
         if not _may_be(value, allowed.names):
             return False
         if scope.table or scope.is_committed:
@@ -321,7 +308,11 @@ class _Street:
         At the end of the query, that is only those which a Python function is waiting for.
         """
         indices = self._open()
-        if self.shown.value is None or machine.owner.scope.nesting or machine.owner.scope.table:
+        if (
+            self.shown.value is None
+            or context_of(machine).scope.nesting
+            or context_of(machine).scope.table
+        ):
             wanted = cells(make_list([*given]))
         else:
             stages = Stage.TESTED, Stage.VALUES
@@ -380,7 +371,7 @@ class _Allowed:
         self.names = names
 
 
-class _Labelling(Job):
+class _Labelling(Delay):
     """A step that is taken when its stage comes."""
 
     stage = Stage.GENERATOR

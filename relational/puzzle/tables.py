@@ -11,8 +11,9 @@ from functools import cache, lru_cache
 from itertools import product
 from typing import Any
 
+from relational.engine.terms.variables import anonymous
 from relational.finite import Table
-from relational.logic import anonymous, ato, run
+from relational.logic import ato, run
 from relational.puzzle import meaning
 from relational.puzzle.errors import PuzzleError
 from relational.puzzle.formula import (

@@ -4,7 +4,8 @@ import json
 import subprocess
 from fractions import Fraction
 
-from relational.logic import Structure, is_var
+from relational.engine.terms.values import Structure
+from relational.engine.terms.variables import is_var
 from relational.prolog.program import Program
 
 RUNNER = r"""

@@ -11,14 +11,14 @@ import pytest
 import sympy
 
 from relational import logic
+from relational.engine.errors import NotANumberError
+from relational.engine.terms.variables import anonymous, is_var
 from relational.export import ExportError, query_to_prolog, relation_to_prolog
 from relational.logic import (
-    NotANumberError,
     Relation,
     absento,
     aggregateo,
     all_domaino,
-    anonymous,
     appendo,
     ato,
     beforeo,
@@ -37,7 +37,6 @@ from relational.logic import (
     findallo,
     forallo,
     fresh,
-    is_var,
     lall,
     lany,
     lengtho,

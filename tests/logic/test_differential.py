@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 
 import relational as ours
 from relational import Relation, conde, conso, eq, facts, lall, num, relation, run, var
-from relational.logic import NotANumberError, anonymous
+from relational.engine.errors import NotANumberError
+from relational.engine.terms.variables import anonymous
 from tests.logic.models import COUNTS, SIGNATURES
 
 VARIABLES = {name: var(name) for name in "xyzw"}

@@ -20,7 +20,7 @@ from relational import (
     var,
 )
 from relational.cli.main import main
-from relational.logic import Structure
+from relational.engine.terms.values import Structure
 from relational.prolog.program import Program
 from relational.prolog.streams import Output
 from tests.prolog.test_random_programs import LEVELS

@@ -8,7 +8,8 @@ import pytest
 
 import relational
 from relational import PrologError, TimeLimitError
-from relational.logic import Structure, var
+from relational.engine.terms.values import Structure
+from relational.logic import var
 from tests.prolog.oracle import differences
 
 ROOT = Path(__file__).parents[2]

@@ -2,8 +2,9 @@
 
 import pytest
 
+from relational.engine.terms.values import Structure
+from relational.engine.terms.variables import is_var
 from relational.export import query_to_prolog, to_prolog
-from relational.logic import Structure, is_var
 from relational.reading import load as load_puzzle
 from tests.export.test_prolog_queries import QUERIES, RandomQuery, ours
 

@@ -7,7 +7,11 @@ from typing import Self
 from cons.core import ConsPair
 from unification import Var
 
-from relational.logic import Event, Term, Token, is_var, pending, spine, substitute, variables
+from relational.engine.control import Event
+from relational.engine.terms.values import spine
+from relational.engine.terms.variables import Token, is_var
+from relational.engine.terms.walks import substitute, variables
+from relational.logic import Term, pending
 from relational.puzzle.errors import harmless
 
 WIDTH = 80

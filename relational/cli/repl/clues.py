@@ -6,7 +6,11 @@ from collections.abc import Iterable, Iterator
 from relational.cli.repl import street
 from relational.cli.repl.queries import HOUSES, Query
 from relational.cli.repl.workspace import Workspace
-from relational.logic import Call, Conjunction, Connective, Goal, Not, Term, eq, is_var, membero
+from relational.engine.goal import Conjunction, Connective
+from relational.engine.terms.variables import is_var
+from relational.logic import Goal, Term, eq, membero
+from relational.logic.goals.relations import Call
+from relational.logic.goals.subqueries import Not
 from relational.puzzle import PuzzleError
 from relational.puzzle.meaning import BUILT_IN
 

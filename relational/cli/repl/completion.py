@@ -12,7 +12,7 @@ from relational.cli.repl import guide
 from relational.cli.repl.session import Command
 from relational.cli.repl.street import house_class
 from relational.cli.repl.workspace import Workspace
-from relational.logic import Rule
+from relational.logic.goals.relations import Rule
 from relational.puzzle.errors import harmless
 from relational.puzzle.meaning import BUILT_IN
 from relational.reading import bundled

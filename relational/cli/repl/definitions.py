@@ -9,7 +9,9 @@ from typing import Any
 from relational.cli.repl import answers
 from relational.cli.repl.queries import bound_in, names_in
 from relational.cli.repl.syntax import parse
-from relational.logic import Relation, Rule, variant
+from relational.engine.terms.walks import variant
+from relational.logic import Relation
+from relational.logic.goals.relations import Rule
 from relational.puzzle import PuzzleError
 
 _IMPORT = "from relational import *"

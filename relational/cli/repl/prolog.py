@@ -6,7 +6,8 @@ from typing import Any
 
 from relational.cli.repl.street import Words
 from relational.cli.terminal import complain
-from relational.logic import Goal, Structure, Term, lall
+from relational.engine.terms.values import Structure
+from relational.logic import Goal, Term, lall
 from relational.prolog.toplevel import TopLevel, plain
 from relational.puzzle import PuzzleError, street
 

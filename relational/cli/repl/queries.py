@@ -14,7 +14,9 @@ from cons.core import ConsPair
 from unification import Var
 
 import relational
-from relational.logic import Goal, Term, anonymous, cons, eq, is_var, lall, var, variables
+from relational.engine.terms.variables import anonymous, is_var
+from relational.engine.terms.walks import variables
+from relational.logic import Goal, Term, cons, eq, lall, var
 
 Names = dict[str, Any]
 

@@ -7,7 +7,10 @@ from collections.abc import Iterable, Iterator
 from relational.cli.repl.queries import Query
 from relational.cli.repl.street import house_class
 from relational.cli.repl.workspace import Workspace
-from relational.logic import Call, Goal, Lookup, Signature, define, subgoals
+from relational.logic import Goal
+from relational.logic.compiler.definitions import Signature, define, subgoals
+from relational.logic.goals.facts import Lookup
+from relational.logic.goals.relations import Call
 from relational.puzzle.grid import Grid
 from relational.puzzle.street import Inquiry
 

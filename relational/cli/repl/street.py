@@ -11,24 +11,12 @@ from typing import Any
 
 from relational import logic
 from relational.cli.repl.queries import HOUSES
+from relational.engine.control import Clock
+from relational.engine.terms.variables import anonymous, is_var
 from relational.export.errors import ExportError
-from relational.logic import (
-    Call,
-    Clock,
-    Goal,
-    Rule,
-    Term,
-    anonymous,
-    ato,
-    eq,
-    is_var,
-    lall,
-    record,
-    relation,
-    subgoals,
-    succeed,
-    var,
-)
+from relational.logic import Goal, Term, ato, eq, lall, record, relation, succeed, var
+from relational.logic.compiler.definitions import subgoals
+from relational.logic.goals.relations import Call, Rule
 from relational.puzzle import Puzzle, PuzzleError, street
 from relational.puzzle.errors import cite, did_you_mean
 from relational.puzzle.grid import Grid, fold
@@ -96,7 +84,7 @@ class Words:
             logic.run(n, x, logic.fail, **{**how, "trace": None})  # It checks the arguments.
             answers: Iterator[Term] = street.Inquiry(current()).answers(x, lall(*goals), **how)
             answers = iter(results_filter(answers)) if results_filter else answers
-            with Clock(how.get("timeout")).kept():
+            with Clock(how.get("timeout")).enforced():
                 return answers if n is None else tuple(islice(answers, n or None))
 
         self.house, self.solution, self.run = Checked(house), solution, run

@@ -15,7 +15,8 @@ import relational
 from relational.cli import relations
 from relational.cli.repl import saving, street
 from relational.cli.repl.definitions import Definitions, statements
-from relational.logic import Goal, Relation, Rule
+from relational.logic import Goal, Relation
+from relational.logic.goals.relations import Rule
 from relational.puzzle import Clue, Puzzle, PuzzleError
 from relational.reading import load
 

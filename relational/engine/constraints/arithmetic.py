@@ -15,6 +15,7 @@ from relational.engine.constraints.domains import domain_of, in_set, set_of
 from relational.engine.constraints.expressions import NAMES, Linear, difference, divide
 from relational.engine.constraints.interval_sets import set_from
 from relational.engine.constraints.sums import narrow_sum, roots
+from relational.engine.context import context_of
 from relational.engine.errors import NotANumberError
 from relational.engine.expressions import Compare, Expression
 from relational.engine.terms.border import Border
@@ -68,7 +69,7 @@ def postpone(machine: Machine, error: Exception) -> bool:
     A constraint can run before the goal that was written to guard it.
     """
     machine.suspend(postpone, [error], [])
-    machine.assign(machine.owner.error, (error, machine.steps))
+    machine.assign(context_of(machine).error, (error, machine.steps))
     return True
 
 

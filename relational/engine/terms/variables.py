@@ -51,14 +51,14 @@ def variable_for(token: Token) -> Any:
 
 
 @final
-class Moment:
+class Timestamp:
     """The serial numbers that our variables and kanren's have reached by now."""
 
     def __init__(self) -> None:
         self.ours: int = next(_serials)
         self.theirs = int(var().token[1:])
 
-    def precedes(self, token: Any, end: Moment | None = None) -> bool:
+    def precedes(self, token: Any, end: Timestamp | None = None) -> bool:
         """True of the token of an unnamed variable that was made later, but before `end`."""
         if not isinstance(token, str) or not token.startswith("_"):
             return False

@@ -3,20 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import takewhile
 
+from relational.engine.goal import Conjunction, Disjunction, Eq, operands
+from relational.engine.terms.values import Structure
+from relational.engine.terms.variables import is_var
+from relational.engine.terms.walks import substitute, variables
 from relational.export.prolog.syntax import atom, clause, comment, struct
-from relational.logic import (
-    Conjunction,
-    Disjunction,
-    Eq,
-    Goal,
-    Rule,
-    Structure,
-    Term,
-    is_var,
-    operands,
-    substitute,
-    variables,
-)
+from relational.logic import Goal, Term
+from relational.logic.goals.relations import Rule
 
 # A head, and the goals of its body.
 Clause = tuple[Structure, list[Term]]

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from itertools import combinations
 
+from relational.engine.terms.values import Structure
+from relational.engine.terms.variables import anonymous
 from relational.export.prolog import clues, library
 from relational.export.prolog.clauses import grouped
 from relational.export.prolog.clues import HOUSES, variable
 from relational.export.prolog.primitives import CONSTRAINTS
 from relational.export.prolog.syntax import Comment, joined, named, struct
-from relational.logic import Structure, Term, anonymous
+from relational.logic import Term
 from relational.puzzle import Puzzle, tables
 from relational.puzzle.formula import (
     Alldiff,

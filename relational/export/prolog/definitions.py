@@ -14,48 +14,34 @@ from functools import cached_property
 from itertools import chain, repeat
 from typing import NamedTuple
 
-from relational.export.errors import ExportError
-from relational.export.prolog.syntax import named, shown
-from relational.logic import (
-    Aggregate,
-    Call,
-    Compare,
-    Conda,
+from relational.engine.expressions import Compare
+from relational.engine.goal import (
     Conjunction,
-    Definition,
     Disjunction,
     Eq,
     Exists,
-    ForAll,
     Foreign,
-    Goal,
-    ListRule,
-    Locality,
-    Not,
-    Once,
     Primitive,
-    Project,
-    Rule,
-    Signature,
     Stream,
-    Term,
-    Token,
-    all_domaino,
-    anonymous,
-    define,
-    fail,
-    is_noticed,
-    lall,
-    lists,
-    neq,
     operands,
-    streets,
-    subgoals,
-    substitute,
-    unfold,
-    variables,
-    variant,
 )
+from relational.engine.terms.variables import Token, anonymous
+from relational.engine.terms.walks import substitute, variables, variant
+from relational.export.errors import ExportError
+from relational.export.prolog.syntax import named, shown
+from relational.logic import Goal, Term, all_domaino, fail, lall, neq
+from relational.logic.compiler.definitions import (
+    Definition,
+    Signature,
+    define,
+    is_noticed,
+    subgoals,
+    unfold,
+)
+from relational.logic.compiler.locality import Locality
+from relational.logic.goals.relations import Call, ListRule, Rule
+from relational.logic.goals.subqueries import Aggregate, Conda, ForAll, Not, Once, Project
+from relational.logic.library import lists, streets
 
 _MAX_DEPTH = 100
 _MAX_EXPANSIONS = 20_000

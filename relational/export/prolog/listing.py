@@ -3,34 +3,19 @@
 from collections.abc import Callable
 from inspect import Parameter, signature
 
+from relational.engine.expressions import Compare
+from relational.engine.goal import Conjunction, Connective, Eq, Exists, Primitive, operands
+from relational.engine.terms.variables import anonymous, is_var
+from relational.engine.terms.walks import substitute, variables
 from relational.export.errors import ExportError
 from relational.export.prolog.clauses import cases, documented, fact_clauses
 from relational.export.prolog.definitions import EMPTY, Domains, definition_of, essential
 from relational.export.prolog.primitives import CONSTRAINTS, Primitives, fd_domain
 from relational.export.prolog.syntax import clause, comment, either, joined, named, struct
-from relational.logic import (
-    Aggregate,
-    Call,
-    Compare,
-    Conda,
-    Conjunction,
-    Connective,
-    Eq,
-    Exists,
-    Goal,
-    Once,
-    Primitive,
-    Project,
-    Relation,
-    Rule,
-    Term,
-    anonymous,
-    is_var,
-    operands,
-    subgoals,
-    substitute,
-    variables,
-)
+from relational.logic import Goal, Relation, Term
+from relational.logic.compiler.definitions import subgoals
+from relational.logic.goals.relations import Call, Rule
+from relational.logic.goals.subqueries import Aggregate, Conda, Once, Project
 
 _NAMES = {
     "neq": "dif",

@@ -11,7 +11,10 @@ from enum import Flag, auto
 from functools import reduce
 from operator import and_
 
-from relational.logic import Term, Token, is_var, spine, variables
+from relational.engine.terms.values import spine
+from relational.engine.terms.variables import Token, is_var
+from relational.engine.terms.walks import variables
+from relational.logic import Term
 
 
 class Mode(Flag):

@@ -2,24 +2,17 @@
 
 from collections.abc import Collection
 
+from relational.engine import order
+from relational.engine.expressions import Compare
+from relational.engine.goal import Conjunction, Disjunction, Primitive, operands
+from relational.engine.terms.variables import Token
+from relational.engine.terms.walks import variables
 from relational.export.errors import ExportError
 from relational.export.prolog.definitions import Domains, Subquery, Use, reached, within
-from relational.logic import (
-    Call,
-    Compare,
-    Conda,
-    Conjunction,
-    Disjunction,
-    Goal,
-    ListRule,
-    Once,
-    Primitive,
-    Token,
-    operands,
-    order,
-    subgoals,
-    variables,
-)
+from relational.logic import Goal
+from relational.logic.compiler.definitions import subgoals
+from relational.logic.goals.relations import Call, ListRule
+from relational.logic.goals.subqueries import Conda, Once
 
 
 def commits(goal: Goal) -> bool:

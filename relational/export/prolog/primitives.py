@@ -5,29 +5,21 @@ from fractions import Fraction
 from itertools import groupby
 from numbers import Number
 
+from relational.engine.constraints.domains import Domain, domain_for
+from relational.engine.expressions import Compare, Expression
+from relational.engine.goal import Kind, Primitive
+from relational.engine.terms.numbers import exact
+from relational.engine.terms.values import Structure, spine
+from relational.engine.terms.variables import is_var
+from relational.engine.terms.walks import variables
 from relational.export.errors import ExportError
 from relational.export.prolog.definitions import Domains
 from relational.export.prolog.modes import Effect, Mode, Modes
 from relational.export.prolog.syntax import joined, shown, struct
 from relational.export.prolog.values import MAX_LISTED, Values
-from relational.logic import (
-    Call,
-    Compare,
-    Domain,
-    Expression,
-    Goal,
-    Kind,
-    Primitive,
-    Structure,
-    Term,
-    domain_for,
-    exact,
-    is_var,
-    lists,
-    spine,
-    streets,
-    variables,
-)
+from relational.logic import Goal, Term
+from relational.logic.goals.relations import Call
+from relational.logic.library import lists, streets
 
 TESTS = {"==": "=:=", "!=": "=\\=", "<": "<", "<=": "=<", ">": ">", ">=": ">="}
 CONSTRAINTS = {"==": "#=", "!=": "#\\=", "<": "#<", "<=": "#=<", ">": "#>", ">=": "#>="}

@@ -11,6 +11,11 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import count, groupby
 
+from relational.engine.expressions import Compare
+from relational.engine.goal import Conjunction, Disjunction, Eq, Primitive
+from relational.engine.terms.values import Structure
+from relational.engine.terms.variables import anonymous, is_var
+from relational.engine.terms.walks import variables
 from relational.export.errors import ExportError
 from relational.export.prolog import library, subqueries
 from relational.export.prolog.clauses import Clause, cases, documented, fact_clauses, grouped
@@ -27,27 +32,11 @@ from relational.export.prolog.syntax import (
     struct,
     subterms,
 )
-from relational.logic import (
-    Aggregate,
-    Call,
-    Compare,
-    Conda,
-    Conjunction,
-    Disjunction,
-    Eq,
-    Goal,
-    ListRule,
-    Lookup,
-    Not,
-    Primitive,
-    Relation,
-    Structure,
-    Term,
-    anonymous,
-    is_var,
-    lists,
-    variables,
-)
+from relational.logic import Goal, Relation, Term
+from relational.logic.goals.facts import Lookup
+from relational.logic.goals.relations import Call, ListRule
+from relational.logic.goals.subqueries import Aggregate, Conda, Not
+from relational.logic.library import lists
 
 # A domain up to this size is labelled before a tabled call. `runtime.pl` has the same number.
 _NARROW = 1000

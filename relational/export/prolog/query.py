@@ -2,6 +2,10 @@
 
 from collections.abc import Iterable
 
+from relational.engine.goal import Conjunction, GoalLike, operands
+from relational.engine.terms.values import freeze
+from relational.engine.terms.variables import anonymous
+from relational.engine.terms.walks import variables
 from relational.export.errors import ExportError
 from relational.export.prolog.clauses import Clause
 from relational.export.prolog.definitions import Domains
@@ -10,18 +14,7 @@ from relational.export.prolog.order import commits
 from relational.export.prolog.program import Program
 from relational.export.prolog.subqueries import settled
 from relational.export.prolog.syntax import joined, named, struct
-from relational.logic import (
-    Conjunction,
-    Goal,
-    GoalLike,
-    Term,
-    anonymous,
-    freeze,
-    lall,
-    num,
-    operands,
-    variables,
-)
+from relational.logic import Goal, Term, lall, num
 
 _ANSWER, _COST, _ALL = (named(it, "query") for it in ("answer", "cost", "candidates"))
 _QUERY = struct("query", _ANSWER)

@@ -2,24 +2,20 @@
 
 from collections.abc import Callable
 
+from relational.engine.goal import Conjunction
+from relational.engine.terms.numbers import exact
+from relational.engine.terms.variables import anonymous
+from relational.engine.terms.walks import variables
 from relational.export.errors import ExportError
 from relational.export.prolog.definitions import Subquery
 from relational.export.prolog.modes import Effect, Mode, Modes
 from relational.export.prolog.order import require_depth_first
 from relational.export.prolog.primitives import Primitives
 from relational.export.prolog.syntax import joined, named, struct
-from relational.logic import (
-    Aggregate,
-    Call,
-    Conda,
-    Conjunction,
-    Goal,
-    Term,
-    anonymous,
-    exact,
-    lists,
-    variables,
-)
+from relational.logic import Goal, Term
+from relational.logic.goals.relations import Call
+from relational.logic.goals.subqueries import Aggregate, Conda
+from relational.logic.library import lists
 
 Write = Callable[[Goal, Modes], Term]
 

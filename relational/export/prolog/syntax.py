@@ -14,9 +14,12 @@ from functools import partial, reduce
 from itertools import count
 
 from relational import kernel
+from relational.engine.terms.values import Structure
+from relational.engine.terms.variables import Token, is_var, variable_for
+from relational.engine.terms.walks import substitute, variables
 from relational.export.errors import ExportError
 from relational.export.stored import one_line
-from relational.logic import Structure, Term, Token, is_var, substitute, variable_for, variables
+from relational.logic import Term
 from relational.prolog import terms as prolog
 from relational.prolog.operators import CLPFD, Operators
 from relational.prolog.writer import ARGUMENT, Writer, in_quotes, variable_name

@@ -5,6 +5,8 @@ This is the form of `puzzle.classic`, with Prolog's own arithmetic and control f
 
 from collections.abc import Iterable
 
+from relational.engine.terms.values import Structure
+from relational.engine.terms.variables import anonymous
 from relational.export.errors import ExportError
 from relational.export.prolog import clues
 from relational.export.prolog.clauses import Clause
@@ -14,7 +16,7 @@ from relational.export.prolog.primitives import TESTS
 from relational.export.prolog.program import Program
 from relational.export.prolog.subqueries import settled
 from relational.export.prolog.syntax import Comment, joined, named, struct
-from relational.logic import Goal, Structure, Term, anonymous, membero, run
+from relational.logic import Goal, Term, membero, run
 from relational.puzzle import Puzzle, meaning, tables
 from relational.puzzle.classic import Classic
 from relational.puzzle.formula import (

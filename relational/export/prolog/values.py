@@ -9,9 +9,12 @@ from types import NoneType
 
 from cons.core import ConsPair
 
+from relational.engine.terms.numbers import exact
+from relational.engine.terms.values import Structure, members, parts, spine
+from relational.engine.terms.variables import is_var
 from relational.export.errors import ExportError
 from relational.export.prolog.syntax import shown, struct
-from relational.logic import Structure, Term, exact, is_var, members, parts, spine
+from relational.logic import Term
 from relational.prolog.functions import FUNCTIONS
 
 MAX_LISTED = 100_000

@@ -33,7 +33,7 @@ from relational.engine.goal import (
 )
 from relational.engine.order import Item
 from relational.engine.residue import NEQ, TYPE
-from relational.engine.settle import Occasion, settle
+from relational.engine.settle import Boundary, settle
 from relational.engine.terms.border import Border
 from relational.engine.terms.numbers import exact
 from relational.engine.terms.variables import Term, Token, is_var, new_token, variable_for
@@ -175,8 +175,8 @@ class Body:
             return [*self._items(Primitive(TYPE, goal.args[2], tuple)), item]
         if kind is not Kind.BARRIER or isinstance(goal, Call | Disjunction):
             return [item]
-        occasion = Occasion.COMMITMENT if isinstance(goal, Once | Conda) else Occasion.FOREIGN
-        return [Item(kind, Builtin(settle, [occasion]), goal), item]
+        boundary = Boundary.CONDITION if isinstance(goal, Once | Conda) else Boundary.FOREIGN
+        return [Item(kind, Builtin(settle, [boundary]), goal), item]
 
     def _instruction(self, goal: Goal) -> Instruction:
         match goal:
@@ -255,10 +255,10 @@ class Body:
         procedure = Procedure("", len(head))
         body.define(procedure, head)
         tokens = ([it.token for it in outer], [it.token for it in local])
-        job = subqueries.Subquery(goal, *tokens, procedure)
-        job.has_foreign = any(isinstance(it, Foreign) for it in subgoals(inner))
-        job.fold = subqueries.folding(goal.head) if isinstance(goal, Aggregate) else None
-        return Builtin(job.resume, self._terms([*outer, *result]))
+        subquery = subqueries.Subquery(goal, *tokens, procedure)
+        subquery.has_foreign = any(isinstance(it, Foreign) for it in subgoals(inner))
+        subquery.fold = subqueries.folding(goal.head) if isinstance(goal, Aggregate) else None
+        return Builtin(subquery.resume, self._terms([*outer, *result]))
 
     def _committed(self, goal: Goal) -> Instruction:
         parts: tuple[Goal, ...]
@@ -273,7 +273,7 @@ class Body:
         shared = self._terms(variables(goal).values()) if self._is_template else []
         procedures = [self._auxiliary(part, shared) for part in parts]
         cases = subqueries.Cases(goal.name, procedures, isinstance(goal, Once))
-        return Builtin(subqueries.commit, [cases, *shared])
+        return Builtin(subqueries.soft_cut, [cases, *shared])
 
 
 def _swept(items: list[Item]) -> list[Item]:

@@ -10,7 +10,7 @@ from relational.engine.constraints.domains import domain_of
 from relational.engine.constraints.labelling import label
 from relational.engine.context import context_of
 from relational.engine.control import TimeLimitError
-from relational.engine.delays import Job, Stage, guarded
+from relational.engine.delays import Delay, Stage, guarded
 from relational.engine.goal import Goal
 from relational.engine.terms.border import Border
 from relational.engine.terms.variables import Term, Token
@@ -24,9 +24,9 @@ from relational.kernel import (
     make_list,
     suspension,
 )
+from relational.logic.border import QueryBorder
 from relational.logic.compiler import probes
 from relational.logic.compiler.definitions import Signature, is_noticed
-from relational.logic.crossing import Crossing
 from relational.logic.goals.connectives import as_goal
 from relational.logic.goals.subqueries import Project
 
@@ -56,30 +56,30 @@ def expand(
     If it `is_blind`, it is given a variable for each instead.
     """
     tested: list[Token] = []
-    crossing = Crossing(context_of(machine), lambda token: probes.Probe(token, tested))
+    border = QueryBorder(context_of(machine), lambda token: probes.Probe(token, tested))
 
     def compiled() -> Any:
         if is_blind:
-            values = [crossing.variable(_holding(machine, term)) for term in terms]
+            values = [border.variable(_holding(machine, term)) for term in terms]
         else:
-            values = [*map(crossing.outward, terms)]
+            values = [*map(border.outward, terms)]
             given = zip(values, terms, strict=True)
-            crossing.converted = {id(it[0]): it for it in given if type(it[0]) is tuple}
+            border.converted = {id(it[0]): it for it in given if type(it[0]) is tuple}
         try:
-            with context_of(machine).clock.kept():
+            with context_of(machine).clock.enforced():
                 goal, is_new = probes.call(partial(function, *values))
         finally:
-            for probe in crossing.variables.values():
+            for probe in border.variables.values():
                 probe.tested = None
         if tested and (may_wait or is_blind):
-            raise _NotYetError([crossing.cells[token] for token in tested])  # type: ignore[misc]
+            raise _NotYetError([border.cells[token] for token in tested])  # type: ignore[misc]
         # A generator's goals are kept for every branch, so their variables are the query's own.
-        crossing.is_new = is_new if is_repeatable else lambda token: False
-        parameters = set(crossing.cells)
-        return compile(goal, crossing, lambda token: token in parameters or not is_new(token))
+        border.is_new = is_new if is_repeatable else lambda token: False
+        parameters = set(border.cells)
+        return compile(goal, border, lambda token: token in parameters or not is_new(token))
 
     outcome = compiled()
-    crossing.close()  # By now the goal is gone, and only closures hold its variables.
+    border.close()  # By now the goal is gone, and only closures hold its variables.
     return outcome
 
 
@@ -89,7 +89,7 @@ def _holding(machine: Machine, term: object) -> Cell:
     return cell
 
 
-class OpaqueCall(Job):
+class OpaqueCall(Delay):
     """A call of a function that must see values. It waits for a variable that it has tested."""
 
     stage = Stage.TESTED
@@ -108,7 +108,8 @@ class OpaqueCall(Job):
         context = context_of(machine)
         is_early = context.speculation is not None and cells(make_list([*terms]), None, 1)
         if is_early and not self._is_always_noticed:
-            context.commit()  # Earlier goals may have values for it, and it would not say.
+            # Earlier goals may have values for it, and it would not say.
+            context.forbid_speculation()
         try:
             return expand(machine, self.compile, self._goal, terms, may_wait=may_wait)
         except _NotYetError as error:
@@ -141,7 +142,7 @@ class OpaqueCall(Job):
         return self.signature.call(values)
 
 
-class _Failed(Job):
+class _Failed(Delay):
     """A call whose function has raised an error, as `street[0]` does on a variable."""
 
     stage = Stage.VALUES
@@ -153,7 +154,7 @@ class _Failed(Job):
         return self.call.resume(machine, *terms)
 
     def force(self, machine: Machine, *terms: Any) -> Any:
-        shown = self.show(*map(Crossing(context_of(machine)).outward, terms))
+        shown = self.show(*map(QueryBorder(context_of(machine)).outward, terms))
         self.error.add_note(f"{shown!r} was given variables that have no value yet.")
         raise self.error
 
@@ -161,7 +162,7 @@ class _Failed(Job):
         return self.call.show(*values)
 
 
-class Projection(Job):
+class Projection(Delay):
     """`project`. One that was made at run time may be part of a recursion, so it suspends."""
 
     def __init__(self, compile: Compile, function: Callable[..., Any], suspends: bool) -> None:
@@ -174,7 +175,7 @@ class Projection(Job):
         return suspension(step) if self.suspends else step
 
     def _run(self, machine: Machine, *terms: Any) -> Any:
-        context_of(machine).commit()
+        context_of(machine).forbid_speculation()
         return guarded(machine, lambda: expand(machine, self.compile, self._goal, terms))
 
     def _goal(self, *values: Term) -> Goal:

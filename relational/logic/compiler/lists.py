@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, ClassVar, final
 
 from relational.engine.constraints.ends import open_end
-from relational.engine.delays import Job, Stage
+from relational.engine.delays import Delay, Stage
 from relational.engine.goal import Goal
 from relational.engine.terms.variables import Term
 from relational.kernel import Builtin, Call, Cell, Instruction, Machine, Procedure, suspension
@@ -14,7 +14,7 @@ from relational.logic.goals.relations import ListRule
 
 
 @final
-class Gate(Job):
+class Gate(Delay):
     """`whole` is the relation's clauses. In `stepwise`, each recursive call comes back here."""
 
     stage: ClassVar[Stage] = Stage.GENERATOR

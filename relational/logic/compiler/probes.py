@@ -8,7 +8,7 @@ from typing import Any
 
 from relational.engine.goal import Goal
 from relational.engine.terms.values import Node, Twin
-from relational.engine.terms.variables import Moment, Token, is_var
+from relational.engine.terms.variables import Timestamp, Token, is_var
 from relational.engine.terms.walks import variables
 
 # These packages handle variables as variables.
@@ -68,9 +68,9 @@ class Probe(Twin):
 
 def call(function: Callable[[], Goal]) -> tuple[Goal, Callable[[Token], bool]]:
     """The goal that a function returns, and a test for the variables that it made in doing so."""
-    moment, goal = Moment(), function()
+    moment, goal = Timestamp(), function()
     again: list[Any] = []
-    end = Moment()
+    end = Timestamp()
 
     def is_new(token: Token) -> bool:
         if moment.precedes(token, end):

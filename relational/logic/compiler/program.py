@@ -13,6 +13,7 @@ from typing import Any
 
 from relational import kernel
 from relational.engine import order, tabling
+from relational.engine.context import context_of
 from relational.engine.expressions import Compare
 from relational.engine.goal import (
     Conjunction,
@@ -142,7 +143,7 @@ class Program:
         if mode:
             procedure = Procedure("", procedure.arity)
             tabled = tabling.Tabled(name, procedure, mode if isinstance(mode, str) else "")
-            node.entry.add(_clause(procedure.arity, tabling.consult, tabled))
+            node.entry.add(_clause(procedure.arity, tabling.call_tabled, tabled))
         if node.definition is None or not self._define(node, node.definition, procedure):
             procedure.add(_clause(procedure.arity, OpaqueCall(self._expand, signature).enter))
         if node.is_late:
@@ -222,7 +223,7 @@ class Program:
 
 
 def _read(compile: Any, stream: Stream, machine: Machine) -> Any:
-    machine.owner.commit()
+    context_of(machine).forbid_speculation()
     return expand(machine, compile, stream.read, is_repeatable=False)
 
 

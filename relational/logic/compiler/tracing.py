@@ -16,7 +16,7 @@ from relational.engine.goal import Goal
 from relational.engine.residue import as_goal
 from relational.engine.terms.border import Border
 from relational.kernel import Builtin, Constraint, Instruction, Machine, Test, chain
-from relational.logic.crossing import Crossing
+from relational.logic.border import QueryBorder
 
 
 class Traced:
@@ -74,14 +74,14 @@ def _report(
 ) -> None:
     context = context_of(machine)
     assert context.trace
-    goal = traced.show(Crossing(context), terms)
+    goal = traced.show(QueryBorder(context), terms)
     context.trace(Event(kind, goal, _depth(machine) if depth is None else depth))
 
 
 def report_failure(machine: Machine, constraint: Constraint) -> None:
     context = context_of(machine)
     assert context.trace
-    goal = as_goal(Crossing(context), constraint.function, constraint.args)
+    goal = as_goal(QueryBorder(context), constraint.function, constraint.args)
     context.trace(Event("fail", goal, _depth(machine)))
 
 

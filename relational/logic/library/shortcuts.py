@@ -13,6 +13,7 @@ from typing import Any, Final
 
 from relational.engine.constraints.domains import as_domain, contains, domain_of, in_domain
 from relational.engine.constraints.ends import end_of, is_open
+from relational.engine.context import context_of
 from relational.engine.terms.border import Border, model_of
 from relational.engine.terms.numbers import integer
 from relational.engine.terms.values import members
@@ -107,7 +108,7 @@ def _indexed(machine: Machine, items: object) -> tuple[Procedure, int] | None:
     """The items of a list that ends as this one does, with their positions; and where it starts."""
     if not (isinstance(items, Pair) and items.visit is FIXED and _is_long(items)):
         return None
-    known: dict[Pair, Any] = machine.owner.kept.setdefault(_indexed, {})
+    known: dict[Pair, Any] = context_of(machine).cache.setdefault(_indexed, {})
     if known.get(items) is not None:
         return known[items]  # type: ignore[no-any-return]
     if len(known) >= _MAX_INDEXED:

@@ -3,23 +3,18 @@
 import math
 import time
 from functools import cache
-from typing import Any
 
 from relational.kernel import (
     NIL,
-    Builtin,
     Cell,
     Compound,
     Instruction,
     Machine,
     Outcome,
-    Search,
-    chain,
     deref,
     make_list,
     substitute,
 )
-from relational.logic import Occasion, expand, lall, settle
 from relational.prolog import arguments, calls, grammar, running
 from relational.prolog.database import Database
 from relational.prolog.errors import (
@@ -30,6 +25,7 @@ from relational.prolog.errors import (
     instantiation_error,
 )
 from relational.prolog.libraries import core, keys_in
+from relational.prolog.relations import call_relation
 from relational.prolog.terms import struct
 
 _STARTED = time.monotonic()
@@ -175,15 +171,7 @@ def relation(database: Database, machine: Machine, goal: object) -> Outcome:
     if not callable(function):
         raise database.missing(key)
 
-    def compile_goal(*args: Any) -> object:
-        return machine.owner.program.compile(*args, is_late=True) or True
-
-    def start(machine: Machine) -> object:
-        machine.iso = False
-        return expand(machine, compile_goal, lambda *values: lall(function(*values)), args)
-
-    steps: list[Instruction] = [Builtin(start, []), Builtin(settle, [Occasion.END])]
-    return Search(machine, chain(steps)).outcomes()
+    return call_relation(machine, function, args)
 
 
 @core.builtin("call_with_time_limit/2", stateful=True)

@@ -1,7 +1,7 @@
 """Goals that wait: `dif/2`, `freeze/2` and `when/2`."""
 
+from relational.engine.constraints.disequality import differ
 from relational.kernel import Cell, Instruction, Machine, Outcome, cells, deref
-from relational.logic import differ
 from relational.prolog import arguments, running
 from relational.prolog.database import Database
 from relational.prolog.errors import domain_error, instantiation_error

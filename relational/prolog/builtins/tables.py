@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
+from relational.engine import tabling
+from relational.engine.context import context_of
 from relational.kernel import (
     Builtin,
     Call,
@@ -25,7 +27,6 @@ from relational.kernel import (
     compile_clause,
     deref,
 )
-from relational.logic import tabling
 from relational.prolog import arguments, running
 from relational.prolog.builtins.declarations import listed
 from relational.prolog.database import Database
@@ -74,7 +75,7 @@ def table(database: Database, machine: Machine, term: object) -> bool:
 
 @core.test("abolish_all_tables/0")
 def abolish_all_tables(machine: Machine) -> bool:
-    machine.owner.complete.clear()
+    context_of(machine).complete.clear()
     return True
 
 
@@ -126,29 +127,29 @@ def _produced(machine: Machine) -> bool:
 
 
 def _call(machine: Machine, tabled: tabling.Tabled, *args: object) -> Outcome:
-    within = tabled in machine.owner.scope.optimising
+    within = tabled in context_of(machine).scope.optimising
     return (_consume if within else _complete)(machine, tabled, list(args))
 
 
 def _call_afresh(database: Database, machine: Machine, *args: Any) -> Outcome:
     """For an incremental table: drop the tables first, if a dynamic predicate has changed."""
     version = [it.procedure.generation for it in database.own() if it.is_dynamic]
-    if machine.owner.kept.get(_call_afresh) != version:
-        machine.owner.kept[_call_afresh] = version
+    if context_of(machine).cache.get(_call_afresh) != version:
+        context_of(machine).cache[_call_afresh] = version
         abolish_all_tables(machine)
     return _call(machine, *args)
 
 
 def _complete(machine: Machine, tabled: tabling.Tabled, args: list[Any]) -> Iterator[Any]:
-    context = machine.owner
+    context = context_of(machine)
     scope = context.inner(tabled.name, optimising=(*context.scope.optimising, tabled))
     context.enter(scope)
     # The producer has run to its end before the first answer comes.
-    consult = Builtin(tabling.consult, [tabled, *args])
+    consult = Builtin(tabling.call_tabled, [tabled, *args])
     yield chain([consult, Cut(machine.choice), Test(running.fail, [])])
     tabling.finish(context, scope, True)
     machine.pop(machine.choice)
-    yield Builtin(tabling.consult, [tabled, *args])
+    yield Builtin(tabling.call_tabled, [tabled, *args])
 
 
 def _consume(machine: Machine, tabled: tabling.Tabled, args: list[Any]) -> Iterator[Any]:
@@ -159,7 +160,7 @@ def _consume(machine: Machine, tabled: tabling.Tabled, args: list[Any]) -> Itera
             machine.continuation = _uprooted(machine.continuation, machine.choice)
         return True
 
-    yield chain([Builtin(tabling.consult, [tabled, *args]), Builtin(resume, [])])
+    yield chain([Builtin(tabling.call_tabled, [tabled, *args]), Builtin(resume, [])])
     has_slept = True
 
 

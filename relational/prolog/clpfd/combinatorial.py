@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from relational.engine.constraints.domains import as_integer, clip, exclude, in_set, set_of
+from relational.engine.constraints.interval_sets import interval_set, set_from
 from relational.finite import matching
 from relational.kernel import Cell, Store, Struct, deref
-from relational.logic import as_integer, clip, exclude, in_set, interval_set, set_from, set_of
 from relational.prolog.clpfd.linear import form_of, post
 
 

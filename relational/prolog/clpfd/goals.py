@@ -5,8 +5,9 @@ from functools import reduce
 from math import inf
 from typing import Any
 
+from relational.engine.constraints.domains import Domain, in_domain, in_set
+from relational.engine.constraints.interval_sets import IntervalSet
 from relational.kernel import Struct, make_list
-from relational.logic import Domain, IntervalSet, in_domain, in_set
 from relational.prolog.clpfd import combinatorial, linear, nonlinear
 from relational.prolog.terms import struct
 

@@ -5,6 +5,10 @@ That takes sums, `all_different` and small operations, all of which it prunes no
 
 from typing import Any
 
+from relational.engine.constraints.arithmetic import compare
+from relational.engine.constraints.disequality import distinct
+from relational.engine.constraints.domains import in_domain, set_of
+from relational.engine.constraints.labelling import Model, Objective, bounded
 from relational.kernel import (
     Builtin,
     Cell,
@@ -16,7 +20,6 @@ from relational.kernel import (
     cells,
     make_list,
 )
-from relational.logic import Model, Objective, bounded, compare, distinct, in_domain, set_of
 from relational.prolog.clpfd.combinatorial import all_different
 from relational.prolog.clpfd.linear import apart, linear, tied
 from relational.prolog.clpfd.nonlinear import operation

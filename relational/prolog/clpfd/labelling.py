@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterator
 from math import prod
 from typing import Any
 
+from relational.engine.constraints.domains import clip, replace_set, set_of
+from relational.engine.constraints.interval_sets import IntervalSet, single
+from relational.engine.constraints.labelling import Objective
 from relational.kernel import Builtin, Cell, Instruction, Machine, Outcome, chain, deref
-from relational.logic import IntervalSet, Objective, clip, replace_set, set_of, single
 from relational.prolog import arguments
 from relational.prolog.clpfd.combinatorial import unbound
 from relational.prolog.clpfd.handover import handover

@@ -8,19 +8,11 @@ from __future__ import annotations
 
 from typing import Any
 
+from relational.engine.constraints.domains import as_integer, exclude, in_set, set_of
+from relational.engine.constraints.expressions import Linear
+from relational.engine.constraints.interval_sets import IntervalSet, single
+from relational.engine.constraints.sums import is_positive, narrow_sum, roots
 from relational.kernel import Cell, Store, Struct, deref
-from relational.logic import (
-    IntervalSet,
-    Linear,
-    as_integer,
-    exclude,
-    in_set,
-    is_positive,
-    narrow_sum,
-    roots,
-    set_of,
-    single,
-)
 
 
 def form_of(factors: tuple[int, ...], terms: list[Any], constant: int) -> Linear:

@@ -6,17 +6,9 @@ from collections.abc import Callable
 from math import inf
 from typing import Any, Final
 
+from relational.engine.constraints.domains import as_integer, clip, exclude, in_set, set_of
+from relational.engine.constraints.interval_sets import IntervalSet, interval_set, single
 from relational.kernel import Cell, Store, Struct, deref
-from relational.logic import (
-    IntervalSet,
-    as_integer,
-    clip,
-    exclude,
-    in_set,
-    interval_set,
-    set_of,
-    single,
-)
 from relational.prolog.evaluation import Evaluator
 from relational.prolog.functions import install
 

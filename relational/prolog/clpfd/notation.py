@@ -3,17 +3,10 @@
 from math import gcd, inf
 from typing import Any
 
+from relational.engine.constraints.domains import as_integer, in_set, make_integer, set_of
+from relational.engine.constraints.expressions import Linear
+from relational.engine.constraints.interval_sets import INTEGERS, IntervalSet, interval_set
 from relational.kernel import Cell, Machine, Struct, cells, deref, substitute
-from relational.logic import (
-    INTEGERS,
-    IntervalSet,
-    Linear,
-    as_integer,
-    in_set,
-    interval_set,
-    make_integer,
-    set_of,
-)
 from relational.prolog import arguments
 from relational.prolog.clpfd.linear import form_of, membership, post
 from relational.prolog.clpfd.nonlinear import BINARY, DIVISIONS, UNARY, operation

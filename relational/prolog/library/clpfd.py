@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from relational.engine.constraints.domains import in_set, set_of
+from relational.engine.constraints.interval_sets import INTEGERS
 from relational.kernel import (
     NIL,
     Arithmetic,
@@ -16,7 +18,6 @@ from relational.kernel import (
     Test,
     deref,
 )
-from relational.logic import INTEGERS, in_set, set_of
 from relational.prolog import arguments
 from relational.prolog.clpfd import combinatorial, goals, labelling, notation
 from relational.prolog.clpfd.notation import variable

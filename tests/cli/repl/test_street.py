@@ -32,7 +32,7 @@ from relational import (
     run,
 )
 from relational.cli.repl import street
-from relational.logic import anonymous, is_var
+from relational.engine.terms.variables import anonymous, is_var
 
 CATEGORIES = {name: [f"{name}{i}" for i in range(1, 4)] for name in "abc"}
 VALUES = [value for values in CATEGORIES.values() for value in values]

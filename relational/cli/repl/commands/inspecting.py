@@ -19,7 +19,8 @@ from relational.cli.repl.commands.table import command, supposing
 from relational.cli.repl.session import Session
 from relational.cli.repl.syntax import STOP, unquoted
 from relational.cli.repl.workspace import PROLOG_SUFFIXES, makes_goals
-from relational.logic import Relation, Rule
+from relational.logic import Relation
+from relational.logic.goals.relations import Rule
 from relational.puzzle import PuzzleError, names
 from relational.puzzle.errors import cite, did_you_mean
 

@@ -15,7 +15,7 @@ from relational.kernel.terms import Cell
 
 
 @final
-class Crossing(Border):
+class QueryBorder(Border):
     """`is_new` tells the variables that the code has made from those that come from outside.
 
     `make` gives the variable for a token. With no `is_new`, every variable is the query's own.
@@ -27,7 +27,7 @@ class Crossing(Border):
         self.make = make
         self.is_new: Callable[[Any], bool] | None = None
         self.hides_goals = True
-        # The variables that this crossing has brought into the query.
+        # The variables that this border has brought into the query.
         self.made: list[tuple[Any, Cell]] = []
 
     def new_cell(self, variable: Any) -> object:
