@@ -42,6 +42,8 @@ class Scope(NamedTuple):
     tables: dict[Hashable, Any]
     # The relations tabled by "min" or "max" that this search is solving.
     optimising: tuple[object, ...] = ()
+    # Their answers that are not yet in the tables, where a better one may still overtake them.
+    held_back: list[Any] = []  # noqa: RUF012
     nesting: int = 0
     # Cells that stand in for variables which are local to a subquery.
     renamed: dict[Token, Cell] = {}  # noqa: RUF012
@@ -149,7 +151,7 @@ class Context:
                 "Does a relation depend on its own negation?"
             )
         changes.setdefault("optimising", ())
-        return scope._replace(tables={}, nesting=scope.nesting + 1, **changes)
+        return scope._replace(tables={}, held_back=[], nesting=scope.nesting + 1, **changes)
 
     def isolate(self) -> None:
         """Keep this branch clear of the constraints and waiting goals that it has so far."""

@@ -62,6 +62,10 @@ class Delay:
     def show(self, *values: Term) -> Goal:
         raise NotImplementedError
 
+    def inputs(self, *terms: Any) -> list[Cell]:
+        """The variables to which something else must give values, if this is ever to be decided."""
+        return []
+
     def wait(self, machine: Machine, terms: tuple[Any, ...], on: list[Cell]) -> bool:
         machine.suspend(resume, [self, *terms], on)
         if self.stage <= Stage.TESTED and machine.interrupt.value is None:
@@ -85,6 +89,13 @@ def guarded(machine: Machine, work: Callable[[], Outcome]) -> Outcome:
 
 def stage_of(constraint: Constraint) -> Stage | None:
     return constraint.args[0].stage if constraint.function is resume else None
+
+
+def inputs_of(constraint: Constraint) -> list[Cell]:
+    if constraint.function is not resume:
+        return []
+    delay: Delay = constraint.args[0]
+    return delay.inputs(*constraint.args[1:])
 
 
 def force(machine: Machine, constraint: Constraint) -> Any:

@@ -90,6 +90,9 @@ class _Floundering(Delay):
     def show(self, *values: Term) -> Goal:
         return self.subquery.show(*values[1:])
 
+    def inputs(self, *terms: Any) -> list[Cell]:
+        return cells(make_list(spine(terms[0])[0][len(self.hidden) :]))
+
 
 class _Run:
     def __init__(

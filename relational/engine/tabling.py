@@ -130,13 +130,38 @@ def _optimise(
     scope.tables[key] = table
     context.enter(scope)
 
-    def done(machine: Machine, found: bool) -> bool:
+    def done(machine: Machine, found: bool) -> bool | Instruction:
+        if scope.held_back:
+            return Search(machine, release(scope), fair=False).next(done)
         finish(context, scope, True)
         machine.restore(before)
         return True
 
     # Depth first, so that a call is complete before another branch asks for it.
-    return Search(machine, producer, shares).next(done)
+    return Search(machine, producer, fair=False).next(done)
+
+
+def release(scope: Scope) -> Instruction:
+    """An instruction that hands on the best answers of the last round, and fails.
+
+    This is semi-naive evaluation. Passed on at once, each small improvement would go round every
+    cycle before the next was found.
+    """
+
+    def run(machine: Machine) -> bool:
+        for table, answer in scope.held_back:
+            if not answer.is_beaten:
+                _publish(machine, table, answer)
+        scope.held_back.clear()
+        return False
+
+    return Builtin(run, [])
+
+
+def _publish(machine: Machine, table: AnswerTable, answer: Answer) -> None:
+    table.answers.append(answer)
+    while table.sleepers:
+        machine.push(table.sleepers.pop())
 
 
 def finish(context: Context, scope: Scope, is_done: bool) -> None:
@@ -221,11 +246,12 @@ def _add(machine: Machine, call: _Call, whole: Pair, functions: list[Any]) -> bo
         whole = Pair(make_list([*parts, better]), whole.tail)
     answer = Answer(machine.copy(whole if functions else whole.head), functions)
     table.by_key[key] = answer
-    table.answers.append(answer)
     # A call without variables that has succeeded has no more to say.
     table.is_complete = not values and not functions
-    while table.sleepers:
-        machine.push(table.sleepers.pop())
+    if mode:
+        context_of(machine).scope.held_back.append((table, answer))
+    else:
+        _publish(machine, table, answer)
     return False
 
 

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from relational.engine.context import Context
+from relational.engine.delays import inputs_of
 from relational.engine.errors import UndecidedError
 from relational.engine.goal import Goal
 from relational.engine.residue import as_goal, cells_of, residue
@@ -96,26 +95,34 @@ class Answers:
         """Each constraint goes on its own variables, or else on one that it is linked to."""
         marked: dict[Cell, list[Goal]] = {cell: [] for cell in visible}
         anchors = {cell: cell for cell in visible}
-        left: list[Any] = [
-            (as_goal(self.border, it.function, it.args), cells_of(it)) for it in waiting
+        left = [
+            (as_goal(self.border, each.function, each.args), cells_of(each), inputs_of(each))
+            for each in waiting
         ]
         while left:
             unlinked = []
-            for goal, held in left:
+            for goal, held, inputs in left:
                 linked = [cell for cell in held if cell in marked]
                 linked = linked or [anchors[cell] for cell in held if cell in anchors][:1]
+                if not linked or any(cell not in anchors for cell in inputs):
+                    unlinked.append((goal, held, inputs))
+                    continue
                 for cell in linked:
                     marked[cell].append(goal)
-                if linked:
-                    anchors |= {cell: linked[0] for cell in held if cell not in anchors}
-                else:
-                    unlinked.append((goal, held))
+                anchors |= {cell: linked[0] for cell in held if cell not in anchors}
             if len(unlinked) == len(left):
-                raise UndecidedError(
-                    f"{unlinked[0][0]!r} cannot be decided: its variables have no values and are "
-                    "not in the answer. Bind them, give them domains, or ask for them. To say that "
-                    "there is no value for one, make it with fresh inside the negation, or inside "
-                    "a @relation and negate a call of that relation."
-                )
+                goal, held, inputs = min(unlinked, key=lambda entry: not entry[2])
+                hidden = [self.names.of(cell) for cell in inputs or held if cell not in anchors]
+                raise _undecided(goal, hidden)
             left = unlinked
         return {cell: goals for cell, goals in marked.items() if goals}
+
+
+def _undecided(goal: Goal, hidden: list[Unbound]) -> UndecidedError:
+    names = ", ".join(map(repr, hidden)) or "its variables"
+    return UndecidedError(
+        f"{goal!r} cannot be decided: nothing gives a value to {names}, which the answer does not "
+        "show. Bind such a variable, give it a domain, or ask for it. To make it local to a "
+        "negation or an aggregate, make it with fresh inside that goal, or inside a @relation and "
+        "negate a call of that relation."
+    )

@@ -15,6 +15,7 @@ from relational import (
     domaino,
     eq,
     facts,
+    fail,
     findallo,
     forallo,
     fresh,
@@ -84,6 +85,35 @@ def test_an_aggregate_never_guesses():
     assert run(0, z, *pending(answer), eq(x, "Ann")) == (2,)
     with pytest.raises(UndecidedError):
         run(0, 0, aggregateo(len, y, parent(x, y), 2))
+
+
+def test_a_subquery_that_waits_for_a_hidden_variable_names_it():
+    who, child, n = var("who"), var("child"), var("n")
+    count = aggregateo(len, child, parent(who, child), n)
+    for shown, goals in [
+        (n, [count]),
+        (n, [findallo(child, parent(who, child), n)]),
+        (x, [num(x) > n, count]),
+        (child, [noto(parent(who, child))]),
+    ]:
+        with pytest.raises(UndecidedError, match="value to ~who,"):
+            run(0, shown, *goals)
+    [answer] = run(0, who, noto(membero(n, (0, 1))), count)
+    assert run(0, who, *pending(answer), membero(who, ("Ann", "nobody"))) == ("Ann",)
+
+
+@pytest.mark.parametrize("depth", range(1, 5))
+@pytest.mark.parametrize("value", [0, 2])
+def test_nested_conditions_share_a_variable_that_is_bound_outside(depth, value):
+    def body(u):
+        goal = membero(0, (u, 1))
+        for _ in range(depth):
+            goal = forallo(goal, fail)
+        return lall(eq(u, value), goal)
+
+    is_true = (value == 0) == (depth % 2 == 0)
+    assert len(run(0, 0, fresh(body))) == is_true
+    assert len(run(0, 0, relation(lambda: fresh(body))())) == is_true
 
 
 def committed(rng, depth):

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from relational import (
     Relation,
+    Stats,
     appendo,
     conde,
     domaino,
@@ -191,6 +192,21 @@ def test_shortest_paths_agree_with_floyd(seed):
     double = relation(lambda *args: path(double, double, *args))
     for shortest in (left, right, double):
         assert sorted(run(0, ((x, y), d := var()), shortest(x, y, d))) == sorted(best.items())
+
+
+def test_small_improvements_do_not_multiply():
+    """Taken depth first, these edges give an exponential number of ever shorter paths."""
+    edge = Relation()
+    for n in range(14):
+        facts(edge, (n, n + 1, 2 ** (15 - n)), (n, n + 0.5, 0), (n + 0.5, n + 1, 0))
+
+    @relation(tabled="min")
+    def path(a, c, d):
+        b, near, far = var(), var(), var()
+        return conde([edge(a, c, d)], [path(a, b, near), edge(b, c, far), num(near) + far == d])
+
+    assert run(0, x, path(0, 14, x), stats=(stats := Stats())) == (0,)
+    assert stats.steps < 10_000
 
 
 def test_a_tabled_goal_takes_what_an_untabled_one_does():

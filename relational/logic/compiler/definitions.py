@@ -153,5 +153,11 @@ def subgoals(goal: Goal) -> Iterator[Goal]:
     stack = [goal]
     while stack:
         yield (goal := stack.pop())
-        if isinstance(goal, _HOLDS_GOALS):
-            stack += [arg for arg in reversed(goal.args) if isinstance(arg, Goal)]
+        stack += reversed(inner_goals(goal))
+
+
+def inner_goals(goal: Goal) -> list[Goal]:
+    """The goals that stand directly within a goal."""
+    if not isinstance(goal, _HOLDS_GOALS):
+        return []
+    return [arg for arg in goal.args if isinstance(arg, Goal)]

@@ -11,7 +11,7 @@ from unification import Var
 from relational.engine.goal import Conjunction, Exists, Goal
 from relational.engine.terms.variables import Token, is_anonymous
 from relational.engine.terms.walks import occurrences, variables
-from relational.logic.compiler.definitions import subgoals
+from relational.logic.compiler.definitions import inner_goals, subgoals
 from relational.logic.goals.subqueries import Aggregate, ForAll
 
 
@@ -29,12 +29,17 @@ class Locality:
     def _quantified(self) -> Counter[Token]:
         """How often each variable occurs as a template's, or as that of a `forallo`'s condition."""
         counts: Counter[Token] = Counter()
-        for goal in subgoals(self.root):
+        # Each goal, with the variables whose occurrences in it have been counted further out.
+        stack: list[tuple[Goal, frozenset[Token]]] = [(self.root, frozenset())]
+        while stack:
+            goal, counted = stack.pop()
             if isinstance(goal, ForAll | Aggregate):
-                own, inside = variables(goal.args[0]), _counts(goal.args[:2])
+                own, inside = variables(goal.args[0]).keys() - counted, _counts(goal.args[:2])
                 counts.update({token: inside[token] for token in own})
+                counted |= own
             elif isinstance(goal, Exists):
-                counts.update(variable.token for variable in goal.args[1:])
+                counts.update({variable.token for variable in goal.args[1:]} - counted)
+            stack += [(part, counted) for part in inner_goals(goal)]
         return counts
 
     def including(self, goal: Goal) -> Locality:

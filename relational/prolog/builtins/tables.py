@@ -147,6 +147,8 @@ def _complete(machine: Machine, tabled: tabling.Tabled, args: list[Any]) -> Iter
     # The producer has run to its end before the first answer comes.
     consult = Builtin(tabling.call_tabled, [tabled, *args])
     yield chain([consult, Cut(machine.choice), Test(running.fail, [])])
+    while scope.held_back:
+        yield tabling.release(scope)
     tabling.finish(context, scope, True)
     machine.pop(machine.choice)
     yield Builtin(tabling.call_tabled, [tabled, *args])
