@@ -1,9 +1,21 @@
+import contextlib
 import os
+import re
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+import relational
+
+ROOT = Path(__file__).parents[1]
+PUBLIC_PUZZLES = ROOT.parent / "shared" / "puzzles"
+PUBLIC_SETS = "classic, einstein, grid-5x5 to grid-15x15, gridpuzzle, livebench and zebralogic"
+
+# For the tests' own helpers. It goes last, so that an installed build is the one that is tested.
+sys.path.append(str(ROOT))
 
 settings.register_profile(
     "seeded",
@@ -15,13 +27,40 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def fail_if_lacking(report):
+    """A user's machine may lack a program or a package, but CI must have them all."""
+    is_lacking = report.skipped and re.search("not installed|not import", str(report.longrepr))
+    if is_lacking and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"CI must have this. {report.longrepr[-1]}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return fail_if_lacking((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return fail_if_lacking((yield))
+
+
+def pytest_terminal_summary(terminalreporter):
+    terminalreporter.line(f"Tested {Path(relational.__file__).parent}")
+    if not PUBLIC_PUZZLES.is_dir():
+        terminalreporter.line(f"Went without the public puzzle sets: {PUBLIC_SETS}")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _outside_the_checkout(tmp_path_factory):
+    """In the checkout, `python -m relational` would run the source and not the installed build."""
+    with contextlib.chdir(tmp_path_factory.mktemp("cwd")):
+        yield
+
+
 def program(name):
-    """The path of a program that CI must have and a user's machine may lack."""
-    if path := shutil.which(name):
-        return path
-    if os.environ.get("CI"):
-        pytest.fail(f"{name} must be installed in CI")
-    pytest.skip(f"{name} is not installed")
+    """The path of a program that a user's machine may lack."""
+    return shutil.which(name) or pytest.skip(f"{name} is not installed")
 
 
 @pytest.fixture(scope="session")
@@ -37,7 +76,6 @@ def chromium():
 @pytest.fixture(scope="session")
 def public_puzzles():
     """The folder of public puzzle sets, which are not ours to ship."""
-    folder = Path(__file__).parents[2] / "shared" / "puzzles"
-    if not folder.is_dir():
+    if not PUBLIC_PUZZLES.is_dir():
         pytest.skip("the public puzzle sets are not beside this checkout")
-    return folder
+    return PUBLIC_PUZZLES

@@ -48,11 +48,15 @@ def test_shell_transcripts(page, checkout, request):
     transcript = "".join(fences(page, "console"))
     if re.search("swipl|relational compare", transcript):
         request.getfixturevalue("swipl")
-    for command, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", transcript, re.M):
-        output = subprocess.run(
+    # A command must succeed, unless `echo $?` follows it and shows its status.
+    entry = r"^\$ (.*)\n((?:(?!\$ ).*\n)*)(?:\$ echo \$\?\n(\d+)\n)?"
+    for command, expected, status in re.findall(entry, transcript, re.M):
+        ended = subprocess.run(
             command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8"
-        ).stdout
-        assert doctest.OutputChecker().check_output(expected, output, LOOSELY), (command, output)
+        )
+        is_same = doctest.OutputChecker().check_output(expected, ended.stdout, LOOSELY)
+        assert is_same, (command, ended.stdout)
+        assert ended.returncode == int(status or 0), command
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
