@@ -2,18 +2,21 @@
 
 NOT_TEXT = "this is not plain text, or is in an unknown encoding. Save it as text, in UTF-8."
 
-# With "ascii" among them, the library stops at UTF-8 that looks clean.
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "cp1252"]
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
 def decoded(data: bytes) -> str | None:
     """The text, or None if it is none.
 
-    >>> decoded("p('→').".encode()), decoded("p('é').".encode("utf-16"))
-    ("p('→').", "p('é').")
+    >>> decoded("price: €5, €6".encode()), decoded("p('é').".encode("utf-16"))
+    ('price: €5, €6', "p('é').")
     """
-    from charset_normalizer import from_bytes
+    from chardet import detect
 
-    # At 0.2, the default, a list of accented names is noise; from 0.35, mojibake may beat UTF-8.
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=0.3).best()
-    return None if match is None else str(match).lstrip("\ufeff")
+    found = detect(
+        data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1, no_match_encoding=None
+    )
+    try:
+        return data.decode(found["encoding"]) if found["encoding"] else None
+    except UnicodeDecodeError:
+        return None

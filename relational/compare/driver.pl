@@ -8,6 +8,7 @@
 :- use_module(library(apply)).
 :- use_module(library(error)).
 :- use_module(library(lists)).
+:- use_module(library(memfile)).
 :- use_module(library(pairs)).
 :- use_module(library(prolog_wrap)).
 
@@ -37,7 +38,25 @@ follow_caller :-
     stream_property(Pipe, alias(user_input)),
     set_stream(Nothing, alias(user_input)),
     set_input(Nothing),
-    thread_create(( read_term(Pipe, _, []), halt(3) ), _, [detached(true)]).
+    thread_create(forward(Pipe), _, [detached(true)]).
+
+forward(Pipe) :-
+    repeat,
+    read_term(Pipe, Message, []),
+    ( Message = source(_) -> thread_send_message(main, Message), fail ; halt(3) ).
+
+% Our caller decodes the program's files, so that both engines read the same text.
+:- multifile prolog:open_source_hook/3.
+prolog:open_source_hook(Path, Stream, _) :-
+    loading,
+    current_prolog_flag(home, Home),
+    \+ sub_atom(Path, 0, _, _, Home),
+    report(source, Path),
+    thread_get_message(source(Text)),
+    new_memory_file(File),
+    insert_memory_file(File, 0, Text),
+    open_memory_file(File, read, Stream, [free_on_close(true)]),
+    set_stream(Stream, file_name(Path)).
 
 silence(Alias, Stream) :-
     stream_property(Stream, alias(Alias)),

@@ -18,6 +18,7 @@ from relational.kernel import Cell, spine
 from relational.logic import TimeLimitError
 from relational.prolog.answers import Answer
 from relational.prolog.errors import PrologError
+from relational.prolog.loading import read_file
 from relational.prolog.operators import CLPFD, Operators
 from relational.prolog.reader import Reader, Syntax
 from relational.prolog.terms import parts
@@ -26,7 +27,7 @@ from relational.prolog.writer import Writer, in_quotes
 _DRIVER = Path(__file__).with_name("driver.pl")
 _OPTIONS = "-q -f none --no-tty -g relational_driver:main -t halt"
 _INSTALL = {"darwin": "brew install swi-prolog", "win32": "winget install SWI-Prolog.SWI-Prolog"}
-_EVENTS = ("answer", "done", "warning", "broken", "halt", "error")
+_EVENTS = ("answer", "done", "warning", "broken", "halt", "error", "source")
 
 
 def executable() -> str:
@@ -41,12 +42,13 @@ def answers(program: Path, goal: str, meter: Meter) -> Generator[Answer]:
     command = [executable(), *_OPTIONS.split(), str(_DRIVER), "--", str(program.resolve())]
     meter.start()
     meter.work = None
-    with _running(command, in_quotes(goal.strip().removeprefix("?-"), "'"), meter) as lines:
+    with _running(command, meter) as (requests, lines):
+        _send(requests, in_quotes(goal.strip().removeprefix("?-"), "'"))
         for line in lines:
             kind, *fields = line.rstrip("\n").split(" ", 3)
             if kind not in _EVENTS or not line.endswith("\n"):
                 continue
-            if kind not in ("warning", "broken"):
+            if kind not in ("warning", "broken", "source"):
                 meter.reported, meter.work = float(fields[0]), int(fields[1])
             if kind == "answer":
                 yield _answer(fields[2])
@@ -55,6 +57,8 @@ def answers(program: Path, goal: str, meter: Meter) -> Generator[Answer]:
             match kind:
                 case "done":
                     return
+                case "source":
+                    _send(requests, _source(Path(term)))
                 case "warning":
                     meter.warn(_gist(term))
                 case "broken":
@@ -65,6 +69,20 @@ def answers(program: Path, goal: str, meter: Meter) -> Generator[Answer]:
                     formal, message = parts(term)[1]
                     raise ThrownError(_gist(message), formal)
     raise EngineError("swipl stopped early")
+
+
+def _send(requests: IO[str], term: str) -> None:
+    with suppress(BrokenPipeError):
+        print(f"{term}.", file=requests, flush=True)
+
+
+def _source(path: Path) -> str:
+    """A file's text as we decode it. That leaves an `encoding` directive nothing to do."""
+    try:
+        text = re.sub(r"(?m)^ *:- *encoding\([\w' -]+\) *\.", "", read_file(path))
+    except PrologError as error:
+        raise EngineError(str(error)) from None
+    return "source({})".format(in_quotes(text, '"'))
 
 
 def _read(text: str) -> Any:
@@ -89,8 +107,8 @@ def _gist(message: str) -> str:
 
 
 @contextmanager
-def _running(command: list[str], request: str, meter: Meter) -> Iterator[IO[str]]:
-    """A command's standard error, until its time is up. Then all that it started is stopped."""
+def _running(command: list[str], meter: Meter) -> Iterator[tuple[IO[str], IO[str]]]:
+    """A command's standard input and error, until its time is up. Then it is stopped whole."""
     pipe, is_late = subprocess.PIPE, Event()
     with subprocess.Popen(
         command,
@@ -122,9 +140,7 @@ def _running(command: list[str], request: str, meter: Meter) -> Iterator[IO[str]
         try:
             timer.start()
             listener.start()
-            with suppress(BrokenPipeError):
-                print(f"{request}.", file=process.stdin, flush=True)
-            yield process.stderr
+            yield process.stdin, process.stderr
             if is_late.is_set():
                 raise TimeLimitError
         finally:

@@ -81,3 +81,11 @@ def test_with_no_swipl_our_answers_are_still_given(tmp_path, monkeypatch):
     (tmp_path / "one.pl").write_text("one(1).")
     ours, theirs = compare_program(tmp_path / "one.pl", "one(X)")
     assert (ours.solutions, theirs.status, theirs.agrees) == (["X = 1"], "missing", None)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le"])
+def test_both_machines_read_the_same_text(swipl, tmp_path, encoding):
+    (tmp_path / "a.pl").write_text(":- encoding(utf8).\n:- include(b).\np('café €').\n", encoding)
+    (tmp_path / "b.pl").write_text("p('naïve').\n", encoding)
+    ours, theirs = compare_program(tmp_path / "a.pl", "p(X)")
+    assert ours.solutions == theirs.solutions == ["X = naïve", "X = 'café €'"]

@@ -51,6 +51,15 @@ def test_encodings_and_line_ends(saved, encoding, newline):
     assert solved(load(saved(CLEAN.replace("\n", newline).encode(encoding)))) == STREET
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize(
+    "values", [("€5", "€6"), ("12€", "9€"), ("£1", "½"), ("é", "Ø"), ("5°", "–")]
+)
+def test_a_file_of_a_few_bytes(saved, encoding, values):
+    path = saved(f"price: {', '.join(values)}\n".encode(encoding))
+    assert load(path).categories["price"] == values
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -213,9 +222,7 @@ def test_standard_input_streams(monkeypatch):
         (" \n\n", "a.jsonl", "a.jsonl: there is nothing here"),
         ("# only a comment", "a.txt", "there is no puzzle here"),
         (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "a.txt", "not plain text"),
-        ("颜色: 红色房子, 绿色\n".encode("gbk"), "a.txt", "a.txt.*unknown encoding"),
-        ("颜色: 红色房子, 绿色".encode("gbk"), "a.txt", "a.txt:1: .*English"),  # Passes for UTF-16.
-        ("цвет: красный, синий\nкрасный = 1".encode("cp1251"), "a.txt", "a.txt.*unknown encoding"),
+        (b"pet: cat, \x81\x8d\x90\n", "a.txt", "a.txt.*unknown encoding"),
         ("pet: cat, dog\n\ncot = 1", "a.txt", 'a.txt:3: clue 1 names "cot".* Did you mean "cat"'),
         ("pet: cat, dog\ncat = 3", "a.txt", "a.txt:2: .*numbered 1 to 2"),
         ("a: x, y\nb: x, z\nx = 1", "a.txt", "a.txt:3: .*ambiguous"),
