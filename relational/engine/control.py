@@ -47,15 +47,16 @@ class Clock:
             Clock.running.reset(token)
 
     def __enter__(self) -> None:
-        """Listen for a lost Ctrl-C.
+        """Become the running clock, and listen for a lost Ctrl-C.
 
         Python ignores one that lands in a finalizer, and kanren gives each variable a finalizer.
         """
-        self._hook = sys.unraisablehook
+        self._hook, self._token = sys.unraisablehook, Clock.running.set(self)
         if current_thread() is main_thread():
             sys.unraisablehook = self._on_unraisable
 
     def __exit__(self, *_: object) -> None:
+        Clock.running.reset(self._token)
         if current_thread() is main_thread():
             sys.unraisablehook = self._hook
 

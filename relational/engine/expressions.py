@@ -29,6 +29,10 @@ def operand(term: Term) -> Term:
     if type(term) is Expression:
         return term.args[0] if term.head == "num" else term
     if type(term) is not int and not is_var(term):
+        if getattr(term, "free_symbols", None):
+            from relational.engine.symbols import from_sympy
+
+            return from_sympy(term, Expression)
         exact(term)
     return term
 
@@ -96,6 +100,8 @@ class Expression(Node):
     __hash__ = object.__hash__
     # So that NumPy leaves `numpy.int64(2) * num(x)` to us.
     __array_ufunc__ = None
+    # And SymPy `pi * num(x)`.
+    _op_priority = 100
 
     def check_is_term(self) -> None:
         raise TypeError(
@@ -105,7 +111,7 @@ class Expression(Node):
 
     def _sympy_(self) -> Any:
         """Lets SymPy's functions take an expression, as in `sqrt(num(x))`."""
-        from relational.engine.terms.symbols import to_sympy
+        from relational.engine.symbols import to_sympy
 
         return to_sympy(self)
 

@@ -20,6 +20,7 @@ from relational.kernel.terms import (
     Cell,
     Compound,
     Pair,
+    Provisional,
     Struct,
     Trail,
     deref,
@@ -40,19 +41,25 @@ _MAX_PARTS: Final = 64
 # A goal that could not be tabulated this many times is not tried again in that query.
 _MAX_FAILED_TRIALS: Final = 2
 
+# For each claim of a number, the class that it first had, and the position of that goal.
+_Numbers = dict[tuple[object, object], tuple[type, int]]
+
 
 def plan(machine: Machine, *goals: Struct) -> object:
     """Run goals that may go in any order. Each is a structure named by a `Step`."""
     tables: list[list[Row]] = []
     tabulated: list[Struct] = []
     floundering: list[Struct] = []
+    numbers: _Numbers = {}
     rows = position = 0
     while position < len(goals) and rows < MAX_ROWS_IN_PLAN:
         goal = goals[position]
-        table = _Tabulation(machine)
+        table = _Tabulation(machine, position, numbers)
         step: Any = goal.name
         if step.failed_trials >= _MAX_FAILED_TRIALS:
             break
+        if Provisional in [type(deref(arg)) for arg in goal.args]:
+            break  # A row would not keep the number that it meets.
         if not try_out(machine, step.instruction(goal.args), table.add):
             if not table.flounders:
                 step.failed_trials += 1
@@ -60,6 +67,10 @@ def plan(machine: Machine, *goals: Struct) -> object:
             floundering.append(goal)
         elif not table.rows:
             return False
+        elif (earlier := table.twin) is not None:
+            # Of equal numbers such as 2 and 2.0, a variable keeps the one that is written first.
+            rest = [*goals[:earlier], *goals[earlier + 1 :]]
+            return chain([*_in_order([goals[earlier]]), *_planned(rest)])
         else:
             tables.append(table.rows)
             tabulated.append(goal)
@@ -123,7 +134,10 @@ def _start(machine: Machine, planned: Plan) -> object:
 
 @final
 class _Tabulation:
-    def __init__(self, machine: Machine) -> None:
+    def __init__(self, machine: Machine, position: int, numbers: _Numbers) -> None:
+        self.position, self.numbers = position, numbers
+        # The position of a goal that claims an equal number of another class for the same place.
+        self.twin: int | None = None
         self.state: Trail = machine.trail
         self.start = machine.clock
         self.rows: list[Row] = []
@@ -151,7 +165,15 @@ class _Tabulation:
             if isinstance(value, (Pair, Struct)):
                 _claim_inside(claims, cell, value)
             elif not isinstance(value, Cell):
-                claims.append((cell, index_key(value)))
+                claims.append((cell, value))
+        for at, (place, atom) in enumerate(claims):
+            if not isinstance(atom, str):
+                if isinstance(atom, Provisional):
+                    return True  # What it has met does not outlive this state.
+                claims[at] = place, index_key(atom)
+                kind, position = self.numbers.setdefault(claims[at], (type(atom), self.position))
+                if kind is not type(atom) and self.twin is None:
+                    self.twin = position
         self.rows.append(Row(bound, values, then, claims))
         return len(self.rows) > MAX_ROWS
 
@@ -167,4 +189,4 @@ def _claim_inside(claims: list[tuple[object, object]], cell: Cell, value: Compou
             if isinstance(part.name, (str, tuple)):
                 queue += [((place, n), item) for n, item in enumerate(part.args[:_MAX_PARTS])]
         elif not isinstance(part, Cell):
-            claims.append((place, index_key(part)))
+            claims.append((place, part))

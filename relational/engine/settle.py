@@ -8,14 +8,10 @@ from itertools import product
 from typing import Any, get_args
 
 from relational.engine import delays
-from relational.engine.constraints import arithmetic, disequality, ends, labelling
+from relational.engine.constraints import arithmetic, disequality, ends, labelling, reals
 from relational.engine.constraints.domains import in_domain
-from relational.engine.constraints.expressions import difference
 from relational.engine.context import context_of
 from relational.engine.delays import Stage
-from relational.engine.residue import cells_of
-from relational.engine.terms.border import Border
-from relational.engine.terms.numbers import as_term, exact
 from relational.kernel import Builtin, Cell, Constraint, Instruction, Machine, chain
 
 
@@ -102,30 +98,6 @@ def _have_instance(unions: list[Any]) -> bool:
     return bool(choices)
 
 
-def _solve(machine: Machine, waiting: list[Constraint]) -> list[Instruction]:
-    """Have SymPy list the values of some unknown, if there is any hope that it can."""
-    equations: list[Constraint] = []
-    alone: dict[Cell, list[Constraint]] = {}
-    for constraint in waiting:
-        if constraint.args[2] == "==":
-            equations.append(constraint)
-        elif constraint.args[2] != "!=" and len(held := cells_of(constraint)) == 1:
-            alone.setdefault(held[0], []).append(constraint)
-    bounds = [it for group in alone.values() for it in group]
-    is_open = len(bounds) == len(alone) and all(difference(*it.args[:2]) for it in bounds)
-    if is_open and not equations:
-        return []
-    from relational.engine.algebra import solve
-
-    border = Border(machine)
-    found = solve([arithmetic.as_goal(border, *it.args) for it in (*equations, *bounds)])
-    if found is None:
-        return []
-    unknown = border.inward(found[0])
-    roots = [it if hasattr(it, "is_number") else as_term(exact(it), machine) for it in found[1]]
-    return [Builtin(lambda machine: (machine.unify(unknown, root) for root in roots), [])]
-
-
 _ALWAYS = (Boundary.CONDITION, Boundary.FOREIGN, Boundary.TABLE, Boundary.END)
 _LATE = (Boundary.FOREIGN, Boundary.TABLE, Boundary.END)
 _WHOLE = (Boundary.FOREIGN, Boundary.END)
@@ -137,7 +109,7 @@ _STEPS: list[tuple[object, tuple[Boundary, ...], Callable[..., list[Instruction]
     (Stage.GENERATOR, _ALWAYS, _generate),
     (ends.empty, _WHOLE, _close),
     (ends.empty, (Boundary.TABLE,), _close_by_model),
-    (arithmetic.compare, _ALWAYS, _solve),
+    (arithmetic.compare, _ALWAYS, reals.solve),
     (Stage.TESTED, _ALWAYS, _force_first),
     (Stage.VALUES, _LATE, _force_first),
     (Stage.SUBQUERY, (*_LAST, Boundary.UNIFICATION), _force_all),

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 from relational.engine import tabling
 from relational.engine.constraints.arithmetic import postpone
 from relational.engine.context import context_of
 from relational.engine.delays import Delay, Stage, guarded
+from relational.engine.errors import NotANumberError
 from relational.engine.goal import Goal
 from relational.engine.residue import cells_of, residue
 from relational.engine.settle import Boundary, settle
 from relational.engine.terms.border import Border
+from relational.engine.terms.numbers import exact_sum
 from relational.engine.terms.variables import Term, Timestamp, Token
 from relational.engine.terms.walks import substitute
 from relational.kernel import (
@@ -201,7 +204,10 @@ def folding(function: Callable[[Any], Any] | None) -> Callable[[Machine, object]
         values = border.outward(items)
         if not values and function in (min, max):
             return None
-        result = function(values)
+        if function is sum:
+            with suppress(NotANumberError):
+                return exact_sum(values, machine)
+        result: Any = function(values)
         return border.inward(tuple(result) if hasattr(result, "__next__") else result)
 
     return fold

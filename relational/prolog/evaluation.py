@@ -10,6 +10,7 @@ import operator
 from collections.abc import Callable
 from typing import Any, Final, final
 
+from relational.engine.sizes import TooLargeError, check_size, size_of
 from relational.kernel.machine import Machine
 from relational.kernel.terms import (
     NIL,
@@ -32,8 +33,6 @@ from relational.prolog.libraries import keys_in
 from relational.prolog.terms import NUMBERS, String, indicator
 from relational.prolog.tokens import simplest
 
-# Python takes some seconds to work out a power of this size, and cannot be hurried.
-MAX_BITS: Final = 2**25
 # Recursion is quicker, but compiled code does not check its stack.
 _MAX_RECURSION: Final = 50
 # These may give a float that is not finite.
@@ -42,11 +41,6 @@ _UNCHECKED: Final = frozenset(
         "inf/0 nan/0 -/1 abs/1 min/2 max/2 integer/1 round/1 truncate/1 trunc/1 floor/1 ceiling/1"
     )
 )
-
-
-def _check_size(bits: int) -> None:
-    if bits > MAX_BITS:
-        raise resource_error(f"a power or a shift may have at most {MAX_BITS:,} bits")
 
 
 def divide(a: Any, b: Any) -> Any:
@@ -71,12 +65,12 @@ def power(base: Any, exponent: Any) -> Any:
     if base == -1:
         return -1 if exponent % 2 else 1
     if exponent > 0 or not isinstance(base, int):
-        _check_size(abs(exponent) * (max(abs(base.numerator), base.denominator).bit_length() - 1))
+        check_size(abs(exponent) * size_of(base))
     return operator.pow(base, exponent)
 
 
 def shift(value: int, places: int) -> int:
-    _check_size(places if value else 0)
+    check_size(places if value else 0)
     return value << places if places >= 0 else value >> -places
 
 
@@ -96,6 +90,8 @@ class Function:
             result: object = self.call(*numbers)
         except ZeroDivisionError:
             raise evaluation_error("zero_divisor", self.key) from None
+        except TooLargeError as error:
+            raise resource_error(str(error)) from None
         except OverflowError:
             raise evaluation_error("float_overflow") from None
         except ValueError:

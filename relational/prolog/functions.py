@@ -9,6 +9,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
+from relational.engine.sizes import multiply
 from relational.prolog.errors import domain_error, type_error
 from relational.prolog.evaluation import Evaluator, divide, power, quotient, shift
 from relational.prolog.terms import Key
@@ -89,7 +90,7 @@ FUNCTIONS: dict[Key, Callable[..., Any]] = {
     **{(name, 1): getattr(math, name) for name in _REAL.split()},
     ("+", 2): operator.add,
     ("-", 2): operator.sub,
-    ("*", 2): operator.mul,
+    ("*", 2): multiply,
     ("/", 2): divide,
     ("**", 2): power,
     ("^", 2): power,

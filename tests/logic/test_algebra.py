@@ -1,5 +1,7 @@
 """Equations without finite domains."""
 
+import signal
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from itertools import permutations
 
@@ -7,9 +9,21 @@ import pytest
 import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sympy import Eq, sqrt
+from sympy import Eq, cos, log, pi, sin, sqrt
 
-from relational import Relation, UndecidedError, eq, facts, membero, noto, num, pending, run, var
+from relational import (
+    Relation,
+    TimeLimitError,
+    UndecidedError,
+    eq,
+    facts,
+    membero,
+    noto,
+    num,
+    pending,
+    run,
+    var,
+)
 
 x, y, z = var("x"), var("y"), var("z")
 X, Y, Z = num(x), num(y), num(z)
@@ -47,6 +61,26 @@ def test_an_equation_runs_in_any_direction_exactly():
         ([y == X**2, membero(y, (0, 4))], [0, -2, 2]),
         ([Eq(sympy.Symbol("x", positive=True) ** 2, 4)], [2]),
         ([Eq(2 * sympy.Symbol("x", integer=True), 1)], []),
+        ([Eq(sin(X), cos(X)), X > 0, X < 3], [pi / 4]),
+        ([Eq(sin(X), 0.5), X > 0, X < 7], [pi / 6, 5 * pi / 6, 13 * pi / 6]),
+        ([1.05**X == 2], [log(2) / log(sympy.Rational(21, 20))]),
+        ([(1 + X) ** 10 == 2, X > 0], [sympy.root(2, 10) - 1]),
+        ([4**X - 3 * 2**X + 2 == 0], [0, 1]),
+        ([4**X == 8 ** (X - 1)], [3]),
+        ([Eq(log(X) + log(X - 1), log(6))], [3]),
+        ([X + sqrt(X) == 6], [4]),
+        ([pi * X**2 == pi, X < 0], [-1]),
+        ([abs(X) == X, X <= 0], [0]),
+        ([X**2 <= 0], [0]),
+        ([1 / X < 0, X > 0], []),
+        ([Y == 2**X, Y + 2**X == 8], [2]),
+        ([y > X, x > Y], []),
+        ([y >= X, z >= Y, Z + x <= 2 * X, X + y == 4], [2]),
+        ([y >= X, x >= Y, y != X], []),
+        ([Y + sqrt(2) > X, Y + 2 < X], []),
+        ([abs(X - y) < 1, X > Y + 2], []),
+        ([X.max(y) <= 0, X.min(y) >= 0], [0]),
+        ([X * y > 1, X * y < 0], []),
     ],
 )
 def test_all_the_real_roots_and_no_others(goals, expected):
@@ -72,7 +106,17 @@ def test_a_root_that_has_no_formula():
 
 
 @pytest.mark.parametrize(
-    "goals", [[X + y == 10], [X > 3], [0**X == 0], [Eq(sympy.sin(X), 0)], [sympy.sin(X) > 0, X > 7]]
+    "goals",
+    [
+        [X + y == 10],
+        [X > 3],
+        [y > X, Y < X + 1],
+        [0**X == 0],
+        [Eq(sin(X), 0)],
+        [sin(X) > 0, X > 7],
+        [(X - 1) * (X**3 - 3 * X + 1) < 0, X > 1],
+        [2**X == X**2],
+    ],
 )
 def test_endless_solutions_stay_on_the_answer(goals):
     [answer] = run(0, x, *goals)
@@ -87,7 +131,7 @@ def test_what_a_system_fixes_is_found_though_the_rest_is_open():
 
 def test_an_answer_never_hides_an_undecided_constraint():
     with pytest.raises(UndecidedError):
-        run(0, x, eq(x, 1), z > Y, y > Z)
+        run(0, x, eq(x, 1), Y * z > 1, Y**Z < 1)
 
 
 def test_arithmetic_on_other_things_is_an_error():
@@ -108,3 +152,26 @@ def test_two_linear_equations_agree_with_cramers_rule(numbers):
     if determinant := a * d - b * c:
         expected = Fraction(e * d - b * f, determinant), Fraction(a * f - e * c, determinant)
         assert run(0, (x, y), a * X + b * Y == e, c * X + d * Y == f) == (expected,)
+
+
+# SymPy would take hours to factor this.
+HARD = X**3000 - 7 * X**31 + X == 3
+
+
+def test_the_time_limit_holds_inside_sympy_in_any_thread():
+    with pytest.raises(TimeLimitError):
+        run(0, x, HARD, timeout=0.1)
+    with ThreadPoolExecutor() as pool, pytest.raises(TimeLimitError):
+        pool.submit(run, 0, x, HARD, timeout=0.1).result()
+    assert run(0, x, X**2 == 4, timeout=60) == (-2, 2)
+
+
+@pytest.mark.parametrize("timeout", [None, 1000])
+def test_ctrl_c_stops_sympy(timeout):
+    previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    try:
+        signal.setitimer(signal.ITIMER_REAL, 0.1)
+        with pytest.raises(KeyboardInterrupt):
+            run(0, x, HARD, timeout=timeout)
+    finally:
+        signal.signal(signal.SIGALRM, previous)

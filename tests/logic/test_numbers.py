@@ -10,9 +10,12 @@ import pytest
 import sympy
 
 from relational import (
+    PrologError,
     Relation,
     Stats,
+    aggregateo,
     conde,
+    consult,
     distincto,
     domaino,
     eq,
@@ -175,3 +178,54 @@ def test_a_huge_whole_result_meets_the_float_that_prints_as_it():
     product = num(x) == num(y) * 10**20
     assert in_any_order(x, eq(y, 6022), product, membero(x, (1, 6.022e23))) == (6.022e23,)
     assert run(0, x, eq(y, 6022), product) == (6022 * 10**20,)
+
+
+@pytest.mark.parametrize(
+    ("values", "total"),
+    [
+        ((0.1, 0.2), 0.3),
+        ((0.1,) * 10, 1.0),
+        ((1e30, 0.5), 10**30 + Fraction(1, 2)),
+        ((Decimal("0.1"), 0.2), Decimal("0.3")),
+        ((numpy.uint8(200), numpy.uint8(200)), 400),
+        ((Fraction(1, 3), Fraction(1, 3)), Fraction(2, 3)),
+        ((), 0),
+    ],
+)
+def test_a_sum_is_as_exact_as_num(values, total):
+    summed = aggregateo(sum, y, membero(y, values), x)
+    [answer] = run(0, x, summed)
+    assert answer == total
+    assert isinstance(answer, type(total))
+    assert len(in_any_order(0, summed, num(x) == sum(map(num, values), num(0)))) == 1
+
+
+@pytest.mark.parametrize(
+    "pair", [(2e23, int(2e23)), (0.1, Fraction(0.1)), (0.5, Fraction(1, 2)), (2.0, 2)]
+)
+def test_of_two_equal_numbers_the_first_written_comes_back_under_any_plan(pair):
+    for first, second in (pair, pair[::-1]):
+        goals = membero(x, (first, 7, 8)), membero(x, (second, 9))
+        for planned in ([], [membero(y, (0, 1))]):
+            for trace in (None, lambda event: None):
+                answers = run(0, x, *goals, *planned, trace=trace)
+                assert {type(answer) for answer in answers} == {type(first)}
+
+
+@pytest.mark.parametrize(("given", "printed"), [(2e23, 2 * 10**23), (0.1, Fraction(1, 10))])
+def test_a_result_is_the_number_that_it_has_met(given, printed):
+    result, floats = num(x) == printed, membero(x, (given, 7))
+    assert in_any_order(x, result, floats, membero(y, (0, 1)), membero(y, (1, 2))) == (given,)
+    assert in_any_order(x, result, floats, membero(x, (printed, 8))) == ()
+    assert in_any_order(x, num(x) == Fraction(given), floats) == ()
+
+
+def test_products_and_powers_have_one_limit_in_both_languages(tmp_path):
+    huge = 1 << 2**24 + 1
+    for too_large in (num(y) * y, num(y) ** 2, num(sympy.sqrt(2)) ** 10**10):
+        with pytest.raises(OverflowError, match="at most 33,554,432 bits"):
+            run(0, x, eq(y, Fraction(1, huge)), num(x) == too_large)
+    (path := tmp_path / "empty.pl").touch()
+    for too_large in ("Y * Y", "Y ** 2"):
+        with pytest.raises(PrologError, match="at most 33,554,432 bits"):
+            next(consult(path).query(f"Y is 1 rdiv (1 << 17000000), X is {too_large}"))

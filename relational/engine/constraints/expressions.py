@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any, Final, final
 
 from relational.engine.errors import NotANumberError
+from relational.engine.sizes import multiply, power
 from relational.engine.terms.border import Border
 from relational.engine.terms.numbers import exact
 from relational.kernel.store import Store
@@ -24,7 +25,7 @@ class Linear:
         self.constant = constant
 
     def add(self, other: Linear, times: Any) -> None:
-        self.constant += other.constant * times
+        self.constant += multiply(other.constant, times)
         for cell, factor in other.factors.items():
             self.add_cell(cell, factor * times)
 
@@ -52,7 +53,7 @@ def _add(form: Linear, term: object, times: Any) -> bool:
         value = number(term)
         if not isinstance(value, (int, Fraction)):
             return False
-        form.constant += value * times
+        form.constant += multiply(value, times)
         return True
     name, args = term.name, term.args
     if name == "+":
@@ -66,7 +67,7 @@ def _add(form: Linear, term: object, times: Any) -> bool:
         for known in (0, 1):
             factor = deref(args[known])
             if type(factor) is int:
-                return _add(form, args[1 - known], times * factor)
+                return _add(form, args[1 - known], multiply(times, factor))
     parts = [Linear({}, 0) for _ in args]
     for position, arg in enumerate(args):
         if not _add(parts[position], arg, 1):
@@ -89,7 +90,7 @@ def _add(form: Linear, term: object, times: Any) -> bool:
 def _apply(name: object, args: list[Any]) -> Any:
     a, b = args[0], args[-1]
     if name == "**":
-        return (a if b >= 0 else Fraction(a)) ** int(b) if b.denominator == 1 else None
+        return power(a, int(b)) if b.denominator == 1 else None
     if name == "div":
         return a // b
     if name == "mod":

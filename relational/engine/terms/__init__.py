@@ -6,5 +6,4 @@ values      the kinds of value, and how each is taken apart
 numbers     exact numbers
 border      Python's values to the kernel's terms, and back
 walks       what is asked of a value outside a search: its variables, a copy, a key
-symbols     expressions as SymPy has them
 """

@@ -1,14 +1,15 @@
 """Exact numbers. Those of NumPy, `decimal` and SymPy are known by the `numbers` protocols alone."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from numbers import Integral, Number, Rational
 from sys import float_info
 from typing import Any, TypeAlias
 
 from relational.engine.errors import NotANumberError
-from relational.kernel import Provisional, Store, register
+from relational.kernel import Cell, Provisional, Store, deref, register
 
 Exact: TypeAlias = int | Fraction
 
@@ -41,7 +42,7 @@ def exact(term: Any) -> Any:
     if type(term) is int:
         return term
     if isinstance(term, Provisional):
-        return term.value
+        return exact(term.value)
     if isinstance(term, Integral):
         return int(term)
     if isinstance(term, Rational):
@@ -77,24 +78,58 @@ def integer(term: Any) -> int | None:
     return number if type(number) is int else None
 
 
-def is_equal(number: Exact, other: Any) -> bool:
+def is_equal(number: Any, other: Any) -> bool:
     try:
-        return bool(number == exact(other))
+        return bool(exact(number) == exact(other))
     except NotANumberError:
         return False
 
 
 def _is_misprinted(number: int) -> bool:
-    """True if a float prints as this integer and yet does not equal it, as 6.022e23 does."""
-    is_inexact = abs(number) < float_info.max and float(number) != number
-    return is_inexact and exact(float(number)) == number
+    """True if a float either prints as this integer or equals it, but not both, as 2e23 does."""
+    if not 2**float_info.mant_dig < abs(number) < float_info.max:
+        return False
+    return (float(number) == number) != is_equal(number, float(number))
 
 
 def as_term(number: Exact, store: Store) -> object:
     """The term to bind a variable to, when this number is worked out for it."""
     if type(number) is int and not _is_misprinted(number):
         return number
-    return Provisional(number, is_equal, register(store.fresh().stamp))
+    return _provisional(number, store)
+
+
+def _provisional(number: Any, store: Store) -> Provisional:
+    """A result stands for any number that prints as it, until it has met one. Then it is that."""
+    met = register(store.fresh().stamp)
+
+    def equals(value: Any, other: Any) -> bool:
+        given = deref(met)
+        other = deref(other.met) if _has_met(other) else other
+        is_open = isinstance(given, Cell) or isinstance(other, Provisional)
+        return is_equal(value, other) and (is_open or bool(given == other))
+
+    return Provisional(number, equals, met)
+
+
+def _has_met(term: object) -> bool:
+    return isinstance(term, Provisional) and not isinstance(deref(term.met), Cell)
+
+
+def exact_sum(values: Sequence[Any], store: Store) -> object:
+    """The term for a sum. It is a float or a Decimal if the values are, and one can say it.
+
+    Raises NotANumberError unless they are all finite numbers.
+    """
+    total = exact(sum(map(exact, values)))
+    if not isinstance(total, int | Fraction):
+        return total
+    kinds = {type(value) for value in values if not isinstance(value, Rational)}
+    if kinds and -float_info.max < total < float_info.max:
+        rounded = Decimal(total.numerator) / total.denominator if Decimal in kinds else float(total)
+        if is_equal(total, rounded):
+            return _provisional(rounded, store)
+    return as_term(total, store)
 
 
 class DecimalFraction(Fraction):
@@ -110,6 +145,6 @@ class DecimalFraction(Fraction):
 
 
 def as_value(term: Provisional) -> Any:
-    if term.met.value is not None:
-        return term.met.value
-    return term.value if type(term.value) is int else DecimalFraction(term.value)
+    if _has_met(term):
+        return deref(term.met)
+    return DecimalFraction(term.value) if isinstance(term.value, Fraction) else term.value
