@@ -306,13 +306,25 @@ class Machine(Store):
         """Run the constraints that are woken. One may give instructions, which run next."""
         iso = self.iso
         later: list[tuple[Instruction, bool]] = []
-        while self.woken:
-            woken, self.woken = self.woken, []
+        costly: dict[Constraint, bool] = {}
+        while self.woken or costly:
             # All are roused before any runs, so that one with many changed cells runs once.
-            for constraint in [it for cell in woken for it in self.rouse(cell)]:
+            due: dict[Constraint, bool] = {}
+            woken, self.woken = self.woken, []
+            for cell in woken:
+                is_aliased = isinstance(cell.value, Cell)
+                for constraint in self.rouse(cell):
+                    queue = costly if constraint.is_costly else due
+                    queue[constraint] = is_aliased or queue.get(constraint, False)
+            if not due and costly:
+                first = next(iter(costly))
+                due[first] = costly.pop(first)
+            for constraint, is_aliased in due.items():
+                if self.is_retired(constraint):
+                    continue
                 self.tick()
                 self.iso = constraint.iso
-                outcome = constraint.function(self, *constraint.args)
+                outcome = constraint.restart(self) if is_aliased else constraint.propagate(self)
                 if isinstance(outcome, Instruction):
                     later.append((outcome, constraint.iso))
                 elif not outcome:

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
-from typing import Any, Final, final
+from typing import Any, ClassVar, Final
 
 from relational.kernel.terms import (
     REGISTER,
@@ -36,23 +36,40 @@ _FIRST_GLOBAL: Final = -(2**40)
 _LONG_UNIFICATION: Final = 2**21
 
 
-@final
 class Constraint:
-    """A call `function(store, *args)` that could not be decided, and is made again on waking.
+    """Something that could not be decided yet. It waits on cells until it is retired.
 
-    It wakes once. The function suspends anew if it must.
+    Its `args` are terms, and `post(store, *args)` states it again, so that a copy can be made of it
+    by copying those. A subclass need only define `post`. To do less work on waking than stating it
+    again, it defines `propagate` too. Both return a truth value, or an instruction to run next.
     """
 
-    __slots__ = ("args", "function", "iso", "retired", "stamp")
+    __slots__ = ("args", "iso", "retired", "stamp")
+    post: Callable[..., Any]
+    function: Callable[..., Any]
+    # A costly constraint runs only when no other is woken.
+    is_costly: ClassVar[bool] = False
 
-    def __init__(
-        self, function: Callable[..., Any], args: list[Any], iso: bool, stamp: int
-    ) -> None:
-        self.function = function
+    def __init__(self, args: list[Any]) -> None:
         self.args = args
-        self.iso = iso
-        self.stamp = stamp
-        self.retired = register(stamp)
+
+    def _begin(self, iso: bool, stamp: int) -> None:
+        self.iso, self.stamp, self.retired = iso, stamp, register(stamp)
+
+    def propagate(self, store: Any) -> Any:
+        """Called when a cell that it waits on has been bound, or restricted further."""
+        return self.restart(store)
+
+    def restart(self, store: Any) -> Any:
+        """Called in place of `propagate` when such a cell has been bound to another cell."""
+        store.retire(self)
+        return self.post(store, *self.args)
+
+
+class _Suspended(Constraint):
+    def __init__(self, function: Callable[..., Any], args: list[Any]) -> None:
+        self.args = args
+        self.function = self.post = function
 
 
 class Store:
@@ -319,32 +336,40 @@ class Store:
 
     def suspend(
         self, function: Callable[..., Any], args: list[Any], on: list[Cell], sleeps: bool = False
-    ) -> Constraint:
-        """Call `function(self, *args)` when any of these cells is bound or restricted further.
+    ) -> None:
+        self.watch(_Suspended(function, args), on, sleeps)
 
-        One that `sleeps` is called only when one is bound.
+    def watch(self, constraint: Constraint, on: list[Cell], sleeps: bool = False) -> None:
+        """Have a new constraint wake when any of these cells is bound or restricted further.
+
+        One that `sleeps` wakes only when one is bound.
         """
         self.clock += 1
-        constraint = Constraint(function, args, self.iso, self.clock - 1)
+        constraint._begin(self.iso, self.clock - 1)
         self.assign(self._posted, Pair(constraint, _skip_retired(self._posted.value)))
         for cell in on:
             attributes = _attributes(cell)
             watchers = attributes.sleepers if sleeps else attributes.watchers
             self.assign(watchers, Pair(constraint, _skip_retired(watchers.value)))
-        return constraint
 
     def restrict(self, cell: Cell, function: Callable[..., Any], args: list[Any]) -> None:
-        """Replace a cell's restriction, which is called when it is bound. Its watchers wake."""
+        self.set_restriction(cell, _Suspended(function, args))
+
+    def set_restriction(self, cell: Cell, constraint: Constraint, wakes: bool = True) -> None:
+        """Replace a cell's restriction with a new one, which wakes only when the cell is bound."""
         attributes = _attributes(cell)
         old = attributes.restriction.value
         if isinstance(old, Constraint):
             self.retire(old)
-        self.assign(attributes.restriction, self.suspend(function, args, []))
-        if attributes.watchers.value is not None:
+        self.watch(constraint, [])
+        self.assign(attributes.restriction, constraint)
+        if wakes and attributes.watchers.value is not None:
             self.woken.append(cell)
 
-    def restriction(self, cell: Cell) -> Constraint | None:
-        attributes = cell.attributes
+    def restriction(self, term: object) -> Constraint | None:
+        """That of the unbound cell that a term comes to, if it has one."""
+        cell = deref(term)
+        attributes = cell.attributes if isinstance(cell, Cell) else None
         held = None if attributes is None else attributes.restriction.value
         return held if isinstance(held, Constraint) else None
 
@@ -356,6 +381,9 @@ class Store:
 
     def retire(self, constraint: Constraint) -> None:
         self.assign(constraint.retired, True)
+
+    def is_retired(self, constraint: Constraint) -> bool:
+        return constraint.retired.value is not None
 
     def constraints(self) -> list[Constraint]:
         """Those that are waiting, oldest first."""
@@ -370,7 +398,7 @@ class Store:
         self.assign(self._posted, None)
 
     def rouse(self, cell: Cell) -> list[Constraint]:
-        """Retire and return the constraints that a change to `cell` has woken."""
+        """The constraints that a change to `cell` has woken."""
         attributes, horizon = _attributes(cell), self._horizon.value
         since = horizon if isinstance(horizon, int) else 0
         roused = _waiting(attributes.watchers.value, since)
@@ -380,8 +408,6 @@ class Store:
                 roused = _waiting(attributes.sleepers.value, since) + roused
             if isinstance(restriction, Constraint) and restriction.retired.value is None:
                 roused.insert(0, restriction)
-        for constraint in roused:
-            self.retire(constraint)
         return roused
 
 

@@ -20,6 +20,7 @@ from relational.kernel import (
     cells,
     make_list,
 )
+from relational.kernel.store import _Suspended
 from relational.prolog.clpfd.combinatorial import all_different
 from relational.prolog.clpfd.linear import apart, linear, tied
 from relational.prolog.clpfd.nonlinear import operation
@@ -83,7 +84,7 @@ def _determined(labelled: list[Cell], constraints: list[Constraint]) -> dict[Cel
 
 
 def _stated(function: Any, *args: object) -> Constraint:
-    return Constraint(function, list(args), False, 0)
+    return _Suspended(function, list(args))
 
 
 def _twin(own: Constraint) -> Constraint | None:
