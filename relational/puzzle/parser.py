@@ -163,10 +163,28 @@ class _Reading:
         elif isinstance(left, Number) and isinstance(right, Value):
             left = self.position(left, operator)
         atom = Compare(operator, left, right)
-        if not self.has_measures:
+        if not self.has_measures and self.grid.order_by is None:
             return atom
         measured = {node.category for node in walk(atom) if isinstance(node, Measure)}
-        return Compare(operator, _in_units(left, measured), _in_units(right, measured))
+        left, right = _in_units(left, measured), _in_units(right, measured)
+        for category in sorted(measured):
+            self.check_scale(category, _has_quantity(left) or _has_quantity(right))
+        is_pairing = operator in ("=", "!=") and not children(left) + children(right)
+        if self.grid.order_by and not (measured or is_pairing):
+            self.check_scale(self.grid.order_by, False)
+        return Compare(operator, left, right)
+
+    def check_scale(self, category: str, with_number: bool) -> None:
+        from relational.puzzle import scales
+
+        scale = scales.read(self.grid.names[category])
+        if scale.fault:
+            raise PuzzleError(f"compares by {cite(category)}, but {scale.fault}")
+        if scale.is_mixed and with_number:
+            raise PuzzleError(
+                f"has a number, but {cite(category)} is listed in several units. "
+                "Write all its values in one unit."
+            )
 
     def position(self, number: Number, operator: str) -> Value | Number:
         """A number that a house is compared with. A bound may lie just off the street."""
@@ -246,6 +264,18 @@ def _formula(node: Node) -> Formula:
     raise PuzzleError(
         "has a value where it needs a statement. Compare it, as in red = cat or red = dog."
     )
+
+
+def _has_quantity(node: Expression) -> bool:
+    """True if a number in `node` has a size that depends on the unit, as a factor's does not."""
+    match node:
+        case Number(value):
+            return value != 0
+        case Arithmetic("*", Number(), other) | Arithmetic("*" | "/", other, Number()):
+            return _has_quantity(other)
+        case Arithmetic(_, left, right):
+            return _has_quantity(left) or _has_quantity(right)
+    return isinstance(node, Abs) and _has_quantity(node.operand)
 
 
 def _in_units(node: Expression, measured: set[str], depth: int = 0) -> Expression:

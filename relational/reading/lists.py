@@ -139,8 +139,9 @@ def split(text: str) -> tuple[str, ...]:
     if text[:1] + text[-1:] in ("[]", "{}", "()") and text.count(text[0]) == 1:
         text = text[1:-1]
     text = text.strip(" \t,;")
-    # The last kind of comma is tried only if the others leave one value, as in "100,200,300".
-    for separator in (r"\t+", "[;；]", r"[，、]|,(?!(?<=\d,)\d{3}(?!\d))", ",", r"\||\s/\s"):
+    # A comma within a number parts values only if no other does, as in "100,200,300".
+    within = r"\d" if ", " in text else r"\d{3}(?!\d)"
+    for separator in (r"\t+", "[;；]", rf"[，、]|,(?!(?<=\d,){within})", ",", r"\||\s/\s"):
         if len(items := _cut(text, separator)) > 1:
             break
     items[-1] = re.sub(r"^(?:and|or|&) ", "", items[-1])

@@ -1,3 +1,4 @@
+import re
 from fractions import Fraction
 
 import pytest
@@ -156,11 +157,57 @@ def test_any_name_can_be_spelled_and_any_category_measured(categories):
         (["August 20th", "August 3rd"], [20, 3]),
         (["Jan 31", "1 February"], [31, 32]),
         (["Room 12", "Room 7"], [12, 7]),
-        (["90 minutes", "2 hours"], None),
-        (["5 miles", "5 millimetres"], None),
+        (["90 minutes", "2 hours"], [90, 120]),
+        (["900 g", "2 kg", "2,5 kg"], [900, 2000, 2500]),
+        (["6 ft", "5'11\"", "70 in."], [72, 71, 70]),
+        (["50¢", "$2", "free"], [50, 200, 0]),
+        (["$10", "free", "$5"], [10, 0, 5]),
+        (["1.000,50 €", "2.000 €", "900 €"], [Fraction(2001, 2), 2000, 900]),
+        (["1 000 €", "900 €"], [1000, 900]),
+        (["9.581 s", "9.630 s"], [Fraction("9.581"), Fraction("9.63")]),
+        (["1½ cups", "¾ cup"], [Fraction(3, 2), Fraction(3, 4)]),
+        (["100 BC", "AD 50", "20 B.C.E."], [-100, 50, -20]),
         (["May", "Alice"], None),
         (["1/0", "2"], None),
     ],
 )
 def test_values_have_the_numbers_that_they_spell(values, expected):
     assert numbers(values) == (expected and tuple(expected))
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        ["1.000 €", "900 €"],
+        ["1.500", "2.000"],
+        ["tall", "2 m"],
+        ["$5", "€4"],
+        ["2k", "500"],
+        ["2 kg", "3 m"],
+        ["5 °C", "30 °F"],
+        ["6 months", "3 weeks"],
+        ["1 h 30 min", "2 h"],
+        ["10-20", "5-9"],
+        ["Febuary", "March", "January"],
+        ["lunch", "9am", "8am"],
+        ["a few", "two", "one"],
+    ],
+    ids=str,
+)
+def test_amounts_that_do_not_compare_are_refused_by_name(values):
+    categories = {"size": values, "name": ["Ida", "Jon", "Kit"][: len(values)]}
+    named = re.escape(f'"{values[0]}"')
+    with pytest.raises(PuzzleError, match=f"clue 1 compares by .*{named}"):
+        Puzzle(categories, ["size(Ida) < size(Jon)"])
+    with pytest.raises(PuzzleError, match=named):
+        Puzzle(categories, ["Ida < Jon"], order_by="size")
+    assert Puzzle(categories, ["Ida != 1"], order_by="size").count() > 0
+
+
+def test_mixed_units_compare_by_size_but_not_with_a_bare_number():
+    categories = {"height": ["2 m", "90 cm"], "name": ["Ida", "Jon"]}
+    for clue in ("height(Ida) < height(Jon)", '2 * height(Ida) < "2 m"'):
+        (rows,) = Puzzle(categories, [clue], order_by="height").solve().solutions
+        assert rows[0] == {"height": "90 cm", "name": "Ida"}
+    with pytest.raises(PuzzleError, match="one unit"):
+        Puzzle(categories, ["height(Ida) > 1"])

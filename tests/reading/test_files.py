@@ -103,6 +103,7 @@ def test_clues_keep_their_words_numbers_and_lines():
     ("line", "values"),
     [
         ("price: $7,500, $10,000, $12,500.", ("$7,500", "$10,000", "$12,500")),
+        ("weight: 2,5 kg, 2,25 kg", ("2,5 kg", "2,25 kg")),
         ("size: 100,200,300", ("100", "200", "300")),
         ("time: 8:00am, 9:00am", ("8:00am", "9:00am")),
         ("length: 1 ft., 2 ft..", ("1 ft.", "2 ft.")),
@@ -114,6 +115,25 @@ def test_clues_keep_their_words_numbers_and_lines():
 )
 def test_lists_of_values(line, values):
     assert list(parse(line).categories.values()) == [values]
+
+
+@pytest.mark.parametrize(
+    ("amounts", "clue"),
+    [
+        ("weight: 2 kg, 900 g", "The cat is heavier than the dog."),
+        ("weight: 2,5 kg, 2,25 kg", "The cat is heavier than the dog."),
+        ("price: $5, free", "The cat costs more than the dog."),
+        ("year: 100 BC, AD 50", "The cat is older than the dog."),
+    ],
+)
+def test_english_compares_amounts_by_size(amounts, clue):
+    name, first = amounts.partition(", ")[0].split(": ")
+    assert {"pet": "cat", name: first} in solved(parse(f"pet: cat, dog\n{amounts}\n{clue}"))
+
+
+def test_english_refuses_amounts_that_do_not_compare():
+    with pytest.raises(PuzzleError, match=r'"1\.000 €"'):
+        parse("pet: cat, dog\nprice: 1.000 €, 900 €\nThe cat costs more than the dog.")
 
 
 def test_and_stays_within_a_last_value_if_the_list_is_long_enough():

@@ -130,7 +130,11 @@ def threshold(setting: Setting, symbol: Symbol, limit: Symbol) -> Callable[[Hous
     scale = choose_scale(setting, symbol, COMPARATIVES[word], given, limit.after)
     topic, is_plain = scale.topic, not symbol.details.keys() & {"amount", "tight"}
     is_plain &= number not in given.units and not number.endswith("th")
-    if not (topic and topic.calendar == "amount" and is_plain) or scale.size is None:
+    if (
+        not (topic and topic.calendar == "amount" and is_plain)
+        or scale.size is None
+        or topic.has_eras
+    ):
         raise Unreadable("compares with {}, which is in no category", limit.words)
     operator = (">" if scale.sign > 0 else "<") + ("=" if word.startswith("at ") else "")
     size, name = constant(scale.size), topic.name

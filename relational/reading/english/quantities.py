@@ -141,6 +141,11 @@ def choose_scale(
     units = _stems(by.units if by else ())
     wording = _Wording(directions, by, nouns, units, said, is_counted, _limit(setting, symbol))
     fits = [fit for topic in setting.topics if (fit := _fit(setting, topic, wording))]
+    for topic in setting.topics:
+        is_meant = topic.kinds & directions.keys() or said & topic.cues
+        if topic.fault and is_meant and not any(any(fit.proof[:2]) for fit in fits):
+            fault = topic.fault.removesuffix(".").replace("{", "(").replace("}", ")")
+            raise Unreadable(f"has {{}}, but {fault}", symbol.words)
     if (setting.has_street or not fits) and (street := _street_fit(setting, wording)):
         fits.append(street)
         if setting.is_table and setting.axis != frozenset({"place"}) and not by:

@@ -9,8 +9,9 @@ from itertools import accumulate, pairwise
 
 from relational.puzzle import scales
 from relational.puzzle.grid import Category
+from relational.puzzle.units import Unit
 from relational.reading.english import vocabulary
-from relational.reading.english.vocabulary import CLOSED, KINDS, Unit, kinds_named, stem
+from relational.reading.english.vocabulary import CLOSED, KINDS, kinds_named, stem
 from relational.reading.english.words import keys, split
 
 _CALENDAR_UNITS = {"time": "minute", "month": "month", "weekday": "day", "date": "day"}
@@ -30,6 +31,8 @@ class Topic:
         self.title = keys(split(self.name))
         self.naming = frozenset(stem(key) for key in self.title if key not in CLOSED)
         self.calendar = scales.kind(self.texts)
+        self.fault = scales.read(tuple(self.texts)).fault
+        self.has_eras = any("".join(keys(words)).endswith(("bc", "bce")) for words in self.words)
         self.is_ordinal = all(words and words[0].key.endswith("th") for words in self.words)
         self.is_ordinal &= self.calendar == "amount"
         # "2:45" may be a time of day, hours and minutes, or minutes and seconds.
@@ -52,8 +55,6 @@ class Topic:
             return tuple(Fraction(len(text)) for text in self.texts)
         if numbers is None:
             return _rungs([text.casefold() for text in self.texts])
-        if all("bc" in "".join(keys(words)) for words in self.words):
-            return tuple(-number for number in numbers)
         # November, December, January: even steps are no accident of the listing.
         run = self._run_on(numbers)
         steps = {b - a for a, b in pairwise(run)}
@@ -127,7 +128,7 @@ class Topic:
             return vocabulary.unit(_CALENDAR_UNITS.get(self.calendar or "", ""))
         if re.fullmatch(rf"{scales.FEET_AND_INCHES}|[\d.]+(?: in\.?|\")", self.texts[0]):
             return vocabulary.unit("inch")
-        if all(re.fullmatch(r"\d{3}0'?s", text) for text in self.texts):
+        if self.has_eras or all(re.fullmatch(r"\d{3}0'?s", text) for text in self.texts):
             return vocabulary.unit("year")
         spoken = [key for words in self.words[-1:] for key in keys(words)] + self.title
         if unit := next(filter(None, map(vocabulary.unit, spoken)), None):
@@ -154,6 +155,7 @@ class Topic:
         if self.unit and self.unit.dimension == "calendar":
             kinds.discard("date")
             is_year = min(scales.scale(self.texts)) >= 100 and "year" not in self.shared
+            is_year |= self.has_eras
             if "ago" in self.naming | self.shared:
                 kinds = {"age"}
             elif self.is_ordinal and "year" not in self.shared:

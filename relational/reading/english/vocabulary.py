@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 import snowballstemmer  # type: ignore[import-untyped, unused-ignore]
 
+from relational.puzzle.units import UNITS
+
 
 def _load(name: str) -> dict[str, Any]:
     return tomllib.loads((Path(__file__).with_name("data") / name).read_text("utf-8"))
@@ -132,20 +134,7 @@ def is_known(word: str) -> bool:
     return word in COMMON or stem(word) in LIKING or stem(word) in kinds_cued() or bool(unit(word))
 
 
-class Unit(NamedTuple):
-    dimension: str
-    size: int
-
-
-_UNITS = {
-    spelling: Unit(dimension, int(size))
-    for dimension, units in _measures["units"].items()
-    for size, spellings in units.items()
-    for spelling in spellings.split()
-}
-_UNITS |= {f"{name}s": unit for name, unit in _UNITS.items() if len(name) > 1}
-_UNITS |= {"feet": _UNITS["foot"], "inches": _UNITS["inch"], "centuries": _UNITS["century"]}
-unit = _UNITS.get
+unit = UNITS.get
 
 
 def _directions(up: str, down: str) -> dict[str, dict[str, int]]:
@@ -171,7 +160,7 @@ _OPTIONS: dict[str, Iterable[str]] = {
     "positive": POSITIVES,
     "ordering": _items(_measures["orderings"]),
     "quantity": [n for name, kind in KINDS.items() if name not in _UNORDERED for n in kind.names],
-    "known_unit": [name for name in _UNITS if len(name) > 2 and name[-1] != "s"],
+    "known_unit": [name for name in UNITS if len(name) > 2 and name[-1] != "s"],
 }
 
 
