@@ -2,32 +2,29 @@
 
 import pandas
 
-from relational import Relation, aggregateo, conde, facts, lall, num, relation, run, var, vars
+from relational import Relation, aggregateo, conde, lall, num, relation, run, var, vars
 
 staff = pandas.DataFrame(
     {
         "name": ["Ada", "Ben", "Cleo", "Dev", "Emil", "Fay"],
-        "boss": ["board", "Ada", "Ben", "Ben", "Fay", "Ada"],
+        "boss": [None, "Ada", "Ben", "Ben", "Fay", "Ada"],
         "pay": [120, 80, 85, 70, 65, 60],
     }
 )
-employee = Relation("employee")
-facts(employee, *staff.itertuples(index=False))
+employee = Relation.of(staff, "employee")
 
 
 @relation
 def earns_more_than_boss(name):
     boss, pay, theirs = vars(3)
-    return lall(employee(name, boss, pay), employee(boss, var(), theirs), num(pay) > theirs)
+    return lall(employee(name, boss, pay), employee(boss, pay=theirs), num(pay) > theirs)
 
 
 @relation
 def paid_under(boss, pay):
     """True for the pay of each person who answers to the boss, at any remove."""
     deputy = var()
-    return conde(
-        [employee(var(), boss, pay)], [employee(deputy, boss, var()), paid_under(deputy, pay)]
-    )
+    return conde([employee(boss=boss, pay=pay)], [employee(deputy, boss), paid_under(deputy, pay)])
 
 
 if __name__ == "__main__":
@@ -36,7 +33,7 @@ if __name__ == "__main__":
     teams = run(
         0,
         (name, people, cost),
-        employee(name, var(), var()),
+        employee(name),
         aggregateo(len, pay, paid_under(name, pay), people),
         aggregateo(sum, pay, paid_under(name, pay), cost),
         num(people) > 0,

@@ -4,6 +4,7 @@ from io import StringIO
 from time import perf_counter
 
 from relational.engine.control import Clock
+from relational.engine.errors import PicklableError
 from relational.kernel import cells
 from relational.prolog.writer import Writer
 
@@ -67,7 +68,7 @@ class HopelessError(TimeoutError):
     OPENING = "at this rate"
 
 
-class EngineError(Exception):
+class EngineError(PicklableError):
     """An engine broke down."""
 
 

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import IntEnum, auto
+from inspect import Parameter, Signature
 from typing import Any, ClassVar, NamedTuple, NoReturn, TypeAlias
 
 from unification import Var
 
 from relational.engine.terms.values import Node
 from relational.engine.terms.variables import Term
+from relational.engine.terms.walks import substitute
 
 State: TypeAlias = Mapping[Any, Any]
 
@@ -118,8 +120,31 @@ class Exists(Goal):
     def __init__(self, function: Callable[..., Any], goal: Goal, variables: Iterable[Var]) -> None:
         self.head, self.args = function, (goal, *variables)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A lambda cannot be pickled, but what it gave can stand for it.
+        return Exists, (_Template(self.args[0], self.args[1:]), self.args[0], self.args[1:])
+
+    def __copy__(self) -> Exists:
+        return Exists(self.head, self.args[0], self.args[1:])
+
     def __repr__(self) -> str:
         return f"fresh(lambda {', '.join(map(repr, self.args[1:]))}: {self.args[0]!r})"
+
+
+class _Template:
+    """The function from some of a goal's variables to that goal."""
+
+    def __init__(self, goal: Goal, variables: tuple[Var, ...]) -> None:
+        self.goal, self.variables = goal, variables
+
+    @property
+    def __signature__(self) -> Signature:
+        names = (f"_{n}" for n in range(len(self.variables)))
+        return Signature([Parameter(name, Parameter.POSITIONAL_ONLY) for name in names])
+
+    def __call__(self, *new: Term) -> Any:
+        tokens = [variable.token for variable in self.variables]
+        return substitute(self.goal, dict(zip(tokens, new, strict=True)))
 
 
 class Foreign(Goal):

@@ -1,6 +1,11 @@
 """Prolog's exceptions, its standard error terms, and how each reads in English."""
 
-from relational.kernel import Cell, Nil, deref
+import pickle
+from typing import Any
+
+from relational.engine.errors import PicklableError
+from relational.engine.terms.border import Border
+from relational.kernel import Cell, Nil, Store, deref
 from relational.prolog.terms import Key, String, indicator, match, parts, struct
 from relational.prolog.writer import Writer
 
@@ -8,7 +13,7 @@ from relational.prolog.writer import Writer
 _MAX_SHOWN = 300
 
 
-class PrologError(Exception):
+class PrologError(PicklableError):
     """A program could not be read, or threw `ball` and did not catch it.
 
     `place` is the file and line of the clause to blame, if that is known.
@@ -22,6 +27,19 @@ class PrologError(Exception):
 
     def __str__(self) -> str:
         return f"{self.place}: " * bool(self.place) + (self.message or describe(self.ball))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The ball travels as a Python value, or as text if it cannot, as when it is cyclic."""
+        function, args, state = super().__reduce__()
+        try:
+            ball = pickle.dumps(Border(Store()).outward(self.ball))
+        except (ValueError, TypeError, RecursionError, pickle.PicklingError):
+            ball = pickle.dumps(shown(self.ball))
+        message = self.message or describe(self.ball)
+        return function, args, {**state, "ball": ball, "message": message}
+
+    def __setstate__(self, state: Any) -> None:
+        vars(self).update(state, ball=Border(Store()).inward(pickle.loads(state["ball"])))
 
 
 class HaltError(PrologError):

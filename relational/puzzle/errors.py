@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 
+from relational.engine.errors import PicklableError
 
-class PuzzleError(ValueError):
+
+class PuzzleError(PicklableError, ValueError):
     """What is wrong with a puzzle, and where.
 
     >>> print(PuzzleError("clue 4 is empty.", line=9, source="street.txt"))

@@ -37,9 +37,6 @@ class Refusal(PuzzleError):
     def __str__(self) -> str:
         return " ".join(self.report)
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return PuzzleError, (str(self),)
-
 
 class Account(NamedTuple):
     """`puzzle` holds the clues and questions that were read, or is None if the lists are at fault.

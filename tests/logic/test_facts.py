@@ -1,10 +1,11 @@
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from relational import Relation, Stats, eq, fact, facts, run, var
+from relational import Relation, Stats, eq, fact, facts, noto, relation, run, var
 
 x, y, z = var("x"), var("y"), var("z")
 
@@ -47,7 +48,8 @@ def test_any_history_agrees_with_a_plain_list(history):
         pairs = zip(row, pattern, strict=False)
         return len(row) == len(pattern) and all(a is ANY or b is ANY or a == b for a, b in pairs)
 
-    relation, model = Relation(), []
+    relation, model = Relation(), [(2,), (2, 2)]
+    facts(relation, *model)
     for action, row in history:
         matches = [old for old in model if fits(old, row)]
         if action == "add":
@@ -80,3 +82,39 @@ def test_a_query_may_run_while_another_thread_adds_facts():
         while len(found) < 1999 and (not writer.done() or writer.result() is None):
             found = run(0, x, edge(x, y), edge(y, z))
             assert found == tuple(range(len(found)))
+
+
+def test_a_call_with_the_wrong_number_of_arguments_is_an_error():
+    deny = Relation("deny")
+    early = noto(deny(x, "vault", "read"))
+    within = relation(lambda who: noto(deny(who)))
+    fact(deny, "eve", "vault")
+    with pytest.raises(TypeError, match=r"deny takes 2 arguments, but is given 3.*deny\('eve'"):
+        run(0, x, eq(x, "eve"), early)
+    for mistake in [lambda: run(0, x, within("eve")), lambda: deny(x), lambda: deny.retract(x)]:
+        with pytest.raises(TypeError, match="deny takes 2 arguments, but is given 1"):
+            mistake()
+    deny.retract(x, y)
+    assert run(0, x, deny(x, y)) == ()
+
+
+PAIRS = [("a", "b"), ("b", "c")]
+
+
+@pytest.mark.parametrize(
+    ("row", "advice"),
+    [
+        (PAIRS, r"\*rows"),
+        (set(PAIRS), r"\*rows"),
+        (zip("ab", "bc", strict=True), r"\*rows"),
+        (dict(PAIRS).items(), r"\*rows"),
+        ([], r"\*rows"),
+        (dict(PAIRS), r"Relation\.of"),
+        ({"a", "b"}, "no order"),
+        ("ab", r"write \('ab',\)"),
+    ],
+)
+def test_what_is_not_one_row_is_refused(row, advice):
+    with pytest.raises(TypeError, match=advice):
+        facts(edge := Relation(), row)
+    assert edge.facts == ()

@@ -7,9 +7,7 @@ from collections.abc import Iterable, Iterator
 from relational.cli.repl.queries import Query
 from relational.cli.repl.street import house_class
 from relational.cli.repl.workspace import Workspace
-from relational.logic import Goal
-from relational.logic.compiler.definitions import Signature, define, subgoals
-from relational.logic.goals.facts import Lookup
+from relational.logic.compiler.definitions import subgoals
 from relational.logic.goals.relations import Call
 from relational.puzzle.grid import Grid
 from relational.puzzle.street import Inquiry
@@ -39,7 +37,6 @@ def on_python(query: Query, inquiry: Inquiry, is_true: bool, workspace: Workspac
         elif not callable(value) and (workspace.definitions.is_news(name) or not is_true):
             yield f"{name} is now a Python name, for {reprlib.repr(value)}, and no variable."
             yield f"`del {name}` frees it. To unify, write eq({name}, ...) in place of `=`."
-    yield from _wrong_arities(query.goal, goes_deep=not is_true)
     if inquiry.solutions and not is_true:
         yield from _misspelt(query.literals, inquiry.puzzle.grid)
         yield from _values_for_houses(query, inquiry.puzzle.grid)
@@ -67,18 +64,3 @@ def _values_for_houses(query: Query, grid: Grid) -> Iterator[str]:
             for value in (v for it in given if isinstance(it, str) for v in grid.find(it)):
                 house = f"House({fields[value.category]}={value.name!r})"
                 yield f"`houses` holds records, not values. Write {house}."
-
-
-def _wrong_arities(goal: Goal, goes_deep: bool) -> Iterator[str]:
-    """Each lookup that no fact could match. `goes_deep` looks into the relations' clauses too."""
-    goals, seen = [goal], set()
-    for goal in goals:
-        for it in subgoals(goal):
-            if isinstance(it, Lookup) and not it.head.procedure(len(it.args)).count:
-                if lengths := sorted({len(row) for row in it.head.facts}):
-                    wanted = " or ".join(map(str, lengths)) + " argument" + "s" * (lengths != [1])
-                    yield f"The facts of {it.name} have {wanted}, but it is given {len(it.args)}."
-            elif goes_deep and isinstance(it, Call) and it.head not in seen:
-                seen.add(it.head)
-                if definition := define(Signature.of(it)):
-                    goals.append(definition.body)

@@ -13,6 +13,7 @@ from typing import Any, Final, final
 import unification
 
 from relational.engine.terms import values
+from relational.engine.terms.data import Missing, as_atom
 from relational.engine.terms.numbers import DecimalFraction, as_term, as_value, exact
 from relational.engine.terms.values import KINDS, Structure
 from relational.engine.terms.variables import new_token, variable_for
@@ -128,7 +129,7 @@ class Border:
             if type(value) is DecimalFraction:
                 return as_term(exact(value), self.store)
             self.has_closures = self.has_closures or is_closure(value)
-            return value
+            return as_atom(value)
         if kind == _NODE and self.hides_goals:
             value.check_is_term()
             self.has_closures = True
@@ -186,6 +187,8 @@ class Border:
             return [] if term is LIST_NIL else ()
         if isinstance(term, Provisional):
             return as_value(term)
+        if isinstance(term, Missing):
+            return term.value
         return None if term is NONE else term
 
 
@@ -294,7 +297,7 @@ def _is_kept(term: Compound) -> bool:
 def _is_frozen(term: object) -> bool:
     if isinstance(term, (Pair, Struct)):
         return _is_kept(term)
-    return term is not LIST_NIL and not isinstance(term, Provisional)
+    return term is not LIST_NIL and not isinstance(term, (Provisional, Missing))
 
 
 def _subterms(term: Compound) -> list[Any]:

@@ -11,7 +11,9 @@ from unification import Var, reify
 from unification.core import _reify, _unify, unground_lvars
 from unification.more import _unify_object
 
-from relational.engine.terms.variables import Term, Token, is_var
+from relational.engine.terms.data import array_items, is_frame
+from relational.engine.terms.iterators import read_out
+from relational.engine.terms.variables import Term, Token, is_var, pickled
 
 # An ATOM is hashable and compares with `==`. A RECORD unifies field by field with its own class.
 # An OBJECT is all else: dicts, sets, arrays, types registered with `unification`.
@@ -35,6 +37,11 @@ class Twin(Var):  # type: ignore[misc]
 
     def __hash__(self) -> int:
         return hash((Var, self.token))
+
+    def __reduce__(self) -> Any:
+        state: Any = self.__getstate__()
+        del state[1]["token"]  # Its slots are the second of the two.
+        return *pickled(self), state
 
 
 class Node:
@@ -131,7 +138,7 @@ def freeze(term: Term) -> Term:
     kind = KINDS[type(term)]
     if kind == NODE:
         term.check_is_term()
-    return tuple(term) if kind == OBJECT and isinstance(term, Iterator) else term
+    return read_out(term) if kind == OBJECT and isinstance(term, Iterator) else term
 
 
 class _Kinds(dict[type, int]):
@@ -220,7 +227,7 @@ def rebuild(term: Term, new: list[Term]) -> Term:
             twin[key] = value
         return twin
     changes = zip(parts(term), new, strict=True)
-    changed = {old: it for old, it in changes if not (is_var(it) and it.token == old.token)}
+    changed = {old: new for old, new in changes if not (is_var(new) and new.token == old.token)}
     return reify(term, changed) if changed else term
 
 
@@ -234,10 +241,10 @@ def members(collection: Term, ordered: bool) -> Sequence[Term] | None:
         is_set = isinstance(collection, Set)
         advice = "Give its items in a tuple" if is_set else "Give its keys() or items()"
         raise TypeError(f"{collection!r} is not a list. {advice}.")
+    if isinstance(collection, EnumMeta | MappingView):
+        return list(collection)  # type: ignore[arg-type]
     is_object = KINDS[type(collection)] == OBJECT and isinstance(collection, Iterable)
-    if not (is_object or isinstance(collection, EnumMeta | MappingView)):
-        return None
-    return collection.tolist() if hasattr(collection, "tolist") else list(collection)
+    return array_items(collection) if is_object or is_frame(collection) else None
 
 
 def _in_stable_order(members: Set[Term]) -> list[Term]:

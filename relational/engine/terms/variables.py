@@ -1,7 +1,14 @@
-"""Variables are kanren's own, and are known by their tokens."""
+"""Variables are kanren's own, and are known by their tokens.
+
+One with no name has a serial number for a token: `_7` if kanren made it, `_.7` if it is anonymous,
+and `_..7` if the engine made it. Each process counts for itself, so a variable that comes from
+another has that one's identity after the number, as in `_7@5f3a09c1be22`.
+"""
 
 from __future__ import annotations
 
+import copyreg
+import os
 from collections.abc import Hashable
 from itertools import count
 from typing import Any, Final, TypeAlias, final
@@ -31,12 +38,16 @@ def anonymous() -> Any:
 
 
 def is_anonymous(token: Token) -> bool:
-    return isinstance(token, str) and token[:2] == "_." and token[2:].isdecimal()
+    return isinstance(token, str) and token[:2] == "_." and _is_serial(token[2:])
 
 
 def is_unnamed(token: Token) -> bool:
     """True of what `var()` or `anonymous()` makes."""
-    return isinstance(token, str) and token[:1] == "_" and token[1:].lstrip(".").isdecimal()
+    return isinstance(token, str) and token[:1] == "_" and _is_serial(token[1:].lstrip("."))
+
+
+def _is_serial(text: str) -> bool:
+    return text.isdecimal() or text.partition("@")[0].isdecimal()
 
 
 def is_var(term: Term) -> bool:
@@ -78,3 +89,40 @@ class Timestamp:
 
 def fields_from(names: tuple[str, ...], known: dict[str, Term]) -> list[Term]:
     return [known[name] if name in known else anonymous() for name in names]
+
+
+# This process's identity, after those of the processes that it was forked from, eldest first.
+_lineage: Final = [os.urandom(6).hex()]
+# When each of those forks was. The variables that are older than a fork are the parent's.
+_forks: Final[list[Timestamp]] = []
+
+
+def _note_fork() -> None:
+    _forks.append(Timestamp())
+    _lineage.append(os.urandom(6).hex())
+
+
+def _maker(token: str) -> str:
+    """The identity of the process that made what this token stands for here."""
+    return _lineage[sum(fork.precedes(token) for fork in _forks)]
+
+
+def pickled(variable: Any) -> tuple[Any, ...]:
+    """A variable reduced so that it is no other wherever it goes, and is itself on coming back."""
+    token = variable.token
+    if is_unnamed(token) and "@" not in token:
+        token = f"{token}@{_maker(token)}"
+    return _unpickled, (type(variable), token)
+
+
+def _unpickled(cls: Any, token: Any) -> Any:
+    if is_unnamed(token):
+        local, _, maker = token.partition("@")
+        if maker == _maker(local):
+            token = local
+    return cls(token)
+
+
+copyreg.pickle(Var, pickled)
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_note_fork)

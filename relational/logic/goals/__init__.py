@@ -3,5 +3,6 @@
 connectives   `eq`, `lall`, `lany`, `conde` and `fresh`, and the checks on what is given as a goal
 relations     `@relation`
 facts         `Relation`
+tables        the rows of data frames, cursors and records, for `Relation.of`
 subqueries    negation, aggregates and committed choice
 """

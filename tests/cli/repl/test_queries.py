@@ -231,19 +231,6 @@ def test_an_assigned_capital_is_pointed_out_once(says):
     assert out[2:] == ["true", "true", "X = 1", END]
 
 
-@pytest.mark.parametrize("query", ["parent(P)", "oldo(P)"])
-def test_a_call_that_no_fact_could_match_is_pointed_out(says, query):
-    lines = [
-        "parent = Relation('parent')",
-        "fact(parent, 1, 2)",
-        "oldo = relation(lambda x: parent(x))",
-    ]
-    assert says(*lines, query) == [
-        "# The facts of parent have 2 arguments, but it is given 1.",
-        "false",
-    ]
-
-
 def test_a_recursion_with_no_decorator_is_pointed_out(script):
     _, _, err = script(*LOOP[1:], "loopo(X)")
     assert "loopo calls itself" in err
