@@ -45,7 +45,7 @@ def _consulted(path: str) -> ModuleType:
     """A module with a relation for each name that a Prolog file defines."""
     from relational.prolog.errors import PrologError
     from relational.prolog.program import Program
-    from relational.prolog.streams import standard
+    from relational.prolog.runtime.streams import standard
 
     program = Program(standard("stderr"), complain)
     try:

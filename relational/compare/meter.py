@@ -6,7 +6,7 @@ from time import perf_counter
 from relational.engine.control import Clock
 from relational.engine.errors import PicklableError
 from relational.kernel import cells
-from relational.prolog.writer import Writer
+from relational.prolog.syntax.writer import Writer
 
 # How many characters of a program's output are kept, and how many of its errors in loading.
 _MAX_PRINTED, _MAX_WARNINGS = 1_000_000, 3

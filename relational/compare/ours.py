@@ -11,7 +11,7 @@ from relational.compare.meter import EngineError, HaltedError, Meter, ThrownErro
 from relational.prolog.answers import Answer
 from relational.prolog.errors import HaltError, PrologError
 from relational.prolog.program import Program
-from relational.prolog.streams import Output
+from relational.prolog.runtime.streams import Output
 from relational.prolog.terms import match
 from relational.puzzle import Puzzle
 from relational.puzzle.model import Houses

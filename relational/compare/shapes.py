@@ -12,7 +12,7 @@ from typing import NamedTuple
 from relational.engine.terms.values import Structure
 from relational.engine.terms.variables import is_var
 from relational.logic import Term
-from relational.prolog.writer import number
+from relational.prolog.syntax.writer import number
 from relational.puzzle.scales import CARDINALS, ORDINALS
 
 # How deep a table may lie within an answer, and a field within an item.

@@ -18,11 +18,11 @@ from relational.kernel import Cell, spine
 from relational.logic import TimeLimitError
 from relational.prolog.answers import Answer
 from relational.prolog.errors import PrologError
-from relational.prolog.loading import read_file
-from relational.prolog.operators import CLPFD, Operators
-from relational.prolog.reader import Reader, Syntax
+from relational.prolog.runtime.loading import read_file
+from relational.prolog.syntax.operators import CLPFD, Operators
+from relational.prolog.syntax.reader import Reader, Syntax
+from relational.prolog.syntax.writer import Writer, in_quotes
 from relational.prolog.terms import parts
-from relational.prolog.writer import Writer, in_quotes
 
 _DRIVER = Path(__file__).with_name("driver.pl")
 _OPTIONS = "-q -f none --no-tty -g relational_driver:main -t halt"

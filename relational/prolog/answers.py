@@ -12,8 +12,8 @@ from relational.engine.terms.values import Structure
 from relational.engine.terms.variables import is_var
 from relational.kernel import Cell, Nil, Pair, Struct, cells, make_list, spine
 from relational.prolog.cycles import untied
+from relational.prolog.syntax.writer import Writer, variable_name
 from relational.prolog.terms import String, parts
-from relational.prolog.writer import Writer, variable_name
 
 
 class Answer:

@@ -6,8 +6,8 @@ from typing import Any
 from relational.engine.errors import PicklableError
 from relational.engine.terms.border import Border
 from relational.kernel import Cell, Nil, Store, deref
+from relational.prolog.syntax.writer import Writer
 from relational.prolog.terms import Key, String, indicator, match, parts, struct
-from relational.prolog.writer import Writer
 
 # Longer terms are cut short in messages. This is a few lines of a terminal.
 _MAX_SHOWN = 300

@@ -9,18 +9,18 @@ from typing import Any
 import relational.prolog.builtins  # noqa: F401 (it fills in the core library)
 from relational.engine.context import context_of
 from relational.kernel import Machine, Struct
-from relational.prolog import running
 from relational.prolog.answers import Answer
-from relational.prolog.database import Database
 from relational.prolog.errors import HaltError
-from relational.prolog.fair import fair_query
-from relational.prolog.listing import predicate_text
-from relational.prolog.loading import Loader
-from relational.prolog.reader import Reader
+from relational.prolog.fair.search import fair_query
 from relational.prolog.relations import Rule, as_relation
-from relational.prolog.residuals import residual_goals
-from relational.prolog.streams import Output, Streams
-from relational.prolog.writer import Writer
+from relational.prolog.runtime import running
+from relational.prolog.runtime.database import Database
+from relational.prolog.runtime.listing import predicate_text
+from relational.prolog.runtime.loading import Loader
+from relational.prolog.runtime.residuals import residual_goals
+from relational.prolog.runtime.streams import Output, Streams
+from relational.prolog.syntax.reader import Reader
+from relational.prolog.syntax.writer import Writer
 
 
 class Program:

@@ -15,8 +15,8 @@ from relational.logic import lall
 from relational.logic.compiler.expansion import expand
 from relational.logic.goals.relations import Rule
 from relational.logic.query import program_of
-from relational.prolog.database import Database
-from relational.prolog.fair import Fair
+from relational.prolog.fair.search import Fair
+from relational.prolog.runtime.database import Database
 from relational.prolog.terms import Key
 
 __all__ = ["Rule", "as_relation", "call_relation"]

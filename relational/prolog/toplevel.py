@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from relational.kernel import Cell, Machine, Pair, deref, spine
-from relational.prolog.database import Database
 from relational.prolog.errors import HaltError, PrologError
-from relational.prolog.libraries import FOLDER, Library
-from relational.prolog.listing import clause_text, predicate_text
 from relational.prolog.program import Program, Query
-from relational.prolog.reader import Reader, Syntax
 from relational.prolog.relations import Rule
-from relational.prolog.streams import standard
+from relational.prolog.runtime.database import Database
+from relational.prolog.runtime.libraries import FOLDER, Library
+from relational.prolog.runtime.listing import clause_text, predicate_text
+from relational.prolog.runtime.streams import standard
+from relational.prolog.syntax.reader import Reader, Syntax
 from relational.prolog.terms import Key, String, match, parts
 
 __all__ = ["HaltError", "PrologError", "TopLevel", "is_term", "plain"]

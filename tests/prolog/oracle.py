@@ -5,8 +5,8 @@ import re
 import subprocess
 
 from relational.prolog.program import Program
-from relational.prolog.streams import Output
-from relational.prolog.writer import atom
+from relational.prolog.runtime.streams import Output
+from relational.prolog.syntax.writer import atom
 
 # For each case: what it writes, its first answers, and the error that ends it, less the context.
 DRIVER = r"""

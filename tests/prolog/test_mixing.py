@@ -22,7 +22,7 @@ from relational import (
 from relational.cli.main import main
 from relational.engine.terms.values import Structure
 from relational.prolog.program import Program
-from relational.prolog.streams import Output
+from relational.prolog.runtime.streams import Output
 from tests.prolog.test_random_programs import LEVELS
 from tests.prolog.test_random_programs import program as random_program
 

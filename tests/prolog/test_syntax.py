@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from relational.kernel import Cell
 from relational.prolog.errors import PrologError
-from relational.prolog.reader import Reader, Syntax
+from relational.prolog.syntax.reader import Reader, Syntax
+from relational.prolog.syntax.writer import Writer
 from relational.prolog.terms import compare
-from relational.prolog.writer import Writer
 from tests.prolog.oracle import both, differences
 
 OPERATORS = """:- op(200, xf, ##). :- op(700, xfx, likes). :- op(650, fy, not). :- op(300, yf, so).

@@ -21,8 +21,8 @@ from relational.export.errors import ExportError
 from relational.export.stored import one_line
 from relational.logic import Term
 from relational.prolog import terms as prolog
-from relational.prolog.operators import CLPFD, Operators
-from relational.prolog.writer import ARGUMENT, Writer, in_quotes, variable_name
+from relational.prolog.syntax.operators import CLPFD, Operators
+from relational.prolog.syntax.writer import ARGUMENT, Writer, in_quotes, variable_name
 
 _WIDTH = 88
 _INDENT = "    "

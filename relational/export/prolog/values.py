@@ -15,7 +15,7 @@ from relational.engine.terms.variables import is_var
 from relational.export.errors import ExportError
 from relational.export.prolog.syntax import shown, struct
 from relational.logic import Term
-from relational.prolog.functions import FUNCTIONS
+from relational.prolog.runtime.functions import FUNCTIONS
 
 MAX_LISTED = 100_000
 # What Prolog's arithmetic would take for numbers. Later versions of SWI-Prolog add the last two.

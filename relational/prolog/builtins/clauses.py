@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from relational.kernel import Call, Clause, Machine, Outcome, Struct, deref
-from relational.prolog import arguments, compiler
-from relational.prolog.database import Database, Predicate, rule
 from relational.prolog.errors import existence_error, permission_error, type_error
-from relational.prolog.libraries import attempts, core, keys_in, one_of
+from relational.prolog.runtime import arguments, compiler
+from relational.prolog.runtime.database import Database, Predicate, rule
+from relational.prolog.runtime.libraries import attempts, core, keys_in, one_of
 from relational.prolog.terms import indicator, match, parts, struct
 
 # These are written in Prolog here, but a meta-interpreter expects them to be built in.

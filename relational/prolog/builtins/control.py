@@ -15,8 +15,6 @@ from relational.kernel import (
     make_list,
     substitute,
 )
-from relational.prolog import arguments, calls, grammar, running
-from relational.prolog.database import Database
 from relational.prolog.errors import (
     HaltError,
     PrologError,
@@ -24,8 +22,10 @@ from relational.prolog.errors import (
     existence_error,
     instantiation_error,
 )
-from relational.prolog.libraries import core, keys_in
 from relational.prolog.relations import call_relation
+from relational.prolog.runtime import arguments, calls, grammar, running
+from relational.prolog.runtime.database import Database
+from relational.prolog.runtime.libraries import core, keys_in
 from relational.prolog.terms import struct
 
 _STARTED = time.monotonic()

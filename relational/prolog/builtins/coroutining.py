@@ -2,10 +2,10 @@
 
 from relational.engine.constraints.disequality import differ
 from relational.kernel import Cell, Instruction, Machine, Outcome, cells, deref
-from relational.prolog import arguments, running
-from relational.prolog.database import Database
 from relational.prolog.errors import domain_error, instantiation_error
-from relational.prolog.libraries import core
+from relational.prolog.runtime import arguments, running
+from relational.prolog.runtime.database import Database
+from relational.prolog.runtime.libraries import core
 from relational.prolog.terms import match, parts, struct
 
 core.test("dif/2")(differ)

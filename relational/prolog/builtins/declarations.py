@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from importlib import import_module
 
 from relational.kernel import Machine, Nil, Outcome, Pair, deref
-from relational.prolog import arguments, functions
-from relational.prolog.database import Database
 from relational.prolog.errors import domain_error, existence_error, permission_error, shown
-from relational.prolog.libraries import FOLDER, core, one_of
-from relational.prolog.operators import TYPES
-from relational.prolog.reader import TEXT_FORMS
+from relational.prolog.runtime import arguments, functions
+from relational.prolog.runtime.database import Database
+from relational.prolog.runtime.libraries import FOLDER, core, one_of
+from relational.prolog.syntax.operators import TYPES
+from relational.prolog.syntax.reader import TEXT_FORMS
 from relational.prolog.terms import match, operands, struct
 
 # The libraries whose predicates, as far as we have them, are there without being asked for.

@@ -7,13 +7,14 @@ from math import floor, isfinite
 from string import ascii_lowercase, digits
 
 from relational.kernel import NIL, Compound, Machine, Nil, deref, spine
-from relational.prolog import arguments, running, writer
 from relational.prolog.builtins import io
 from relational.prolog.builtins.text import text_size
-from relational.prolog.database import Database
 from relational.prolog.errors import PrologError, error, existence_error, instantiation_error
-from relational.prolog.libraries import core
-from relational.prolog.streams import Output, column_after
+from relational.prolog.runtime import arguments, running
+from relational.prolog.runtime.database import Database
+from relational.prolog.runtime.libraries import core
+from relational.prolog.runtime.streams import Output, column_after
+from relational.prolog.syntax import writer
 from relational.prolog.terms import struct
 
 _DIRECTIVE = re.compile(r"([^~]+)|~(\d+|\*|`.)?(:?)(.?)", re.DOTALL)

@@ -22,16 +22,16 @@ from relational.kernel import (
     substitute,
     variant,
 )
-from relational.prolog import arguments, calls
 from relational.prolog.builtins import structure
 from relational.prolog.builtins.structure import renamed
 from relational.prolog.cycles import is_cyclic, untied
-from relational.prolog.database import Database
 from relational.prolog.errors import error, shown, type_error
-from relational.prolog.libraries import core, keys_in
-from relational.prolog.residuals import copy_with_goals
+from relational.prolog.runtime import arguments, calls
+from relational.prolog.runtime.database import Database
+from relational.prolog.runtime.libraries import core, keys_in
+from relational.prolog.runtime.residuals import copy_with_goals
+from relational.prolog.syntax.writer import Writer
 from relational.prolog.terms import String, compare, compound, joined, parts, struct
-from relational.prolog.writer import Writer
 
 core.makers["=", 2] = lambda database, args: Unify(*args)
 

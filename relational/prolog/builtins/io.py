@@ -5,16 +5,16 @@ from functools import partial
 from typing import Any
 
 from relational.kernel import NIL, Cell, Machine, Nil, Pair, Struct, deref, make_list
-from relational.prolog import arguments, listing, running
 from relational.prolog.builtins.declarations import listed
 from relational.prolog.builtins.text import parse, text_size
-from relational.prolog.database import Database
 from relational.prolog.errors import domain_error, existence_error, instantiation_error
-from relational.prolog.libraries import core
-from relational.prolog.reader import TEXT_FORMS
-from relational.prolog.streams import Output
+from relational.prolog.runtime import arguments, listing, running
+from relational.prolog.runtime.database import Database
+from relational.prolog.runtime.libraries import core
+from relational.prolog.runtime.streams import Output
+from relational.prolog.syntax.reader import TEXT_FORMS
+from relational.prolog.syntax.writer import Writer
 from relational.prolog.terms import String, match, parts, struct
-from relational.prolog.writer import Writer
 
 
 def output(database: Database, stream: object) -> Output:

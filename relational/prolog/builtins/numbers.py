@@ -19,13 +19,13 @@ from relational.kernel import (
     deref,
     spine,
 )
-from relational.prolog.arguments import integer, is_unbound, natural
 from relational.prolog.builtins.structure import variables
-from relational.prolog.database import Database
 from relational.prolog.errors import instantiation_error, type_error
-from relational.prolog.evaluation import compares, is_
-from relational.prolog.functions import generator
-from relational.prolog.libraries import attempts, core, one_of
+from relational.prolog.runtime.arguments import integer, is_unbound, natural
+from relational.prolog.runtime.database import Database
+from relational.prolog.runtime.evaluation import compares, is_
+from relational.prolog.runtime.functions import generator
+from relational.prolog.runtime.libraries import attempts, core, one_of
 from relational.prolog.terms import match
 
 # Each comparison's name in the kernel, and its function.

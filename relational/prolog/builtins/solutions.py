@@ -3,12 +3,12 @@
 from typing import Any
 
 from relational.kernel import Cell, Machine, Outcome, Struct, cells, deref, make_list, spine
-from relational.prolog import arguments, calls
 from relational.prolog.builtins.inspection import variant_key
 from relational.prolog.builtins.sorting import ordered
-from relational.prolog.database import Database
-from relational.prolog.libraries import core
-from relational.prolog.residuals import copy_with_goals
+from relational.prolog.runtime import arguments, calls
+from relational.prolog.runtime.database import Database
+from relational.prolog.runtime.libraries import core
+from relational.prolog.runtime.residuals import copy_with_goals
 from relational.prolog.terms import compare, joined, match, parts, struct
 
 

@@ -4,9 +4,9 @@ from functools import cmp_to_key
 from typing import Any
 
 from relational.kernel import Compound, Machine, deref, make_list
-from relational.prolog import arguments
 from relational.prolog.errors import domain_error, error, type_error
-from relational.prolog.libraries import core
+from relational.prolog.runtime import arguments
+from relational.prolog.runtime.libraries import core
 from relational.prolog.terms import compare, match, parts, struct
 
 _IN_ORDER = cmp_to_key(compare)

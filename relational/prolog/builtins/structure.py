@@ -21,9 +21,9 @@ from relational.kernel.terms import (
     make_pair,
     substitute,
 )
-from relational.prolog import arguments
 from relational.prolog.errors import domain_error, resource_error, type_error
-from relational.prolog.libraries import attempts
+from relational.prolog.runtime import arguments
+from relational.prolog.runtime.libraries import attempts
 from relational.prolog.terms import LONG_WALK, NUMBERS, compare, compound, parts
 
 # The sizes of a cell, of the pair that holds it in a list, and of its stamp.

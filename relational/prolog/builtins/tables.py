@@ -27,11 +27,11 @@ from relational.kernel import (
     compile_clause,
     deref,
 )
-from relational.prolog import arguments, running
 from relational.prolog.builtins.declarations import listed
-from relational.prolog.database import Database
 from relational.prolog.errors import domain_error
-from relational.prolog.libraries import core
+from relational.prolog.runtime import arguments, running
+from relational.prolog.runtime.database import Database
+from relational.prolog.runtime.libraries import core
 from relational.prolog.terms import compare, indicator, match, operands, parts, struct
 
 # From the machine, an argument's old value and a new one, to the value that is kept.

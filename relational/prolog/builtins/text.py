@@ -8,9 +8,6 @@ from functools import partial
 from typing import Any
 
 from relational.kernel import Cell, Machine, Nil, Outcome, cells, deref, make_list, spine
-from relational.prolog import arguments
-from relational.prolog.arguments import atomic_text, is_unbound, text
-from relational.prolog.database import Database
 from relational.prolog.errors import (
     domain_error,
     error,
@@ -18,11 +15,14 @@ from relational.prolog.errors import (
     resource_error,
     type_error,
 )
-from relational.prolog.libraries import attempts, core, one_of
-from relational.prolog.reader import TEXT_FORMS, Reader
+from relational.prolog.runtime import arguments
+from relational.prolog.runtime.arguments import atomic_text, is_unbound, text
+from relational.prolog.runtime.database import Database
+from relational.prolog.runtime.libraries import attempts, core, one_of
+from relational.prolog.syntax.reader import TEXT_FORMS, Reader
+from relational.prolog.syntax.tokens import number_in
+from relational.prolog.syntax.writer import Writer
 from relational.prolog.terms import NUMBERS, String, parts, struct
-from relational.prolog.tokens import number_in
-from relational.prolog.writer import Writer
 
 # A text that doubles at each step would fill the memory between two looks at it.
 MAX_TEXT = 2**28

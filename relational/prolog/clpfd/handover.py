@@ -24,7 +24,7 @@ from relational.kernel.store import _Suspended
 from relational.prolog.clpfd.combinatorial import all_different
 from relational.prolog.clpfd.linear import apart, linear, tied
 from relational.prolog.clpfd.nonlinear import operation
-from relational.prolog.residuals import reachable
+from relational.prolog.runtime.residuals import reachable
 from relational.prolog.terms import struct
 
 # Those that mean the same in a goal's expression.

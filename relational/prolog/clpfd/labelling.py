@@ -10,11 +10,11 @@ from relational.engine.constraints.domains import clip, replace_set, set_of
 from relational.engine.constraints.interval_sets import IntervalSet, single
 from relational.engine.constraints.labelling import Objective
 from relational.kernel import Builtin, Cell, Instruction, Machine, Outcome, chain, deref
-from relational.prolog import arguments
 from relational.prolog.clpfd.combinatorial import unbound
 from relational.prolog.clpfd.handover import handover
 from relational.prolog.clpfd.notation import compare
 from relational.prolog.errors import domain_error, instantiation_error
+from relational.prolog.runtime import arguments
 from relational.prolog.terms import match, struct
 
 # So many branches take about as long as stating a problem for `finite`.

@@ -9,8 +9,8 @@ from typing import Any, Final
 from relational.engine.constraints.domains import as_integer, clip, exclude, in_set, set_of
 from relational.engine.constraints.interval_sets import IntervalSet, interval_set, single
 from relational.kernel import Cell, Store, Struct, deref
-from relational.prolog.evaluation import Evaluator
-from relational.prolog.functions import install
+from relational.prolog.runtime.evaluation import Evaluator
+from relational.prolog.runtime.functions import install
 
 UNARY: Final = ("abs", "\\", "msb", "lsb", "popcount")
 DIVISIONS: Final = ("//", "div", "mod", "rem", "rdiv")

@@ -7,10 +7,10 @@ from relational.engine.constraints.domains import as_integer, in_set, make_integ
 from relational.engine.constraints.expressions import Linear
 from relational.engine.constraints.interval_sets import INTEGERS, IntervalSet, interval_set
 from relational.kernel import Cell, Machine, Struct, cells, deref, substitute
-from relational.prolog import arguments
 from relational.prolog.clpfd.linear import form_of, membership, post
 from relational.prolog.clpfd.nonlinear import BINARY, DIVISIONS, UNARY, operation
 from relational.prolog.errors import domain_error, instantiation_error
+from relational.prolog.runtime import arguments
 from relational.prolog.terms import joined, match, operands, parts, struct
 
 # `left name right` is `way * (left - right) + constant sign 0`.

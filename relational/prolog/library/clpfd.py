@@ -18,12 +18,12 @@ from relational.kernel import (
     Test,
     deref,
 )
-from relational.prolog import arguments
 from relational.prolog.clpfd import combinatorial, goals, labelling, notation
 from relational.prolog.clpfd.notation import variable
 from relational.prolog.errors import domain_error
-from relational.prolog.libraries import Library, keys_in
-from relational.prolog.operators import CLPFD
+from relational.prolog.runtime import arguments
+from relational.prolog.runtime.libraries import Library, keys_in
+from relational.prolog.syntax.operators import CLPFD
 from relational.prolog.terms import struct
 
 library = Library("clpfd.pl", operators=CLPFD)

@@ -9,8 +9,6 @@ from pathlib import Path
 from relational.decoding import NOT_TEXT, decoded
 from relational.engine.context import context_of
 from relational.kernel import Cell, Nil, Pair, Struct, cells, deref, make_list
-from relational.prolog import arguments, running
-from relational.prolog.database import Database, Origin, Predicate, rule
 from relational.prolog.errors import (
     HaltError,
     PrologError,
@@ -19,8 +17,10 @@ from relational.prolog.errors import (
     shown,
     shown_key,
 )
-from relational.prolog.grammar import translated
-from relational.prolog.reader import Reader
+from relational.prolog.runtime import arguments, running
+from relational.prolog.runtime.database import Database, Origin, Predicate, rule
+from relational.prolog.runtime.grammar import translated
+from relational.prolog.syntax.reader import Reader
 from relational.prolog.terms import joined, match, parts, struct
 
 # Past this many, more syntax errors are likely to be echoes of the first, or not Prolog at all.

@@ -11,7 +11,7 @@ from typing import Any
 
 from relational.engine.sizes import multiply
 from relational.prolog.errors import domain_error, type_error
-from relational.prolog.evaluation import Evaluator, divide, power, quotient, shift
+from relational.prolog.runtime.evaluation import Evaluator, divide, power, quotient, shift
 from relational.prolog.terms import Key
 
 # Not the `random` module's own, which is the embedding program's to seed.

@@ -23,13 +23,13 @@ from relational.kernel import (
     make_list,
     make_struct,
 )
-from relational.prolog import arguments, calls, compiler, functions
 from relational.prolog.cycles import untied
 from relational.prolog.errors import PrologError, existence_error, permission_error, shown_key
-from relational.prolog.evaluation import Evaluator
-from relational.prolog.libraries import Library, core, keys_in
-from relational.prolog.reader import Syntax
-from relational.prolog.streams import Streams
+from relational.prolog.runtime import arguments, calls, compiler, functions
+from relational.prolog.runtime.evaluation import Evaluator
+from relational.prolog.runtime.libraries import Library, core, keys_in
+from relational.prolog.runtime.streams import Streams
+from relational.prolog.syntax.reader import Syntax
 from relational.prolog.terms import Key, indicator, match, operands, parts
 
 # As in SWI-Prolog, a program may define any predicate but these, which are the standard's.

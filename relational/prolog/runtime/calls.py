@@ -7,8 +7,8 @@ from typing import Any
 from relational.kernel.clauses import Call
 from relational.kernel.instructions import Instruction
 from relational.kernel.machine import Machine
-from relational.prolog import arguments
 from relational.prolog.errors import PrologError
+from relational.prolog.runtime import arguments
 from relational.prolog.terms import parts
 
 

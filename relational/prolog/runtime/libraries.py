@@ -10,17 +10,17 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from relational.kernel import Builtin, Cell, Instruction, Machine, Outcome, Test
-from relational.prolog.grammar import translated
-from relational.prolog.operators import Operators
-from relational.prolog.reader import Reader, Syntax
+from relational.prolog.runtime.grammar import translated
+from relational.prolog.syntax.operators import Operators
+from relational.prolog.syntax.reader import Reader, Syntax
+from relational.prolog.syntax.tokens import tokens
 from relational.prolog.terms import Key, match, parts
-from relational.prolog.tokens import tokens
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 # From the database and a goal's arguments, to the instruction that runs the goal.
 Maker = Callable[[Any, list[Any]], Instruction]
 
-FOLDER = Path(__file__).with_name("library")
+FOLDER = Path(__file__).parents[1] / "library"
 # Which builtin a frame of a traceback belongs to, so that errors can name it at no cost to calls.
 # The key is the names of its module and its function, which a compiled one's frame has too.
 CULPRITS: dict[tuple[str, str], Key | None] = {}

@@ -4,10 +4,10 @@ from collections import Counter
 from itertools import count
 
 from relational.kernel import Cell, Struct, deref
-from relational.prolog.database import Predicate
-from relational.prolog.operators import Operators
+from relational.prolog.runtime.database import Predicate
+from relational.prolog.syntax.operators import Operators
+from relational.prolog.syntax.writer import Writer, variable_name
 from relational.prolog.terms import match, operands, parts, struct
-from relational.prolog.writer import Writer, variable_name
 
 _INDENT = "    "
 

@@ -5,9 +5,9 @@ from enum import IntEnum
 from functools import cache
 
 from relational.kernel import Cell, Struct, deref
-from relational.prolog import arguments
-from relational.prolog.database import Database, Predicate
-from relational.prolog.libraries import keys_in
+from relational.prolog.runtime import arguments
+from relational.prolog.runtime.database import Database, Predicate
+from relational.prolog.runtime.libraries import keys_in
 from relational.prolog.terms import Key, match, operands, parts
 
 

@@ -1,8 +1,8 @@
 """The constraints that wait on a term's variables, as goals."""
 
 from relational.kernel import Constraint, Machine, Struct, cells, make_list
-from relational.prolog.arguments import unqualified
-from relational.prolog.database import Database
+from relational.prolog.runtime.arguments import unqualified
+from relational.prolog.runtime.database import Database
 from relational.prolog.terms import struct
 
 

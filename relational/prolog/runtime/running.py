@@ -28,11 +28,11 @@ from relational.kernel import (
     Unify,
     chain,
 )
-from relational.prolog import arguments
-from relational.prolog.calls import call
-from relational.prolog.database import Database
 from relational.prolog.errors import HaltError, PrologError, error, resource_error, type_error
-from relational.prolog.libraries import CULPRITS
+from relational.prolog.runtime import arguments
+from relational.prolog.runtime.calls import call
+from relational.prolog.runtime.database import Database
+from relational.prolog.runtime.libraries import CULPRITS
 from relational.prolog.terms import indicator, match, struct
 
 # Seconds between looks at the memory. A look takes about 15 microseconds.

@@ -24,10 +24,10 @@ from relational.kernel import (
     cells,
     deref,
 )
-from relational.prolog import arguments, compiler, grammar, running
-from relational.prolog.database import Database, Predicate, on_first_call
-from relational.prolog.libraries import core, keys_in
-from relational.prolog.purity import CUT_FREE, Analysis, Purity, key_of
+from relational.prolog.fair.purity import CUT_FREE, Analysis, Purity, key_of
+from relational.prolog.runtime import arguments, compiler, grammar, running
+from relational.prolog.runtime.database import Database, Predicate, on_first_call
+from relational.prolog.runtime.libraries import core, keys_in
 from relational.prolog.terms import Key, joined, match, operands, parts, struct
 
 _CALLS = frozenset(keys_in("call/1,2,3,4 phrase/2,3"))

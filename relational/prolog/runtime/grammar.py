@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from relational.kernel import Cell, Nil, Pair, Struct, deref, make_list
-from relational.prolog import arguments
 from relational.prolog.errors import type_error
+from relational.prolog.runtime import arguments
 from relational.prolog.terms import String, joined, match, operands, struct
 
 

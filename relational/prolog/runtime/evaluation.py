@@ -29,9 +29,9 @@ from relational.prolog.errors import (
     resource_error,
     type_error,
 )
-from relational.prolog.libraries import keys_in
+from relational.prolog.runtime.libraries import keys_in
+from relational.prolog.syntax.tokens import simplest
 from relational.prolog.terms import NUMBERS, String, indicator
-from relational.prolog.tokens import simplest
 
 # Recursion is quicker, but compiled code does not check its stack.
 _MAX_RECURSION: Final = 50

@@ -3,8 +3,8 @@
 from typing import Any
 
 from relational.kernel import Cell, Nil, Pair, deref, spine
-from relational.prolog import writer
 from relational.prolog.errors import domain_error, error, instantiation_error, type_error
+from relational.prolog.syntax import writer
 from relational.prolog.terms import NUMBERS, Key, String, match, parts, struct
 
 

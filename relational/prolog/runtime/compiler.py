@@ -24,8 +24,8 @@ from relational.kernel import (
     make_list,
     spine,
 )
-from relational.prolog import arguments
 from relational.prolog.errors import PrologError, type_error
+from relational.prolog.runtime import arguments
 from relational.prolog.terms import Key, joined, match, operands, parts, struct
 
 CONNECTIVES = frozenset([(",", 2), (";", 2), ("|", 2), ("->", 2), ("*->", 2), ("\\+", 1)])

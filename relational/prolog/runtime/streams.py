@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable
 
-from relational.prolog.tokens import tokens
+from relational.prolog.syntax.tokens import tokens
 
 
 class Output:

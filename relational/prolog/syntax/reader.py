@@ -6,9 +6,9 @@ from typing import NoReturn
 
 from relational.kernel import NIL, Cell, Struct, make_list
 from relational.prolog.errors import error
-from relational.prolog.operators import Operator, Operators
+from relational.prolog.syntax.operators import Operator, Operators
+from relational.prolog.syntax.tokens import Token, tokens
 from relational.prolog.terms import String, compound, struct
-from relational.prolog.tokens import Token, tokens
 
 _CLOSERS = {"(": ")", "arguments": ")", "[": "]", "tail": "]", "{": "}"}
 _NOT_A_TERM = frozenset((")", "]", "}", ",", "|", "end", "eof"))

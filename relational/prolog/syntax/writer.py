@@ -10,9 +10,9 @@ from math import isfinite
 
 from relational.kernel import Cell, Nil, Pair, Struct, deref, make_list
 from relational.prolog.cycles import untied
-from relational.prolog.operators import Operators
+from relational.prolog.syntax.operators import Operators
+from relational.prolog.syntax.tokens import ESCAPES, SYMBOLS, is_symbol, is_variable_start
 from relational.prolog.terms import LONG_WALK, NUMBERS, String, match, struct
-from relational.prolog.tokens import ESCAPES, SYMBOLS, is_symbol, is_variable_start
 
 _PLAIN_ATOM = re.compile(rf"[^\W\d]\w*|(?!/\*|\.$)[{SYMBOLS}]+|[!;]|{{}}")
 # Two characters that would be read as part of one token.
