@@ -10,7 +10,8 @@ from relational.cli.alarm import limited
 from relational.cli.batch import Outcome, Write
 from relational.cli.terminal import Exit, use_utf8
 from relational.export.stored import escaped, one_line, paragraphs, to_text, wording
-from relational.puzzle import Puzzle, PuzzleError, names
+from relational.puzzle import Puzzle, PuzzleError
+from relational.puzzle.notation import names
 from relational.reading import Record
 from relational.reading.account import Account, Unread
 from relational.reading.layout import ANY_ORDER

@@ -2,11 +2,12 @@
 
 import re
 
-from relational.puzzle import Clue, Puzzle, PuzzleError, names
+from relational.puzzle import Clue, Puzzle, PuzzleError
 from relational.puzzle.errors import cite
 from relational.puzzle.explain.phrases import PLACES
-from relational.puzzle.grid import fold
-from relational.puzzle.scales import ORDINALS
+from relational.puzzle.model.grid import fold
+from relational.puzzle.model.scales import ORDINALS
+from relational.puzzle.notation import names
 from relational.reading import Record
 
 # The verb that makes a question of a statement: "Does the Dane drink tea?"

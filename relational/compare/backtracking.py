@@ -9,10 +9,11 @@ from math import factorial, log10
 from typing import NamedTuple
 
 from relational.compare.meter import HopelessError, Meter
-from relational.puzzle import Puzzle, checking
-from relational.puzzle.formula import Value
-from relational.puzzle.model import Houses
+from relational.puzzle import Puzzle
+from relational.puzzle.model.formula import Value
 from relational.puzzle.pins import stated_clues
+from relational.puzzle.solve import checking
+from relational.puzzle.solve.solver import Houses
 
 # Generate-and-test works at a steady rate, which it knows well enough after this many seconds.
 _SAMPLE = 1.0

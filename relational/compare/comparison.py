@@ -11,11 +11,11 @@ from relational.compare.meter import EngineError, Meter, WrongAnswerError
 from relational.compare.runs import LIMIT, TIMEOUT, Limited, Run, finished, stopped
 from relational.export import ExportError, to_clpfd, to_prolog
 from relational.puzzle import Puzzle
-from relational.puzzle.checking import Checker
 from relational.puzzle.errors import cite
-from relational.puzzle.model import Houses, time_limit
 from relational.puzzle.pins import stated_clues
 from relational.puzzle.result import solution
+from relational.puzzle.solve.checking import Checker
+from relational.puzzle.solve.solver import Houses, time_limit
 
 
 class Engine(NamedTuple):

@@ -15,8 +15,8 @@ from relational.engine.terms.values import Structure
 from relational.logic import Term
 from relational.prolog.answers import Answer
 from relational.puzzle.errors import cite
-from relational.puzzle.formula import Value
-from relational.puzzle.model import Houses
+from relational.puzzle.model.formula import Value
+from relational.puzzle.solve.solver import Houses
 
 
 def solution(answer: Answer, speller: Speller) -> tuple[Houses, dict[str, str]]:

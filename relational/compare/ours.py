@@ -14,7 +14,7 @@ from relational.prolog.program import Program
 from relational.prolog.runtime.streams import Output
 from relational.prolog.terms import match
 from relational.puzzle import Puzzle
-from relational.puzzle.model import Houses
+from relational.puzzle.solve.solver import Houses
 
 
 def propagate(puzzle: Puzzle, meter: Meter) -> Iterator[Houses]:

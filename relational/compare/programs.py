@@ -15,7 +15,7 @@ from relational.compare.runs import LIMIT, TIMEOUT, Limited, Run, finished, stop
 from relational.kernel import variant
 from relational.prolog.answers import Answer
 from relational.puzzle.errors import cite
-from relational.puzzle.model import time_limit
+from relational.puzzle.solve.solver import time_limit
 
 MACHINES = {"relational": ours.answers, "swipl": swipl.answers}
 

@@ -13,7 +13,7 @@ from relational.engine.terms.values import Structure
 from relational.engine.terms.variables import is_var
 from relational.logic import Term
 from relational.prolog.syntax.writer import number
-from relational.puzzle.scales import CARDINALS, ORDINALS
+from relational.puzzle.model.scales import CARDINALS, ORDINALS
 
 # How deep a table may lie within an answer, and a field within an item.
 _DEPTH = 5

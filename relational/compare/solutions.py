@@ -10,7 +10,7 @@ from relational.compare.meter import EngineError, HaltedError, Meter, NotInstall
 from relational.compare.spelling import Speller
 from relational.prolog.answers import Answer
 from relational.puzzle import Puzzle
-from relational.puzzle.model import Houses
+from relational.puzzle.solve.solver import Houses
 
 GOAL = "solution(Houses)"
 

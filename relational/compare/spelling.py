@@ -9,9 +9,9 @@ from fractions import Fraction
 from functools import cached_property
 
 from relational.puzzle import Puzzle, PuzzleError
-from relational.puzzle.checking import Checker
-from relational.puzzle.formula import Value
-from relational.puzzle.grid import fold
+from relational.puzzle.model.formula import Value
+from relational.puzzle.model.grid import fold
+from relational.puzzle.solve.checking import Checker
 
 # `norweigan` is this like `norwegian`, and `green` is not this like `greek` or `grey`.
 _TYPO = 0.82

@@ -17,8 +17,9 @@ from relational.engine.terms.walks import substitute, variables
 from relational.logic import Goal, run
 from relational.logic.goals.relations import Call
 from relational.logic.library import lists, streets
-from relational.puzzle import Puzzle, meaning
-from relational.puzzle.model import Houses
+from relational.puzzle import Puzzle
+from relational.puzzle.model import meaning
+from relational.puzzle.solve.solver import Houses
 
 # Each relation's term, and the candidates for it.
 _CHOICES: dict[Any, Callable[..., tuple[Any, Any]]] = {

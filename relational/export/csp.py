@@ -3,9 +3,10 @@
 import re
 
 from relational.export import stored
-from relational.puzzle import Puzzle, names, notation
-from relational.puzzle.formula import Value
-from relational.puzzle.grid import Grid
+from relational.puzzle import Puzzle, notation
+from relational.puzzle.model.formula import Value
+from relational.puzzle.model.grid import Grid
+from relational.puzzle.notation import names
 from relational.puzzle.pins import stated_clues
 
 

@@ -2,7 +2,7 @@
 
 from relational.export import stored
 from relational.puzzle import Puzzle
-from relational.puzzle.formula import (
+from relational.puzzle.model.formula import (
     Abs,
     Alldiff,
     Arithmetic,
@@ -16,7 +16,7 @@ from relational.puzzle.formula import (
     Value,
 )
 from relational.puzzle.notation import numeral
-from relational.puzzle.parser import NEGATION, POWER
+from relational.puzzle.notation.parser import NEGATION, POWER
 from relational.puzzle.pins import stated_clues
 
 _ESCAPES = str.maketrans(

@@ -8,9 +8,10 @@ import json
 import re
 from collections.abc import Callable, Iterable
 
-from relational.puzzle import ParsedClue, Puzzle, names
+from relational.puzzle import ParsedClue, Puzzle
 from relational.puzzle.errors import harmless
-from relational.puzzle.grid import Category
+from relational.puzzle.model.grid import Category
+from relational.puzzle.notation import names
 from relational.puzzle.pins import stated_clues
 
 # Notation with none of the marks by which a line of a file is cut up or passed over.

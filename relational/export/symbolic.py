@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import sympy
 
 from relational.export.csp import variable_names
-from relational.puzzle import Puzzle, tables
-from relational.puzzle.formula import (
+from relational.puzzle import Puzzle
+from relational.puzzle.model.formula import (
     Abs,
     Alldiff,
     Arithmetic,
@@ -23,9 +23,10 @@ from relational.puzzle.formula import (
     Value,
     walk,
 )
-from relational.puzzle.grid import Grid
-from relational.puzzle.meaning import OPERATORS
+from relational.puzzle.model.grid import Grid
+from relational.puzzle.model.meaning import OPERATORS
 from relational.puzzle.pins import stated_clues
+from relational.puzzle.solve import tables
 
 _CONNECTIVES = {"and": sympy.And, "or": sympy.Or, "xor": sympy.Xor}
 

@@ -6,14 +6,14 @@ from types import MappingProxyType
 from typing import Self
 
 from relational.puzzle import display
-from relational.puzzle.clues import Clue, ParsedClue, Question
 from relational.puzzle.errors import PuzzleError, cite
-from relational.puzzle.formula import Value
-from relational.puzzle.grid import Grid
 from relational.puzzle.limits import MAX_CLUES, MAX_PUZZLE_LENGTH
-from relational.puzzle.model import Model
-from relational.puzzle.names import qualified
+from relational.puzzle.model.clues import Clue, ParsedClue, Question
+from relational.puzzle.model.formula import Value
+from relational.puzzle.model.grid import Grid
 from relational.puzzle.notation import Notation, Relations
+from relational.puzzle.notation.names import qualified
+from relational.puzzle.solve.solver import Model
 
 
 class Description:

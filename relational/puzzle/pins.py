@@ -1,7 +1,7 @@
 """A puzzle with no street, for formats and engines that know only clues."""
 
-from relational.puzzle.clues import ParsedClue
-from relational.puzzle.formula import Compare, Connective, Formula, Number
+from relational.puzzle.model.clues import ParsedClue
+from relational.puzzle.model.formula import Compare, Connective, Formula, Number
 from relational.puzzle.puzzle import Puzzle
 
 _WORDING = "There is no street: the rows are in order of {}."

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from relational.logic import Goal, Term
-from relational.puzzle import classic
-from relational.puzzle.clues import Clue, ParsedClue
 from relational.puzzle.description import Description
-from relational.puzzle.model import time_limit
+from relational.puzzle.model.clues import Clue, ParsedClue
 from relational.puzzle.result import Result, Solution, solution
+from relational.puzzle.solve import classic
+from relational.puzzle.solve.solver import time_limit
 
 if TYPE_CHECKING:
     from relational.puzzle.explain import Explanation

@@ -6,11 +6,11 @@ from itertools import islice
 from typing import Literal
 
 from relational.puzzle import display
-from relational.puzzle.clues import ParsedClue, Question
 from relational.puzzle.description import Description
-from relational.puzzle.formula import Compare, Not, Number, Value
-from relational.puzzle.grid import Grid
-from relational.puzzle.model import Houses, Model
+from relational.puzzle.model.clues import ParsedClue, Question
+from relational.puzzle.model.formula import Compare, Not, Number, Value
+from relational.puzzle.model.grid import Grid
+from relational.puzzle.solve.solver import Houses, Model
 
 Solution = list[dict[str, str]]
 Status = Literal["none", "unique", "multiple"]

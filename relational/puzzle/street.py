@@ -27,10 +27,10 @@ from relational.engine.terms.variables import anonymous
 from relational.engine.terms.walks import variables, variant
 from relational.kernel import Builtin, Cell, Machine, Outcome, cells, deref, make_list, register
 from relational.logic import Goal, Term, UndecidedError, eq, lall, pending, run
-from relational.puzzle.formula import Compare, Not, Number
-from relational.puzzle.lowering import Lowered
-from relational.puzzle.model import Houses
+from relational.puzzle.model.formula import Compare, Not, Number
 from relational.puzzle.puzzle import Puzzle
+from relational.puzzle.solve.lowering import Lowered
+from relational.puzzle.solve.solver import Houses
 
 Names = tuple[str, ...]
 # The names that each cell may hold, house by house and then category by category.

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from relational.puzzle import scales
-from relational.puzzle.grid import fold
+from relational.puzzle.model import scales
+from relational.puzzle.model.grid import fold
 from relational.reading import lists
 from relational.reading.lines import MARK, Line
 from relational.reading.lists import Listing

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from relational.puzzle import names
 from relational.puzzle.errors import PuzzleError, cite
-from relational.puzzle.grid import Grid, checked_values, fold
 from relational.puzzle.limits import MAX_CATEGORIES, MAX_CLUE_LENGTH
+from relational.puzzle.model.grid import Grid, checked_values, fold
+from relational.puzzle.notation import names
 from relational.reading import extent, lists
 from relational.reading.lines import MARK, Line, lines_of, unmarked
 from relational.reading.lists import Listing

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from relational.decoding import NOT_TEXT
-from relational.puzzle.clues import Clue
 from relational.puzzle.errors import PuzzleError
 from relational.puzzle.limits import MAX_CLUE_LENGTH, MAX_CLUES, MAX_PUZZLE_LENGTH
+from relational.puzzle.model.clues import Clue
 
 # What a draft puts before a line that is yet to be mended.
 MARK = "???"

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from relational.puzzle import names
+from relational.puzzle.notation import names
 
 
 class Listing(NamedTuple):

@@ -12,8 +12,8 @@ from typing import Any, BinaryIO, NamedTuple
 
 from relational.decoding import NOT_TEXT, decoded
 from relational.puzzle.errors import PuzzleError, did_you_mean
-from relational.puzzle.grid import fold
 from relational.puzzle.limits import MAX_PUZZLE_LENGTH
+from relational.puzzle.model.grid import fold
 from relational.puzzle.notation import Relations
 from relational.puzzle.pins import stated_clues
 from relational.puzzle.puzzle import Puzzle

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from relational.puzzle.errors import PuzzleError, cite
-from relational.puzzle.grid import Grid, fold
+from relational.puzzle.model.grid import Grid, fold
 from relational.puzzle.notation import Notation, Relations
 from relational.puzzle.pins import stated_clues
 from relational.puzzle.puzzle import Puzzle

@@ -3,8 +3,8 @@
 from hypothesis import strategies as st
 
 from relational.puzzle import Clue, Puzzle
-from relational.puzzle.grid import fold
-from relational.puzzle.names import qualified
+from relational.puzzle.model.grid import fold
+from relational.puzzle.notation.names import qualified
 from tests.puzzle.random_puzzles import RandomPuzzle, nearo
 
 AWKWARD = [

@@ -7,8 +7,8 @@ import pytest
 from relational.finite.search import solutions
 from relational.logic import run, var
 from relational.puzzle import Puzzle, Question
-from relational.puzzle.checking import Checker
-from relational.puzzle.lowering import flattening, tabulation
+from relational.puzzle.solve.checking import Checker
+from relational.puzzle.solve.lowering import flattening, tabulation
 from tests.puzzle.random_puzzles import RandomPuzzle, nearo
 
 

@@ -6,8 +6,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from relational.puzzle import Clue, Puzzle, PuzzleError
-from relational.puzzle.formula import Compare, Number
-from relational.puzzle.scales import numbers
+from relational.puzzle.model.formula import Compare, Number
+from relational.puzzle.model.scales import numbers
 
 CATEGORIES = {
     "color": ["red", "green", "sky blue"],

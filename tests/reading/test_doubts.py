@@ -3,7 +3,7 @@
 import pytest
 
 from relational.puzzle.errors import PuzzleError
-from relational.puzzle.model import Model, time_limit
+from relational.puzzle.solve.solver import Model, time_limit
 from relational.reading import parse
 
 PAIR = "Two houses stand in a row.\nname: Ann, Ben\npet: cat, dog\nAnn = 1\n"

@@ -3,7 +3,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from relational.puzzle.names import quote
+from relational.puzzle.notation.names import quote
 from relational.reading import parse
 
 # Chosen to collide with the reader's own words, and with one another.

@@ -12,7 +12,7 @@ from relational.logic import Goal, Term, eq, membero
 from relational.logic.goals.relations import Call
 from relational.logic.goals.subqueries import Not
 from relational.puzzle import PuzzleError
-from relational.puzzle.meaning import BUILT_IN
+from relational.puzzle.model.meaning import BUILT_IN
 
 IS_GOAL = re.compile(r"\b[hH]ouse\((?:\s*\w+\s*,)?\s*\w+\s*=[^=]|\(.*\bhouses\[").search
 

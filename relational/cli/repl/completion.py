@@ -14,7 +14,7 @@ from relational.cli.repl.street import house_class
 from relational.cli.repl.workspace import Workspace
 from relational.logic.goals.relations import Rule
 from relational.puzzle.errors import harmless
-from relational.puzzle.meaning import BUILT_IN
+from relational.puzzle.model.meaning import BUILT_IN
 from relational.reading import bundled
 
 _STRING = r"""(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')"""

@@ -13,7 +13,7 @@ from relational.cli.repl.workspace import Workspace, makes_goals
 from relational.logic.goals.relations import Rule
 from relational.puzzle import Puzzle, PuzzleError, Question
 from relational.puzzle.errors import cite, did_you_mean, harmless
-from relational.puzzle.formula import Value
+from relational.puzzle.model.formula import Value
 
 _OVERVIEW = """\
 This is Python, and a goal on its own is run as a query. In a query, an unbound

@@ -9,7 +9,7 @@ from relational.cli.repl.street import house_class
 from relational.cli.repl.workspace import Workspace
 from relational.logic.compiler.definitions import subgoals
 from relational.logic.goals.relations import Call
-from relational.puzzle.grid import Grid
+from relational.puzzle.model.grid import Grid
 from relational.puzzle.street import Inquiry
 
 _OVER_ALL = re.compile(r"\\\+|->|\b(?:not|forall|findall|bagof|setof|aggregate_all)(?=\()")

@@ -19,7 +19,7 @@ from relational.logic.compiler.definitions import subgoals
 from relational.logic.goals.relations import Call, Rule
 from relational.puzzle import Puzzle, PuzzleError, street
 from relational.puzzle.errors import cite, did_you_mean
-from relational.puzzle.grid import Grid, fold
+from relational.puzzle.model.grid import Grid, fold
 
 
 @lru_cache(maxsize=16)

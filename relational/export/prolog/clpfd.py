@@ -11,8 +11,8 @@ from relational.export.prolog.clues import HOUSES, variable
 from relational.export.prolog.primitives import CONSTRAINTS
 from relational.export.prolog.syntax import Comment, joined, named, struct
 from relational.logic import Term
-from relational.puzzle import Puzzle, tables
-from relational.puzzle.formula import (
+from relational.puzzle import Puzzle
+from relational.puzzle.model.formula import (
     Alldiff,
     Atom,
     Call,
@@ -23,6 +23,7 @@ from relational.puzzle.formula import (
     Not,
     unknowns,
 )
+from relational.puzzle.solve import tables
 
 _CONNECTIVES = {"and": "#/\\", "or": "#\\/", "xor": "#\\"}
 _TRUE = struct("#=", 0, 0)

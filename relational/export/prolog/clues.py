@@ -15,8 +15,8 @@ from relational.export.errors import ExportError
 from relational.export.prolog.clauses import Clause
 from relational.export.prolog.syntax import named, struct
 from relational.logic import Term
-from relational.puzzle import ParsedClue, Puzzle, tables
-from relational.puzzle.formula import (
+from relational.puzzle import ParsedClue, Puzzle
+from relational.puzzle.model.formula import (
     Abs,
     Arithmetic,
     Atom,
@@ -28,8 +28,9 @@ from relational.puzzle.formula import (
     Value,
     unknowns,
 )
-from relational.puzzle.grid import Grid
+from relational.puzzle.model.grid import Grid
 from relational.puzzle.pins import stated_clues
+from relational.puzzle.solve import tables
 
 _MAX_ROWS = 1_000_000
 

@@ -17,9 +17,9 @@ from relational.export.prolog.program import Program
 from relational.export.prolog.subqueries import settled
 from relational.export.prolog.syntax import Comment, joined, named, struct
 from relational.logic import Goal, Term, membero, run
-from relational.puzzle import Puzzle, meaning, tables
-from relational.puzzle.classic import Classic
-from relational.puzzle.formula import (
+from relational.puzzle import Puzzle
+from relational.puzzle.model import meaning
+from relational.puzzle.model.formula import (
     Alldiff,
     Call,
     Compare,
@@ -30,6 +30,8 @@ from relational.puzzle.formula import (
     Value,
     unknowns,
 )
+from relational.puzzle.solve import tables
+from relational.puzzle.solve.classic import Classic
 
 
 def to_prolog(puzzle: Puzzle) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from relational.puzzle.grid import Grid
+from relational.puzzle.model.grid import Grid
 
 
 class Mark(NamedTuple):

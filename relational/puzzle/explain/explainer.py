@@ -6,8 +6,7 @@ from itertools import chain, combinations
 
 from relational.finite import members
 from relational.finite.analysis import minimal_conflict
-from relational.puzzle import display, names
-from relational.puzzle.clues import Clue, ParsedClue
+from relational.puzzle import display
 from relational.puzzle.description import Description
 from relational.puzzle.errors import PuzzleError, cite
 from relational.puzzle.explain import premises, proof
@@ -19,7 +18,9 @@ from relational.puzzle.explain.proof import Inference, Refutation
 from relational.puzzle.explain.rules import Rule
 from relational.puzzle.explain.supposition import Reasoner
 from relational.puzzle.explain.wording import Wording
-from relational.puzzle.formula import Compare, Formula, Measure, Not, Value, unknowns, walk
+from relational.puzzle.model.clues import Clue, ParsedClue
+from relational.puzzle.model.formula import Compare, Formula, Measure, Not, Value, unknowns, walk
+from relational.puzzle.notation import names
 from relational.puzzle.result import Result
 
 # So few clues are worth quoting beside a verdict, and are quickly searched for a shorter proof.

@@ -23,8 +23,8 @@ from relational.puzzle.explain.premises import (
     Premise,
 )
 from relational.puzzle.explain.rules import GRADES, Rule
-from relational.puzzle.lowering import Lowered
-from relational.puzzle.model import Model
+from relational.puzzle.solve.lowering import Lowered
+from relational.puzzle.solve.solver import Model
 
 # Nobody tries more cases of one clue against the cases of another than this.
 _MOST_COMBINATIONS = 400

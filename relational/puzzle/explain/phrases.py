@@ -8,10 +8,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from relational.finite import members
-from relational.puzzle.clues import ParsedClue
 from relational.puzzle.explain.cells import Cells, Mark
-from relational.puzzle.grid import Grid, fold
-from relational.puzzle.names import NUMERAL
+from relational.puzzle.model.clues import ParsedClue
+from relational.puzzle.model.grid import Grid, fold
+from relational.puzzle.notation.names import NUMERAL
 
 # What a puzzle may call its houses, and the preposition that each word takes.
 PLACES = {

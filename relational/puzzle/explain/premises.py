@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 from relational.finite import AllDifferent, AllOf, InTable, Problem, members, search
 from relational.puzzle.explain.cells import Cells
-from relational.puzzle.lowering import Lowered
-from relational.puzzle.model import Model
+from relational.puzzle.solve.lowering import Lowered
+from relational.puzzle.solve.solver import Model
 
 # A clue's cases are listed if there can be no more than this many, in no more than this room.
 _MOST_CASES = 3000

@@ -12,7 +12,7 @@ from relational.puzzle.generate import prose, themes
 from relational.puzzle.generate.kinds import KINDS
 from relational.puzzle.generate.setter import Setter
 from relational.puzzle.generate.themes import Theme
-from relational.puzzle.grid import Grid
+from relational.puzzle.model.grid import Grid
 from relational.puzzle.notation import Notation
 from relational.puzzle.result import Solution
 

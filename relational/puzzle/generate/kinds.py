@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from relational.puzzle.checking import Checker
-from relational.puzzle.formula import Value
-from relational.puzzle.grid import Grid
+from relational.puzzle.model.formula import Value
+from relational.puzzle.model.grid import Grid
 from relational.puzzle.notation import Notation
+from relational.puzzle.solve.checking import Checker
 
 
 class Kind(NamedTuple):

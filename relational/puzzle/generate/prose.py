@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from relational.puzzle.generate.setter import Draft
 from relational.puzzle.generate.themes import Theme, Words, written
-from relational.puzzle.scales import CARDINALS
+from relational.puzzle.model.scales import CARDINALS
 
 # A name with one of these would break up a sentence, so its clues stay in the notation.
 _UNSPEAKABLE = re.compile(r"[\\?!<>=|;]").search

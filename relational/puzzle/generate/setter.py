@@ -14,12 +14,12 @@ from relational.puzzle.explain import premises
 from relational.puzzle.explain.cells import Cells
 from relational.puzzle.explain.ladder import Ladder
 from relational.puzzle.explain.rules import GRADES
-from relational.puzzle.formula import Not, Value
 from relational.puzzle.generate.kinds import Kind, fits
-from relational.puzzle.lowering import Lowered
-from relational.puzzle.model import Model
-from relational.puzzle.names import spell
+from relational.puzzle.model.formula import Not, Value
 from relational.puzzle.notation import Notation
+from relational.puzzle.notation.names import spell
+from relational.puzzle.solve.lowering import Lowered
+from relational.puzzle.solve.solver import Model
 
 # After so many draws in a row for each cell of the grid bring nothing new, there is nothing new.
 _DRAWS_PER_CELL = 10

@@ -8,9 +8,9 @@ from importlib.resources import files
 from random import Random
 from typing import NamedTuple
 
-from relational.puzzle import names
-from relational.puzzle.grid import Grid
 from relational.puzzle.limits import MAX_HOUSES
+from relational.puzzle.model.grid import Grid
+from relational.puzzle.notation import names
 
 _CODED = (
     *("album", "badge", "card", "disc", "envelope", "folder", "gadget", "helmet", "invoice"),

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import pairwise, product
 from operator import eq, ge, gt, le, lt
 
-from relational.puzzle.formula import (
+from relational.puzzle.model.formula import (
     Abs,
     Arithmetic,
     Compare,

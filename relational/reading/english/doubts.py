@@ -6,8 +6,8 @@ from math import prod
 from typing import NamedTuple
 
 from relational.puzzle.errors import cite
-from relational.puzzle.formula import Formula
-from relational.puzzle.model import Houses
+from relational.puzzle.model.formula import Formula
+from relational.puzzle.solve.solver import Houses
 from relational.reading.english.setting import DENIES, EITHER_OR, LEFT_OF, Doubt, Setting
 from relational.reading.english.words import Unreadable
 

@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from relational.puzzle.errors import PuzzleError, cite
-from relational.puzzle.grid import Grid
 from relational.puzzle.limits import MAX_CATEGORIES, MAX_HOUSES
+from relational.puzzle.model.grid import Grid
 from relational.reading.account import Unread
 from relational.reading.english import story, vocabulary
 from relational.reading.english.enumerations import Enumeration, enumerations

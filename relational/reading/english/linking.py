@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import dropwhile
 from typing import NamedTuple
 
-from relational.puzzle.formula import Value
+from relational.puzzle.model.formula import Value
 from relational.reading.english import vocabulary
 from relational.reading.english.topics import Topic
 from relational.reading.english.vocabulary import CLOSED, COMMON, DETERMINERS, PLACES, stem

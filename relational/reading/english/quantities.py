@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from relational.puzzle.errors import cite
 from relational.puzzle.limits import MAX_DIGITS
-from relational.puzzle.scales import ABBREVIATED, CURRENCIES, MAGNITUDES
+from relational.puzzle.model.scales import ABBREVIATED, CURRENCIES, MAGNITUDES
 from relational.reading.english import vocabulary
 from relational.reading.english.setting import Doubt, Setting
 from relational.reading.english.symbols import Symbol

@@ -6,9 +6,9 @@ from itertools import dropwhile, takewhile
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from relational.puzzle.clues import Question
 from relational.puzzle.errors import cite
-from relational.puzzle.formula import Number, Value
+from relational.puzzle.model.clues import Question
+from relational.puzzle.model.formula import Number, Value
 from relational.reading.english import connections, grammar, leftovers, vocabulary
 from relational.reading.english.grammar.nouns import house_of
 from relational.reading.english.linking import Linker

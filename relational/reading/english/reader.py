@@ -4,13 +4,13 @@ from collections.abc import Collection, Sequence
 from functools import partial
 from itertools import islice, pairwise
 
-from relational.puzzle.clues import Clue, Question
 from relational.puzzle.errors import PuzzleError, cite
-from relational.puzzle.formula import Compare, Formula, Measure
-from relational.puzzle.grid import Grid
-from relational.puzzle.model import Houses, Model
+from relational.puzzle.model.clues import Clue, Question
+from relational.puzzle.model.formula import Compare, Formula, Measure
+from relational.puzzle.model.grid import Grid
 from relational.puzzle.notation import Notation, Relations
 from relational.puzzle.puzzle import Puzzle
+from relational.puzzle.solve.solver import Houses, Model
 from relational.reading.account import CITED, Account, Unread, set_aside
 from relational.reading.english import doubts, grammar, questions, rows, story
 from relational.reading.english.doubts import Choices, Reading, Trials, doubts_of

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from relational.puzzle.clues import Question
-from relational.puzzle.formula import (
+from relational.puzzle.model.clues import Question
+from relational.puzzle.model.formula import (
     Alldiff,
     Compare,
     Connective,

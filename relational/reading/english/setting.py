@@ -6,9 +6,9 @@ from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 from relational.puzzle.errors import cite
-from relational.puzzle.formula import Number, Value
-from relational.puzzle.grid import Grid
-from relational.puzzle.names import qualified
+from relational.puzzle.model.formula import Number, Value
+from relational.puzzle.model.grid import Grid
+from relational.puzzle.notation.names import qualified
 from relational.reading.english.linking import Linker
 from relational.reading.english.symbols import Marked, Symbol
 from relational.reading.english.topics import Topic

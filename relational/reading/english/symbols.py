@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from itertools import accumulate, count, groupby, pairwise
 
-from relational.puzzle.formula import Value
+from relational.puzzle.model.formula import Value
 from relational.reading.english import vocabulary
 from relational.reading.english.linking import Linker
 from relational.reading.english.words import Word, keys, split

@@ -7,9 +7,9 @@ from fractions import Fraction
 from functools import cache, cached_property
 from itertools import accumulate, pairwise
 
-from relational.puzzle import scales
-from relational.puzzle.grid import Category
-from relational.puzzle.units import Unit
+from relational.puzzle.model import scales
+from relational.puzzle.model.grid import Category
+from relational.puzzle.model.units import Unit
 from relational.reading.english import vocabulary
 from relational.reading.english.vocabulary import CLOSED, KINDS, kinds_named, stem
 from relational.reading.english.words import keys, split

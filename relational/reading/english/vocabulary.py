@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import snowballstemmer  # type: ignore[import-untyped, unused-ignore]
 
-from relational.puzzle.units import UNITS
+from relational.puzzle.model.units import UNITS
 
 
 def _load(name: str) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from relational.puzzle.errors import cite
-from relational.puzzle.scales import CARDINALS, FEET_AND_INCHES, MONTHS, ORDINALS
+from relational.puzzle.model.scales import CARDINALS, FEET_AND_INCHES, MONTHS, ORDINALS
 from relational.reading.english.vocabulary import IDIOMS, noun_stem, unit
 
 

@@ -7,7 +7,8 @@ from relational.cli.repl.commands.table import command, report, statement
 from relational.cli.repl.session import Session
 from relational.cli.repl.syntax import unquoted
 from relational.cli.terminal import formatted
-from relational.puzzle import Clue, ParsedClue, PuzzleError, names
+from relational.puzzle import Clue, ParsedClue, PuzzleError
+from relational.puzzle.notation import names
 
 
 @command("clues", "list the categories, clues and questions")

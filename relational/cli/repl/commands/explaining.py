@@ -11,8 +11,9 @@ from relational.cli.repl.commands.table import command, statement, supposing
 from relational.cli.repl.session import Session
 from relational.cli.repl.syntax import unquoted
 from relational.cli.terminal import formatted
-from relational.puzzle import Clue, PuzzleError, display, names
-from relational.puzzle.formula import Not
+from relational.puzzle import Clue, PuzzleError, display
+from relational.puzzle.model.formula import Not
+from relational.puzzle.notation import names
 
 # By whether a statement is true in some solution, and false in some.
 _VERDICTS = {

@@ -21,8 +21,9 @@ from relational.cli.repl.syntax import STOP, unquoted
 from relational.cli.repl.workspace import PROLOG_SUFFIXES, makes_goals
 from relational.logic import Relation
 from relational.logic.goals.relations import Rule
-from relational.puzzle import PuzzleError, names
+from relational.puzzle import PuzzleError
 from relational.puzzle.errors import cite, did_you_mean
+from relational.puzzle.notation import names
 
 
 @command("listing [NAME]", "show a relation, or all of yours, as clauses")

@@ -4,9 +4,9 @@ from contextlib import suppress
 from itertools import combinations, pairwise
 
 from relational.puzzle.errors import cite
-from relational.puzzle.formula import Formula
-from relational.puzzle.names import spell
+from relational.puzzle.model.formula import Formula
 from relational.puzzle.notation import show
+from relational.puzzle.notation.names import spell
 from relational.reading.english import connections, leftovers
 from relational.reading.english.grammar import (
     clauses,

@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from relational.puzzle.formula import Alldiff, Compare, Connective, Formula
+from relational.puzzle.model.formula import Alldiff, Compare, Connective, Formula
 from relational.reading.english import connections
 from relational.reading.english.grammar import gaps
 from relational.reading.english.grammar.chart import Rules

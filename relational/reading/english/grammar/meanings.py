@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from relational.puzzle.formula import (
+from relational.puzzle.model.formula import (
     Arithmetic,
     Compare,
     Connective,

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from relational.puzzle.formula import Compare, Connective, Formula, Measure, Number, Value
+from relational.puzzle.model.formula import Compare, Connective, Formula, Measure, Number, Value
 from relational.reading.english import comparisons, connections
 from relational.reading.english.grammar import gaps
 from relational.reading.english.grammar.chart import Rules

@@ -1,6 +1,6 @@
 """Relations between two houses: "left of", "next to", "older than"."""
 
-from relational.puzzle.formula import Compare
+from relational.puzzle.model.formula import Compare
 from relational.reading.english import comparisons
 from relational.reading.english.comparisons import BOUNDS
 from relational.reading.english.grammar.chart import Rules

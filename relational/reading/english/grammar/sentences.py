@@ -1,6 +1,6 @@
 """Sentences: clauses joined by "and", "or" or "if"."""
 
-from relational.puzzle.formula import Connective, Formula, Not
+from relational.puzzle.model.formula import Connective, Formula, Not
 from relational.reading.english.grammar import gaps
 from relational.reading.english.grammar.chart import Rules
 from relational.reading.english.grammar.meanings import (

@@ -8,6 +8,6 @@
 Variable `Value.variable` is that value's house, counted from 0.
 """
 
-from relational.puzzle.lowering.decomposition import Lowered, Lowering
+from relational.puzzle.solve.lowering.decomposition import Lowered, Lowering
 
 __all__ = ["Lowered", "Lowering"]

@@ -5,11 +5,11 @@ from itertools import combinations
 from typing import NamedTuple
 
 from relational.finite import AllDifferent, AllOf, AnyOf, Constraint, Tick
-from relational.puzzle.connectives import BackEnd
-from relational.puzzle.formula import Alldiff, Atom, Compare, Connective, Formula, Value
-from relational.puzzle.grid import Grid
-from relational.puzzle.lowering.flattening import Definition, Flattening, TooLargeError, takes
-from relational.puzzle.lowering.tabulation import Tabulation
+from relational.puzzle.model.connectives import BackEnd
+from relational.puzzle.model.formula import Alldiff, Atom, Compare, Connective, Formula, Value
+from relational.puzzle.model.grid import Grid
+from relational.puzzle.solve.lowering.flattening import Definition, Flattening, TooLargeError, takes
+from relational.puzzle.solve.lowering.tabulation import Tabulation
 
 Pair = tuple[Constraint, Constraint]
 

@@ -21,9 +21,9 @@ from math import factorial, prod
 
 from relational.engine.control import Clock
 from relational.finite import AllDifferent, Constraint, Problem, Row, analysis, members, search
-from relational.puzzle.formula import Formula, Not
-from relational.puzzle.grid import Grid
-from relational.puzzle.lowering import Lowered, Lowering
+from relational.puzzle.model.formula import Formula, Not
+from relational.puzzle.model.grid import Grid
+from relational.puzzle.solve.lowering import Lowered, Lowering
 
 Houses = tuple[int, ...]
 

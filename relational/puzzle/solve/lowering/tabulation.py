@@ -3,11 +3,11 @@
 from functools import cached_property
 
 from relational.finite import Constraint, InTable, Predicate, Table
-from relational.puzzle import tables
-from relational.puzzle.checking import Checker
-from relational.puzzle.formula import Atom, Call, Compare, Formula, Value
-from relational.puzzle.grid import Grid
-from relational.puzzle.lowering.flattening import LARGEST_TABLE, Flattening, TooLargeError
+from relational.puzzle.model.formula import Atom, Call, Compare, Formula, Value
+from relational.puzzle.model.grid import Grid
+from relational.puzzle.solve import tables
+from relational.puzzle.solve.checking import Checker
+from relational.puzzle.solve.lowering.flattening import LARGEST_TABLE, Flattening, TooLargeError
 
 # In rows of a table. Running a goal for a row costs far more than one step of arithmetic.
 NARROW_ATOM = 300

@@ -11,10 +11,18 @@ from math import prod
 from typing import Any, NamedTuple
 
 from relational.finite import AllOf, AnyOf, Constraint, InTable, Table, Tick, in_table
-from relational.puzzle import tables
-from relational.puzzle.formula import Abs, Compare, Expression, Measure, Number, Value, constant
-from relational.puzzle.grid import Grid
-from relational.puzzle.meaning import OPERATORS
+from relational.puzzle.model.formula import (
+    Abs,
+    Compare,
+    Expression,
+    Measure,
+    Number,
+    Value,
+    constant,
+)
+from relational.puzzle.model.grid import Grid
+from relational.puzzle.model.meaning import OPERATORS
+from relational.puzzle.solve import tables
 
 # Sizes in rows of a table: of one table, of all of a puzzle's, and the worth of one auxiliary.
 LARGEST_TABLE = 50_000

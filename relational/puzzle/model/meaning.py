@@ -28,8 +28,8 @@ from relational.logic import (
     num,
     relation,
 )
-from relational.puzzle.connectives import BackEnd
-from relational.puzzle.formula import (
+from relational.puzzle.model.connectives import BackEnd
+from relational.puzzle.model.formula import (
     Abs,
     Alldiff,
     Arithmetic,

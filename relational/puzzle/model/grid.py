@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from relational.puzzle.errors import PuzzleError, cite, did_you_mean
-from relational.puzzle.formula import Value
 from relational.puzzle.limits import MAX_CATEGORIES, MAX_HOUSES, MAX_NAME_LENGTH
+from relational.puzzle.model.formula import Value
 
 _PLAIN = str.maketrans("_‘’“”−–‐", " ''\"\"---")
 
@@ -51,7 +51,7 @@ class Grid:
     def scale(self, category: str) -> tuple[Fraction, ...]:
         """The number that each value of `category` stands for."""
         if category not in self._scales:
-            from relational.puzzle.scales import scale
+            from relational.puzzle.model.scales import scale
 
             self._scales[category] = scale(self.names[category])
         return self._scales[category]

@@ -11,7 +11,7 @@ from unicodedata import normalize
 
 from relational.puzzle.errors import cite
 from relational.puzzle.limits import MAX_DIGITS
-from relational.puzzle.units import UNITS
+from relational.puzzle.model.units import UNITS
 
 MONTHS = (
     *("january", "february", "march", "april", "may", "june"),

@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from relational.engine.terms.variables import anonymous
 from relational.logic import Goal, Term, ato, lall, lengtho, membero
-from relational.puzzle import meaning, tables
-from relational.puzzle.formula import (
+from relational.puzzle.model import meaning
+from relational.puzzle.model.formula import (
     Call,
     Compare,
     Connective,
@@ -21,7 +21,8 @@ from relational.puzzle.formula import (
     constant,
     unknowns,
 )
-from relational.puzzle.grid import Grid
+from relational.puzzle.model.grid import Grid
+from relational.puzzle.solve import tables
 
 
 class Classic(ABC):

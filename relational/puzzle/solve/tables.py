@@ -14,9 +14,9 @@ from typing import Any
 from relational.engine.terms.variables import anonymous
 from relational.finite import Table
 from relational.logic import ato, run
-from relational.puzzle import meaning
 from relational.puzzle.errors import PuzzleError
-from relational.puzzle.formula import (
+from relational.puzzle.model import meaning
+from relational.puzzle.model.formula import (
     Abs,
     Arithmetic,
     Atom,
@@ -28,7 +28,7 @@ from relational.puzzle.formula import (
     constant,
     unknowns,
 )
-from relational.puzzle.grid import Grid
+from relational.puzzle.model.grid import Grid
 
 Axis = Sequence[int | Fraction]
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from relational.puzzle.formula import Formula, Value
+from relational.puzzle.model.formula import Formula, Value
 
 
 class Clue(NamedTuple):

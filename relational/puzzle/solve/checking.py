@@ -4,10 +4,19 @@ from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
-from relational.puzzle import tables
-from relational.puzzle.connectives import BackEnd
-from relational.puzzle.formula import Alldiff, Atom, Formula, Measure, Number, Value, unknowns, walk
-from relational.puzzle.grid import Grid
+from relational.puzzle.model.connectives import BackEnd
+from relational.puzzle.model.formula import (
+    Alldiff,
+    Atom,
+    Formula,
+    Measure,
+    Number,
+    Value,
+    unknowns,
+    walk,
+)
+from relational.puzzle.model.grid import Grid
+from relational.puzzle.solve import tables
 
 # The house number, from 1, of each value, looked up by `Value.variable`.
 Houses = Sequence[int] | Mapping[int, int]

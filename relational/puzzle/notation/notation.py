@@ -12,9 +12,9 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from relational.puzzle import names
 from relational.puzzle.errors import PuzzleError
-from relational.puzzle.formula import (
+from relational.puzzle.limits import MAX_CLUE_LENGTH
+from relational.puzzle.model.formula import (
     Abs,
     Alldiff,
     Arithmetic,
@@ -29,9 +29,9 @@ from relational.puzzle.formula import (
     Value,
     walk,
 )
-from relational.puzzle.grid import Grid
-from relational.puzzle.limits import MAX_CLUE_LENGTH
-from relational.puzzle.parser import NEGATION, POWER, Parser
+from relational.puzzle.model.grid import Grid
+from relational.puzzle.notation import names
+from relational.puzzle.notation.parser import NEGATION, POWER, Parser
 
 Relations = Iterable[Callable[..., Any]] | Mapping[str, Callable[..., Any]]
 

@@ -8,9 +8,9 @@ from typing import Any, Final
 
 from mypy_extensions import mypyc_attr
 
-from relational.puzzle import names
 from relational.puzzle.errors import PuzzleError, cite, did_you_mean
-from relational.puzzle.formula import (
+from relational.puzzle.limits import MAX_DIGITS, MAX_NESTING
+from relational.puzzle.model.formula import (
     Abs,
     Alldiff,
     Arithmetic,
@@ -28,9 +28,9 @@ from relational.puzzle.formula import (
     constant,
     walk,
 )
-from relational.puzzle.grid import Grid
-from relational.puzzle.limits import MAX_DIGITS, MAX_NESTING
-from relational.puzzle.meaning import BUILT_IN, house_arguments
+from relational.puzzle.model.grid import Grid
+from relational.puzzle.model.meaning import BUILT_IN, house_arguments
+from relational.puzzle.notation import names
 
 NEGATION: Final = 4
 COMPARISON: Final = 5
@@ -175,7 +175,7 @@ class _Reading:
         return Compare(operator, left, right)
 
     def check_scale(self, category: str, with_number: bool) -> None:
-        from relational.puzzle import scales
+        from relational.puzzle.model import scales
 
         scale = scales.read(self.grid.names[category])
         if scale.fault:

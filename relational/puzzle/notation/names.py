@@ -3,8 +3,8 @@
 import re
 
 from relational.puzzle.errors import PuzzleError, cite, did_you_mean, harmless
-from relational.puzzle.formula import Value
-from relational.puzzle.grid import Grid
+from relational.puzzle.model.formula import Value
+from relational.puzzle.model.grid import Grid
 
 KEYWORDS = frozenset({"and", "or", "xor", "not", "alldiff", "abs"})
 SYNONYMS = {

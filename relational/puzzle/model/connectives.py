@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Generic, TypeVar
 
-from relational.puzzle.formula import Alldiff, Atom, Connective, Formula, Not
+from relational.puzzle.model.formula import Alldiff, Atom, Connective, Formula, Not
 
 T = TypeVar("T")
 
