@@ -82,6 +82,8 @@ from relational.logic import (
     typeo,
     var,
     vars,
+    why,
+    why_not,
 )
 
 if TYPE_CHECKING:
@@ -184,6 +186,8 @@ __all__ = [
     "var",
     "variables",
     "vars",
+    "why",
+    "why_not",
 ]
 
 

@@ -10,5 +10,6 @@ subqueries   negation, aggregates and committed choice, each by a search of its 
 tabling      calls that are solved once
 planner      finite choices as tables; `order` finds them, and `masks` searches them together
 settle       forcing what still waits when no other goal is left
+proofs       the terms in which a search builds its proof; `trees` prints one
 residue      what waits even then, as goals
 """

@@ -66,6 +66,11 @@ class Clock:
         else:
             self._hook(event)
 
+    def remaining(self) -> float:
+        """The seconds until this limit or one outside it is reached."""
+        own = max(0.0, self.deadline - monotonic())
+        return min(own, self.outer.remaining()) if self.outer else own
+
     def check(self) -> None:
         if self.interrupted:
             raise KeyboardInterrupt

@@ -167,8 +167,6 @@ class Step:
         self.is_finite = False
         self.procedure = model.procedure if isinstance(model, Call) else None
         self.function: Any = getattr(model, "function", None)
-        # How often trying it out has come to nothing.
-        self.failed_trials = 0
 
     def instruction(self, terms: list[Any]) -> Instruction:
         return (

@@ -11,6 +11,7 @@ from typing import Any, Final, final
 
 from relational.engine.constraints.domains import domain_for, in_domain
 from relational.engine.constraints.labelling import is_numeric, label_only
+from relational.engine.context import context_of
 from relational.engine.delays import Stage, is_due, try_out
 from relational.engine.masks import Plan, Row, take
 from relational.kernel.compiler import chain
@@ -52,17 +53,19 @@ def plan(machine: Machine, *goals: Struct) -> object:
     floundering: list[Struct] = []
     numbers: _Numbers = {}
     rows = position = 0
+    # How often trying out each step has come to nothing in this query.
+    failed_trials = context_of(machine).cache.setdefault(plan, {})
     while position < len(goals) and rows < MAX_ROWS_IN_PLAN:
         goal = goals[position]
         table = _Tabulation(machine, position, numbers)
         step: Any = goal.name
-        if step.failed_trials >= _MAX_FAILED_TRIALS:
+        if failed_trials.get(step, 0) >= _MAX_FAILED_TRIALS:
             break
         if Provisional in [type(deref(arg)) for arg in goal.args]:
             break  # A row would not keep the number that it meets.
         if not try_out(machine, step.instruction(goal.args), table.add):
             if not table.flounders:
-                step.failed_trials += 1
+                failed_trials[step] = failed_trials.get(step, 0) + 1
                 break
             floundering.append(goal)
         elif not table.rows:

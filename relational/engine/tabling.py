@@ -12,6 +12,7 @@ from typing import Any, final
 
 from relational.engine.constraints import ends
 from relational.engine.context import MAX_NESTING, Context, Scope, context_of
+from relational.engine.proofs import lemma
 from relational.engine.residue import residue
 from relational.engine.settle import Boundary, settle
 from relational.engine.terms.border import Border
@@ -39,10 +40,19 @@ class Tabled:
     """A procedure whose calls are tabled. `mode` is "", or "min" or "max" for its last argument.
 
     For any other mode, `join(machine, old, new)` gives the last argument that is to take the old
-    one's place, or None.
+    one's place, or None. One that `proves` has a further argument, which is no part of an answer:
+    see `proofs`.
     """
 
-    def __init__(self, name: str, procedure: Procedure, mode: str = "", join: Any = None) -> None:
+    def __init__(
+        self,
+        name: str,
+        procedure: Procedure,
+        mode: str = "",
+        join: Any = None,
+        proves: bool = False,
+    ) -> None:
+        self.proves = proves
         self.join = join
         self.name = name
         self.procedure = procedure
@@ -74,11 +84,12 @@ def call_tabled(machine: Machine, tabled: Tabled, *terms: Any) -> object:
     context.forbid_speculation()
     context.raise_postponed()
     args = list(terms)
+    proof = [args.pop()] if tabled.proves else []
     wanted: Instruction | None = None
     if tabled.mode:
         # The best value is the best of all, whatever the caller hopes for.
-        args[-1] = machine.fresh()
-        wanted = Unify(terms[-1], args[-1])
+        wanted = Unify(args[-1], best := machine.fresh())
+        args[-1] = best
     unknown = cells(make_list(args), machine.trail)
     given = _restrictions(machine, unknown)
     shape = variant([*args, *[make_list(it[1]) for it in given]], machine.iso)
@@ -94,7 +105,7 @@ def call_tabled(machine: Machine, tabled: Tabled, *terms: Any) -> object:
         else:
             scope.tables[key] = table
             steps.append(Builtin(_first, [producer]))
-    steps.append(Builtin(_consume, [table, make_list(unknown), 0]))
+    steps.append(Builtin(_consume, [table, make_list([*proof, *unknown]), 0]))
     if wanted is not None:
         steps.append(wanted)
     return _joined(steps)
@@ -209,18 +220,21 @@ def _produce(machine: Machine, call: _Call) -> Instruction | None:
     steps: list[Instruction] = [
         Test(it[0], spine(terms)[0]) for it, terms in zip(call.given, given, strict=True)
     ]
-    steps.append(Call(call.tabled.procedure, spine(args)[0]))
-    steps.append(Builtin(_answered, [call, make_list(cells(args))]))
+    proof = [machine.fresh()] if call.tabled.proves else []
+    steps.append(Call(call.tabled.procedure, [*spine(args)[0], *proof]))
+    steps.append(Builtin(_answered, [call, make_list(cells(args)), *proof]))
     return chain(steps)
 
 
-def _answered(machine: Machine, call: _Call, values: object) -> object:
+def _answered(machine: Machine, call: _Call, values: object, *proof: object) -> object:
     if machine.has_constraints() or context_of(machine).host is not None:
-        return chain([Builtin(settle, [Boundary.TABLE]), Test(_add_constrained, [call, values])])
-    return _add(machine, call, Pair(values, None), [])
+        return chain(
+            [Builtin(settle, [Boundary.TABLE]), Test(_add_constrained, [call, values, *proof])]
+        )
+    return _add(machine, call, Pair(values, None), [], proof)
 
 
-def _add_constrained(machine: Machine, call: _Call, values: object) -> bool:
+def _add_constrained(machine: Machine, call: _Call, values: object, *proof: object) -> bool:
     context = context_of(machine)
     context.raise_postponed()
     if context.host:
@@ -228,10 +242,12 @@ def _add_constrained(machine: Machine, call: _Call, values: object) -> bool:
     waiting = residue(machine, cells(values))
     args = [ends.alone(it) if it.function is ends.empty else it.args for it in waiting]
     whole = Pair(values, make_list([make_list(it) for it in args]))
-    return _add(machine, call, whole, [it.function for it in waiting])
+    return _add(machine, call, whole, [it.function for it in waiting], proof)
 
 
-def _add(machine: Machine, call: _Call, whole: Pair, functions: list[Any]) -> bool:
+def _add(
+    machine: Machine, call: _Call, whole: Pair, functions: list[Any], proof: tuple[object, ...]
+) -> bool:
     """Enter an answer in the table, if it is new, and wake the sleepers. It always fails."""
     table, mode = call.table, call.tabled.mode
     values = spine(whole.head)[0]
@@ -244,6 +260,9 @@ def _add(machine: Machine, call: _Call, whole: Pair, functions: list[Any]) -> bo
             return False
         old.is_beaten = True
         whole = Pair(make_list([*parts, better]), whole.tail)
+    if proof:
+        kept = lemma(machine, whole if functions else whole.head, *proof)
+        whole = Pair(Pair(kept, whole.head), whole.tail)
     answer = Answer(machine.copy(whole if functions else whole.head), functions)
     table.by_key[key] = answer
     # A call without variables that has succeeded has no more to say.

@@ -6,6 +6,7 @@ What is exported here is what users call.
     compiler      functions to definitions, and goals to clauses
     library       constraints, lists and streets, as users call them
     query         `run`; `answers` reads its answers
+    proofs        `why`; `failures` has `why_not`
     foreign       the goal protocol of kanren, in both directions
 """
 
@@ -19,6 +20,7 @@ from relational.engine.goal import Goal
 from relational.engine.terms.records import record
 from relational.engine.terms.variables import Term
 from relational.logic.answers import pending
+from relational.logic.failures import why_not
 from relational.logic.goals.connectives import conde, eq, fail, lall, lany, succeed
 from relational.logic.goals.facts import Relation, fact, facts
 from relational.logic.goals.relations import fresh, relation
@@ -58,6 +60,7 @@ from relational.logic.library.streets import (
     nexto,
     not_nexto,
 )
+from relational.logic.proofs import why
 from relational.logic.query import run
 
 __all__ = [
@@ -118,4 +121,6 @@ __all__ = [
     "typeo",
     "var",
     "vars",
+    "why",
+    "why_not",
 ]

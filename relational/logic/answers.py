@@ -43,7 +43,7 @@ def pending(answer: Term) -> tuple[Goal, ...]:
     return tuple(dict.fromkeys(goal for goals in found for goal in goals))
 
 
-class _Names:
+class Names:
     """The variables of one answer. Those with no name are numbered from 0."""
 
     def __init__(self, own: dict[Cell, Term]) -> None:
@@ -64,7 +64,7 @@ class Answers:
     """Reads the answers of one query."""
 
     def __init__(self, context: Context, term: object) -> None:
-        self.machine, self.term, self.names = context.machine, term, _Names(context.variables)
+        self.machine, self.term, self.names = context.machine, term, Names(context.variables)
         self.border = Naming(context.machine, self.names.of)
 
     def read(self) -> Term:

@@ -134,7 +134,7 @@ class Query(Context):
         finally:
             self.close()
 
-    def _prepare(self, goal: Goal, x: Term, *more: Term) -> tuple[Instruction | None, Answers]:
+    def prepare(self, goal: Goal, x: Term, *more: Term) -> tuple[Instruction | None, Answers]:
         shown: list[Any] = []
 
         def is_given(token: Any) -> bool:
@@ -147,7 +147,7 @@ class Query(Context):
         return first, Answers(self, border.inward(x))
 
     def answers(self, x: Term, goal: Goal) -> Generator[Term]:
-        first, answers = self._prepare(goal, x)
+        first, answers = self.prepare(goal, x)
         for _ in self.solve(first):
             answer = answers.read()
             if self.stats:
@@ -156,7 +156,7 @@ class Query(Context):
 
     def best(self, x: Term, goal: Goal, cost: Term, sign: str, most: int | None) -> Generator[Term]:
         """The answers of the best cost, by branch and bound. It seeks up to `most` that tie."""
-        first, answers = self._prepare(goal, x, cost)
+        first, answers = self.prepare(goal, x, cost)
         compared: Any = _post([Compare(sign, cost, 0)], self)
         term, objective, kept = compared.args[0], labelling.Objective(sign), list[Term]()
         for _ in self.solve(Builtin(labelling.bounded, [term, objective]), first):

@@ -142,7 +142,12 @@ class Program:
         name, mode = signature.rule.name, signature.rule.tabled
         if mode:
             procedure = Procedure("", procedure.arity)
-            tabled = tabling.Tabled(name, procedure, mode if isinstance(mode, str) else "")
+            tabled = tabling.Tabled(
+                name,
+                procedure,
+                mode if isinstance(mode, str) else "",
+                proves=signature.rule.extra_args > 0,
+            )
             node.entry.add(_clause(procedure.arity, tabling.call_tabled, tabled))
         if node.definition is None or not self._define(node, node.definition, procedure):
             procedure.add(_clause(procedure.arity, OpaqueCall(self._expand, signature).enter))

@@ -20,6 +20,9 @@ Tabling = bool | Literal["min", "max"]
 class Rule:
     """A relation defined by a function. To call it makes a goal; the function runs later."""
 
+    # How many last arguments of a call the function is not given. `why` adds one, for the proof.
+    extra_args = 0
+
     def __init__(self, function: Body, tabled: Tabling = False) -> None:
         update_wrapper(self, function)
         self.function, self.tabled = function, tabled
