@@ -116,7 +116,7 @@ class Query(Context):
         self.program = program_of(self)
         self.machine.on_failure = tracing.report_failure if trace else None
 
-    def solve(self, *steps: Any, boundary: Boundary = Boundary.END) -> Iterator[None]:
+    def solve(self, *steps: Any, boundary: Boundary = Boundary.END) -> Generator[None]:
         """Stop at each answer of some instructions, or chains of them."""
         machine = self.machine
         start = [Builtin(lambda _, step: step, [step]) for step in steps if step is not None]

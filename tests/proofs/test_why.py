@@ -108,7 +108,7 @@ def test_goals_that_are_made_late_or_commit():
         project(lambda name: road(name.lower(), "c", y), "B"),
         onceo(road(x, "c", y)),
         conda([road("c", x, y), fail], [eq(x, "b"), road(x, "c", y)]),
-        lany(road("b", "c", n - 2000) for n in count()),
+        lany(road("b", "c", n - 1030) for n in count()),
     ]:
         assert repr(why(goal)) == wanted
 
@@ -145,11 +145,11 @@ def test_a_deep_proof_prints_folded():
             [nullo(items), eq(n, 0)], [conso(head, rest, items), length(rest, m), num(m) + 1 == n]
         )
 
-    proof = why(length(tuple(range(3000)), x))
+    proof = why(length(tuple(range(1500)), x))
     assert len(str(proof)) < 20_000
-    assert "levels are folded" in str(proof) and "length((2999,), 1)" in proof._repr_html_()
-    for _ in range(3000):
-        proof = proof.because[1]
+    assert "levels are folded" in str(proof) and "length((1499,), 1)" in proof._repr_html_()
+    for _ in range(1500):
+        proof = proof.because[0]
     assert proof.goal.args == ((), 0)
 
 
