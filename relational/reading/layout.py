@@ -31,14 +31,16 @@ class Layout(NamedTuple):
         cls, categories: Mapping[str, Any], clues: Sequence[object], order_by: object = None
     ) -> "Layout":
         """The layout of a record, which has told categories from clues already."""
-        lines = []
-        for number, clue in enumerate(clues, 1):
-            if not isinstance(clue, str):
-                raise PuzzleError(f'clue {number} is not text. Write it like "red = dog".')
-            lines.append(Line(clue, None, True, number))
         grid = Grid(categories, None if order_by is None else str(order_by))
         listings = [Listing(lists.exact_label(name), values) for name, values in grid.names.items()]
-        return cls(listings, lines, None, grid.order_by)
+        return cls(listings, list(clue_lines(clues)), None, grid.order_by)
+
+
+def clue_lines(clues: Sequence[object]) -> Iterator[Line]:
+    for number, clue in enumerate(clues, 1):
+        if not isinstance(clue, str):
+            raise PuzzleError(f'clue {number} is not text. Write it like "red = dog".')
+        yield Line(clue, None, True, number)
 
 
 def categories(listings: Sequence[Listing]) -> dict[str, tuple[str, ...]]:

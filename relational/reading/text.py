@@ -41,14 +41,14 @@ def parse(
     'Ann = cat - 1'
     """
     try:
-        account = account_of(text, relations, left_of)
+        account = assemble(layout_of(text), relations, left_of)
     except PuzzleError as error:
         raise PuzzleError(error.message, error.line, source) from None
     return account.checked(lambda message, line: PuzzleError(message, line, source))
 
 
-def account_of(text: str, relations: Relations, left_of: str | None) -> Account:
-    return assemble(_with_pins_as_field(lay_out(checked(text))), relations, left_of)
+def layout_of(text: str) -> Layout:
+    return _with_pins_as_field(lay_out(checked(text)))
 
 
 def assemble(layout: Layout, relations: Relations, left_of: str | None) -> Account:

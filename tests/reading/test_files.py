@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from relational import TimeLimitError
 from relational.puzzle.errors import PuzzleError
 from relational.reading import bundled, load, parse, records
 
@@ -200,6 +201,39 @@ def test_a_record_may_hold_english_clues(saved):
     assert solved(load(saved(json.dumps(record), "a.json")))[0] == {"pet": "dog"}
 
 
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"text": "pet: cat, dog", "clues": ["cat = 1"]},
+        {"text": "pet: cat, dog\ncat = 1", "clues": ["cat = 1"]},
+        {"text": "The cat is in the first house.", "categories": {"pet": ["cat", "dog"]}},
+        {"text": "pet: cat, dog\ncat = 1", "categories": {"Pets": ["dog", "cat"]}},
+        {"text": "pet: cat, dog", "order_by": "pet"},
+        {"Categories": {"pet": ["cat", "dog"]}, "clues": [], "orderBy": "pet"},
+    ],
+    ids=str,
+)
+def test_each_key_of_a_record_is_used(saved, record):
+    puzzle = load(saved(json.dumps(record), "a.json"))
+    assert (solved(puzzle), puzzle.notes) == ([{"pet": "cat"}, {"pet": "dog"}], ())
+
+
+@pytest.mark.parametrize("key", ["constraints", "question", "text"])
+def test_a_key_that_is_not_used_is_named(saved, key):
+    (note,) = load(saved(json.dumps({**RECORD, key: "Where is the dog?"}), "a.json")).notes
+    assert f'"{key}"' in note
+
+
+def test_a_time_limit_that_ends_while_a_file_is_read_stays_one(monkeypatch):
+    class Slow(io.BytesIO):
+        def readline(self, size):
+            raise TimeLimitError
+
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(Slow()))
+    with pytest.raises(TimeLimitError):
+        load("-")
+
+
 def test_a_batch_goes_on_past_bad_records(saved):
     lines = [
         '{"id": 1,',
@@ -259,6 +293,10 @@ def test_standard_input_streams(monkeypatch):
         ('{"categories": {"a": ["x"]}, "clues": [1]}', "a.json", "clue 1 is not text"),
         ('{"categories": {"a": ["x"]}, "clues": [""]}', "a.json", "clue 1"),
         ('{"categories": ["x"], "clues": []}', "a.json", "must be an object"),
+        ('{"text": "a: x, y", "clue": ["x = 1"]}', "a.json", 'Did you mean "clues"'),
+        ('{"text": "a: x, y", "clues": "x = 1"}', "a.json", "must be a list"),
+        ('{"text": "a: x, y", "Text": "b: x, y"}', "a.json", "given twice"),
+        ('{"text": "a: x, y", "categories": {"a": ["x", "z"]}}', "a.json", "two categories"),
         ("[" * 100_000, "a.json", "too deep"),
         (f"{json.dumps(RECORD)}\n" * 2, "a.jsonl", "several puzzles"),
         ("a: " + ", ".join(f"v{n}" for n in range(65)), "a.txt", "limit is 64 houses"),
