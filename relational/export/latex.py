@@ -1,5 +1,7 @@
 """The constraint satisfaction problem, typeset."""
 
+from unicodedata import combining, normalize
+
 from relational.export import stored
 from relational.puzzle import Puzzle
 from relational.puzzle.model.formula import (
@@ -41,6 +43,44 @@ _SIGNS = {
     "or": r"\lor",
     "xor": r"\oplus",
 }
+# TeX's command for each combining accent. The last two have none, and are defined in the preamble.
+_ACCENTS = {
+    "\u0300": "`",
+    "\u0301": "'",
+    "\u0302": "^",
+    "\u0303": "~",
+    "\u0304": "=",
+    "\u0306": "u",
+    "\u0307": ".",
+    "\u0308": '"',
+    "\u030a": "r",
+    "\u030b": "H",
+    "\u030c": "v",
+    "\u0323": "d",
+    "\u0326": "textcommabelow",
+    "\u0327": "c",
+    "\u0328": "k",
+    "\u0331": "b",
+    "\u0309": "hookabove",
+    "\u031b": "horn",
+}
+_SYMBOLS = {"−": "-", "≠": r"\neq", "≤": r"\leq", "≥": r"\geq", "′": "'", "″": "''", "π": r"\pi"}
+# XeLaTeX and LuaLaTeX read Unicode. pdfLaTeX stops at a character that no package has declared.
+_UNICODE = r"""\usepackage{iftex}
+\ifPDFTeX
+  \usepackage[T1]{fontenc}
+  \IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
+  \newcommand\horn[1]{#1\kern-.12em\raisebox{.55ex}{\tiny\textquoteright}}
+  \newcommand\hookabove[1]{{\sbox0{#1}\ooalign{#1\cr
+    \hidewidth\raisebox{\dimexpr\ht0-.35ex}{\tiny\textquoteright}\hidewidth\cr}}}
+  \newcommand\fallback[2]{\ifcsname u8:\detokenize{#1}\endcsname\else
+    \expandafter\gdef\csname u8:\detokenize{#1}\endcsname{#2}\fi}
+  \AtBeginDocument{%
+FALLBACKS
+  }
+\else
+  \usepackage{fontspec}
+\fi"""
 
 
 def to_latex(puzzle: Puzzle) -> str:
@@ -53,8 +93,8 @@ def to_latex(puzzle: Puzzle) -> str:
         + f"${_math(clue.formula)}$"
         for clue in stated_clues(puzzle)
     ]
-    return stored.paragraphs(
-        [r"\documentclass{article}", r"\usepackage{amsmath}", r"\begin{document}", r"\raggedright"],
+    body = stored.paragraphs(
+        [r"\begin{document}", r"\raggedright"],
         title,
         [
             "Each variable is the number of the house that holds a value.",
@@ -65,10 +105,31 @@ def to_latex(puzzle: Puzzle) -> str:
         *([_text(question.text)] for question in puzzle.questions),
         [r"\end{document}"],
     )
+    preamble = [r"\documentclass{article}", r"\usepackage{amsmath}"]
+    if foreign := sorted({char for char in body if not char.isascii()}):
+        fallbacks = (rf"    \fallback{{{char}}}{{{_fallback(char)}}}%" for char in foreign)
+        preamble.append(_UNICODE.replace("FALLBACKS", "\n".join(fallbacks)))
+    return "\n".join([*preamble, body])
+
+
+def _fallback(char: str) -> str:
+    r"""A character in TeX's own commands, or else as its code point.
+
+    >>> print(_fallback("ễ"), _fallback("王"))
+    \~{\^{e}} {[U+738B]}
+    """
+    if char in _SYMBOLS:
+        return rf"\ensuremath{{{_SYMBOLS[char]}}}"
+    text, *marks = normalize("NFD", char)
+    if not (text.isascii() and text.isalpha() and set(marks) <= _ACCENTS.keys()):
+        return f"{{[U+{ord(char):04X}]}}"
+    for mark in sorted(marks, key=combining, reverse=True):  # Those above go on first.
+        text = f"\\{_ACCENTS[mark]}{{{text}}}"
+    return text
 
 
 def _text(text: str) -> str:
-    return stored.one_line(text).translate(_ESCAPES)
+    return normalize("NFC", stored.one_line(text)).translate(_ESCAPES)
 
 
 def _math(node: Node, context: int = 0) -> str:

@@ -1,4 +1,5 @@
 import re
+import subprocess
 from itertools import islice
 
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import given, settings
 from relational.export import to_csp, to_latex, to_sympy
 from relational.puzzle import Clue, Puzzle
 from relational.reading import load, parse
+from tests.conftest import program
 from tests.export.samples import awkward_puzzles, oracle, random_puzzle, solution_set
 from tests.puzzle.random_puzzles import nearo
 
@@ -71,3 +73,15 @@ def test_text_stays_text_in_latex():
         r"\$ \% \# \& \_ \textasciitilde{}"
     )
     assert document.count("input") == document.count(safe) == 6
+
+
+def test_latex_builds_with_any_names(tmp_path):
+    names = ["Wałęsa", "Guðrún", "Nguyễn", "Hưởng", "Ħamrun", "王", "Жора", "🐟", "−5 €", "a_b^[c]"]
+    puzzle = Puzzle({"tên": names}, [Clue("[“Nguyễn”] ≠ №1", "Nguyễn != 1")], title="Łódź ả")
+    (tmp_path / "a.tex").write_text(to_latex(puzzle), "utf-8")
+    command = [program("pdflatex"), "-interaction=nonstopmode", "-no-shell-escape", "a.tex"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=120)
+    assert (done.returncode, b"Missing character" in (tmp_path / "a.log").read_bytes()) == (
+        0,
+        False,
+    )
