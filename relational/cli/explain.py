@@ -2,11 +2,10 @@
 
 import json
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 from typing import Any
 
 from relational import export
-from relational.cli import batch, statements
+from relational.cli import batch, saving, statements
 from relational.cli import options as shared
 from relational.cli.alarm import limited
 from relational.cli.batch import Outcome, Write
@@ -14,6 +13,9 @@ from relational.cli.terminal import Exit, formatted, use_utf8
 from relational.puzzle import Puzzle, PuzzleError
 from relational.puzzle.explain import Explanation, Step
 from relational.reading import Record
+
+# Each page of ours has this near its top, and may be written over.
+_PAGE_MARK = "default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-"
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -85,19 +87,16 @@ def _as_json(options: Namespace, record: Record, write: Write) -> Outcome:
 def _as_page(options: Namespace) -> Exit:
     if options.json:
         raise PuzzleError("give either --html or --json, not both.")
-    page = Path(options.html)
-    if any(page.resolve() == Path(path).resolve() for path in (options.puzzle, *options.relations)):
-        raise PuzzleError("is an input. Give --html another file to write.", source=options.html)
+    page = options.html
+    if not (page == "-" or saving.is_vacant(page) or saving.marked_text(page, _PAGE_MARK)):
+        raise PuzzleError("exists, and would be lost. Give --html another file.", source=page)
     with limited(options.timeout):
         explanation = _explain(shared.read_one(options), options)
-    if options.html == "-":
+    if page == "-":
         use_utf8()
         print(export.to_html(explanation), end="")
-        return _status(explanation)
-    try:
-        page.write_text(export.to_html(explanation), encoding="utf-8")
-    except OSError as error:
-        raise PuzzleError(f"cannot be written: {error.strerror}.", source=options.html) from None
+    else:
+        saving.write_whole(page, export.to_html(explanation))
     return _status(explanation)
 
 

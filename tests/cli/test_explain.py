@@ -106,4 +106,7 @@ def test_a_page_is_written_but_never_over_the_puzzle(explain, tmp_path):
     assert explain(puzzle, "--html", tmp_path / "page.html")[0] == 0
     assert (tmp_path / "page.html").read_text().startswith("<!doctype html>")
     assert explain(puzzle, "--html", puzzle)[0] == 2
+    assert explain(puzzle, "--html", tmp_path / "page.html")[0] == 0
+    (mine := tmp_path / "index.html").write_text("<h1>Mine</h1>")
+    assert (explain(puzzle, "--html", mine)[0], mine.read_text()) == (2, "<h1>Mine</h1>")
     assert puzzle.read_text() == "x: a, b\na = 1\n"

@@ -12,8 +12,8 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import relational
-from relational.cli import relations
-from relational.cli.repl import saving, street
+from relational.cli import relations, saving
+from relational.cli.repl import street
 from relational.cli.repl.definitions import Definitions, statements
 from relational.logic import Goal, Relation
 from relational.logic.goals.relations import Rule
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from relational.cli.repl.prolog import Prolog
 
 PROLOG_SUFFIXES = (".pl", ".pro", ".prolog")
+SAVED = "Saved by `relational repl`. To save here again replaces all that is below."
 
 
 def makes_goals(thing: object) -> bool:
@@ -59,8 +60,8 @@ class Workspace:
         self._modules: dict[str, tuple[ModuleType, frozenset[str]]] = {}
         # The Prolog program's predicates, as Python calls them.
         self.predicates: dict[str, Rule] = {}
-        # The files of definitions that may be written over, since all that they hold is here.
-        self.own_files: set[str] = set()
+        # What this session wrote to each file, or read from a file that `save` had made.
+        self._written: dict[str, str] = {}
         self.history: list[Change] = []
         # The facts about this puzzle that hints have given or been given, in the notation.
         self.hinted: list[str | Clue] = []
@@ -101,6 +102,14 @@ class Workspace:
             raise PuzzleError("the REPL reads its queries from standard input. Name a file.")
         return load(source, relations=self.rules, left_of=self.left_of)
 
+    def may_write(self, path: str, text: str) -> bool:
+        """True unless the file holds something that this session does not know of."""
+        return saving.is_vacant(path, text, self._written.get(os.path.realpath(path), ""))
+
+    def write(self, path: str, text: str, backup: str | None = None) -> None:
+        saving.write_whole(path, text, backup)
+        self._written[os.path.realpath(path)] = text
+
     def change(self, puzzle: Puzzle, action: str) -> None:
         change = Change(action, self.puzzle)
         self._set(puzzle)
@@ -131,9 +140,9 @@ class Workspace:
         try:
             return self.prolog.consult(near)
         finally:
-            if text := saving.saved_text(whole):
+            if text := saving.marked_text(whole, SAVED):
                 self.prolog.adopt(near, text)
-                self.own_files.add(os.path.realpath(whole))
+                self._written[os.path.realpath(whole)] = text
             self.catch_up()
 
     def _load_python(self, path: str) -> list[str]:
@@ -147,10 +156,10 @@ class Workspace:
             self.files, self._modules = files, modules
             raise
         self.definitions.forget(defined)
-        if text := saving.saved_text(path):
+        if text := saving.marked_text(path, SAVED):
             for _, source in statements(text):
                 self.definitions.record(source)
-            self.own_files.add(os.path.realpath(path))
+            self._written[os.path.realpath(path)] = text
         return [name for name, value in defined.items() if isinstance(value, Rule | Relation)]
 
     def catch_up(self) -> None:

@@ -355,6 +355,18 @@ def test_a_save_spares_code_that_it_did_not_write(script):
     assert (err.count("lost"), Path("rules.py").read_text()) == (2, text)
 
 
+def test_no_file_is_replaced_without_a_word(script, says):
+    for name in ("mine.pl", "notes.txt"):
+        Path(name).write_text("mine.")
+    assert "would be lost" in script("export to mine.pl")[2]
+    first, *_, second = says("save notes.txt", "drop 1", "save notes.txt")
+    assert (first.split()[-1], second) == ("notes.txt.bak", "Saved notes.txt")
+    assert Path("mine.pl").read_text() == Path("notes.txt.bak").read_text() == "mine."
+    edit = "n = open('new.pl', 'a', buffering=1).write('edited.\\n')"
+    lines = "export to new.pl", "export clpfd to new.pl", edit, "export to new.pl"
+    assert script(*lines)[2].startswith("<stdin>:4: new.pl: exists")
+
+
 def test_export_follows_the_puzzle(says):
     puzzle = load("einstein").without(13)
     assert says("drop 13", "export")[2:] == to_prolog(puzzle).splitlines()

@@ -4,13 +4,14 @@ import os
 import re
 
 from relational import export
+from relational.cli import saving
 from relational.cli.alarm import limited
 from relational.cli.export import FORMATS
-from relational.cli.repl import guide, saving, searches
+from relational.cli.repl import guide, searches
 from relational.cli.repl.answers import lines
 from relational.cli.repl.commands.table import command, path_in, report
 from relational.cli.repl.session import Session
-from relational.cli.repl.workspace import PROLOG_SUFFIXES, Workspace
+from relational.cli.repl.workspace import PROLOG_SUFFIXES, SAVED, Workspace
 from relational.puzzle import PuzzleError, display
 from relational.puzzle.errors import cite, did_you_mean
 from relational.reading import bundled
@@ -45,8 +46,10 @@ def _save(session: Session, text: str) -> None:
         _save_definitions(session.workspace, path)
         return
     is_json = path.lower().endswith((".json", ".jsonl", ".ndjson"))
-    saving.write_whole(path, export.to_json(puzzle) if is_json else export.to_text(puzzle))
-    print(display.text([[f"Saved {path}"]]))
+    saved = export.to_json(puzzle) if is_json else export.to_text(puzzle)
+    backup = None if session.workspace.may_write(path, saved) else saving.free_name(path)
+    session.workspace.write(path, saved, backup)
+    print(lines(f"Saved {path}" + (f". What it held is in {backup}" if backup else "")))
 
 
 def _save_definitions(workspace: Workspace, path: str) -> None:
@@ -58,15 +61,14 @@ def _save_definitions(workspace: Workspace, path: str) -> None:
         cause = f"a {suffix} file is for relations, and none of its kind has been defined here."
         advice = rest[0] if rest else "Save the puzzle to .txt or .json."
         raise PuzzleError(f"{cause} {advice}", source=path)
-    if os.path.lexists(path) and os.path.realpath(path) not in workspace.own_files:
-        advice = "Load it first, or choose" if saving.saved_text(path) else "Choose"
-        raise PuzzleError(f"has code that would be lost. {advice} another name.", source=path)
     if suffix == ".py":
-        text = f"# {saving.HEADING}{workspace.definitions.text()}"
+        text = f"# {SAVED}\n{workspace.definitions.text()}"
     else:
-        text = f"% {saving.HEADING}{workspace.prolog.declarations}\n{''.join(clauses.values())}"
-    saving.write_whole(path, text)
-    workspace.own_files.add(os.path.realpath(path))
+        text = f"% {SAVED}\n{workspace.prolog.declarations}\n{''.join(clauses.values())}"
+    if not workspace.may_write(path, text):
+        advice = "Load it first, or choose" if saving.marked_text(path, SAVED) else "Choose"
+        raise PuzzleError(f"has code that would be lost. {advice} another name.", source=path)
+    workspace.write(path, text)
     print(
         display.text([[f"Saved {path}: {', '.join(saved[suffix])}", *(f"# {it}" for it in rest)]])
     )
@@ -93,5 +95,7 @@ def _export(session: Session, text: str) -> None:
         return
     if os.path.abspath(path := path_in(target[1])) in workspace.files:
         raise PuzzleError("is loaded, and would be lost. Choose another name.", source=path)
-    saving.write_whole(path, program)
+    if not workspace.may_write(path, program):
+        raise PuzzleError("exists, and would be lost. Choose another name.", source=path)
+    workspace.write(path, program)
     print(display.text([[f"Saved {path}"]]))
