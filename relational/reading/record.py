@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from relational.puzzle.errors import PuzzleError, cite
-from relational.puzzle.grid import fold
+from relational.puzzle.model.grid import fold
 from relational.puzzle.notation import Relations
 from relational.puzzle.pins import stated_clues
 from relational.puzzle.puzzle import Puzzle

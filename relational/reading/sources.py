@@ -13,7 +13,6 @@ from typing import Any, BinaryIO
 from relational.decoding import NOT_TEXT, decoded
 from relational.puzzle.errors import PuzzleError, did_you_mean
 from relational.puzzle.limits import MAX_PUZZLE_LENGTH
-from relational.puzzle.model.grid import fold
 from relational.puzzle.notation import Relations
 from relational.puzzle.puzzle import Puzzle
 from relational.reading.lines import TOO_LONG, checked

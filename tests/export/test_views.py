@@ -81,7 +81,5 @@ def test_latex_builds_with_any_names(tmp_path):
     (tmp_path / "a.tex").write_text(to_latex(puzzle), "utf-8")
     command = [program("pdflatex"), "-interaction=nonstopmode", "-no-shell-escape", "a.tex"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=120)
-    assert (done.returncode, b"Missing character" in (tmp_path / "a.log").read_bytes()) == (
-        0,
-        False,
-    )
+    assert done.returncode == 0
+    assert b"Missing character" not in (tmp_path / "a.log").read_bytes()
