@@ -25,6 +25,15 @@ class PrologError(PicklableError):
         self.message = message
         self.place = ""
 
+    def blame(self, culprit: Key, place: str) -> None:
+        """Name the builtin that raised this and the clause that called it, if none is named yet."""
+        self.place = self.place or place
+        formal, context = match(self.ball, "error", 2) or (None, None)
+        where = match(context, "context", 2)
+        if where and isinstance(where[0], Cell) and culprit != ("throw", 1):
+            context = struct("context", struct(":", "system", indicator(culprit)), where[1])
+            self.ball = struct("error", formal, context)
+
     def __str__(self) -> str:
         return f"{self.place}: " * bool(self.place) + (self.message or describe(self.ball))
 

@@ -1,6 +1,5 @@
 """What a top level needs of Prolog: a program that is typed as well as loaded, and its queries."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from itertools import count
@@ -12,7 +11,7 @@ from relational.prolog.errors import HaltError, PrologError
 from relational.prolog.program import Program, Query
 from relational.prolog.relations import Rule
 from relational.prolog.runtime.database import Database
-from relational.prolog.runtime.libraries import FOLDER, Library
+from relational.prolog.runtime.libraries import Library
 from relational.prolog.runtime.listing import clause_text, predicate_text
 from relational.prolog.runtime.streams import standard
 from relational.prolog.syntax.reader import Reader, Syntax
@@ -144,11 +143,7 @@ class TopLevel:
         )
 
     def library_names(self) -> list[str]:
-        libraries = self._database.libraries
-        texts = ((FOLDER / file).read_text("utf-8") for it in libraries.used for file in it.files)
-        names = {name for name, _ in libraries.makers if name.isidentifier()}
-        names.update(name for text in texts for name in re.findall(r"(?m)^[a-z]\w*", text))
-        return sorted(it for it in names if not it.endswith("_"))
+        return sorted(self._database.libraries.names())
 
     def typed(self) -> Iterator[tuple[str, str]]:
         """The name and the clauses of each predicate that was typed or asserted."""

@@ -6,19 +6,10 @@ from typing import Any
 
 from relational.kernel import Call, Clause, Machine, Outcome, Struct, deref
 from relational.prolog.errors import existence_error, permission_error, type_error
-from relational.prolog.runtime import arguments, compiler
+from relational.prolog.runtime import arguments
 from relational.prolog.runtime.database import Database, Predicate, rule
-from relational.prolog.runtime.libraries import attempts, core, keys_in, one_of
+from relational.prolog.runtime.libraries import attempts, core, one_of
 from relational.prolog.terms import indicator, match, parts, struct
-
-# These are written in Prolog here, but a meta-interpreter expects them to be built in.
-_SYSTEM = frozenset(
-    keys_in(
-        """memberchk/2 findall/4 findnsols/4 apply/2 call_cleanup/2 setup_call_cleanup/3 divmod/4
-        with_output_to/2 print_message/2 normalize_space/2 atomic_concat/3 compound_name_arity/3
-        term_variables/3 recorda/2,3 recordz/2,3 recorded/2,3 get/1 skip/1"""
-    )
-)
 
 
 @dataclass(frozen=True)
@@ -43,12 +34,14 @@ def _add(database: Database, machine: Machine, term: object, out: object, at_end
     return out is None or machine.unify(out, _Reference(predicate, clause))
 
 
-@core.test("assertz/1,2 assert/1,2", stateful=True)
+@core.test("assertz/1", stateful=True, iso=True)
+@core.test("assertz/2 assert/1,2", stateful=True)
 def assertz(database: Database, machine: Machine, term: object, out: object = None) -> bool:
     return _add(database, machine, term, out, at_end=True)
 
 
-@core.test("asserta/1,2", stateful=True)
+@core.test("asserta/1", stateful=True, iso=True)
+@core.test("asserta/2", stateful=True)
 def asserta(database: Database, machine: Machine, term: object, out: object = None) -> bool:
     return _add(database, machine, term, out, at_end=False)
 
@@ -61,7 +54,7 @@ def erase(database: Database, machine: Machine, term: object) -> bool:
     return True
 
 
-@core.builtin("retract/1", stateful=True)
+@core.builtin("retract/1", stateful=True, iso=True)
 def retract(database: Database, machine: Machine, term: object) -> Outcome:
     pattern = rule(term)
     key, args = arguments.goal(pattern.args[0])
@@ -77,7 +70,7 @@ def retract(database: Database, machine: Machine, term: object) -> Outcome:
     return attempts(machine, attempt, predicate.matching(args))
 
 
-@core.test("retractall/1", stateful=True)
+@core.test("retractall/1", stateful=True, iso=True)
 def retractall(database: Database, machine: Machine, term: object) -> bool:
     head = arguments.unqualified(term)
     key, args = arguments.goal(head)
@@ -88,14 +81,16 @@ def retractall(database: Database, machine: Machine, term: object) -> bool:
     return True
 
 
-@core.test("abolish/1,2", stateful=True)
+@core.test("abolish/1", stateful=True, iso=True)
+@core.test("abolish/2", stateful=True)
 def abolish(database: Database, machine: Machine, term: object, arity: object = None) -> bool:
     key = arguments.predicate_key(term if arity is None else struct("/", term, arity))
     database.undefine(database.define(key))
     return True
 
 
-@core.builtin("clause/2,3", stateful=True)
+@core.builtin("clause/2", stateful=True, iso=True)
+@core.builtin("clause/3", stateful=True)
 def clause(
     database: Database, machine: Machine, head: object, body: object, out: object = None
 ) -> Outcome:
@@ -121,8 +116,8 @@ def clause(
 
 
 def _is_built_in(database: Database, key: Any) -> bool:
-    is_listed = key in compiler.CONTROL or key in _SYSTEM
-    return is_listed or key in database.libraries.makers or database.is_protected(key)
+    found = database.libraries.find(key)
+    return found is not None and found.system
 
 
 def _own(database: Database, name: object) -> list[Predicate]:
@@ -135,7 +130,7 @@ def _head(machine: Machine, predicate: Predicate) -> object:
     return Struct(name, [machine.fresh() for _ in range(arity)]) if arity else name
 
 
-@core.builtin("current_predicate/1", stateful=True)
+@core.builtin("current_predicate/1", stateful=True, iso=True)
 def current_predicate(database: Database, machine: Machine, term: object) -> Outcome:
     term = arguments.unqualified(term)
     sides = match(term, "/", 2)
@@ -152,7 +147,7 @@ def current_head(database: Database, machine: Machine, name: object, head: objec
     return one_of(machine, struct("-", name, arguments.unqualified(head)), found)
 
 
-@core.builtin("predicate_property/2", stateful=True)
+@core.builtin("predicate_property/2", stateful=True, iso=True)
 def predicate_property(database: Database, machine: Machine, head: object, out: object) -> Outcome:
     head = arguments.unqualified(head)
     if not arguments.is_unbound(head) and not database.defined(key := arguments.goal(head)[0]):

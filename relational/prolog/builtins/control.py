@@ -25,24 +25,32 @@ from relational.prolog.errors import (
 from relational.prolog.relations import call_relation
 from relational.prolog.runtime import arguments, calls, grammar, running
 from relational.prolog.runtime.database import Database
-from relational.prolog.runtime.libraries import core, keys_in
+from relational.prolog.runtime.libraries import LOGICAL, MODED, core
 from relational.prolog.terms import struct
 
 _STARTED = time.monotonic()
 
-core.test("fail/0 false/0")(running.fail)
-core.builtin("call/1,2,3,4,5,6,7,8,9,10,11", stateful=True)(calls.call)
+core.test("fail/0 false/0", iso=True, purity=LOGICAL, cut_free=True, hot=True)(running.fail)
+for _arity in range(1, 12):
+    core.builtin(
+        f"call/{_arity}",
+        stateful=True,
+        iso=_arity <= 8,
+        purity=MODED,
+        meta=str(min(_arity - 1, 9)).ljust(_arity, "?"),
+        hot=True,
+    )(calls.call)
 core.builtin(":/2", stateful=True)(calls.call_in)
-core.builtin("catch/3 catch_with_backtrace/3", stateful=True)(running.catch)
-core.hot.update(keys_in("fail/0 call/1,2,3,4"))
+core.builtin("catch/3", stateful=True, iso=True, meta="0?0")(running.catch)
+core.builtin("catch_with_backtrace/3", stateful=True, meta="0?0")(running.catch)
 
 
-@core.test("throw/1")
+@core.test("throw/1", iso=True)
 def throw(machine: Machine, ball: object) -> bool:
     raise instantiation_error() if arguments.is_unbound(ball) else PrologError(ball)
 
 
-@core.test("halt/1,0")
+@core.test("halt/1,0", iso=True)
 def halt(machine: Machine, status: object = 0) -> bool:
     raise HaltError(arguments.integer(status))
 
@@ -67,7 +75,8 @@ def on_cut(database: Database, machine: Machine, cleanup: object, choice: object
 core.test("$is_latest/1")(lambda machine, choice: machine.choice is deref(choice))
 
 
-@core.builtin("phrase/3,2 call_dcg/3", stateful=True)
+@core.builtin("phrase/2,3", stateful=True, iso=True, purity=MODED, meta="2??")
+@core.builtin("call_dcg/3", stateful=True, purity=MODED, meta="2??")
 def phrase(
     database: Database, machine: Machine, body: object, start: object, end: object = NIL
 ) -> Instruction:

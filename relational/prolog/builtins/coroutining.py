@@ -5,10 +5,10 @@ from relational.kernel import Cell, Instruction, Machine, Outcome, cells, deref
 from relational.prolog.errors import domain_error, instantiation_error
 from relational.prolog.runtime import arguments, running
 from relational.prolog.runtime.database import Database
-from relational.prolog.runtime.libraries import core
+from relational.prolog.runtime.libraries import LOGICAL, core
 from relational.prolog.terms import match, parts, struct
 
-core.test("dif/2")(differ)
+core.test("dif/2", purity=LOGICAL, cut_free=True)(differ)
 
 
 def _awaited(machine: Machine, condition: object) -> list[Cell]:

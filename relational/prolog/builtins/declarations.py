@@ -38,19 +38,20 @@ def listed(term: object) -> Iterator[object]:
             yield each
 
 
-@core.test("dynamic/1 thread_local/1", stateful=True)
+@core.test("dynamic/1", stateful=True, iso=True)
+@core.test("thread_local/1", stateful=True)
 def dynamic(database: Database, machine: Machine, term: object) -> bool:
     for each in listed(term):
         database.define(arguments.predicate_key(each)).is_dynamic = True
     return True
 
 
-@core.test("discontiguous/1", stateful=True)
+@core.test("discontiguous/1", stateful=True, iso=True)
 def discontiguous(database: Database, machine: Machine, term: object) -> bool:
     return all(database.define(arguments.predicate_key(each)) for each in listed(term))
 
 
-@core.test("multifile/1", stateful=True)
+@core.test("multifile/1", stateful=True, iso=True)
 def multifile(database: Database, machine: Machine, term: object) -> bool:
     for each in listed(term):
         database.define(arguments.predicate_key(each)).is_multifile = True
@@ -79,7 +80,7 @@ def use_module(
     return True
 
 
-@core.test("op/3", stateful=True)
+@core.test("op/3", stateful=True, iso=True)
 def op(database: Database, machine: Machine, priority: object, kind: object, names: object) -> bool:
     if not 0 <= arguments.integer(priority) <= 1200:
         raise domain_error("operator_priority", priority)
@@ -93,13 +94,13 @@ def op(database: Database, machine: Machine, priority: object, kind: object, nam
     return True
 
 
-@core.builtin("current_op/3", stateful=True)
+@core.builtin("current_op/3", stateful=True, iso=True)
 def current_op(database: Database, machine: Machine, *args: object) -> Outcome:
     found = [struct("op", it.priority, it.type, name) for name, it in database.syntax.operators]
     return one_of(machine, struct("op", *args), found)
 
 
-@core.test("set_prolog_flag/2", stateful=True)
+@core.test("set_prolog_flag/2", stateful=True, iso=True)
 def set_prolog_flag(database: Database, machine: Machine, flag: object, value: object) -> bool:
     name, value = arguments.atom(flag), machine.copy(value)
     if name in _FLAG_VALUES and arguments.atom(value) not in _FLAG_VALUES[name]:
@@ -114,7 +115,7 @@ def set_prolog_flag(database: Database, machine: Machine, flag: object, value: o
     return True
 
 
-@core.builtin("current_prolog_flag/2", stateful=True)
+@core.builtin("current_prolog_flag/2", stateful=True, iso=True)
 def current_prolog_flag(database: Database, machine: Machine, *args: object) -> Outcome:
     return one_of(machine, struct("-", *args), [struct("-", *it) for it in database.flags.items()])
 

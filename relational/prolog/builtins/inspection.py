@@ -1,6 +1,5 @@
 """Type tests, comparison, and taking terms apart."""
 
-from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 from zlib import crc32
@@ -28,54 +27,50 @@ from relational.prolog.cycles import is_cyclic, untied
 from relational.prolog.errors import error, shown, type_error
 from relational.prolog.runtime import arguments, calls
 from relational.prolog.runtime.database import Database
-from relational.prolog.runtime.libraries import core, keys_in
+from relational.prolog.runtime.libraries import LOGICAL, MODED, core
 from relational.prolog.runtime.residuals import copy_with_goals
 from relational.prolog.syntax.writer import Writer
 from relational.prolog.terms import String, compare, compound, joined, parts, struct
 
-core.makers["=", 2] = lambda database, args: Unify(*args)
+_standard = partial(core.test, iso=True, purity=MODED, hot=True)
+_extra = partial(core.test, purity=MODED, hot=True)
+
+core.instruction("=/2", iso=True, purity=LOGICAL, cut_free=True)(lambda module, args: Unify(*args))
+core.builtin("\\=/2", stateful=True, iso=True, purity=MODED, hot=True)(structure.does_not_unify)
+core.builtin("arg/3", iso=True, purity=MODED)(structure.arg)
+core.test("functor/3", stateful=True, iso=True, purity=MODED)(structure.functor)
+core.test("=../2", iso=True, purity=MODED)(structure.univ)
+core.test("compare/3", iso=True, purity=MODED)(structure.order)
+
+_standard("var/1")(structure.var)
+_standard("nonvar/1")(structure.nonvar)
+_standard("atom/1")(structure.atom)
+_standard("number/1")(structure.number)
+_standard("integer/1")(structure.integer)
+_standard("atomic/1")(structure.atomic)
+_standard("compound/1")(structure.is_compound)
+_standard("float/1")(lambda machine, term: isinstance(deref(term), float))
+_standard("callable/1")(lambda machine, term: isinstance(deref(term), (str, Compound)))
+_standard("==/2")(structure.same)
+_standard("\\==/2")(structure.not_same)
+_standard("@</2")(structure.before)
+_standard("@>/2")(structure.after)
+_standard("@=</2")(structure.not_after)
+_standard("@>=/2")(structure.not_before)
+_standard("ground/1")(lambda machine, term: not cells(term, machine.trail))
+_standard("acyclic_term/1")(lambda machine, term: not is_cyclic(term))
+_standard("term_variables/2")(lambda machine, term, out: machine.unify(out, make_list(cells(term))))
+_extra("rational/1")(lambda machine, term: isinstance(deref(term), (int, Fraction)))
+_extra("string/1")(lambda machine, term: isinstance(deref(term), String))
+_extra("cyclic_term/1")(lambda machine, term: is_cyclic(term))
+_extra("same_term/2")(lambda machine, a, b: _is_same(deref(a), deref(b)))
+_extra("?=/2")(lambda machine, a, b: not machine.trial(a, b))
+_extra("=@=/2")(lambda machine, a, b: variant_key(a) == variant_key(b))
+_extra("\\=@=/2")(lambda machine, a, b: variant_key(a) != variant_key(b))
+_extra("copy_term_nat/2")(lambda machine, term, out: machine.unify(out, renamed(machine, term)))
 
 
-core.test("functor/3", stateful=True)(structure.functor)
-core.builtin("\\=/2", stateful=True)(structure.does_not_unify)
-core.builtin("arg/3")(structure.arg)
-core.test("=../2")(structure.univ)
-
-_TESTS: dict[str, Callable[..., bool]] = {
-    "var/1": structure.var,
-    "nonvar/1": structure.nonvar,
-    "atom/1": structure.atom,
-    "number/1": structure.number,
-    "integer/1": structure.integer,
-    "atomic/1": structure.atomic,
-    "compound/1": structure.is_compound,
-    "float/1": lambda machine, term: isinstance(deref(term), float),
-    "rational/1": lambda machine, term: isinstance(deref(term), (int, Fraction)),
-    "string/1": lambda machine, term: isinstance(deref(term), String),
-    "callable/1": lambda machine, term: isinstance(deref(term), (str, Compound)),
-    "==/2": structure.same,
-    "\\==/2": structure.not_same,
-    "@</2": structure.before,
-    "@>/2": structure.after,
-    "@=</2": structure.not_after,
-    "@>=/2": structure.not_before,
-    "compare/3": structure.order,
-    "ground/1": lambda machine, term: not cells(term, machine.trail),
-    "cyclic_term/1": lambda machine, term: is_cyclic(term),
-    "acyclic_term/1": lambda machine, term: not is_cyclic(term),
-    "same_term/2": lambda machine, a, b: _is_same(deref(a), deref(b)),
-    "?=/2": lambda machine, a, b: not machine.trial(a, b),
-    "=@=/2": lambda machine, a, b: variant_key(a) == variant_key(b),
-    "\\=@=/2": lambda machine, a, b: variant_key(a) != variant_key(b),
-    "term_variables/2": lambda machine, term, out: machine.unify(out, make_list(cells(term))),
-    "copy_term_nat/2": lambda machine, term, out: machine.unify(out, renamed(machine, term)),
-}
-for _indicator, _test in _TESTS.items():
-    core.test(_indicator)(_test)
-core.hot.update(keys_in(" ".join(_TESTS) + " =/2 \\=/2 functor/3 arg/3"))
-
-
-@core.test("is_list/1")
+@core.test("is_list/1", purity=MODED)
 def is_list(machine: Machine, term: object) -> bool:
     try:
         return isinstance(spine(term)[1], Nil)
@@ -97,12 +92,12 @@ def variant_key(term: object) -> object:
     return variant([substitute(term, lambda cell: cell)], iso=True)  # Copying finds any cycle.
 
 
-@core.test("unify_with_occurs_check/2")
+@core.test("unify_with_occurs_check/2", iso=True)
 def unify_with_occurs_check(machine: Machine, a: object, b: object) -> bool:
     return machine.unify(a, b) and not is_cyclic(a)
 
 
-@core.test("subsumes_term/2")
+@core.test("subsumes_term/2", iso=True)
 def subsumes_term(machine: Machine, general: object, specific: object) -> bool:
     start = machine.mark()
     own = cells(specific)
@@ -122,7 +117,7 @@ def compound_name_arguments(machine: Machine, term: object, name: object, args: 
     return machine.unify(name, found) and machine.unify(args, make_list(items))
 
 
-@core.builtin("copy_term/2", stateful=True)
+@core.builtin("copy_term/2", stateful=True, iso=True, purity=MODED)
 def copy_term(database: Database, machine: Machine, term: object, out: object) -> Outcome:
     if not machine.has_constraints():
         return machine.unify(out, database.unshared(renamed(machine, term)))
@@ -137,7 +132,8 @@ def copy_term_(
     return all(map(machine.unify, (out, goals), copy_with_goals(database, machine, term)))
 
 
-@core.test("numbervars/3,1")
+@core.test("numbervars/3", iso=True)
+@core.test("numbervars/1")
 def numbervars(machine: Machine, term: object, start: object = 0, end: object = None) -> bool:
     first, unbound = arguments.integer(start), cells(term)
     for number, cell in enumerate(unbound, first):

@@ -95,7 +95,7 @@ def _spaces(database: Database, term: object) -> str:
     return " " * text_size(arguments.integer(database.evaluate(term)))
 
 
-def _writes(name: str, arity: int, show: Callable[..., str]) -> None:
+def _writes(name: str, arity: int, show: Callable[..., str], iso: bool = False) -> None:
     """Define a predicate that writes what `show` gives, and one that takes a stream first."""
 
     def write(database: Database, machine: Machine, *args: object) -> bool:
@@ -103,23 +103,23 @@ def _writes(name: str, arity: int, show: Callable[..., str]) -> None:
         stream.write(show(database, *args[len(args) - arity :]))
         return True
 
-    core.test(f"{name}/{arity},{arity + 1}", stateful=True)(write)
+    core.test(f"{name}/{arity},{arity + 1}", stateful=True, iso=iso)(write)
 
 
-_writes("write", 1, written)
+_writes("write", 1, written, iso=True)
 _writes("writeln", 1, lambda database, term: written(database, term) + "\n")
 _writes("print", 1, portrayed)
-_writes("writeq", 1, quoted)
-_writes("write_canonical", 1, canonical)
+_writes("writeq", 1, quoted, iso=True)
+_writes("write_canonical", 1, canonical, iso=True)
 _writes("display", 1, canonical)
-_writes("write_term", 2, with_options)
-_writes("nl", 0, lambda database: "\n")
+_writes("write_term", 2, with_options, iso=True)
+_writes("nl", 0, lambda database: "\n", iso=True)
 _writes("tab", 1, _spaces)
 _writes(
     "portray_clause", 1, lambda database, it: listing.clause_text(it, database.syntax.operators)
 )
 for _name in ("put_char", "put_code", "put"):
-    _writes(_name, 1, lambda database, term: arguments.character(term))
+    _writes(_name, 1, lambda database, term: arguments.character(term), iso=_name != "put")
 
 
 @core.test("listing/1,0", stateful=True)
@@ -134,18 +134,19 @@ def listing_(database: Database, machine: Machine, term: object = None) -> bool:
     return True
 
 
-@core.test("flush_output/0,1 ttyflush/0", stateful=True)
+@core.test("flush_output/0,1", stateful=True, iso=True)
+@core.test("ttyflush/0", stateful=True)
 def flush_output(database: Database, machine: Machine, stream: object = "current_output") -> bool:
     output(database, stream).flush()
     return True
 
 
-@core.test("current_output/1", stateful=True)
+@core.test("current_output/1", stateful=True, iso=True)
 def current_output(database: Database, machine: Machine, stream: object) -> bool:
     return machine.unify(stream, database.streams.current)
 
 
-@core.test("set_output/1", stateful=True)
+@core.test("set_output/1", stateful=True, iso=True)
 def set_output(database: Database, machine: Machine, stream: object) -> bool:
     database.streams.current = output(database, stream)
     return True
@@ -176,7 +177,7 @@ core.test("$capture/2")(lambda machine, sink, stream: machine.unify(stream, Capt
 core.test("$deliver/1")(lambda machine, stream: Capture.deliver(deref(stream), machine))  # type: ignore[arg-type]
 
 
-def _reads(name: str, arity: int, read: Callable[..., bool]) -> None:
+def _reads(name: str, arity: int, read: Callable[..., bool], iso: bool = False) -> None:
     """Define a predicate that reads standard input, and one that names that stream first."""
 
     def take(database: Database, machine: Machine, *args: object) -> bool:
@@ -184,7 +185,7 @@ def _reads(name: str, arity: int, read: Callable[..., bool]) -> None:
             raise existence_error("stream", args[0])
         return read(database, machine, *args[len(args) - arity :])
 
-    core.test(f"{name}/{arity},{arity + 1}", stateful=True)(take)
+    core.test(f"{name}/{arity},{arity + 1}", stateful=True, iso=iso)(take)
 
 
 def _read_term(database: Database, machine: Machine, term: object, options: object = NIL) -> bool:
@@ -211,15 +212,15 @@ def _string(database: Database, machine: Machine, ends: object, pad: object, *ou
     return all(map(machine.unify, out, found))
 
 
-_reads("read", 1, _read_term)
-_reads("read_term", 2, _read_term)
-_reads("get_char", 1, partial(_character, False, True))
-_reads("peek_char", 1, partial(_character, False, False))
-_reads("get_code", 1, partial(_character, True, True))
+_reads("read", 1, _read_term, iso=True)
+_reads("read_term", 2, _read_term, iso=True)
+_reads("get_char", 1, partial(_character, False, True), iso=True)
+_reads("peek_char", 1, partial(_character, False, False), iso=True)
+_reads("get_code", 1, partial(_character, True, True), iso=True)
 _reads("get0", 1, partial(_character, True, True))
-_reads("peek_code", 1, partial(_character, True, False))
+_reads("peek_code", 1, partial(_character, True, False), iso=True)
 _reads("read_string", 4, _string)
 _reads("at_end_of_stream", 0, lambda database, machine: not database.streams.peek())
 _reads("read_line_to_string", 1, partial(_line, String, "end_of_file"))
 _reads("read_line_to_codes", 1, partial(_line, TEXT_FORMS["codes"], "end_of_file"))
-core.test("current_input/1")(lambda machine, stream: machine.unify(stream, "user_input"))
+core.test("current_input/1", iso=True)(lambda machine, stream: machine.unify(stream, "user_input"))

@@ -25,7 +25,7 @@ from relational.prolog.runtime.arguments import integer, is_unbound, natural
 from relational.prolog.runtime.database import Database
 from relational.prolog.runtime.evaluation import compares, is_
 from relational.prolog.runtime.functions import generator
-from relational.prolog.runtime.libraries import attempts, core, one_of
+from relational.prolog.runtime.libraries import LOGICAL, MODED, attempts, core, one_of
 from relational.prolog.terms import match
 
 # Each comparison's name in the kernel, and its function.
@@ -39,26 +39,29 @@ COMPARISONS = {
 }
 
 
-def _comparison(name: str, database: Database, args: list[Any]) -> Instruction:
+def _comparison(name: str, module: Database, args: list[Any]) -> Instruction:
     sign, holds = COMPARISONS[name]
-    return Arithmetic(partial(compares, database.evaluator, holds), args, sign, Solves.NOTHING)
+    function = partial(compares, module.database.evaluator, holds)
+    return Arithmetic(function, args, sign, Solves.NOTHING)
 
 
-core.test("is/2")(is_)
-core.makers["is", 2] = lambda database, args: Arithmetic(
-    partial(is_, database.evaluator), args, "==", Solves.LEFT
-)
-core.makers |= {(name, 2): partial(_comparison, name) for name in COMPARISONS}
+for _name in COMPARISONS:
+    core.instruction(f"{_name}/2", iso=True, purity=MODED)(partial(_comparison, _name))
 
 
-@core.test("succ/2")
+@core.instruction("is/2", iso=True, purity=MODED)
+def _is(module: Database, args: list[Any]) -> Instruction:
+    return Arithmetic(partial(is_, module.database.evaluator), args, "==", Solves.LEFT)
+
+
+@core.test("succ/2", purity=MODED)
 def succ(machine: Machine, before: object, after: object) -> bool:
     if is_unbound(before):
         return natural(after) > 0 and machine.unify(before, natural(after) - 1)
     return machine.unify(natural(before) + 1, after if is_unbound(after) else natural(after))
 
 
-@core.test("plus/3")
+@core.test("plus/3", purity=MODED)
 def plus(machine: Machine, a: object, b: object, total: object) -> bool:
     if is_unbound(total):
         return machine.unify(total, integer(a) + integer(b))
@@ -66,7 +69,7 @@ def plus(machine: Machine, a: object, b: object, total: object) -> bool:
     return machine.unify(unknown, integer(total) - integer(known))
 
 
-@core.builtin("between/3")
+@core.builtin("between/3", purity=MODED)
 def between(machine: Machine, low: object, high: object, number: object) -> Outcome:
     first, is_endless = integer(low), deref(high) in ("inf", "infinite")
     last = math.inf if is_endless else integer(high)
@@ -75,7 +78,7 @@ def between(machine: Machine, low: object, high: object, number: object) -> Outc
     return one_of(machine, number, count(first) if is_endless else range(first, int(last) + 1))
 
 
-@core.builtin("length/2", stateful=True)
+@core.builtin("length/2", stateful=True, iso=True, purity=LOGICAL, cut_free=True)
 def length(database: Database, machine: Machine, term: object, size: object) -> Outcome:
     wanted = None if is_unbound(size) else natural(size)
     known, end = spine(term)

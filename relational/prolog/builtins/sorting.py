@@ -6,7 +6,7 @@ from typing import Any
 from relational.kernel import Compound, Machine, deref, make_list
 from relational.prolog.errors import domain_error, error, type_error
 from relational.prolog.runtime import arguments
-from relational.prolog.runtime.libraries import core
+from relational.prolog.runtime.libraries import MODED, core
 from relational.prolog.terms import compare, match, parts, struct
 
 _IN_ORDER = cmp_to_key(compare)
@@ -31,7 +31,7 @@ def _key(position: int, item: object) -> object:
     return deref(args[position - 1])
 
 
-@core.test("sort/4")
+@core.test("sort/4", purity=MODED)
 def sort_by(machine: Machine, key: object, order: object, term: object, out: object) -> bool:
     position, sign = arguments.natural(key), arguments.atom(order)
     if sign.removeprefix("@") not in ("<", "=<", ">", ">="):
@@ -41,17 +41,17 @@ def sort_by(machine: Machine, key: object, order: object, term: object, out: obj
     return machine.unify(out, make_list(ordered(items, keys, sign)))
 
 
-@core.test("sort/2")
+@core.test("sort/2", iso=True, purity=MODED)
 def sort(machine: Machine, term: object, out: object) -> bool:
     return sort_by(machine, 0, "@<", term, out)
 
 
-@core.test("msort/2")
+@core.test("msort/2", purity=MODED)
 def msort(machine: Machine, term: object, out: object) -> bool:
     return sort_by(machine, 0, "@=<", term, out)
 
 
-@core.test("keysort/2")
+@core.test("keysort/2", iso=True, purity=MODED)
 def keysort(machine: Machine, term: object, out: object) -> bool:
     for item in arguments.items(term):
         if not match(item, "-", 2):

@@ -18,7 +18,7 @@ from relational.prolog.errors import (
 from relational.prolog.runtime import arguments
 from relational.prolog.runtime.arguments import atomic_text, is_unbound, text
 from relational.prolog.runtime.database import Database
-from relational.prolog.runtime.libraries import attempts, core, one_of
+from relational.prolog.runtime.libraries import MODED, attempts, core, one_of
 from relational.prolog.syntax.reader import TEXT_FORMS, Reader
 from relational.prolog.syntax.tokens import number_in
 from relational.prolog.syntax.writer import Writer
@@ -66,21 +66,18 @@ def _change(change: Callable[[str], str], make: _Making, *rest: Any) -> bool:
     return _map(text, lambda it: make(change(it)), *rest)
 
 
-for _indicators, _test in {
-    "atom_chars/2": partial(_convert, atomic_text, str, _CHARS),
-    "atom_codes/2": partial(_convert, atomic_text, str, _CODES),
-    "atom_string/2": partial(_convert, text, str, String),
-    "name/2": partial(_convert, atomic_text, _number_or_atom, _CODES),
-    "string_chars/2": partial(_convert, text, String, _CHARS),
-    "string_codes/2 string_to_list/2": partial(_convert, text, String, _CODES),
-    "string_to_atom/2": partial(_convert, text, String, str),
-    "text_to_string/2": partial(_map, text, String),
-    "upcase_atom/2": partial(_change, str.upper, str),
-    "downcase_atom/2": partial(_change, str.lower, str),
-    "string_upper/2": partial(_change, str.upper, String),
-    "string_lower/2": partial(_change, str.lower, String),
-}.items():
-    core.test(_indicators)(_test)
+core.test("atom_chars/2", iso=True, purity=MODED)(partial(_convert, atomic_text, str, _CHARS))
+core.test("atom_codes/2", iso=True, purity=MODED)(partial(_convert, atomic_text, str, _CODES))
+core.test("atom_string/2", purity=MODED)(partial(_convert, text, str, String))
+core.test("name/2", purity=MODED)(partial(_convert, atomic_text, _number_or_atom, _CODES))
+core.test("string_chars/2", purity=MODED)(partial(_convert, text, String, _CHARS))
+core.test("string_codes/2 string_to_list/2", purity=MODED)(partial(_convert, text, String, _CODES))
+core.test("string_to_atom/2", purity=MODED)(partial(_convert, text, String, str))
+core.test("text_to_string/2", purity=MODED)(partial(_map, text, String))
+core.test("upcase_atom/2", purity=MODED)(partial(_change, str.upper, str))
+core.test("downcase_atom/2", purity=MODED)(partial(_change, str.lower, str))
+core.test("string_upper/2", purity=MODED)(partial(_change, str.upper, String))
+core.test("string_lower/2", purity=MODED)(partial(_change, str.lower, String))
 
 
 def _spell_number(form: _Making, machine: Machine, number: object, spelling: object) -> bool:
@@ -89,8 +86,8 @@ def _spell_number(form: _Making, machine: Machine, number: object, spelling: obj
     return machine.unify(spelling, form(_number_text(number)))
 
 
-core.test("number_codes/2")(partial(_spell_number, _CODES))
-core.test("number_chars/2")(partial(_spell_number, _CHARS))
+core.test("number_codes/2", iso=True, purity=MODED)(partial(_spell_number, _CODES))
+core.test("number_chars/2", iso=True)(partial(_spell_number, _CHARS))
 
 
 @core.test("number_string/2")
@@ -101,7 +98,7 @@ def number_string(machine: Machine, number: object, string: object) -> bool:
     return found is not None and machine.unify(number, found)
 
 
-@core.test("atom_number/2")
+@core.test("atom_number/2", purity=MODED)
 def atom_number(machine: Machine, atom: object, number: object) -> bool:
     if is_unbound(atom):
         return machine.unify(atom, _number_text(number))
@@ -109,12 +106,13 @@ def atom_number(machine: Machine, atom: object, number: object) -> bool:
     return found is not None and machine.unify(number, found)
 
 
-@core.test("atom_length/2 string_length/2")
+@core.test("atom_length/2", iso=True, purity=MODED)
+@core.test("string_length/2", purity=MODED)
 def atom_length(machine: Machine, term: object, size: object) -> bool:
     return machine.unify(len(text(term)), size if is_unbound(size) else arguments.integer(size))
 
 
-@core.test("char_code/2")
+@core.test("char_code/2", iso=True, purity=MODED)
 def char_code(machine: Machine, letter: object, code: object) -> bool:
     if is_unbound(letter):
         return machine.unify(letter, arguments.character(arguments.integer(code)))
@@ -158,8 +156,8 @@ def _concat(make: _Making, machine: Machine, a: object, b: object, whole: object
     return one_of(machine, struct("-", a, b), splits)
 
 
-core.builtin("atom_concat/3")(partial(_concat, str))
-core.builtin("string_concat/3")(partial(_concat, String))
+core.builtin("atom_concat/3", iso=True, purity=MODED)(partial(_concat, str))
+core.builtin("string_concat/3", purity=MODED)(partial(_concat, String))
 
 
 def _spans(
@@ -194,11 +192,11 @@ def _sub_text(make: _Making, machine: Machine, term: object, *rest: object) -> O
     return attempts(machine, attempt, spans)
 
 
-core.builtin("sub_atom/5")(partial(_sub_text, str))
+core.builtin("sub_atom/5", iso=True, purity=MODED)(partial(_sub_text, str))
 core.builtin("sub_string/5")(partial(_sub_text, String))
 
 
-@core.test("atomic_list_concat/3,2 concat_atom/3,2")
+@core.test("atomic_list_concat/3,2 concat_atom/3,2", purity=MODED)
 def atomic_list_concat(machine: Machine, term: object, *rest: object) -> bool:
     separator, whole = text(rest[0]) if rest[1:] else "", rest[-1]
     pieces, end = spine(term)

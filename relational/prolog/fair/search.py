@@ -24,10 +24,10 @@ from relational.kernel import (
     cells,
     deref,
 )
-from relational.prolog.fair.purity import CUT_FREE, Analysis, Purity, key_of
+from relational.prolog.fair.purity import Analysis, key_of
 from relational.prolog.runtime import arguments, compiler, grammar, running
 from relational.prolog.runtime.database import Database, Predicate, on_first_call
-from relational.prolog.runtime.libraries import core, keys_in
+from relational.prolog.runtime.libraries import Purity, core, keys_in
 from relational.prolog.terms import Key, joined, match, operands, parts, struct
 
 _CALLS = frozenset(keys_in("call/1,2,3,4 phrase/2,3"))
@@ -61,9 +61,10 @@ class Fair:
         if key in _CALLS and not predicate and (opened := self._opened(key, args)):
             return opened
         has_effects = self.analysis.purity(goal) is Purity.EFFECTFUL
-        if not (predicate or has_effects or key in compiler.CONTROL or key[0] == "$in_order"):
+        if not (predicate or has_effects or compiler.is_control(key) or key[0] == "$in_order"):
             direct = self.database.instruction(key, args)
-            if isinstance(direct, Test) or key in CUT_FREE:
+            found = self.database.libraries.find(key)
+            if isinstance(direct, Test) or (found and found.cut_free):
                 return direct
         return Builtin(self._in_order, [has_effects, goal])
 
@@ -84,7 +85,7 @@ class Fair:
 
     def _step(self, goal: object) -> Struct:
         key, args = arguments.goal(goal)
-        call = self.call(goal) if key in compiler.CONTROL else self.instruction(key, args)
+        call = self.call(goal) if compiler.is_control(key) else self.instruction(key, args)
         return Struct(Step(call), call.args)
 
     def call(self, body: object, planning: order.Planning | None = None) -> Call:

@@ -1,5 +1,8 @@
 % library(apply) and library(yall)
 
+:- declare(maplist(1, ?), [moded]).
+:- declare(maplist(2, ?, ?), [moded]).
+:- declare(maplist(3, ?, ?, ?), [moded]).
 maplist(_, []).
 maplist(G, [A|As]) :- call(G, A), maplist(G, As).
 maplist(_, [], []).
@@ -9,6 +12,7 @@ maplist(G, [A|As], [B|Bs], [C|Cs]) :- call(G, A, B, C), maplist(G, As, Bs, Cs).
 maplist(_, [], [], [], []).
 maplist(G, [A|As], [B|Bs], [C|Cs], [D|Ds]) :- call(G, A, B, C, D), maplist(G, As, Bs, Cs, Ds).
 
+:- declare(foldl(3, ?, ?, ?), [moded]).
 foldl(_, [], V, V).
 foldl(G, [A|As], V0, V) :- call(G, A, V0, V1), foldl(G, As, V1, V).
 foldl(_, [], [], V, V).
@@ -31,12 +35,15 @@ scanl(G, [A|As], [B|Bs], [C|Cs], V0, [V0|Vs]) :-
     call(G, A, B, C, V0, V1),
     scanl(G, As, Bs, Cs, V1, Vs).
 
+:- declare(include(1, ?, ?), [moded]).
 include(Test, Xs, In) :- partition(Test, Xs, In, _).
 
 sublist(Test, Xs, In) :- include(Test, Xs, In).
 
+:- declare(exclude(1, ?, ?), [moded]).
 exclude(Test, Xs, Out) :- partition(Test, Xs, _, Out).
 
+:- declare(partition(1, ?, ?, ?), [moded]).
 partition(_, [], [], []).
 partition(Test, [X|Xs], In, Out) :-
     (   call(Test, X)

@@ -22,11 +22,11 @@ from relational.prolog.clpfd import combinatorial, goals, labelling, notation
 from relational.prolog.clpfd.notation import variable
 from relational.prolog.errors import domain_error
 from relational.prolog.runtime import arguments
-from relational.prolog.runtime.libraries import Library, keys_in
+from relational.prolog.runtime.libraries import MODED, Library, keys_in
 from relational.prolog.syntax.operators import CLPFD
 from relational.prolog.terms import struct
 
-library = Library("clpfd.pl", operators=CLPFD)
+library = Library("clpfd.pl", operators=CLPFD, purity=MODED)
 
 # As the kernel knows them. It works out what has only integers, or one unknown addend, by itself.
 _SIGNS = {"#=": "==", "#\\=": "!=", "#<": "<", "#=<": "<=", "#>": ">", "#>=": ">="}
@@ -49,11 +49,10 @@ def _qualified(goal: Callable[..., object], machine: Machine, *args: Any) -> obj
     return struct(":", "clpfd", goal(*args))
 
 
-library.makers |= {(name, 2): partial(_comparison, name) for name in _SIGNS}
-library.makers |= {
-    key: partial(_connective, key[0])
-    for key in keys_in(r"#<==>/2 #==>/2 #<==/2 #\//2 #/\/2 #\/1,2")
-}
+for _name in _SIGNS:
+    library.instruction(f"{_name}/2")(partial(_comparison, _name))
+for _name, _arity in keys_in(r"#<==>/2 #==>/2 #<==/2 #\//2 #/\/2 #\/1,2"):
+    library.instruction(f"{_name}/{_arity}")(partial(_connective, _name))
 library.builtin("labeling/2")(labelling.labeling)
 library.residuals |= {it: partial(_qualified, goal) for it, goal in goals.GOALS.items()}
 
@@ -162,11 +161,3 @@ def fd_size(machine: Machine, x: object, size: object) -> bool:
 @library.test("fd_dom/2")
 def fd_dom(machine: Machine, x: object, domain: object) -> bool:
     return machine.unify(domain, goals.domain_term(set_of(machine, x)))
-
-
-library.moded |= {*library.makers} | set(
-    keys_in(
-        """indomain/1 sum/3 chain/2 lex_chain/1 circuit/1 serialized/2
-        disjoint2/1 global_cardinality/2,3 cumulative/1,2 automaton/3,8 transpose/2"""
-    )
-)

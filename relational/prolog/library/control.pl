@@ -1,14 +1,18 @@
 % Control, and the odd predicates that belong to no library.
 
+:- declare(repeat/0, [iso]).
 repeat.
 repeat :- repeat.
 
 otherwise.
 
+:- declare(^(?, 0), [moded]).
 ^(_, Goal) :- call(Goal).
 
+:- declare(apply/2, [system]).
 apply(Goal, Args) :- Call =.. [call, Goal|Args], call(Call).
 
+:- declare(initialization/1, [iso]).
 initialization(Goal) :- call(Goal).
 
 % As library(main) has it, for a script with no arguments.
@@ -28,9 +32,11 @@ assertion(Goal) :-
     ;   throw(error(assertion_failed(user:Goal), _))
     ).
 
+:- declare(setup_call_cleanup/3, [system]).
 setup_call_cleanup(Setup, Goal, Cleanup) :- once(Setup), call_cleanup(Goal, Cleanup).
 
 % Its new variable makes the choice in cleanup_ younger than any before it.
+:- declare(call_cleanup/2, [system]).
 call_cleanup(Goal, Cleanup) :- must_be(callable, Cleanup), cleanup_(Goal, Cleanup, _).
 
 % However Goal ends, the choice of the second clause is cut, which runs Cleanup.
@@ -40,6 +46,7 @@ cleanup_(Goal, Cleanup, Error) :-
     ( nonvar(Error) -> !, throw(Error) ; '$is_latest'(Choice) -> ! ; true ).
 cleanup_(_, _, _) :- !, fail.
 
+:- declare(with_output_to/2, [system]).
 with_output_to(Sink, Goal) :-
     '$capture'(Sink, Stream),
     current_output(Old),
@@ -61,6 +68,7 @@ report_time_(Start, Before) :-
     statistics(inferences, After),
     format(user_error, "% ~D inferences, ~3f CPU~n", [After - Before, End - Start]).
 
+:- declare(print_message/2, [system]).
 print_message(Kind, Message) :-
     (   \+ memberchk(Kind, [error, warning])
     ->  true
@@ -95,12 +103,14 @@ write_ln(Term) :- writeln(Term).
 
 prompt(Old, _) :- Old = '|: '.
 
+:- declare(skip/1, [system]).
 skip(Char) :-
     get_char(C),
     ( ( C == end_of_file ; C == Char ; char_code(C, Char) ) -> true ; skip(Char) ).
 
 get_single_char(Code) :- get_code(Code).
 
+:- declare(get/1, [system]).
 get(Code) :- get_code(C), ( between(0, 32, C) -> get(Code) ; Code = C ).
 
 gensym(Base, Atom) :-
@@ -111,12 +121,14 @@ gensym(Base, Atom) :-
 
 reset_gensym(Base) :- atom_concat('$gensym_', Base, Key), flag(Key, _, 0).
 
+:- declare(normalize_space/2, [system]).
 normalize_space(Sink, Text) :-
     split_string(Text, " \t\n\r", " \t\n\r", Pieces),
     delete(Pieces, "", Words),
     atomic_list_concat(Words, ' ', Atom),
     format(Sink, "~w", [Atom]).
 
+:- declare(atomic_concat/3, [system]).
 atomic_concat(A, B, Atom) :- atomic_list_concat([A, B], Atom).
 
 concat(A, B, Atom) :- atom_concat(A, B, Atom).
@@ -162,6 +174,7 @@ rational(Number, Top, Bottom) :-
     Top is numerator(Number),
     Bottom is denominator(Number).
 
+:- declare(abs/2, [moded]).
 abs(X, Y) :- Y is abs(X).
 
 truncate(X, Y) :- Y is truncate(X).
@@ -176,6 +189,7 @@ ceiling(X, Y) :- Y is ceiling(X).
 round(X, Y) :- Y is round(X).
 sign(X, Y) :- Y is sign(X).
 
+:- declare(divmod/4, [system]).
 divmod(A, B, Quotient, Remainder) :- Quotient is A div B, Remainder is A mod B.
 
 nth_integer_root_and_remainder(N, X, Root, Remainder) :-
@@ -193,12 +207,18 @@ get_flag(Key, Value) :- flag(Key, Value, Value).
 
 set_flag(Key, Value) :- flag(Key, _, Value).
 
+:- declare(recorda/2, [system]).
+:- declare(recorda/3, [system]).
 recorda(Key, Term) :- recorda(Key, Term, _).
 recorda(Key, Term, Ref) :- functor(Key, Name, Arity), asserta('$record'(Name, Arity, Term), Ref).
 
+:- declare(recordz/2, [system]).
+:- declare(recordz/3, [system]).
 recordz(Key, Term) :- recordz(Key, Term, _).
 recordz(Key, Term, Ref) :- functor(Key, Name, Arity), assertz('$record'(Name, Arity, Term), Ref).
 
+:- declare(recorded/2, [system]).
+:- declare(recorded/3, [system]).
 recorded(Key, Term) :- recorded(Key, Term, _).
 recorded(Key, Term, Ref) :-
     ( var(Key) -> true ; functor(Key, Name, Arity) ),

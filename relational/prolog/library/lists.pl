@@ -1,14 +1,18 @@
 % library(lists), library(pairs) and predsort/3. Answers come in the order that SWI-Prolog's do.
 
+:- declare(member/2, [logical, cut_free]).
 member(X, [Y|Ys]) :- member_(Ys, X, Y).
 
 % The tail comes first, so that the last item leaves no choice point.
 member_(_, X, X).
 member_([Y|Ys], X, _) :- member_(Ys, X, Y).
 
+:- declare(memberchk/2, [system, moded]).
 memberchk(X, [X|_]) :- !.
 memberchk(X, [_|Ys]) :- memberchk(X, Ys).
 
+:- declare(append/2, [moded]).
+:- declare(append/3, [logical, cut_free]).
 append([], Ys, Ys).
 append([X|Xs], Ys, [X|Zs]) :- append(Xs, Ys, Zs).
 append(Lists, Whole) :- must_be(list, Lists), append_(Lists, Whole).
@@ -16,8 +20,11 @@ append(Lists, Whole) :- must_be(list, Lists), append_(Lists, Whole).
 append_([], []).
 append_([List|Lists], Whole) :- append(List, Rest, Whole), append_(Lists, Rest).
 
+:- declare(prefix/2, [logical, cut_free]).
 prefix(Part, Whole) :- append(Part, _, Whole).
 
+:- declare(select/3, [logical, cut_free]).
+:- declare(select/4, [logical, cut_free]).
 select(X, [Y|Ys], Rest) :- select_(Ys, Y, X, Rest).
 select(X, [X|Xs], Y, [Y|Xs]).
 select(X, [Z|Xs], Y, [Z|Ys]) :- select(X, Xs, Y, Ys).
@@ -25,18 +32,25 @@ select(X, [Z|Xs], Y, [Z|Ys]) :- select(X, Xs, Y, Ys).
 select_(Ys, X, X, Ys).
 select_([Z|Zs], Y, X, [Y|Rest]) :- select_(Zs, Z, X, Rest).
 
+:- declare(selectchk/3, [moded]).
 selectchk(X, Xs, Rest) :- select(X, Xs, Found), !, Rest = Found.
 selectchk(X, Xs, Y, Ys) :- select(X, Xs, Y, Ys), !.
 
+:- declare(nextto/3, [logical, cut_free]).
 nextto(X, Y, [X, Y|_]).
 nextto(X, Y, [_|Zs]) :- nextto(X, Y, Zs).
 
+:- declare(delete/3, [moded]).
 delete([], _, []).
 delete([X|Xs], Y, Kept) :- ( X \= Y -> Kept = [X|Rest] ; Kept = Rest ), delete(Xs, Y, Rest).
 
+:- declare(nth0/3, [logical]).
+:- declare(nth0/4, [logical]).
 nth0(Index, List, X) :- nth_(0, Index, List, X).
 nth0(Index, List, X, Rest) :- nth_(0, Index, List, X, Rest).
 
+:- declare(nth1/3, [logical]).
+:- declare(nth1/4, [logical]).
 nth1(Index, List, X) :- nth_(1, Index, List, X).
 nth1(Index, List, X, Rest) :- nth_(1, Index, List, X, Rest).
 
@@ -64,6 +78,7 @@ taken_(N, [Y|Ys], X, [Y|Rest]) :- N > 0, M is N - 1, taken_(M, Ys, X, Rest).
 each_taken_([X|Xs], X, Xs, N, N).
 each_taken_([Y|Ys], X, [Y|Rest], N, Index) :- M is N + 1, each_taken_(Ys, X, Rest, M, Index).
 
+:- declare(last/2, [logical, cut_free]).
 last([X|Xs], Last) :- last_(Xs, X, Last).
 
 last_([], Last, Last).
@@ -71,15 +86,18 @@ last_([X|Xs], _, Last) :- last_(Xs, X, Last).
 
 proper_length(List, Length) :- is_list(List), length(List, Length).
 
+:- declare(same_length/2, [logical, cut_free]).
 same_length([], []).
 same_length([_|Xs], [_|Ys]) :- same_length(Xs, Ys).
 
+:- declare(reverse/2, [logical, cut_free]).
 reverse(Xs, Ys) :- reverse_(Xs, Ys, [], Ys).
 
 % The second argument counts down the result, so that this ends if only that is known.
 reverse_([], [], Ys, Ys).
 reverse_([X|Xs], [_|Bound], Done, Ys) :- reverse_(Xs, Bound, [X|Done], Ys).
 
+:- declare(permutation/2, [logical]).
 permutation(Xs, Ys) :-
     ( is_partial_list_(Xs) -> true ; type_error(list, Xs) ),
     same_length(Xs, Ys),
@@ -88,6 +106,7 @@ permutation(Xs, Ys) :-
 permutation_([], []).
 permutation_([X|Xs], [Y|Ys]) :- select_(Xs, X, Y, Rest), permutation_(Rest, Ys).
 
+:- declare(flatten/2, [moded]).
 flatten(Term, Flat) :- flatten_(Term, Items, []), Flat = Items.
 
 flatten_(X, [X|Tail], Tail) :- var(X), !.
@@ -101,26 +120,32 @@ clumped([X|Xs], [X-Count|Runs]) :- run_(Xs, X, 1, Count, Rest), clumped(Rest, Ru
 run_([Y|Ys], X, N, Count, Rest) :- X == Y, !, M is N + 1, run_(Ys, X, M, Count, Rest).
 run_(Rest, _, Count, Count, Rest).
 
+:- declare(sum_list/2, [moded]).
 sum_list(Xs, Sum) :- sum_(Xs, 0, Sum).
 
+:- declare(sumlist/2, [moded]).
 sumlist(Xs, Sum) :- sum_(Xs, 0, Sum).
 
 sum_([], Sum, Sum).
 sum_([X|Xs], A, Sum) :- B is A + X, sum_(Xs, B, Sum).
 
+:- declare(max_list/2, [moded]).
 max_list([X|Xs], Max) :- max_(Xs, X, Max).
 
 max_([], Max, Max).
 max_([X|Xs], A, Max) :- B is max(A, X), max_(Xs, B, Max).
 
+:- declare(min_list/2, [moded]).
 min_list([X|Xs], Min) :- min_(Xs, X, Min).
 
 min_([], Min, Min).
 min_([X|Xs], A, Min) :- B is min(A, X), min_(Xs, B, Min).
 
+:- declare(max_member/2, [moded]).
 max_member(Max, List) :- sort(0, @>=, List, [Max|_]).
 max_member(AtMost, Max, [X|Xs]) :- foldl(library:greater_(AtMost), Xs, X, Max).
 
+:- declare(min_member/2, [moded]).
 min_member(Min, List) :- msort(List, [Min|_]).
 min_member(AtMost, Min, [X|Xs]) :- foldl(library:lesser_(AtMost), Xs, X, Min).
 
@@ -128,6 +153,7 @@ greater_(AtMost, X, Best, Max) :- ( call(AtMost, X, Best) -> Max = Best ; Max = 
 
 lesser_(AtMost, X, Best, Min) :- ( call(AtMost, Best, X) -> Min = Best ; Min = X ).
 
+:- declare(numlist/3, [moded]).
 numlist(Low, High, Numbers) :-
     must_be(integer, Low),
     must_be(integer, High),
@@ -137,8 +163,10 @@ numlist(Low, High, Numbers) :-
 numlist_(N, High, [N|Ns]) :- N < High, !, M is N + 1, numlist_(M, High, Ns).
 numlist_(N, _, [N]).
 
+:- declare(is_set/1, [moded]).
 is_set(List) :- is_list(List), sort(List, Set), same_length(List, Set).
 
+:- declare(list_to_set/2, [moded]).
 list_to_set(List, Set) :-
     must_be(list, List),
     numbered_(List, 1, Pairs),
@@ -151,20 +179,24 @@ numbered_([X|Xs], N, [X-N|Pairs]) :- M is N + 1, numbered_(Xs, M, Pairs).
 
 no_rule_(Goal) :- existence_error(matching_rule, lists:Goal).
 
+:- declare(intersection/3, [moded]).
 intersection(Xs, Ys, Both) :- var(Xs), !, no_rule_(intersection(Xs, Ys, Both)).
 intersection([], _, []).
 intersection([X|Xs], Ys, Both) :-
     ( memberchk(X, Ys) -> Both = [X|Rest] ; Both = Rest ),
     intersection(Xs, Ys, Rest).
 
+:- declare(subtract/3, [moded]).
 subtract(Xs, Ys, Left) :- var(Xs), !, no_rule_(subtract(Xs, Ys, Left)).
 subtract([], _, []).
 subtract([X|Xs], Ys, Left) :-
     ( memberchk(X, Ys) -> Left = Rest ; Left = [X|Rest] ),
     subtract(Xs, Ys, Rest).
 
+:- declare(union/3, [moded]).
 union(Xs, Ys, Either) :- subtract(Xs, Ys, Own), append(Own, Ys, Either).
 
+:- declare(subset/2, [moded]).
 subset(Xs, Ys) :- var(Xs), !, no_rule_(subset(Xs, Ys)).
 subset([], _).
 subset([X|Xs], Ys) :- memberchk(X, Ys), subset(Xs, Ys).
@@ -174,11 +206,14 @@ merge(Xs, [], Xs) :- !.
 merge([X|Xs], [Y|Ys], [Z|Zs]) :-
     ( X @=< Y -> Z = X, merge(Xs, [Y|Ys], Zs) ; Z = Y, merge([X|Xs], Ys, Zs) ).
 
+:- declare(pairs_keys_values/3, [logical, cut_free]).
 pairs_keys_values([], [], []).
 pairs_keys_values([K-V|Pairs], [K|Ks], [V|Vs]) :- pairs_keys_values(Pairs, Ks, Vs).
 
+:- declare(pairs_keys/2, [logical, cut_free]).
 pairs_keys(Pairs, Keys) :- pairs_keys_values(Pairs, Keys, _).
 
+:- declare(pairs_values/2, [logical, cut_free]).
 pairs_values(Pairs, Values) :- pairs_keys_values(Pairs, _, Values).
 
 transpose_pairs(Pairs, Sorted) :-

@@ -1,7 +1,9 @@
 % All the answers of a goal: bagof/3, setof/3, library(aggregate), library(solution_sequences).
 
+:- declare(findall/4, [system]).
 findall(Template, Goal, List, Tail) :- findall(Template, Goal, Items), append(Items, Tail, List).
 
+:- declare(bagof(?, ^, ?), [iso, moded]).
 bagof(Template, Quantified, Bag) :-
     '$free_variables'(Template, Quantified, Goal, Free),
     (   Free == []
@@ -9,8 +11,10 @@ bagof(Template, Quantified, Bag) :-
     ;   findall(Free-Template, Goal, Pairs), '$groups'(Pairs, Groups), member(Free-Bag, Groups)
     ).
 
+:- declare(setof(?, ^, ?), [iso, moded]).
 setof(Template, Goal, Set) :- bagof(Template, Goal, Bag), sort(Bag, Set).
 
+:- declare(aggregate_all(?, 0, ?), [moded]).
 aggregate_all(Spec, Goal, Result) :-
     (   Spec == count
     ->  '$bag'(Counter), \+ ( Goal, '$raise'(Counter), fail ), '$raise'(Counter, N), Result is N - 1
@@ -85,6 +89,7 @@ call_nth(Goal, N) :-
     '$bag'(Counter),
     ( var(N) -> call(Goal), '$raise'(Counter, N) ; N > 0, call(Goal), '$raise'(Counter, N), ! ).
 
+:- declare(findnsols/4, [system]).
 findnsols(Count, Template, Goal, List) :-
     must_be(positive_integer, Count),
     '$bag'(Bag),

@@ -1,5 +1,6 @@
 % library(terms), library(occurs) and library(option)
 
+:- declare(compound_name_arity/3, [system]).
 compound_name_arity(Term, Name, Arity) :-
     (   var(Term)
     ->  length(Args, Arity), compound_name_arguments(Term, Name, Args)
@@ -29,6 +30,7 @@ subsumes(General, Specific) :- subsumes_term(General, Specific), General = Speci
 
 subsumes_chk(General, Specific) :- subsumes_term(General, Specific).
 
+:- declare(term_variables/3, [system]).
 term_variables(Term, Variables, Tail) :- term_variables(Term, Own), append(Own, Tail, Variables).
 
 mapargs(Goal, Term, Mapped) :-

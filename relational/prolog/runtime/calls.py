@@ -1,4 +1,4 @@
-"""`call/N`, and the call of a builtin from a file. Inner loops make both, so they are compiled."""
+"""`call/N`. Inner loops call it, so it is compiled."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ from typing import Any
 from relational.kernel.clauses import Call
 from relational.kernel.instructions import Instruction
 from relational.kernel.machine import Machine
-from relational.prolog.errors import PrologError
 from relational.prolog.runtime import arguments
 from relational.prolog.terms import parts
 
@@ -36,12 +35,3 @@ def call_in(
     make = database.libraries.instruction if is_supplied else database.call
     made: Instruction = make(key, [*args, *extra])
     return made
-
-
-def placed(place: str, function: Any, *args: object) -> object:
-    """Call a function, and have its errors say where the program calls it."""
-    try:
-        return function(*args)
-    except PrologError as problem:
-        problem.place = problem.place or place
-        raise

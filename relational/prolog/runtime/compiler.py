@@ -5,7 +5,8 @@ for each branch. A cut becomes `'$cut'(Barrier)`, so its barrier is passed like 
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import partial
 from typing import Any, Protocol
 
 from relational.kernel import (
@@ -26,6 +27,7 @@ from relational.kernel import (
 )
 from relational.prolog.errors import PrologError, type_error
 from relational.prolog.runtime import arguments
+from relational.prolog.runtime.libraries import LOGICAL, MODED, core
 from relational.prolog.terms import Key, joined, match, operands, parts, struct
 
 CONNECTIVES = frozenset([(",", 2), (";", 2), ("|", 2), ("->", 2), ("*->", 2), ("\\+", 1)])
@@ -41,16 +43,30 @@ def _findall(template: object, goal: object, out: object) -> object:
     return joined(",", [struct("$bag", bag), collect, struct("$bagged", bag, out)])
 
 
-# Predicates that are compiled as the control constructs that they stand for.
-_EXPANSIONS: dict[Key, Callable[..., object]] = {
-    ("\\+", 1): lambda goal: struct(";", struct("->", goal, "fail"), "true"),
-    ("not", 1): lambda goal: _not(_checked(goal)),
-    ("once", 1): lambda goal: struct("->", _checked(goal), "true"),
-    ("ignore", 1): lambda goal: struct(";", struct("->", _checked(goal), "true"), "true"),
-    ("forall", 2): lambda each, goal: _not(struct(",", _checked(each), _not(_checked(goal)))),
-    ("findall", 3): _findall,
-}
-CONTROL = frozenset([*CONNECTIVES, *_EXPANSIONS, ("!", 0), ("true", 0)])
+def _if(condition: object, then: str, otherwise: str) -> Struct:
+    return struct(";", struct("->", condition, then), otherwise)
+
+
+def _forall(condition: object, action: object) -> Struct:
+    return _not(struct(",", _checked(condition), _not(_checked(action))))
+
+
+_control = partial(core.declare, purity=MODED)
+_control("true/0", iso=True, purity=LOGICAL, cut_free=True)
+_control("!/0", iso=True)
+_control(",/2 ;/2 |/2 ->/2 *->/2", iso=True, meta="00")
+_control("\\+/1", iso=True, meta="0", expand=lambda goal: _if(goal, "fail", "true"))
+_control("not/1", meta="0", expand=lambda goal: _not(_checked(goal)))
+_control("once/1", iso=True, meta="0", expand=lambda goal: struct("->", _checked(goal), "true"))
+_control("ignore/1", meta="0", expand=lambda goal: _if(_checked(goal), "true", "true"))
+_control("forall/2", meta="00", expand=_forall)
+_control("findall/3", iso=True, meta="?0-", expand=_findall)
+
+
+def is_control(key: Key) -> bool:
+    """True of the predicates that are taken apart here, and have no instruction of their own."""
+    found = core.find(key)
+    return found is not None and not (found.make or found.rules)
 
 
 class Scope(Protocol):
@@ -152,8 +168,8 @@ def _goals(body: object, barrier: Cell, scope: Scope) -> Iterator[object]:
         if isinstance(goal, Cell):
             goal = struct("call", goal)
         key, args = arguments.goal(goal)
-        if key in _EXPANSIONS and scope.is_built_in(key):
-            yield from _goals(_EXPANSIONS[key](*args), barrier, scope)
+        if (found := core.find(key)) and found.expand and scope.is_built_in(key):
+            yield from _goals(found.expand(*args), barrier, scope)
         elif key in CONNECTIVES:
             yield Struct("$branches", [_branch(it, barrier, scope) for it in _branches(goal)])
         elif key != ("true", 0):

@@ -18,39 +18,19 @@ from relational.kernel import (
     Outcome,
     Procedure,
     Struct,
-    Test,
     compile_clause,
     make_list,
     make_struct,
 )
 from relational.prolog.cycles import untied
 from relational.prolog.errors import PrologError, existence_error, permission_error, shown_key
-from relational.prolog.runtime import arguments, calls, compiler, functions
+from relational.prolog.runtime import arguments, compiler, functions
 from relational.prolog.runtime.evaluation import Evaluator
-from relational.prolog.runtime.libraries import Library, core, keys_in
+from relational.prolog.runtime.libraries import Declaration, Library, core
 from relational.prolog.runtime.streams import Streams
 from relational.prolog.syntax.reader import Syntax
 from relational.prolog.terms import Key, indicator, match, operands, parts
 
-# As in SWI-Prolog, a program may define any predicate but these, which are the standard's.
-_PROTECTED = compiler.CONNECTIVES | frozenset(
-    keys_in(
-        r"""
-        !/0 true/0 fail/0 false/0 call/1,2,3,4,5,6,7,8 once/1 repeat/0 catch/3 throw/1 halt/0,1
-        findall/3 bagof/3 setof/3 phrase/2,3 =/2 \=/2 ==/2 \==/2 @</2 @>/2 @=</2 @>=/2 compare/3
-        is/2 </2 >/2 =</2 >=/2 =:=/2 =\=/2 var/1 nonvar/1 atom/1 number/1 integer/1 float/1 atomic/1
-        compound/1 callable/1 ground/1 acyclic_term/1 functor/3 arg/3 =../2 copy_term/2 length/2
-        term_variables/2 numbervars/3 subsumes_term/2 unify_with_occurs_check/2 sort/2 keysort/2
-        atom_length/2 atom_chars/2 atom_codes/2 atom_concat/3 sub_atom/5 char_code/2 number_chars/2
-        number_codes/2 asserta/1 assertz/1 retract/1 retractall/1 abolish/1 clause/2 dynamic/1
-        discontiguous/1 multifile/1 initialization/1 current_predicate/1 predicate_property/2 op/3
-        current_op/3 set_prolog_flag/2 current_prolog_flag/2 write/1,2 writeq/1,2 write_term/2,3
-        write_canonical/1,2 nl/0,1 put_char/1,2 put_code/1,2 flush_output/0,1 current_output/1
-        set_output/1 current_input/1 read/1,2 read_term/2,3 get_char/1,2 get_code/1,2 peek_char/1,2
-        peek_code/1,2
-        """
-    )
-)
 _MUTATORS = (("setarg", 3), ("nb_setarg", 3))
 # A program that makes up goals may meet any number of skeletons. Few need more than this many.
 _MAX_SKELETONS = 1000
@@ -129,21 +109,28 @@ class Libraries:
     def __init__(self, database: "Database") -> None:
         self.database = database
         self.used: list[Library] = []
-        self.makers: dict[Key, Any] = {}
         self._procedures: dict[Key, Procedure] = {}
         self.use(core)
 
     def use(self, library: Library) -> None:
         if library not in self.used:
             self.used.insert(0, library)
-            self.makers |= library.makers
             self.database.syntax.operators.extend(library.operators)
 
-    def rules(self, key: Key) -> list[Struct]:
-        return next(filter(None, (list(map(rule, it.clauses(key))) for it in self.used)), [])
+    def find(self, key: Key) -> Declaration | None:
+        return next(filter(None, (library.find(key) for library in self.used)), None)
+
+    def rules(self, key: Key) -> tuple[Struct, ...]:
+        return found.rules if (found := self.find(key)) else ()
+
+    def is_in_python(self, key: Key) -> bool:
+        return (found := self.find(key)) is not None and found.make is not None
 
     def has(self, key: Key) -> bool:
-        return key in self.makers or key in self._procedures or bool(self.rules(key))
+        return self.is_in_python(key) or bool(self.rules(key))
+
+    def names(self) -> set[str]:
+        return {name for library in self.used for name in library.names()}
 
     def offers(self, key: Key) -> bool:
         """As `has`, for what a program may see."""
@@ -152,10 +139,9 @@ class Libraries:
     def is_built_in(self, key: Key) -> bool:
         return True
 
-    def instruction(self, key: Key, args: list[Any]) -> Instruction:
-        if key in self.makers:
-            made: Instruction = self.makers[key](self.database, list(args))
-            return made
+    def instruction(self, key: Key, args: list[Any], place: str = "") -> Instruction:
+        if (found := self.find(key)) and found.make:
+            return found.instruction(self.database, args, place)
         if key not in self._procedures:
             self._procedures[key] = Procedure(*key, suspends=True)
             on_first_call(self._procedures[key], self.fill)
@@ -197,6 +183,7 @@ class Database:
     def __init__(
         self, streams: Streams, warn: Callable[[str], object], relations: Mapping[str, object]
     ) -> None:
+        self.database = self
         self.streams = streams
         self.warn = warn
         self.syntax = Syntax()
@@ -249,17 +236,19 @@ class Database:
         self._inlined.add(key)
         return True
 
-    def instruction(self, key: Key, args: list[Any]) -> Instruction:
-        if key in self.libraries.makers and self.is_built_in(key):
-            return self.libraries.instruction(key, args)
-        return Call(self._predicate(key).entry, list(args))
+    def instruction(self, key: Key, args: list[Any], place: str = "") -> Instruction:
+        if self.libraries.is_in_python(key) and self.is_built_in(key):
+            return self.libraries.instruction(key, args, place)
+        predicate = self._predicate(key)
+        predicate.mentioned = predicate.mentioned or place
+        return Call(predicate.entry, list(args))
 
     def call(self, key: Key, args: list[Any]) -> Instruction:
         """The instruction that runs a goal now. Cuts inside it are its own."""
         if key in compiler.CONNECTIVES:
             keys, leaves = compiler.skeleton(Struct(key[0], args))
             return Call(self._compiled(keys), leaves)
-        is_inline = key in compiler.CONTROL or key in self.libraries.makers
+        is_inline = compiler.is_control(key) or self.libraries.is_in_python(key)
         if is_inline and self.is_built_in(key):
             self.entries[key] = self._compiled((key,))
         else:
@@ -283,7 +272,7 @@ class Database:
 
     def _autoload(self, key: Key, procedure: Procedure) -> None:
         head = [Cell(0) for _ in range(key[1])]
-        if key in self.libraries.makers:
+        if self.libraries.is_in_python(key):
             procedure.add(compile_clause(head, [self.libraries.instruction(key, head)], iso=True))
         elif callable(self.relations.get(key[0])):
             call = self.libraries.instruction(("$relation", 1), [Struct(key[0], list(head))])
@@ -296,7 +285,12 @@ class Database:
     def missing(self, key: Key) -> PrologError:
         """The error for a call of a predicate that is nowhere, with the likeliest cure."""
         known = [it.key for it in self.own()]
-        known += (it for it in self.libraries.makers if it[0].isidentifier())
+        known += ((key[0], arity) for arity in range(9) if self.libraries.offers((key[0], arity)))
+        known += (
+            (name, key[1])
+            for name in get_close_matches(key[0], self.libraries.names())
+            if self.libraries.has((name, key[1]))
+        )
         names = get_close_matches(key[0], [name for name, _ in known], n=1, cutoff=0.8)
         near = " or ".join(shown_key(it) for it in known if it[0] in names)
         advice = f"Did you mean {near}?" if near else "Define it, as it is not built in here."
@@ -306,11 +300,11 @@ class Database:
         return problem
 
     def is_protected(self, key: Key) -> bool:
-        return key in _PROTECTED
+        return (found := core.find(key)) is not None and found.iso
 
     def define(self, key: Key) -> Predicate:
         """The program's own predicate, which from now on hides any library's."""
-        if key in _PROTECTED:
+        if self.is_protected(key):
             raise permission_error("modify", "static_procedure", indicator(key))
         predicate = self._predicate(key)
         if not predicate.is_defined:
@@ -386,9 +380,4 @@ class _Placed:
         return self.database.is_built_in(key)
 
     def instruction(self, key: Key, args: list[Any]) -> Instruction:
-        made = self.database.instruction(key, args)
-        if isinstance(made, Test | Builtin) and key not in core.hot:
-            made.function = partial(calls.placed, self.place, made.function)
-        elif predicate := self.database.predicates.get(key):
-            predicate.mentioned = predicate.mentioned or self.place
-        return made
+        return self.database.instruction(key, args, self.place)

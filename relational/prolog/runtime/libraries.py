@@ -1,80 +1,198 @@
 """A library: predicates written in Python, others in Prolog, and the operators that they need.
 
+Each predicate is declared once, where it is defined. In Python that is a decorator, and in Prolog
+a directive, which a predicate with no traits does without:
+
+    @core.test("atom_length/2", iso=True, purity=MODED)
+    :- declare(maplist(1, ?), [moded]).
+
 `use_module(library(name))` adds the `library` of the module `relational.prolog.library.name`.
 """
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from enum import IntEnum
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypedDict, TypeVar, Unpack
 
-from relational.kernel import Builtin, Cell, Instruction, Machine, Outcome, Test
+from relational.kernel import Builtin, Cell, Instruction, Machine, Outcome, Struct, Test, Unify
+from relational.prolog.errors import PrologError
+from relational.prolog.runtime import arguments
 from relational.prolog.runtime.grammar import translated
 from relational.prolog.syntax.operators import Operators
 from relational.prolog.syntax.reader import Reader, Syntax
 from relational.prolog.syntax.tokens import tokens
-from relational.prolog.terms import Key, match, parts
+from relational.prolog.terms import Key, match, parts, struct
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-# From the database and a goal's arguments, to the instruction that runs the goal.
-Maker = Callable[[Any, list[Any]], Instruction]
 
 FOLDER = Path(__file__).parents[1] / "library"
-# Which builtin a frame of a traceback belongs to, so that errors can name it at no cost to calls.
-# The key is the names of its module and its function, which a compiled one's frame has too.
-CULPRITS: dict[tuple[str, str], Key | None] = {}
+# A clause or a declaration with its indented lines, and the predicate's name if that is a word.
+_CLAUSE = re.compile(r"^(?::- declare\()?+(([a-z]\w*|[^%\s]).*\n(?: .*\n)*)", re.MULTILINE)
+
+
+class Purity(IntEnum):
+    LOGICAL = 0  # It may be run before or after other goals.
+    MODED = 1  # It depends on what is bound, but the order of its answers is free.
+    EFFECTFUL = 2  # It reads or changes the world, or may do for all that we know.
+
+
+LOGICAL, MODED, EFFECTFUL = Purity
+
+
+class Declaration(NamedTuple):
+    """All that is known of a library's predicate. It has one of `make`, `expand` and `rules`."""
+
+    key: Key
+    # From the calling module and a goal's arguments, to the instruction that runs the goal.
+    make: Callable[[Any, list[Any]], Instruction] | None = None
+    # From a goal's arguments to the control construct that is compiled in its place.
+    expand: Callable[..., object] | None = None
+    rules: tuple[Struct, ...] = ()
+    # It is the standard's. As in SWI-Prolog, a program may define any predicate but those.
+    iso: bool = False
+    # It has the property `built_in`, so that a meta-interpreter calls it and asks for no clauses.
+    system: bool = True
+    # The purity of what it does besides calling goals.
+    purity: Purity = EFFECTFUL
+    # It has no cut, so the fair search may run it as it is.
+    cut_free: bool = False
+    # A character for each argument, as `meta_predicate` has them. A digit or `^` marks a goal.
+    meta: str = ""
+    # It is so quick that it would cost too much to have its errors say where they come from.
+    hot: bool = False
+
+    def instruction(self, module: object, args: list[Any], place: str = "") -> Instruction:
+        """The instruction for a goal, which stands at `place` in a file."""
+        assert self.make is not None
+        made = self.make(module, list(args))
+        if isinstance(made, Test | Builtin) and not (self.hot or isinstance(made, Unify)):
+            made.function = _blaming(made.function, self.key, place)
+        return made
+
+
+class Traits(TypedDict, total=False):
+    """The fields of a `Declaration` that a decorator takes."""
+
+    iso: bool
+    purity: Purity
+    cut_free: bool
+    meta: str
+    hot: bool
+
+
+def _blaming(function: Callable[..., object], key: Key, place: str) -> Callable[..., object]:
+    def call(*args: object) -> object:
+        try:
+            return function(*args)
+        except PrologError as problem:
+            problem.blame(key, place)
+            raise
+
+    return call
 
 
 class Library:
     """`files` are in `FOLDER`. A clause starts in the first column, with its predicate's name.
 
     It is read only when it is called. A name that ends with `_` is the library's own: programs do
-    not see it, and the library passes it as a closure as `library:name_`.
+    not see it, and the library passes it as a closure as `library:name_`. `purity` is that of the
+    predicates which declare none.
     """
 
-    def __init__(self, *files: str, operators: str = "") -> None:
+    def __init__(self, *files: str, operators: str = "", purity: Purity = EFFECTFUL) -> None:
         self.files = files
         self.operators = operators
-        self.makers: dict[Key, Maker] = {}
+        self.purity = purity
         # For a constraint's function, from the machine and its arguments to the goal it stands for.
         self.residuals: dict[object, Callable[..., object]] = {}
-        # Predicates so quick that it would cost too much to have their errors say where they are.
-        self.hot: set[Key] = set()
-        # Predicates with no side effect, among which the fair search may go on.
-        self.moded: set[Key] = set()
-        self._terms: dict[str, list[object]] = {}
+        self._in_python: dict[Key, Declaration] = {}
+        self._in_prolog: dict[str, dict[Key, Declaration]] = {}
 
-    def test(self, indicators: str, stateful: bool = False) -> Callable[[Function], Function]:
+    def test(
+        self,
+        indicators: str,
+        stateful: bool = False,
+        transparent: bool = False,
+        **traits: Unpack[Traits],
+    ) -> Callable[[Function], Function]:
         """Define predicates with one answer at most, as `function(machine, *args) -> bool`.
 
-        A `stateful` function takes the database first.
+        A `stateful` function takes the database first, and a `transparent` one the calling module.
         """
-        return partial(self._define, Test, indicators, stateful)
+        return self._function(Test, indicators, stateful, transparent, traits)
 
-    def builtin(self, indicators: str, stateful: bool = False) -> Callable[[Function], Function]:
+    def builtin(
+        self,
+        indicators: str,
+        stateful: bool = False,
+        transparent: bool = False,
+        **traits: Unpack[Traits],
+    ) -> Callable[[Function], Function]:
         """As `test`, for a function that gives any `Outcome`."""
-        return partial(self._define, Builtin, indicators, stateful)
+        return self._function(Builtin, indicators, stateful, transparent, traits)
 
-    def _define(self, kind: Any, indicators: str, stateful: bool, function: Function) -> Function:
-        def make(database: object, args: list[Any]) -> Any:
-            return kind(partial(function, database) if stateful else function, args)
+    def instruction(
+        self, indicators: str, **traits: Unpack[Traits]
+    ) -> Callable[[Function], Function]:
+        """Define predicates as `function(module, args)`, which gives the instruction for a goal."""
 
-        keys = list(keys_in(indicators))
-        self.makers |= dict.fromkeys(keys, make)
-        if name := getattr(function, "__name__", None):
-            place = (function.__module__.rpartition(".")[2], name)
-            CULPRITS[place] = None if place in CULPRITS else keys[0]
-        return function
+        def define(function: Function) -> Function:
+            self.declare(indicators, make=function, **traits)
+            return function
 
-    def clauses(self, key: Key) -> list[object]:
-        """The clauses that the files have for a predicate."""
-        name, arity = key
-        if name in self._texts and name not in self._terms:
-            reader = Reader(self._texts[name], self._syntax, lambda: Cell(0), "library")
-            self._terms[name] = list(map(translated, iter(reader.read, None)))
-        found = self._terms.get(name, [])
-        return [it for it in found if len(parts((match(it, ":-", 2) or [it])[0])[1]) == arity]
+        return define
+
+    def declare(self, indicators: str, **fields: Any) -> None:
+        for key in keys_in(indicators):
+            self._in_python[key] = Declaration(key, **{"purity": self.purity, **fields})
+
+    def _function(
+        self, kind: Any, indicators: str, stateful: bool, transparent: bool, traits: Traits
+    ) -> Callable[[Function], Function]:
+        def define(function: Function) -> Function:
+            def make(module: Any, args: list[Any]) -> Any:
+                if stateful or transparent:
+                    return kind(partial(function, module if transparent else module.database), args)
+                return kind(function, args)
+
+            self.declare(indicators, make=make, **traits)
+            return function
+
+        return define
+
+    def find(self, key: Key) -> Declaration | None:
+        if key in self._in_python:
+            return self._in_python[key]
+        name = key[0]
+        if name not in self._texts:
+            return None
+        if name not in self._in_prolog:
+            self._in_prolog[name] = self._read(self._texts[name])
+        return self._in_prolog[name].get(key)
+
+    def names(self) -> set[str]:
+        """The names of the predicates that programs see."""
+        names = {name for name, _ in self._in_python} | self._texts.keys()
+        return {name for name in names if name.isidentifier() and not name.endswith("_")}
+
+    def _read(self, text: str) -> dict[Key, Declaration]:
+        rules: dict[Key, list[Struct]] = {}
+        declared: dict[Key, dict[str, Any]] = {}
+        for term in iter(Reader(text, self._syntax, lambda: Cell(0), "library").read, None):
+            if directive := match(term, ":-", 1):
+                key, traits = _declared(*parts(directive[0])[1])
+                declared[key] = traits
+            else:
+                term = translated(term)
+                head, body = match(term, ":-", 2) or (term, "true")
+                rules.setdefault(arguments.goal(head)[0], []).append(struct(":-", head, body))
+        usual: dict[str, Any] = {"system": False, "purity": self.purity}
+        return {
+            key: Declaration(key, rules=tuple(own), **usual | declared.get(key, {}))
+            for key, own in rules.items()
+        }
 
     @cached_property
     def _syntax(self) -> Syntax:
@@ -84,11 +202,24 @@ class Library:
     def _texts(self) -> dict[str, str]:
         texts: dict[str, str] = {}
         for file in self.files:
-            source = (FOLDER / file).read_text("utf-8")
-            for clause in re.finditer(r"^(?:([a-z]\w*)|[^%\s]).*\n(?: .*\n)*", source, re.M):
-                name = clause[1] or next(tokens(clause[0])).value
+            for clause in _CLAUSE.finditer((FOLDER / file).read_text("utf-8")):
+                name = clause[2] if clause[2].isidentifier() else next(tokens(clause[1])).value
                 texts[name] = texts.get(name, "") + clause[0]
         return texts
+
+
+def _declared(head: object, words: object) -> tuple[Key, dict[str, Any]]:
+    """The predicate and the traits of a directive `declare(Head, Words)`."""
+    traits: dict[str, Any] = {}
+    for word in arguments.items(words):
+        is_purity = word.upper() in Purity.__members__
+        traits |= {"purity": Purity[word.upper()]} if is_purity else {word: True}
+    if "iso" in traits:
+        traits["system"] = True
+    if match(head, "/", 2):
+        return arguments.predicate_key(head), traits
+    key, modes = arguments.goal(head)
+    return key, traits | {"meta": "".join(map(str, modes))}
 
 
 def keys_in(indicators: str) -> Iterator[Key]:

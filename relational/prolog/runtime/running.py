@@ -5,7 +5,6 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 from time import monotonic
-from traceback import walk_tb
 from typing import NamedTuple
 
 from relational.engine.context import Context, context_of
@@ -16,7 +15,6 @@ from relational.kernel import (
     PAUSED,
     UNLIMITED,
     Builtin,
-    Cell,
     Choice,
     Continuation,
     Cut,
@@ -32,8 +30,7 @@ from relational.prolog.errors import HaltError, PrologError, error, resource_err
 from relational.prolog.runtime import arguments
 from relational.prolog.runtime.calls import call
 from relational.prolog.runtime.database import Database
-from relational.prolog.runtime.libraries import CULPRITS
-from relational.prolog.terms import indicator, match, struct
+from relational.prolog.terms import struct
 
 # Seconds between looks at the memory. A look takes about 15 microseconds.
 LOOK_INTERVAL = 0.02
@@ -92,7 +89,6 @@ def _recover(machine: Machine, problem: Exception) -> bool:
     thrown = _as_prolog(problem)
     if thrown is None:
         return False
-    _blame(machine, thrown, problem)
     try:
         thrown.ball = machine.copy(thrown.ball)
     except CyclicTermError:
@@ -132,17 +128,6 @@ def _as_prolog(problem: Exception) -> PrologError | None:
     if isinstance(problem, PrologError) and not isinstance(problem, HaltError):
         return problem
     return None
-
-
-def _blame(machine: Machine, thrown: PrologError, problem: Exception) -> None:
-    """Name in an error's context the builtin that raised it."""
-    context = match((match(thrown.ball, "error", 2) or [None])[-1], "context", 2)
-    if context and isinstance(context[0], Cell):
-        codes = (frame.f_code for frame, _ in walk_tb(problem.__traceback__))
-        places = ((Path(code.co_filename).stem, code.co_name) for code in codes)
-        culprit = next((CULPRITS[place] for place in places if place in CULPRITS), None)
-        if culprit and culprit != ("throw", 1):
-            machine.assign(context[0], struct(":", "system", indicator(culprit)))
 
 
 def memory_in_use() -> int:
