@@ -35,7 +35,7 @@ def squashed(name: str) -> str:
 
 
 def stem(name: str) -> str:
-    from relational.reading.english.vocabulary import noun_stem  # It is slow to load.
+    from relational.reading.english.lexicon.vocabulary import noun_stem  # It is slow to load.
 
     return noun_stem(squashed(name))
 
@@ -95,7 +95,7 @@ class Speller:
 
         It may be a rougher spelling, or another of the kind if no clue names the value.
         """
-        from relational.reading.english.vocabulary import KINDS
+        from relational.reading.english.lexicon.vocabulary import KINDS
 
         if stem(name) in self._stems or not _same_digits(name, value.name):
             return None

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from relational.puzzle.errors import PuzzleError
 from relational.reading import load, parse
-from relational.reading.english import vocabulary
+from relational.reading.english.lexicon import vocabulary
 from tests.reading.test_sentences import GRID, READ, REFUSED, STREET
 
 SENTENCES = [case.values[1] for case in READ + REFUSED]

@@ -9,8 +9,9 @@ import pytest
 
 from relational.puzzle.errors import PuzzleError
 from relational.reading import parse
-from relational.reading.english import symbols, vocabulary
-from relational.reading.english.linking import Linker
+from relational.reading.english.lexicon import vocabulary
+from relational.reading.english.tagging import symbols
+from relational.reading.english.tagging.linking import Linker
 
 STREET = """
 Five houses stand in a row.
@@ -410,7 +411,7 @@ def test_no_phrase_is_hidden_by_its_signs(monkeypatch):
     """The words that a phrase waits for only save time."""
 
     def kinds():
-        marked = (symbols.mark(case.values[1], Linker([])) for case in READ + REFUSED)
+        marked = (symbols.tag(case.values[1], Linker([])) for case in READ + REFUSED)
         return [[(symbol.kind, symbol.words) for symbol in each.symbols] for each in marked]
 
     hurried = kinds()
@@ -421,7 +422,7 @@ def test_no_phrase_is_hidden_by_its_signs(monkeypatch):
 
 def test_the_order_of_the_phrases_does_not_count(monkeypatch):
     def kinds():
-        marked = (symbols.mark(case.values[1], Linker([])) for case in READ + REFUSED)
+        marked = (symbols.tag(case.values[1], Linker([])) for case in READ + REFUSED)
         return [[(it.kind, it.words, it.details) for it in each.symbols] for each in marked]
 
     as_listed = kinds()

@@ -11,7 +11,7 @@
     rows                      whether there is a street
     doubts                    a wording with two readings is settled by solving
 
-`reader` runs them against one `setting`. The vocabulary is in `data/`.
+`reader` runs them against one `context`. The vocabulary is in `data/`.
 """
 
 from relational.reading.english.reader import read

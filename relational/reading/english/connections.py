@@ -9,11 +9,8 @@ from collections.abc import Sequence
 from itertools import dropwhile, pairwise, takewhile
 
 from relational.puzzle.errors import cite
-from relational.reading.english import vocabulary
-from relational.reading.english.setting import AFFIRMS, DENIES, Doubt, Setting
-from relational.reading.english.symbols import Symbol
-from relational.reading.english.topics import Topic
-from relational.reading.english.vocabulary import (
+from relational.reading.english.lexicon import vocabulary
+from relational.reading.english.lexicon.vocabulary import (
     AFFIRMING,
     AGENTS,
     CLOSED,
@@ -25,7 +22,10 @@ from relational.reading.english.vocabulary import (
     RELATIVES,
     stem,
 )
-from relational.reading.english.words import Unreadable, Word, keys
+from relational.reading.english.lexicon.words import Unreadable, Word, keys
+from relational.reading.english.semantics.discourse import AFFIRMS, DENIES, Discourse, Doubt
+from relational.reading.english.tagging.symbols import Symbol
+from relational.reading.english.tagging.topics import Topic
 
 _SKIPPED = vocabulary.words("adverb", "title", "exactly") | {"only", "both", "he", "she"}
 _SOMEBODY = vocabulary.words("person", "agent")
@@ -38,43 +38,43 @@ _PASSIVE = re.compile(
 _PEOPLE = frozenset({"name", "nationality", "job"})
 
 
-def check(setting: Setting, symbols: Sequence[Symbol]) -> None:
+def check(context: Discourse, symbols: Sequence[Symbol]) -> None:
     """Raise Unreadable if an unknown relation leads up to some value or place."""
     flanking = [symbol.previous for symbol in symbols if symbol.kind == "FLANK"]
     for symbol in symbols:
         if symbol.is_name and symbol not in flanking:
-            _check(setting, symbol)
+            _check(context, symbol)
 
 
-def _check(setting: Setting, symbol: Symbol) -> None:
+def _check(context: Discourse, symbol: Symbol) -> None:
     lead = [word for word in symbol.lead if word.key not in _SKIPPED]
     for place, word in enumerate(lead):
         following = lead[place + 1 : place + 2]
         if word.key in _SOMEBODY and following:
             joint = _before_group(lead[:place], reach=2)
             if word.key in ("someone", "somebody") or joint != lead[:place]:
-                is_two = _is_person(setting, symbol.previous)
-                _require(setting, _identifies(setting, joint, is_two), joint, is_two)
-        if word.key in _DWELLING and following and setting.has_street:
+                is_two = _is_person(context, symbol.previous)
+                _require(context, _identifies(context, joint, is_two), joint, is_two)
+        if word.key in _DWELLING and following and context.has_street:
             is_plain = following[0].key in (CLOSED | NOUNS | _DWELLING) - {"by", "from"}
-            _require(setting, is_plain, [word, *following])
+            _require(context, is_plain, [word, *following])
     if joint := _before_group(lead, reach=1):
-        _require(setting, _fits(setting, symbol, joint), joint, _are_two_people(setting, symbol))
+        _require(context, _fits(context, symbol, joint), joint, _are_two_people(context, symbol))
 
 
-def denies(setting: Setting, symbol: Symbol) -> bool:
+def denies(context: Discourse, symbol: Symbol) -> bool:
     """True if the value in `symbol` follows an unknown verb, now tried as "does not have"."""
-    if not symbol.values or setting.topic(symbol.values[0]).calendar:
+    if not symbol.values or context.topic(symbol.values[0]).calendar:
         return False
-    if setting.is_table and _PASSIVE.search(" ".join(keys(symbol.before))):
+    if context.is_table and _PASSIVE.search(" ".join(keys(symbol.before))):
         return False  # There, rows are things: "was unearthed in Peru".
     for word in _verbal(symbol):
         key = stem(word.key)
         is_known = vocabulary.is_known(word.key) or word.is_capital or key in AFFIRMING
-        is_vouched = key in setting.affirming or key in setting.story
-        is_label = any(key in topic.cues or word.key in topic.label for topic in setting.topics)
+        is_vouched = key in context.affirming or key in context.story
+        is_label = any(key in topic.cues or word.key in topic.label for topic in context.topics)
         if not (is_known or is_vouched or is_label or word.is_number):
-            return setting.choose(Doubt(cite(word.key), (AFFIRMS, DENIES), AFFIRMS)) == DENIES
+            return context.choose(Doubt(cite(word.key), (AFFIRMS, DENIES), AFFIRMS)) == DENIES
     return False
 
 
@@ -97,13 +97,13 @@ def _verbal(symbol: Symbol) -> list[Word]:
     return verbal
 
 
-def _fits(setting: Setting, symbol: Symbol, joint: list[Word]) -> bool:
-    topic = setting.topic(symbol.values[0]) if symbol.values else None
+def _fits(context: Discourse, symbol: Symbol, joint: list[Word]) -> bool:
+    topic = context.topic(symbol.values[0]) if symbol.values else None
     last, head = joint[-1].key, symbol.details.get("noun") or "".join(keys(symbol.after[:1]))
-    if _identifies(setting, joint, _are_two_people(setting, symbol)):
+    if _identifies(context, joint, _are_two_people(context, symbol)):
         return True
     if head in PLACES:
-        return last in _BEING_THERE or not setting.has_street
+        return last in _BEING_THERE or not context.has_street
     if topic is None or (topic.calendar and head not in AGENTS):
         return True
     is_agent = not symbol.exact and symbol.words[-1].key.endswith(("er", "ist"))
@@ -112,26 +112,26 @@ def _fits(setting: Setting, symbol: Symbol, joint: list[Word]) -> bool:
         return "food" in topic.kinds and stem(last) in topic.usual and "who" in keys(joint)
     if topic.kinds & _PEOPLE and head != "'s" and _is_somebody(symbol, topic):
         is_origin = "nationality" in topic.kinds and last in ("from", "of", "in")
-        is_titled = any(stem(last) in other.naming for other in setting.topics)  # "Her dog Rex".
+        is_titled = any(stem(last) in other.naming for other in context.topics)  # "Her dog Rex".
         return is_origin or is_titled or stem(last) in topic.cues or last in topic.label
     return True
 
 
-def _is_person(setting: Setting, symbol: Symbol | None) -> bool:
+def _is_person(context: Discourse, symbol: Symbol | None) -> bool:
     """True if the subject is somebody, as "Ann" is and "Ann's cake" is not."""
     while symbol and symbol.kind in ("NOT", "EITHER", "NEITHER"):
         symbol = symbol.previous
     if not symbol or not symbol.values or keys(symbol.after[:1]) == ["'s"]:
         return False
-    topic = setting.topic(symbol.values[0])
-    return bool(topic.kinds & _PEOPLE) and _is_somebody(symbol, topic) and not setting.is_table
+    topic = context.topic(symbol.values[0])
+    return bool(topic.kinds & _PEOPLE) and _is_somebody(symbol, topic) and not context.is_table
 
 
-def _are_two_people(setting: Setting, symbol: Symbol) -> bool:
+def _are_two_people(context: Discourse, symbol: Symbol) -> bool:
     """True for "Ann ... the doctor". Two lists of names, though, are there to be paired."""
     opening = symbol.words[0].sentence[:4].lower()
     is_described = keys(symbol.before[-1:]) == ["the"] or opening == "the "
-    return is_described and _is_person(setting, symbol.previous) and _is_person(setting, symbol)
+    return is_described and _is_person(context, symbol.previous) and _is_person(context, symbol)
 
 
 def _is_somebody(symbol: Symbol, topic: Topic) -> bool:
@@ -149,12 +149,12 @@ def _before_group(lead: list[Word], reach: int) -> list[Word]:
     return lead
 
 
-def _identifies(setting: Setting, joint: Sequence[Word], are_people: bool) -> bool:
+def _identifies(context: Discourse, joint: Sequence[Word], are_people: bool) -> bool:
     """True if `joint` ends in words that make what follows one with what came before."""
     if not joint or joint[-1].key in _BEING:
         return True
     before, last = ["", *keys(joint)][-2:]
-    if last in PREPOSITIONS and not setting.has_street and not are_people:
+    if last in PREPOSITIONS and not context.has_street and not are_people:
         return True  # Off the street, rows are things: "the cake for Ann", "the trip with Ben".
     match last:
         case "by":
@@ -162,7 +162,7 @@ def _identifies(setting: Setting, joint: Sequence[Word], are_people: bool) -> bo
         case "to":
             return before in vocabulary.words("belonging")
         case "of":
-            is_label = any(stem(before) in topic.cues for topic in setting.topics)
+            is_label = any(stem(before) in topic.cues for topic in context.topics)
             return before in NOUNS | {"that", "is", ""} or is_label
         case "with" | "in" | "at" | "on":
             return before in _DWELLING | _BEING | {""}
@@ -170,12 +170,12 @@ def _identifies(setting: Setting, joint: Sequence[Word], are_people: bool) -> bo
 
 
 def _require(
-    setting: Setting, is_known: bool, joint: Sequence[Word], are_people: bool = True
+    context: Discourse, is_known: bool, joint: Sequence[Word], are_people: bool = True
 ) -> None:
     """In a table of things, "the boat carried Ann" likely just puts Ann in that row."""
     if not is_known:
         words = joint[-2:] if joint[-1].key in CLOSED or joint[0].key in _DWELLING else joint[-1:]
         fault = Unreadable("relates two people or places by {}, which is not understood", words)
-        if are_people or not setting.is_table:
+        if are_people or not context.is_table:
             raise fault
-        setting.pass_over(fault)
+        context.pass_over(fault)

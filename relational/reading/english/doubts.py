@@ -8,8 +8,14 @@ from typing import NamedTuple
 from relational.puzzle.errors import cite
 from relational.puzzle.model.formula import Formula
 from relational.puzzle.solve.solver import Houses
-from relational.reading.english.setting import DENIES, EITHER_OR, LEFT_OF, Doubt, Setting
-from relational.reading.english.words import Unreadable
+from relational.reading.english.lexicon.words import Unreadable
+from relational.reading.english.semantics.discourse import (
+    DENIES,
+    EITHER_OR,
+    LEFT_OF,
+    Discourse,
+    Doubt,
+)
 
 Choices = Mapping[Doubt, str]
 
@@ -34,7 +40,7 @@ class Verdict(NamedTuple):
     unsettled: dict[Doubt, str]
 
 
-def readings(setting: Setting, read: Callable[[], Formula], fixed: Choices) -> list[Reading]:
+def readings(context: Discourse, read: Callable[[], Formula], fixed: Choices) -> list[Reading]:
     """Each way to read a clue, with only those choices that make a difference to it."""
     found: list[Reading] = []
     faults: list[Unreadable] = []
@@ -43,7 +49,7 @@ def readings(setting: Setting, read: Callable[[], Formula], fixed: Choices) -> l
         if len(found) + len(faults) > _MOST_TRIALS:
             raise Unreadable("can be read in too many ways")
         given = pending.pop(0)
-        setting.choices = made = dict(given)
+        context.choices = made = dict(given)
         try:
             formula = read()
             found.append(Reading({d: made[d] for d in made if d not in fixed}, formula))

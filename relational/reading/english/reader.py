@@ -12,15 +12,17 @@ from relational.puzzle.notation import Notation, Relations
 from relational.puzzle.puzzle import Puzzle
 from relational.puzzle.solve.solver import Houses, Model
 from relational.reading.account import CITED, Account, Unread, set_aside
-from relational.reading.english import doubts, grammar, questions, rows, story
+from relational.reading.english import doubts, grammar
+from relational.reading.english.document import questions, story
+from relational.reading.english.document.inference import UNKNOWN, discover
+from relational.reading.english.document.story import ClueText, Story
 from relational.reading.english.doubts import Choices, Reading, Trials, doubts_of
 from relational.reading.english.grammar.meanings import all_of
-from relational.reading.english.inference import UNKNOWN, discover
 from relational.reading.english.leftovers import unknown
-from relational.reading.english.setting import LEFT_OF, NOT_LEFT_OF, Setting
-from relational.reading.english.story import Stated, Story
-from relational.reading.english.symbols import mark
-from relational.reading.english.words import Unreadable
+from relational.reading.english.lexicon.words import Unreadable
+from relational.reading.english.semantics import rows
+from relational.reading.english.semantics.discourse import LEFT_OF, NOT_LEFT_OF, Discourse
+from relational.reading.english.tagging.symbols import tag
 from relational.reading.extent import is_foreign
 from relational.reading.layout import ANY_ORDER, Layout, categories
 from relational.reading.lines import Line, numbering
@@ -38,18 +40,18 @@ def read(
 ) -> Account:
     """The puzzle in `layout`, whose `formal` lines are in the notation and the rest in prose."""
     values = [value for listing in layout.listings for value in listing.values]
-    told = list(story.sentences_of(layout.lines, formal, values))
-    prose = [sentence for sentence in told if sentence.line not in formal]
+    passage = list(story.sentences_of(layout.lines, formal, values))
+    prose = [sentence for sentence in passage if sentence.line not in formal]
     foreign = [line for text, line in prose if is_foreign(text)]
     if not layout.listings and 2 * len(foreign) > len(prose):
         raise PuzzleError(f"the text {_FOREIGN}", foreign[0].line)
     count, count_line = story.house_count(prose)
-    found = discover(told, layout.listings, formal, count)
+    found = discover(passage, layout.listings, formal, count)
     if found.faults:
         return Account(None, found.listings, found.faults, layout.lines, layout.asides)
     reader = _Reader(layout, found.listings, relations, found.notes)
-    reader.sort(found.told, formal)
-    if reader.setting.has_street and count not in (None, reader.grid.size):
+    reader.sort(found.passage, formal)
+    if reader.context.has_street and count not in (None, reader.grid.size):
         raise PuzzleError(
             f"the story counts {count}, but each category has {reader.grid.size} values. "
             "Give every category one value for each house.",
@@ -66,7 +68,7 @@ class _Reader:
     ) -> None:
         self.layout, self.listings = layout, listings
         self.grid = Grid(categories(listings))
-        self.setting = Setting(self.grid, listings)
+        self.context = Discourse(self.grid, listings)
         self.notation = Notation(self.grid, relations)
         self.notes, self.guesses = list(notes), list(notes)
         self.unread: list[Unread] = []
@@ -76,17 +78,17 @@ class _Reader:
         self.formal: set[Line] = set()
         self.questions: list[Question] = []
 
-    def sort(self, told: Sequence[story.Sentence], formal: Collection[Line]) -> None:
-        self.story = Story(self.setting, told, formal, self.layout)
-        self.unread += story.unsupported(s for s in told if s.line not in formal)
+    def sort(self, passage: Sequence[story.Sentence], formal: Collection[Line]) -> None:
+        self.story = Story(self.context, passage, formal, self.layout)
+        self.unread += story.unsupported(s for s in passage if s.line not in formal)
         sentences = [sentence for clue in self.story.clues for sentence in clue.sentences]
         # A stored clue's wording still shows how this puzzle speaks of its values.
         wordings = (clue.line.wording for clue in self.story.clues if not clue.sentences)
-        sentences += (mark(text, self.setting.linker) for text in wordings if text)
+        sentences += (tag(text, self.context.linker) for text in wordings if text)
         scenery = [line.text for line in self.story.asides] + [it.label for it in self.listings]
-        self.setting.has_street = rows.is_street(scenery, sentences, self.setting.topics)
+        self.context.has_street = rows.is_street(scenery, sentences, self.context.topics)
         for sentence in sentences:
-            self.setting.learn(sentence)
+            self.context.learn(sentence)
 
     def account(self, fixed: Choices) -> Account:
         numbers = numbering([clue.line for clue in self.story.clues])
@@ -100,8 +102,8 @@ class _Reader:
             formulas, choices = self._settle()
             fixed = {**choices, **fixed}
         order_by = self._order_by(formulas)
-        ordering = next((topic for topic in self.setting.topics if topic.name == order_by), None)
-        if self.setting.is_table and self.setting.axis and not self.layout.order_by:
+        ordering = next((topic for topic in self.context.topics if topic.name == order_by), None)
+        if self.context.is_table and self.context.axis and not self.layout.order_by:
             if not ordering:
                 self.guesses.append("Some clue is taken to speak of a street. The story has none.")
             elif "sequence" in ordering.kinds:
@@ -123,17 +125,17 @@ class _Reader:
             self.unread = list({item.line: item for item in reversed(self.provisos)}.values())
         return verdict.formulas, verdict.choices
 
-    def _read(self, clue: Stated, fixed: Choices) -> None:
+    def _read(self, clue: ClueText, fixed: Choices) -> None:
         line, sentences, is_story = clue
         called = "a sentence of the story" if is_story else f"clue {line.number}"
-        self.setting.provisos.clear()
-        self.setting.guesses.clear()
+        self.context.provisos.clear()
+        self.context.guesses.clear()
         try:
             if not sentences:
                 self.clues[line] = [Reading({}, self.notation.parse(line.notation))]
                 self.formal.add(line)
                 return
-            self.clues[line] = doubts.readings(self.setting, partial(self._meaning, clue), fixed)
+            self.clues[line] = doubts.readings(self.context, partial(self._meaning, clue), fixed)
         except PuzzleError as error:
             self.unread.append(Unread(line, f"{called} {error.message}"))
         except Unreadable as fault:
@@ -144,33 +146,33 @@ class _Reader:
             (self.provisos if is_idle else self.unread).append(unread)
             self.story.passed_over += [line] * is_idle
         else:
-            for proviso in self.setting.provisos.values():
+            for proviso in self.context.provisos.values():
                 cause = f"{called} {proviso.explain()}"
                 self.provisos.append(Unread(line, cause, True, self._examples(clue)))
                 self.notes.append(f"In clue {line.number}, {cite(proviso.fault)} is passed over.")
             self.unknown.update(
-                dict.fromkeys(w for s in sentences for w in unknown(self.setting, s))
+                dict.fromkeys(w for s in sentences for w in unknown(self.context, s))
             )
-            self.guesses += (f"In clue {line.number}, {guess}." for guess in self.setting.guesses)
+            self.guesses += (f"In clue {line.number}, {guess}." for guess in self.context.guesses)
             if is_story:
                 self._remark([f"A sentence of the story is read as a clue: {cite(line.text)}"])
 
-    def _examples(self, clue: Stated) -> str:
+    def _examples(self, clue: ClueText) -> str:
         named = [symbol.values[0] for sentence in clue.sentences for symbol in sentence.mentions]
         values = self.grid.values
         a, b = [*dict.fromkeys([*named, values[0], values[-1]]), values[0]][:2]
-        measured = [t.name for t in self.setting.topics if t.calendar and self.setting.is_table]
+        measured = [t.name for t in self.context.topics if t.calendar and self.context.is_table]
         less = [Measure(measured[0], value) if measured else value for value in (a, b)]
         examples = Compare("=", a, b), Compare("!=", a, b), Compare("<", *less)
         return "{}, {} or {}".format(*map(self.notation.show, examples))
 
-    def _meaning(self, clue: Stated) -> Formula:
-        return all_of(grammar.meaning(self.setting, s, not clue.is_story) for s in clue.sentences)
+    def _meaning(self, clue: ClueText) -> Formula:
+        return all_of(grammar.meaning(self.context, s, not clue.is_story) for s in clue.sentences)
 
-    def _ask(self, asked: questions.Asked, choices: Choices, is_placeless: bool) -> None:
-        for text in questions.parts(asked.text, self.setting.linker):
+    def _ask(self, asked: questions.QuestionText, choices: Choices, is_placeless: bool) -> None:
+        for text in questions.parts(asked.text, self.context.linker):
             try:
-                question = questions.read(self.setting, text, asked, choices)
+                question = questions.read(self.context, text, asked, choices)
                 if is_placeless and rows.needs_street(question):
                     raise Unreadable("speaks of positions, which no clue does. Name a category")
                 self.questions.append(question)
@@ -187,7 +189,7 @@ class _Reader:
             return stated
         if not (stated or any(clue.sentences for clue in self.story.clues)):
             return None  # The notation always speaks of a street.
-        return rows.order_by(self.setting, formulas)
+        return rows.order_by(self.context, formulas)
 
     def _solutions(self, formulas: Sequence[Formula]) -> list[Houses]:
         grid = Grid(self.grid.names, self._order_by(formulas))
@@ -219,7 +221,7 @@ class _Reader:
             questions=self.questions,
             relations=self.notation.relations,
             order_by=order_by,
-            notes=dict.fromkeys([*self.notes, *self.setting.notes, *self.story.notes, *aside]),
+            notes=dict.fromkeys([*self.notes, *self.context.notes, *self.story.notes, *aside]),
             title=self.layout.title,
             guesses=dict.fromkeys([*self.guesses, *self.story.notes, *aside]),
         )

@@ -18,39 +18,39 @@ from relational.reading.english.grammar import (
 )
 from relational.reading.english.grammar.chart import Grammar
 from relational.reading.english.grammar.meanings import Claim, Predicate, all_of
-from relational.reading.english.setting import Doubt, Setting
-from relational.reading.english.symbols import Marked, Symbol
-from relational.reading.english.vocabulary import is_known
-from relational.reading.english.words import Unreadable, Word
+from relational.reading.english.lexicon.vocabulary import is_known
+from relational.reading.english.lexicon.words import Unreadable, Word
+from relational.reading.english.semantics.discourse import Discourse, Doubt
+from relational.reading.english.tagging.symbols import Symbol, Tagged
 
 _GRAMMAR = Grammar(nouns.rule, relations.rule, predicates.rule, clauses.rule, sentences.rule)
 _MOST_JOINTS = 6  # Every subset of them is tried.
 
 
-def description(setting: Setting, symbols: list[Symbol]) -> Predicate | None:
+def description(context: Discourse, symbols: list[Symbol]) -> Predicate | None:
     """The one test of a house that `symbols` can mean, as in "next to the Dane"."""
-    found: list[Predicate] = _GRAMMAR.meanings("simple", symbols, setting)
+    found: list[Predicate] = _GRAMMAR.meanings("simple", symbols, context)
     return found[0] if len(found) == 1 and not (found[0].given or found[0].noun) else None
 
 
-def meaning(setting: Setting, sentence: Marked, is_clue: bool = True) -> Formula:
+def meaning(context: Discourse, sentence: Tagged, is_clue: bool = True) -> Formula:
     """The formula that `sentence` means. If it has several parses, that is a doubt."""
-    leftovers.check(setting, sentence)
-    connections.check(setting, sentence.symbols)
-    claims = _GRAMMAR.meanings("sentence", sentence.symbols, setting)
+    leftovers.check(context, sentence)
+    connections.check(context, sentence.symbols)
+    claims = _GRAMMAR.meanings("sentence", sentence.symbols, context)
     if is_clue and not claims:
-        claims = _without_chatter(setting, sentence.symbols)
+        claims = _without_chatter(context, sentence.symbols)
     parts = ([*claim.given, claim.formula] for claim in reversed(claims))
     formulas = list({frozenset(part): all_of(part) for part in parts}.values())[::-1]
     if not formulas:
-        raise next(iter(setting.provisos.values()), None) or _cause(setting, sentence)
+        raise next(iter(context.provisos.values()), None) or _cause(context, sentence)
     if len(formulas) == 1:
         return formulas[0]
-    senses = tuple(show(formula, lambda value: spell(value, setting.grid)) for formula in formulas)
-    return formulas[senses.index(setting.choose(Doubt(f"sense of {cite(sentence.text)}", senses)))]
+    senses = tuple(show(formula, lambda value: spell(value, context.grid)) for formula in formulas)
+    return formulas[senses.index(context.choose(Doubt(f"sense of {cite(sentence.text)}", senses)))]
 
 
-def _without_chatter(setting: Setting, symbols: list[Symbol]) -> list[Claim]:
+def _without_chatter(context: Discourse, symbols: list[Symbol]) -> list[Claim]:
     """The meanings if remarks that name no value are passed over: "Ann, a keen cook, has a cat"."""
     remarks: list[list[Word]] = []
     joints: dict[Symbol, None] = {}
@@ -58,7 +58,7 @@ def _without_chatter(setting: Setting, symbols: list[Symbol]) -> list[Claim]:
         words = left.after if left else right.before if right else []
         ends = [end for end in (left, right) if end and end.kind in ("COMMA", "AND")]
         is_bounded = len(ends) == bool(left) + bool(right)
-        has_verb = gaps.opening(setting, words) == "verb"
+        has_verb = gaps.opening(context, words) == "verb"
         # After "and", a bare noun is more likely a value that is in no list.
         if ends and words and is_bounded and (has_verb or not left or left.kind == "COMMA"):
             remarks.append(words)
@@ -71,9 +71,9 @@ def _without_chatter(setting: Setting, symbols: list[Symbol]) -> list[Claim]:
             rest = [symbol for symbol in symbols if symbol not in dropped]
             if symbols[0] in dropped and symbols[0].is_name and rest and rest[0].kind != "PRONOUN":
                 continue
-            if claims := _GRAMMAR.meanings("sentence" if size else "fragment", rest, setting):
+            if claims := _GRAMMAR.meanings("sentence" if size else "fragment", rest, context):
                 for words in remarks if size else filter(gaps.has_verb, [symbols[-1].after]):
-                    setting.pass_over(
+                    context.pass_over(
                         Unreadable(
                             f"has {{}}, where {cite(words[-1].text)} is in no category", words
                         )
@@ -82,7 +82,7 @@ def _without_chatter(setting: Setting, symbols: list[Symbol]) -> list[Claim]:
     return []
 
 
-def _cause(setting: Setting, sentence: Marked) -> Unreadable:
+def _cause(context: Discourse, sentence: Tagged) -> Unreadable:
     """Why the symbols have no parse: a missing value, or the symbol without which they have one."""
     symbols = sentence.symbols
     for symbol in symbols:
@@ -104,6 +104,6 @@ def _cause(setting: Setting, sentence: Marked) -> Unreadable:
         rest = [other for other in symbols if other is not symbol]
         is_alone = symbol.kind == "NOT" or {other.kind for other in logic} == {symbol.kind}
         with suppress(Unreadable):
-            if is_alone or _GRAMMAR.meanings("sentence", rest, setting):
+            if is_alone or _GRAMMAR.meanings("sentence", rest, context):
                 return Unreadable("has {} in a way that is not understood", symbol.words)
     return Unreadable("is not understood: it is unclear how {} belong together", sentence.words)

@@ -5,8 +5,8 @@ from functools import lru_cache
 from itertools import chain, product
 from typing import Any, NamedTuple, TypeVar
 
-from relational.reading.english.symbols import Symbol
-from relational.reading.english.words import Unreadable
+from relational.reading.english.lexicon.words import Unreadable
+from relational.reading.english.tagging.symbols import Symbol
 
 Action = TypeVar("Action", bound=Callable[..., Any])
 Span = tuple[str, int, int]
@@ -27,7 +27,7 @@ Forest = dict[Span, list[tuple[Rule, tuple[Span | None, ...]]]]
 class Rules(list[Rule]):
     """Rules, added by decorating their actions with a production: `@rule("noun = VALUE")`.
 
-    Kinds of symbol are in capitals, phrases in lower case, and `?` marks an option. No rule may
+    Kinds of symbol are in capitals, phrases in lower case, and `?` tagged an option. No rule may
     begin with the phrase that it defines. An action gets the context and the meaning of each
     part, but for those marked `-`, and returns None to decline.
     """

@@ -20,8 +20,8 @@ from relational.reading.english.grammar.meanings import (
     same,
 )
 from relational.reading.english.grammar.predicates import in_region
-from relational.reading.english.setting import EITHER_OR, House, Setting
-from relational.reading.english.symbols import Symbol
+from relational.reading.english.semantics.discourse import EITHER_OR, Discourse, House
+from relational.reading.english.tagging.symbols import Symbol
 
 rule = Rules()
 
@@ -32,44 +32,44 @@ def _is_absurd(subject: House, noun: Noun) -> bool:
     return are_rivals(subject, noun.house) and not is_explicit
 
 
-def _says(setting: Setting, subject: House, predicate: Predicate) -> Formula | None:
+def _says(context: Discourse, subject: House, predicate: Predicate) -> Formula | None:
     """`predicate` of `subject`, if it has a verb and could be meant."""
     noun = predicate.noun
-    if noun and (_is_absurd(subject, noun) or not gaps.asserts(setting, noun.symbol)):
+    if noun and (_is_absurd(subject, noun) or not gaps.asserts(context, noun.symbol)):
         return None
     return predicate.test(subject)
 
 
 @rule("single = noun predicates")
-def _statement(setting: Setting, subject: Noun, predicates: list[Predicate]) -> Claim | None:
-    first = _says(setting, subject.house, predicates[0])
+def _statement(context: Discourse, subject: Noun, predicates: list[Predicate]) -> Claim | None:
+    first = _says(context, subject.house, predicates[0])
     if any(p.noun and _is_absurd(subject.house, p.noun) for p in predicates):
         return None
-    if first is None or gaps.opening(setting, predicates[0].lead) == "relative":
+    if first is None or gaps.opening(context, predicates[0].lead) == "relative":
         return None
     formula = all_of([first, *(predicate.test(subject.house) for predicate in predicates[1:])])
     return Claim(formula, given_by([subject, *predicates]), subject.lead)
 
 
 @rule("single = NOT noun simple")
-def _nobody(setting: Setting, no: Symbol, subject: Noun, predicate: Predicate) -> Claim | None:
+def _nobody(context: Discourse, no: Symbol, subject: Noun, predicate: Predicate) -> Claim | None:
     """No tea drinker has a cat."""
-    formula = _says(setting, subject.house, predicate)
+    formula = _says(context, subject.house, predicate)
     if not formula or no.words[0].key != "no" or no.before or given_by([subject, predicate]):
         return None
     return Claim(negation(formula))
 
 
 @rule("single = noun predicate -ALSO noun")
-def _likewise(setting: Setting, subject: Noun, predicate: Predicate, other: Noun) -> Claim | None:
+def _likewise(context: Discourse, subject: Noun, predicate: Predicate, other: Noun) -> Claim | None:
     """Ann has no cat, and neither does Ben."""
-    claims = [_statement(setting, noun, [predicate]) for noun in (subject, other)]
+    claims = [_statement(context, noun, [predicate]) for noun in (subject, other)]
     return conjoined(claims[0], claims[1])
 
 
 @rule("single = name noun elided")
 def _gapped(
-    setting: Setting, subject: Noun, noun: Noun, others: list[tuple[Noun, Noun]]
+    context: Discourse, subject: Noun, noun: Noun, others: list[tuple[Noun, Noun]]
 ) -> Claim | None:
     """Ann has the cat, Ben the dog and Cy the fish."""
     pairs = [(subject, noun), *others]
@@ -78,7 +78,7 @@ def _gapped(
     )
     if not is_parallel or noun.given or are_rivals(subject.house, noun.house):
         return None
-    if not gaps.asserts(setting, noun.symbol) or connections.denies(setting, noun.symbol):
+    if not gaps.asserts(context, noun.symbol) or connections.denies(context, noun.symbol):
         return None
     return Claim(all_of(same(a.house, b.house) for a, b in pairs), (), subject.lead)
 
@@ -86,15 +86,15 @@ def _gapped(
 @rule("elided = -AND name -COMMA? name elided?")
 @rule("elided = -COMMA name name elided?")
 def _elided(
-    setting: Setting, subject: Noun, noun: Noun, rest: list[tuple[Noun, Noun]] | None
+    context: Discourse, subject: Noun, noun: Noun, rest: list[tuple[Noun, Noun]] | None
 ) -> list[tuple[Noun, Noun]] | None:
     return None if gaps.has_verb(noun.lead) else [(subject, noun), *(rest or ())]
 
 
 @rule("single = -CLEFT NOT? name predicate")
-def _cleft(setting: Setting, no: Symbol | None, noun: Noun, predicate: Predicate) -> Claim | None:
+def _cleft(context: Discourse, no: Symbol | None, noun: Noun, predicate: Predicate) -> Claim | None:
     """It was not Ann who drank tea."""
-    if predicate.given or gaps.opening(setting, predicate.lead) != "relative":
+    if predicate.given or gaps.opening(context, predicate.lead) != "relative":
         return None
     formula = predicate.test(noun.house)
     return Claim(negation(formula) if no else formula)
@@ -102,12 +102,12 @@ def _cleft(setting: Setting, no: Symbol | None, noun: Noun, predicate: Predicate
 
 @rule("single = noun -COMMA predicates -COMMA predicates")
 def _aside(
-    setting: Setting, subject: Noun, aside: list[Predicate], rest: list[Predicate]
+    context: Discourse, subject: Noun, aside: list[Predicate], rest: list[Predicate]
 ) -> Claim | None:
     """Ann, who has no cat, drinks tea."""
-    main = _statement(setting, subject, rest)
+    main = _statement(context, subject, rest)
     noun = aside[0].noun
-    if not main or gaps.opening(setting, rest[0].lead) != "verb":
+    if not main or gaps.opening(context, rest[0].lead) != "verb":
         return None
     if noun and are_rivals(subject.house, noun.house):
         return None
@@ -117,29 +117,29 @@ def _aside(
 
 @rule("single = relation noun COMMA? noun")
 def _inverted(
-    setting: Setting, link: Link, anchor: Noun, comma: Symbol | None, noun: Noun
+    context: Discourse, link: Link, anchor: Noun, comma: Symbol | None, noun: Noun
 ) -> Claim | None:
     """The man next to the Dane drinks tea."""
-    if not (comma or gaps.asserts(setting, noun.symbol)):
+    if not (comma or gaps.asserts(context, noun.symbol)):
         return None
     lead = tuple(link.symbol.before) or anchor.lead
     return Claim(link.holds(noun.house, anchor.house), given_by([anchor, noun]), lead)
 
 
 @rule("single = noun own noun")
-def _their_neighbour(setting: Setting, anchor: Noun, link: Link, noun: Noun) -> Claim | None:
-    return _inverted(setting, link, anchor, None, noun)
+def _their_neighbour(context: Discourse, anchor: Noun, link: Link, noun: Noun) -> Claim | None:
+    return _inverted(context, link, anchor, None, noun)
 
 
 @rule("single = REGION -COMMA? noun")
-def _in_region_is(setting: Setting, region: Symbol, noun: Noun) -> Claim | None:
+def _in_region_is(context: Discourse, region: Symbol, noun: Noun) -> Claim | None:
     if "ends" not in region.details:
         return None  # "The odd houses have cats" speaks of them all.
-    return Claim(in_region(setting, region).test(noun.house), noun.given, tuple(region.before))
+    return Claim(in_region(context, region).test(noun.house), noun.given, tuple(region.before))
 
 
 @rule("single = nouns NOT? mutual")
-def _mutual(setting: Setting, nouns: list[Noun], no: Symbol | None, link: Link) -> Claim | None:
+def _mutual(context: Discourse, nouns: list[Noun], no: Symbol | None, link: Link) -> Claim | None:
     if len(nouns) != 2:
         return None
     formula = link.holds(nouns[0].house, nouns[1].house)
@@ -147,32 +147,32 @@ def _mutual(setting: Setting, nouns: list[Noun], no: Symbol | None, link: Link) 
 
 
 @rule("single = gap nouns")
-def _gap(setting: Setting, link: Link, nouns: list[Noun]) -> Claim | None:
-    return _mutual(setting, nouns, None, link)
+def _gap(context: Discourse, link: Link, nouns: list[Noun]) -> Claim | None:
+    return _mutual(context, nouns, None, link)
 
 
 @rule("single = -BETWEEN nouns -COMMA? count")
-def _gap_last(setting: Setting, nouns: list[Noun], link: Link) -> Claim | None:
-    return _mutual(setting, nouns, None, link)
+def _gap_last(context: Discourse, nouns: list[Noun], link: Link) -> Claim | None:
+    return _mutual(context, nouns, None, link)
 
 
 @rule("single = nouns DIFFERENT")
-def _different(setting: Setting, nouns: list[Noun], symbol: Symbol) -> Claim | None:
+def _different(context: Discourse, nouns: list[Noun], symbol: Symbol) -> Claim | None:
     if symbol.details.get("n", str(len(nouns))) != str(len(nouns)):
         return None
     return Claim(Alldiff(tuple(noun.house for noun in nouns)), given_by(nouns), nouns[0].lead)
 
 
 @rule("single = ALL nouns")
-def _everybody(setting: Setting, symbol: Symbol, nouns: list[Noun]) -> Claim | None:
-    return _different(setting, nouns, symbol)
+def _everybody(context: Discourse, symbol: Symbol, nouns: list[Noun]) -> Claim | None:
+    return _different(context, nouns, symbol)
 
 
 @rule("single = nouns nouns ORDER")
 @rule("single = nouns nouns SHUFFLED")
-def _paired(setting: Setting, these: list[Noun], those: list[Noun], how: Symbol) -> Claim | None:
+def _paired(context: Discourse, these: list[Noun], those: list[Noun], how: Symbol) -> Claim | None:
     """Ann and Ben are the nurse and the pilot: respectively, or in some order."""
-    has_verb = those[0].symbol.previous is how or gaps.asserts(setting, those[0].symbol)
+    has_verb = those[0].symbol.previous is how or gaps.asserts(context, those[0].symbol)
     if len(these) != len(those) or not has_verb:
         return None
     if are_rivals(these[0].house, those[0].house):
@@ -191,13 +191,13 @@ def _paired(setting: Setting, these: list[Noun], those: list[Noun], how: Symbol)
 @rule("single = nouns ORDER nouns")
 @rule("single = nouns SHUFFLED nouns")
 def _paired_after(
-    setting: Setting, these: list[Noun], how: Symbol, those: list[Noun]
+    context: Discourse, these: list[Noun], how: Symbol, those: list[Noun]
 ) -> Claim | None:
-    return _paired(setting, these, those, how)
+    return _paired(context, these, those, how)
 
 
 @rule("single = nouns predicate")
-def _each(setting: Setting, nouns: list[Noun], predicate: Predicate) -> Claim | None:
+def _each(context: Discourse, nouns: list[Noun], predicate: Predicate) -> Claim | None:
     """Ann and Ben are left of the Dane. Two of one category cannot both be one thing."""
     formulas = [predicate.test(noun.house) for noun in nouns]
     # "Are next to Cy and Dee" may pair them off, but "are before Cy and Dee" speaks of all four.
@@ -209,37 +209,37 @@ def _each(setting: Setting, nouns: list[Noun], predicate: Predicate) -> Claim | 
     houses = [noun.house for noun in (*nouns, predicate.noun) if noun]
     is_absurd = predicate.noun and any(are_rivals(*pair) for pair in combinations(houses, 2))
     is_singular |= bool(predicate.noun and predicate.noun.symbol.kind == "MOST")  # "Best friends".
-    if is_absurd or is_compound or is_singular or not _says(setting, houses[0], predicate):
+    if is_absurd or is_compound or is_singular or not _says(context, houses[0], predicate):
         return None
     return Claim(all_of(formulas), given_by([*nouns, predicate]), nouns[0].lead)
 
 
 @rule("single = -NEITHER denials predicate")
 @rule("single = -NEITHER nouns predicate")
-def _neither(setting: Setting, nouns: list[Noun], predicate: Predicate) -> Claim | None:
+def _neither(context: Discourse, nouns: list[Noun], predicate: Predicate) -> Claim | None:
     if predicate.given:
         return None
     formulas = [negation(predicate.test(noun.house)) for noun in nouns]
     # In grid puzzles, those who are named together are different people.
     pairs = combinations((noun.house for noun in nouns), 2)
-    if not all(are_rivals(*pair) for pair in pairs) and setting.choose(EITHER_OR) == "exclusive":
+    if not all(are_rivals(*pair) for pair in pairs) and context.choose(EITHER_OR) == "exclusive":
         formulas.append(Alldiff(tuple(noun.house for noun in nouns)))
     return Claim(all_of(formulas), given_by(nouns))
 
 
 @rule("single = -EITHER? options simple")
-def _one_of_them(setting: Setting, nouns: list[Noun], predicate: Predicate) -> Claim | None:
-    formulas = [_says(setting, noun.house, predicate) for noun in nouns]
+def _one_of_them(context: Discourse, nouns: list[Noun], predicate: Predicate) -> Claim | None:
+    formulas = [_says(context, noun.house, predicate) for noun in nouns]
     options = [formula for formula in formulas if formula]
     if given_by(nouns) or len(options) < len(formulas):
         return None
-    return Claim(any_of(setting, options), predicate.given, nouns[0].lead)
+    return Claim(any_of(context, options), predicate.given, nouns[0].lead)
 
 
 @rule("single = -OF nouns -ONE simple -OTHER simple")
 @rule("single = -EITHER? options simple -OTHER simple")
 @rule("single = -BETWEEN nouns -ONE simple -OTHER simple")
-def _one_each(setting: Setting, nouns: list[Noun], p: Predicate, q: Predicate) -> Claim | None:
+def _one_each(context: Discourse, nouns: list[Noun], p: Predicate, q: Predicate) -> Claim | None:
     if len(nouns) != 2:
         return None
     a, b = (noun.house for noun in nouns)

@@ -7,10 +7,8 @@ anything else.
 from collections.abc import Sequence
 from itertools import dropwhile
 
-from relational.reading.english import vocabulary
-from relational.reading.english.setting import Setting
-from relational.reading.english.symbols import Symbol
-from relational.reading.english.vocabulary import (
+from relational.reading.english.lexicon import vocabulary
+from relational.reading.english.lexicon.vocabulary import (
     CLOSED,
     COMMON,
     DETERMINERS,
@@ -20,7 +18,9 @@ from relational.reading.english.vocabulary import (
     RELATIVES,
     stem,
 )
-from relational.reading.english.words import Word, keys
+from relational.reading.english.lexicon.words import Word, keys
+from relational.reading.english.semantics.discourse import Discourse
+from relational.reading.english.tagging.symbols import Symbol
 
 _ADVERBS = vocabulary.words("adverb")
 _VERBS = FINITE | vocabulary.words("dwelling", "holding")
@@ -32,16 +32,16 @@ def is_relative(gap: Sequence[Word]) -> bool:
     return not RELATIVES.isdisjoint(keys(gap))
 
 
-def attaches(setting: Setting, symbol: Symbol, loosely: bool = True) -> bool:
+def attaches(context: Discourse, symbol: Symbol, loosely: bool = True) -> bool:
     """True if `symbol` only describes the value before it: "the Dane who drinks tea".
 
     `loosely` allows "the Dane in the red house", which after a verb might belong to the verb.
     """
     words, previous = symbol.before, symbol.previous
     if previous and previous.values and previous.words[-1].is_number and words[1:]:
-        is_counted = stem(words[0].key) in setting.topic(previous.values[0]).naming
+        is_counted = stem(words[0].key) in context.topic(previous.values[0]).naming
         words = words[is_counted and words[1].key in PREPOSITIONS :]  # "24 squares for".
-    gap = keys(dropwhile(lambda word: _is_noun(setting, word), words))
+    gap = keys(dropwhile(lambda word: _is_noun(context, word), words))
     if not gap or gap == ["'s"]:
         return not _is_verb_itself(symbol)
     if gap[0] in RELATIVES or (gap[1:2] and gap[1] in RELATIVES and gap[0] not in COMMON):
@@ -55,10 +55,10 @@ def attaches(setting: Setting, symbol: Symbol, loosely: bool = True) -> bool:
     )
 
 
-def asserts(setting: Setting, symbol: Symbol) -> bool:
+def asserts(context: Discourse, symbol: Symbol) -> bool:
     """True if the gap before `symbol` holds the sentence's verb."""
     is_linked = not CLOSED.isdisjoint(keys(symbol.before))
-    if symbol.previous and symbol.previous.is_name and is_linked and attaches(setting, symbol):
+    if symbol.previous and symbol.previous.is_name and is_linked and attaches(context, symbol):
         return False
     return _is_verb_itself(symbol) or has_verb(symbol.before)
 
@@ -67,7 +67,7 @@ def has_verb(gap: Sequence[Word]) -> bool:
     return not _NO_VERBS.issuperset(keys(gap))
 
 
-def opening(setting: Setting, lead: Sequence[Word]) -> str:
+def opening(context: Discourse, lead: Sequence[Word]) -> str:
     """How the words after "and" or "or" begin: with a "verb", "relative", "place" or "noun"."""
     first = next((word for word in lead if word.key not in _ADVERBS), None)
     if first is None or first.key in DETERMINERS | _PRONOUNS or first.key in "$€£":
@@ -76,7 +76,7 @@ def opening(setting: Setting, lead: Sequence[Word]) -> str:
         return "relative"
     if first.key in PREPOSITIONS:
         return "place"
-    is_noun = first.key == "whoever" or first.is_capital or _is_noun(setting, first)
+    is_noun = first.key == "whoever" or first.is_capital or _is_noun(context, first)
     return "noun" if is_noun else "verb"
 
 
@@ -85,11 +85,11 @@ def is_finite(lead: Sequence[Word]) -> bool:
     return bool(lead) and (lead[0].key in FINITE - {"have", "be"} or lead[0].key.endswith("s"))
 
 
-def _is_noun(setting: Setting, word: Word) -> bool:
+def _is_noun(context: Discourse, word: Word) -> bool:
     if word.key in NOUNS:
         return True
     # "Drinks" may name a category, but between two values it is the verb.
-    is_named = any(stem(word.key) in topic.naming | topic.shared for topic in setting.topics)
+    is_named = any(stem(word.key) in topic.naming | topic.shared for topic in context.topics)
     is_inflected = word.key.endswith(("s", "ed", "ing")) and not vocabulary.unit(word.key)
     is_inflected |= word.key in vocabulary.words("irregular")
     return word.key == "old" or (is_named and not is_inflected and word.key not in CLOSED)

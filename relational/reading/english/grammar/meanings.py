@@ -13,10 +13,10 @@ from relational.puzzle.model.formula import (
     Number,
     Value,
 )
-from relational.reading.english.comparisons import Relation
-from relational.reading.english.setting import EITHER_OR, House, Setting
-from relational.reading.english.symbols import Symbol
-from relational.reading.english.words import Word
+from relational.reading.english.lexicon.words import Word
+from relational.reading.english.semantics.comparisons import Relation
+from relational.reading.english.semantics.discourse import EITHER_OR, Discourse, House
+from relational.reading.english.tagging.symbols import Symbol
 
 
 class Claim(NamedTuple):
@@ -99,11 +99,11 @@ def are_rivals(a: House, b: House) -> bool:
     return isinstance(a, Number) and isinstance(b, Number)
 
 
-def any_of(setting: Setting, options: list[Formula]) -> Formula:
+def any_of(context: Discourse, options: list[Formula]) -> Formula:
     """In grid puzzles "either A or B" rules out both; elsewhere it may not."""
     sides = [side for option in options if isinstance(option, Compare) for side in option[1:]]
     others = [side for side in sides if sides.count(side) == 1 and isinstance(side, House)]
     cannot_both = len(others) == len(options) and all(are_rivals(others[0], o) for o in others)
-    if len(options) == 2 and not cannot_both and setting.choose(EITHER_OR) == "exclusive":
+    if len(options) == 2 and not cannot_both and context.choose(EITHER_OR) == "exclusive":
         return Connective("xor", tuple(options))
     return Connective("or", tuple(options))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from relational.puzzle.model.formula import Compare, Connective, Formula, Measure, Number, Value
-from relational.reading.english import comparisons, connections
+from relational.reading.english import connections
 from relational.reading.english.grammar import gaps
 from relational.reading.english.grammar.chart import Rules
 from relational.reading.english.grammar.meanings import (
@@ -19,10 +19,11 @@ from relational.reading.english.grammar.meanings import (
     same,
 )
 from relational.reading.english.grammar.relations import comparison, side
-from relational.reading.english.setting import BETWEEN, House, Setting
-from relational.reading.english.symbols import Symbol
-from relational.reading.english.vocabulary import COMPARATIVES, PLACES, stem
-from relational.reading.english.words import Unreadable
+from relational.reading.english.lexicon.vocabulary import COMPARATIVES, PLACES, stem
+from relational.reading.english.lexicon.words import Unreadable
+from relational.reading.english.semantics import comparisons
+from relational.reading.english.semantics.discourse import BETWEEN, Discourse, House
+from relational.reading.english.tagging.symbols import Symbol
 
 rule = Rules("predicate = simple")
 
@@ -31,20 +32,20 @@ _EXTREMES = {"1th": "first", "top": "highest", "bottom": "lowest"}
 
 
 @rule("simple = noun")
-def _is(setting: Setting, noun: Noun) -> Predicate:
+def _is(context: Discourse, noun: Noun) -> Predicate:
     def test(house: House) -> Formula:
         formula = same(house, noun.house)
-        return negation(formula) if connections.denies(setting, noun.symbol) else formula
+        return negation(formula) if connections.denies(context, noun.symbol) else formula
 
     return Predicate(test, noun.lead, noun.given, noun)
 
 
 @rule("simple = REGION")
-def in_region(setting: Setting, symbol: Symbol) -> Predicate:
-    ends = (Number(1), Number(setting.size))
+def in_region(context: Discourse, symbol: Symbol) -> Predicate:
+    ends = (Number(1), Number(context.size))
     # "Has an odd-numbered locker", "Ann's age is even".
     nouns = {stem(word.key) for word in symbol.after[:1] or symbol.before[-2:]}
-    named = [t for t in setting.topics if t.calendar == "amount" and t.naming & nouns]
+    named = [t for t in context.topics if t.calendar == "amount" and t.naming & nouns]
     if (
         "ends" not in symbol.details
         and symbol.after
@@ -62,12 +63,12 @@ def in_region(setting: Setting, symbol: Symbol) -> Predicate:
 
 
 @rule("simple = AMONG")
-def _among(setting: Setting, symbol: Symbol) -> Predicate:
+def _among(context: Discourse, symbol: Symbol) -> Predicate:
     """Is one of the two oldest; came in the top three."""
     word = _EXTREMES.get(symbol.details["word"], symbol.details["word"])
     houses = [
-        comparisons.superlative(setting, replace(symbol, details={"word": word, "n": str(n + 1)}))
-        for n in range(min(int(symbol.details["count"]), setting.size))
+        comparisons.superlative(context, replace(symbol, details={"word": word, "n": str(n + 1)}))
+        for n in range(min(int(symbol.details["count"]), context.size))
     ]
 
     def test(house: House) -> Formula:
@@ -81,7 +82,7 @@ def _among(setting: Setting, symbol: Symbol) -> Predicate:
 
 
 @rule("simple = relation noun")
-def _related(setting: Setting, link: Link, noun: Noun) -> Predicate | None:
+def _related(context: Discourse, link: Link, noun: Noun) -> Predicate | None:
     if noun.is_loose:
         return None
     return Predicate(
@@ -90,51 +91,51 @@ def _related(setting: Setting, link: Link, noun: Noun) -> Predicate | None:
 
 
 @rule("simple = noun own")
-def _on_their_side(setting: Setting, noun: Noun, link: Link) -> Predicate | None:
+def _on_their_side(context: Discourse, noun: Noun, link: Link) -> Predicate | None:
     """Is the Dane's neighbour."""
-    related = _related(setting, link, noun)
+    related = _related(context, link, noun)
     return related and related._replace(lead=noun.lead)
 
 
 @rule("simple = DEGREE noun THEIR")
-def _just_there(setting: Setting, degree: Symbol, noun: Noun, own: Symbol) -> Predicate | None:
+def _just_there(context: Discourse, degree: Symbol, noun: Noun, own: Symbol) -> Predicate | None:
     """Is directly on the Dane's left."""
     return _related(
-        setting, side(setting, replace(degree, details=own.details | degree.details)), noun
+        context, side(context, replace(degree, details=own.details | degree.details)), noun
     )
 
 
 @rule("simple = noun flank")
-def _flanked(setting: Setting, noun: Noun, link: Link) -> Predicate:
+def _flanked(context: Discourse, noun: Noun, link: Link) -> Predicate:
     """Has the Dane on her left."""
     return Predicate(lambda house: link.holds(noun.house, house), noun.lead, noun.given)
 
 
 @rule("simple = MORE noun BY")
-def _by(setting: Setting, symbol: Symbol, noun: Noun, by: Symbol) -> Predicate | None:
-    return _related(setting, comparison(setting, symbol, by), noun)
+def _by(context: Discourse, symbol: Symbol, noun: Noun, by: Symbol) -> Predicate | None:
+    return _related(context, comparison(context, symbol, by), noun)
 
 
 @rule("simple = MORE NUMBER")
-def _beyond(setting: Setting, symbol: Symbol, limit: Symbol) -> Predicate:
-    return Predicate(comparisons.threshold(setting, symbol, limit), tuple(symbol.before))
+def _beyond(context: Discourse, symbol: Symbol, limit: Symbol) -> Predicate:
+    return Predicate(comparisons.threshold(context, symbol, limit), tuple(symbol.before))
 
 
 @rule("simple = BETWEEN noun -AND noun ORDER?")
 def _between(
-    setting: Setting, symbol: Symbol, first: Noun, last: Noun, order: Symbol | None
+    context: Discourse, symbol: Symbol, first: Noun, last: Noun, order: Symbol | None
 ) -> Predicate | None:
     a, b = first.house, last.house
-    topic = setting.topic(a) if isinstance(a, Value) and are_rivals(a, b) else None
+    topic = context.topic(a) if isinstance(a, Value) and are_rivals(a, b) else None
     if (
         topic
         and topic.calendar
         and "place" not in topic.kinds
-        and not (setting.has_street and first.lead)
+        and not (context.has_street and first.lead)
     ):
         raise Unreadable("has {}, which may or may not include its bounds", symbol.words)
-    is_bare = not symbol.details and setting.size > 3
-    is_tight = setting.choose(BETWEEN) == "adjacent" if is_bare else "tight" in symbol.details
+    is_bare = not symbol.details and context.size > 3
+    is_tight = context.choose(BETWEEN) == "adjacent" if is_bare else "tight" in symbol.details
     step = 1 if is_tight else None
 
     def test(house: House) -> Formula:
@@ -148,8 +149,8 @@ def _between(
 
 
 @rule("simple = relation -EITHER? options")
-def _related_to_one(setting: Setting, link: Link, nouns: list[Noun]) -> Predicate | None:
-    if given_by(nouns) or any(gaps.opening(setting, noun.lead) != "noun" for noun in nouns[1:]):
+def _related_to_one(context: Discourse, link: Link, nouns: list[Noun]) -> Predicate | None:
+    if given_by(nouns) or any(gaps.opening(context, noun.lead) != "noun" for noun in nouns[1:]):
         return None
     return Predicate(
         lambda house: Connective("or", tuple(link.holds(house, noun.house) for noun in nouns)),
@@ -158,7 +159,7 @@ def _related_to_one(setting: Setting, link: Link, nouns: list[Noun]) -> Predicat
 
 
 @rule("predicate = relation nouns")
-def _related_to_all(setting: Setting, link: Link, nouns: list[Noun]) -> Predicate:
+def _related_to_all(context: Discourse, link: Link, nouns: list[Noun]) -> Predicate:
     return Predicate(
         lambda house: all_of(link.holds(house, noun.house) for noun in nouns),
         tuple(link.symbol.before),
@@ -167,11 +168,11 @@ def _related_to_all(setting: Setting, link: Link, nouns: list[Noun]) -> Predicat
 
 
 @rule("predicate = noun MORE noun")
-def _is_and_when(setting: Setting, noun: Noun, symbol: Symbol, other: Noun) -> Predicate | None:
+def _is_and_when(context: Discourse, noun: Noun, symbol: Symbol, other: Noun) -> Predicate | None:
     """Married Ben a month before Cy."""
     if symbol.before or "date" not in COMPARATIVES.get(symbol.details.get("word", ""), {}):
         return None
-    first, link = _is(setting, noun), comparison(setting, symbol)
+    first, link = _is(context, noun), comparison(context, symbol)
     return Predicate(
         lambda house: all_of([first.test(house), link.holds(house, other.house)]),
         noun.lead,
@@ -181,7 +182,7 @@ def _is_and_when(setting: Setting, noun: Noun, symbol: Symbol, other: Noun) -> P
 
 
 @rule("predicate = relation -NEITHER denials")
-def _related_to_none(setting: Setting, link: Link, nouns: list[Noun]) -> Predicate:
+def _related_to_none(context: Discourse, link: Link, nouns: list[Noun]) -> Predicate:
     return Predicate(
         lambda house: all_of(negation(link.holds(house, noun.house)) for noun in nouns),
         tuple(link.symbol.before),
@@ -191,16 +192,16 @@ def _related_to_none(setting: Setting, link: Link, nouns: list[Noun]) -> Predica
 
 @rule("choices = simple -OR simple")
 @rule("refusals = simple -NOR simple")
-def _two(setting: Setting, a: Predicate, b: Predicate) -> list[Predicate] | None:
-    return _several(setting, a, [b])
+def _two(context: Discourse, a: Predicate, b: Predicate) -> list[Predicate] | None:
+    return _several(context, a, [b])
 
 
 @rule("choices = simple -OR choices")
 @rule("choices = simple -COMMA choices")
 @rule("refusals = simple -NOR refusals")
 @rule("refusals = simple -COMMA refusals")
-def _several(setting: Setting, first: Predicate, rest: list[Predicate]) -> list[Predicate] | None:
-    opening = gaps.opening(setting, rest[0].lead)
+def _several(context: Discourse, first: Predicate, rest: list[Predicate]) -> list[Predicate] | None:
+    opening = gaps.opening(context, rest[0].lead)
     # In "next to Ann or Ben", Ben is not a second thing to be.
     is_object = rest[0].noun and opening == "noun" and not first.noun
     return (
@@ -209,34 +210,34 @@ def _several(setting: Setting, first: Predicate, rest: list[Predicate]) -> list[
 
 
 @rule("predicate = EITHER? choices")
-def _either(setting: Setting, either: Symbol | None, choices: list[Predicate]) -> Predicate:
+def _either(context: Discourse, either: Symbol | None, choices: list[Predicate]) -> Predicate:
     lead = (*(either.before if either else ()), *choices[0].lead)
     noun = None if either else choices[0].noun
     return Predicate(
-        lambda house: any_of(setting, [c.test(house) for c in choices]), lead, (), noun
+        lambda house: any_of(context, [c.test(house) for c in choices]), lead, (), noun
     )
 
 
 @rule("predicate = NOT simple")
-def _not(setting: Setting, symbol: Symbol, predicate: Predicate) -> Predicate | None:
-    return _none_of(setting, symbol, [predicate])
+def _not(context: Discourse, symbol: Symbol, predicate: Predicate) -> Predicate | None:
+    return _none_of(context, symbol, [predicate])
 
 
 @rule("predicate = NOT noun AND noun")
-def _not_but(setting: Setting, no: Symbol, a: Noun, but: Symbol, b: Noun) -> Predicate | None:
+def _not_but(context: Discourse, no: Symbol, a: Noun, but: Symbol, b: Noun) -> Predicate | None:
     """Drinks not tea but milk."""
-    is_contrast = but.words[-1].key == "but" and gaps.opening(setting, b.lead) != "verb"
+    is_contrast = but.words[-1].key == "but" and gaps.opening(context, b.lead) != "verb"
     if not is_contrast or a.given or "dislike" in no.details or not are_rivals(a.house, b.house):
         return None
-    return Predicate(_is(setting, b).test, (*no.before, *a.lead), b.given)
+    return Predicate(_is(context, b).test, (*no.before, *a.lead), b.given)
 
 
 @rule("predicate = NEITHER refusals")
 @rule("predicate = NOT refusals")
-def _none_of(setting: Setting, symbol: Symbol, refusals: list[Predicate]) -> Predicate | None:
+def _none_of(context: Discourse, symbol: Symbol, refusals: list[Predicate]) -> Predicate | None:
     # In "older than Ann but not Ben", Ben is not a thing to be.
     is_elided = symbol.previous and symbol.previous.kind == "AND" and not symbol.before
-    is_elided = is_elided and refusals[0].noun and gaps.opening(setting, refusals[0].lead) == "noun"
+    is_elided = is_elided and refusals[0].noun and gaps.opening(context, refusals[0].lead) == "noun"
     is_related = any(s.kind in ("MORE", "SIDE", "DISTANCE") for s in symbol.earlier)
     if given_by(refusals) or (is_elided and is_related):
         return None
@@ -245,25 +246,25 @@ def _none_of(setting: Setting, symbol: Symbol, refusals: list[Predicate]) -> Pre
 
 
 @rule("predicate = NOT -EITHER? choices")
-def _not_any(setting: Setting, symbol: Symbol, choices: list[Predicate]) -> Predicate | None:
+def _not_any(context: Discourse, symbol: Symbol, choices: list[Predicate]) -> Predicate | None:
     # "Is not red or is blue" negates only its first half.
     if any(gaps.is_finite(choice.lead) for choice in choices[1:]):
         return None
-    return _none_of(setting, symbol, choices)
+    return _none_of(context, symbol, choices)
 
 
 @rule("predicates = predicate")
-def _one(setting: Setting, predicate: Predicate) -> list[Predicate]:
+def _one(context: Discourse, predicate: Predicate) -> list[Predicate]:
     return [predicate]
 
 
 @rule("predicates = predicate AND predicates")
 @rule("predicates = predicate COMMA predicates")
 def _both(
-    setting: Setting, first: Predicate, joint: Symbol, rest: list[Predicate]
+    context: Discourse, first: Predicate, joint: Symbol, rest: list[Predicate]
 ) -> list[Predicate] | None:
     """Drinks tea and owns a cat; has a cat and a red house; is left of Ann but right of Ben."""
-    opening, second = gaps.opening(setting, rest[0].lead), rest[0].noun
+    opening, second = gaps.opening(context, rest[0].lead), rest[0].noun
     # "Is first, wearing red", or "is first, with a cat".
     is_added = opening == "place" or (opening == "verb" and rest[0].lead[0].key.endswith("ing"))
     is_apposed = joint.kind == "COMMA" and not rest[1:] and second and not (first.noun and is_added)

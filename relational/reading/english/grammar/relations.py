@@ -1,13 +1,13 @@
 """Relations between two houses: "left of", "next to", "older than"."""
 
 from relational.puzzle.model.formula import Compare
-from relational.reading.english import comparisons
-from relational.reading.english.comparisons import BOUNDS
 from relational.reading.english.grammar.chart import Rules
 from relational.reading.english.grammar.meanings import Link, parity, same
-from relational.reading.english.quantities import amount
-from relational.reading.english.setting import LEFT_OF, NOT_LEFT_OF, Setting
-from relational.reading.english.symbols import Symbol
+from relational.reading.english.semantics import comparisons
+from relational.reading.english.semantics.comparisons import BOUNDS
+from relational.reading.english.semantics.discourse import LEFT_OF, NOT_LEFT_OF, Discourse
+from relational.reading.english.semantics.quantities import amount
+from relational.reading.english.tagging.symbols import Symbol
 
 rule = Rules()
 
@@ -15,14 +15,14 @@ rule = Rules()
 @rule("relation = SIDE")
 @rule("own = THEIR")
 @rule("flank = FLANK")
-def side(setting: Setting, symbol: Symbol) -> Link:
+def side(context: Discourse, symbol: Symbol) -> Link:
     details = symbol.details
     if "side" not in details:
-        return _distance(setting, symbol)
+        return _distance(context, symbol)
     is_stated = details.keys() & {"n", "tight", "close", "door"}
-    is_bare = not is_stated and "loose" not in details and setting.size > 2
+    is_bare = not is_stated and "loose" not in details and context.size > 2
     doubt = NOT_LEFT_OF if symbol.previous and symbol.previous.kind == "NOT" else LEFT_OF
-    is_exact = is_stated or (is_bare and setting.choose(doubt) == "adjacent")
+    is_exact = is_stated or (is_bare and context.choose(doubt) == "adjacent")
     size = amount(details.get("n", "1").removesuffix("th")).size if is_exact else None
     sign = 1 if details["side"] == "right" else -1
     operator = BOUNDS.get(details.get("bound", ""), "=")
@@ -33,7 +33,7 @@ def side(setting: Setting, symbol: Symbol) -> Link:
 @rule("mutual = DISTANCE")
 @rule("gap = GAP")
 @rule("count = COUNT")
-def _distance(setting: Setting, symbol: Symbol) -> Link:
+def _distance(context: Discourse, symbol: Symbol) -> Link:
     details = symbol.details
     size = amount(details.get("n", "1")).size
     if between := details.get("between"):
@@ -44,27 +44,27 @@ def _distance(setting: Setting, symbol: Symbol) -> Link:
 
 @rule("relation = PARITY")
 @rule("mutual = PARITY")
-def _parity(setting: Setting, symbol: Symbol) -> Link:
+def _parity(context: Discourse, symbol: Symbol) -> Link:
     operator = "=" if "same" in symbol.details else "!="
     return Link(lambda a, b: Compare(operator, parity(a), parity(b)), symbol)
 
 
 @rule("mutual = ENDS")
-def _opposite_ends(setting: Setting, symbol: Symbol) -> Link:
-    return Link(lambda a, b: comparisons.distance(a, b, "=", setting.size - 1), symbol)
+def _opposite_ends(context: Discourse, symbol: Symbol) -> Link:
+    return Link(lambda a, b: comparisons.distance(a, b, "=", context.size - 1), symbol)
 
 
 @rule("mutual = SAME")
-def _together(setting: Setting, symbol: Symbol) -> Link:
+def _together(context: Discourse, symbol: Symbol) -> Link:
     return Link(same, symbol)
 
 
 @rule("relation = MORE")
 @rule("mutual = APART")
-def comparison(setting: Setting, symbol: Symbol, by: Symbol | None = None) -> Link:
-    return Link(comparisons.comparison(setting, symbol, by), symbol)
+def comparison(context: Discourse, symbol: Symbol, by: Symbol | None = None) -> Link:
+    return Link(comparisons.comparison(context, symbol, by), symbol)
 
 
 @rule("relation = TIMES")
-def _ratio(setting: Setting, symbol: Symbol) -> Link:
-    return Link(comparisons.ratio(setting, symbol), symbol)
+def _ratio(context: Discourse, symbol: Symbol) -> Link:
+    return Link(comparisons.ratio(context, symbol), symbol)

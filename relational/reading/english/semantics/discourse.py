@@ -9,10 +9,7 @@ from relational.puzzle.errors import cite
 from relational.puzzle.model.formula import Number, Value
 from relational.puzzle.model.grid import Grid
 from relational.puzzle.notation.names import qualified
-from relational.reading.english.linking import Linker
-from relational.reading.english.symbols import Marked, Symbol
-from relational.reading.english.topics import Topic
-from relational.reading.english.vocabulary import (
+from relational.reading.english.lexicon.vocabulary import (
     AGENTS,
     CLOSED,
     COMMON,
@@ -22,7 +19,10 @@ from relational.reading.english.vocabulary import (
     RELATIVES,
     stem,
 )
-from relational.reading.english.words import Unreadable, Word, keys
+from relational.reading.english.lexicon.words import Unreadable, Word, keys
+from relational.reading.english.tagging.linking import Linker
+from relational.reading.english.tagging.symbols import Symbol, Tagged
+from relational.reading.english.tagging.topics import Topic
 from relational.reading.lists import Listing
 
 House = Value | Number
@@ -56,7 +56,7 @@ FIRST_FLOOR = Doubt(
 )
 
 
-class Setting:
+class Discourse:
     """`has_street` is what the story says. Reading a clue adds to `provisos` and `guesses`."""
 
     def __init__(self, grid: Grid, listings: Iterable[Listing]) -> None:
@@ -105,7 +105,7 @@ class Setting:
         """Go on without the words at fault, provided that the puzzle then has one solution."""
         self.provisos.setdefault(fault.words[0], fault)
 
-    def learn(self, sentence: Marked) -> None:
+    def learn(self, sentence: Tagged) -> None:
         """Note how a clue speaks of its values, which helps to read the other clues."""
         if any(symbol.is_positional for symbol in sentence.symbols):
             self.axis = frozenset({"place"})

@@ -9,10 +9,10 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from relational.puzzle.model.formula import Value
-from relational.reading.english import vocabulary
-from relational.reading.english.topics import Topic
-from relational.reading.english.vocabulary import CLOSED, COMMON, DETERMINERS, PLACES, stem
-from relational.reading.english.words import Word, keys
+from relational.reading.english.lexicon import vocabulary
+from relational.reading.english.lexicon.vocabulary import CLOSED, COMMON, DETERMINERS, PLACES, stem
+from relational.reading.english.lexicon.words import Word, keys
+from relational.reading.english.tagging.topics import Topic
 
 _VERBS = vocabulary.words("copula", "auxiliary", "dwelling")
 _WHERE = frozenset({"in", "at", "on", "to", "from"})
@@ -20,7 +20,7 @@ _SPATIAL = vocabulary.LOADED | vocabulary.words("street") | {"house", "position"
 _GLUE = vocabulary.words("determiner", "preposition")
 
 
-class Link(NamedTuple):
+class Anchor(NamedTuple):
     """The words from `start` to `end` name one of `values`, to the letter if `exact`."""
 
     start: int
@@ -66,7 +66,7 @@ class Linker:
                 if word.is_capital and len(word.key) > 1 and word.key not in COMMON:
                     self.parts[word.key].append(value)
 
-    def links(self, words: Sequence[Word]) -> list[Link]:
+    def links(self, words: Sequence[Word]) -> list[Anchor]:
         """The values named in `words`, but for those that are plain numbers."""
         found = list(self._scan(words))
         return [
@@ -75,7 +75,7 @@ class Linker:
             if not (following and self._is_verb(link, following, words))
         ]
 
-    def _scan(self, words: Sequence[Word]) -> Iterator[Link]:
+    def _scan(self, words: Sequence[Word]) -> Iterator[Anchor]:
         start, spoken = 0, keys(words)
         has_colon = any(word.text == ":" for word in words)
         while start < len(words):
@@ -87,7 +87,7 @@ class Linker:
             else:
                 start += 1
 
-    def _qualified_at(self, start: int, words: Sequence[Word], spoken: list[str]) -> Link | None:
+    def _qualified_at(self, start: int, words: Sequence[Word], spoken: list[str]) -> Anchor | None:
         """A value after its category and a colon: "Drink:milk"."""
         found = []
         for topic in self.topics.values():
@@ -95,10 +95,10 @@ class Linker:
             if spoken[start:first] == [*topic.title, ","] and words[first - 1].text == ":":
                 for value, own in zip(topic.values, topic.words, strict=True):
                     if own and spoken[first : first + len(own)] == keys(own):
-                        found.append(Link(start, first + len(own), (value,)))
+                        found.append(Anchor(start, first + len(own), (value,)))
         return max(found, key=lambda link: link.end, default=None)
 
-    def _longest_at(self, start: int, words: Sequence[Word], spoken: list[str]) -> Link | None:
+    def _longest_at(self, start: int, words: Sequence[Word], spoken: list[str]) -> Anchor | None:
         best = None
         for end in range(start + 1, min(start + self._longest, len(words)) + 1):
             spelling, stems = _joined(spoken[start:end]), _stemmed(*spoken[start:end])
@@ -109,19 +109,19 @@ class Linker:
             if end - start > 1 and not CLOSED.isdisjoint(spoken[start:end]):
                 values = [value for value in values if self.length[value] > 1]  # Not "a corn".
             if values:
-                best = Link(start, end, tuple(values), bool(exact))
+                best = Anchor(start, end, tuple(values), bool(exact))
         return best
 
-    def _part_at(self, start: int, word: Word) -> Link | None:
+    def _part_at(self, start: int, word: Word) -> Anchor | None:
         """A first name or a surname alone, if just one value has it."""
         values = self.parts.get(word.key, [])
         if len(values) != 1 or not word.is_capital:
             return None
         if any(stem(word.key) in topic.naming for topic in self.topics.values()):
             return None
-        return Link(start, start + 1, tuple(values), exact=False)
+        return Anchor(start, start + 1, tuple(values), exact=False)
 
-    def _is_meant(self, link: Link, words: Sequence[Word]) -> bool:
+    def _is_meant(self, link: Anchor, words: Sequence[Word]) -> bool:
         """False if the words are ordinary ones here, as "a", "may" and "next door" mostly are."""
         named = keys(words[link.start : link.end])
         if len(named) == 1 and self._is_common_noun(link, words[link.start]):
@@ -157,7 +157,7 @@ class Linker:
         ends_phrase = is_label or after in _VERBS | {"", "and", "or", ","}
         return is_cued or (ends_phrase and before[-1] not in PLACES | {"the"})
 
-    def _is_common_noun(self, link: Link, word: Word) -> bool:
+    def _is_common_noun(self, link: Anchor, word: Word) -> bool:
         """Beside the Long Bridge and Mrs. Cook, "5 ft long" and "cooks" name neither."""
         if not word.text.islower() or not all(v.name[:1].isupper() for v in link.values):
             return False
@@ -166,7 +166,7 @@ class Linker:
         is_name = all("name" in topic.kinds for topic in own) and not link.exact
         return (is_cue or is_name) and word.sentence[0].isupper()
 
-    def _is_verb(self, link: Link, following: Link, words: Sequence[Word]) -> bool:
+    def _is_verb(self, link: Anchor, following: Anchor, words: Sequence[Word]) -> bool:
         """In "travels by bus", the verb is no mention of the hobby "traveling"."""
         word, between = words[link.start], keys(words[link.end : following.start])
         if link.exact or link.end - link.start > 1 or not _GLUE.issuperset(between):

@@ -9,14 +9,15 @@ from typing import NamedTuple
 from relational.puzzle.errors import cite
 from relational.puzzle.model.clues import Question
 from relational.puzzle.model.formula import Number, Value
-from relational.reading.english import connections, grammar, leftovers, vocabulary
+from relational.reading.english import connections, grammar, leftovers
 from relational.reading.english.grammar.nouns import house_of
-from relational.reading.english.linking import Linker
-from relational.reading.english.setting import LEFT_OF, Doubt, House, Setting
-from relational.reading.english.symbols import mark
-from relational.reading.english.topics import Topic
-from relational.reading.english.vocabulary import CLOSED, COMMON, NOUNS, stem
-from relational.reading.english.words import Unreadable, keys
+from relational.reading.english.lexicon import vocabulary
+from relational.reading.english.lexicon.vocabulary import CLOSED, COMMON, NOUNS, stem
+from relational.reading.english.lexicon.words import Unreadable, keys
+from relational.reading.english.semantics.discourse import LEFT_OF, Discourse, Doubt, House
+from relational.reading.english.tagging.linking import Linker
+from relational.reading.english.tagging.symbols import tag
+from relational.reading.english.tagging.topics import Topic
 from relational.reading.lines import Line
 
 ASKING = re.compile(r"(?<![a-z])(?:who|whom|whose|what|which|where|when|how)\b", re.I)
@@ -30,7 +31,7 @@ _SOMEBODY = (["one"], ["someone"], ["somebody"])
 _ADVICE = 'Ask as in "Who keeps the cat?" or "What is the color of house 2?"'
 
 
-class Asked(NamedTuple):
+class QuestionText(NamedTuple):
     """A question, and any `choices` below it."""
 
     text: str
@@ -46,32 +47,34 @@ class Asked(NamedTuple):
 def parts(text: str, linker: Linker) -> list[str]:
     """The questions in a sentence, without a lead-in such as "The question is:"."""
     lead_in = _LEAD_IN.match(text)
-    if lead_in and not any(symbol.is_name for symbol in mark(lead_in[0], linker).symbols):
+    if lead_in and not any(symbol.is_name for symbol in tag(lead_in[0], linker).symbols):
         text = text[lead_in.end() :]
     return [part.strip("_* ") for part in _SECOND_QUESTION.split(text)]
 
 
-def read(setting: Setting, text: str, asked: Asked, choices: Mapping[Doubt, str]) -> Question:
+def read(
+    context: Discourse, text: str, asked: QuestionText, choices: Mapping[Doubt, str]
+) -> Question:
     """The question `text`, which is `asked` or a part of it, under the puzzle's `choices`."""
-    setting.choices = made = dict(choices)
-    setting.provisos.clear()
-    is_open = asked.choices and not any(s.is_name for s in mark(text, setting.linker).symbols)
-    question = _selection(setting, text, asked) if is_open else _question(setting, text)
-    if setting.provisos:
-        raise next(iter(setting.provisos.values()))
+    context.choices = made = dict(choices)
+    context.provisos.clear()
+    is_open = asked.choices and not any(s.is_name for s in tag(text, context.linker).symbols)
+    question = _selection(context, text, asked) if is_open else _question(context, text)
+    if context.provisos:
+        raise next(iter(context.provisos.values()))
     for doubt in [doubt for doubt in made if doubt not in choices]:
         if doubt == LEFT_OF and not is_open:  # "The house to the right" is one house.
-            setting.notes.append(f"In {cite(text)}, that side means the very next house.")
-            return read(setting, text, asked, {**choices, doubt: "adjacent"})
+            context.notes.append(f"In {cite(text)}, that side means the very next house.")
+            return read(context, text, asked, {**choices, doubt: "adjacent"})
         if doubt.lean != doubt.options[0]:
             raise Unreadable(f"leaves the {doubt.wording} in doubt. Say which is meant")
     return question._replace(line=asked.line.line)
 
 
-def _selection(setting: Setting, text: str, asked: Asked) -> Question:
+def _selection(context: Discourse, text: str, asked: QuestionText) -> Question:
     """Which of some statements holds."""
-    opening = mark(text, setting.linker)
-    leftovers.check(setting, opening, allowed={"following", "below"})
+    opening = tag(text, context.linker)
+    leftovers.check(context, opening, allowed={"following", "below"})
     if any(symbol.kind not in ("COMMA", "OF") for symbol in opening.symbols):
         raise Unreadable("does not simply ask which of its choices holds")
     if len(asked.choices) > len(ascii_uppercase):
@@ -79,27 +82,27 @@ def _selection(setting: Setting, text: str, asked: Asked) -> Question:
     options = []
     for choice in asked.choices:
         letter = choice.letter if choice.letter and not choice.letter.endswith(":") else ""
-        formula = grammar.meaning(setting, mark(choice.text, setting.linker))
+        formula = grammar.meaning(context, tag(choice.text, context.linker))
         options.append((f"{letter} {choice.text}".strip(), formula))
     return Question(asked.written(text), 0, options=tuple(options))
 
 
-def _question(setting: Setting, text: str) -> Question:
+def _question(context: Discourse, text: str) -> Question:
     asking = ASKING.search(text)
-    whole = mark(text, setting.linker)
-    sentence = mark(text, setting.linker, asking.start() if asking else 0)
+    whole = tag(text, context.linker)
+    sentence = tag(text, context.linker, asking.start() if asking else 0)
     spoken = keys(sentence.words)
     if asking and not sentence.symbols and keys(whole.words[:1]) in _SOMEBODY:
-        sentence = mark(text[: asking.start()], setting.linker)  # "One keeps a dog, who is it?"
+        sentence = tag(text[: asking.start()], context.linker)  # "One keeps a dog, who is it?"
     symbols = sentence.symbols
     is_simple = [symbol.is_name for symbol in symbols] == [True]
-    related = None if is_simple else grammar.description(setting, symbols)
+    related = None if is_simple else grammar.description(context, symbols)
     is_whole = len(whole.mentions) <= max(len(sentence.mentions), 1)
     if not (asking and is_whole and (is_simple or related)):
         if not symbols and (last := sentence.words[-1:]) and not vocabulary.is_known(last[0].key):
             raise Unreadable(f"names {{}}, which is in no category. {_ADVICE}", last)
         raise Unreadable(f"does not ask about one value or one house. {_ADVICE}")
-    leftovers.check(setting, sentence, allowed={"when", "many"})
+    leftovers.check(context, sentence, allowed={"when", "many"})
     # In "who lives next to the cat's owner", all that is asked comes before the relation.
     if sentence.words[0].start == asking.start():
         around = symbols[0].before if related else sentence.words
@@ -108,21 +111,21 @@ def _question(setting: Setting, text: str) -> Question:
         subject_words = {*symbols[0].words, *clause}
         spoken = keys(word for word in around if word not in subject_words)
     if related or spoken[0] in ("who", "whom"):
-        connections.check(setting, symbols)
-    house = Number(0) if related else house_of(setting, symbols[0])
-    own = setting.topic(house) if isinstance(house, Value) else None
-    topic = _asked([topic for topic in setting.topics if topic is not own], spoken, setting)
+        connections.check(context, symbols)
+    house = Number(0) if related else house_of(context, symbols[0])
+    own = context.topic(house) if isinstance(house, Value) else None
+    topic = _asked([topic for topic in context.topics if topic is not own], spoken, context)
     subject = house if isinstance(house, Value) else int(house.value)
     question = Question(text, subject, topic.name if topic else None)
     if not related:
         return question
-    houses: dict[str, House] = {str(n): Number(n) for n in range(1, setting.size + 1)}
+    houses: dict[str, House] = {str(n): Number(n) for n in range(1, context.size + 1)}
     if topic:
         houses = dict(zip(topic.texts, topic.values, strict=True))
     return question._replace(options=tuple((k, related.test(it)) for k, it in houses.items()))
 
 
-def _asked(topics: list[Topic], spoken: list[str], setting: Setting) -> Topic | None:
+def _asked(topics: list[Topic], spoken: list[str], context: Discourse) -> Topic | None:
     """The category that the question asks for, or None for the house number."""
     opening, *rest = spoken
     if opening in ("who", "whom", "whose"):
@@ -135,7 +138,7 @@ def _asked(topics: list[Topic], spoken: list[str], setting: Setting) -> Topic | 
         return named
     is_asked_first = rest[:1] == [first] or others[:1] in (["of"], ["number"])
     if first in _PLACES and is_asked_first:
-        return None if setting.has_street else _best(topics, {stem(first)}, lambda t: t.cues)
+        return None if context.has_street else _best(topics, {stem(first)}, lambda t: t.cues)
     said = _stems(rest)
     found = (
         _best(topics, said, lambda topic: topic.naming)
@@ -143,18 +146,18 @@ def _asked(topics: list[Topic], spoken: list[str], setting: Setting) -> Topic | 
         or _best(topics, said, lambda topic: topic.verbs)
     )
     # "Which ship" asks for a row by its name, if the clues call every row so.
-    is_row = stem(first) in setting.row_nouns or len(setting.topics) == 1
+    is_row = stem(first) in context.row_nouns or len(context.topics) == 1
     if opening == "which" and (first in _PEOPLE or (is_row and not found)):
         return _identity(topics) or (
-            None if setting.has_street and topics[1:] else next(iter(topics), None)
+            None if context.has_street and topics[1:] else next(iter(topics), None)
         )
     things = [topic for topic in topics if not topic.calendar and "name" not in topic.kinds]
     if opening == "where":
         places = [t for t in topics if not t.calendar or t.kinds & _WHERE]
-        towns = _best(topics, {"town"}, lambda topic: topic.kinds) if setting.axis is None else None
+        towns = _best(topics, {"town"}, lambda topic: topic.kinds) if context.axis is None else None
         found = found if found in places else None
-        located = [t for t in things if t in setting.located and not setting.has_street]
-        towns = towns or (located[0] if len(located) == 1 and setting.axis is None else None)
+        located = [t for t in things if t in context.located and not context.has_street]
+        towns = towns or (located[0] if len(located) == 1 and context.axis is None else None)
         return found or _best(places, said | {"from"} & set(rest), lambda t: t.usual) or towns
     if opening == "when":
         found = found or _best(topics, {"date"}, lambda topic: topic.kinds)
@@ -162,7 +165,7 @@ def _asked(topics: list[Topic], spoken: list[str], setting: Setting) -> Topic | 
         found = found or _best(topics, said, lambda topic: topic.usual)
         # "What did Ann bring?" can only ask for the one category of things that there is.
         things = things if rest[0] in ("do", "does", "did") else topics
-        if not found and len(things) == 1 and _stems(set(rest) - COMMON) <= setting.row_nouns:
+        if not found and len(things) == 1 and _stems(set(rest) - COMMON) <= context.row_nouns:
             found = things[0]
     if not found:
         raise Unreadable(f"does not say which category it asks for. {_ADVICE}")

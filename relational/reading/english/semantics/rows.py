@@ -14,15 +14,15 @@ from relational.puzzle.model.formula import (
     children,
     unknowns,
 )
-from relational.reading.english.setting import Setting
-from relational.reading.english.symbols import Marked
-from relational.reading.english.topics import Topic
-from relational.reading.english.vocabulary import HOUSES, STREET, stem, words
+from relational.reading.english.lexicon.vocabulary import HOUSES, STREET, stem, words
+from relational.reading.english.semantics.discourse import Discourse
+from relational.reading.english.tagging.symbols import Tagged
+from relational.reading.english.tagging.topics import Topic
 
 _PLACES = frozenset(map(stem, words("place")))
 
 
-def is_street(story: Sequence[str], clues: Sequence[Marked], topics: Sequence[Topic]) -> bool:
+def is_street(story: Sequence[str], clues: Sequence[Tagged], topics: Sequence[Topic]) -> bool:
     """True if the story has a row. "Four houses" are one unless the clues compare measures."""
     said = " . ".join(story).lower()
     is_placed = any(s.is_positional or s.is_ordinal for clue in clues for s in clue.symbols)
@@ -30,23 +30,23 @@ def is_street(story: Sequence[str], clues: Sequence[Marked], topics: Sequence[To
     return bool(STREET.search(said) or (is_placed and HOUSES.search(said)))
 
 
-def order_by(setting: Setting, clues: Sequence[Formula]) -> str | None:
+def order_by(context: Discourse, clues: Sequence[Formula]) -> str | None:
     """The category that orders the rows, or None for a street."""
     uses_street = not all(map(_ignores_order, clues))
-    for topic in setting.topics:
+    for topic in context.topics:
         # "House: 1, 2, 3" is the street itself. So is "lane", if clues say "next to" in no street.
         is_place = "place" in topic.kinds or topic.title[-1:] in (["position"], ["positions"])
-        is_order = topic.kinds & {"floor", "rank", "sequence"} and uses_street != setting.has_street
+        is_order = topic.kinds & {"floor", "rank", "sequence"} and uses_street != context.has_street
         if (is_place or is_order) and topic.counts_houses:
             return topic.name
         is_run = topic.naming & _PLACES and topic.is_consecutive
         # In "the four rooms are in a row", unlike a row of houses, each with so many rooms.
-        is_told = topic.naming <= setting.story and stem("house") not in setting.story
-        if uses_street and (is_told or not setting.has_street) and is_run:
+        is_told = topic.naming <= context.story and stem("house") not in context.story
+        if uses_street and (is_told or not context.has_street) and is_run:
             return topic.name
-    if setting.has_street or uses_street:
+    if context.has_street or uses_street:
         return None
-    return next((topic for topic in setting.topics if topic.calendar), setting.topics[0]).name
+    return next((topic for topic in context.topics if topic.calendar), context.topics[0]).name
 
 
 def needs_street(question: Question) -> bool:

@@ -18,13 +18,18 @@ from relational.puzzle.model.formula import (
     Number,
     constant,
 )
-from relational.reading.english import vocabulary
-from relational.reading.english.quantities import FACTORS, ORDERS, amount, choose_scale
-from relational.reading.english.setting import House, Setting
-from relational.reading.english.symbols import Symbol
-from relational.reading.english.topics import Topic
-from relational.reading.english.vocabulary import COMPARATIVES, POSITIVES, SUPERLATIVES, stem
-from relational.reading.english.words import Unreadable, keys
+from relational.reading.english.lexicon import vocabulary
+from relational.reading.english.lexicon.vocabulary import (
+    COMPARATIVES,
+    POSITIVES,
+    SUPERLATIVES,
+    stem,
+)
+from relational.reading.english.lexicon.words import Unreadable, keys
+from relational.reading.english.semantics.discourse import Discourse, House
+from relational.reading.english.semantics.quantities import FACTORS, ORDERS, amount, choose_scale
+from relational.reading.english.tagging.symbols import Symbol
+from relational.reading.english.tagging.topics import Topic
 
 Relation = Callable[[House, House], Formula]
 
@@ -53,10 +58,10 @@ def distance(a: Expression, b: Expression, operator: str, size: int | Fraction) 
     return Connective("and", (Compare("!=", a, b), bounded)) if "<" in operator else bounded
 
 
-def comparison(setting: Setting, symbol: Symbol, by: Symbol | None = None) -> Relation:
+def comparison(context: Discourse, symbol: Symbol, by: Symbol | None = None) -> Relation:
     """What "2 years older than" or "3 days apart" says of two houses."""
     if "level" in symbol.details:
-        return _no_less(setting, symbol)
+        return _no_less(context, symbol)
     if by and "amount" in symbol.details:
         raise Unreadable("gives a second amount in {}", by.words)
     details = {**symbol.details, **(by.details if by else {})}
@@ -65,7 +70,7 @@ def comparison(setting: Setting, symbol: Symbol, by: Symbol | None = None) -> Re
         given.units.extend(filter(vocabulary.unit, details.get("what", "").split()[:1]))
     is_apart = "word" not in details
     directions = _EITHER_WAY if is_apart else COMPARATIVES[details["word"]]
-    topic, sign, size = choose_scale(setting, symbol, directions, given)
+    topic, sign, size = choose_scale(context, symbol, directions, given)
     operator = BOUNDS.get(details.get("bound", ""), "=")
     if "tight" in details:
         steps = list(pairwise(sorted(topic.numbers or ()))) if topic else []
@@ -81,19 +86,19 @@ def comparison(setting: Setting, symbol: Symbol, by: Symbol | None = None) -> Re
     def measure(house: House) -> Expression:
         return Measure(topic.name, house) if topic else house
 
-    if topic and topic.numbers != setting.grid.scale(topic.name):
+    if topic and topic.numbers != context.grid.scale(topic.name):
         return _by_pairs(topic, holds)
     if is_apart:
         return lambda a, b: distance(measure(a), measure(b), operator, size or 0)
     return lambda a, b: offset(measure(a), measure(b), sign, operator, size)
 
 
-def _no_less(setting: Setting, symbol: Symbol) -> Relation:
+def _no_less(context: Discourse, symbol: Symbol) -> Relation:
     """The "as old as" of "not as old as"."""
     if not symbol.previous or symbol.previous.kind != "NOT":
         raise Unreadable("has {}, which is not understood here", symbol.words)
     details = {"word": POSITIVES[symbol.details["level"]], "what": symbol.details.get("what", "")}
-    more = comparison(setting, replace(symbol, details=details))
+    more = comparison(context, replace(symbol, details=details))
     return lambda a, b: Not(more(b, a))
 
 
@@ -111,23 +116,23 @@ def _by_pairs(topic: Topic, holds: Callable[[Fraction, Fraction], bool]) -> Rela
     return relation
 
 
-def ratio(setting: Setting, symbol: Symbol) -> Relation:
+def ratio(context: Discourse, symbol: Symbol) -> Relation:
     """What "twice as old as" says of two houses."""
     owned = symbol.following.after if symbol.following and "what" not in symbol.details else []
-    topic = choose_scale(setting, symbol, {"any": 1}, hints=owned).topic  # "Twice Ann's age".
+    topic = choose_scale(context, symbol, {"any": 1}, hints=owned).topic  # "Twice Ann's age".
     if not topic or topic.calendar != "amount":
         raise Unreadable("has {}, but that category holds no quantities", symbol.words)
     factor, name = constant(amount(symbol.details["n"]).size), topic.name
     return lambda a, b: Compare("=", Measure(name, a), Arithmetic("*", factor, Measure(name, b)))
 
 
-def threshold(setting: Setting, symbol: Symbol, limit: Symbol) -> Callable[[House], Formula]:
+def threshold(context: Discourse, symbol: Symbol, limit: Symbol) -> Callable[[House], Formula]:
     """What "older than 30" or "at least $5" says of a house."""
     number, word = limit.words[0].key, symbol.details["word"]
     beside = keys([*limit.before[-1:], *limit.after[:1]])
     units = [key for key in beside if vocabulary.unit(key) or key in FACTORS]
     given = amount(" ".join([number, *units]))
-    scale = choose_scale(setting, symbol, COMPARATIVES[word], given, limit.after)
+    scale = choose_scale(context, symbol, COMPARATIVES[word], given, limit.after)
     topic, is_plain = scale.topic, not symbol.details.keys() & {"amount", "tight"}
     is_plain &= number not in given.units and not number.endswith("th")
     if (
@@ -141,20 +146,20 @@ def threshold(setting: Setting, symbol: Symbol, limit: Symbol) -> Callable[[Hous
     return lambda house: Compare(operator, Measure(name, house), size)
 
 
-def superlative(setting: Setting, symbol: Symbol) -> House:
+def superlative(context: Discourse, symbol: Symbol) -> House:
     """The value, or the house, that "the second oldest" or "last" names."""
     word = symbol.details["word"]
     directions = SUPERLATIVES.get(word) or COMPARATIVES[word]  # "Older than everyone else".
     noun = "".join(keys(symbol.after[:1]))
     if word in ("most", "least", "fewest") or (
-        word in ("best", "worst") and stem(noun) in setting.measured
+        word in ("best", "worst") and stem(noun) in context.measured
     ):
         symbol.details["what"] = noun  # "The most wins", "the best price".
-    topic, sign, _ = choose_scale(setting, symbol, directions, hints=symbol.after[:2])
+    topic, sign, _ = choose_scale(context, symbol, directions, hints=symbol.after[:2])
     rank = amount(symbol.details.get("n", "1").removesuffix("th")).size
-    if not 1 <= rank <= setting.size:
-        raise Unreadable(f"has {{}}, but there are only {setting.size}", symbol.words)
-    rising: list[House] = [Number(number) for number in range(1, setting.size + 1)]
+    if not 1 <= rank <= context.size:
+        raise Unreadable(f"has {{}}, but there are only {context.size}", symbol.words)
+    rising: list[House] = [Number(number) for number in range(1, context.size + 1)]
     if topic:
         rising = [value for _, value in sorted(zip(topic.numbers or (), topic.values, strict=True))]
     return rising[::-sign][int(rank) - 1]

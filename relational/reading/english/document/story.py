@@ -8,12 +8,13 @@ from typing import NamedTuple
 from relational.puzzle.errors import PuzzleError, cite
 from relational.puzzle.limits import MAX_CLUES
 from relational.reading.account import Unread
-from relational.reading.english import leftovers, vocabulary
-from relational.reading.english.questions import ASKING, Asked
-from relational.reading.english.setting import Setting
-from relational.reading.english.symbols import Marked, Symbol, mark
-from relational.reading.english.vocabulary import COMMON, stem
-from relational.reading.english.words import keys, sentences, split
+from relational.reading.english import leftovers
+from relational.reading.english.document.questions import ASKING, QuestionText
+from relational.reading.english.lexicon import vocabulary
+from relational.reading.english.lexicon.vocabulary import COMMON, stem
+from relational.reading.english.lexicon.words import keys, sentences, split
+from relational.reading.english.semantics.discourse import Discourse
+from relational.reading.english.tagging.symbols import Symbol, Tagged, tag
 from relational.reading.layout import Layout
 from relational.reading.lines import Line
 
@@ -59,11 +60,11 @@ class Sentence(NamedTuple):
         return bool(is_request or re.match(r"(?:Who|What|Which)\b[^.]*$", self.text))
 
 
-class Stated(NamedTuple):
+class ClueText(NamedTuple):
     """A clue: its line, and its sentences unless it is in the notation."""
 
     line: Line
-    sentences: list[Marked]
+    sentences: list[Tagged]
     is_story: bool = False
 
 
@@ -108,9 +109,9 @@ def _joined(texts: list[str], line: Line) -> list[str]:
     return found
 
 
-def house_count(told: Sequence[Sentence]) -> tuple[int | None, int | None]:
+def house_count(passage: Sequence[Sentence]) -> tuple[int | None, int | None]:
     """How many houses the story says there are, and on which line."""
-    for text, line in told:
+    for text, line in passage:
         if "here are" in text and (match := _HOUSES.search(" ".join(keys(split(text))))):
             return int(match[1]), line.line
     return None, None
@@ -121,9 +122,9 @@ def sets_the_scene(spoken: Sequence[str]) -> bool:
     return not _SCENE.isdisjoint(spoken) or "".join(spoken[:1]).isdigit()
 
 
-def unsupported(told: Iterable[Sentence]) -> Iterator[Unread]:
+def unsupported(passage: Iterable[Sentence]) -> Iterator[Unread]:
     """Sentences about a round table, a lying clue, or houses numbered from the right."""
-    for text, line in told:
+    for text, line in passage:
         if match := vocabulary.UNSUPPORTED.search(text.lower()):
             yield Unread(
                 line._replace(text=text),
@@ -144,35 +145,35 @@ class Story:
 
     def __init__(
         self,
-        setting: Setting,
-        told: Sequence[Sentence],
+        context: Discourse,
+        passage: Sequence[Sentence],
         formal: Collection[Line],
         layout: Layout,
     ) -> None:
-        self.clues: list[Stated] = []
-        self.questions: list[Asked] = []
+        self.clues: list[ClueText] = []
+        self.questions: list[QuestionText] = []
         self.asides, self.passed_over = list(layout.asides), list(layout.asides)
         self.scenery: list[Line] = []
         self.notes: list[str] = []
-        self._setting, self._title = setting, layout.title
+        self._context, self._title = context, layout.title
         self._lists_end = max((listing.line or 0 for listing in layout.listings), default=0)
-        marked = [None if line in formal else mark(text, setting.linker) for text, line in told]
+        marked = [None if line in formal else tag(text, context.linker) for text, line in passage]
         evident = [
             place
-            for place, (sentence, marks) in enumerate(zip(told, marked, strict=True))
-            if not marks or (self._is_late(sentence) and _is_evident(sentence, marks))
+            for place, (sentence, tagged) in enumerate(zip(passage, marked, strict=True))
+            if not tagged or (self._is_late(sentence) and _is_evident(sentence, tagged))
         ]
-        choices = _choices(told, evident[0] if evident else len(told))
+        choices = _choices(passage, evident[0] if evident else len(passage))
         evident = [place for place in evident if place not in choices]
-        self._has_bullets = any(told[place].line.listed for place in evident)
+        self._has_bullets = any(passage[place].line.listed for place in evident)
         self._run = range(evident[0], evident[-1] + 1) if evident else range(0)
-        for place, (sentence, marks) in enumerate(zip(told, marked, strict=True)):
+        for place, (sentence, tagged) in enumerate(zip(passage, marked, strict=True)):
             if place in choices:
-                self._add_choice(sentence.line, None if place - 1 in choices else told[:place])
-            elif marks:
-                self._sort(place, sentence, marks)
+                self._add_choice(sentence.line, None if place - 1 in choices else passage[:place])
+            elif tagged:
+                self._sort(place, sentence, tagged)
             else:
-                self.clues.append(Stated(sentence.line, []))
+                self.clues.append(ClueText(sentence.line, []))
         self.clues.sort(key=lambda clue: clue.is_story)
         spoken = {key for clue in self.clues for s in clue.sentences for key in keys(s.plain)}
         if all(spoken & vocabulary.words(gender) for gender in ("male", "female")):
@@ -184,91 +185,91 @@ class Story:
             stem = next((s for s in above[:-3:-1] if s.is_question), above[-1])
             if not self.questions or self.questions[-1].line is not stem.line:
                 text = stem.text if stem.is_question else "Which option holds?"
-                self.questions.append(Asked(text, stem.line, []))
+                self.questions.append(QuestionText(text, stem.line, []))
                 self.asides = [aside for aside in self.asides if aside.text != stem.text]
         if [line] != self.questions[-1].choices[-1:]:
             self.questions[-1].choices.append(line)
 
-    def _sort(self, place: int, sentence: Sentence, marks: Marked) -> None:
+    def _sort(self, place: int, sentence: Sentence, tagged: Tagged) -> None:
         text, line = sentence
         alone = line._replace(text=text)
         is_among_clues = place in self._run or bool(line.listed and self.clues)
-        if sentence.is_question and _is_specific(marks) and not _is_template(line):
-            self.questions.append(Asked(text, line, []))
+        if sentence.is_question and _is_specific(tagged) and not _is_template(line):
+            self.questions.append(QuestionText(text, line, []))
         elif (
             sentence.is_question
             or _is_template(line)
-            or _is_scenery(line, marks, is_among_clues, is_last=place >= self._run.stop)
+            or _is_scenery(line, tagged, is_among_clues, is_last=place >= self._run.stop)
         ):
-            self._set_aside(alone, marks)
+            self._set_aside(alone, tagged)
         elif line.listed and self.clues and self.clues[-1].line is line:
-            self.clues[-1].sentences.append(marks)
-        elif line.listed and (marks.mentions or self._is_late(sentence)):
-            self.clues.append(Stated(line, [marks]))
-        elif not self._has_bullets and self._is_among_clues(place, sentence, marks):
-            self.clues.append(Stated(alone, [marks]))
-        elif self._may_be_a_clue(sentence, marks):
-            self.clues.append(Stated(alone, [marks], is_story=True))
+            self.clues[-1].sentences.append(tagged)
+        elif line.listed and (tagged.mentions or self._is_late(sentence)):
+            self.clues.append(ClueText(line, [tagged]))
+        elif not self._has_bullets and self._is_among_clues(place, sentence, tagged):
+            self.clues.append(ClueText(alone, [tagged]))
+        elif self._may_be_a_clue(sentence, tagged):
+            self.clues.append(ClueText(alone, [tagged], is_story=True))
         else:
             is_odd = self._is_after_start(place, sentence) and not text.endswith(":")
-            self._set_aside(alone, marks, is_odd and _INSTRUCTION.isdisjoint(keys(marks.words)))
+            self._set_aside(alone, tagged, is_odd and _INSTRUCTION.isdisjoint(keys(tagged.words)))
 
-    def _set_aside(self, line: Line, marks: Marked, is_odd: bool = False) -> None:
+    def _set_aside(self, line: Line, tagged: Tagged, is_odd: bool = False) -> None:
         self.asides.append(line)
         # In "numbered 1 to 3 from left to right", no number or side is meant as a value.
         is_street = _NUMBERING.search(line.text) or vocabulary.STREET.search(line.text)
-        meant = [s.words[0] for s in marks.mentions]
+        meant = [s.words[0] for s in tagged.mentions]
         meant = [
             word for word in meant if not (is_street and (word.is_number or word.key in COMMON))
         ]
         if (is_odd or meant) and line.text != self._title:
             self.passed_over.append(line)
         if not _is_template(line):
-            self._setting.story.update(map(stem, keys(marks.words)))
-            is_scenery = not (_named(marks) or is_odd or _is_instruction(line, marks))
+            self._context.story.update(map(stem, keys(tagged.words)))
+            is_scenery = not (_named(tagged) or is_odd or _is_instruction(line, tagged))
             self.scenery += [line] * (is_scenery and line.text.endswith((".", "!")))
 
-    def may_be_idle(self, marks: Marked) -> bool:
+    def may_be_idle(self, tagged: Tagged) -> bool:
         """True if a sentence of the story is too long or too vague to be surely a clue."""
-        categories = {symbol.values[0].category for symbol in _named(marks)}
-        return len(marks.words) > _SHORT or not (len(categories) > 1 or self._has_stray(marks))
+        categories = {symbol.values[0].category for symbol in _named(tagged)}
+        return len(tagged.words) > _SHORT or not (len(categories) > 1 or self._has_stray(tagged))
 
     def _is_late(self, sentence: Sentence) -> bool:
         return sentence.line.line is None or sentence.line.line >= self._lists_end
 
-    def _is_among_clues(self, place: int, sentence: Sentence, marks: Marked) -> bool:
-        if sentence.text.endswith(":") and not _relates(marks):
+    def _is_among_clues(self, place: int, sentence: Sentence, tagged: Tagged) -> bool:
+        if sentence.text.endswith(":") and not _relates(tagged):
             return False
-        is_telling = any(s.is_name or s.kind in _RELATIONS for s in marks.symbols)
+        is_telling = any(s.is_name or s.kind in _RELATIONS for s in tagged.symbols)
         return place in self._run or (self._is_after_start(place, sentence) and is_telling)
 
     def _is_after_start(self, place: int, sentence: Sentence) -> bool:
         """True past the lists or, if there are none, past the first clue."""
         return self._is_late(sentence) if self._lists_end else place > self._run.start
 
-    def _may_be_a_clue(self, sentence: Sentence, marks: Marked) -> bool:
-        is_short = len(marks.words) <= _SHORT
-        named = [symbol for symbol in _named(marks) if symbol.exact or is_short]
+    def _may_be_a_clue(self, sentence: Sentence, tagged: Tagged) -> bool:
+        is_short = len(tagged.words) <= _SHORT
+        named = [symbol for symbol in _named(tagged) if symbol.exact or is_short]
         if not named:
             return False
-        categories = {symbol.values[0].category for symbol in marks.mentions}
+        categories = {symbol.values[0].category for symbol in tagged.mentions}
         if len(categories) > 1 and (len(named) > 1 or is_short):
             return True
-        kinds = {symbol.kind for symbol in marks.symbols} - _EVERYDAY
-        if kinds and (len(marks.words) <= 2 * _SHORT or (len(named) > 1 and kinds & _RELATIONS)):
+        kinds = {symbol.kind for symbol in tagged.symbols} - _EVERYDAY
+        if kinds and (len(tagged.words) <= 2 * _SHORT or (len(named) > 1 and kinds & _RELATIONS)):
             return True
         is_sentence = sentence.text.endswith(".") and self._is_late(sentence) and self._lists_end
-        return is_short and (self._has_stray(marks) or bool(is_sentence) or len(named) > 1)
+        return is_short and (self._has_stray(tagged) or bool(is_sentence) or len(named) > 1)
 
-    def _has_stray(self, marks: Marked) -> bool:
-        strays = (word for word in marks.plain if word.key not in COMMON and not word.is_capital)
-        return any(leftovers.unlisted(self._setting, marks, word) for word in strays)
+    def _has_stray(self, tagged: Tagged) -> bool:
+        strays = (word for word in tagged.plain if word.key not in COMMON and not word.is_capital)
+        return any(leftovers.unlisted(self._context, tagged, word) for word in strays)
 
 
-def _choices(told: Sequence[Sentence], first_clue: int) -> set[int]:
+def _choices(passage: Sequence[Sentence], first_clue: int) -> set[int]:
     """The places of the lettered lines that follow the clues and a question, or "Options:"."""
     found: set[int] = set()
-    for place, (above, sentence) in enumerate(pairwise(told), 1):
+    for place, (above, sentence) in enumerate(pairwise(passage), 1):
         letter = sentence.line.letter or ""
         is_asked = above.is_question and (first_clue < place - 1 or letter.endswith(":"))
         is_led = is_asked or _CHOICES.fullmatch(above.text) or letter.lower() == "choice:"
@@ -279,26 +280,28 @@ def _choices(told: Sequence[Sentence], first_clue: int) -> set[int]:
     return found
 
 
-def _is_evident(sentence: Sentence, marks: Marked) -> bool:
-    return _relates(marks) and not (
-        sentence.is_question or _is_template(sentence.line) or _is_instruction(sentence.line, marks)
+def _is_evident(sentence: Sentence, tagged: Tagged) -> bool:
+    return _relates(tagged) and not (
+        sentence.is_question
+        or _is_template(sentence.line)
+        or _is_instruction(sentence.line, tagged)
     )
 
 
-def _is_instruction(line: Line, marks: Marked) -> bool:
+def _is_instruction(line: Line, tagged: Tagged) -> bool:
     """True for "Give your answer as 1, 2, 3"."""
-    spoken = keys(marks.words)
+    spoken = keys(tagged.words)
     if line.line is None or _INSTRUCTION.isdisjoint(spoken):
         return False
     is_example = not line.listed and not {"example", "instance", "format"}.isdisjoint(spoken)
     return is_example or not (
-        _named(marks) or _is_relation(marks) or (line.listed and marks.mentions)
+        _named(tagged) or _is_relation(tagged) or (line.listed and tagged.mentions)
     )
 
 
-def _named(marks: Marked) -> list[Symbol]:
+def _named(tagged: Tagged) -> list[Symbol]:
     """The mentions that are no accident, as a stray number, "a" or "I" may be."""
-    return [s for s in marks.mentions if not (s.words[0].is_number or _is_stray_letter(s))]
+    return [s for s in tagged.mentions if not (s.words[0].is_number or _is_stray_letter(s))]
 
 
 def _is_stray_letter(symbol: Symbol) -> bool:
@@ -306,48 +309,48 @@ def _is_stray_letter(symbol: Symbol) -> bool:
     return len(text) == 1 and (text in "AI" or not text.isupper())
 
 
-def _relates(marks: Marked) -> bool:
+def _relates(tagged: Tagged) -> bool:
     """True if the sentence names two values, or one and anything of a clue's logic."""
-    has_logic = any(symbol.kind not in _EVERYDAY for symbol in marks.symbols)
-    return len(marks.mentions) > 1 or (has_logic and bool(_named(marks)))
+    has_logic = any(symbol.kind not in _EVERYDAY for symbol in tagged.symbols)
+    return len(tagged.mentions) > 1 or (has_logic and bool(_named(tagged)))
 
 
-def _is_specific(marks: Marked) -> bool:
+def _is_specific(tagged: Tagged) -> bool:
     """False for "Can you work out who owns what?"."""
-    spoken = keys(marks.words)
-    if any(symbol.is_name for symbol in marks.symbols):
-        return bool(marks.mentions) or "each" not in spoken
+    spoken = keys(tagged.words)
+    if any(symbol.is_name for symbol in tagged.symbols):
+        return bool(tagged.mentions) or "each" not in spoken
     asks_once = [place for place, key in enumerate(spoken) if ASKING.fullmatch(key)] == [0]
     return asks_once and _SCENE.isdisjoint(spoken) and _INSTRUCTION.isdisjoint(spoken)
 
 
-def _is_scenery(line: Line, marks: Marked, is_among_clues: bool, is_last: bool) -> bool:
+def _is_scenery(line: Line, tagged: Tagged, is_among_clues: bool, is_last: bool) -> bool:
     """True for "There are five houses", and for an instruction."""
-    spoken = keys(marks.words)
+    spoken = keys(tagged.words)
     if line.line is None:
         return False  # A record's list of clues holds nothing else.
-    if _is_instruction(line, marks) and (is_last or not line.listed):
+    if _is_instruction(line, tagged) and (is_last or not line.listed):
         return True
-    if _named(marks) or _is_relation(marks):
+    if _named(tagged) or _is_relation(tagged):
         return False
     if not spoken:
         return not line.listed
     said = " ".join(spoken)
     if _NUMBERING.search(said):
         return True
-    if is_among_clues and marks.mentions and not _HOUSES.match(said):
+    if is_among_clues and tagged.mentions and not _HOUSES.match(said):
         return False  # Among the clues, a number or a letter is no accident.
-    if any(symbol.kind in ("PLACE", "MOST", "REGION", "AMONG") for symbol in marks.symbols):
+    if any(symbol.kind in ("PLACE", "MOST", "REGION", "AMONG") for symbol in tagged.symbols):
         return False
     if is_among_clues:
         return not _RULES.isdisjoint(spoken) or bool(_HOUSES.match(said))
     is_general = sets_the_scene(spoken) or any(
-        pattern.search(marks.text.lower()) for pattern in (vocabulary.STREET, vocabulary.HOUSES)
+        pattern.search(tagged.text.lower()) for pattern in (vocabulary.STREET, vocabulary.HOUSES)
     )
-    return bool(is_general) and (spoken[0] == "there" or not (line.listed and marks.mentions))
+    return bool(is_general) and (spoken[0] == "there" or not (line.listed and tagged.mentions))
 
 
-def _is_relation(marks: Marked) -> bool:
+def _is_relation(tagged: Tagged) -> bool:
     """True for "The oldest lives next to house 1", which names no value and yet is a clue."""
-    relates = any(symbol.kind in _RELATIONS for symbol in marks.symbols)
-    return relates and sum(symbol.is_name for symbol in marks.symbols) > 1
+    relates = any(symbol.kind in _RELATIONS for symbol in tagged.symbols)
+    return relates and sum(symbol.is_name for symbol in tagged.symbols) > 1

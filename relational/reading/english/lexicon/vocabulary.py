@@ -13,7 +13,7 @@ from relational.puzzle.model.units import UNITS
 
 
 def _load(name: str) -> dict[str, Any]:
-    return tomllib.loads((Path(__file__).with_name("data") / name).read_text("utf-8"))
+    return tomllib.loads((Path(__file__).parents[1] / "data" / name).read_text("utf-8"))
 
 
 def _items(text: str) -> list[str]:

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from relational.puzzle.errors import cite
 from relational.puzzle.limits import MAX_DIGITS
 from relational.puzzle.model.scales import ABBREVIATED, CURRENCIES, MAGNITUDES
-from relational.reading.english import vocabulary
-from relational.reading.english.setting import Doubt, Setting
-from relational.reading.english.symbols import Symbol
-from relational.reading.english.topics import Topic
-from relational.reading.english.vocabulary import CLOSED, COPULAS, FINITE, stem
-from relational.reading.english.words import Unreadable, Word, keys
+from relational.reading.english.lexicon import vocabulary
+from relational.reading.english.lexicon.vocabulary import CLOSED, COPULAS, FINITE, stem
+from relational.reading.english.lexicon.words import Unreadable, Word, keys
+from relational.reading.english.semantics.discourse import Discourse, Doubt
+from relational.reading.english.tagging.symbols import Symbol
+from relational.reading.english.tagging.topics import Topic
 
 # For each kind of category, whether a word means a higher number (1) or a lower one (-1).
 Directions = Mapping[str, int]
@@ -110,7 +110,7 @@ def amount(text: str) -> Amount:
 
 
 def choose_scale(
-    setting: Setting,
+    context: Discourse,
     symbol: Symbol,
     directions: Directions,
     by: Amount | None = None,
@@ -121,11 +121,11 @@ def choose_scale(
     The descriptions on its two sides have no say. A tie is a doubt.
     """
     what = symbol.details.get("what", "")
-    lead = keys(_predicate(setting, symbol))
+    lead = keys(_predicate(context, symbol))
     # So may "is more economical", as any adjective may that is not known.
     is_adjective = symbol.details.get("word") in _DEGREES and not COPULAS.isdisjoint(lead[-2:])
-    is_adjective &= stem(what.strip()) not in setting.measured
-    is_title = any(topic.naming == _stems(what.split()) for topic in setting.topics)  # "Top speed".
+    is_adjective &= stem(what.strip()) not in context.measured
+    is_title = any(topic.naming == _stems(what.split()) for topic in context.topics)  # "Top speed".
     if (_TURNING.search(what) and not is_title) or (
         is_adjective and re.fullmatch(r"(?!of |in )\w*[^s ] ?", what)
     ):
@@ -139,22 +139,22 @@ def choose_scale(
     said = nouns | _stems([*rest, *lead, *keys(hints)])
     is_counted = any(key.endswith("s") for key in (*head, *(by.units if by else ())))
     units = _stems(by.units if by else ())
-    wording = _Wording(directions, by, nouns, units, said, is_counted, _limit(setting, symbol))
-    fits = [fit for topic in setting.topics if (fit := _fit(setting, topic, wording))]
-    for topic in setting.topics:
+    wording = _Wording(directions, by, nouns, units, said, is_counted, _limit(context, symbol))
+    fits = [fit for topic in context.topics if (fit := _fit(context, topic, wording))]
+    for topic in context.topics:
         is_meant = topic.kinds & directions.keys() or said & topic.cues
         if topic.fault and is_meant and not any(any(fit.proof[:2]) for fit in fits):
             fault = topic.fault.removesuffix(".").replace("{", "(").replace("}", ")")
             raise Unreadable(f"has {{}}, but {fault}", symbol.words)
-    if (setting.has_street or not fits) and (street := _street_fit(setting, wording)):
+    if (context.has_street or not fits) and (street := _street_fit(context, wording)):
         fits.append(street)
-        if setting.is_table and setting.axis != frozenset({"place"}) and not by:
+        if context.is_table and context.axis != frozenset({"place"}) and not by:
             # With no sign of a street, "earlier in the book" may yet speak of its pages.
             sign = directions.get("other", 0)
-            amounts = (t for t in setting.topics if t.calendar == "amount" and not t.unit and sign)
+            amounts = (t for t in context.topics if t.calendar == "amount" and not t.unit and sign)
             fits += (_Fit(Scale(topic, sign, None), street.proof, -1) for topic in amounts)
     if not fits:
-        return _implied_order(setting, symbol, wording)
+        return _implied_order(context, symbol, wording)
     fits = [fit for fit in fits if fit.proof == max(fit.proof for fit in fits)]
     names = tuple(fit.scale.topic.name if fit.scale.topic else "position" for fit in fits)
     hinted = [fit.hint for fit in fits]
@@ -162,42 +162,42 @@ def choose_scale(
     # "More" and "less" after one verb speak of one thing.
     own = " ".join(word.text for word in symbol.words)
     like = f"{cite(own)} in {cite(symbol.words[0].sentence)}"
-    like = setting.compared.setdefault((names, frozenset(said), frozenset(directions)), like)
+    like = context.compared.setdefault((names, frozenset(said), frozenset(directions)), like)
     doubt = Doubt(f"category of {like}", names, lean)
-    scale = fits[names.index(setting.choose(doubt)) if fits[1:] else 0].scale
-    _check_object(setting, symbol, scale.topic)
+    scale = fits[names.index(context.choose(doubt)) if fits[1:] else 0].scale
+    _check_object(context, symbol, scale.topic)
     if not scale.topic:
-        _keep_to(setting, symbol, frozenset({"place", "rank"}))
+        _keep_to(context, symbol, frozenset({"place", "rank"}))
     elif listed := scale.topic.as_listed:
         order = Doubt(f"order of {cite(listed.name)}", ("the calendar's", "the list's"))
-        return scale._replace(topic=listed) if setting.choose(order) == "the list's" else scale
+        return scale._replace(topic=listed) if context.choose(order) == "the list's" else scale
     elif not (fits[1:] or any(fits[0].proof)):
-        setting.guesses[f"{cite(own)} is taken to compare {cite(names[0])}"] = None
+        context.guesses[f"{cite(own)} is taken to compare {cite(names[0])}"] = None
     return scale
 
 
-def _check_object(setting: Setting, symbol: Symbol, topic: Topic | None) -> None:
+def _check_object(context: Discourse, symbol: Symbol, topic: Topic | None) -> None:
     """ "More wins than Ben has losses" compares two categories."""
     other = symbol.following
     if other and other.values and not (other.before or other.following):
-        own = setting.topic(other.values[0]).described | (topic.cues if topic else set())
-        named = [word for word in other.after if stem(word.key) in setting.measured - own]
+        own = context.topic(other.values[0]).described | (topic.cues if topic else set())
+        named = [word for word in other.after if stem(word.key) in context.measured - own]
         if named and other.after[0].key != "'s":
             raise Unreadable("compares two categories, for it ends in {}", named[:1])
 
 
-def _limit(setting: Setting, symbol: Symbol) -> str | None:
+def _limit(context: Discourse, symbol: Symbol) -> str | None:
     """ "Lane 3" and "the 9:00am train" name a row, where "9:00am" is only a time."""
     other = symbol.following
     if other and other.kind == "NUMBER":  # "Is over 30": the one category that has such numbers.
         size = amount(other.words[0].key).size
         near = [
-            t.name for t in setting.topics if t.numbers and min(t.numbers) <= size <= max(t.numbers)
+            t.name for t in context.topics if t.numbers and min(t.numbers) <= size <= max(t.numbers)
         ]
         return near[0] if len(near) == 1 and not other.after else None
     if not other or len(other.values) != 1 or (other.following and other.following.is_name):
         return None
-    topic = setting.topic(other.values[0])
+    topic = context.topic(other.values[0])
     is_bare = _stems(keys(other.after)) <= topic.described and "'s" not in keys(other.after)
     is_bare &= all(word.key in CURRENCIES for word in other.before)
     is_quantity = other.words[0].is_number if topic.calendar == "amount" else topic.calendar
@@ -208,11 +208,11 @@ def _stems(spoken: Iterable[str]) -> set[str]:
     return {stem(key) for key in spoken if key not in CLOSED}
 
 
-def _fit(setting: Setting, topic: Topic, wording: _Wording) -> _Fit | None:
+def _fit(context: Discourse, topic: Topic, wording: _Wording) -> _Fit | None:
     directions, by, nouns, units, said, _, limit = wording
     if by and topic.calendar == "date" and "month" in units:
         topic = topic.in_months
-    kinds = topic.kinds_amid(setting.subject | said)
+    kinds = topic.kinds_amid(context.subject | said)
     kind = next((kind for kind in directions if kind in kinds), None)
     general = directions.get("any") or directions.get("other", 0)
     sign = directions[kind] if kind else general * ORDERS.isdisjoint(kinds)
@@ -241,7 +241,7 @@ def _fit(setting: Setting, topic: Topic, wording: _Wording) -> _Fit | None:
     if (
         (is_spatial and not (is_called or proof[4]))
         or ("any" in directions and (said & _REVERSING) - topic.naming - topic.verbs)
-        or (is_other and (nouns & setting.measured or not _may_count(topic, wording, kind)))
+        or (is_other and (nouns & context.measured or not _may_count(topic, wording, kind)))
         or (kind == "sequence" and said & _RACING and not is_called)
         or not (kind or is_called or _may_be_meant(topic, wording))
     ):
@@ -273,15 +273,15 @@ def _may_be_meant(topic: Topic, wording: _Wording) -> bool:
     return is_hinted or bool(topic.calendar and "age" not in topic.kinds and is_free)
 
 
-def _street_fit(setting: Setting, wording: _Wording) -> _Fit | None:
+def _street_fit(context: Discourse, wording: _Wording) -> _Fit | None:
     directions, by, nouns, units, said, *_ = wording
-    context = said | units | setting.subject
-    sign = directions.get("place") or directions.get("floor", 0) * bool(_STACKED & context)
-    sign = sign or directions.get("race", 0) * bool(_RACING & context)
+    stems = said | units | context.subject
+    sign = directions.get("place") or directions.get("floor", 0) * bool(_STACKED & stems)
+    sign = sign or directions.get("race", 0) * bool(_RACING & stems)
     if "size" in directions or list(directions) == ["any"]:  # "Ann's house number is greater".
         is_named = stem("position") in said or {stem("house"), "number"} <= said
         sign = directions.get("any", 0) * is_named
-    is_numbered = any("place" in topic.kinds and topic.counts_houses for topic in setting.topics)
+    is_numbered = any("place" in topic.kinds and topic.counts_houses for topic in context.topics)
     is_plain = bool(by or said & _DWELLING)
     if (
         not sign
@@ -294,11 +294,11 @@ def _street_fit(setting: Setting, wording: _Wording) -> _Fit | None:
     return _Fit(Scale(None, sign, by.size if by else None), (0, is_plain, True, 0, 0, 0), 0)
 
 
-def _implied_order(setting: Setting, symbol: Symbol, wording: _Wording) -> Scale:
+def _implied_order(context: Discourse, symbol: Symbol, wording: _Wording) -> Scale:
     """With no list of numbers and no street, the positions stand for whatever is compared."""
     directions = wording.directions
-    word, is_measured = symbol.details.get("word"), any(t.calendar for t in setting.topics)
-    if setting.has_street or is_measured or wording.by or not word:
+    word, is_measured = symbol.details.get("word"), any(t.calendar for t in context.topics)
+    if context.has_street or is_measured or wording.by or not word:
         raise Unreadable("has {}, but no category is ordered in that way", symbol.words)
     leading = ("date", "race") if "any" not in directions else ()
     sign = next(filter(None, (*map(directions.get, leading), *directions.values())))
@@ -306,33 +306,33 @@ def _implied_order(setting: Setting, symbol: Symbol, wording: _Wording) -> Scale
     if "any" in directions:  # "Costs more" compares money, and "eats more" whatever is eaten.
         own = wording.nouns or wording.said
         kinds = set().union(*map(vocabulary.kinds_pointed_to, own)) or kinds or own
-    if setting.axis is None:
+    if context.axis is None:
         rises = "higher" if sign > 0 else "lower"
-        setting.notes.append(f"No list has numbers, so {cite(word)} means a {rises} position.")
-    _keep_to(setting, symbol, frozenset(kinds))
+        context.notes.append(f"No list has numbers, so {cite(word)} means a {rises} position.")
+    _keep_to(context, symbol, frozenset(kinds))
     return Scale(None, sign, None)
 
 
-def _keep_to(setting: Setting, symbol: Symbol, kinds: frozenset[str]) -> None:
+def _keep_to(context: Discourse, symbol: Symbol, kinds: frozenset[str]) -> None:
     """The positions can stand for just one order."""
-    if setting.axis is not None and not (kinds := kinds & setting.axis):
+    if context.axis is not None and not (kinds := kinds & context.axis):
         cause = "has {}, but no category is ordered in that way, and other clues use another order"
         raise Unreadable(cause, symbol.words)
-    setting.axis = kinds
+    context.axis = kinds
 
 
-def _predicate(setting: Setting, symbol: Symbol) -> list[Word]:
+def _predicate(context: Discourse, symbol: Symbol) -> list[Word]:
     """The words that lead up to a comparison, without those that describe its subject."""
     words, subject = list(symbol.before), symbol.previous
     if not words and subject and subject.kind == "AND":  # "Paid more than Ann but less than Ben".
         earlier = subject.previous and subject.previous.previous
         if earlier and earlier.kind == "MORE":
-            return _predicate(setting, earlier)
+            return _predicate(context, earlier)
     while subject and subject.kind in ("NOT", "EITHER", "NEITHER"):
         words, subject = subject.before + words, subject.previous
     if not subject or not subject.is_name:
         return words
-    own = set().union(*(setting.topic(value).described for value in subject.values))
+    own = set().union(*(context.topic(value).described for value in subject.values))
     # In "the price of the cat is higher" and "Ann's price is higher", a noun says what is compared.
     lead = list(dropwhile(lambda word: word.key in CLOSED, subject.before))
     owned = lead[: keys(lead).index("of")] if "of" in keys(lead[:3]) else []

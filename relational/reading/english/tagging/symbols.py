@@ -7,9 +7,9 @@ from functools import cache, lru_cache
 from itertools import accumulate, count, groupby, pairwise
 
 from relational.puzzle.model.formula import Value
-from relational.reading.english import vocabulary
-from relational.reading.english.linking import Linker
-from relational.reading.english.words import Word, keys, split
+from relational.reading.english.lexicon import vocabulary
+from relational.reading.english.lexicon.words import Word, keys, split
+from relational.reading.english.tagging.linking import Linker
 
 _POSITIONAL = {"PLACE", "REGION", "SIDE", "THEIR", "FLANK", "GAP", "DISTANCE", "PARITY", "ENDS"}
 _OPENERS = {"AND", "THEN", "SIDE", "DISTANCE", "MORE"}
@@ -64,7 +64,7 @@ class Symbol:
 
 
 @dataclass
-class Marked:
+class Tagged:
     """A sentence's `words`, its `symbols`, and the `plain` words that no phrase accounts for."""
 
     text: str
@@ -77,7 +77,7 @@ class Marked:
         return [symbol for symbol in self.symbols if symbol.kind == "VALUE"]
 
 
-def mark(text: str, linker: Linker, start: int = 0) -> Marked:
+def tag(text: str, linker: Linker, start: int = 0) -> Tagged:
     """Link the named values, then find the phrases, then link the numbers that are left."""
     words = [word for word in split(text) if word.start >= start]
     items: list[Word | Symbol] = list(words)
@@ -108,7 +108,7 @@ def mark(text: str, linker: Linker, start: int = 0) -> Marked:
         symbols.pop()
     for symbol, following in pairwise(symbols):
         symbol.following = following
-    return Marked(text, words, symbols, plain)
+    return Tagged(text, words, symbols, plain)
 
 
 def _with_titles(items: list[Word | Symbol], linker: Linker) -> list[Word | Symbol]:
@@ -236,7 +236,7 @@ def _matches(
 
 @cache
 def _compiled(pattern: str) -> re.Pattern[str]:
-    """For a text with a space before each word, and with the repeated names told apart."""
+    """For a text with a space before each word, and with the repeated names passage apart."""
     serial, pattern = count(), re.sub(r"(?<!\[)\^", "(?<=^ )", vocabulary.expand(pattern))
     pattern = re.sub(r"\(\?P<(\w+)>", lambda match: f"(?P<{match[1]}{next(serial)}>", pattern)
     return re.compile(rf" (?:{pattern})(?![^ ])")

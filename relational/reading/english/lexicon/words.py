@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from relational.puzzle.errors import cite
 from relational.puzzle.model.scales import CARDINALS, FEET_AND_INCHES, MONTHS, ORDINALS
-from relational.reading.english.vocabulary import IDIOMS, noun_stem, unit
+from relational.reading.english.lexicon.vocabulary import IDIOMS, noun_stem, unit
 
 
 class Word(NamedTuple):

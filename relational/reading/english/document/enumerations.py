@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from relational.puzzle.errors import PuzzleError, cite
 from relational.reading import lists
-from relational.reading.english import vocabulary
-from relational.reading.english.story import Sentence
-from relational.reading.english.vocabulary import AGENTS, CLOSED, COMMON, stem
-from relational.reading.english.words import Word, keys, split, value_key
+from relational.reading.english.document.story import Sentence
+from relational.reading.english.lexicon import vocabulary
+from relational.reading.english.lexicon.vocabulary import AGENTS, CLOSED, COMMON, stem
+from relational.reading.english.lexicon.words import Word, keys, split, value_key
 
 Item = list[Word]
 
@@ -34,11 +34,11 @@ class Enumeration(NamedTuple):
     end: int
 
 
-def enumerations(told: Sequence[Sentence], size: int | None) -> list[Enumeration]:
+def enumerations(passage: Sequence[Sentence], size: int | None) -> list[Enumeration]:
     """The lists that give one new value for each house."""
     found = [
         item
-        for place, sentence in enumerate(told)
+        for place, sentence in enumerate(passage)
         if sentence.text.count(",") >= (size or 3) - 2
         and not (sentence.is_question or _ABOUT_ANSWERS.search(sentence.text))
         for item in _lists(sentence.text, place)
@@ -50,7 +50,7 @@ def enumerations(told: Sequence[Sentence], size: int | None) -> list[Enumeration
     for item in found:
         values = {value.casefold() for value in item.values}
         if len(item.values) == len(values) == size and 2 * len(values & seen) < size:
-            text, line = told[item.place]
+            text, line = passage[item.place]
             if _ORDERED.search(text):
                 raise PuzzleError(
                     f"the list in {cite(text)} may be a clue too. Declare the category, as in "

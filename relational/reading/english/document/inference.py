@@ -9,15 +9,16 @@ from relational.puzzle.errors import PuzzleError, cite
 from relational.puzzle.limits import MAX_CATEGORIES, MAX_HOUSES
 from relational.puzzle.model.grid import Grid
 from relational.reading.account import Unread
-from relational.reading.english import story, vocabulary
-from relational.reading.english.enumerations import Enumeration, enumerations
-from relational.reading.english.linking import Linker, one_edit
-from relational.reading.english.questions import ASKING, parts
-from relational.reading.english.story import Sentence
-from relational.reading.english.symbols import mark
-from relational.reading.english.topics import Topic
-from relational.reading.english.vocabulary import CLOSED, COMMON, COPULAS, NOUNS, stem
-from relational.reading.english.words import Word, keys, split, value_key
+from relational.reading.english.document import story
+from relational.reading.english.document.enumerations import Enumeration, enumerations
+from relational.reading.english.document.questions import ASKING, parts
+from relational.reading.english.document.story import Sentence
+from relational.reading.english.lexicon import vocabulary
+from relational.reading.english.lexicon.vocabulary import CLOSED, COMMON, COPULAS, NOUNS, stem
+from relational.reading.english.lexicon.words import Word, keys, split, value_key
+from relational.reading.english.tagging.linking import Linker, one_edit
+from relational.reading.english.tagging.symbols import tag
+from relational.reading.english.tagging.topics import Topic
 from relational.reading.lines import Line
 from relational.reading.lists import Listing, exact_label
 
@@ -29,7 +30,7 @@ _HAVING = frozenset({"has", "have", "with", "owns", "own", "from"})
 _INSTRUCTION = vocabulary.words("instruction")
 
 
-class Sighting(NamedTuple):
+class Mention(NamedTuple):
     """A value in a clue, with its verb and the kinds that the words around it allow."""
 
     text: str
@@ -52,30 +53,32 @@ class Found(NamedTuple):
     """All the categories, and the sentences without the lists that were in them."""
 
     listings: list[Listing]
-    told: list[Sentence]
+    passage: list[Sentence]
     notes: list[str]
     faults: list[Unread]
 
 
 def discover(
-    told: list[Sentence], declared: list[Listing], formal: Collection[Line], size: int | None
+    passage: list[Sentence], declared: list[Listing], formal: Collection[Line], size: int | None
 ) -> Found:
     size = len(declared[0].values) if declared else size
-    listed = [item for item in enumerations(told, size) if told[item.place].line not in formal]
+    listed = [
+        item for item in enumerations(passage, size) if passage[item.place].line not in formal
+    ]
     if declared:
-        listed = [item for item in listed if _is_missing(item, declared, told)]
-    told = list(told)
+        listed = [item for item in listed if _is_missing(item, declared, passage)]
+    passage = list(passage)
     for item in reversed(listed):
-        text, line = told[item.place]
+        text, line = passage[item.place]
         opening = re.sub(r"\b(?:an?|the) $", "", text[: item.start], flags=re.I)
-        told[item.place] = Sentence(
+        passage[item.place] = Sentence(
             f"{opening}{'all' if opening else 'All'}{text[item.end :]}", line
         )
     found = {item.name: item.values for item in listed}
     if declared:
-        return Found(declared + _filled(found, size or 0, []), told, [], [])
+        return Found(declared + _filled(found, size or 0, []), passage, [], [])
     topics = [Topic(c, c.name) for c in Grid(found).categories.values()] if found else []
-    prose = [sentence for sentence in told if sentence.line not in formal]
+    prose = [sentence for sentence in passage if sentence.line not in formal]
     faults: list[Unread] = []
     inferred = _grouped(list(_in_clues(prose, Linker(topics))), [] if found else faults)
     size = size or max(map(len, (found or inferred).values()), default=0)
@@ -95,42 +98,42 @@ def discover(
     if not listings and not faults:
         cause = f"there are no categories here, and no clues that show them. {_ADVICE}"
         faults.append(Unread(Line("category: first value, second value", None), cause))
-    return Found(listings, told, notes if inferred else [], faults)
+    return Found(listings, passage, notes if inferred else [], faults)
 
 
-def _is_missing(item: Enumeration, declared: list[Listing], told: Sequence[Sentence]) -> bool:
+def _is_missing(item: Enumeration, declared: list[Listing], passage: Sequence[Sentence]) -> bool:
     """True if a list in the story is of values that no category has, and that clues use."""
     known = " ".join(value for listing in declared for value in (listing.name, *listing.values))
     spoken = {stem(word.key) for word in split(known)}
     values = [{stem(word.key) for word in split(value)} for value in item.values]
-    if told[item.place].line.listed or any(value & spoken for value in values):
+    if passage[item.place].line.listed or any(value & spoken for value in values):
         return False
-    later = {stem(word.key) for text, _ in told[item.place + 1 :] for word in split(text)}
+    later = {stem(word.key) for text, _ in passage[item.place + 1 :] for word in split(text)}
     is_numeric = all(value.lstrip("$€£")[0].isdigit() for value in item.values)
     return is_numeric or 2 * sum(value <= later for value in values) >= len(values)
 
 
-def _grouped(sightings: list[Sighting], faults: list[Unread]) -> dict[str, list[str]]:
+def _grouped(mentions: list[Mention], faults: list[Unread]) -> dict[str, list[str]]:
     """The values of each kind. Those that have none are added to `faults`."""
-    kinds = _kinds(sightings, faults)
-    strays = {s.key: s for s in reversed(sightings) if s.key not in kinds}
+    kinds = _kinds(mentions, faults)
+    strays = {s.key: s for s in reversed(mentions) if s.key not in kinds}
     faults += (s.fault("is of a kind that the clues do not show") for s in strays.values())
     found: dict[str, dict[str, str]] = {}
-    for sighting in sightings:
-        if sighting.key in kinds:
-            values = found.setdefault(kinds[sighting.key], {})
+    for mention in mentions:
+        if mention.key in kinds:
+            values = found.setdefault(kinds[mention.key], {})
             for key, text in values.items() if len(values) <= MAX_HOUSES else ():
-                if len(key) > 5 and sighting.key not in values and one_edit(key, sighting.key):
-                    faults.append(sighting.fault(f"may be a slip for {cite(text)}"))
-            values.setdefault(sighting.key, sighting.text)
+                if len(key) > 5 and mention.key not in values and one_edit(key, mention.key):
+                    faults.append(mention.fault(f"may be a slip for {cite(text)}"))
+            values.setdefault(mention.key, mention.text)
     return {kind: list(values.values()) for kind, values in found.items()}
 
 
-def _in_clues(told: Sequence[Sentence], linker: Linker) -> Iterator[Sighting]:
-    """The sightings in those sentences that look like clues or questions."""
-    has_list = sum(line.listed for _, line in told) > 1
-    for sentence in sorted(told, key=lambda sentence: sentence.is_question):
-        found, anchors = _sightings(sentence, linker)
+def _in_clues(passage: Sequence[Sentence], linker: Linker) -> Iterator[Mention]:
+    """The mentions in those sentences that look like clues or questions."""
+    has_list = sum(line.listed for _, line in passage) > 1
+    for sentence in sorted(passage, key=lambda sentence: sentence.is_question):
+        found, anchors = _mentions(sentence, linker)
         spoken = keys(split(sentence.text))
         is_scene = story.sets_the_scene(spoken)
         has_value = anchors or any(s.known or s.is_proper for s in found)
@@ -151,10 +154,10 @@ def _in_clues(told: Sequence[Sentence], linker: Linker) -> Iterator[Sighting]:
             yield from found
 
 
-def _sightings(sentence: Sentence, linker: Linker) -> tuple[list[Sighting], int]:
+def _mentions(sentence: Sentence, linker: Linker) -> tuple[list[Mention], int]:
     """The new values in a sentence, and how many known values and places it names."""
     asking = ASKING.search(sentence.text) if sentence.is_question else None
-    marked = mark(sentence.text, linker, asking.start() if asking else 0)
+    marked = tag(sentence.text, linker, asking.start() if asking else 0)
     words, plain = marked.words, set(marked.plain)
     candidates = {
         word for place, word in enumerate(words) if word in plain and _may_be_value(words, place)
@@ -166,7 +169,7 @@ def _sightings(sentence: Sentence, linker: Linker) -> tuple[list[Sighting], int]
             verb, kinds = _frame(words[:start], keys(words[end : end + 2]), plain)
             text = sentence.text[run[0].start : run[-1].end]
             line = sentence.line.line
-            found.append(Sighting(text, value_key(run), verb, kinds, run[0].is_capital, line))
+            found.append(Mention(text, value_key(run), verb, kinds, run[0].is_capital, line))
     return found, sum(s.is_name or s.kind == "REGION" for s in marked.symbols)
 
 
@@ -217,25 +220,25 @@ def _frame(before: list[Word], after: list[str], plain: set[Word]) -> tuple[str,
     return "", []
 
 
-def _kinds(sightings: list[Sighting], faults: list[Unread]) -> dict[str, str]:
+def _kinds(mentions: list[Mention], faults: list[Unread]) -> dict[str, str]:
     """The kind of each value: by its frame, by the vocabulary, or by the company it keeps."""
     kinds: dict[str, str] = {}
-    for sighting in sightings:
-        if sighting.kinds and sighting.known != "nationality":
-            kind = sighting.known if sighting.known in sighting.kinds else sighting.kinds[0]
-            if kind and kinds.setdefault(sighting.key, kind) != kind:
-                faults.append(sighting.fault(f"is both a {kinds[sighting.key]} and a {kind}"))
-    kinds = {s.key: s.known for s in sightings if s.known} | kinds
+    for mention in mentions:
+        if mention.kinds and mention.known != "nationality":
+            kind = mention.known if mention.known in mention.kinds else mention.kinds[0]
+            if kind and kinds.setdefault(mention.key, kind) != kind:
+                faults.append(mention.fault(f"is both a {kinds[mention.key]} and a {kind}"))
+    kinds = {s.key: s.known for s in mentions if s.known} | kinds
     company: dict[str, set[str]] = {}
-    for sighting in sightings:
-        if sighting.key in kinds:
-            company.setdefault(stem(sighting.verb), set()).add(kinds[sighting.key])
-    for sighting in sightings:
-        others = company.get(stem(sighting.verb), set())
-        if sighting.is_proper and sighting.verb in COMMON - _HAVING | {""}:
-            kinds.setdefault(sighting.key, "name")
-        elif sighting.verb and len(others) < 2:
-            kinds.setdefault(sighting.key, min(others, default=sighting.verb))
+    for mention in mentions:
+        if mention.key in kinds:
+            company.setdefault(stem(mention.verb), set()).add(kinds[mention.key])
+    for mention in mentions:
+        others = company.get(stem(mention.verb), set())
+        if mention.is_proper and mention.verb in COMMON - _HAVING | {""}:
+            kinds.setdefault(mention.key, "name")
+        elif mention.verb and len(others) < 2:
+            kinds.setdefault(mention.key, min(others, default=mention.verb))
     return kinds
 
 

@@ -1,0 +1,1 @@
+"""Words: `vocabulary` loads the word classes in `data/`, and `words` is the tokenizer."""
