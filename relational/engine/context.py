@@ -53,6 +53,8 @@ class Scope(NamedTuple):
     table: tuple[str, int] | None = None
     # Within the condition of `onceo` or `conda`, where a binding may rule out other branches.
     is_committed: bool = False
+    # Within the second call of a relation, which checks what the first made of a variable.
+    is_checking: bool = False
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)

@@ -38,13 +38,14 @@ MAX_TRIAL_STEPS = 8192
 
 
 class Stage(IntEnum):
-    """When a goal is forced. The first two are also forced before a recursion that needs them."""
+    """When a goal is forced. The first three are also forced before a recursion that needs them."""
 
     GENERATOR = 0  # It can make its own values.
-    TESTED = 1  # Its function has tested a variable, but can do without the value.
-    VALUES = 2  # It is an error if it has no values by now.
-    SUBQUERY = 3
-    NEVER = 4
+    UNSURE = 1  # Its function may have no use for the value that it waits for.
+    TESTED = 2  # Its function has tested a variable, but its goal may give that a value.
+    VALUES = 3  # It is an error if it has no values by now.
+    SUBQUERY = 4
+    NEVER = 5
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)

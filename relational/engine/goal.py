@@ -36,6 +36,14 @@ class Goal(Node):
             "Write lall(a, b) for `a and b`, lany(a, b) for `a or b`, and noto(a) for `not a`."
         )
 
+    def _refuse_operator(self, *_: object) -> NoReturn:
+        raise TypeError(
+            "goals are not joined by operators. Write lall(a, b) for `a & b`, lany(a, b) for "
+            "`a | b`, and noto(a) for `~a`."
+        )
+
+    __and__ = __rand__ = __or__ = __ror__ = __invert__ = _refuse_operator
+
     def __repr__(self) -> str:
         return f"{self.name}({', '.join(map(shown, self.args))})"
 

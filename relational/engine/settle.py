@@ -110,6 +110,7 @@ _STEPS: list[tuple[object, tuple[Boundary, ...], Callable[..., list[Instruction]
     (ends.empty, _WHOLE, _close),
     (ends.empty, (Boundary.TABLE,), _close_by_model),
     (arithmetic.compare, _ALWAYS, reals.solve),
+    (Stage.UNSURE, _ALWAYS, _force_first),
     (Stage.TESTED, _ALWAYS, _force_first),
     (Stage.VALUES, _LATE, _force_first),
     (Stage.SUBQUERY, (*_LAST, Boundary.UNIFICATION), _force_all),

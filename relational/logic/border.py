@@ -6,8 +6,6 @@ from collections.abc import Callable
 from typing import Any, final
 from weakref import ref
 
-from unification import Var
-
 from relational.engine.context import Context
 from relational.engine.terms.border import Border
 from relational.engine.terms.variables import new_token, variable_for
@@ -32,9 +30,6 @@ class QueryBorder(Border):
 
     def new_cell(self, variable: Any) -> object:
         context = self.context
-        if type(variable) is not Var and getattr(variable, "tested", None) is not None:
-            # A probe of another query's is being asked about, by a `run` within its relation.
-            variable.tested.append(variable.token)
         cell = context.find(variable.token)
         if cell is None and self.is_new is not None and self.is_new(variable.token):
             cell = self.store.fresh()

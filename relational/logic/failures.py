@@ -326,7 +326,7 @@ class _Account:
             if best := self._instances(call):
                 return [Note(f"{line} is the best") for line in best]
         try:
-            body = unfold(call) if isinstance(call, Call) else call.head.function.clauses(call)  # type: ignore[attr-defined]
+            body = unfold(call)[0] if isinstance(call, Call) else call.head.function.clauses(call)  # type: ignore[attr-defined]
         except Exception:  # Its function needs a value that it does not have.
             return []
         return self._alternatives(_cases(body), case, "clause")

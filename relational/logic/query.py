@@ -28,7 +28,7 @@ from relational.logic import foreign
 from relational.logic.answers import Answers
 from relational.logic.border import QueryBorder
 from relational.logic.compiler import tracing
-from relational.logic.compiler.program import Program
+from relational.logic.compiler.program import program_of
 from relational.logic.goals.connectives import lall, succeed
 
 Goals = GoalLike | Iterable[GoalLike]
@@ -87,14 +87,6 @@ def run(  # type: ignore[misc]
 def _first(n: int, answers: Generator[Term]) -> tuple[Term, ...]:
     with closing(answers):
         return tuple(islice(answers, n or None))
-
-
-def program_of(context: Context) -> Program:
-    """The procedures that have been compiled from Python's goals for a query."""
-    if Program not in context.cache:
-        context.cache[Program] = Program(is_traced=context.trace is not None)
-    program: Program = context.cache[Program]
-    return program
 
 
 def _post(goals: Iterable[Goal], context: Context) -> Any:

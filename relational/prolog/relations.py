@@ -8,13 +8,12 @@ from typing import Any
 from relational.engine.context import context_of
 from relational.engine.goal import Goal, Kind, Operation, Primitive
 from relational.engine.settle import Boundary, settle
-from relational.engine.terms.border import Border
 from relational.engine.terms.variables import Term
 from relational.kernel import Builtin, Cell, Instruction, Machine, Outcome, Search, Struct, chain
 from relational.logic import lall
 from relational.logic.compiler.expansion import expand
+from relational.logic.compiler.program import program_of
 from relational.logic.goals.relations import Rule
-from relational.logic.query import program_of
 from relational.prolog.fair.search import Fair
 from relational.prolog.runtime.database import Database
 from relational.prolog.terms import Key
@@ -25,12 +24,10 @@ __all__ = ["Rule", "as_relation", "call_relation"]
 def call_relation(machine: Machine, function: Callable[..., Any], args: Sequence[Any]) -> Outcome:
     """The answers of a Python function that gives a goal, found by a fair search of their own."""
 
-    def compile_goal(goal: Goal, border: Border, is_given: Callable[[Any], bool]) -> object:
-        return program_of(context_of(machine)).compile(goal, border, is_given, is_late=True) or True
-
     def start(machine: Machine) -> object:
         machine.iso = False
-        return expand(machine, compile_goal, lambda *values: lall(function(*values)), args)
+        program = program_of(context_of(machine))
+        return expand(machine, program, lambda *values: lall(function(*values)), args)
 
     return Search(machine, chain([Builtin(start, []), Builtin(settle, [Boundary.END])])).outcomes()
 

@@ -315,7 +315,7 @@ class _Street:
         ):
             wanted = cells(make_list([*given]))
         else:
-            stages = Stage.TESTED, Stage.VALUES
+            stages = Stage.UNSURE, Stage.TESTED, Stage.VALUES
             wanted = [
                 it for it in indices if any(stage_of(c) in stages for c in machine.watchers(it))
             ]

@@ -12,7 +12,9 @@ import sympy
 
 from relational import logic
 from relational.engine.errors import NotANumberError
+from relational.engine.terms.values import Structure
 from relational.engine.terms.variables import anonymous, is_var
+from relational.engine.terms.walks import substitute
 from relational.export import ExportError, query_to_prolog, relation_to_prolog
 from relational.logic import (
     Relation,
@@ -59,6 +61,7 @@ from relational.logic import (
     typeo,
     var,
 )
+from relational.logic.compiler.definitions import subgoals
 from relational.riddle import House, houses, riddle
 from tests.export.samples import AWKWARD
 from tests.export.swipl import answers, read_back
@@ -227,7 +230,7 @@ def loud_length(items, n):
 
 @relation
 def halves(term):
-    return fresh(lambda half: eq(term, logic.Structure(";", (half, half))))
+    return fresh(lambda half: eq(term, Structure(";", (half, half))))
 
 
 CALLS = [0]
@@ -364,7 +367,7 @@ QUERIES = {
     "shortest": ((x, y), distance("a", x, y)),
     "shortest, given": (x, membero(x, (2, 5)), distance("a", "b", x)),
     "longest": ((x, y), longest_road(x, y)),
-    "a term that looks like a goal": (x, halves(logic.Structure(";", (1, x)))),
+    "a term that looks like a goal": (x, halves(Structure(";", (1, x)))),
     "no goals": (1,),
     "failure": (x, fail),
 }
@@ -494,7 +497,7 @@ class RandomSubqueries:
         rest = [*goals, out, *[self.goal([x, y], 1)] * (random.random() < 0.3)]
         random.shuffle(rest)
         # What commits must find its variables ready. Other goals wait for them.
-        commits = any(it.name in ("onceo", "conda") for it in logic.subgoals(lall(rest)))
+        commits = any(it.name in ("onceo", "conda") for it in subgoals(lall(rest)))
         cut = 0 if commits else random.randint(0, len(rest))
         self.query = (x, y, z), *rest[:cut], *sources, *rest[cut:]
 
@@ -532,7 +535,7 @@ class RandomSubqueries:
         def some(make):
             # Built at once, since `fresh` may call its function again.
             goal = lall(make(known, item, depth - 1), self.goal([*known, item], depth - 1))
-            return fresh(lambda new: logic.substitute(goal, {item.token: new}))
+            return fresh(lambda new: substitute(goal, {item.token: new}))
 
         return choose(
             [
@@ -657,7 +660,7 @@ def recurses_on_outer(a):
         (eq(x, {"a": 1}), "{'a': 1} has no translation"),
         (eq(x, "\ud800"), "not valid Unicode"),
         (membero(x, range(10**9)), "use domaino"),
-        (lall(membero(y, (None, 1)), or_default(y, x)), "tells a variable from a value"),
+        (lall(membero(y, (None, 1)), or_default(y, x)), "value is tested with `is`"),
         (plain_recursion(x), "@relation"),
         (lall(eq(y, 1), project(lambda n: eq(x, n + 1), y)), "known only at run time"),
         (aggregateo(any, y, edge(y, 1), x), "aggregateo with any has no translation"),

@@ -1,7 +1,6 @@
 import pytest
 
 from relational.engine import delays, order, planner
-from relational.logic.compiler import program
 
 
 @pytest.fixture
@@ -9,7 +8,6 @@ def small_budgets(monkeypatch):
     """Small programs then meet each limit of the planner. Compiled modules keep their own."""
     for name in ("ONCE", "OFTEN"):
         monkeypatch.setattr(order, name, order.ONCE._replace(least=2))
-    monkeypatch.setattr(program, "_LIBRARY", program.Program())
     monkeypatch.setattr(planner, "MIN_GOALS", 2)
     monkeypatch.setattr(planner, "MAX_ROWS", 3)
     monkeypatch.setattr(planner, "MAX_ROWS_IN_PLAN", 5)

@@ -9,11 +9,12 @@ from __future__ import annotations
 
 import copyreg
 import os
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
+from contextvars import ContextVar
 from itertools import count
 from typing import Any, Final, TypeAlias, final
 
-from unification import Var, var
+from unification import Var
 
 Term: TypeAlias = Any
 Token: TypeAlias = Hashable
@@ -32,9 +33,7 @@ def anonymous() -> Any:
 
     It is cheaper than `var()`, as it is not entered in kanren's register.
     """
-    variable = _new(Var)
-    variable.token = f"_.{next(_serials)}"
-    return variable
+    return maker.get()(f"_.{next(_serials)}")
 
 
 def is_anonymous(token: Token) -> bool:
@@ -61,30 +60,26 @@ def variable_for(token: Token) -> Any:
     return variable
 
 
+# What makes a new variable of a token. While a relation's function runs, it makes probes.
+maker: ContextVar[Callable[[Token], Any]] = ContextVar("maker", default=variable_for)
+
+
 @final
 class Timestamp:
     """The serial numbers that our variables and kanren's have reached by now."""
 
     def __init__(self) -> None:
         self.ours: int = next(_serials)
-        self.theirs = int(var().token[1:])
+        self.theirs: int = Var._id - 1
 
-    def precedes(self, token: Any, end: Timestamp | None = None) -> bool:
-        """True of the token of an unnamed variable that was made later, but before `end`."""
+    def precedes(self, token: Any) -> bool:
+        """True of the token of an unnamed variable that was made later."""
         if not isinstance(token, str) or not token.startswith("_"):
             return False
         digits = token[1:].lstrip(".")
         if not digits.isdecimal():
             return False
-        serial = int(digits)
-        if token.startswith("_."):
-            return self.ours < serial and (end is None or serial < end.ours)
-        return self.theirs < serial and (end is None or serial < end.theirs)
-
-    def may_precede(self, token: Token) -> bool:
-        """True of a later `var(prefix=...)`, but also of a variable that is named like one."""
-        _, mark, serial = str(token).rpartition("_")
-        return bool(mark) and serial.isdecimal() and int(serial) > self.theirs
+        return int(digits) > (self.ours if token.startswith("_.") else self.theirs)
 
 
 def fields_from(names: tuple[str, ...], known: dict[str, Term]) -> list[Term]:

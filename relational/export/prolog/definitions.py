@@ -7,14 +7,13 @@ for each call. Local variables are renamed apart, as Prolog has no way to declar
 from __future__ import annotations
 
 import inspect
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, repeat
 from typing import NamedTuple
 
-from relational.engine.expressions import Compare
 from relational.engine.goal import (
     Conjunction,
     Disjunction,
@@ -26,24 +25,24 @@ from relational.engine.goal import (
     operands,
 )
 from relational.engine.terms.variables import Token, anonymous
-from relational.engine.terms.walks import substitute, variables, variant
+from relational.engine.terms.walks import substitute, variables
 from relational.export.errors import ExportError
 from relational.export.prolog.syntax import named, shown
 from relational.logic import Goal, Term, all_domaino, fail, lall, neq
 from relational.logic.compiler.definitions import (
     Definition,
+    OpaqueError,
     Signature,
     define,
-    is_noticed,
     subgoals,
     unfold,
 )
 from relational.logic.compiler.locality import Locality
-from relational.logic.goals.relations import Call, ListRule, Rule
+from relational.logic.goals.relations import Call, Delayed, ListRule, Rule
 from relational.logic.goals.subqueries import Aggregate, Conda, ForAll, Not, Once, Project
 from relational.logic.library import lists, streets
 
-_MAX_DEPTH = 100
+_MAX_DEPTH = 60
 _MAX_EXPANSIONS = 20_000
 # These only give another goal's arguments a different order, so they get no predicate.
 _ALIASES = (lists.heado, lists.tailo, lists.ntho, lists.permuteo, streets.ato)
@@ -54,8 +53,6 @@ LIBRARY = (
 )
 # The empty list, where it could be a tuple or a list.
 EMPTY = range(0)
-# A value of each kind that `is`, `type` or a nested `run` could tell from a variable.
-_SAMPLES: tuple[Term, ...] = (None, True, False, 1, 0.5, "a", (), [])
 
 
 @dataclass(eq=False)
@@ -113,36 +110,9 @@ def reached(goal: Goal) -> set[Predicate]:
 def definition_of(call: Call) -> Definition | None:
     """The engine's definition of the relation that is called, with its parameters' names."""
     signature = Signature.of(call)
-    names = [*call.head.signature.parameters][: len(call.args) - len(call.keywords)]
-    names += ["arg"] * (len(call.args) - len(names) - len(call.keywords)) + [*call.keywords]
-    found = define(signature, signature.terms(names), trusted=True)
-    return None if found and _looks(signature.call(found.parameters), found.body) else found
-
-
-def _looks(call: Call, body: Goal) -> bool:
-    """Whether a function is seen to give another goal once a variable of the call has a value.
-
-    Where the engine is in doubt it calls the function at run time, which Prolog cannot do.
-    """
-
-    def outline(terms: Term, goal: Goal) -> Hashable:
-        return variant([terms, *map(_own_terms, subgoals(goal))])
-
-    for token in () if is_noticed(Signature.of(call)) else variables(call):
-        for sample in _SAMPLES:
-            with suppress(Exception):  # The value may be of no use to it.
-                given = substitute(call, {token: sample})
-                # As the tail of a list, None means [].
-                meant = [substitute(body, {token: sample})]
-                meant += [substitute(body, {token: []})] if sample is None else []
-                if outline(given.args, given.body()) not in [outline(given.args, g) for g in meant]:
-                    return True
-    return False
-
-
-def _own_terms(goal: Goal) -> list[Term]:
-    name = goal.head if isinstance(goal, Compare) else goal.name
-    return [name, *(arg for arg in goal.args if not isinstance(arg, Goal))]
+    with suppress(OpaqueError):
+        return define(signature, signature.inspect(), signature.terms(signature.names()))
+    return None
 
 
 class _Scope(NamedTuple):
@@ -254,22 +224,23 @@ class Definitions:
                 "@relation, looks at its arguments in Python or uses a variable from outside. Let "
                 "it be a relation that only passes its arguments to goals."
             )
-        if call.head not in _ALIASES and (predicate := self._define(call, inside)):
+        if (
+            call.head not in _ALIASES
+            and not isinstance(call.head, Delayed)
+            and (predicate := self._define(call, inside))
+        ):
             return Use(predicate, Signature.of(call).terms(call.args))
         try:
             if call.head.tabled in ("min", "max") or (call.head.tabled and variables(call)):
-                raise TypeError("it is tabled, so it must have clauses")
-            body, again = unfold(call), unfold(call)
-            if _looks(call, body):
-                raise TypeError("it tells a variable from a value")
-        except (TypeError, AttributeError, LookupError) as error:
+                raise OpaqueError("it is tabled, so it must have clauses")
+            body, made = unfold(call)
+        except OpaqueError as error:
             raise scope.refusal(
                 call.name,
                 f"has no translation to Prolog: it needs the value of an argument in Python "
                 f"({error}). Let it only pass them to goals.",
             ) from error
-        kept = variables((call.args, again))
-        own = [it for token, it in variables(body).items() if token not in kept]
+        own = [it for token, it in variables(body).items() if token in made]
         return self._inlined(body, own, inside)
 
     def _inlined(self, body: Goal, own: Iterable[Term], scope: _Scope) -> Goal:

@@ -1,13 +1,13 @@
 """A relation as clauses: what its function returns when it is called once, on probes.
 
-That fails if the function could look at its arguments, as in `len(street)` or `if n == 0`, or if
-its goal holds a closure or a variable from outside. Such a relation is *opaque*: it has no
-definition, and its function is called at run time, with values.
+That cannot be done if the function has inputs or side effects, or if its goal holds a closure or
+a variable from outside. Such a relation is *opaque*: it has no definition, and its function is
+called at run time, with values.
 """
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence, Set
 from enum import EnumMeta
 from typing import NamedTuple
 
@@ -17,13 +17,15 @@ from relational.engine.control import TimeLimitError
 from relational.engine.expressions import Compare
 from relational.engine.goal import Connective, Exists, Foreign, Goal, Stream
 from relational.engine.terms.border import Border, is_closure
-from relational.engine.terms.variables import Term, Token, new_token
+from relational.engine.terms.variables import Term, Token, is_var, new_token
 from relational.engine.terms.walks import occurrences, substitute, variables
 from relational.kernel import Store
-from relational.logic.compiler import probes
-from relational.logic.compiler.inspection import is_transparent
 from relational.logic.goals.relations import Call, Delayed, ListRule, Rule
 from relational.logic.goals.subqueries import Aggregate, Conda, ForAll, Not, Once, Project
+from relational.logic.inspector.findings import Findings, Need
+from relational.logic.inspector.flow import inspect
+from relational.logic.inspector.objects import is_library_function
+from relational.logic.inspector.probes import ArgumentProbe, Look, Recorder
 
 
 class Signature(NamedTuple):
@@ -43,25 +45,51 @@ class Signature(NamedTuple):
             fixed[: call.head.required] = [None] * call.head.required
         return tuple.__new__(cls, (call.head, call.keywords, tuple(fixed)))
 
+    @property
+    def arity(self) -> int:
+        return self.fixed.count(None)
+
+    @property
+    def is_library(self) -> bool:
+        """True of a relation of our own that is given no function of the user's."""
+        is_plain = all(fixed is None or fixed is list or fixed is tuple for fixed in self.fixed)
+        return is_plain and is_library(self.rule)
+
     def terms(self, args: Sequence[Term]) -> list[Term]:
         if self.fixed.count(None) == len(args):
             return list(args)
-        return [arg for arg, it in zip(args, self.fixed, strict=True) if it is None]
+        return [arg for arg, fixed in zip(args, self.fixed, strict=True) if fixed is None]
 
     def call(self, terms: Sequence[Term]) -> Call:
         given = iter(terms)
-        args = tuple([next(given) if it is None else it for it in self.fixed])
+        args = tuple([next(given) if fixed is None else fixed for fixed in self.fixed])
         return Call(self.rule, args, self.keywords)
+
+    def names(self) -> list[str]:
+        """The name of the parameter that takes each argument."""
+        count = len(self.fixed) - len(self.keywords)
+        names = [*self.rule.signature.parameters, *["arg"] * count]
+        return [*names[:count], *self.keywords]
+
+    def inspect(self) -> Findings:
+        if self.is_library:
+            return Findings()
+        end = -self.rule.extra_args or None
+        return inspect(self.rule.function, self.fixed[:end], self.keywords[:end])
 
 
 def is_library(rule: Rule) -> bool:
-    return str(rule.__module__).startswith("relational.logic.library.")
+    return is_library_function(rule.function)
 
 
 def is_built_in(arg: Term) -> bool:
     if not callable(arg) or isinstance(arg, Goal | EnumMeta) or not isinstance(arg, Hashable):
         return False
     return isinstance(arg, Rule) or not is_closure(arg)
+
+
+class OpaqueError(Exception):
+    """Why a relation has no clauses."""
 
 
 class Definition(NamedTuple):
@@ -75,66 +103,75 @@ class Definition(NamedTuple):
     border: Border
 
 
-def is_noticed(signature: Signature) -> bool:
-    """True if a probe would notice any test that the function makes of it."""
-    rule, functions = signature.rule, [it for it in signature.fixed if it is not None]
-    return is_transparent(*functions, *[] if is_library(rule) else [rule.function])
-
-
-def define(
-    signature: Signature, names: Sequence[str] = (), trusted: bool = False
-) -> Definition | None:
-    """A relation's definition, or None if it is opaque. `names` are for its parameters."""
-    rule = signature.rule
-    if isinstance(rule, Delayed):
-        return None
-    if not (trusted or is_noticed(signature)):
-        return None
-    tested: list[Token] = []
-    tokens = [new_token() for it in signature.fixed if it is None]
-    parameters = tuple(
-        probes.Probe(it, tested) for it in (zip(names, tokens, strict=True) if names else tokens)
-    )
+def define(signature: Signature, findings: Findings, names: Sequence[str] = ()) -> Definition:
+    """A relation's definition, whatever its side effects. `names` are for its parameters."""
+    if findings.asked:
+        raise OpaqueError(findings.impurity)
+    if findings.inputs:
+        raise OpaqueError("it has inputs")
+    tokens: list[Token] = [new_token() for _ in range(signature.arity)]
+    parameters = tuple(map(ArgumentProbe, zip(names, tokens, strict=True) if names else tokens))
+    recorder, border = Recorder(), Border(Store())
+    border.hides_goals = True
+    border.inward(parameters)
+    own = set(border.cells)
     try:
-        body, is_new = probes.call(signature.call(parameters).body)
-        for probe in parameters:
-            probe.tested = None
-        border = Border(Store())
-        border.hides_goals = True
-        border.inward(parameters)
-        own = set(border.cells)
-        if tested or not all(_is_closed(goal, border) for goal in subgoals(body)):
-            return None
-        is_local = all(map(is_new, border.cells.keys() - own))
+        body = recorder.run(signature.call(parameters).body)
+        hiding = [goal for goal in subgoals(body) if not _is_closed(goal, border)]
     except TimeLimitError:
         raise
-    except Exception:
-        return None
-    return Definition(parameters, body, border) if is_local and not border.has_closures else None
+    except Exception as error:
+        raise OpaqueError(f"it raises {type(error).__name__} unless it is given values") from error
+    _refuse_looks(recorder, own, findings)
+    if hiding or border.has_closures:
+        raise OpaqueError("its goal holds a closure, a generator, or a goal function from outside")
+    if shared := border.cells.keys() - own - recorder.made:
+        raise OpaqueError(f"it uses ~{min(map(str, shared))}, a variable that it has not made")
+    return Definition(parameters, body, border)
 
 
-def unfold(call: Call) -> Goal:
-    """The goal that a call's function returns for its arguments as they are written."""
-    tested: list[Token] = []
-    given = {token: probes.Probe(token, tested) for token in variables(call.args)}
-    body = substitute(call, given).body()
-    for probe in given.values():
-        probe.tested = None
-    if tested:
-        raise TypeError(f"it tests the variable ~{tested[0]}")
-    return body  # type: ignore[no-any-return]
+def unfold(call: Call) -> tuple[Goal, set[Token]]:
+    """The goal that a function gives for a call's arguments as they are, and the variables it made.
+
+    OpaqueError is raised if it has an input that they leave open.
+    """
+    signature = Signature.of(call)
+    findings, names = signature.inspect(), signature.names()
+    for position, use in findings.uses.items():
+        arg = call.args[position]
+        if is_var(arg) if use.need is Need.VALUE else use.need is Need.GROUND and variables(arg):
+            raise OpaqueError(f"{names[position]} {use.description}, at {use.place}")
+    if variables([call.args[position] for position in findings.asked]):
+        raise OpaqueError(findings.impurity)
+    probes = {token: ArgumentProbe(token) for token in variables(call)}
+    recorder = Recorder()
+    try:
+        body = recorder.run(substitute(call, probes).body)
+    except (TypeError, AttributeError, LookupError) as error:
+        raise OpaqueError(error) from error
+    _refuse_looks(recorder, probes.keys(), findings)
+    return body, recorder.made
+
+
+def _refuse_looks(recorder: Recorder, given: Set[Token], findings: Findings) -> None:
+    for token, look, place in recorder.reports:
+        if (token in given or look is not Look.KIND) and place not in findings.printing:
+            raise OpaqueError(f"it looks at a variable, at {place}")
+
+
+def hides_variables(goal: Goal) -> bool:
+    """True of a goal that holds a function, which may have variables of its own."""
+    if isinstance(goal, Project | Aggregate):
+        return is_closure(goal.head)
+    return isinstance(goal, Foreign | Stream) or (type(goal) is Call and type(goal.head) is Delayed)
 
 
 def _is_closed(goal: Goal, border: Border) -> bool:
     """False if a goal may hide variables. Those that it shows are entered in `border`."""
-    if isinstance(goal, Foreign | Stream):
-        return False
-    if isinstance(goal, Project | Aggregate) and is_closure(goal.head):
+    if hides_variables(goal):
         return False
     terms: Sequence[Term] = goal.args
     if isinstance(goal, Call):
-        if isinstance(goal.head, Delayed):
-            return False
         terms = [arg for arg in terms if not is_built_in(arg)]
     elif isinstance(goal, Compare):
         terms = occurrences(goal)

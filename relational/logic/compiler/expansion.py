@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
+import traceback
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial
-from typing import Any
+from typing import Any, Protocol
 
 from relational.engine.constraints.domains import domain_of
 from relational.engine.constraints.labelling import label
@@ -14,135 +15,288 @@ from relational.engine.delays import Delay, Stage, guarded
 from relational.engine.goal import Goal
 from relational.engine.terms.border import Border
 from relational.engine.terms.variables import Term, Token
+from relational.engine.terms.walks import variables
 from relational.kernel import (
     Builtin,
     Cell,
     Instruction,
     Machine,
+    Test,
     cells,
     chain,
+    deref,
     make_list,
     suspension,
 )
 from relational.logic.border import QueryBorder
-from relational.logic.compiler import probes
-from relational.logic.compiler.definitions import Signature, is_noticed
+from relational.logic.compiler.definitions import Signature, hides_variables, subgoals
 from relational.logic.goals.connectives import as_goal
-from relational.logic.goals.subqueries import Project
+from relational.logic.goals.places import BodyError, Place
+from relational.logic.goals.subqueries import Not, Project
+from relational.logic.inspector import objects, probes
+from relational.logic.inspector.findings import Findings, Need
+from relational.logic.inspector.probes import TESTS_A_LOCAL, Look
 
-# Turns a goal into an outcome, given its border and a test for the variables known outside it.
-Compile = Callable[[Goal, Border, Callable[[Token], bool]], Any]
+
+class Compiler(Protocol):
+    """What a goal that is made at run time needs of the query's program."""
+
+    def compile_late(
+        self,
+        goal: Goal,
+        border: Border,
+        is_given: Callable[[Token], bool],
+        caller: Signature | None,
+    ) -> Any: ...
+    def leads_to(self, goal: Goal, signature: Signature) -> bool: ...
 
 
-class _NotYetError(Exception):
-    """A function has tested these cells, which have no values."""
+# Compiled relations are shared between queries, so they find the program through the machine.
+CompilerOf = Callable[[Machine], Compiler]
 
-    def __init__(self, unknown: list[Cell]) -> None:
-        self.unknown = unknown
+
+class Expansion:
+    """One call of a function, on the values that some terms have by now."""
+
+    goal: Goal
+
+    def __init__(self, machine: Machine, terms: Sequence[Any]) -> None:
+        self.context, self.recorder = context_of(machine), probes.Recorder()
+        self.border = border = QueryBorder(self.context, probes.ArgumentProbe)
+        self.values = [*map(border.outward, terms)]
+        pairs = zip(self.values, terms, strict=True)
+        border.converted = {id(pair[0]): pair for pair in pairs if type(pair[0]) is tuple}
+        self.given: dict[Token, Any] = dict(border.cells)
+
+    def run(self, function: Callable[..., Goal]) -> None:
+        with self.context.clock.enforced():
+            self.goal = self.recorder.run(function, *self.values)
+
+    def looks(self, findings: Findings | None = None) -> dict[Cell, Look]:
+        """How the function has looked at the variables that it was given.
+
+        BodyError is raised if it has looked at no others, but at one that can get no value.
+        """
+        found: dict[Cell, Look] = {}
+        misplaced: list[Place] = []
+        for token, look, place in self.recorder.reports:
+            if findings and place in findings.printing:
+                continue
+            if look is Look.TEXT:
+                is_shown = findings is None or findings.impurity is not None
+                if not is_shown or probes.is_in_text(token, getattr(self, "goal", None)):
+                    look = Look.VALUE
+            if token in self.given:
+                cell = self.given[token]
+                found[cell] = max(look, found.get(cell, look))
+            elif look is Look.VALUE:
+                misplaced.append(place)
+        if misplaced and not found:
+            raise BodyError(misplaced[0], TESTS_A_LOCAL)
+        return found
+
+    def outcome(self, compiler: Compiler, caller: Signature | None = None) -> Any:
+        """The goal, compiled. The expansion is of no use after this."""
+        given, made = self.given, self.recorder.made
+        self.border.is_new = made.__contains__
+        outcome = compiler.compile_late(
+            self.goal, self.border, lambda token: token in given or token not in made, caller
+        )
+        del self.goal, self.values
+        self.border.close()  # By now only closures hold the goal's variables.
+        return outcome
 
 
 def expand(
-    machine: Machine,
-    compile: Compile,
-    function: Callable[..., Goal],
-    terms: Sequence[Any] = (),
-    *,
-    may_wait: bool = False,
-    is_blind: bool = False,
-    is_repeatable: bool = True,
+    machine: Machine, compiler: Compiler, function: Callable[..., Goal], terms: Sequence[Any]
 ) -> Any:
-    """The outcome of the goal that a function gives for the values of some terms.
+    """The outcome of the goal that a function gives for the values of some terms."""
+    expansion = Expansion(machine, terms)
+    expansion.run(function)
+    expansion.looks()
+    return expansion.outcome(compiler)
 
-    If it `is_blind`, it is given a variable for each instead.
+
+class OpaqueCall:
+    """The calls of a relation that has no clauses, and whose function is called with values.
+
+    A call waits for the function's inputs. If no other goal gives them values it is forced, since
+    its own goal may do that, or the function may only have passed them to harmless code. A call
+    whose function has really tested a variable, and given a goal without it, is never decided.
     """
-    tested: list[Token] = []
-    border = QueryBorder(context_of(machine), lambda token: probes.Probe(token, tested))
 
-    def compiled() -> Any:
-        if is_blind:
-            values = [border.variable(_holding(machine, term)) for term in terms]
-        else:
-            values = [*map(border.outward, terms)]
-            given = zip(values, terms, strict=True)
-            border.converted = {id(it[0]): it for it in given if type(it[0]) is tuple}
-        try:
-            with context_of(machine).clock.enforced():
-                goal, is_new = probes.call(partial(function, *values))
-        finally:
-            for probe in border.variables.values():
-                probe.tested = None
-        if tested and (may_wait or is_blind):
-            raise _NotYetError([border.cells[token] for token in tested])  # type: ignore[misc]
-        # A generator's goals are kept for every branch, so their variables are the query's own.
-        border.is_new = is_new if is_repeatable else lambda token: False
-        parameters = set(border.cells)
-        return compile(goal, border, lambda token: token in parameters or not is_new(token))
+    def __init__(self, compiler_of: CompilerOf, signature: Signature, findings: Findings) -> None:
+        self.compiler_of, self.signature, self.findings = compiler_of, signature, findings
+        # The position among the function's arguments of each of a call's terms.
+        self.positions = [at for at, fixed in enumerate(signature.fixed) if fixed is None]
+        self.unsure, self.tested, self.undecided = _Unsure(self), _Tested(self), _Waiting(self)
 
-    outcome = compiled()
-    border.close()  # By now the goal is gone, and only closures hold its variables.
-    return outcome
-
-
-def _holding(machine: Machine, term: object) -> Cell:
-    cell = machine.fresh()
-    cell.value = term
-    return cell
-
-
-class OpaqueCall(Delay):
-    """A call of a function that must see values. It waits for a variable that it has tested."""
-
-    stage = Stage.TESTED
-
-    def __init__(self, compile: Compile, signature: Signature) -> None:
-        self.compile, self.signature = compile, signature
-
-    def _goal(self, *values: Term) -> Goal:
+    def goal(self, *values: Term) -> Goal:
         return self.signature.call(values).body()
 
-    @cached_property
-    def _is_always_noticed(self) -> bool:
-        return is_noticed(self.signature)
-
-    def enter(self, machine: Machine, *terms: Any, may_wait: bool = True) -> Any:
-        context = context_of(machine)
-        is_early = context.speculation is not None and cells(make_list([*terms]), None, 1)
-        if is_early and not self._is_always_noticed:
-            # Earlier goals may have values for it, and it would not say.
-            context.forbid_speculation()
+    def enter(self, machine: Machine, *terms: Any, forced: _Waiting | None = None) -> Any:
+        is_ground = not cells(make_list([*terms]), None, 1)
+        findings = self.findings if is_ground else self._findings_for(terms)
+        awaited = {} if is_ground else self._inputs(findings, terms, None if forced else 1)
+        if awaited and not forced:
+            return self._wait(machine, terms, awaited)
+        if findings.impurity and not is_ground:
+            context_of(machine).forbid_speculation()  # Earlier goals may have values for it.
+        expansion = Expansion(machine, terms)
+        if not is_ground and (hidden := self._hidden_inputs(findings, expansion.values, terms)):
+            if not forced:
+                return self._wait(machine, terms, hidden)
+            awaited = hidden | awaited
         try:
-            return expand(machine, self.compile, self._goal, terms, may_wait=may_wait)
-        except _NotYetError as error:
-            return self.wait(machine, terms, error.unknown)
-        except (TimeLimitError, RecursionError):
+            expansion.run(self.goal)
+        except (TimeLimitError, RecursionError, BodyError):
             raise
         except Exception as error:
-            return self._recover(machine, terms, error)
+            return self._recover(machine, terms, error, not expansion.looks(findings))
+        for cell, look in expansion.looks(findings).items():
+            look = Look.MAYBE if look is Look.KIND and findings.has_effects else look
+            awaited[cell] = max(look, awaited.get(cell, look))
+        if not awaited:
+            return self._outcome(machine, expansion)
+        if not forced:
+            return self._wait(machine, terms, awaited)
+        return self._force(machine, terms, expansion, awaited, forced)
 
-    def _recover(self, machine: Machine, terms: tuple[Any, ...], error: Exception) -> Any:
+    def _findings_for(self, terms: Sequence[Any]) -> Findings:
+        """The findings, less what they had to assume of functions that are among the terms."""
+        fixed = list(self.signature.fixed)
+        for position, term in zip(self.positions, map(deref, terms), strict=True):
+            if position in self.findings.uses and callable(term) and not isinstance(term, Goal):
+                fixed[position] = term
+        if fixed.count(None) == len(terms):
+            return self.findings
+        return self.signature._replace(fixed=tuple(fixed)).inspect()
+
+    def _inputs(
+        self, findings: Findings, terms: Sequence[Any], most: int | None
+    ) -> dict[Cell, Look]:
+        awaited: dict[Cell, Look] = {}
+        inputs = findings.inputs
+        for position, term in zip(self.positions, map(deref, terms), strict=True):
+            if use := inputs.get(position):
+                if isinstance(term, Cell):
+                    awaited[term] = Look.KIND if use.is_test else awaited.get(term, Look.MAYBE)
+                elif use.need is Need.GROUND:
+                    awaited = dict.fromkeys(cells(term, None, most or -1), Look.MAYBE) | awaited
+        return awaited
+
+    def _hidden_inputs(
+        self, findings: Findings, values: Sequence[Term], terms: Sequence[Any]
+    ) -> dict[Cell, Look]:
+        """All the variables, if an argument brings methods that the inspector has not seen."""
+        for position, value in zip(self.positions, values, strict=True):
+            names = findings.attributes.get(position, set())
+            if position in findings.uses and objects.brings_code(value, names):
+                return dict.fromkeys(cells(make_list([*terms])), Look.MAYBE)
+        return {}
+
+    def _wait(self, machine: Machine, terms: tuple[Any, ...], awaited: dict[Cell, Look]) -> bool:
+        delay = self.unsure if max(awaited.values()) < Look.KIND else self.tested
+        return delay.wait(machine, terms, list(awaited))
+
+    def _force(
+        self,
+        machine: Machine,
+        terms: tuple[Any, ...],
+        expansion: Expansion,
+        awaited: dict[Cell, Look],
+        forced: _Waiting,
+    ) -> Any:
+        if any(domain_of(machine, cell) for cell in awaited):
+            return chain([Builtin(label, []), Builtin(self.enter, [*terms])])
+        held = {expansion.given.get(token) for token in variables(expansion.goal)}
+        may_hold_any = any(map(hides_variables, subgoals(expansion.goal)))
+        missing = [look for cell, look in awaited.items() if not (may_hold_any or cell in held)]
+        strongest = max(awaited.values())
+        if strongest is Look.VALUE or Look.KIND in missing:
+            return self.undecided.wait(machine, terms, list(awaited))
+        if forced is self.unsure and (missing or strongest is Look.KIND):
+            return self.tested.wait(machine, terms, list(awaited))
+        is_checked = not (self.findings.has_effects or context_of(machine).scope.is_checking)
+        if strongest is Look.KIND and is_checked and not self.signature.rule.extra_args:
+            _Check(self).resume(machine, *terms)
+        return self._outcome(machine, expansion)
+
+    def _outcome(self, machine: Machine, expansion: Expansion) -> Any:
+        compiler = self.compiler_of(machine)
+        if self.findings.sharing:
+            self._refuse_sharing(compiler, expansion)
+        return expansion.outcome(compiler, self.signature)
+
+    def _refuse_sharing(self, compiler: Compiler, expansion: Expansion) -> None:
+        """Raise if all the calls of a recursion would have one variable, as if it were local."""
+        rule, _, fixed = self.signature
+        own = expansion.given.keys() | expansion.recorder.made
+        shared = [token for token in variables(expansion.goal) if token not in own]
+        if not shared or not (rule.tabled or compiler.leads_to(expansion.goal, self.signature)):
+            return
+        # A function that is passed as an argument may bring the caller's variables.
+        if place := self.signature._replace(fixed=(None,) * len(fixed)).inspect().sharing:
+            raise ValueError(
+                f"{place}: {rule.name} is {'tabled' if rule.tabled else 'recursive'}, so it can "
+                f"use only its arguments and variables that it makes with var(), but it uses "
+                f"~{shared[0]}, which all its calls would share. Pass that as an argument, or make "
+                "it in the function with var() and no name."
+            )
+
+    def _recover(
+        self, machine: Machine, terms: tuple[Any, ...], error: Exception, is_sure: bool
+    ) -> Any:
+        """Go on after the function has raised an error, which `is_sure` if it tested nothing."""
+        if is_sure and re.search(rf"\b{probes.Probe.__name__}\b", str(error)):
+            *_, (frame, line) = traceback.walk_tb(error.__traceback__)
+            raise BodyError(Place(frame.f_code.co_filename, line), TESTS_A_LOCAL) from error
+        # It may only have built a goal that it does not need, such as `num("a") > 0`. Its clauses
+        # would not have minded, so it is given variables for the arguments that it passes on.
+        used = self.findings.uses.keys() | self.findings.asked
+        pairs = zip(self.positions, terms, strict=True)
+        stand_ins = [term if position in used else machine.fresh() for position, term in pairs]
+        expansion = Expansion(machine, stand_ins)
         try:
-            # It may only have built a goal that it does not need, such as `num("a") > 0`.
-            return expand(machine, self.compile, self._goal, terms, is_blind=True)
+            expansion.run(self.goal)
         except TimeLimitError:
             raise
         except Exception:
-            if not (unknown := cells(make_list([*terms]))):
-                raise error from None
-        return _Failed(self, error).wait(machine, terms, unknown)
+            pass
+        else:
+            if not expansion.looks(self.findings):
+                outcome = self._outcome(machine, expansion)
+                return all(map(machine.unify, stand_ins, terms)) and outcome
+        if unknown := cells(make_list([*terms])):
+            return _Failed(self, error).wait(machine, terms, unknown)
+        raise error
 
-    def resume(self, machine: Machine, *terms: Any) -> Instruction:
-        return Builtin(self.enter, [*terms])
+
+class _Waiting(Delay):
+    """A call that waits for the values of its inputs."""
+
+    def __init__(self, call: OpaqueCall) -> None:
+        self.call = call
+
+    def resume(self, machine: Machine, *terms: Any) -> bool | Instruction:
+        return Builtin(self.call.enter, [*terms])
 
     def force(self, machine: Machine, *terms: Any) -> Any:
-        if any(domain_of(machine, cell) for cell in cells(make_list([*terms]))):
-            return chain([Builtin(label, []), self.resume(machine, *terms)])
-        return self.enter(machine, *terms, may_wait=False)
+        return self.call.enter(machine, *terms, forced=self)
 
     def show(self, *values: Term) -> Goal:
-        return self.signature.call(values)
+        return self.call.signature.call(values)
 
 
-class _Failed(Delay):
+class _Unsure(_Waiting):
+    stage = Stage.UNSURE
+
+
+class _Tested(_Waiting):
+    stage = Stage.TESTED
+
+
+class _Failed(_Waiting):
     """A call whose function has raised an error, as `street[0]` does on a variable."""
 
     stage = Stage.VALUES
@@ -150,23 +304,46 @@ class _Failed(Delay):
     def __init__(self, call: OpaqueCall, error: Exception) -> None:
         self.call, self.error = call, error
 
-    def resume(self, machine: Machine, *terms: Any) -> Instruction:
-        return self.call.resume(machine, *terms)
-
     def force(self, machine: Machine, *terms: Any) -> Any:
         shown = self.show(*map(QueryBorder(context_of(machine)).outward, terms))
         self.error.add_note(f"{shown!r} was given variables that have no value yet.")
         raise self.error
 
-    def show(self, *values: Term) -> Goal:
-        return self.call.show(*values)
+
+class _Check(_Waiting):
+    """A call that was forced after a test of a variable. It must also hold of the final values."""
+
+    stage = Stage.SUBQUERY
+
+    def resume(self, machine: Machine, *terms: Any) -> bool | Instruction:
+        if unknown := cells(make_list([*terms]), machine.trail, 1):
+            return self.wait(machine, terms, unknown)
+        return Builtin(self._run, [*terms])
+
+    def force(self, machine: Machine, *terms: Any) -> bool:
+        return True
+
+    def _run(self, machine: Machine, *terms: Any) -> Any:
+        compiler = self.call.compiler_of(machine)
+        holds = expand(machine, compiler, lambda *values: Not(Not(self.show(*values))), terms)
+        # The calls within a check are not checked, or a recursion would take exponential time.
+        steps = Test(_checking, [True]), Builtin(lambda _: holds, []), Test(_checking, [False])
+        return chain([*steps])
+
+
+def _checking(machine: Machine, is_checking: bool) -> bool:
+    context = context_of(machine)
+    context.enter(context.scope._replace(is_checking=is_checking))
+    return True
 
 
 class Projection(Delay):
     """`project`. One that was made at run time may be part of a recursion, so it suspends."""
 
-    def __init__(self, compile: Compile, function: Callable[..., Any], suspends: bool) -> None:
-        self.compile, self.function, self.suspends = compile, function, suspends
+    def __init__(
+        self, compiler_of: CompilerOf, function: Callable[..., Any], suspends: bool
+    ) -> None:
+        self.compiler_of, self.function, self.suspends = compiler_of, function, suspends
 
     def resume(self, machine: Machine, *terms: Any) -> bool | Instruction:
         if unknown := cells(make_list([*terms]), machine.trail, 1):
@@ -176,10 +353,23 @@ class Projection(Delay):
 
     def _run(self, machine: Machine, *terms: Any) -> Any:
         context_of(machine).forbid_speculation()
-        return guarded(machine, lambda: expand(machine, self.compile, self._goal, terms))
+        compiler = self.compiler_of(machine)
+        return guarded(machine, lambda: expand(machine, compiler, self._goal, terms))
 
     def _goal(self, *values: Term) -> Goal:
         return as_goal(self.function(*values))
 
     def show(self, *values: Term) -> Goal:
         return Project(self.function, values)
+
+
+def read_stream(machine: Machine, compiler_of: CompilerOf, read: Callable[[], Goal]) -> Any:
+    """The next alternatives of a generator. All branches share them, and so their variables too."""
+    context_of(machine).forbid_speculation()
+    expansion = Expansion(machine, ())
+    expansion.run(read)
+    made = expansion.recorder.made
+    expansion.border.is_new = lambda token: False
+    return compiler_of(machine).compile_late(
+        expansion.goal, expansion.border, lambda token: token not in made, None
+    )

@@ -1,19 +1,18 @@
 """The procedures of one query.
 
-Relations are defined afresh for each query, since a global may have been rebound or a list changed.
-Only the library's own are kept.
+A relation's procedure is kept from one query to the next, for as long as nothing that it was made
+from has changed. It depends on no query, so the answers do not depend on what was asked before.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from functools import partial
-from threading import RLock
-from typing import Any
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar
 
 from relational import kernel
 from relational.engine import order, tabling
-from relational.engine.context import context_of
+from relational.engine.context import Context, context_of
 from relational.engine.expressions import Compare
 from relational.engine.goal import (
     Conjunction,
@@ -26,271 +25,324 @@ from relational.engine.goal import (
     Stream,
 )
 from relational.engine.terms.border import Border
+from relational.engine.terms.values import KINDS
 from relational.engine.terms.variables import Token
-from relational.kernel import Builtin, Instruction, Machine, Procedure
+from relational.kernel import Builtin, Instruction, Machine, Procedure, Store
 from relational.logic.compiler.body import Body
 from relational.logic.compiler.definitions import (
     Definition,
+    OpaqueError,
     Signature,
     define,
-    is_library,
     subgoals,
 )
-from relational.logic.compiler.expansion import OpaqueCall, Projection, expand
+from relational.logic.compiler.expansion import OpaqueCall, Projection, read_stream
+from relational.logic.compiler.graphs import components
 from relational.logic.compiler.lists import Gate
 from relational.logic.goals.facts import Lookup
 from relational.logic.goals.relations import Call, Delayed, ListRule
 from relational.logic.goals.subqueries import Aggregate, ForAll, Not, Project
+from relational.logic.inspector.findings import Findings
 
-_UNLINKED, _COMPOUND = (ListRule, Delayed), (Connective, Exists)
+T = TypeVar("T")
+# A relation that is given a new function in each query keeps only so many of its versions.
+_MAX_VERSIONS = 64
 
 
-class _Node:
-    """A relation in the call graph.
-
-    `entry` is its procedure. `recursive_entry` is the same but suspends, for a call from a goal
-    made at run time: a cycle through an opaque relation cannot be seen beforehand.
-    """
+class Compiled:
+    """A relation, for one signature. It has no `definition` if it is opaque."""
 
     def __init__(self, signature: Signature) -> None:
-        self.signature, self.definition = signature, define(signature)
-        name, arity = signature.rule.name, signature.fixed.count(None)
-        self.entry, self.recursive_entry = Procedure(name, arity), Procedure(name, arity, True)
-        self.callees: list[_Node] = []
+        self.signature, self.findings = signature, signature.inspect()
+        self.definition: Definition | None = None
+        if not self.findings.impurity:
+            with suppress(OpaqueError):
+                self.definition = define(signature, self.findings)
+        goals = list(subgoals(self.definition.body)) if self.definition else []
+        self.callees: list[Compiled] = []
         self.kind = Kind.EQUATION if self.definition else Kind.OPAQUE
-        self.is_late = not self.definition
-        self.is_in_recursion = False
+        self.is_recursive = False
+        # True if it may come to call Python for a goal, which may close a cycle unforeseen.
+        self.expands = not self.definition or any(type(goal) is Project for goal in goals)
+        # By how the procedure is planned, and whether it suspends.
+        self.procedures: dict[tuple[order.Planning, bool], Procedure] = {}
+        self._lookups = {
+            (goal.head, len(goal.args)): goal.head.procedure(len(goal.args))
+            for goal in goals
+            if type(goal) is Lookup
+        }
+        self._registered = KINDS.registered
+
+    def is_current(self) -> bool:
+        for (facts, arity), procedure in self._lookups.items():
+            if facts.procedure(arity) is not procedure:
+                return False
+        return self._registered == KINDS.registered and self.findings.snapshot.is_current()
 
 
 class Program:
+    """A traced program compiles the user's relations for itself, and shares only the library's."""
+
     def __init__(self, is_traced: bool = False) -> None:
         self.is_traced = is_traced
-        self._nodes: dict[Signature, _Node] = {}
-        self._gates: dict[Signature, Gate] = {}
+        self._relations: dict[Signature, Compiled] = {}
+        # What the goals of each opaque relation have called so far.
+        self._late_callees: dict[Compiled, set[Compiled]] = {}
         self._kinds: dict[int, tuple[Goal, Kind]] = {}
+        # Other queries see a procedure only once it is whole, and all those that it calls.
+        self._procedures: dict[tuple[Compiled, order.Planning, bool], Procedure] = {}
+        self._gates: dict[Signature, Gate] = {}
+        self._unfilled: list[Callable[[], None]] = []
 
     def compile(
         self, goal: Goal, border: Border, is_given: Callable[[Token], bool], is_late: bool = False
     ) -> Instruction | None:
         """Instructions that run a goal once."""
-        self._link(goal)
         body = Body(self, border, goal, is_given)
         body.is_late = is_late
-        try:
-            return body.once()
-        finally:
-            self._kinds.clear()
+        return self._whole(body.once)
 
-    def _link(self, goal: Goal) -> None:
-        """Define and compile each new relation that a goal can reach."""
-        new: list[_Node] = []
-        self._discover(goal, new)
-        for node in new:
-            if node.definition:
-                node.callees = self._discover(node.definition.body, new)
-                node.is_late = any(type(it) is Project for it in subgoals(node.definition.body))
-        if not new:
-            return
-        for node in _unpeeled(new, lambda node: node.callees):
-            node.is_in_recursion = True
-        self._classify(new)
-        for node in new:
-            self._build(node)
-
-    def _discover(self, goal: Goal, new: list[_Node]) -> list[_Node]:
-        callees = []
-        for call in subgoals(goal):
-            if type(call) is Call and not isinstance(call.head, _UNLINKED):
-                if (node := self._node(signature := Signature.of(call))) is None:
-                    new.append(node := _Node(signature))
-                    self._nodes[signature] = node
-                callees.append(node)
-        return callees
-
-    def _node(self, signature: Signature) -> _Node | None:
-        if signature in self._nodes or self is _LIBRARY or not _is_library(signature):
-            return self._nodes.get(signature)
-        with _LINKING:
-            if signature not in _LIBRARY._nodes:
-                _LIBRARY._link(signature.call([0] * signature.fixed.count(None)))
-            self._nodes[signature] = node = _LIBRARY._nodes[signature]
-        return node
-
-    def _classify(self, new: list[_Node]) -> None:
-        callers: dict[_Node, list[_Node]] = {node: [] for node in new}
-        for node in new:
-            for callee in node.callees:
-                callers.get(callee, []).append(node)
-        # What both reaches a cycle and is reached from one is on one, or between two.
-        for node in _unpeeled([it for it in new if it.is_in_recursion], callers.__getitem__):
-            node.entry.suspends = True
-        work = new.copy()
-        while work:
-            node = work.pop()
-            self._kinds.clear()
-            kinds = [node.kind, self.kind(node.definition.body) if node.definition else node.kind]
-            kinds += [Kind.RECURSION] if node.entry.suspends or node.signature.rule.tabled else []
-            kind = max(kinds)
-            is_late = node.is_late or any(callee.is_late for callee in node.callees)
-            if (kind, is_late) != (node.kind, node.is_late):
-                node.kind, node.is_late = kind, is_late
-                work += callers[node]
-        self._kinds.clear()
-
-    def _build(self, node: _Node) -> None:
-        signature, procedure = node.signature, node.entry
-        name, mode = signature.rule.name, signature.rule.tabled
-        if mode:
-            procedure = Procedure("", procedure.arity)
-            tabled = tabling.Tabled(
-                name,
-                procedure,
-                mode if isinstance(mode, str) else "",
-                proves=signature.rule.extra_args > 0,
-            )
-            node.entry.add(_clause(procedure.arity, tabling.call_tabled, tabled))
-        if node.definition is None or not self._define(node, node.definition, procedure):
-            procedure.add(_clause(procedure.arity, OpaqueCall(self._expand, signature).enter))
-        if node.is_late:
-            for clause in node.entry.clauses():
-                node.recursive_entry.add(clause)
-
-    def _define(self, node: _Node, definition: Definition, procedure: Procedure) -> bool:
-        body = _body(self, definition)
-        body.planning = order.OFTEN if node.is_in_recursion else order.ONCE
-        try:
-            body.define(procedure, definition.parameters)
-        except RecursionError:  # Its terms are too deep for clauses.
-            for clause in procedure.clauses():
-                procedure.erase(clause)
-            return False
-        return True
-
-    def _expand(self, goal: Goal, border: Border, is_given: Callable[[Token], bool]) -> Any:
+    def compile_late(
+        self,
+        goal: Goal,
+        border: Border,
+        is_given: Callable[[Token], bool],
+        caller: Signature | None,
+    ) -> Any:
+        """The outcome of a goal that was made while the query ran."""
+        if caller in self._relations:
+            callees = self._late_callees.setdefault(self._relations[caller], set())
+            callees.update(map(self.relation, _calls(goal)))
         return self.compile(goal, border, is_given, is_late=True) or True
 
+    def leads_to(self, goal: Goal, signature: Signature) -> bool:
+        """True if a goal is known to come to a call of this relation."""
+        found = components(
+            map(self.relation, _calls(goal)),
+            lambda caller: (*caller.callees, *self._late_callees.get(caller, ())),
+        )
+        return any(each.signature == signature for component in found for each in component)
+
+    def _whole(self, build: Callable[[], T]) -> T:
+        """Build something, and then all the procedures that it calls."""
+        try:
+            built = build()
+            while self._unfilled:
+                self._unfilled.pop()()
+            for (relation, planning, suspends), procedure in self._procedures.items():
+                relation.procedures[planning, suspends] = procedure
+            for signature, gate in self._gates.items():
+                signature.rule.compiled[signature] = gate
+            return built
+        finally:
+            self._kinds, self._procedures, self._gates, self._unfilled = {}, {}, {}, []
+
+    def _is_shared(self, signature: Signature) -> bool:
+        return not self.is_traced or signature.is_library
+
+    def relation(self, signature: Signature) -> Compiled:
+        """A relation, as this query has it."""
+        if signature not in self._relations and not self._reuse(signature):
+            self._link(signature)
+        return self._relations[signature]
+
+    def _reuse(self, signature: Signature) -> bool:
+        """Take a relation from an earlier query, if it and all that it calls are unchanged."""
+        kept = signature.rule.compiled.get(signature)
+        if kept is None or not self._is_shared(signature):
+            return False
+        found: dict[Signature, Compiled] = {}
+        stack = [kept]
+        while stack:
+            relation = stack.pop()
+            known = self._relations.get(relation.signature) or found.get(relation.signature)
+            if known is None and relation.is_current():
+                found[relation.signature] = relation
+                stack += relation.callees
+            elif known is not relation:
+                return False
+        self._relations |= found
+        return True
+
+    def _link(self, signature: Signature) -> None:
+        """Define a relation and each new one that it can reach, and find their recursions."""
+        new = {signature: Compiled(signature)}
+        for relation in (pending := list(new.values())):
+            for callee in _calls(relation.definition.body) if relation.definition else ():
+                if callee not in new and callee not in self._relations and not self._reuse(callee):
+                    new[callee] = Compiled(callee)
+                    pending.append(new[callee])
+                relation.callees.append(new.get(callee) or self._relations[callee])
+        self._relations |= new
+        for component in components(
+            pending, lambda caller: (each for each in caller.callees if each.signature in new)
+        ):
+            self._classify(component)
+        for each, relation in new.items():
+            if self._is_shared(each):
+                if len(each.rule.compiled) >= _MAX_VERSIONS:
+                    each.rule.compiled.clear()
+                each.rule.compiled[each] = relation
+
+    def _classify(self, component: list[Compiled]) -> None:
+        """Say what relations are, once that is known of all the others that they call."""
+        first = component[0]
+        is_recursive = len(component) > 1 or first in first.callees
+        kinds = [self.kind(each.definition.body) for each in component if each.definition]
+        if is_recursive or first.signature.rule.tabled:
+            kinds.append(Kind.RECURSION)
+        kind = max([first.kind, *kinds])
+        expands = any(other.expands for each in component for other in (each, *each.callees))
+        for each in component:
+            each.kind, each.is_recursive, each.expands = kind, is_recursive, expands
+        self._kinds = {}
+
     def kind(self, goal: Goal) -> Kind:
-        if not isinstance(goal, _COMPOUND):
+        if not _parts(goal):
             return self._own_kind(goal)
         known = self._kinds
         if id(goal) not in known:
-            nested, stack = [], list[Goal]((goal,))
+            nested, stack = [], [goal]
             while stack:
-                nested.append(part := stack.pop())
-                stack += [it for it in _parts(part) if _parts(it) and id(it) not in known]
-            for part in reversed(nested):
-                kinds = [
-                    known[id(it)][1] if _parts(it) else self._own_kind(it) for it in _parts(part)
-                ]
-                kinds.append(self._own_kind(part))
-                known[id(part)] = part, max(kinds)
+                nested.append(whole := stack.pop())
+                stack += [part for part in _parts(whole) if _parts(part) and id(part) not in known]
+            for whole in reversed(nested):
+                known[id(whole)] = whole, max(self._own_kind(whole), *map(self.kind, _parts(whole)))
         return known[id(goal)][1]
 
     def _own_kind(self, goal: Goal) -> Kind:
         match goal:
             case Call() if isinstance(goal.head, ListRule):
                 return goal.head.kind
+            case Call() if isinstance(goal.head, Delayed):
+                return Kind.OPAQUE
             case Call():
-                node = None if isinstance(goal.head, Delayed) else self._node(Signature.of(goal))
-                return Kind.OPAQUE if node is None else node.kind
+                return self.relation(Signature.of(goal)).kind
             case Eq() | Conjunction() | Exists():
                 return Kind.EQUATION
             case Connective():
                 return Kind.CHOICE if len(goal.args) > 1 else Kind.EQUATION
-            case Compare() | Not() | ForAll() | Aggregate():
+            case Compare() | Not() | ForAll() | Aggregate() | Project():
                 return Kind.TEST
             case Lookup():
                 return Kind.LOOKUP
             case Primitive():
                 return goal.head.kind
-            case Project() | Stream():
-                return Kind.OPAQUE if type(goal) is Stream else Kind.TEST
+            case Stream():
+                return Kind.OPAQUE
         return Kind.BARRIER
 
     def call(self, signature: Signature, terms: list[Any], body: Body) -> Instruction:
         if isinstance(signature.rule, ListRule):
             if body.itself and body.itself[0] == signature:
                 return kernel.Call(body.itself[1], terms)
-            return Builtin(_gate(signature).enter, terms)
+            return Builtin(self._gate(signature).enter, terms)
         if isinstance(signature.rule, Delayed):
-            return Builtin(_suspended, [OpaqueCall(self._expand, signature).enter, *terms])
-        if (node := self._node(signature)) is None:
-            self._link(signature.call(terms))
-            node = self._nodes[signature]
-        return kernel.Call(
-            node.recursive_entry if body.is_late and node.is_late else node.entry, terms
+            enter = OpaqueCall(_program, signature, Findings()).enter
+            return Builtin(_suspended, [enter, *terms])
+        relation = self.relation(signature)
+        is_often = relation.is_recursive or (
+            body.planning is order.OFTEN and not signature.rule.tabled
         )
+        suspends = relation.is_recursive or (body.is_late and relation.expands)
+        planning = order.OFTEN if is_often else order.ONCE
+        return kernel.Call(self._procedure(relation, planning, suspends), terms)
 
     def late(self, goal: Project | Stream, terms: list[Any], body: Body) -> Instruction:
         if isinstance(goal, Project):
-            return Builtin(Projection(self._expand, goal.head, body.is_late).resume, terms)
-        return Builtin(_suspended, [partial(_read, self._expand, goal)])
+            return Builtin(Projection(_program, goal.head, body.is_late).resume, terms)
+        return Builtin(_suspended, [read_stream, _program, goal.read])
+
+    def _procedure(self, relation: Compiled, planning: order.Planning, suspends: bool) -> Procedure:
+        key, signature = (relation, planning, suspends), relation.signature
+        if procedure := relation.procedures.get(key[1:]) or self._procedures.get(key):
+            return procedure
+        if self.is_traced and signature.is_library:
+            library = Program()
+            return library._whole(lambda: library._procedure(*key))
+        # This one only passes its calls on, since there must be one table for them all.
+        is_relay = suspends and not relation.is_recursive
+        name = "" if is_relay else signature.rule.name
+        procedure = self._procedures[key] = Procedure(name, signature.arity, suspends)
+        fill = self._relay if is_relay else self._fill
+        self._unfilled.append(lambda: fill(procedure, relation, planning))
+        return procedure
+
+    def _relay(self, procedure: Procedure, relation: Compiled, planning: order.Planning) -> None:
+        target = self._procedure(relation, planning, False)
+        procedure.add(_clause(procedure.arity, lambda head: kernel.Call(target, head)))
+
+    def _fill(self, procedure: Procedure, relation: Compiled, planning: order.Planning) -> None:
+        signature, arity = relation.signature, procedure.arity
+        if mode := signature.rule.tabled:
+            entry, procedure = procedure, Procedure("", arity)
+            rule, best = signature.rule, mode if isinstance(mode, str) else ""
+            tabled = tabling.Tabled(rule.name, procedure, best, proves=rule.extra_args > 0)
+            entry.add(_clause(arity, lambda head: Builtin(tabling.call_tabled, [tabled, *head])))
+        if relation.definition:
+            try:
+                return self._define(procedure, relation.definition, planning)
+            except RecursionError:  # Its terms are too deep for clauses.
+                for clause in procedure.clauses():
+                    procedure.erase(clause)
+        opaque = OpaqueCall(_program, signature, relation.findings)
+        return procedure.add(_clause(arity, lambda head: Builtin(opaque.enter, head)))
+
+    def _define(
+        self,
+        procedure: Procedure,
+        definition: Definition,
+        planning: order.Planning,
+        itself: Signature | None = None,
+    ) -> None:
+        given = {parameter.token for parameter in definition.parameters}
+        body = Body(self, definition.border, definition.body, given.__contains__)
+        body.planning, body.itself = planning, itself and (itself, procedure)
+        body.define(procedure, definition.parameters)
+
+    def _gate(self, signature: Signature) -> Gate:
+        if gate := signature.rule.compiled.get(signature) or self._gates.get(signature):
+            return gate
+        if self.is_traced:
+            library = Program()
+            return library._whole(lambda: library._gate(signature))
+        gate = self._gates[signature] = Gate(signature)
+        definition = define(signature, Findings())
+        self._define(gate.whole, definition, order.OFTEN, signature)
+        self._define(gate.stepwise, definition, order.OFTEN)
+        return gate
 
 
-def _read(compile: Any, stream: Stream, machine: Machine) -> Any:
-    context_of(machine).forbid_speculation()
-    return expand(machine, compile, stream.read, is_repeatable=False)
+def program_of(context: Context) -> Program:
+    """The procedures that have been compiled from Python's goals for a query."""
+    if Program not in context.cache:
+        context.cache[Program] = Program(is_traced=context.trace is not None)
+    program: Program = context.cache[Program]
+    return program
+
+
+def _program(machine: Machine) -> Program:
+    return program_of(context_of(machine))
 
 
 def _suspended(machine: Machine, function: Callable[..., Any], *terms: Any) -> Instruction:
     return kernel.suspension(Builtin(function, [*terms]))
 
 
+def _calls(goal: Goal) -> list[Signature]:
+    """The relations that a goal calls, less the library's on lists and those that `fresh` makes."""
+    calls = (part for part in subgoals(goal) if type(part) is Call)
+    return [Signature.of(call) for call in calls if not isinstance(call.head, ListRule | Delayed)]
+
+
 def _parts(goal: Goal) -> tuple[Goal, ...]:
-    return (
-        goal.args if isinstance(goal, Connective) else goal.args[:1] if type(goal) is Exists else ()
-    )
+    if isinstance(goal, Connective):
+        return goal.args
+    return goal.args[:1] if type(goal) is Exists else ()
 
 
-def _body(program: Program, definition: Definition) -> Body:
-    given = {parameter.token for parameter in definition.parameters}
-    return Body(program, definition.border, definition.body, given.__contains__)
-
-
-def _clause(arity: int, function: Callable[..., Any], *first: Any) -> kernel.Clause:
-    """A clause that hands its arguments to a builtin."""
-    head = [kernel.Cell(stamp) for stamp in range(arity)]
-    return kernel.compile_clause(head, [Builtin(function, [*first, *head])])
-
-
-def _unpeeled(nodes: list[_Node], following: Callable[[_Node], Iterable[_Node]]) -> list[_Node]:
-    """What is left of a graph once each node that none leads to is taken away, again and again."""
-    entries = dict.fromkeys(nodes, 0)
-    for node in nodes:
-        for other in following(node):
-            if other in entries:
-                entries[other] += 1
-    free = [node for node in nodes if not entries[node]]
-    for node in free:
-        for other in following(node):
-            if other in entries:
-                entries[other] -= 1
-                free += [] if entries[other] else [other]
-    return [node for node in nodes if entries[node]]
-
-
-def _is_library(signature: Signature) -> bool:
-    return is_library(signature.rule) and all(
-        it is None or it in (list, tuple) for it in signature.fixed
-    )
-
-
-def _gate(signature: Signature) -> Gate:
-    with _LINKING:
-        if (gate := _LIBRARY._gates.get(signature)) is None:
-            gate = _LIBRARY._gates[signature] = Gate(signature)
-            try:
-                definition = define(signature, trusted=True)
-                assert definition, f"{signature.rule.name} must not look at its arguments"
-                for procedure in (gate.whole, gate.stepwise):
-                    body = _body(_LIBRARY, definition)
-                    body.planning = order.OFTEN
-                    body.itself = (signature, procedure) if procedure is gate.whole else None
-                    body.define(procedure, definition.parameters)
-            except BaseException:
-                del _LIBRARY._gates[signature]
-                raise
-        return gate
-
-
-_LIBRARY, _LINKING = Program(), RLock()
+def _clause(arity: int, goal: Callable[[list[Any]], Instruction]) -> kernel.Clause:
+    """A clause that hands its arguments to one goal."""
+    store = Store()
+    head = [store.fresh() for _ in range(arity)]
+    return kernel.compile_clause(head, [goal(head.copy())])

@@ -19,6 +19,7 @@ from relational.engine.goal import (
 )
 from relational.engine.terms.values import freeze
 from relational.engine.terms.variables import Term
+from relational.logic.goals.places import watch_recursion
 
 # The most alternatives that are read from a generator before they are needed.
 BATCH = 10_000
@@ -33,6 +34,7 @@ def eq(u: Term, v: Term) -> Goal:
     >>> run(0, x, eq((1, x), (1, 2)))
     (2,)
     """
+    watch_recursion()
     return Eq(freeze(u), freeze(v))
 
 

@@ -6,12 +6,15 @@ import inspect
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from functools import cached_property, update_wrapper
+from types import FunctionType, MethodType
 from typing import Any, Literal, overload
+from weakref import WeakValueDictionary
 
 from relational.engine.goal import Exists, Goal, GoalLike, Kind
 from relational.engine.terms.values import freeze
 from relational.engine.terms.variables import Term, anonymous
 from relational.logic.goals.connectives import as_goal
+from relational.logic.goals.places import BodyError, caller
 
 Body = Callable[..., GoalLike]
 Tabling = bool | Literal["min", "max"]
@@ -28,6 +31,18 @@ class Rule:
         self.function, self.tabled = function, tabled
         self.name: str = getattr(function, "__name__", "relation")
         self._arities: set[int] = set()
+        # What the compiler has made of it, for each kind of call.
+        self.compiled: dict[Any, Any] = {}
+
+    def __get__(self, instance: object, owner: type | None = None) -> Rule:
+        """As a method, it is a relation for each instance."""
+        if instance is None or not isinstance(self.function, FunctionType):
+            return self
+        if (bound := _methods.get((self, id(instance)))) is None:
+            bound = _methods[self, id(instance)] = Rule(
+                MethodType(self.function, instance), self.tabled
+            )
+        return bound
 
     @cached_property
     def signature(self) -> inspect.Signature:
@@ -39,7 +54,7 @@ class Rule:
             try:
                 bound = self.signature.bind(*args, **named)
             except TypeError as error:
-                raise TypeError(f"{self!r}: {error}") from None
+                raise BodyError(caller(), f"{self!r}: {error}") from None
             if isinstance(self.tabled, str) and not bound.arguments:
                 raise TypeError(f"{self!r} keeps its best last argument, so it needs one")
             if not named:
@@ -56,11 +71,17 @@ class Rule:
         except TypeError as error:
             raise TypeError(f"in {self.name}: {error}") from None
 
-    def __reduce__(self) -> str:
+    def __reduce__(self) -> Any:
+        if isinstance(self.function, MethodType) and self in _methods.values():
+            return getattr, (self.function.__self__, self.name)
         return str(self.__dict__.get("__qualname__", self.name))
 
     def __repr__(self) -> str:
         return f"{self.name}({', '.join(self.signature.parameters)})"
+
+
+# A bound relation keeps its instance alive, so no other can have that `id`.
+_methods: WeakValueDictionary[tuple[Rule, int], Rule] = WeakValueDictionary()
 
 
 @overload
