@@ -87,11 +87,12 @@ from relational.logic import (
 )
 
 if TYPE_CHECKING:
+    from relational.export.generated import generate
     from relational.prolog.errors import PrologError
     from relational.prolog.program import consult
     from relational.puzzle import Puzzle, PuzzleError, Result, Solution
     from relational.puzzle.explain import Explanation
-    from relational.puzzle.generate import Generated, generate
+    from relational.puzzle.generate import Generated
     from relational.reading import parse
 
 # These load on first use, so that a program that only runs goals starts quickly.
@@ -104,7 +105,7 @@ _LAZY = {
     "Result": "puzzle",
     "Solution": "puzzle",
     "consult": "prolog.program",
-    "generate": "puzzle.generate",
+    "generate": "export.generated",
     "parse": "reading",
 }
 

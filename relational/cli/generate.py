@@ -10,12 +10,13 @@ from relational.cli import options as shared
 from relational.cli.alarm import limited
 from relational.cli.batch import Outcome, Write
 from relational.cli.terminal import Exit, use_utf8
+from relational.export.generated import readable
 from relational.puzzle import PuzzleError
 from relational.puzzle.explain import GRADES
 from relational.puzzle.generate import themes
-from relational.puzzle.generate.generator import Categories, Generated, Series
+from relational.puzzle.generate.generator import Categories, Series
 from relational.puzzle.generate.kinds import KINDS
-from relational.reading import load, parse
+from relational.reading import load
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -71,8 +72,7 @@ def _make(
     try:
         with limited(timeout):
             made = series.puzzle(number)
-            if series.is_themed_by_user:
-                _check_reads_back(made)
+            made = readable(made) if series.is_themed_by_user else made
     except TimeoutError as error:
         return Outcome(Exit.TIMEOUT, f"puzzle {number}: {error}")
     if as_json:
@@ -80,17 +80,3 @@ def _make(
     else:
         write(f"# Puzzle {made.id}, {made.difficulty}\n\n{made.text}")
     return Outcome(Exit.DONE)
-
-
-def _check_reads_back(made: Generated) -> None:
-    """Built-in themes are known to, but a user's names may be words that clues also use."""
-    try:
-        if parse(made.text).solve().solutions == [made.solution]:
-            return
-        cause = "it reads as another puzzle"
-    except PuzzleError as error:
-        cause = error.message.partition(". ")[0]
-    raise PuzzleError(
-        f"the English of puzzle {made.id} does not read back: {cause}. Rename any category or "
-        'value that could be taken for a place or for part of a clue, such as "position".'
-    )

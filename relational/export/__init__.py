@@ -3,6 +3,7 @@
     stored                text and JSON, which read back
     csp, symbolic, latex  the constraint problem: as text, in SymPy, typeset
     prolog                puzzles and queries as Prolog programs
+    generated             new puzzles, with a text that is sure to read back
     html                  an explanation as a page
 
 Each name loads its module on first use.

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from relational import generate, parse
 from relational.cli.main import main
 
 
@@ -50,12 +51,13 @@ def test_your_own_categories(relational, tmp_path):
     assert record["categories"]["loot"] == ["gold", "rum", "silk"]
 
 
-def test_a_text_that_would_be_misread_is_never_printed(relational, tmp_path, monkeypatch):
-    (tmp_path / "crew.txt").write_text("pirate: Anne, Jack\n")
-    monkeypatch.setattr("relational.puzzle.generate.prose.text", lambda *_: "pirate: Anne, Jack")
-    status, out, err = relational("generate", "--theme", tmp_path / "crew.txt")
-    assert (status, out) == (2, "")
-    assert "does not read back" in err
+def test_a_text_that_would_be_misread_is_in_the_notation(relational, tmp_path):
+    (tmp_path / "own.txt").write_text("house: 3, 1, 2\npet: cat, dog, fish\n")
+    options = "--theme", tmp_path / "own.txt", "--json", "--seed", 1, "--count", 3
+    printed = [*map(json.loads, relational("generate", *options)[1].splitlines())]
+    made = generate(theme=printed[0]["categories"], seed=1, count=3)
+    for record in [*printed, *(puzzle._asdict() for puzzle in made)]:
+        assert parse(record["text"]).solve().solutions == [record["solution"]]
 
 
 @pytest.mark.parametrize(

@@ -156,6 +156,7 @@ def test_any_name_can_be_spelled_and_any_category_measured(categories):
         (["third", "1st", "22nd"], [3, 1, 22]),
         (["August 20th", "August 3rd"], [20, 3]),
         (["Jan 31", "1 February"], [31, 32]),
+        (["Feb 28", "Feb 29", "March 1"], [59, 60, 61]),
         (["Room 12", "Room 7"], [12, 7]),
         (["90 minutes", "2 hours"], [90, 120]),
         (["900 g", "2 kg", "2,5 kg"], [900, 2000, 2500]),
