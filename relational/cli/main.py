@@ -52,7 +52,8 @@ def _run(arguments: Sequence[str]) -> int:
         sentence = f"{summary[0].upper()}{summary[1:]}."
         command = commands.add_parser(name, help=summary, description=sentence)
         if name in arguments[:1]:
-            module = import_module(f"relational.cli.{name}")
+            package = "relational.cli" if name == "repl" else "relational.cli.commands"
+            module = import_module(f"{package}.{name}")
             module.configure(command)
             command.set_defaults(run=module.run)
     options = parser.parse_args(arguments)

@@ -14,6 +14,7 @@ from relational.puzzle.generate import Generated, generator
 from relational.reading import parse
 
 Options = ParamSpec("Options")
+Generator = Callable[Options, Iterator[Generated]]
 
 
 def readable(made: Generated) -> Generated:
@@ -24,9 +25,7 @@ def readable(made: Generated) -> Generated:
     return made._replace(text=to_text(Puzzle(made.categories, made.clues)))
 
 
-def _checked(
-    make: Callable[Options, Iterator[Generated]],
-) -> Callable[Options, Iterator[Generated]]:
+def _checked(make: Generator[Options]) -> Generator[Options]:
     @wraps(make)
     def generate(*args: Options.args, **options: Options.kwargs) -> Iterator[Generated]:
         made = make(*args, **options)

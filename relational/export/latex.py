@@ -120,7 +120,7 @@ def _fallback(char: str) -> str:
     """
     if char in _SYMBOLS:
         return rf"\ensuremath{{{_SYMBOLS[char]}}}"
-    text, *marks = normalize("NFD", char)
+    text, *marks = list(normalize("NFD", char))
     if not (text.isascii() and text.isalpha() and set(marks) <= _ACCENTS.keys()):
         return f"{{[U+{ord(char):04X}]}}"
     for mark in sorted(marks, key=combining, reverse=True):  # Those above go on first.

@@ -1,14 +1,15 @@
 """`relational repl`: Python, with the comforts of a Prolog top level.
 
-syntax      where one entry ends, and whether it is a command; `dialect` tells Prolog from Python
-queries     which names are logic variables, and which values are goals
-street      `house` and `solution`, the goals that ask about the puzzle; `clues` makes clues of them
-prolog      the session's Prolog, and its calls into Python
-workspace   the names, the puzzle and its past, and the files; `definitions` and `saving` write them
-searches    a query under way; `answers` words its answers, and `remarks` what could mislead
-session     running an entry; `errors` words what goes wrong
-commands/   clues, add, drop, undo and the rest, with `guide` for help
-prompt      the terminal, with `completion`; loaded only if there is one
+An entry goes down this list, and imports point down it too.
+
+interactive/   the terminal: editing, completion, and the pause after an answer
+commands/      clues, add, drop, why and the rest
+session        runs an entry; `errors` words what goes wrong
+queries/       a search in either language
+state/         the names, the puzzle and its past, the Prolog program, the files
+houses/        `house` and `solution`, the goals that ask about the puzzle
+syntax/        where an entry ends, and what kind it is
+printing       terms and answers as text
 """
 
 import sys
@@ -17,7 +18,7 @@ from argparse import ArgumentParser, Namespace
 from relational.cli import options as shared
 from relational.cli.repl.commands import COMMANDS
 from relational.cli.repl.session import Session
-from relational.cli.repl.workspace import Workspace
+from relational.cli.repl.state.workspace import Workspace
 from relational.cli.terminal import Exit
 
 # In a script, nobody is there to press Ctrl-C.
@@ -39,7 +40,7 @@ def run(options: Namespace) -> Exit:
     # As at Python's own prompt, modules in the current folder can be imported.
     sys.path.append("")
     if sys.stdin.isatty() and sys.stdout.isatty():
-        from relational.cli.repl.prompt import interact
+        from relational.cli.repl.interactive.prompt import interact
 
         interact(workspace, options.puzzle, options.timeout)
         return Exit.DONE

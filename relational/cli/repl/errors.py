@@ -10,9 +10,9 @@ from traceback import StackSummary, TracebackException
 
 import relational
 from relational.cli import statements
-from relational.cli.repl.queries import HOUSES, is_variable_name
-from relational.cli.repl.syntax import TYPING_CLAUSES
-from relational.cli.repl.workspace import Workspace
+from relational.cli.repl.state.workspace import Workspace
+from relational.cli.repl.syntax.entries import TYPING_CLAUSES
+from relational.cli.repl.syntax.variables import HOUSES, is_variable_name
 from relational.export.errors import ExportError
 from relational.puzzle import PuzzleError
 

@@ -12,11 +12,13 @@ from itertools import count
 from typing import NamedTuple, TextIO
 
 from relational.cli.alarm import limited
-from relational.cli.repl import answers, definitions, dialect, errors, queries, syntax
-from relational.cli.repl.queries import Query
-from relational.cli.repl.searches import PrologSearch, PythonSearch, Search
-from relational.cli.repl.street import house_class
-from relational.cli.repl.workspace import Workspace
+from relational.cli.repl import errors, printing
+from relational.cli.repl.houses.goals import house_class
+from relational.cli.repl.queries.search import PrologSearch, PythonSearch, Search
+from relational.cli.repl.state import definitions
+from relational.cli.repl.state.workspace import Workspace
+from relational.cli.repl.syntax import entries, language, variables
+from relational.cli.repl.syntax.variables import Query
 from relational.cli.terminal import Exit, complain
 from relational.puzzle import PuzzleError, display
 from relational.puzzle.errors import did_you_mean
@@ -56,7 +58,7 @@ class Session:
 
     def run_lines(self, lines: Iterable[str], source: str | None = None) -> Exit:
         status = Exit.DONE
-        for text, line in syntax.entries(lines, self.commands):
+        for text, line in entries.entries(lines, self.commands):
             try:
                 self.run(text)
             except Quit:
@@ -96,15 +98,15 @@ class Session:
             if self.workspace.puzzle is not puzzle:
                 self.search = None
 
-    def invocation(self, text: str) -> syntax.Invocation | None:
+    def invocation(self, text: str) -> entries.Invocation | None:
         """With a full stop, a predicate of the user's comes before a command of its name."""
         goal = re.match(r"(\w+)[(.,]", text)
-        if goal and goal[1] in self.workspace.predicates and syntax.STOP.search(text):
+        if goal and goal[1] in self.workspace.predicates and entries.STOP.search(text):
             return None
-        return syntax.invocation(text, self.commands, self.workspace.names)
+        return entries.invocation(text, self.commands, self.workspace.names)
 
     def is_prolog(self, text: str) -> bool:
-        return dialect.is_prolog(text, self.workspace.names, self.workspace.predicates)
+        return language.is_prolog(text, self.workspace.names, self.workspace.predicates)
 
     def _run_command(self, name: str, argument: str) -> None:
         if name not in self.commands:
@@ -122,12 +124,12 @@ class Session:
             return
         prolog = self.workspace.prolog
         try:
-            if text.startswith(syntax.CLAUSES):
+            if text.startswith(entries.CLAUSES):
                 with limited(self.timeout):
-                    defined = prolog.define(text.removeprefix(syntax.CLAUSES))
-                print(answers.lines(f"Defined {', '.join(defined) or 'nothing'}"))
+                    defined = prolog.define(text.removeprefix(entries.CLAUSES))
+                print(printing.lines(f"Defined {', '.join(defined) or 'nothing'}"))
             elif prolog.is_clause(text):
-                raise PuzzleError(f"that is a clause. {syntax.TYPING_CLAUSES}")
+                raise PuzzleError(f"that is a clause. {entries.TYPING_CLAUSES}")
             elif (files := prolog.files_named(text)) is None:
                 yield (search := PrologSearch(text, self.workspace, is_traced))
                 if search.found:
@@ -156,24 +158,24 @@ class Session:
 
     def run_python(self, text: str) -> Iterator[Query]:
         """Run the statements of `text`, showing their values and yielding their queries."""
-        text = syntax.joined(text)
-        if not syntax.parse(text) and syntax.parse(bare := syntax.STOP.sub("", text)):
+        text = entries.joined(text)
+        if not entries.parse(text) and entries.parse(bare := entries.STOP.sub("", text)):
             text = bare
         filename, names = f"<input {next(self._inputs)}>", self.workspace.names
         linecache.cache[filename] = len(text), None, f"{text}\n".splitlines(True), filename
         for statement, source in definitions.statements(text, filename):
             if not isinstance(statement, ast.Expr):
-                module = ast.Module([queries.with_variables_in_runs(statement, names)], [])
+                module = ast.Module([variables.with_variables_in_runs(statement, names)], [])
                 exec(compile(module, filename, "exec"), names)
                 self.workspace.definitions.record(source)
             else:
                 puzzle = self.workspace.puzzle
                 house = house_class(puzzle.grid)
-                value = queries.evaluate(statement.value, names, filename, house, puzzle.size)
+                value = variables.evaluate(statement.value, names, filename, house, puzzle.size)
                 if isinstance(value, Query):
                     yield value
                 elif value is not None:
-                    print(answers.lines(repr(value)))
+                    print(printing.lines(repr(value)))
             self.workspace.catch_up()
 
     def one_query(self, text: str, command: str) -> Query:
@@ -216,7 +218,7 @@ class Session:
 
     def remark(self, search: Search) -> None:
         for remark in dict.fromkeys(search.remarks()):
-            print(answers.lines(f"# {remark}"))
+            print(printing.lines(f"# {remark}"))
 
     def offer(self, answer: str) -> str | None:
         """Show an answer and return ";" for the next, "*" for all or "" to stop; or else None."""

@@ -136,11 +136,10 @@ def read(values: tuple[str, ...]) -> Scale:
             days = [_month_and_day(text) for text in texts.values()]
             if number_of is _day_of_year and len({month for month, _ in days}) == 1:
                 return Scale(tuple(Fraction(day) for _, day in days), name)
-            is_leap = number_of is _day_of_year and (2, 29) in days
-            late = [is_leap and (month or 0) > 2 for month, _ in days]
-            return Scale(
-                tuple(Fraction(n + k) for n, k in zip(found.values(), late, strict=True)), name
-            )
+            if number_of is _day_of_year and (2, 29) in days:
+                for value, (month, _) in zip(texts, days, strict=True):
+                    found[value] += (month or 0) > 2
+            return Scale(tuple(Fraction(found[value]) for value in values), name)
         if 2 * len(found) > len(texts):
             odd = next(value for value in values if value not in found)
             fault = f"{cite(odd)} is not a {name} like {cite(next(iter(found)))}. Make them alike."

@@ -1,11 +1,10 @@
 """The commands. Each is a function of the session and of the rest of its line."""
 
-from relational.cli.repl import guide
-from relational.cli.repl.answers import lines
-from relational.cli.repl.commands import changing, explaining, files, inspecting  # noqa: F401
+from relational.cli.repl.commands import changing, explaining, files, guide, inspecting  # noqa: F401
 from relational.cli.repl.commands.table import COMMANDS, command
+from relational.cli.repl.printing import lines
 from relational.cli.repl.session import Quit, Session
-from relational.cli.repl.syntax import unquoted
+from relational.cli.repl.syntax.entries import unquoted
 
 __all__ = ["COMMANDS"]
 

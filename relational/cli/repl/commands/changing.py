@@ -2,10 +2,10 @@
 
 from relational.cli import statements
 from relational.cli.alarm import limited
-from relational.cli.repl import clues
+from relational.cli.repl.commands import goal_clues
 from relational.cli.repl.commands.table import command, report, statement
 from relational.cli.repl.session import Session
-from relational.cli.repl.syntax import unquoted
+from relational.cli.repl.syntax.entries import unquoted
 from relational.cli.terminal import formatted
 from relational.puzzle import Clue, ParsedClue, PuzzleError
 from relational.puzzle.notation import names
@@ -20,7 +20,7 @@ def _clues(session: Session, _: str) -> None:
 def _add(session: Session, text: str) -> None:
     puzzle, text = session.workspace.puzzle, unquoted(text)
     try:
-        stated = statement(session, text) if clues.IS_GOAL(text) else None
+        stated = statement(session, text) if goal_clues.IS_GOAL(text) else None
         puzzle = puzzle.with_clues(stated or Clue(text, text.removesuffix(".")))
     except PuzzleError:
         if names.HAS_OPERATOR(text):

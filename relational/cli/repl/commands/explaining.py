@@ -5,11 +5,11 @@ from contextlib import suppress
 
 from relational.cli import statements
 from relational.cli.alarm import limited
-from relational.cli.repl import clues, guide
-from relational.cli.repl.answers import lines
+from relational.cli.repl.commands import goal_clues, guide
 from relational.cli.repl.commands.table import command, statement, supposing
+from relational.cli.repl.printing import lines
 from relational.cli.repl.session import Session
-from relational.cli.repl.syntax import unquoted
+from relational.cli.repl.syntax.entries import unquoted
 from relational.cli.terminal import formatted
 from relational.puzzle import Clue, PuzzleError, display
 from relational.puzzle.model.formula import Not
@@ -67,7 +67,9 @@ def _why(session: Session, text: str) -> None:
     denied = None if puzzle.grid.find(text) else _NOT.match(text)
     if not (text := text[denied.end() :] if denied else text):
         raise PuzzleError("write `why VALUE`, `why STATEMENT` or `why not VALUE PLACE`.")
-    is_question = denied and denied[1] and not (names.HAS_OPERATOR(text) or clues.IS_GOAL(text))
+    is_question = (
+        denied and denied[1] and not (names.HAS_OPERATOR(text) or goal_clues.IS_GOAL(text))
+    )
     request = statement(session, f"is {text}" if is_question else text)
     if denied and isinstance(request, str) and puzzle.grid.find(request):
         raise PuzzleError(f"say where {request} is not, or with what: `why not {request} 1`.")
@@ -93,7 +95,7 @@ def _hint(session: Session, text: str) -> None:
 
 def _facts(session: Session, text: str) -> list[str | Clue]:
     """Commas part facts, unless that leaves pieces of a sentence."""
-    parts = [text] if clues.IS_GOAL(text) else [it.strip() for it in _FACT.findall(text)]
+    parts = [text] if goal_clues.IS_GOAL(text) else [it.strip() for it in _FACT.findall(text)]
     if parts[1:] and not names.HAS_OPERATOR(text):
         with suppress(PuzzleError):
             facts = [statement(session, unquoted(it)) for it in parts]

@@ -6,12 +6,13 @@ import re
 from relational import export
 from relational.cli import saving
 from relational.cli.alarm import limited
-from relational.cli.export import FORMATS
-from relational.cli.repl import guide, searches
-from relational.cli.repl.answers import lines
+from relational.cli.commands.export import FORMATS
+from relational.cli.repl.commands import guide
 from relational.cli.repl.commands.table import command, path_in, report
+from relational.cli.repl.printing import lines
+from relational.cli.repl.queries import search
 from relational.cli.repl.session import Session
-from relational.cli.repl.workspace import PROLOG_SUFFIXES, SAVED, Workspace
+from relational.cli.repl.state.workspace import PROLOG_SUFFIXES, SAVED, Workspace
 from relational.puzzle import PuzzleError, display
 from relational.puzzle.errors import cite, did_you_mean
 from relational.reading import bundled
@@ -86,7 +87,7 @@ def _export(session: Session, text: str) -> None:
         hint = did_you_mean(form, FORMATS, f"There are {', '.join(FORMATS)}.")
         raise PuzzleError(f"there is no format {cite(form)}. {hint}")
     else:
-        goal, shown = searches.posed(session.one_query(what, "export"), workspace)
+        goal, shown = search.posed(session.one_query(what, "export"), workspace)
         answer = next(iter(shown.values())) if len(shown) == 1 else tuple(shown.values())
         with limited(session.timeout), workspace.words.stated(goal) as stated:
             program = export.query_to_prolog(answer, stated)

@@ -14,11 +14,11 @@ from typing import Any, NoReturn
 from relational import export
 from relational.cli import statements
 from relational.cli.alarm import limited
-from relational.cli.repl.answers import lines
 from relational.cli.repl.commands.table import command, supposing
+from relational.cli.repl.printing import lines
 from relational.cli.repl.session import Session
-from relational.cli.repl.syntax import STOP, unquoted
-from relational.cli.repl.workspace import PROLOG_SUFFIXES, makes_goals
+from relational.cli.repl.state.workspace import PROLOG_SUFFIXES, makes_goals
+from relational.cli.repl.syntax.entries import STOP, unquoted
 from relational.logic import Relation
 from relational.logic.goals.relations import Rule
 from relational.puzzle import PuzzleError
@@ -106,7 +106,7 @@ def _time(session: Session, text: str) -> None:
 
 @command("compare [QUERY.]", "run the puzzle, or a query in Prolog, in other engines too")
 def _compare(session: Session, text: str) -> None:
-    from relational.cli import compare
+    from relational.cli.commands import compare
 
     class Parser(ArgumentParser):
         def error(self, message: str) -> NoReturn:

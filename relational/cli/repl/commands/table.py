@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 
 from relational.cli import statements
 from relational.cli.alarm import limited
-from relational.cli.repl import clues
+from relational.cli.repl.commands import goal_clues
 from relational.cli.repl.session import Command, Session
-from relational.cli.repl.syntax import unquoted
+from relational.cli.repl.syntax.entries import unquoted
 from relational.puzzle import Clue, Puzzle, PuzzleError, display
 
 Action = Callable[[Session, str], None]
@@ -30,9 +30,9 @@ def command(usage: str, summary: str) -> Callable[[Action], Action]:
 def statement(session: Session, text: str) -> str | Clue:
     """A value's name, or a statement in the notation, in English or as a goal."""
     workspace = session.workspace
-    if clues.IS_GOAL(text):
+    if goal_clues.IS_GOAL(text):
         query = session.one_query(text.removesuffix("."), "a clue")
-        return Clue(text, clues.notation(query, workspace))
+        return Clue(text, goal_clues.notation(query, workspace))
     return statements.read(text, workspace.puzzle, workspace.left_of)
 
 

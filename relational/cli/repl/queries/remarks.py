@@ -4,13 +4,13 @@ import re
 import reprlib
 from collections.abc import Iterable, Iterator
 
-from relational.cli.repl.queries import Query
-from relational.cli.repl.street import house_class
-from relational.cli.repl.workspace import Workspace
+from relational.cli.repl.houses.constraint import Inquiry
+from relational.cli.repl.houses.goals import house_class
+from relational.cli.repl.state.workspace import Workspace
+from relational.cli.repl.syntax.variables import Query
 from relational.logic.compiler.definitions import subgoals
 from relational.logic.goals.relations import Call
 from relational.puzzle.model.grid import Grid
-from relational.puzzle.street import Inquiry
 
 _OVER_ALL = re.compile(r"\\\+|->|\b(?:not|forall|findall|bagof|setof|aggregate_all)(?=\()")
 # An atom that is no functor, and that `house` has not been given by its category.

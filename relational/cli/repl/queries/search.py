@@ -5,11 +5,12 @@ from contextvars import copy_context
 from typing import Any
 
 from relational.cli.alarm import limited
-from relational.cli.repl import answers, remarks
-from relational.cli.repl.queries import HOUSES, Query
-from relational.cli.repl.workspace import Workspace
+from relational.cli.repl import printing
+from relational.cli.repl.houses.constraint import Inquiry
+from relational.cli.repl.queries import remarks
+from relational.cli.repl.state.workspace import Workspace
+from relational.cli.repl.syntax.variables import HOUSES, Query
 from relational.logic import Goal, Stats, Term, lall
-from relational.puzzle.street import Inquiry
 
 
 class Search:
@@ -72,7 +73,7 @@ class PythonSearch(Search):
         self._query, self._workspace, self._stats = query, workspace, Stats()
         goal, shown = posed(query, workspace)
         inquiry = Inquiry(workspace.puzzle)
-        trace = (lambda it: print(answers.event_text(it, query.variables))) if is_traced else None
+        trace = (lambda it: print(printing.event_text(it, query.variables))) if is_traced else None
         found = inquiry.answers(tuple(shown.values()), goal, stats=self._stats, trace=trace)
         super().__init__(inquiry, found, shown)
 
@@ -82,7 +83,7 @@ class PythonSearch(Search):
         return f"steps: {stats.steps:,}, calls: {stats.calls:,}, failures: {stats.failures:,}"
 
     def _text(self, answer: Any) -> str:
-        return answers.answer_text(dict(zip(self.shown, answer, strict=True)))
+        return printing.answer_text(dict(zip(self.shown, answer, strict=True)))
 
     def remarks(self) -> Iterator[str]:
         yield from remarks.on_python(self._query, self.inquiry, bool(self.found), self._workspace)
@@ -116,7 +117,7 @@ class PrologSearch(Search):
     def _text(self, answer: Any) -> str:
         text = str(answer)
         line = text.replace("\n", " ")
-        return answers.lines(line if len(line) <= answers.WIDTH else text)
+        return printing.lines(line if len(line) <= printing.WIDTH else text)
 
     def remarks(self) -> Iterator[str]:
         yield from super().remarks()

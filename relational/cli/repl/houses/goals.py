@@ -10,14 +10,15 @@ from itertools import islice
 from typing import Any
 
 from relational import logic
-from relational.cli.repl.queries import HOUSES
+from relational.cli.repl.houses import constraint
+from relational.cli.repl.syntax.variables import HOUSES
 from relational.engine.control import Clock
 from relational.engine.terms.variables import anonymous, is_var
 from relational.export.errors import ExportError
 from relational.logic import Goal, Term, ato, eq, lall, record, relation, succeed, var
 from relational.logic.compiler.definitions import subgoals
 from relational.logic.goals.relations import Call, Rule
-from relational.puzzle import Puzzle, PuzzleError, street
+from relational.puzzle import Puzzle, PuzzleError
 from relational.puzzle.errors import cite, did_you_mean
 from relational.puzzle.model.grid import Grid, fold
 
@@ -56,7 +57,7 @@ class Words:
             """True if `houses` solves the puzzle: a tuple of `House` records, left to right."""
             if self._is_stated:
                 return current().goal(houses)
-            return street.solution(current(), houses, house_class(current().grid)._make)
+            return constraint.solution(current(), houses, house_class(current().grid)._make)
 
         def house(number: Term = None, /, **values: Term) -> Goal:
             """True if a house of the puzzle holds these values, each given by its category.
@@ -67,7 +68,7 @@ class Words:
                 return self._stated_alone(number, values)
             grid = current().grid
             held = {_category(word, grid): value for word, value in values.items()}
-            return street.house(current(), anonymous() if number is None else number, held)
+            return constraint.house(current(), anonymous() if number is None else number, held)
 
         class Checked(Rule):
             def __call__(self, number: Term = None, /, *more: Term, **values: Term) -> Goal:
@@ -82,7 +83,7 @@ class Words:
         @wraps(logic.run)
         def run(n: int | None, x: Term, *goals: Any, results_filter: Any = None, **how: Any) -> Any:
             logic.run(n, x, logic.fail, **{**how, "trace": None})  # It checks the arguments.
-            answers: Iterator[Term] = street.Inquiry(current()).answers(x, lall(*goals), **how)
+            answers: Iterator[Term] = constraint.Inquiry(current()).answers(x, lall(*goals), **how)
             answers = iter(results_filter(answers)) if results_filter else answers
             with Clock(how.get("timeout")).enforced():
                 return answers if n is None else tuple(islice(answers, n or None))

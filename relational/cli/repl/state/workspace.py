@@ -13,15 +13,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import relational
 from relational.cli import relations, saving
-from relational.cli.repl import street
-from relational.cli.repl.definitions import Definitions, statements
+from relational.cli.repl.houses import goals
+from relational.cli.repl.state.definitions import Definitions, statements
 from relational.logic import Goal, Relation
 from relational.logic.goals.relations import Rule
 from relational.puzzle import Clue, Puzzle, PuzzleError
 from relational.reading import load
 
 if TYPE_CHECKING:
-    from relational.cli.repl.prolog import Prolog
+    from relational.cli.repl.state.prolog import Prolog
 
 PROLOG_SUFFIXES = (".pl", ".pro", ".prolog")
 SAVED = "Saved by `relational repl`. To save here again replaces all that is below."
@@ -48,7 +48,7 @@ class Workspace:
         self.library = {name: getattr(relational, name) for name in relational.__all__}
         # Python's own `vars` is the one that people expect at a prompt.
         del self.library["vars"]
-        self.words = words = street.Words(lambda: self.puzzle)
+        self.words = words = goals.Words(lambda: self.puzzle)
         self.library |= {"house": words.house, "solution": words.solution, "run": words.run}
         # Dataclasses and pickle look a class's module up by its name.
         module = sys.modules["__repl__"] = ModuleType("__repl__")
@@ -73,7 +73,7 @@ class Workspace:
 
     @cached_property
     def prolog(self) -> "Prolog":
-        from relational.cli.repl.prolog import Prolog
+        from relational.cli.repl.state.prolog import Prolog
 
         prolog = Prolog(self.words)
         prolog.offer(self._callable_from_prolog())
@@ -204,7 +204,7 @@ class Workspace:
         return puzzle.with_relations(new) if new else puzzle
 
     def _set(self, puzzle: Puzzle) -> None:
-        house = street.house_class(puzzle.grid)
+        house = goals.house_class(puzzle.grid)
         if self.names.get("House") is self.library.get("House"):
             self.names["House"] = house
         self.library["House"] = house

@@ -7,9 +7,9 @@ import os
 import textwrap
 from collections.abc import Mapping
 
+from relational.cli.repl.houses.goals import house_class
 from relational.cli.repl.session import Command
-from relational.cli.repl.street import house_class
-from relational.cli.repl.workspace import Workspace, makes_goals
+from relational.cli.repl.state.workspace import Workspace, makes_goals
 from relational.logic.goals.relations import Rule
 from relational.puzzle import Puzzle, PuzzleError, Question
 from relational.puzzle.errors import cite, did_you_mean, harmless

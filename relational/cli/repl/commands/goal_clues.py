@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from relational.cli.repl import street
-from relational.cli.repl.queries import HOUSES, Query
-from relational.cli.repl.workspace import Workspace
+from relational.cli.repl.houses import goals
+from relational.cli.repl.state.workspace import Workspace
+from relational.cli.repl.syntax.variables import HOUSES, Query
 from relational.engine.goal import Conjunction, Connective
 from relational.engine.terms.variables import is_var
 from relational.logic import Goal, Term, eq, membero
@@ -20,7 +20,7 @@ IS_GOAL = re.compile(r"\b[hH]ouse\((?:\s*\w+\s*,)?\s*\w+\s*=[^=]|\(.*\bhouses\["
 def notation(query: Query, workspace: Workspace) -> str:
     if unknown := [name for name in query.variables if name != HOUSES]:
         raise PuzzleError(f"a clue has no variables, but {unknown[0]} is one. Give it a value.")
-    puzzle, record = workspace.puzzle, street.house_class(workspace.puzzle.grid)
+    puzzle, record = workspace.puzzle, goals.house_class(workspace.puzzle.grid)
 
     def spelled(house: Iterable[Term]) -> list[str]:
         pairs = zip(puzzle.categories, house, strict=True)
@@ -44,7 +44,7 @@ def notation(query: Query, workspace: Workspace) -> str:
             case Not():
                 return f"not ({written(goal.args[0])})"
             case Call() if goal.head is workspace.words.house:
-                number, values = street.arguments(goal)
+                number, values = goals.arguments(goal)
                 houses = [spelled(record(**values)) + [str(number)] * (type(number) is int)]
             case _ if goal.name in ("eq", "neq"):
                 houses = [*placed(*goal.args), *placed(*reversed(goal.args))]

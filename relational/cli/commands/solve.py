@@ -43,7 +43,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> Exit:
     if options.draft:
-        from relational.cli import draft
+        from relational.cli.commands import draft
 
         return draft.run(options)
     if options.json:

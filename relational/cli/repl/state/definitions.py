@@ -6,9 +6,9 @@ from contextlib import suppress
 from inspect import isclass, isfunction
 from typing import Any
 
-from relational.cli.repl import answers
-from relational.cli.repl.queries import bound_in, names_in
-from relational.cli.repl.syntax import parse
+from relational.cli.repl import printing
+from relational.cli.repl.syntax.entries import parse
+from relational.cli.repl.syntax.variables import bound_in, names_in
 from relational.engine.terms.walks import variant
 from relational.logic import Relation
 from relational.logic.goals.relations import Rule
@@ -85,7 +85,7 @@ class Definitions:
     def _facts(self, name: str) -> Iterator[str]:
         value = self._names.get(name)
         for row in value.facts if isinstance(value, Relation) else ():
-            text = answers.as_source(row)
+            text = printing.as_source(row)
             try:
                 is_right = variant(eval(text, dict(self._names))) == variant(row)
             except Exception:

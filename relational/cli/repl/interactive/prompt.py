@@ -17,11 +17,11 @@ from prompt_toolkit.layout import FormattedTextControl, Layout, Window
 from prompt_toolkit.shortcuts import CompleteStyle
 from prompt_toolkit.utils import is_dumb_terminal
 
-from relational.cli.repl import guide, syntax
-from relational.cli.repl.commands import COMMANDS
-from relational.cli.repl.completion import Completions
+from relational.cli.repl.commands import COMMANDS, guide
+from relational.cli.repl.interactive.completion import Completions
 from relational.cli.repl.session import Quit, Session
-from relational.cli.repl.workspace import Workspace
+from relational.cli.repl.state.workspace import Workspace
+from relational.cli.repl.syntax import entries
 
 _INDENT = "    "
 _CHOICES = "  (; more, * all, Enter stop)"
@@ -134,18 +134,18 @@ def _in_margin() -> bool:
 
 def _is_ready(text: str, is_on_last_line: bool) -> bool:
     """Whether Enter runs `text`, as opposed to opening a line. A block ends with a blank one."""
-    found = list(syntax.entries(text.split("\n"), COMMANDS))
+    found = list(entries.entries(text.split("\n"), COMMANDS))
     if not found:
         return True
     last, ends_blank = found[-1].text, not text.rpartition("\n")[2].strip()
-    if last.startswith(syntax.CLAUSES):
+    if last.startswith(entries.CLAUSES):
         return (ends_blank and is_on_last_line) or text.rstrip().endswith("end_of_file.")
-    if syntax.is_block(last):
-        is_broken = not syntax.parse(last) and not syntax.is_unfinished(last)
+    if entries.is_block(last):
+        is_broken = not entries.parse(last) and not entries.is_unfinished(last)
         if not is_broken and not (ends_blank and is_on_last_line):
             return False
     # Two blank lines give up on a bracket that was never closed.
-    return not syntax.goes_on(last, COMMANDS) or bool(re.search(r"\n *\n *\Z", text))
+    return not entries.goes_on(last, COMMANDS) or bool(re.search(r"\n *\n *\Z", text))
 
 
 def _history() -> History:

@@ -4,12 +4,13 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from relational.cli.repl.street import Words
+from relational.cli.repl.houses import constraint
+from relational.cli.repl.houses.goals import Words
 from relational.cli.terminal import complain
 from relational.engine.terms.values import Structure
 from relational.logic import Goal, Term, lall
 from relational.prolog.toplevel import TopLevel, plain
-from relational.puzzle import PuzzleError, street
+from relational.puzzle import PuzzleError
 
 
 class Prolog(TopLevel):
@@ -27,10 +28,10 @@ class Prolog(TopLevel):
             self._relations[name] = partial(self._call, function)
 
     def _call(self, function: Callable[..., Goal], *args: Term) -> Goal:
-        return street.settled(self._words.current(), lall(function(*map(plain, args))))
+        return constraint.settled(self._words.current(), lall(function(*map(plain, args))))
 
     def _solution(self, houses: Term) -> Goal:
-        return street.solution(self._words.current(), houses, partial(Structure, "house"))
+        return constraint.solution(self._words.current(), houses, partial(Structure, "house"))
 
     def _house(self, *args: Term) -> Goal:
         """`house(N, pet=fish)`, or a value for each category."""

@@ -5,8 +5,8 @@ import builtins
 import re
 from collections.abc import Container, Mapping
 
-from relational.cli.repl.queries import HOUSES, bound_in, is_variable_name, names_in
-from relational.cli.repl.syntax import CLAUSES, STOP, joined, parse
+from relational.cli.repl.syntax.entries import CLAUSES, STOP, joined, parse
+from relational.cli.repl.syntax.variables import HOUSES, bound_in, is_variable_name, names_in
 
 # Prolog has these too, and Python's do nothing that a query could want.
 _PROLOGS = ("consult", "float", "format", "var")

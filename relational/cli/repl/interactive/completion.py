@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
 from prompt_toolkit.document import Document
 
-from relational.cli.repl import guide
+from relational.cli.repl.commands import guide
+from relational.cli.repl.houses.goals import house_class
 from relational.cli.repl.session import Command
-from relational.cli.repl.street import house_class
-from relational.cli.repl.workspace import Workspace
+from relational.cli.repl.state.workspace import Workspace
 from relational.logic.goals.relations import Rule
 from relational.puzzle.errors import harmless
 from relational.puzzle.model.meaning import BUILT_IN

@@ -1,0 +1,1 @@
+"""The REPL at a terminal. A script never loads this."""

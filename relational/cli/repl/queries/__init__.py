@@ -1,0 +1,1 @@
+"""A query under way, and the remarks that go beside its first answer."""

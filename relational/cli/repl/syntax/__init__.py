@@ -1,0 +1,1 @@
+"""What was typed: where an entry ends, its language, and the logic variables in Python."""
