@@ -74,7 +74,7 @@ def _pull(machine: Machine, states: Iterator[State], given: _Given) -> Outcome:
 def adopt(machine: Machine, new: _Given, old: _Given) -> Outcome:
     """Take over the bindings and constraints of a kanren state."""
     context = context_of(machine)
-    host: Any = dict(new.state) if isinstance(new.state, Guarded) else new.state
+    host: Any = new.state
     post_waiting = host.pop(WAITING) if WAITING in host else None
     border, began = QueryBorder(context), context.scope.began
     border.is_new = began.precedes if began else None
@@ -134,7 +134,3 @@ class _Host(_Given):
                 f"{what} is tabled or negated, so it cannot leave kanren's own constraints "
                 "undecided. Bind its variables first, or use the neq of relational."
             )
-
-
-class Guarded(dict[Any, Any]):
-    """A state whose constraints are checked whenever kanren unifies in it."""

@@ -188,14 +188,26 @@ def _states(given: State, goal: Goal, boundary: Boundary) -> Iterator[State]:
             state[foreign.WAITING] = partial(
                 _post, [as_goal(border, each.function, each.args) for each in waiting]
             )
-            state = foreign.Guarded(state) if type(state) is dict else state
         yield state
 
 
-def _unify_guarded(u: Term, v: Term, state: foreign.Guarded) -> Any:
-    result = unify(u, v, dict(state))
-    return False if result is False else next(_states(result, succeed, Boundary.UNIFICATION), False)
+def _unify_checked(u: Term, v: Term, state: dict[Any, Any]) -> Any:
+    """kanren's `unify`, which also runs the goals of ours that wait in the state.
+
+    kanren's goals copy a state into a plain dict, so no class of our own could do this.
+    """
+    result = _unify_unchecked(u, v, state)
+    if result is False or foreign.WAITING not in result:
+        return result
+    for boundary in (Boundary.END, Boundary.UNIFICATION):
+        if len(states := list(islice(_states(result, succeed, boundary), 2))) < 2:
+            return states[0] if states else False
+    raise UndecidedError(
+        f"unifying {u!r} and {v!r} wakes a goal that has several answers, and kanren's unify can "
+        "give only one. Put that goal after kanren's, or use the run of relational."
+    )
 
 
 Goal.stream = _stream
-unify.add((object, object, foreign.Guarded), _unify_guarded)
+_unify_unchecked = unify.dispatch(object, object, dict)
+unify.add((object, object, dict), _unify_checked)

@@ -1,15 +1,20 @@
 """Mixing our goals with kanren's and with hand-written ones."""
 
+from collections.abc import Mapping
+from itertools import permutations
+
 import kanren
 import pytest
 from kanren.constraints import isinstanceo
 from kanren.constraints import neq as kanren_neq
+from unification.core import _unify
 
 from relational import (
     Relation,
     UndecidedError,
     appendo,
     conde,
+    cons,
     conso,
     domaino,
     eq,
@@ -20,6 +25,7 @@ from relational import (
     neq,
     noto,
     num,
+    project,
     reify,
     relation,
     run,
@@ -113,3 +119,79 @@ def test_an_alias_that_kanren_made_is_not_turned_into_a_cycle(alias, ours):
     [state] = kanren.lall(alias, ours)({})
     assert not (x in state and y in state)
     assert run(0, (x, y), ours, alias, kanren.eq(1, 1), membero(y, (1, 2))) == ((1, 1),)
+
+
+@pytest.mark.parametrize("constraint", CONSTRAINTS)
+def test_kanrens_goals_check_our_constraints_whatever_comes_between(constraint):
+    kanren.fact(one := kanren.Relation(), 1)
+    for between in (kanren_neq(x, 5), isinstanceo(x, int), one(y)):
+        for goals in permutations([constraint, between, kanren.membero(x, (1, 2))]):
+            assert kanren.run(0, x, *goals) == (2,)
+
+
+def test_what_kanren_wakes_is_decided_or_says_that_it_branches():
+    square = num(x) ** 2 == y
+    assert kanren.run(0, x, square, kanren.eq(y, -1)) == ()
+    assert kanren.run(0, x, square, kanren.eq(y, 0)) == (0,)
+    assert kanren.run(0, x, square, kanren.eq(y, 9), lall()) == (-3, 3)
+    with pytest.raises(UndecidedError, match="several answers"):
+        kanren.run(0, x, project(lambda n: membero(x, range(n)), y), kanren.eq(y, 2))
+
+
+class Node:
+    def __init__(self, label, note=None):
+        self.label, self.note = label, note
+
+
+class Pair(tuple):
+    """It has no order."""
+
+
+class Word(str):
+    """It has no case."""
+
+
+class Angle:
+    __slots__ = ("degrees",)
+
+    def __init__(self, degrees):
+        self.degrees = degrees
+
+
+_unify.add((Node, Node, Mapping), lambda u, v, s: unify(u.label, v.label, s))
+_unify.add((Pair, Pair, Mapping), lambda u, v, s: unify((*u,), (*v,), s) or _swapped(u, v, s))
+_unify.add((Word, str, Mapping), lambda u, v, s: s if u.lower() == v.lower() else False)
+_unify.add((Angle, int, Mapping), lambda u, v, s: s if (u.degrees - v) % 360 == 0 else False)
+
+
+def _swapped(u, v, s):
+    return s if (*u,) == (*v,) else unify((*u,), v[::-1], s)
+
+
+@pytest.mark.parametrize(
+    ("u", "v"),
+    [
+        (Node(1, "a"), Node(1, "b")),
+        (Node(1), Node(2)),
+        (Node(x), Node(2)),
+        (Node([Node(x), y]), Node([Node(y), 3])),
+        (Pair((1, 2)), Pair((2, 1))),
+        (Pair((1, x)), Pair((2, 1))),
+        (Pair((1, x)), (1, 2)),
+        (Pair((1, 2)), (2, 1)),
+        (cons(x, y), Pair((1, 2))),
+        (Word("Cat"), Word("CAT")),
+        (Word("Cat"), "dog"),
+        ((Angle(370), x), (11, 1)),
+    ],
+)
+def test_a_class_with_a_rule_of_its_own_unifies_as_in_kanren(u, v):
+    expected = kanren.run(0, (x, y), kanren.eq(u, v))
+    kanren.fact(table := Relation(), v)
+    kanren.facts(table, *[(n,) for n in range(1000, 1020)])
+    for goal in (eq(u, v), membero(u, [v]), relation(lambda a: eq(a, v))(u)):
+        assert run(0, (x, y), goal) == expected
+    assert len(run(0, 1, table(u))) == len(expected)
+    assert len(run(0, 1, neq(u, v), eq((x, y), expected[0] if expected else (0, 0)))) != len(
+        expected
+    )

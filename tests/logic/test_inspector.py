@@ -26,6 +26,7 @@ from relational import (
     cons,
     domaino,
     eq,
+    export,
     facts,
     fail,
     fresh,
@@ -592,3 +593,21 @@ def test_a_method_may_be_a_relation():
     line.edges.append((3, 4))
     assert answers(x, line.path(1, x)) == [3, 4]
     assert Compiled(Signature.of(line.path(x, y))).definition
+
+
+def test_a_listing_says_what_was_found():
+    def known(v, size, out):
+        return fail if v is None else eq(out, [0] * size)
+
+    def loud(a):
+        print(a)
+        return eq(a, 1)
+
+    with pytest.raises(export.ExportError) as caught:
+        export.relation_to_prolog(known)
+    assert f"v is an input, which is tested with `is` at {line_of(known, 1)[:-2]}" in str(
+        caught.value
+    )
+    assert "size is an input" in str(caught.value) and "out is" not in str(caught.value)
+    listed = " ".join(export.relation_to_prolog(loud).replace("%", "").split())
+    assert f"slow: it prints, at {line_of(loud, 1)[:-2]}. loud(1)." in listed

@@ -224,15 +224,16 @@ def is_closure(value: Any) -> bool:
 
 
 def _parts(value: Any) -> list[Any]:
-    if isinstance(value, (tuple, list)):
+    if type(value) is tuple or type(value) is list:
         return list(value)
     return list(values.parts(value))
 
 
 def _assembled(value: Any, terms: list[object]) -> object:
-    if isinstance(value, list):
+    kind: int = _KINDS[type(value)]
+    if kind == _LIST:
         return make_list(terms, LIST_NIL)
-    if isinstance(value, tuple):
+    if kind == _TUPLE:
         term = make_list(terms)
         if isinstance(term, Pair):
             if term.visit is FIXED and all(_is_frozen(part) for part in terms):
@@ -240,7 +241,6 @@ def _assembled(value: Any, terms: list[object]) -> object:
             elif type(value) is not tuple:
                 term.source = type(value)
         return term
-    kind: int = _KINDS[type(value)]
     if kind == _PAIR:
         return make_pair(terms[0], terms[1])
     if isinstance(value, Structure):
@@ -342,7 +342,10 @@ def _match(store: Store, a: object, b: object) -> list[tuple[Any, Any]] | None:
             return [(other, Pair(items[0], rest))] if items else None
     u, v = border.outward(a), border.outward(b)
     pairs: list[tuple[Any, Any]] | None
-    if isinstance(u, deque) and isinstance(b, Pair):
+    if values.has_rule(type(u)) or values.has_rule(type(v)):
+        found = unification.unify(u, v, {})
+        pairs = None if found is False else list(found.items())
+    elif isinstance(u, deque) and isinstance(b, Pair):
         pairs = [(tuple(u), v)]
     elif isinstance(v, deque) and isinstance(a, Pair):
         pairs = [(u, tuple(v))]

@@ -2,8 +2,9 @@
 
 from collections import OrderedDict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, MappingView, Sequence, Set
-from copy import copy
+from copy import copy, deepcopy
 from enum import EnumMeta
+from functools import lru_cache
 from typing import Any, Self
 
 from cons.core import ConsPair, cons
@@ -151,6 +152,7 @@ class _Kinds(dict[type, int]):
         registered = len(_unify.funcs) + len(_reify.funcs)
         if registered != self.registered:
             self.clear()
+            has_rule.cache_clear()
             self.registered = registered
 
     def __missing__(self, cls: type) -> int:
@@ -159,10 +161,25 @@ class _Kinds(dict[type, int]):
 
 
 KINDS = _Kinds()
+_KANRENS_PACKAGES = ("cons", "etuples", "kanren", "unification")
+# A rule for a class of the user's and one of these says nothing of two of these.
+_TOO_WIDE = frozenset({object, tuple, list, dict, Sequence, Iterable, Mapping, *PLAIN})
 _BASES = {Var: VAR, tuple: TUPLE, list: LIST, ConsPair: PAIR, Node: NODE, Structure: RECORD}
 
 
+@lru_cache(maxsize=1024)
+def has_rule(cls: Any, dispatcher: Any = _unify) -> bool:
+    """True if a user has told `unification` how to unify this class, or how to reify it."""
+    return any(
+        str(getattr(rule, "__module__", "")).partition(".")[0] not in _KANRENS_PACKAGES
+        and any(other not in _TOO_WIDE and issubclass(cls, other) for other in types[:-1])
+        for types, rule in dispatcher.funcs.items()
+    )
+
+
 def _classify(cls: type) -> int:
+    if not issubclass(cls, Var) and has_rule(cls):
+        return OBJECT
     for base in cls.__mro__:
         if base in _BASES:
             return _BASES[base]
@@ -200,6 +217,8 @@ def parts(term: Term) -> Sequence[Term]:
         return term.args  # type: ignore[no-any-return]
     if kind == RECORD:
         return [getattr(term, field) for field in fields(term)]
+    if _hides_parts(term):
+        return list({held.token: held for held in _held(term) if is_var(held)}.values())
     if isinstance(term, Mapping):
         return [part for item in term.items() for part in item]
     if isinstance(term, Iterator):
@@ -208,6 +227,27 @@ def parts(term: Term) -> Sequence[Term]:
         return ()
     # All that `unification` tells of a registered type is which variables it holds.
     return sorted(unground_lvars(term, {}), key=lambda variable: str(variable.token))
+
+
+def _hides_parts(term: Term) -> bool:
+    """True if a rule says how to unify an object, but none says how to find its variables."""
+    return has_rule(type(term)) and not has_rule(type(term), _reify)
+
+
+def _held(term: Term) -> Iterator[Term]:
+    """The variables and atoms that an object holds, through its items and its attributes."""
+    stack, seen = [term], {id(term)}
+    while stack:
+        if KINDS[type(term := stack.pop())] in (VAR, ATOM) or isinstance(term, Iterator):
+            yield term
+            continue
+        state = object.__getstate__(term)
+        states = state if isinstance(state, tuple) else (state,)
+        within = [value for attributes in states for value in (attributes or {}).values()]
+        within += term if isinstance(term, tuple | list | set | frozenset) else ()
+        within += (*term, *term.values()) if isinstance(term, dict) else ()
+        stack += (part for part in within if id(part) not in seen)
+        seen.update(map(id, within))
 
 
 def rebuild(term: Term, new: list[Term]) -> Term:
@@ -220,6 +260,10 @@ def rebuild(term: Term, new: list[Term]) -> Term:
         for field, value in zip(fields(term), new, strict=True):
             object.__setattr__(twin, field, value)
         return twin
+    if _hides_parts(term):
+        values = {old.token: value for old, value in zip(parts(term), new, strict=True)}
+        copies = {id(held): values[held.token] if is_var(held) else held for held in _held(term)}
+        return deepcopy(term, copies) if values else term
     if isinstance(term, Mapping):
         twin = copy(term) if isinstance(term, dict) else {}
         twin.clear()

@@ -42,7 +42,7 @@ from relational.logic.goals.relations import Call, Delayed, ListRule, Rule
 from relational.logic.goals.subqueries import Aggregate, Conda, ForAll, Not, Once, Project
 from relational.logic.library import lists, streets
 
-_MAX_DEPTH = 60
+_MAX_DEPTH = 40
 _MAX_EXPANSIONS = 20_000
 # These only give another goal's arguments a different order, so they get no predicate.
 _ALIASES = (lists.heado, lists.tailo, lists.ntho, lists.permuteo, streets.ato)

@@ -9,14 +9,15 @@ from relational.engine.terms.variables import anonymous, is_var
 from relational.engine.terms.walks import substitute, variables
 from relational.export.errors import ExportError
 from relational.export.prolog.clauses import cases, documented, fact_clauses
-from relational.export.prolog.definitions import EMPTY, Domains, definition_of, essential
+from relational.export.prolog.definitions import EMPTY, Domains, essential
 from relational.export.prolog.primitives import CONSTRAINTS, Primitives, fd_domain
 from relational.export.prolog.syntax import clause, comment, either, joined, named, struct
 from relational.logic import Goal, Relation, Term
-from relational.logic.compiler.definitions import subgoals
+from relational.logic.compiler.definitions import OpaqueError, Signature, define, subgoals
 from relational.logic.goals.relations import Call, Rule
 from relational.logic.goals.subqueries import Aggregate, Conda, Once, Project
 
+_SLOW = "is called in Python at each use, which is slow"
 _NAMES = {
     "neq": "dif",
     "noto": "\\+",
@@ -51,20 +52,23 @@ def relation_to_prolog(relation: Relation | Callable[..., Goal], name: str | Non
     ]
     keywords = tuple(it.name for it in wanted if it.kind is Parameter.KEYWORD_ONLY)
     name = name or rule.name
-    found = definition_of(Call(rule, tuple(anonymous() for _ in wanted), keywords))
-    is_ours = str(rule.__module__).startswith("relational.logic.")
-    if is_ours and (not found or (found.body.name == rule.name and not isinstance(found.body, Eq))):
-        return "\n".join([documented(rule, name, 0, []), comment(f"{name} is built in.")])
-    if not found:
-        raise ExportError(
-            f"{name} has no clauses: it looks at its arguments in Python, takes a goal, or uses a "
-            "variable or a function from outside. It is called afresh each time."
-        )
+    kind = Signature.of(Call(rule, tuple(anonymous() for _ in wanted), keywords))
+    findings, is_ours = kind.inspect(), str(rule.__module__).startswith("relational.logic.")
+    built_in = "\n".join([documented(rule, name, 0, []), comment(f"{name} is built in.")])
+    try:
+        found = define(kind, findings, kind.names())
+    except OpaqueError as error:
+        if is_ours:
+            return built_in
+        raise ExportError(f"{name} has no clauses, and {_SLOW}: {error}.") from None
+    if is_ours and found.body.name == rule.name and not isinstance(found.body, Eq):
+        return built_in
+    notes = [comment(f"{name} {_SLOW}: {findings.impurity}.")] if findings.impurity else []
     clauses = [
         (struct(name, *map(writer.term, head)), [*map(writer.goal, goals)])
         for head, goals in cases(found.parameters, _plain(found.body), _may_commit)
     ]
-    return documented(rule, name, len(wanted), [clause(*it) for it in clauses])
+    return documented(rule, name, len(wanted), [*notes, *(clause(*it) for it in clauses)])
 
 
 def _may_commit(goal: Goal) -> bool:

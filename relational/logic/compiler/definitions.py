@@ -20,6 +20,7 @@ from relational.engine.terms.border import Border, is_closure
 from relational.engine.terms.variables import Term, Token, is_var, new_token
 from relational.engine.terms.walks import occurrences, substitute, variables
 from relational.kernel import Store
+from relational.logic.goals.places import Place
 from relational.logic.goals.relations import Call, Delayed, ListRule, Rule
 from relational.logic.goals.subqueries import Aggregate, Conda, ForAll, Not, Once, Project
 from relational.logic.inspector.findings import Findings, Need
@@ -105,10 +106,8 @@ class Definition(NamedTuple):
 
 def define(signature: Signature, findings: Findings, names: Sequence[str] = ()) -> Definition:
     """A relation's definition, whatever its side effects. `names` are for its parameters."""
-    if findings.asked:
-        raise OpaqueError(findings.impurity)
-    if findings.inputs:
-        raise OpaqueError("it has inputs")
+    if findings.asked or findings.inputs:
+        raise OpaqueError(_inputs(signature, findings))
     tokens: list[Token] = [new_token() for _ in range(signature.arity)]
     parameters = tuple(map(ArgumentProbe, zip(names, tokens, strict=True) if names else tokens))
     recorder, border = Recorder(), Border(Store())
@@ -121,8 +120,10 @@ def define(signature: Signature, findings: Findings, names: Sequence[str] = ()) 
     except TimeLimitError:
         raise
     except Exception as error:
-        raise OpaqueError(f"it raises {type(error).__name__} unless it is given values") from error
-    _refuse_looks(recorder, own, findings)
+        reason = f"it raises {type(error).__name__} unless it is given values"
+        raise OpaqueError(_inputs(signature, findings) or reason) from error
+    if place := _first_look(recorder, own, findings):
+        raise OpaqueError(_inputs(signature, findings) or f"it looks at a variable, at {place}")
     if hiding or border.has_closures:
         raise OpaqueError("its goal holds a closure, a generator, or a goal function from outside")
     if shared := border.cells.keys() - own - recorder.made:
@@ -149,14 +150,28 @@ def unfold(call: Call) -> tuple[Goal, set[Token]]:
         body = recorder.run(substitute(call, probes).body)
     except (TypeError, AttributeError, LookupError) as error:
         raise OpaqueError(error) from error
-    _refuse_looks(recorder, probes.keys(), findings)
+    if place := _first_look(recorder, probes.keys(), findings):
+        raise OpaqueError(f"it looks at a variable, at {place}")
     return body, recorder.made
 
 
-def _refuse_looks(recorder: Recorder, given: Set[Token], findings: Findings) -> None:
+def _first_look(recorder: Recorder, given: Set[Token], findings: Findings) -> Place | None:
     for token, look, place in recorder.reports:
         if (token in given or look is not Look.KIND) and place not in findings.printing:
-            raise OpaqueError(f"it looks at a variable, at {place}")
+            return place
+    return None
+
+
+def _inputs(signature: Signature, findings: Findings) -> str:
+    """What a function does with each argument that it does not only pass on to goals."""
+    found = {
+        position: f"is an input, which {use.description} at {use.place}"
+        for position, use in findings.uses.items()
+    }
+    found |= dict.fromkeys(findings.asked, "is given to isvar, which does not wait")
+    return "; ".join(
+        f"{signature.names()[position]} {found[position]}" for position in sorted(found)
+    )
 
 
 def hides_variables(goal: Goal) -> bool:
