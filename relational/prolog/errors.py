@@ -132,6 +132,9 @@ def _cause(formal: object) -> str | None:
             return f"unknown {words[0]} {shown(args[1])} ({name})"
         case "permission_error", 3:
             return f"no permission to {words[0]} {words[1]} {shown(args[2])} ({name})"
+        case "determinism_error", 4:
+            outcome = "failed" if words[2] == "fail" else "left a choice point"
+            return f"{shown(args[0])} must have just one answer, but {outcome} ({name})"
         case "evaluation_error", 1:
             return f"arithmetic has no result: {shown(args[0])} ({name})"
         case "syntax_error" | "format" | "representation_error" | "resource_error", 1:

@@ -3,12 +3,13 @@
 import os
 import warnings
 from collections.abc import Callable, Iterator, Mapping
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 import relational.prolog.builtins  # noqa: F401 (it fills in the core library)
 from relational.engine.context import context_of
-from relational.kernel import Machine, Struct
+from relational.kernel import Machine, Struct, make_list
 from relational.prolog.answers import Answer
 from relational.prolog.errors import HaltError
 from relational.prolog.fair.search import fair_query
@@ -16,7 +17,7 @@ from relational.prolog.relations import Rule, as_relation
 from relational.prolog.runtime import running
 from relational.prolog.runtime.database import Database
 from relational.prolog.runtime.listing import predicate_text
-from relational.prolog.runtime.loading import Loader
+from relational.prolog.runtime.loading import Loader, import_all
 from relational.prolog.runtime.residuals import residual_goals
 from relational.prolog.runtime.streams import Output, Streams
 from relational.prolog.syntax.reader import Reader
@@ -36,13 +37,50 @@ class Program:
         relations: Mapping[str, object] | None = None,
     ) -> None:
         self.database = Database(Streams(output), warn, {} if relations is None else relations)
+        self._texts = count(1)
 
-    def consult(self, path: str | os.PathLike[str], text: str | None = None) -> None:
-        """Load a file, or `text` as if it were that file. A `halt` ends only the loading."""
+    def consult(
+        self,
+        path: str | os.PathLike[str] | None = None,
+        text: str | None = None,
+        on_query: Callable[[str], object] | None = None,
+    ) -> None:
+        """Load a file, or `text` as if it were that file. A `halt` ends only the loading.
+
+        `on_query` is given the text of each `?- Goal.`, which otherwise runs as a directive.
+        """
+        if path is None:
+            if text is None:
+                raise TypeError("consult needs the path of a file, or text=")
+            path = f"<text {number}>" if (number := next(self._texts)) > 1 else "<text>"
         try:
-            Loader(self.database, Path(path), set()).load(text)
+            self._load(Path(path), text, on_query)
         except HaltError as halt:
             self.database.warn(f"{path}: warning: loading stopped, as {halt.message}.")
+
+    def _load(
+        self, path: Path, text: str | None = None, on_query: Callable[[str], object] | None = None
+    ) -> None:
+        loader = Loader(self.database.user, path, on_query)
+        try:
+            loader.load(text)
+        finally:
+            import_all(self.database.user, loader.source.module)
+        loader.initialize()
+
+    def set_arguments(self, arguments: list[str]) -> None:
+        self.database.flags["argv"] = make_list(arguments)
+
+    def run_script(self, path: str) -> bool | None:
+        """Load a file, run its `initialization(Goal, main)`, and say whether that goal held.
+
+        It is None if the file has no `initialization` at all. A `halt` is raised.
+        """
+        database = self.database
+        self._load(Path(path))
+        if database.main is not None:
+            return running.solve(database.user, database.main) is not None
+        return any(source.goals for source in database.sources.values()) or None
 
     def query(
         self, text: str, *, fair: bool = False, timeout: float | None = None
@@ -55,22 +93,22 @@ class Program:
 
     def relation(self, name: str, arity: int) -> Rule:
         """A predicate as a relation, for goals and clues. One that is pure is searched fairly."""
-        key = (name, arity)
-        if not (self.database.defined(key) or self.database.libraries.has(key)):
-            raise self.database.missing(key)
-        return as_relation(self.database, name, [arity])
+        user, key = self.database.user, (name, arity)
+        if not (user.defined(key) or user.libraries.has(key)):
+            raise user.missing(key)
+        return as_relation(user, name, [arity])
 
     def relations(self) -> dict[str, Rule]:
         """A relation for each name that the program defines, with whatever arities it has."""
         arities: dict[str, list[int]] = {}
-        for predicate in self.database.own():
+        for predicate in self.database.user.known():
             arities.setdefault(predicate.key[0], []).append(predicate.key[1])
-        return {name: as_relation(self.database, name, it) for name, it in arities.items()}
+        return {name: as_relation(self.database.user, name, own) for name, own in arities.items()}
 
     def listing(self, name: str) -> str:
         """The clauses of the program's predicates with this name."""
         operators = self.database.syntax.operators
-        return "".join(predicate_text(it, operators) for it in self.database.own(name))
+        return "".join(predicate_text(it, operators) for it in self.database.user.known(name))
 
 
 class Query:
@@ -80,9 +118,9 @@ class Query:
         self.database = database
         self.machine = machine
         reader = Reader(text.removeprefix("?-"), database.syntax, machine.fresh, "query")
-        goal = fair_query(database, reader.whole()) if is_fair else reader.whole()
+        goal = fair_query(database.user, reader.whole()) if is_fair else reader.whole()
         self.variables = reader.variables
-        self.search = running.depth_first(database, machine, goal)
+        self.search = running.depth_first(database.user, machine, goal)
         self._answers = self._run()
 
     def __iter__(self) -> "Query":
@@ -101,8 +139,12 @@ class Query:
             self.machine.restore(self.search.origin)  # This undoes `b_setval/2`.
 
 
-def consult(path: str | os.PathLike[str]) -> Program:
-    """Load a Prolog file. Its warnings are Python's, and its errors are `PrologError`."""
+def consult(path: str | os.PathLike[str] | None = None, *, text: str | None = None) -> Program:
+    """Load a Prolog file, or a program's `text`. Warnings are Python's, and errors `PrologError`.
+
+    >>> list(consult(text="likes(ann, tea).").query("likes(ann, What)"))
+    [{'What': 'tea'}]
+    """
     program = Program()
-    program.consult(path)
+    program.consult(path, text)
     return program

@@ -15,7 +15,7 @@ from relational.logic.compiler.expansion import expand
 from relational.logic.compiler.program import program_of
 from relational.logic.goals.relations import Rule
 from relational.prolog.fair.search import Fair
-from relational.prolog.runtime.database import Database
+from relational.prolog.runtime.database import Module
 from relational.prolog.terms import Key
 
 __all__ = ["Rule", "as_relation", "call_relation"]
@@ -32,20 +32,20 @@ def call_relation(machine: Machine, function: Callable[..., Any], args: Sequence
     return Search(machine, chain([Builtin(start, []), Builtin(settle, [Boundary.END])])).outcomes()
 
 
-def _run(database: Database, name: str, machine: Machine, *args: object) -> Instruction:
-    if database.flags["occurs_check"] == "true":
+def _run(module: Module, name: str, machine: Machine, *args: object) -> Instruction:
+    if module.database.flags["occurs_check"] == "true":
         machine.always_checks = True
-    return Fair.of(database).instruction((name, len(args)), list(args))
+    return Fair.of(module).instruction((name, len(args)), list(args))
 
 
-def as_relation(database: Database, name: str, arities: list[int]) -> Rule:
+def as_relation(module: Module, name: str, arities: list[int]) -> Rule:
     """The relation of the predicates that have this name and any of these arities."""
 
     def maker(key: Key) -> Callable[..., Goal]:
         goal = Struct(name, [Cell(0) for _ in range(key[1])])
-        is_logical = Fair.of(database).kind(goal) is not Kind.BARRIER
+        is_logical = Fair.of(module).kind(goal) is not Kind.BARRIER
         kind = Kind.RECURSION if is_logical else Kind.BARRIER
-        return partial(Primitive, Operation(name, partial(_run, database, name), kind))
+        return partial(Primitive, Operation(name, partial(_run, module, name), kind))
 
     makers = {arity: maker((name, arity)) for arity in arities}
 

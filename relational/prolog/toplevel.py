@@ -30,7 +30,7 @@ _TRACER = Library("tracer.pl")
 def _steps_into(database: Database, machine: Machine, goal: object) -> bool:
     """A tabled predicate is shown as one step, as its clauses alone might never end."""
     name, args = parts(deref(goal))
-    predicate = database.defined((name, len(args)))
+    predicate = database.user.defined((name, len(args)))
     return predicate is not None and not predicate.is_tabled
 
 
@@ -60,7 +60,7 @@ class TopLevel:
         self._output = standard("stdout")
         self._program = Program(self._output, warn, relations)
         self._database = self._program.database
-        self._database.libraries.use(_TRACER)
+        self._database.user.use(_TRACER)
         # The files whose predicates count as typed, and what has been declared.
         self._typed: set[Path | None] = {None}
         self._declarations: dict[str, None] = {}
@@ -70,7 +70,7 @@ class TopLevel:
         """Load a file, and list its predicates."""
         self._program.consult(path, text)
         self.end_line()
-        return [_named(it.key) for it in self._database.own() if it.file == Path(path)]
+        return [_named(it.key) for it in self._database.user.known() if it.file == Path(path)]
 
     def define(self, text: str) -> list[str]:
         """Load clauses that have been typed, and list their predicates."""
@@ -115,7 +115,7 @@ class TopLevel:
         if name in ("consult", "ensure_loaded") and len(args) == 1:
             goal = args[0]
         elif not isinstance(goal, Pair):
-            return [] if goal == "make" and not self._database.defined(("make", 0)) else None
+            return [] if goal == "make" and not self._database.user.defined(("make", 0)) else None
         files = [*map(plain, spine(goal)[0] if isinstance(goal, Pair) else [goal])]
         return files if all(isinstance(it, str) for it in files) else None
 
@@ -129,12 +129,12 @@ class TopLevel:
 
     def listing(self, name: str | None = None, arity: int | None = None) -> str:
         """The clauses of the program's predicates."""
-        found = (it for it in self._database.own(name) if arity in (None, it.key[1]))
+        found = (it for it in self._database.user.known(name) if arity in (None, it.key[1]))
         return "".join(predicate_text(it, self._database.syntax.operators) for it in found)
 
     def library_listing(self, name: str, arity: int | None = None) -> str:
         """The libraries' predicates of a name, with the clauses of those that have any."""
-        libraries, operators = self._database.libraries, self._database.syntax.operators
+        libraries, operators = self._database.user.libraries, self._database.syntax.operators
         keys = ((name, it) for it in _ARITIES if arity in (None, it) and libraries.has((name, it)))
         return "\n".join(
             f"% {_named(key)} is in Prolog's library.\n"
@@ -143,11 +143,11 @@ class TopLevel:
         )
 
     def library_names(self) -> list[str]:
-        return sorted(self._database.libraries.names())
+        return sorted(self._database.user.libraries.names())
 
     def typed(self) -> Iterator[tuple[str, str]]:
         """The name and the clauses of each predicate that was typed or asserted."""
-        for it in self._database.own():
+        for it in self._database.user.own():
             if it.file in self._typed:
                 yield _named(it.key), self.listing(*it.key)
 

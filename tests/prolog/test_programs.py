@@ -132,11 +132,11 @@ def test_neighbouring_files_are_loaded_once(load, tmp_path):
     [
         ("\n:- frobnicate(1).", r"mine.pl:2: warning: unknown procedure frobnicate/1"),
         (":- fail.", "mine.pl:1: warning: the directive failed: fail"),
-        (":- use_module(library(chr)).", r"library\(chr\) is not supported"),
+        (":- use_module(library(http/json)).", r"library\(http/json\) is not supported"),
         (":- [absent].", "absent: cannot be read"),
         ("length([], 0).", "length/2 is built in"),
         ("p :- 1.", "expected callable"),
-        (":- set_prolog_flag(iso, true).", "expected iso"),
+        (":- set_prolog_flag(iso, true).", "the flag iso cannot be true"),
         (":- initialization(halt).", "loading stopped"),
     ],
 )

@@ -1,7 +1,7 @@
 """`relational query`: consult a Prolog file, and print the answers of a goal."""
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import REMAINDER, ArgumentParser, Namespace
 from itertools import islice
 
 from relational.cli.alarm import limited
@@ -15,7 +15,12 @@ from relational.prolog.runtime.streams import Output, standard
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a Prolog program")
-    parser.add_argument("goal", metavar="GOAL", help="a query, such as 'append(X, Y, [a, b])'")
+    parser.add_argument(
+        "goal",
+        metavar="GOAL",
+        nargs="?",
+        help="a query, such as 'append(X, Y, [a, b])'. With none, the file runs as a script",
+    )
     parser.add_argument("--limit", metavar="N", type=positive, help="stop after N answers")
     parser.add_argument(
         "--timeout", metavar="SECONDS", type=seconds, help="give up after this long"
@@ -28,15 +33,21 @@ def configure(parser: ArgumentParser) -> None:
         action="store_true",
         help="print one line of JSON an answer, and what the program writes on standard error",
     )
+    parser.add_argument(
+        "--args", nargs=REMAINDER, default=[], help="the rest of the line is the flag argv"
+    )
 
 
 def run(options: Namespace) -> int:
     use_utf8()
     screen = _JsonLines() if options.json else _TopLevel()
     program = Program(screen.output, complain)
+    program.set_arguments(options.args)
     found = 0
     try:
         with limited(options.timeout):
+            if options.goal is None:
+                return _run_script(program, options.file, screen)
             program.consult(options.file)
             for answer in islice(program.answers(options.goal, fair=options.fair), options.limit):
                 screen.show(answer)
@@ -56,14 +67,28 @@ def run(options: Namespace) -> int:
     return Exit.DONE if found else Exit.NO_ANSWER
 
 
+def _run_script(program: Program, file: str, screen: "_TopLevel | _JsonLines") -> Exit:
+    match program.run_script(file):
+        case False:
+            complain(f"{file}: the main goal failed.")
+            return Exit.NO_ANSWER
+        case None if not screen.has_written:
+            complain(
+                f"{file}: has nothing to run. Give a GOAL, or add :- initialization(main, main)."
+            )
+            return Exit.BAD_INPUT
+    return Exit.DONE
+
+
 class _TopLevel:
     """Answers with `;` between them and `.` after the last. Each waits for its mark."""
 
     def __init__(self) -> None:
         self.output = Output(self._write, sys.stdout.flush)
-        self._is_waiting = False
+        self._is_waiting = self.has_written = False
 
     def _write(self, text: str) -> None:
+        self.has_written = True
         sys.stdout.write(" ;\n" * self._is_waiting + text)
         self._is_waiting = False
 
@@ -87,6 +112,8 @@ class _TopLevel:
 
 
 class _JsonLines:
+    has_written = True
+
     def __init__(self) -> None:
         self.output = standard("stderr")
 

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
-from relational.kernel import Call, Clause, Machine, Outcome, Struct, deref
-from relational.prolog.errors import existence_error, permission_error, type_error
+from relational.kernel import Call, Cell, Clause, Compound, Machine, Outcome, Struct, deref
+from relational.prolog.builtins.declarations import declared
+from relational.prolog.errors import error, existence_error, permission_error, type_error
 from relational.prolog.runtime import arguments
-from relational.prolog.runtime.database import Database, Predicate, rule
-from relational.prolog.runtime.libraries import attempts, core, one_of
-from relational.prolog.terms import indicator, match, parts, struct
+from relational.prolog.runtime.database import Database, Module, is_protected
+from relational.prolog.runtime.libraries import Declaration, attempts, core, one_of
+from relational.prolog.runtime.listing import predicate_text
+from relational.prolog.runtime.predicates import Predicate
+from relational.prolog.terms import Key, indicator, match, parts, struct
 
 
 @dataclass(frozen=True)
@@ -27,84 +29,97 @@ def _reference(term: object) -> _Reference:
     return term
 
 
-def _add(database: Database, machine: Machine, term: object, out: object, at_end: bool) -> bool:
-    source = rule(machine.copy(term))
-    predicate = database.dynamic(arguments.goal(source.args[0])[0])
-    clause = database.add(predicate, source, at_end)
+def _add(caller: Module, machine: Machine, term: object, out: object, at_end: bool) -> bool:
+    if out is not None and not arguments.is_unbound(out):
+        raise error(struct("uninstantiation_error", out))
+    module, source = caller.rule(machine.copy(term))
+    predicate = module.dynamic(arguments.goal(source.args[0])[0])
+    clause = module.add(predicate, source, at_end)
     return out is None or machine.unify(out, _Reference(predicate, clause))
 
 
-@core.test("assertz/1", stateful=True, iso=True)
-@core.test("assertz/2 assert/1,2", stateful=True)
-def assertz(database: Database, machine: Machine, term: object, out: object = None) -> bool:
-    return _add(database, machine, term, out, at_end=True)
+@core.test("assertz/1", transparent=True, iso=True)
+@core.test("assertz/2 assert/1,2", transparent=True)
+def assertz(module: Module, machine: Machine, term: object, out: object = None) -> bool:
+    return _add(module, machine, term, out, at_end=True)
 
 
-@core.test("asserta/1", stateful=True, iso=True)
-@core.test("asserta/2", stateful=True)
-def asserta(database: Database, machine: Machine, term: object, out: object = None) -> bool:
-    return _add(database, machine, term, out, at_end=False)
+@core.test("asserta/1", transparent=True, iso=True)
+@core.test("asserta/2", transparent=True)
+def asserta(module: Module, machine: Machine, term: object, out: object = None) -> bool:
+    return _add(module, machine, term, out, at_end=False)
 
 
-@core.test("erase/1", stateful=True)
-def erase(database: Database, machine: Machine, term: object) -> bool:
+@core.test("erase/1")
+def erase(machine: Machine, term: object) -> bool:
     reference = _reference(term)
-    if not database.dynamic(reference.predicate.key).procedure.erase(reference.clause):
+    if not reference.predicate.is_dynamic:
+        raise permission_error("modify", "static_procedure", reference.predicate.indicator)
+    if not reference.predicate.procedure.erase(reference.clause):
         raise existence_error("db_reference", term)
     return True
 
 
-@core.builtin("retract/1", stateful=True, iso=True)
-def retract(database: Database, machine: Machine, term: object) -> Outcome:
-    pattern = rule(term)
-    key, args = arguments.goal(pattern.args[0])
-    if not (database.defined(key) or database.is_protected(key)):
+@core.builtin("retract/1", transparent=True, iso=True)
+def retract(caller: Module, machine: Machine, term: object) -> Outcome:
+    module, term = caller.stripped(term)
+    head, body = match(term, ":-", 2) or (term, "true")
+    module, head = module.stripped(head)
+    key, args = arguments.goal(head)
+    predicate = module.defined(key)
+    if predicate is None and not is_protected(key):
         return False
-    predicate = database.dynamic(key)
+    if predicate is None or not predicate.is_dynamic:
+        name = predicate.indicator if predicate else indicator(key)
+        raise permission_error("modify", "static_procedure", name)
+    pattern, procedure = struct(":-", head, body), predicate.procedure
 
     def attempt(clause: Clause) -> bool:
         if fits := machine.unify(pattern, machine.copy(clause.source)):
-            predicate.procedure.erase(clause)
+            procedure.erase(clause)
         return fits
 
     return attempts(machine, attempt, predicate.matching(args))
 
 
-@core.test("retractall/1", stateful=True, iso=True)
-def retractall(database: Database, machine: Machine, term: object) -> bool:
-    head = arguments.unqualified(term)
+@core.test("retractall/1", transparent=True, iso=True)
+def retractall(caller: Module, machine: Machine, term: object) -> bool:
+    module, head = caller.stripped(term)
     key, args = arguments.goal(head)
-    predicate = database.dynamic(key)
+    predicate = module.defined(key)
+    if predicate is None or not predicate.is_dynamic:
+        predicate = module.dynamic(key)
     for clause in predicate.matching(args):
         if machine.trial(head, machine.copy(clause.source.args[0])) is not None:
             predicate.procedure.erase(clause)
     return True
 
 
-@core.test("abolish/1", stateful=True, iso=True)
-@core.test("abolish/2", stateful=True)
-def abolish(database: Database, machine: Machine, term: object, arity: object = None) -> bool:
+@core.test("abolish/1", transparent=True, iso=True)
+@core.test("abolish/2", transparent=True)
+def abolish(caller: Module, machine: Machine, term: object, arity: object = None) -> bool:
+    module, term = caller.stripped(term)
     key = arguments.predicate_key(term if arity is None else struct("/", term, arity))
-    database.undefine(database.define(key))
+    module.undefine(module.define(key))
     return True
 
 
-@core.builtin("clause/2", stateful=True, iso=True)
-@core.builtin("clause/3", stateful=True)
+@core.builtin("clause/2", transparent=True, iso=True)
+@core.builtin("clause/3", transparent=True)
 def clause(
-    database: Database, machine: Machine, head: object, body: object, out: object = None
+    caller: Module, machine: Machine, head: object, body: object, out: object = None
 ) -> Outcome:
-    head = arguments.unqualified(head)
+    module, head = caller.stripped(head)
     pattern = struct(":-", head, body)
     if out is not None and not arguments.is_unbound(out):
         return machine.unify(pattern, machine.copy(_reference(out).clause.source))
     key, args = arguments.goal(head)
-    predicate = database.defined(key)
+    predicate = module.defined(key)
     if predicate is None:
-        if _is_built_in(database, key):
+        found = _supplied(module, key)
+        if found and found.system:
             raise permission_error("access", "private_procedure", indicator(key))
-        rules = database.libraries.rules(key) if database.libraries.offers(key) else []
-        return one_of(machine, pattern, map(machine.copy, rules))
+        return one_of(machine, pattern, map(machine.copy, found.rules if found else ()))
     if out is None and (mirror := predicate.mirror()):
         return Call(mirror, [*args, body])
 
@@ -115,58 +130,128 @@ def clause(
     return attempts(machine, attempt, predicate.matching(args))
 
 
-def _is_built_in(database: Database, key: Any) -> bool:
-    found = database.libraries.find(key)
-    return found is not None and found.system
+@core.test("listing/0,1", transparent=True)
+def listing(caller: Module, machine: Machine, term: object = None) -> bool:
+    database = caller.database
+    for module, each, _ in [(caller, None, [])] if term is None else declared(caller, term):
+        is_name = each is None or isinstance(each, str)
+        name, arity = (each, None) if is_name else arguments.predicate_key(each)
+        for predicate in module.known(name):
+            if arity in (None, predicate.key[1]):
+                database.streams.current.write(predicate_text(predicate, database.syntax.operators))
+    return True
 
 
-def _own(database: Database, name: object) -> list[Predicate]:
-    """The program's predicates that have this name, or any if it is unbound."""
-    return database.own(None if arguments.is_unbound(name) else deref(name))
+def _supplied(module: Module, key: Key) -> Declaration | None:
+    return None if key[0].endswith("_") else module.libraries.find(key)
 
 
-def _head(machine: Machine, predicate: Predicate) -> object:
-    name, arity = predicate.key
-    return Struct(name, [machine.fresh() for _ in range(arity)]) if arity else name
+def _split(caller: Module, term: object) -> tuple[object, object]:
+    """The module of `Module:Term`, which may be a variable, and the term."""
+    name: object = caller.name
+    while sides := match(term, ":", 2):
+        name, term = sides
+    return name, deref(term)
 
 
-@core.builtin("current_predicate/1", stateful=True, iso=True)
-def current_predicate(database: Database, machine: Machine, term: object) -> Outcome:
-    term = arguments.unqualified(term)
-    sides = match(term, "/", 2)
-    if not sides and not arguments.is_unbound(term):
-        raise type_error("predicate_indicator", term)
-    name, arity = (arguments.unqualified(sides[0]), sides[1]) if sides else (term, None)
-    found = (indicator(it.key) for it in _own(database, name))
-    return one_of(machine, struct("/", name, arity) if sides else term, found)
+def _known(database: Database, module: object, name: object) -> Iterator[tuple[str, Predicate]]:
+    """The program's predicates with a name, each with a module that has it. Any may be unbound."""
+    wanted = None if arguments.is_unbound(name) else deref(name)
+    if isinstance(module, Cell):
+        modules = list(database.modules.values())
+        return ((each.name, own) for each in modules for own in each.known(wanted))
+    home = database.module(module)
+    found = home.known(wanted)
+    if home is not database.user and wanted is not None:
+        found += [own for own in database.user.known(wanted) if not home.local(own.key)]
+    return ((home.name, own) for own in found)
 
 
-@core.builtin("current_predicate/2", stateful=True)
-def current_head(database: Database, machine: Machine, name: object, head: object) -> Outcome:
-    found = [struct("-", it.key[0], _head(machine, it)) for it in _own(database, name)]
-    return one_of(machine, struct("-", name, arguments.unqualified(head)), found)
+def _head(machine: Machine, key: Key) -> object:
+    return Struct(key[0], [machine.fresh() for _ in range(key[1])]) if key[1] else key[0]
 
 
-@core.builtin("predicate_property/2", stateful=True, iso=True)
-def predicate_property(database: Database, machine: Machine, head: object, out: object) -> Outcome:
-    head = arguments.unqualified(head)
-    if not arguments.is_unbound(head) and not database.defined(key := arguments.goal(head)[0]):
-        if _is_built_in(database, key):
-            return one_of(machine, out, ["built_in", "system", "defined", "visible", "static"])
-        return database.libraries.offers(key) and one_of(
-            machine, out, ["defined", "visible", "static"]
-        )
+@core.builtin("current_predicate/1", transparent=True, iso=True)
+def current_predicate(caller: Module, machine: Machine, term: object) -> Outcome:
+    module, bare = _split(caller, term)
+    if isinstance(bare, Cell):
+        machine.unify(bare, struct("/", machine.fresh(), machine.fresh()))
+    sides = match(bare, "/", 2) or match(bare, "//", 2)
+    if not sides or not (isinstance(sides[0], (Cell, str)) and isinstance(sides[1], (Cell, int))):
+        raise type_error("predicate_indicator", bare)
+    extra = 0 if match(bare, "/", 2) else 2
     found = [
-        struct("-", _head(machine, predicate), each)
-        for predicate in _own(database, parts(head)[0])
-        for each in _properties(predicate)
+        struct("-", name, predicate.key[0], predicate.key[1] - extra)
+        for name, predicate in _known(caller.database, module, sides[0])
+        if predicate.key[1] >= extra
     ]
-    return one_of(machine, struct("-", head, out), found)
+    return one_of(machine, struct("-", module, *sides), found)
 
 
-def _properties(predicate: Predicate) -> Iterator[object]:
-    yield from ("interpreted", "visible", "defined")
-    yield "dynamic" if predicate.is_dynamic else "static"
-    yield struct("number_of_clauses", predicate.procedure.count)
+@core.builtin("current_predicate/2", transparent=True)
+def current_head(caller: Module, machine: Machine, name: object, head: object) -> Outcome:
+    module, head = _split(caller, head)
+    found = [
+        struct("-", own, predicate.key[0], _head(machine, predicate.key))
+        for own, predicate in _known(caller.database, module, name)
+    ]
+    return one_of(machine, struct("-", module, name, head), found)
+
+
+@core.builtin("predicate_property/2", transparent=True, iso=True)
+def predicate_property(caller: Module, machine: Machine, head: object, out: object) -> Outcome:
+    module, head = _split(caller, head)
+    if isinstance(head, Cell) or isinstance(module, Cell):
+        found = [
+            struct("-", name, _head(machine, predicate.key), each)
+            for name, predicate in _known(caller.database, module, parts(head)[0])
+            for each in _properties(name, predicate, caller.database)
+        ]
+        return one_of(machine, struct("-", module, head, out), found)
+    if not isinstance(head, (str, Compound)):
+        return False
+    home, key = caller.database.module(module), arguments.goal(head)[0]
+    if predicate := home.defined(key):
+        return _some(machine, out, _properties(home.name, predicate, caller.database))
+    supplied = _supplied(home, key)
+    return supplied is not None and _some(machine, out, _traits(supplied))
+
+
+def _some(machine: Machine, out: object, properties: Iterator[object]) -> Outcome:
+    """Each property that may fit, so that asking for one leaves no choice point."""
+    name = parts(out)[0]
+    is_any = isinstance(name, Cell)
+    return one_of(machine, out, (each for each in properties if is_any or parts(each)[0] == name))
+
+
+def _traits(found: Declaration) -> Iterator[object]:
+    yield from ("visible", "defined", "static")
+    if found.system:
+        yield from ("built_in", "system")
+    else:
+        yield struct("number_of_clauses", len(found.rules))
+    if found.iso:
+        yield "iso"
+    if found.meta:
+        modes: list[object] = [int(mode) if mode.isdigit() else mode for mode in found.meta]
+        yield struct("meta_predicate", Struct(found.key[0], modes[: found.key[1]]))
+
+
+def _properties(module: str, predicate: Predicate, database: Database) -> Iterator[object]:
+    yield from ("interpreted", "visible", "dynamic" if predicate.is_dynamic else "static")
+    if predicate.module != module:
+        yield struct("imported_from", predicate.module)
+    elif predicate.key in database.modules[module].exports:
+        yield "exported"
+    if predicate.meta:
+        yield struct("meta_predicate", Struct(predicate.key[0], list(predicate.meta)))
+    if predicate.file is not None:
+        yield struct("file", str(predicate.file.resolve()))
+    if predicate.is_multifile:
+        yield "multifile"
+    if predicate.is_discontiguous:
+        yield "discontiguous"
     if predicate.is_tabled:
         yield "tabled"
+    yield struct("number_of_clauses", predicate.procedure.count)
+    yield "defined"

@@ -24,7 +24,7 @@ from relational.prolog.errors import (
 )
 from relational.prolog.relations import call_relation
 from relational.prolog.runtime import arguments, calls, grammar, running
-from relational.prolog.runtime.database import Database
+from relational.prolog.runtime.database import Database, Module
 from relational.prolog.runtime.libraries import LOGICAL, MODED, core
 from relational.prolog.terms import struct
 
@@ -34,15 +34,15 @@ core.test("fail/0 false/0", iso=True, purity=LOGICAL, cut_free=True, hot=True)(r
 for _arity in range(1, 12):
     core.builtin(
         f"call/{_arity}",
-        stateful=True,
+        transparent=True,
         iso=_arity <= 8,
         purity=MODED,
         meta=str(min(_arity - 1, 9)).ljust(_arity, "?"),
         hot=True,
     )(calls.call)
-core.builtin(":/2", stateful=True)(calls.call_in)
-core.builtin("catch/3", stateful=True, iso=True, meta="0?0")(running.catch)
-core.builtin("catch_with_backtrace/3", stateful=True, meta="0?0")(running.catch)
+core.builtin(":/2", transparent=True)(calls.call_in)
+core.builtin("catch/3", transparent=True, iso=True, meta="0?0")(running.catch)
+core.builtin("catch_with_backtrace/3", transparent=True, meta="0?0")(running.catch)
 
 
 @core.test("throw/1", iso=True)
@@ -55,8 +55,8 @@ def halt(machine: Machine, status: object = 0) -> bool:
     raise HaltError(arguments.integer(status))
 
 
-@core.builtin("$on_cut/2", stateful=True)
-def on_cut(database: Database, machine: Machine, cleanup: object, choice: object) -> bool:
+@core.builtin("$on_cut/2", transparent=True)
+def on_cut(module: Module, machine: Machine, cleanup: object, choice: object) -> bool:
     """Have a goal run when the latest choice is cut. Those below it must have older stamps."""
     outer, stamp = machine.on_cut, machine.choice.stamp
 
@@ -66,28 +66,29 @@ def on_cut(database: Database, machine: Machine, cleanup: object, choice: object
         machine.on_cut = outer
         # Only the last cut of this goal goes down far enough to run the outer cleanup.
         either = struct(";", struct("call", cleanup), "true")
-        return calls.call(database, machine, struct("->", either, "true"))
+        return calls.call(module, machine, struct("->", either, "true"))
 
     machine.on_cut = check
     return machine.unify(choice, machine.choice)
 
 
+core.builtin("$choice/1")(lambda machine, out: machine.unify(out, machine.choice))
 core.test("$is_latest/1")(lambda machine, choice: machine.choice is deref(choice))
 
 
-@core.builtin("phrase/2,3", stateful=True, iso=True, purity=MODED, meta="2??")
-@core.builtin("call_dcg/3", stateful=True, purity=MODED, meta="2??")
+@core.builtin("phrase/2,3", transparent=True, iso=True, purity=MODED, meta="2??")
+@core.builtin("call_dcg/3", transparent=True, purity=MODED, meta="2??")
 def phrase(
-    database: Database, machine: Machine, body: object, start: object, end: object = NIL
+    module: Module, machine: Machine, body: object, start: object, end: object = NIL
 ) -> Instruction:
     if arguments.is_unbound(body):
         raise instantiation_error()
     grammar.check_lists(start, end)
-    return calls.call(database, machine, grammar.phrase(body, start, end, machine.fresh))
+    return calls.call(module, machine, grammar.phrase(body, start, end, machine.fresh))
 
 
-@core.test("expand_term/2 dcg_translate_rule/2")
-def expand_term(machine: Machine, term: object, out: object) -> bool:
+@core.test("dcg_translate_rule/2")
+def dcg_translate_rule(machine: Machine, term: object, out: object) -> bool:
     return machine.unify(out, grammar.translated(term, machine.fresh))
 
 
@@ -172,20 +173,20 @@ def statistics(database: Database, machine: Machine, key: object, value: object)
     return machine.unify(value, make_list([total, since]))
 
 
-@core.builtin("$relation/1", stateful=True)
-def relation(database: Database, machine: Machine, goal: object) -> Outcome:
+@core.builtin("$relation/1", transparent=True)
+def relation(module: Module, machine: Machine, goal: object) -> Outcome:
     """Call one of Python's relations, in a fair search that settles all it can."""
     key, args = arguments.goal(goal)
-    function = database.relations.get(key[0])
+    function = module.database.relations.get(key[0])
     if not callable(function):
-        raise database.missing(key)
+        raise module.missing(key)
 
     return call_relation(machine, function, args)
 
 
-@core.builtin("call_with_time_limit/2", stateful=True)
-def call_with_time_limit(database: Database, machine: Machine, limit: object, goal: object) -> bool:
-    deadline, poll = time.monotonic() + database.evaluate(limit), machine.poll
+@core.builtin("call_with_time_limit/2", transparent=True)
+def call_with_time_limit(module: Module, machine: Machine, limit: object, goal: object) -> bool:
+    deadline, poll = time.monotonic() + module.database.evaluate(limit), machine.poll
 
     def check() -> None:
         nonlocal deadline
@@ -196,6 +197,6 @@ def call_with_time_limit(database: Database, machine: Machine, limit: object, go
 
     machine.poll = check
     try:
-        return running.advance(running.nested(database, machine, goal))
+        return running.advance(running.nested(module, machine, goal))
     finally:
         machine.poll = poll

@@ -4,7 +4,7 @@ from relational.engine.constraints.disequality import differ
 from relational.kernel import Cell, Instruction, Machine, Outcome, cells, deref
 from relational.prolog.errors import domain_error, instantiation_error
 from relational.prolog.runtime import arguments, running
-from relational.prolog.runtime.database import Database
+from relational.prolog.runtime.database import Module
 from relational.prolog.runtime.libraries import LOGICAL, core
 from relational.prolog.terms import match, parts, struct
 
@@ -37,14 +37,14 @@ def _wake(machine: Machine, condition: object, goal: object, then: Instruction) 
     return then
 
 
-@core.builtin("when/2", stateful=True)
-def when(database: Database, machine: Machine, condition: object, goal: object) -> Outcome:
-    return _wake(machine, condition, goal, running.later(database, goal))
+@core.builtin("when/2", transparent=True)
+def when(module: Module, machine: Machine, condition: object, goal: object) -> Outcome:
+    return _wake(machine, condition, goal, running.later(module, goal))
 
 
-@core.builtin("freeze/2", stateful=True)
-def freeze(database: Database, machine: Machine, variable: object, goal: object) -> Outcome:
-    return when(database, machine, struct("nonvar", variable), goal)
+@core.builtin("freeze/2", transparent=True)
+def freeze(module: Module, machine: Machine, variable: object, goal: object) -> Outcome:
+    return when(module, machine, struct("nonvar", variable), goal)
 
 
 def _as_goal(machine: Machine, condition: object, goal: object, then: Instruction) -> object:

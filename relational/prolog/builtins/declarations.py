@@ -1,130 +1,189 @@
-"""What directives call: declarations, operators, flags and libraries."""
+"""What directives declare: the properties of predicates, operators and flags."""
 
-from collections.abc import Iterator
-from importlib import import_module
+from collections.abc import Collection, Iterator
 
-from relational.kernel import Machine, Nil, Outcome, Pair, deref
-from relational.prolog.errors import domain_error, existence_error, permission_error, shown
-from relational.prolog.runtime import arguments, functions
-from relational.prolog.runtime.database import Database
-from relational.prolog.runtime.libraries import FOLDER, core, one_of
+from relational.kernel import Call, Cell, Machine, Nil, Outcome, Pair, Procedure, Struct, deref
+from relational.prolog.errors import domain_error, permission_error, type_error
+from relational.prolog.runtime import arguments, compiler, flags, functions
+from relational.prolog.runtime.database import Database, Module
+from relational.prolog.runtime.libraries import core, one_of
+from relational.prolog.runtime.predicates import Predicate
 from relational.prolog.syntax.operators import TYPES
-from relational.prolog.syntax.reader import TEXT_FORMS
 from relational.prolog.terms import match, operands, struct
 
-# The libraries whose predicates, as far as we have them, are there without being asked for.
-_AUTOLOADED = """aggregate apply apply_macros assoc backcomp between ctypes debug dialect dif
-    edinburgh error gensym heaps listing lists main occurs option ordsets pairs plunit quintus
-    random rbtrees readutil solution_sequences sort statistics strings system tabling terms time
-    ugraphs when writef yall"""
-_FLAG_VALUES = {
-    "double_quotes": TEXT_FORMS,
-    "iso": ("false",),
-    **dict.fromkeys(["float_overflow", "float_undefined", "float_zero_div"], ("error",)),
-    "occurs_check": ("false", "true"),
-    "prefer_rationals": ("false", "true"),
-    "unknown": ("error", "fail"),
-}
+# With one thread, and tables that look at every dynamic predicate, these change nothing.
+_DYNAMIC_OPTIONS = ("incremental", "opaque", "volatile", "local", "shared", "private")
+_MODES = (*range(10), ":", "^", "//", "+", "-", "?", "*", "@", "++", "--")
 
 
-def listed(term: object) -> Iterator[object]:
-    """The things that a declaration names, in a list or with commas between them."""
-    for each in operands(arguments.unqualified(term), ","):
-        if isinstance(each, (Pair, Nil)):
-            yield from arguments.items(each)
-        elif options := match(each, "as", 2):
-            yield from listed(options[0])
-        else:
-            yield each
+def declared(
+    caller: Module, term: object, allowed: Collection[str] = ()
+) -> Iterator[tuple[Module, object, list[object]]]:
+    """Each thing that a declaration names, with its module and the options that follow `as`."""
+    module, term = caller.stripped(term)
+    if isinstance(term, (Pair, Nil)) or match(term, ",", 2):
+        for each in operands(term, ",") if isinstance(term, Struct) else arguments.items(term):
+            yield from declared(module, each, allowed)
+    elif sides := match(term, "as", 2):
+        options = list(operands(sides[1], ","))
+        for option in options:
+            if option not in allowed:
+                raise domain_error("supported_option", option)
+        for module, each, inner in declared(module, sides[0], allowed):  # noqa: B020
+            yield module, each, inner + options
+    else:
+        yield module, term, []
 
 
-@core.test("dynamic/1", stateful=True, iso=True)
-@core.test("thread_local/1", stateful=True)
-def dynamic(database: Database, machine: Machine, term: object) -> bool:
-    for each in listed(term):
-        database.define(arguments.predicate_key(each)).is_dynamic = True
+def _predicates(caller: Module, term: object, allowed: Collection[str] = ()) -> Iterator[Predicate]:
+    for module, each, _ in declared(caller, term, allowed):
+        key = arguments.predicate_key(each)
+        yield module.home(key).define(key)
+
+
+@core.test("dynamic/1", transparent=True, iso=True)
+@core.test("thread_local/1", transparent=True)
+def dynamic(module: Module, machine: Machine, term: object) -> bool:
+    for predicate in _predicates(module, term, _DYNAMIC_OPTIONS):
+        predicate.is_dynamic = True
     return True
 
 
-@core.test("discontiguous/1", stateful=True, iso=True)
-def discontiguous(database: Database, machine: Machine, term: object) -> bool:
-    return all(database.define(arguments.predicate_key(each)) for each in listed(term))
-
-
-@core.test("multifile/1", stateful=True, iso=True)
-def multifile(database: Database, machine: Machine, term: object) -> bool:
-    for each in listed(term):
-        database.define(arguments.predicate_key(each)).is_multifile = True
+@core.test("discontiguous/1", transparent=True, iso=True)
+def discontiguous(module: Module, machine: Machine, term: object) -> bool:
+    for predicate in _predicates(module, term):
+        predicate.is_discontiguous = True
     return True
 
 
-@core.test("module/2", stateful=True)
-def module(database: Database, machine: Machine, name: object, exports: object) -> bool:
-    database.modules.add(arguments.atom(name))
-    declared = (match(each, "op", 3) for each in arguments.items(exports))
-    return all(op(database, machine, *args) for args in declared if args)
-
-
-@core.test("use_module/1,2 ensure_loaded/1 autoload/1,2", stateful=True)
-def use_module(
-    database: Database, machine: Machine, source: object, imports: object = None
-) -> bool:
-    inner = match(source, "library", 1)
-    name = "_".join(map(arguments.atom, operands(inner[0], "/"))) if inner else ""
-    name = name.removeprefix("clp_")  # SWI-Prolog finds `clpfd` in its folder `clp` too.
-    if name.isidentifier() and name[0] != "_" and (FOLDER / f"{name}.py").is_file():
-        database.libraries.use(import_module(f"relational.prolog.library.{name}").library)
-    elif name not in _AUTOLOADED.split():
-        cause = "is not supported" if inner else "can be loaded only by a directive of its own"
-        raise existence_error("source_sink", source, f"{shown(source)} {cause}.")
+@core.test("multifile/1", transparent=True, iso=True)
+def multifile(module: Module, machine: Machine, term: object) -> bool:
+    for predicate in _predicates(module, term):
+        predicate.is_multifile = True
     return True
 
 
-@core.test("op/3", stateful=True, iso=True)
-def op(database: Database, machine: Machine, priority: object, kind: object, names: object) -> bool:
-    if not 0 <= arguments.integer(priority) <= 1200:
-        raise domain_error("operator_priority", priority)
-    if arguments.atom(kind) not in TYPES:
+@core.test("meta_predicate/1", transparent=True)
+def meta_predicate(caller: Module, machine: Machine, term: object) -> bool:
+    for module, head, _ in declared(caller, term):
+        key, args = arguments.goal(head)
+        modes = list(map(deref, args))
+        for mode in modes:
+            if mode not in _MODES:
+                raise domain_error("meta_argument_specifier", mode)
+        module.declare_meta(key, modes)
+    return True
+
+
+@core.test("module_transparent/1", transparent=True)
+def module_transparent(module: Module, machine: Machine, term: object) -> bool:
+    """In a program with no modules, every predicate is as good as transparent."""
+    if module.file is not None:
+        problem = permission_error("declare", "module_transparent", term)
+        problem.message = "module_transparent is not supported in a module. Use meta_predicate."
+        raise problem
+    return True
+
+
+@core.test("det/1", transparent=True)
+def det(module: Module, machine: Machine, term: object) -> bool:
+    for predicate in _predicates(module, term):
+        home = module.database.modules[predicate.module]
+        home.wrap(predicate)
+        head: list[object] = [Cell(0) for _ in range(predicate.key[1])]
+        goal = struct("$clauses", predicate.procedure, Struct("", head))
+        body = struct("deterministic_", goal, predicate.indicator, "property")
+        predicate.entry.add(compiler.compile_rule(head, body, home.libraries))
+    return True
+
+
+@core.builtin("$clauses/2")
+def call_clauses(machine: Machine, procedure: Procedure, args: Struct) -> Outcome:
+    """Call the clauses of a predicate that is wrapped."""
+    return Call(procedure, list(args.args))
+
+
+@core.test("op/3", transparent=True, iso=True)
+def op(caller: Module, machine: Machine, priority: object, kind: object, names: object) -> bool:
+    kind, priority = arguments.atom(kind), arguments.integer(priority)
+    if kind not in TYPES:
         raise domain_error("operator_specifier", kind)
-    for name in arguments.items(names) if isinstance(deref(names), (Pair, Nil)) else [names]:
-        name = arguments.atom(arguments.unqualified(name))
-        if name == ",":
+    if not 0 <= priority <= 1200:
+        raise domain_error("operator_priority", priority)
+    caller, names = caller.stripped(names)
+    for each in arguments.items(names) if isinstance(names, (Pair, Nil)) else [names]:
+        module, name = caller.stripped(each)
+        if (name := arguments.atom(name)) == ",":
             raise permission_error("modify", "operator", name)
-        database.syntax.operators.add(arguments.integer(priority), arguments.atom(kind), name)
+        if name == "|" and (len(kind) != 3 or 0 < priority <= 1000):
+            raise permission_error("create", "operator", name)
+        # Every module sees the operators of `user`.
+        is_global = module.name in ("user", "system")
+        for other in module.database.modules.values() if is_global else [module]:
+            other.syntax.operators.add(priority, kind, name)
     return True
 
 
-@core.builtin("current_op/3", stateful=True, iso=True)
-def current_op(database: Database, machine: Machine, *args: object) -> Outcome:
-    found = [struct("op", it.priority, it.type, name) for name, it in database.syntax.operators]
-    return one_of(machine, struct("op", *args), found)
+@core.builtin("current_op/3", transparent=True, iso=True)
+def current_op(
+    caller: Module, machine: Machine, priority: object, kind: object, name: object
+) -> Outcome:
+    module, name = caller.stripped(name)
+    if not isinstance(name, (Cell, str, Nil)):
+        raise type_error("atom", name)
+    if not arguments.is_unbound(priority) and deref(priority) not in range(1201):
+        raise domain_error("operator_priority", priority)
+    if not arguments.is_unbound(kind) and deref(kind) not in TYPES:
+        raise domain_error("operator_specifier", kind)
+    found = [
+        struct("op", operator.priority, operator.type, own)
+        for own, operator in module.syntax.operators
+        if own == name or isinstance(name, Cell)
+    ]
+    return one_of(machine, struct("op", priority, kind, name), found)
 
 
-@core.test("set_prolog_flag/2", stateful=True, iso=True)
-def set_prolog_flag(database: Database, machine: Machine, flag: object, value: object) -> bool:
-    name, value = arguments.atom(flag), machine.copy(value)
-    if name in _FLAG_VALUES and arguments.atom(value) not in _FLAG_VALUES[name]:
-        raise domain_error(name, value)
-    database.flags[name] = arguments.natural(value) if name == "stack_limit" else value
-    if name == "double_quotes":
-        database.syntax.double_quotes = arguments.atom(value)
-    elif name == "occurs_check":
+@core.test("set_prolog_flag/2", transparent=True, iso=True)
+def set_prolog_flag(caller: Module, machine: Machine, flag: object, value: object) -> bool:
+    module, flag = caller.stripped(flag)
+    database, name, value = module.database, arguments.atom(flag), machine.copy(value)
+    flags.check(name, value)
+    if name in ("double_quotes", "back_quotes"):
+        setattr(module.syntax, name, value)
+    elif name == "unknown":
+        module.unknown = value
+    else:
+        database.flags[name] = value
+    if name == "occurs_check":
         machine.always_checks = value == "true"
     elif name == "prefer_rationals":
         functions.install(database.evaluator, value == "true")
     return True
 
 
-@core.builtin("current_prolog_flag/2", stateful=True, iso=True)
-def current_prolog_flag(database: Database, machine: Machine, *args: object) -> Outcome:
-    return one_of(machine, struct("-", *args), [struct("-", *it) for it in database.flags.items()])
+@core.builtin("current_prolog_flag/2", transparent=True, iso=True)
+def current_prolog_flag(caller: Module, machine: Machine, flag: object, value: object) -> Outcome:
+    module, flag = caller.stripped(flag)
+    values = module.database.flags | {
+        "double_quotes": module.syntax.double_quotes,
+        "back_quotes": module.syntax.back_quotes,
+        "unknown": module.unknown or module.database.user.unknown or "error",
+    }
+    names = values if isinstance(flag, Cell) else values.keys() & [arguments.atom(flag)]
+    found = [struct("-", name, values[name]) for name in names]
+    return one_of(machine, struct("-", flag, value), found)
 
 
 @core.test(
-    """style_check/1 meta_predicate/1 module_transparent/1 public/1 volatile/1 encoding/1 mode/1
-    det/1 index/1 set_prolog_stack/2 garbage_collect/0 garbage_collect_atoms/0 trim_stacks/0
-    set_stream/2 prompt1/1 trace/0 notrace/0 nodebug/0,1 debug/0,1,3"""
+    """public/1 volatile/1 encoding/1 mode/1 index/1 set_prolog_stack/2 garbage_collect/0
+    garbage_collect_atoms/0 trim_stacks/0 set_stream/2 prompt1/1 notrace/0 nodebug/0 debug/0"""
 )
 def advice(machine: Machine, *args: object) -> bool:
     """These tune or watch SWI-Prolog, and change no answer."""
+    return True
+
+
+@core.test("trace/0", stateful=True)
+def trace(database: Database, machine: Machine) -> bool:
+    database.warn("warning: trace/0 does nothing in a program. In the REPL, type: trace QUERY")
     return True

@@ -141,7 +141,7 @@ def _obey(
 def _output_of(database: Database, machine: Machine, goal: object) -> str:
     text = machine.fresh()
     capture = struct("with_output_to", struct("atom", text), struct("ignore", goal))
-    return arguments.atom(running.first(database, machine, capture, text))
+    return arguments.atom(running.first(database.user, machine, capture, text))
 
 
 def _shown(database: Database, letter: str, size: int | None, term: object) -> str:

@@ -122,7 +122,9 @@ def copy_term(database: Database, machine: Machine, term: object, out: object) -
     if not machine.has_constraints():
         return machine.unify(out, database.unshared(renamed(machine, term)))
     copy, goals = copy_with_goals(database, machine, term)
-    return calls.call(database, machine, joined(",", [*spine(goals)[0], struct("=", out, copy)]))
+    return calls.call(
+        database.user, machine, joined(",", [*spine(goals)[0], struct("=", out, copy)])
+    )
 
 
 @core.test("copy_term/3", stateful=True)

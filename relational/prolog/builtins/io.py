@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 from relational.kernel import NIL, Cell, Machine, Nil, Pair, Struct, deref, make_list
-from relational.prolog.builtins.declarations import listed
 from relational.prolog.builtins.text import parse, text_size
 from relational.prolog.errors import domain_error, existence_error, instantiation_error
 from relational.prolog.runtime import arguments, listing, running
@@ -46,9 +45,9 @@ def portrayed(database: Database, term: object) -> str:
         machine = running.new_machine(database)
         text, goal = machine.fresh(), struct("portray", machine.copy(part))
         capture = struct("with_output_to", struct("atom", text), goal)
-        return running.first(database, machine, capture, text)
+        return running.first(database.user, machine, capture, text)
 
-    hook = portray if database.defined(("portray", 1)) else None
+    hook = portray if database.user.defined(("portray", 1)) else None
     return Writer(database.syntax.operators, portray=hook).text(term)
 
 
@@ -120,18 +119,6 @@ _writes(
 )
 for _name in ("put_char", "put_code", "put"):
     _writes(_name, 1, lambda database, term: arguments.character(term), iso=_name != "put")
-
-
-@core.test("listing/1,0", stateful=True)
-def listing_(database: Database, machine: Machine, term: object = None) -> bool:
-    for each in [None] if term is None else listed(term):
-        is_name = each is None or isinstance(each, str)
-        name, arity = (each, None) if is_name else arguments.predicate_key(each)
-        for predicate in database.own(name):
-            if arity in (None, predicate.key[1]):
-                text = listing.predicate_text(predicate, database.syntax.operators)
-                database.streams.current.write(text)
-    return True
 
 
 @core.test("flush_output/0,1", stateful=True, iso=True)

@@ -22,7 +22,7 @@ from relational.kernel import (
 from relational.prolog.builtins.structure import variables
 from relational.prolog.errors import instantiation_error, type_error
 from relational.prolog.runtime.arguments import integer, is_unbound, natural
-from relational.prolog.runtime.database import Database
+from relational.prolog.runtime.database import Database, Module
 from relational.prolog.runtime.evaluation import compares, is_
 from relational.prolog.runtime.functions import generator
 from relational.prolog.runtime.libraries import LOGICAL, MODED, attempts, core, one_of
@@ -39,7 +39,7 @@ COMPARISONS = {
 }
 
 
-def _comparison(name: str, module: Database, args: list[Any]) -> Instruction:
+def _comparison(name: str, module: Module, args: list[Any]) -> Instruction:
     sign, holds = COMPARISONS[name]
     function = partial(compares, module.database.evaluator, holds)
     return Arithmetic(function, args, sign, Solves.NOTHING)
@@ -50,7 +50,7 @@ for _name in COMPARISONS:
 
 
 @core.instruction("is/2", iso=True, purity=MODED)
-def _is(module: Database, args: list[Any]) -> Instruction:
+def _is(module: Module, args: list[Any]) -> Instruction:
     return Arithmetic(partial(is_, module.database.evaluator), args, "==", Solves.LEFT)
 
 

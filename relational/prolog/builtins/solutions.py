@@ -53,7 +53,7 @@ def bagged(database: Database, machine: Machine, term: object, out: object) -> O
     items, goals, bag.items, bag.goals = make_list(bag.items), bag.goals, [], []
     if not goals:
         return machine.unify(out, items)
-    return calls.call(database, machine, joined(",", [*goals, struct("=", out, items)]))
+    return calls.call(database.user, machine, joined(",", [*goals, struct("=", out, items)]))
 
 
 @core.test("$raise/1,2")
@@ -84,9 +84,13 @@ def free_variables(
 ) -> bool:
     """The goal without any `Var^`, and its variables that neither that nor the template binds."""
     bound = [template]
-    while sides := match(goal := arguments.unqualified(goal), "^", 2):
+    module = None
+    while sides := match(goal, "^", 2) or match(goal, ":", 2):
+        if parts(goal)[0] == ":":
+            module = sides[0]
         bound.append(sides[0])
         goal = sides[1]
+    goal = goal if module is None else struct(":", module, goal)
     hidden = set(cells(Struct("", bound)))
     free = [cell for cell in cells(goal, machine.trail) if cell not in hidden]
     return machine.unify(bare, goal) and machine.unify(out, make_list(free))

@@ -97,7 +97,7 @@ def does_not_unify(database: Any, machine: Machine, a: object, b: object) -> obj
     if not (isinstance(a, (Cell, Pair, Struct)) or isinstance(b, (Cell, Pair, Struct))):
         return not machine.same_atom(a, b)
     if machine.has_constraints():  # Those that wake may refuse.
-        return database.call(("\\+", 1), [Struct("=", [a, b])])
+        return database.user.call(("\\+", 1), [Struct("=", [a, b])])
     return machine.trial(a, b) is None
 
 

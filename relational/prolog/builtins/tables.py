@@ -1,4 +1,4 @@
-"""`:- table`, on the tabling of `logic`, in a search that is depth first and has cuts.
+"""`:- table`, on the tabling of the engine, in a search that is depth first and has cuts.
 
 The first call of a predicate on a branch fills its tables to the end, and only then has answers.
 So a cut, a negation or a `findall/3` outside the recursion sees them all.
@@ -27,13 +27,15 @@ from relational.kernel import (
     compile_clause,
     deref,
 )
-from relational.prolog.builtins.declarations import listed
+from relational.prolog.builtins.declarations import declared
 from relational.prolog.errors import domain_error
 from relational.prolog.runtime import arguments, running
-from relational.prolog.runtime.database import Database
+from relational.prolog.runtime.database import Database, Module
 from relational.prolog.runtime.libraries import core
-from relational.prolog.terms import compare, indicator, match, operands, parts, struct
+from relational.prolog.terms import compare, indicator, match, parts, struct
 
+# Of these, only `incremental` and `dynamic` change what a program's answers are.
+_OPTIONS = ("incremental", "dynamic", "variant", "subsumptive", "shared", "private", "opaque")
 # From the machine, an argument's old value and a new one, to the value that is kept.
 _Join = Callable[[Machine, object, object], object]
 _JOINS: dict[object, _Join] = {
@@ -45,31 +47,24 @@ _JOINS: dict[object, _Join] = {
 }
 
 
-@core.test("table/1", stateful=True)
-def table(database: Database, machine: Machine, term: object) -> bool:
-    options = (sides[1] for it in operands(term, ",") if (sides := match(it, "as", 2)))
-    is_incremental = any("incremental" in operands(it, ",") for it in options)
-    call = partial(_call_afresh, database) if is_incremental else _call
-    for each in listed(term):
+@core.test("table/1", transparent=True)
+def table(caller: Module, machine: Machine, term: object) -> bool:
+    for module, each, options in declared(caller, term, _OPTIONS):
         key, modes = arguments.goal(each)
         if key in (("/", 2), ("//", 2)):
             key, modes = arguments.predicate_key(each), []
         joins = {
-            place: _join(database, mode)
+            place: _join(module, mode)
             for place, mode in enumerate(map(deref, modes))
             if not isinstance(mode, Cell) and mode not in ("index", "+")
         }
-        predicate = database.define(key)
-        if not predicate.is_tabled:
-            sources = [clause.source for clause in predicate.procedure.clauses()]
-            predicate.clear()
-            named = [it if at in joins else struct("$VAR", "_") for at, it in enumerate(modes)]
-            predicate.tabling = machine.copy(Struct(key[0], named) if joins else indicator(key))
-            predicate.procedure = Procedure("", key[1])
-            for source in sources:
-                database.add(predicate, source)
-            _connect(predicate.entry, predicate.procedure, joins, call)
-            database.derived.clear()
+        predicate = module.define(key)
+        predicate.is_dynamic |= "dynamic" in options
+        named = [mode if at in joins else struct("$VAR", "_") for at, mode in enumerate(modes)]
+        predicate.tabling = machine.copy(Struct(key[0], named) if joins else indicator(key))
+        module.wrap(predicate)
+        call = partial(_call_afresh, module.database) if "incremental" in options else _call
+        _connect(predicate.entry, predicate.procedure, joins, call)
     return True
 
 
@@ -79,22 +74,22 @@ def abolish_all_tables(machine: Machine) -> bool:
     return True
 
 
-def _join(database: Database, mode: object) -> _Join:
+def _join(module: Module, mode: object) -> _Join:
     if mode in _JOINS:
         return _JOINS[mode]
     if mode == "sum":
-        return lambda machine, old, new: database.evaluate(struct("+", old, new))
+        return lambda machine, old, new: module.database.evaluate(struct("+", old, new))
     if not (given := match(mode, "lattice", 1) or match(mode, "po", 1)):
         raise domain_error("tabled_mode", mode)
     name = arguments.atom(parts((match(given[0], "/", 2) or given)[0])[0])
 
     def lattice(machine: Machine, old: object, new: object) -> object:
         out = machine.fresh()
-        joined = running.first(database, machine, struct(name, old, new, out), out)
+        joined = running.first(module, machine, struct(name, old, new, out), out)
         return old if joined is None else joined
 
     def partial_order(machine: Machine, old: object, new: object) -> object:
-        return old if running.first(database, machine, struct(name, old, new), "true") else new
+        return old if running.first(module, machine, struct(name, old, new), "true") else new
 
     return partial_order if match(mode, "po", 1) else lattice
 
@@ -133,7 +128,7 @@ def _call(machine: Machine, tabled: tabling.Tabled, *args: object) -> Outcome:
 
 def _call_afresh(database: Database, machine: Machine, *args: Any) -> Outcome:
     """For an incremental table: drop the tables first, if a dynamic predicate has changed."""
-    version = [it.procedure.generation for it in database.own() if it.is_dynamic]
+    version = [each.procedure.generation for each in database.predicates() if each.is_dynamic]
     if context_of(machine).cache.get(_call_afresh) != version:
         context_of(machine).cache[_call_afresh] = version
         abolish_all_tables(machine)
@@ -159,14 +154,14 @@ def _consume(machine: Machine, tabled: tabling.Tabled, args: list[Any]) -> Itera
 
     def resume(machine: Machine) -> bool:
         if has_slept:
-            machine.continuation = _uprooted(machine.continuation, machine.choice)
+            machine.continuation = _with_barrier(machine.continuation, machine.choice)
         return True
 
     yield chain([Builtin(tabling.call_tabled, [tabled, *args]), Builtin(resume, [])])
     has_slept = True
 
 
-def _uprooted(continuation: Continuation, barrier: Choice) -> Continuation:
+def _with_barrier(continuation: Continuation, barrier: Choice) -> Continuation:
     """A woken consumer's continuation, whose cuts go back no further than to its waking."""
     frames = []
     while continuation.parent is not None and not _is_end(continuation.goal):

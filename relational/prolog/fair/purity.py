@@ -1,12 +1,13 @@
 """Which predicates mean the same in another order than Prolog's."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 
 from relational.kernel import Cell, Struct, deref
 from relational.prolog.runtime import arguments
-from relational.prolog.runtime.database import Database, Predicate
+from relational.prolog.runtime.database import Database, Module
 from relational.prolog.runtime.libraries import Purity, keys_in
+from relational.prolog.runtime.predicates import Predicate
 from relational.prolog.terms import Key, match, operands, parts
 
 _GOALS = "0123456789^"
@@ -44,8 +45,8 @@ class Analysis:
         self._own: dict[Predicate, tuple[Purity, set[Predicate]]] = {}
         self._whole: dict[Predicate, tuple[Purity, bool]] = {}
 
-    def purity(self, body: object) -> Purity:
-        own, callees = self._scan([body])
+    def purity(self, module: Module, body: object) -> Purity:
+        own, callees = _scan(module, [body])
         return max([own, *(self._closure(it)[0] for it in callees)])
 
     def is_recursive(self, predicate: Predicate) -> bool:
@@ -55,13 +56,14 @@ class Analysis:
         """True if its clauses may take turns: it has no cut and no effect, and they stay put."""
         if predicate not in self._free:
             rules = self.bodies(predicate)
-            is_special = predicate.is_tabled or (rules and predicate.is_dynamic)
-            self._free[predicate] = not is_special and all(map(self.is_free_body, rules))
+            is_special = predicate.is_wrapped or predicate.meta or (rules and predicate.is_dynamic)
+            is_free = partial(self.is_free_body, self.database.modules[predicate.module])
+            self._free[predicate] = not is_special and all(map(is_free, rules))
         return self._free[predicate]
 
-    def is_free_body(self, body: object) -> bool:
+    def is_free_body(self, module: Module, body: object) -> bool:
         has_cut = any(key_of(goal) in _CUTS for goal in leaves(body))
-        return not has_cut and self.purity(body) < Purity.EFFECTFUL
+        return not has_cut and self.purity(module, body) < Purity.EFFECTFUL
 
     def _closure(self, start: Predicate) -> tuple[Purity, bool]:
         """The purity of all that a predicate can reach, and whether that includes itself."""
@@ -71,7 +73,8 @@ class Analysis:
             while stack:
                 predicate = stack.pop()
                 if predicate not in self._own:
-                    self._own[predicate] = self._scan(self.bodies(predicate).copy())
+                    module = self.database.modules[predicate.module]
+                    self._own[predicate] = _scan(module, self.bodies(predicate).copy())
                 own, callees = self._own[predicate]
                 worst = max(worst, own)
                 stack += callees - reached
@@ -79,24 +82,26 @@ class Analysis:
             self._whole[start] = worst, start in reached
         return self._whole[start]
 
-    def _scan(self, stack: list[object]) -> tuple[Purity, set[Predicate]]:
-        worst, callees = Purity.LOGICAL, set()
-        while stack:
-            for goal in leaves(stack.pop()):
-                key = key_of(goal)
-                if not isinstance(parts(goal)[0], str):
-                    worst = Purity.EFFECTFUL
-                elif predicate := self.database.defined(key):
-                    callees.add(predicate)
-                    # A table that keeps the best answers sees what is bound.
-                    worst = max(worst, Purity.MODED if predicate.is_tabled else Purity.LOGICAL)
-                elif found := self.database.libraries.find(key):
-                    worst = max(worst, found.purity)
-                    marked = zip(found.meta, parts(goal)[1], strict=False)
-                    stack += [_extended(arg, mark) for mark, arg in marked if mark in _GOALS]
-                else:
-                    worst = Purity.EFFECTFUL
-        return worst, callees
+
+def _scan(module: Module, stack: list[object]) -> tuple[Purity, set[Predicate]]:
+    """The purity of some bodies but for the program's predicates that they call, and those."""
+    worst, callees = Purity.LOGICAL, set()
+    while stack:
+        for goal in leaves(stack.pop()):
+            name, args = parts(goal)
+            if not isinstance(name, str):
+                worst = Purity.EFFECTFUL
+            elif predicate := module.defined((name, len(args))):
+                callees.add(predicate)
+                # A table that keeps the best answers sees what is bound.
+                worst = max(worst, Purity.MODED if predicate.is_wrapped else Purity.LOGICAL)
+            elif found := module.libraries.find((name, len(args))):
+                worst = max(worst, found.purity)
+                marked = zip(found.meta, args, strict=False)
+                stack += [_extended(arg, mark) for mark, arg in marked if mark in _GOALS]
+            else:
+                worst = Purity.EFFECTFUL
+    return worst, callees
 
 
 def _extended(closure: object, mark: str) -> object:

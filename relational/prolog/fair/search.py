@@ -26,26 +26,29 @@ from relational.kernel import (
 )
 from relational.prolog.fair.purity import Analysis, key_of
 from relational.prolog.runtime import arguments, compiler, grammar, running
-from relational.prolog.runtime.database import Database, Predicate, on_first_call
+from relational.prolog.runtime.database import Module
 from relational.prolog.runtime.libraries import Purity, core, keys_in
+from relational.prolog.runtime.predicates import Predicate, on_first_call
 from relational.prolog.terms import Key, joined, match, operands, parts, struct
 
 _CALLS = frozenset(keys_in("call/1,2,3,4 phrase/2,3"))
 
 
 class Fair:
-    """The scope of the fair procedures, for one version of the program."""
+    """The scope of a module's fair procedures, for one version of the program."""
 
-    def __init__(self, database: Database) -> None:
-        self.database = database
-        self.analysis = Analysis(database)
+    def __init__(self, module: Module, analysis: Analysis) -> None:
+        self.module = module
+        self.analysis = analysis
         self._procedures: dict[Predicate, Procedure] = {}
 
     @classmethod
-    def of(cls, database: Database) -> "Fair":
-        if cls not in database.derived:
-            database.derived[cls] = cls(database)
-        made: Fair = database.derived[cls]
+    def of(cls, module: Module) -> "Fair":
+        derived = module.database.derived
+        if (cls, module) not in derived:
+            analysis = derived.setdefault(Analysis, Analysis(module.database))
+            derived[cls, module] = cls(module, analysis)
+        made: Fair = derived[cls, module]
         return made
 
     def is_built_in(self, key: Key) -> bool:
@@ -55,15 +58,15 @@ class Fair:
         if key[0] == "$plan":
             return Builtin(planner.plan, list(map(self._step, args)))
         goal = args[0] if key == ("$in_order", 1) else Struct(key[0], args)
-        predicate = self.database.defined(key)
+        predicate = self.module.defined(key)
         if predicate and self.analysis.is_free(predicate):
             return Call(self._procedure(predicate), list(args))
         if key in _CALLS and not predicate and (opened := self._opened(key, args)):
             return opened
-        has_effects = self.analysis.purity(goal) is Purity.EFFECTFUL
-        if not (predicate or has_effects or compiler.is_control(key) or key[0] == "$in_order"):
-            direct = self.database.instruction(key, args)
-            found = self.database.libraries.find(key)
+        has_effects = self.analysis.purity(self.module, goal) is Purity.EFFECTFUL
+        if not (predicate or has_effects or core.is_control(key) or key[0] == "$in_order"):
+            direct = self.module.instruction(key, args)
+            found = self.module.libraries.find(key)
             if isinstance(direct, Test) or (found and found.cut_free):
                 return direct
         return Builtin(self._in_order, [has_effects, goal])
@@ -72,7 +75,7 @@ class Fair:
         """For `call/N` or `phrase/3` of a predicate whose clauses may take turns, its call."""
         name, own = parts(args[0])
         args = [*own, *args[1:], *[NIL] * (key == ("phrase", 2))]
-        predicate = self.database.defined((name, len(args)))
+        predicate = self.module.defined((name, len(args)))
         if not (predicate and self.analysis.is_free(predicate)):
             return None
         call = Call(self._procedure(predicate), args)
@@ -81,11 +84,11 @@ class Fair:
     def _in_order(self, machine: Machine, has_effects: bool, goal: object) -> Outcome:
         if has_effects:
             context_of(machine).forbid_speculation()  # Never on speculation.
-        return running.depth_first(self.database, machine, goal).outcomes()
+        return running.depth_first(self.module, machine, goal).outcomes()
 
     def _step(self, goal: object) -> Struct:
         key, args = arguments.goal(goal)
-        call = self.call(goal) if compiler.is_control(key) else self.instruction(key, args)
+        call = self.call(goal) if core.is_control(key) else self.instruction(key, args)
         return Struct(Step(call), call.args)
 
     def call(self, body: object, planning: order.Planning | None = None) -> Call:
@@ -99,6 +102,8 @@ class Fair:
     def _procedure(self, predicate: Predicate) -> Procedure:
         if not self.analysis.bodies(predicate):
             return predicate.entry
+        if predicate.module != self.module.name:
+            return Fair.of(self.module.database.modules[predicate.module])._procedure(predicate)
 
         def fill(procedure: Procedure) -> None:
             planning = order.OFTEN if self.analysis.is_recursive(predicate) else order.ONCE
@@ -132,10 +137,10 @@ class Fair:
         return struct("$in_order", goal) if key_of(goal) in compiler.CONNECTIVES else goal
 
     def kind(self, goal: object) -> Kind:
-        if self.analysis.purity(goal) is not Purity.LOGICAL:
+        if self.analysis.purity(self.module, goal) is not Purity.LOGICAL:
             return Kind.BARRIER
         key, args = arguments.goal(goal)
-        if predicate := self.database.defined(key):
+        if predicate := self.module.defined(key):
             return Kind.RECURSION if self.analysis.bodies(predicate) else Kind.LOOKUP
         if key == ("=", 2) or (key == ("length", 2) and isinstance(deref(args[1]), int)):
             return Kind.EQUATION
@@ -147,14 +152,16 @@ def _phrase(machine: Machine, nonterminal: Procedure, *args: object) -> Outcome:
     return Call(nonterminal, list(args))
 
 
-def fair_query(database: Database, goal: object) -> object:
+def fair_query(module: Module, goal: object) -> object:
     """A goal whose first conjuncts are searched fairly, as far as one with a cut or an effect."""
     compiler.skeleton(goal)
-    analysis, goals = Fair.of(database).analysis, list(operands(goal, ","))
-    count = next((at for at, it in enumerate(goals) if not analysis.is_free_body(it)), len(goals))
+    analysis, goals = Fair.of(module).analysis, list(operands(goal, ","))
+    count = next(
+        (at for at, it in enumerate(goals) if not analysis.is_free_body(module, it)), len(goals)
+    )
     return joined(",", [struct("$fair", joined(",", goals[:count])), *goals[count:]])
 
 
-@core.builtin("$fair/1", stateful=True)
-def _search(database: Database, machine: Machine, goal: object) -> Outcome:
-    return Search(machine, Fair.of(database).call(goal, order.ONCE)).outcomes()
+@core.builtin("$fair/1", transparent=True)
+def _search(module: Module, machine: Machine, goal: object) -> Outcome:
+    return Search(machine, Fair.of(module).call(goal, order.ONCE)).outcomes()

@@ -12,15 +12,60 @@ otherwise.
 :- declare(apply/2, [system]).
 apply(Goal, Args) :- Call =.. [call, Goal|Args], call(Call).
 
-:- declare(initialization/1, [iso]).
-initialization(Goal) :- call(Goal).
+% As library(main) has it.
+main :-
+    context_module(Module),
+    (   current_predicate(main/1)
+    ->  current_prolog_flag(argv, Arguments), Module:main(Arguments)
+    ;   existence_error(procedure, main/0)
+    ).
 
-% As library(main) has it, for a script with no arguments.
-main :- ( current_predicate(main/1) -> user:main([]) ; existence_error(procedure, main/0) ).
+dynamic(Predicates, Options) :-
+    must_be(list, Options),
+    dynamic(Predicates),
+    ( memberchk(multifile(true), Options) -> multifile(Predicates) ; true ),
+    ( memberchk(discontiguous(true), Options) -> discontiguous(Predicates) ; true ).
 
-dynamic(Predicates, _) :- dynamic(Predicates).
+create_prolog_flag(Flag, Value, Options) :-
+    (   memberchk(keep(true), Options), current_prolog_flag(Flag, _)
+    ->  true
+    ;   set_prolog_flag(Flag, Value)
+    ).
 
-create_prolog_flag(Flag, Value, _) :- set_prolog_flag(Flag, Value).
+load_files(Files, Options) :-
+    must_be(list, Options),
+    forall(member(Option, Options), load_option_(Option)),
+    (   memberchk(imports(Imports), Options) -> use_module(Files, Imports)
+    ;   memberchk(if(When), Options), When \== true -> ensure_loaded(Files)
+    ;   consult(Files)
+    ).
+
+load_option_(Option) :-
+    (   memberchk(Option, [silent(_), imports(_), encoding(_), must_be_module(_), if(true),
+                           if(changed), if(not_loaded)])
+    ->  true
+    ;   domain_error(supported_option, Option)
+    ).
+
+:- declare($(0), [system]).
+$(Goal) :- context_module(Module), deterministic_(Goal, Module:Goal, guard_in_caller).
+
+deterministic_(Goal, Culprit, Kind) :-
+    '$choice'(Before),
+    call(Goal),
+    '$choice'(After),
+    !,
+    ( Before == After -> true ; throw(error(determinism_error(Culprit, det, nondet, Kind), _)) ).
+deterministic_(_, Culprit, Kind) :- throw(error(determinism_error(Culprit, det, fail, Kind), _)).
+
+debug(Topic) :- assertz(system:'$debugging'(Topic)).
+
+nodebug(Topic) :- retractall(system:'$debugging'(Topic)).
+
+debugging(Topic) :- clause(system:'$debugging'(Topic), true), !.
+
+debug(Topic, Format, Args) :-
+    ( debugging(Topic) -> format(user_error, "% ~@~n", [system:format(Format, Args)]) ; true ).
 
 on_exception(Error, Goal, Recovery) :- catch(Goal, Error, Recovery).
 
@@ -210,19 +255,19 @@ set_flag(Key, Value) :- flag(Key, _, Value).
 :- declare(recorda/2, [system]).
 :- declare(recorda/3, [system]).
 recorda(Key, Term) :- recorda(Key, Term, _).
-recorda(Key, Term, Ref) :- functor(Key, Name, Arity), asserta('$record'(Name, Arity, Term), Ref).
+recorda(Key, Term, Ref) :- functor(Key, Name, Arity), asserta(system:'$record'(Name, Arity, Term), Ref).
 
 :- declare(recordz/2, [system]).
 :- declare(recordz/3, [system]).
 recordz(Key, Term) :- recordz(Key, Term, _).
-recordz(Key, Term, Ref) :- functor(Key, Name, Arity), assertz('$record'(Name, Arity, Term), Ref).
+recordz(Key, Term, Ref) :- functor(Key, Name, Arity), assertz(system:'$record'(Name, Arity, Term), Ref).
 
 :- declare(recorded/2, [system]).
 :- declare(recorded/3, [system]).
 recorded(Key, Term) :- recorded(Key, Term, _).
 recorded(Key, Term, Ref) :-
     ( var(Key) -> true ; functor(Key, Name, Arity) ),
-    clause('$record'(Name, Arity, Term), true, Ref),
+    clause(system:'$record'(Name, Arity, Term), true, Ref),
     functor(Key, Name, Arity).
 
 instance(Ref, Term) :-

@@ -74,7 +74,7 @@ def text(term: object, expected: str = "text") -> str:
 
 
 def unqualified(term: object) -> object:
-    """The term without any `Module:` before it. There is only one module."""
+    """The term without any `Module:` before it."""
     while (sides := match(term, ":", 2)) and isinstance(sides[0], str):
         term = sides[1]
     return deref(term)

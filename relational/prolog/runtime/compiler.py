@@ -63,12 +63,6 @@ _control("forall/2", meta="00", expand=_forall)
 _control("findall/3", iso=True, meta="?0-", expand=_findall)
 
 
-def is_control(key: Key) -> bool:
-    """True of the predicates that are taken apart here, and have no instruction of their own."""
-    found = core.find(key)
-    return found is not None and not (found.make or found.rules)
-
-
 class Scope(Protocol):
     """What the names in a body mean."""
 
@@ -168,12 +162,24 @@ def _goals(body: object, barrier: Cell, scope: Scope) -> Iterator[object]:
         if isinstance(goal, Cell):
             goal = struct("call", goal)
         key, args = arguments.goal(goal)
-        if (found := core.find(key)) and found.expand and scope.is_built_in(key):
-            yield from _goals(found.expand(*args), barrier, scope)
+        if (expand := core.expansion(key)) and scope.is_built_in(key):
+            yield from _goals(expand(*args), barrier, scope)
+        elif key == (":", 2) and (inner := _distributed(*args)) is not None:
+            yield from _goals(inner, barrier, scope)
         elif key in CONNECTIVES:
             yield Struct("$branches", [_branch(it, barrier, scope) for it in _branches(goal)])
         elif key != ("true", 0):
             yield struct("$cut", barrier) if key == ("!", 0) else goal
+
+
+def _distributed(module: object, goal: object) -> object:
+    """`Module:Goal` with the module inside, if the goal is a cut or a connective, or else None."""
+    name, args = parts(goal)
+    if not isinstance(deref(module), str) or not isinstance(name, str):
+        return None
+    if (name, len(args)) in CONNECTIVES:
+        return Struct(name, [_distributed(module, arg) or struct(":", module, arg) for arg in args])
+    return "!" if name == "!" and not args else None
 
 
 def _branches(goal: object) -> Iterator[object]:

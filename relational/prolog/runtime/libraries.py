@@ -12,7 +12,7 @@ a directive, which a predicate with no traits does without:
 import re
 from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypedDict, TypeVar, Unpack
 
@@ -28,6 +28,13 @@ from relational.prolog.terms import Key, match, parts, struct
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 FOLDER = Path(__file__).parents[1] / "library"
+# The libraries whose predicates, as far as we have them, are there without being asked for.
+AUTOLOADED = frozenset(
+    """aggregate apply apply_macros assoc backcomp between ctypes debug dialect dicts dif edinburgh
+    error gensym heaps listing lists main occurs option ordsets pairs plunit quintus random rbtrees
+    readutil solution_sequences sort statistics strings system tabling terms thread time ugraphs
+    when writef yall""".split()  # noqa: SIM905
+)
 # A clause or a declaration with its indented lines, and the predicate's name if that is a word.
 _CLAUSE = re.compile(r"^(?::- declare\()?+(([a-z]\w*|[^%\s]).*\n(?: .*\n)*)", re.MULTILINE)
 
@@ -172,6 +179,16 @@ class Library:
             self._in_prolog[name] = self._read(self._texts[name])
         return self._in_prolog[name].get(key)
 
+    def is_in_python(self, key: Key) -> bool:
+        return key in self._in_python and self._in_python[key].make is not None
+
+    def is_control(self, key: Key) -> bool:
+        """True of the predicates that the compiler takes apart, which have no instruction."""
+        return key in self._in_python and self._in_python[key].make is None
+
+    def expansion(self, key: Key) -> Callable[..., object] | None:
+        return self._in_python[key].expand if key in self._in_python else None
+
     def names(self) -> set[str]:
         """The names of the predicates that programs see."""
         names = {name for name, _ in self._in_python} | self._texts.keys()
@@ -222,6 +239,17 @@ def _declared(head: object, words: object) -> tuple[Key, dict[str, Any]]:
     return key, traits | {"meta": "".join(map(str, modes))}
 
 
+def is_library_name(name: object) -> bool:
+    """True if `name:Goal` may mean a library's predicate."""
+    return name in AUTOLOADED or name == "library" or name in optional_libraries()
+
+
+@cache
+def optional_libraries() -> frozenset[str]:
+    """The libraries that must be asked for."""
+    return frozenset(file.stem for file in FOLDER.glob("[a-z]*.py"))
+
+
 def keys_in(indicators: str) -> Iterator[Key]:
     """The predicates in a text such as "nl/0,1 tab/1"."""
     for indicator in indicators.split():
@@ -255,6 +283,6 @@ def one_of(machine: Machine, term: object, values: Iterable[Any]) -> Outcome:
 
 # What every program has. The modules of `builtins` fill it in.
 core = Library(
-    *("control.pl", "lists.pl", "apply.pl", "solutions.pl", "ordsets.pl"),
+    *("control.pl", "expansion.pl", "lists.pl", "apply.pl", "solutions.pl", "ordsets.pl"),
     *("assoc.pl", "rbtrees.pl", "heaps.pl", "ugraphs.pl", "terms.pl", "random.pl", "error.pl"),
 )

@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import count
 
 from relational.kernel import Cell, Struct, deref
-from relational.prolog.runtime.database import Predicate
+from relational.prolog.runtime.predicates import Predicate
 from relational.prolog.syntax.operators import Operators
 from relational.prolog.syntax.writer import Writer, variable_name
 from relational.prolog.terms import match, operands, parts, struct

@@ -7,24 +7,26 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from relational.decoding import NOT_TEXT, decoded
-from relational.engine.context import context_of
-from relational.kernel import Cell, Nil, Pair, Struct, cells, deref, make_list
+from relational.kernel import Cell, Struct, cells, make_list
 from relational.prolog.errors import (
     HaltError,
     PrologError,
     error,
     existence_error,
+    permission_error,
     shown,
     shown_key,
 )
 from relational.prolog.runtime import arguments, running
-from relational.prolog.runtime.database import Database, Origin, Predicate, rule
+from relational.prolog.runtime.database import Module, Source, is_protected
 from relational.prolog.runtime.grammar import translated
-from relational.prolog.syntax.reader import Reader
-from relational.prolog.terms import joined, match, parts, struct
+from relational.prolog.runtime.predicates import Origin, Predicate
+from relational.prolog.syntax.reader import NO_DICTS, Reader
+from relational.prolog.terms import Key, indicator, joined, match, operands, parts, struct
 
 # Past this many, more syntax errors are likely to be echoes of the first, or not Prolog at all.
 _MAX_ERRORS = 10
+_HOOKS = [(name, arity) for name in ("term_expansion", "goal_expansion") for arity in (2, 4)]
 # Unit tests are a module of their own, which no query reaches. They are skipped.
 _UNIT_TESTS = {"begin_tests": ("if", ["fail"]), "end_tests": ("endif", [])}
 
@@ -36,6 +38,10 @@ class LoadError(PrologError):
         super().__init__(error(struct("syntax_error", message)).ball, message)
 
 
+class UnsupportedError(PrologError):
+    """A program needs a language that is left out. Unless it is caught, it ends the loading."""
+
+
 def read_file(path: Path) -> str:
     try:
         text = decoded(path.read_bytes())
@@ -44,71 +50,169 @@ def read_file(path: Path) -> str:
         raise existence_error("source_sink", str(path), message) from None
     if text is None:
         raise LoadError(f"{path}: {NOT_TEXT}")
-    text = re.sub(r"\r\n?", "\n", text)
-    return f"%{text}" if text.startswith("#!") else text
+    return text
 
 
-def _with_suffix(path: Path) -> Path:
+def with_suffix(path: Path) -> Path:
     """The file that a name stands for. Its `.pl` may be left out."""
     longer = Path(f"{path}.pl")
     return longer if not os.path.isfile(path) and os.path.isfile(longer) else path
 
 
-class Loader:
-    """Loads one file, with those that it includes. `loaded` has the files met so far."""
+def located(name: object, loading: list[Source]) -> Path:
+    """The file of a name such as `lib/deep`: beside the one being loaded, or else from here."""
+    path = Path(os.path.expanduser("/".join(map(arguments.text, operands(name, "/")))))
+    if not loading:
+        return with_suffix(path)
+    beside = with_suffix(Path(loading[-1].origin.place.rpartition(":")[0]).parent / path)
+    is_elsewhere = not os.path.isfile(beside) and os.path.isfile(with_suffix(path))
+    return with_suffix(path) if is_elsewhere else beside
 
-    def __init__(self, database: Database, path: Path, loaded: set[Path]) -> None:
-        self.database = database
-        self.path = _with_suffix(path)
-        self.loaded = loaded
-        self._goals: list[tuple[Origin, object]] = []
+
+def modified(path: Path) -> float | None:
+    return os.path.getmtime(path) if os.path.isfile(path) else None
+
+
+def warn(module: Module, cause: object) -> None:
+    """Give a warning, with the place that loading has reached."""
+    loading = module.database.loading
+    place = f"{loading[-1].origin.place}: " if loading else ""
+    module.database.warn(f"{place}warning: {cause}")
+
+
+def import_all(module: Module, other: Module) -> None:
+    """Bring in all that another module exports."""
+    if other is not module:
+        for operator in other.operators:
+            module.syntax.operators.add(*parts(operator)[1])
+        for key in other.exports:
+            import_one(module, other, key)
+
+
+def import_one(module: Module, other: Module, key: Key) -> None:
+    """As in SWI-Prolog, a name that is taken keeps its meaning."""
+    home, present = other.home(key), module.home(key)
+    if home in (module, present):
+        return
+    if present is module and not module.local(key):
+        module.imports[key] = home
+        module.database.forget(key)
+    else:
+        cause = f"is not imported from {home.name}, as {present.name} has one already"
+        warn(module, f"{shown_key(key)} {cause}.")
+
+
+class Loader:
+    """Loads one file into a module, with those that it includes."""
+
+    def __init__(
+        self, module: Module, path: Path, on_query: Callable[[str], object] | None = None
+    ) -> None:
+        self.database = database = module.database
+        self.path = path = with_suffix(path)
+        self.on_query = on_query
+        checks = set(database.loading[-1].checks if database.loading else database.checks)
+        origin = Origin(f"{path}:1", {}, path)
+        self.source = Source(path, module, origin, checks, modified(path))
+        self._reading: list[Path] = []
         # For each `:- if` that is open: whether its branch is taken, and whether any has been.
         self._conditions: list[tuple[bool, bool]] = []
-        self._origin = Origin(str(path), {})
-        self._committing: dict[Predicate, None] = {}
+        # The predicates that have clauses so far, each with the place of the first.
+        self._seen: dict[Predicate, str] = {}
+        self._scattered: set[Predicate] = set()
+        self._current: Predicate | None = None
+        self._single_sided: dict[Predicate, None] = {}
 
-    def load(self, text: str | None = None) -> None:
-        former = [it for it in self.database.own() if it.file == self.path]
-        for predicate in former:
-            predicate.clear()
-        self._read(self.path, text)
-        for predicate in former:
-            if not (predicate.procedure.count or predicate.is_dynamic):
-                self.database.undefine(predicate)
-        for predicate in self._committing:
-            self.database.add(predicate, _no_rule_matches(predicate))
-        for origin, goal in self._goals:
-            self._origin = origin
+    def load(self, text: str | None = None) -> Module:
+        """Load the file, or `text` in its place, and give the module that its clauses went to."""
+        database, source = self.database, self.source
+        text = read_file(self.path) if text is None else text
+        former = self._unload()
+        database.sources[self.path.resolve()] = source
+        database.loading.append(source)
+        try:
+            self._mark("begin_of_file")
+            self._read(self.path, text)
+            self._mark("end_of_file")
+            self._finish(former)
+        finally:
+            database.loading.pop()
+        return source.module
+
+    def initialize(self) -> None:
+        """Run the goals of `initialization/1`."""
+        for origin, goal in self.source.goals:
+            self.source.origin = origin
             with self._warning():
                 self._run(goal)
 
-    def _read(self, path: Path, text: str | None = None) -> None:
-        self.loaded.add(path.resolve())
-        text = read_file(path) if text is None else text
-        reader = Reader(text, self.database.syntax, lambda: Cell(0), str(path))
+    def _unload(self) -> list[Predicate]:
+        """Take out the clauses of the file's last loading, and list their predicates."""
+        earlier = self.database.sources.get(self.path.resolve())
+        if earlier is None:
+            return []
+        former = []
+        for predicate in self.database.predicates():
+            is_own = predicate.file == earlier.path and not predicate.is_multifile
+            for clause in predicate.procedure.clauses():
+                origin = clause.source.source
+                if is_own or (isinstance(origin, Origin) and origin.file == earlier.path):
+                    predicate.procedure.erase(clause)
+            if is_own:
+                predicate.file = self.path
+                former.append(predicate)
+        self.database.derived.clear()
+        return former
+
+    def _finish(self, former: list[Predicate]) -> None:
+        modules, module = self.database.modules, self.source.module
+        if self._conditions:
+            warn(module, "an :- if has no :- endif.")
+        for predicate in former:
+            if not (predicate.procedure.count or predicate.is_dynamic):
+                modules[predicate.module].undefine(predicate)
+        for predicate in self._single_sided:
+            modules[predicate.module].add(predicate, _no_rule_matches(predicate))
+        for key in module.exports if module.file == self.path else []:
+            if not (module.defined(key) or module.libraries.offers(key)):
+                cause = f"{shown_key(key)} is exported, but not defined."
+                self.database.warn(f"{self.path}: warning: {cause}")
+
+    def _read(self, path: Path, text: str) -> None:
+        text = re.sub(r"\r\n?", "\n", f"%{text}" if text.startswith("#!") else text)
+        reader = Reader(text, self.source.module.syntax, lambda: Cell(0), str(path))
+        self._reading.append(path.resolve())
         errors: list[str] = []
         while len(errors) < _MAX_ERRORS:
+            reader.syntax = self.source.module.syntax
             try:
                 term = reader.read()
             except PrologError as problem:
-                errors += [str(problem)] * self._is_active()
+                if self._is_active():
+                    errors.append(str(problem))
+                    if NO_DICTS in str(problem):
+                        break
                 continue
             if term is None or term == "end_of_file":
                 break
-            self._origin = Origin(reader.place(), reader.variables)
+            self.source.origin = Origin(reader.place(), reader.variables, self.path)
             with self._warning():
-                self._take(term, path)
+                if not self._is_conditional(term) and self._is_active():
+                    self._take(term, reader)
+        self._reading.pop()
         if errors:
             raise LoadError("\n".join(errors))
 
     @contextmanager
     def _warning(self) -> Iterator[None]:
         """Turn an error into a warning, so that loading goes on, as it does in SWI-Prolog."""
-        place = self._origin.place
+        place = self.source.origin.place
         try:
             yield
         except (HaltError, LoadError):
             raise
+        except UnsupportedError as problem:
+            raise LoadError(f"{place}: {problem}") from None
         except PrologError as problem:
             self.database.warn(f"{place}: warning: {problem}")
         except RecursionError as problem:
@@ -116,15 +220,6 @@ class Loader:
 
     def _is_active(self) -> bool:
         return all(is_taken for is_taken, _ in self._conditions)
-
-    def _take(self, term: object, path: Path) -> None:
-        if self._is_conditional(term) or not self._is_active():
-            return
-        for each in self._expanded(term):
-            if directive := match(each, ":-", 1) or match(each, "?-", 1):
-                self._obey(directive[0], path)
-            else:
-                self._add(each)
 
     def _is_conditional(self, term: object) -> bool:
         name, args = parts((match(term, ":-", 1) or [None])[0])
@@ -142,72 +237,114 @@ class Loader:
                 self._conditions[-1] = (True, True)
         return True
 
+    def _take(self, term: object, reader: Reader) -> None:
+        if self.on_query and match(term, "?-", 1):
+            self.on_query(reader.text[reader.start : reader.end])
+            return
+        if "singleton" in self.source.checks and _directive(term) is None:
+            names = [name for name in reader.singletons() if not name.startswith("_")]
+            if names:
+                cure = "Check the spelling, or start the name with _"
+                warn(self.source.module, f"singleton variables: {', '.join(names)}. {cure}.")
+        self._store(self._expanded(term))
+
+    def _mark(self, mark: str) -> None:
+        """Offer `term_expansion/2` the beginning or the end of the file."""
+        with self._warning():
+            self._store([term for term in self._expanded(mark) if term != mark])
+
+    def _store(self, terms: list[object]) -> None:
+        for term in terms:
+            if (goal := _directive(term)) is not None:
+                self._obey(goal)
+            else:
+                self._add(term)
+
     def _expanded(self, term: object) -> list[object]:
-        if self.database.defined(("term_expansion", 2)):
-            out = Cell(0)
-            term = self._solve(struct("term_expansion", term, out), out) or term
-            if isinstance(term, (Pair, Nil)):
-                return list(map(translated, arguments.items(term)))
-        return [translated(term)]
+        modules = [self.source.module, self.database.module("system")]
+        if not any(module.defined(hook) for module in modules for hook in _HOOKS):
+            return [translated(term)]
+        out, names = Cell(0), self.source.origin.names
+        goal = struct(":", "library", struct("expanded_", term, out))
+        terms, copies = parts(self._solve(goal, struct("-", out, make_list([*names.values()]))))[1]
+        pairs = zip(names, arguments.items(copies), strict=True)
+        names = {name: cell for name, cell in pairs if isinstance(cell, Cell)}
+        self.source.origin = self.source.origin._replace(names=names)
+        return arguments.items(terms)
 
     def _add(self, term: object) -> None:
-        committed = match(term, "=>", 2)
-        source = rule(_committed(*committed) if committed else term)
-        key, _ = arguments.goal(source.args[0])
-        if self.database.is_protected(key):
-            raise PrologError(term, f"{shown_key(key)} is built in, so this clause is left out.")
-        predicate = self.database.define(key)
-        is_shared = predicate.is_dynamic or predicate.is_multifile
-        if predicate.file not in (None, self.path) and not is_shared:
-            cause = f"{shown_key(key)} replaces the one in {predicate.file}."
-            self.database.warn(f"{self._origin.place}: warning: {cause}")
-            predicate.clear()
-        predicate.file = self.path
+        single_sided = match(term, "=>", 2)
+        module, source = self.source.module.rule(_matching(*single_sided) if single_sided else term)
+        predicate = self._predicate(module, arguments.goal(source.args[0])[0])
         source = source if predicate.is_dynamic else _folded(source)
-        source.source = self._origin
-        self.database.add(predicate, source)
-        if committed:
-            self._committing[predicate] = None
+        source.source = self.source.origin
+        module.add(predicate, source)
+        if single_sided:
+            self._single_sided[predicate] = None
 
-    def _obey(self, goal: object, path: Path) -> None:
+    def _predicate(self, module: Module, key: Key) -> Predicate:
+        """The predicate that takes the next clause, with a warning if that may be a mistake."""
+        predicate = module.local(key)
+        if predicate is not None and predicate is self._current and predicate.module == module.name:
+            return predicate
+        name = shown_key(key)
+        if is_protected(key):
+            problem = permission_error("modify", "static_procedure", indicator(key))
+            raise PrologError(problem.ball, f"{name} is built in, so this clause is left out.")
+        if predicate is None or not predicate.is_multifile:
+            if key in module.imports:
+                warn(module, f"{name} hides the one imported from {module.imports[key].name}.")
+            predicate = module.define(key)
+        if predicate in self._seen:
+            is_allowed = predicate.is_discontiguous or predicate in self._scattered
+            if "discontiguous" in self.source.checks and not (is_allowed or _is_shared(predicate)):
+                cause = f"the clauses of {name} are not together: see {self._seen[predicate]}"
+                warn(module, f"{cause}. Move them, or declare it discontiguous.")
+                self._scattered.add(predicate)
+        elif predicate.file not in (None, self.path) and not _is_shared(predicate):
+            warn(module, f"{name} replaces the one in {predicate.file}.")
+            predicate.clear()
+        self._seen.setdefault(predicate, self.source.origin.place)
+        self._current, predicate.file = predicate, self.path
+        return predicate
+
+    def _obey(self, goal: object) -> None:
         name, args = parts(goal)
         match name, len(args):
-            case "initialization", 1 | 2:
-                when = deref(args[1]) if args[1:] else "after_load"
-                if when == "now":
-                    self._run(args[0])
-                elif when != "main":  # The query takes the place of a script's main goal.
-                    self._goals.append((self._origin, args[0]))
+            case "module", 2 | 3:
+                self._begin_module(args[0], arguments.items(args[1]))
             case "include", 1:
-                self._visit(args[0], path, self._read)
-            case ("consult" | "ensure_loaded" | "use_module", 1) | ("use_module" | "[|]", 2):
-                files = goal if name == "[|]" else deref(args[0])
-                for file in arguments.items(files) if isinstance(files, Pair) else [files]:
-                    if match(file, "library", 1):
-                        self._run(struct("use_module", file))
-                    else:
-                        self._visit(
-                            file, path, lambda it: Loader(self.database, it, self.loaded).load()
-                        )
+                path = located(args[0], self.database.loading)
+                if path.resolve() in self._reading:
+                    raise permission_error("include", "source_sink", args[0])
+                self._read(path, read_file(path))
             case _:
                 self._run(goal)
 
-    def _visit(self, name: object, beside: Path, load: Callable[[Path], None]) -> None:
-        path = _with_suffix(beside.parent / arguments.text(name))
-        if path.resolve() not in self.loaded:
-            load(path)
+    def _begin_module(self, name: object, exports: list[object]) -> None:
+        module = self.database.module(self.path.stem if arguments.is_unbound(name) else name)
+        if module.file is not None and module.file.resolve() != self.path.resolve():
+            place = self.source.origin.place
+            raise LoadError(f"{place}: there is a module {module.name} already, in {module.file}.")
+        module.file, module.exports, module.operators = self.path, [], []
+        self.source.module = module
+        for export in exports:
+            self._run(struct("export", export))
 
     def _run(self, goal: object) -> None:
         if self._solve(goal) is None:
             raise PrologError(goal, f"the directive failed: {shown(goal)}")
 
     def _solve(self, goal: object, template: object = "true") -> object:
-        """A copy of the template at the goal's first answer, or None."""
-        machine = running.new_machine(self.database)
-        template, goal = parts(machine.copy(struct("-", template, goal)))[1]
-        return context_of(machine).timed(
-            lambda: running.first(self.database, machine, goal, template)
-        )
+        return running.solve(self.source.module, goal, template)
+
+
+def _directive(term: object) -> object:
+    return (match(term, ":-", 1) or match(term, "?-", 1) or [None])[0]
+
+
+def _is_shared(predicate: Predicate) -> bool:
+    return predicate.is_dynamic or predicate.is_multifile
 
 
 def _folded(source: Struct) -> Struct:
@@ -223,12 +360,12 @@ def _folded(source: Struct) -> Struct:
     variable, value = sides if isinstance(sides[0], Cell) else reversed(sides)
     if not isinstance(variable, Cell) or isinstance(value, Cell) or head.args.count(variable) != 1:
         return source
-    head = Struct(head.name, [value if it is variable else it for it in head.args])
+    head = Struct(head.name, [value if arg is variable else arg for arg in head.args])
     folded = struct(":-", head, rest)
     return source if variable in cells(folded) else _folded(folded)
 
 
-def _committed(head: object, body: object) -> Struct:
+def _matching(head: object, body: object) -> Struct:
     """The clause for `Head, Guard => Body`, whose head binds nothing in the call."""
     head, guard = match(head, ",", 2) or (head, "true")
     (name, _), patterns = arguments.goal(head)

@@ -33,7 +33,7 @@ def _goals(database: Database, machine: Machine, term: object) -> list[object]:
 
 
 def _goal(database: Database, machine: Machine, constraint: Constraint) -> object:
-    for library in database.libraries.used:
+    for library in database.libraries:
         if constraint.function in library.residuals:
             return library.residuals[constraint.function](machine, *constraint.args)
     return struct("constraint", constraint.function.__name__)

@@ -29,8 +29,8 @@ from relational.kernel import (
 from relational.prolog.errors import HaltError, PrologError, error, resource_error, type_error
 from relational.prolog.runtime import arguments
 from relational.prolog.runtime.calls import call
-from relational.prolog.runtime.database import Database
-from relational.prolog.terms import struct
+from relational.prolog.runtime.database import Database, Module
+from relational.prolog.terms import parts, struct
 
 # Seconds between looks at the memory. A look takes about 15 microseconds.
 LOOK_INTERVAL = 0.02
@@ -39,9 +39,9 @@ _STATM = Path("/proc/self/statm")
 _BYTES_PER_BLOCK = 45
 
 
-def later(database: Database, goal: object) -> Instruction:
+def later(module: Module, goal: object) -> Instruction:
     """As `call`, but the goal is looked at only when the instruction runs."""
-    return Builtin(lambda machine: call(database, machine, goal), [])
+    return Builtin(lambda machine: call(module, machine, goal), [])
 
 
 class _Catch(NamedTuple):
@@ -50,7 +50,7 @@ class _Catch(NamedTuple):
     guard: Choice
     catcher: object
     recovery: object
-    database: Database
+    module: Module
     # How many tables were being filled. Those that an exception cuts short must not be kept.
     tables: int
 
@@ -72,16 +72,16 @@ _FAIL = Test(fail, [])
 
 
 def catch(
-    database: Database, machine: Machine, goal: object, catcher: object, recovery: object
+    module: Module, machine: Machine, goal: object, catcher: object, recovery: object
 ) -> Instruction:
     machine.save()
     after = machine.continuation
     # This choice has nothing to offer. It keeps the state that an exception must return to.
     guard = Choice(machine.trail, Continuation(_FAIL, [], True, after))
     machine.push(guard)
-    frame = _Catch(guard, catcher, recovery, database, len(context_of(machine).scope.tables))
+    frame = _Catch(guard, catcher, recovery, module, len(context_of(machine).scope.tables))
     machine.continuation = Continuation(_LEAVE, [frame], True, after)
-    return call(database, machine, goal)
+    return call(module, machine, goal)
 
 
 def _recover(machine: Machine, problem: Exception) -> bool:
@@ -101,7 +101,7 @@ def _recover(machine: Machine, problem: Exception) -> bool:
             if machine.trial(frame.catcher, thrown.ball) is not None:
                 while len(context_of(machine).scope.tables) > frame.tables:
                     context_of(machine).scope.tables.popitem()
-                recovery = later(frame.database, frame.recovery)
+                recovery = later(frame.module, frame.recovery)
                 # The cut runs the cleanups of the goals that the exception has ended.
                 goal = chain([Cut(machine.choice), Unify(frame.catcher, thrown.ball), recovery])
                 machine.push(Choice(machine.trail, Continuation(goal, [], True, place.parent)))
@@ -171,12 +171,12 @@ def new_machine(database: Database, timeout: float | None = None) -> Machine:
     return machine
 
 
-def depth_first(database: Database, machine: Machine, goal: object) -> Search:
+def depth_first(module: Module, machine: Machine, goal: object) -> Search:
     """The search for a goal's answers in Prolog's order."""
 
     def begin(machine: Machine) -> Instruction:
         machine.iso = True
-        return call(database, machine, goal)
+        return call(module, machine, goal)
 
     return Search(machine, Builtin(begin, []), fair=False, recover=_recover)
 
@@ -192,18 +192,25 @@ def advance(search: Search) -> bool:
     return status != DONE
 
 
-def nested(database: Database, machine: Machine, goal: object) -> Search:
+def nested(module: Module, machine: Machine, goal: object) -> Search:
     """The search for a goal's first answer, inside a builtin.
 
     Its cuts stop at a choice of its own, so that they are not taken to end any goal outside it.
     """
-    return depth_first(database, machine, struct(";", struct("once", goal), "fail"))
+    return depth_first(module, machine, struct(";", struct("once", goal), "fail"))
 
 
-def first(database: Database, machine: Machine, goal: object, template: object) -> object:
+def first(module: Module, machine: Machine, goal: object, template: object) -> object:
     """A copy of the template at the goal's first answer, or None. The state is left as it was."""
-    search = nested(database, machine, goal)
+    search = nested(module, machine, goal)
     try:
         return machine.copy(template) if advance(search) else None
     finally:
         machine.restore(search.origin)
+
+
+def solve(module: Module, goal: object, template: object = "true") -> object:
+    """As `first`, in a query of its own."""
+    machine = new_machine(module.database)
+    template, goal = parts(machine.copy(struct("-", template, goal)))[1]
+    return context_of(machine).timed(lambda: first(module, machine, goal, template))

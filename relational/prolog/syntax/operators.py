@@ -1,5 +1,6 @@
 """The operator table, for reading and for writing."""
 
+import copy
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -55,6 +56,13 @@ class Operators:
         self.postfix: dict[str, Operator] = {}
         for table in (STANDARD, *tables):
             self.extend(table)
+
+    def copy(self) -> "Operators":
+        other = copy.copy(self)
+        other.prefix, other.infix, other.postfix = map(
+            dict, (self.prefix, self.infix, self.postfix)
+        )
+        return other
 
     def extend(self, table: str) -> None:
         for priority, type_, *names in map(str.split, table.strip().splitlines()):

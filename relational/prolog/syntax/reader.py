@@ -1,7 +1,8 @@
 """Tokens to terms, by operator precedence. The stack is explicit, so depth is no limit."""
 
+import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NoReturn
 
 from relational.kernel import NIL, Cell, Struct, make_list
@@ -10,6 +11,9 @@ from relational.prolog.syntax.operators import Operator, Operators
 from relational.prolog.syntax.tokens import Token, tokens
 from relational.prolog.terms import String, compound, struct
 
+# A tag with its brace, or a variable with a key, as in `point{x: 1}` and `P.x`.
+_DICT = re.compile(r"\w+\{|[A-Z_]\w*\.[a-z]")
+NO_DICTS = "dicts are not supported"
 _CLOSERS = {"(": ")", "arguments": ")", "[": "]", "tail": "]", "{": "}"}
 _NOT_A_TERM = frozenset((")", "]", "}", ",", "|", "end", "eof"))
 TEXT_FORMS: dict[str, Callable[[str], object]] = {
@@ -26,6 +30,10 @@ class Syntax:
 
     operators: Operators = field(default_factory=Operators)
     double_quotes: str = "string"
+    back_quotes: str = "codes"
+
+    def copy(self) -> "Syntax":
+        return replace(self, operators=self.operators.copy())
 
 
 @dataclass(slots=True)
@@ -49,9 +57,10 @@ class Reader:
         self.fresh = fresh
         self.source = source
         self.variables: dict[str, Cell] = {}
+        self._repeated: set[str] = set()
         self.start = self.end = 0
         self._tokens = tokens(text)
-        self._next = next(self._tokens)
+        self._last = self._next = next(self._tokens)
         self._line = (0, 1)
 
     def place(self, position: int | None = None) -> str:
@@ -62,12 +71,16 @@ class Reader:
         column = "" if position is None else ":" + str(at - self.text.rfind("\n", 0, at))
         return f"{self.source}:{self._line[1]}{column}"
 
+    def singletons(self) -> list[str]:
+        """The named variables that the last term has only once."""
+        return [name for name in self.variables if name not in self._repeated]
+
     def has_more(self) -> bool:
         return self._next.kind != "eof"
 
     def read(self) -> object:
         """The next term, or None at the end. After an error, it goes on past the next full stop."""
-        self.variables, self.start = {}, self._next.start
+        self.variables, self._repeated, self.start = {}, set(), self._next.start
         if not self.has_more():
             return None
         try:
@@ -90,7 +103,7 @@ class Reader:
 
     def _take(self) -> Token:
         token, self._next = self._next, next(self._tokens)
-        self.end = token.end
+        self._last, self.end = token, token.end
         return token
 
     def _fail(self, cause: str) -> NoReturn:
@@ -108,6 +121,8 @@ class Reader:
         token = self._next
         if token.kind == "atom" and token.value in self.syntax.operators.infix:
             self._fail(f"the priority of {self._found()} clashes with its left side. Add brackets")
+        if token.start == self.end and _DICT.match(self.text, self._last.start):
+            self._fail(NO_DICTS)
         advice = ". Put no space between a name and its (" if token.kind == "(" else ""
         if token.kind == "(" and token.start == self.end:
             advice = ". Only an atom can have arguments"
@@ -176,13 +191,16 @@ class Reader:
         kind, value, _, _ = self._take()
         match kind:
             case "variable":
-                if value != "_" and value not in self.variables:
+                if value in self.variables:
+                    self._repeated.add(value)
+                elif value != "_":
                     self.variables[value] = self.fresh()
                 return self.variables.get(value) or self.fresh()
             case "number":
                 return value
             case "string" | "codes":
-                return TEXT_FORMS[self.syntax.double_quotes if kind == "string" else kind](value)
+                form = self.syntax.double_quotes if kind == "string" else self.syntax.back_quotes
+                return TEXT_FORMS[form](value)
             case "(" | "[" | "{":
                 if kind == "(" or self._next.kind != _CLOSERS[kind]:
                     return _Open(kind, "{}", [], 0, limit, inside)

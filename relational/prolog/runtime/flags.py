@@ -1,0 +1,105 @@
+"""Prolog's flags: the value that each starts with, and the others that it may be given."""
+
+import sys
+from typing import NamedTuple
+
+from relational.kernel import NIL
+from relational.prolog.errors import PrologError, domain_error, permission_error, shown, type_error
+from relational.prolog.runtime import arguments
+from relational.prolog.syntax.reader import TEXT_FORMS
+
+_BOOLEAN = ("false", "true")
+
+
+class Flag(NamedTuple):
+    """With no `values` it is read-only. SWI-Prolog also has those that are `unsupported`."""
+
+    default: object
+    values: tuple[str, ...] = ()
+    unsupported: tuple[str, ...] = ()
+
+
+def _fixed(value: str, *unsupported: str) -> Flag:
+    return Flag(value, (value,), unsupported or _BOOLEAN)
+
+
+FLAGS = {
+    "back_quotes": Flag("codes", tuple(TEXT_FORMS), ("symbol_char",)),
+    "double_quotes": Flag("string", tuple(TEXT_FORMS)),
+    "occurs_check": Flag("false", _BOOLEAN, ("error",)),
+    "prefer_rationals": Flag("false", _BOOLEAN),
+    "unknown": Flag("error", ("error", "fail", "warning")),
+    # These tune SWI-Prolog, and change no answer.
+    "debug": Flag("false", _BOOLEAN),
+    "gc": Flag("true", _BOOLEAN),
+    "last_call_optimisation": Flag("true", _BOOLEAN),
+    "optimise": Flag("false", _BOOLEAN),
+    "allow_dot_in_atom": _fixed("false"),
+    "allow_variable_name_as_functor": _fixed("false"),
+    "autoload": _fixed("true", "false", "explicit", "user", "user_or_explicit"),
+    "char_conversion": _fixed("false"),
+    "character_escapes": _fixed("true"),
+    "determinism_error": _fixed("error", "warning", "silent"),
+    "float_overflow": _fixed("error", "infinity"),
+    "float_rounding": _fixed("to_nearest", "to_positive", "to_negative", "to_zero"),
+    "float_undefined": _fixed("error", "nan"),
+    "float_underflow": _fixed("ignore", "error"),
+    "float_zero_div": _fixed("error", "infinity"),
+    "iso": _fixed("false"),
+    "optimise_unify": _fixed("true"),
+    "rational_syntax": _fixed("compatibility", "natural"),
+    "table_incremental": _fixed("false"),
+    "user_flags": _fixed("silent", "warning", "error"),
+    "var_prefix": _fixed("false"),
+    "write_attributes": _fixed("ignore", "dots", "write", "portray"),
+    "bounded": Flag("false"),
+    "dialect": Flag("swi"),
+    "float_max": Flag(sys.float_info.max),
+    "float_min": Flag(sys.float_info.min),
+    "integer_rounding_function": Flag("toward_zero"),
+    "max_arity": Flag("unbounded"),
+    "max_char_code": Flag(sys.maxunicode),
+    "max_integer": Flag(2**63 - 1),
+    "max_tagged_integer": Flag(2**56 - 1),
+    "min_integer": Flag(-(2**63)),
+    "min_tagged_integer": Flag(-(2**56)),
+    "threads": Flag("false"),
+    "version": Flag(90004),
+}
+# These would change what a program does, and have no value that is ours.
+_UNSUPPORTED = (
+    "float_format",
+    "max_rational_size",
+    "max_table_subgoal_size",
+    "max_table_answer_size",
+    "max_answers_for_subgoal",
+    "print_write_options",
+)
+
+
+def defaults() -> dict[str, object]:
+    values = {name: flag.default for name, flag in FLAGS.items()}
+    return values | {"argv": NIL, "stack_limit": 2**30}
+
+
+def check(name: str, value: object) -> None:
+    """Raise unless the flag may have this value. As in SWI-Prolog, any new flag may have any."""
+    flag = FLAGS.get(name)
+    if name == "stack_limit":
+        arguments.natural(value)
+    elif name in _UNSUPPORTED:
+        raise _unsupported(name, value)
+    elif flag and not flag.values:
+        raise permission_error("modify", "flag", name)
+    elif flag and value not in flag.values:
+        if value in flag.unsupported:
+            raise _unsupported(name, value)
+        if flag.default in _BOOLEAN and name not in ("occurs_check", "autoload"):
+            raise type_error("bool", value)
+        raise domain_error(name, arguments.atom(value))
+
+
+def _unsupported(name: str, value: object) -> PrologError:
+    problem = domain_error(name, value)
+    problem.message = f"the flag {name} cannot be {shown(value)} here (domain_error)."
+    return problem
