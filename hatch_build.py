@@ -1,9 +1,16 @@
-"""Compile the modules that pyproject.toml lists with mypyc, as a wheel is built.
+"""Compile the modules that pyproject.toml lists with Cython, as a wheel is built.
 
-The work is done in a scratch copy, so the checkout never holds a binary that could go stale. An
+They are ordinary Python, with their C types in annotations or in a `.pxd` file beside them. The
+work is done in a scratch copy, so the checkout never holds a binary that could go stale. An
 editable install compiles nothing. If compiling fails, the wheel is pure Python.
+
+With RELATIONAL_CHECKED=1, every index and every None is checked, and a failure to compile is an
+error. The C compiler takes CC, CFLAGS and LDFLAGS as usual, as for `-fsanitize=address`.
 """
 
+import os
+import platform
+import re
 import shutil
 import subprocess
 import sys
@@ -13,43 +20,61 @@ from tempfile import TemporaryDirectory
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-# The build has none of our dependencies, and only the compiled modules' types matter to it.
-MYPY_OPTIONS = ["--ignore-missing-imports", "--follow-imports=silent"]
+# A module's `# cython:` header overrides these. Without `binding`, there is a fifth less C.
+DIRECTIVES = {"language_level": 3, "binding": False, "auto_pickle": False}
+CHECKS = {"boundscheck": True, "nonecheck": True, "initializedcheck": True}
+# Python's own flags ask for -O3 and debugging information, which double the time to compile. These
+# give way to a module's `# distutils: extra_compile_args` header, and that to the user's CFLAGS.
+FLAGS = [] if sys.platform == "win32" else ["-O2", "-g0", "-w"]
 SETUP = """
+from Cython.Build import cythonize
+from setuptools import setup
+
+extensions = cythonize({files!r}, compiler_directives={directives!r}, quiet=True)
+for extension in extensions:
+    extension.extra_compile_args = [*{ours!r}, *extension.extra_compile_args, *{theirs!r}]
+setup(packages=[], ext_modules=extensions, script_args=["-q", "build_ext", "--build-lib=compiled"])
+"""
+MYPYC_SETUP = """
 from mypyc.build import mypycify
 from setuptools import setup
 
-# Level 2 takes twice as long to build, and saves only 3 to 6% of the instructions that run.
-extensions = mypycify({arguments!r}, group_name={name!r}, opt_level="1", debug_level="0")
+options = ["--ignore-missing-imports", "--follow-imports=silent"]
+extensions = mypycify(
+    options + {files!r}, group_name="relational._engine", opt_level="1", debug_level="0"
+)
 for extension in extensions:
     flags = extension.extra_compile_args
     if "-Werror" in flags:
         flags.remove("-Werror")  # A newer compiler's new warning is no reason to give up.
         flags += ["-fno-semantic-interposition", "-finline-functions", "-finline-small-functions"]
-setup(
-    name="relational",
-    packages=[],
-    ext_modules=extensions,
-    script_args=["build_ext", "--build-lib=../compiled"],
-)
+setup(packages=[], ext_modules=extensions, script_args=["build_ext", "--build-lib=compiled"])
 """
 
 
 class Compile(BuildHookInterface):
     def initialize(self, version, build_data):
-        if version == "editable":
+        if version == "editable" or platform.python_implementation() != "CPython":
             return
         self.scratch = TemporaryDirectory()
-        scratch = Path(self.scratch.name)
-        # One run of mypyc for each library. Given several, it assumes that any class may be
-        # subclassed elsewhere, and every `isinstance` becomes a call.
-        builds = []
-        for name, patterns in self.config["libraries"].items():
-            shutil.copytree(Path(self.root, "relational"), scratch / name / "relational")
-            arguments = MYPY_OPTIONS + self.files(patterns)
-            script = SETUP.format(arguments=arguments, name=f"relational._{name}")
-            builds.append(subprocess.Popen([sys.executable, "-c", script], cwd=scratch / name))
+        scratch, is_checked = Path(self.scratch.name), bool(os.environ.get("RELATIONAL_CHECKED"))
+        shutil.copytree(Path(self.root, "relational"), scratch / "relational")
+        files = self.files(self.config["cython"])
+        directives = DIRECTIVES | CHECKS if is_checked else DIRECTIVES
+        if is_checked:
+            for file in files:
+                add_checks(scratch / file)
+        flags = os.environ.get("CFLAGS", "").split()
+        scripts = [
+            SETUP.format(files=share, directives=directives, ours=FLAGS, theirs=flags)
+            for share in shares(files, lambda file: (scratch / file).stat().st_size)
+        ]
+        if legacy := self.files(self.config.get("mypyc", [])):
+            scripts.append(MYPYC_SETUP.format(files=legacy))
+        builds = [subprocess.Popen([sys.executable, "-c", text], cwd=scratch) for text in scripts]
         if any([build.wait() for build in builds]):  # noqa: C419
+            if is_checked:
+                raise RuntimeError("relational could not be compiled")
             self.app.display_warning("relational could not be compiled, and runs as pure Python.")
             return
         for binary in scratch.glob(f"compiled/**/*{EXTENSION_SUFFIXES[0]}"):
@@ -59,6 +84,25 @@ class Compile(BuildHookInterface):
 
     def files(self, patterns):
         """The modules that `patterns` name. A package's `__init__.py` is never compiled."""
-        root = Path(self.root)
-        found = (file for pattern in patterns for file in sorted(root.glob(pattern)))
-        return [file.relative_to(root).as_posix() for file in found if file.stem != "__init__"]
+        root, found = Path(self.root), []
+        for pattern in patterns:
+            if not (matches := sorted(root.glob(pattern))):
+                raise FileNotFoundError(f"pyproject.toml lists {pattern}, which names no module")
+            found += [file for file in matches if file.stem != "__init__"]
+        return [file.relative_to(root).as_posix() for file in found]
+
+
+def shares(files, size):
+    """The files, dealt out so that each core has about as much to compile."""
+    dealt = [[] for _ in range(min(os.cpu_count() or 1, len(files)))]
+    for file in sorted(files, key=size, reverse=True):
+        min(dealt, key=lambda share: sum(map(size, share))).append(file)
+    return dealt
+
+
+def add_checks(path):
+    """Turn on the checks that a module's header turns off."""
+    source = path.read_text(encoding="utf-8")
+    for name in CHECKS:
+        source = re.sub(rf"(?m)^(# cython:.*\b{name} *= *)False", r"\1True", source)
+    path.write_text(source, encoding="utf-8")

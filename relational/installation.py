@@ -6,7 +6,7 @@ from importlib.util import find_spec
 
 
 def is_compiled() -> bool:
-    """Whether mypyc compiled this installation. It compiles all the listed modules, or none."""
+    """Whether this installation was compiled. All the listed modules are, or none."""
     spec = find_spec("relational.finite.propagation")
     return spec is not None and isinstance(spec.loader, ExtensionFileLoader)
 

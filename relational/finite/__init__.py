@@ -25,6 +25,7 @@ Nothing here knows of time. Long-running functions call a `tick` often, which ma
 
     tables        domains as masks, and tables of rows
     constraints   what can be said, and how each narrows domains
+    narrowing     the inner loops of all-different and of sums
     propagation   narrowing until no constraint has more to say
     branching     depth-first search
     search        its options, and the hand-over to SAT once it stalls

@@ -1,3 +1,5 @@
+# cython: annotation_typing=False, boundscheck=False
+# distutils: extra_compile_args = -O1 -finline-small-functions
 """Depth-first search that can stop and go on: each branch gives a value, or rules it out."""
 
 from __future__ import annotations
@@ -24,7 +26,7 @@ class Decision:
 
 
 # A node to visit: its own domains, not yet propagated; the variables that may be open; its path.
-Node = tuple[list[int], list[int], Decision | None]
+Node = tuple[list[int], list[int], "Decision | None"]
 
 
 class Tree:
@@ -50,7 +52,7 @@ class Tree:
             if not network.propagate(domains, [] if path is None else [path.variable]):
                 self.dead_ends += 1
                 continue
-            variables = [x for x in variables if domains[x] & (domains[x] - 1)]
+            variables = _open(variables, domains)
             if not variables:
                 return tuple([domains[x].bit_length() - 1 for x in network.representative])
             x = variables[0] if self.is_leftmost else self._tightest(variables, domains)
@@ -70,9 +72,9 @@ class Tree:
         weights = self.weights
         best, size, weight = -1, 1, 0
         for x in variables:
-            values = domains[x].bit_count()
-            if values * weight < size * weights[x]:
-                best, size, weight = x, values, weights[x]
+            values, own = domains[x].bit_count(), weights[x]
+            if values * weight < size * own:
+                best, size, weight = x, values, own
         return best
 
     def explored(self) -> list[list[tuple[int, int]]]:
@@ -89,3 +91,12 @@ class Tree:
             else:
                 covered.append([*taken, (step.variable, step.value)])
         return covered
+
+
+def _open(variables: list[int], domains: list[int]) -> list[int]:
+    """Those of the variables that have several values."""
+    found = []
+    for x in variables:
+        if (domain := domains[x]) & (domain - 1):
+            found.append(x)
+    return found

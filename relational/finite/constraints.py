@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import product
 
-from mypy_extensions import mypyc_attr
-
+from relational.finite import narrowing
 from relational.finite.tables import Row, Table, members
 
 
-@mypyc_attr(serializable=True)
 class Constraint:
     """Constraints are immutable, so many problems can share one."""
 
@@ -98,61 +96,7 @@ class Linear(Constraint):
             raise ValueError(f"{len(self.scope)} variables cannot have {len(self.terms)} terms")
 
     def narrow(self, domains: list[int]) -> list[int] | None:
-        scope, terms, low, high = self.scope, self.terms, self.low, self.high
-        least = most = widest = 0
-        for i in range(len(scope)):
-            domain, term = domains[scope[i]], terms[i]
-            small = large = term[domain.bit_length() - 1]
-            if domain & (domain - 1):
-                small = term[(domain & -domain).bit_length() - 1]
-                if small > large:
-                    small, large = large, small
-                widest = max(widest, large - small)
-            least += small
-            most += large
-        # How far any one term may rise above its least, and fall below its most.
-        rise = widest if high is None else high - least
-        fall = widest if low is None else most - low
-        if rise < 0 or fall < 0:
-            return None
-        changed: list[int] = []
-        if rise >= widest and fall >= widest:
-            return changed
-        for i in range(len(scope)):
-            x = scope[i]
-            domain = domains[x]
-            if domain & (domain - 1):
-                narrowed = _trimmed(domain, terms[i], rise, fall)
-                if not narrowed:
-                    return None
-                if narrowed != domain:
-                    domains[x] = narrowed
-                    changed.append(x)
-        return changed
-
-
-def _trimmed(domain: int, term: Sequence[int], rise: int, fall: int) -> int:
-    """The values whose term is within `rise` of the domain's least, and `fall` of its most."""
-    first, last = (domain & -domain).bit_length() - 1, domain.bit_length() - 1
-    span = term[last] - term[first]
-    from_first, from_last = (rise, fall) if span > 0 else (fall, rise)
-    if abs(span) > from_first:
-        domain &= (2 << _furthest(term, first, last, from_first)) - 1
-    if abs(span) > from_last:
-        domain &= -1 << _furthest(term, last, first, from_last)
-    return domain
-
-
-def _furthest(term: Sequence[int], near: int, far: int, reach: int) -> int:
-    """By bisection, the last index on the way to `far` whose term is within `reach` of `near`'s."""
-    origin = term[near]
-    while abs(far - near) > 1:
-        middle = (near + far) >> 1
-        if abs(term[middle] - origin) > reach:
-            far = middle
-        else:
-            near = middle
-    return near
+        return narrowing.linear(domains, self.scope, self.terms, self.low, self.high)
 
 
 class AllDifferent(Constraint):
@@ -162,34 +106,7 @@ class AllDifferent(Constraint):
         self.scope = scope
 
     def narrow(self, domains: list[int]) -> list[int] | None:
-        scope = self.scope
-        changed: list[int] = []
-        while True:
-            taken = once = twice = 0
-            for x in scope:
-                domain = domains[x]
-                twice |= once & domain
-                once |= domain
-                if not domain & (domain - 1):
-                    if taken & domain:
-                        return None
-                    taken |= domain
-            spare = once.bit_count() - len(scope)
-            if spare < 0:
-                return None
-            # With no value to spare, one that fits a single variable must go to it.
-            hidden = 0 if spare else once & ~twice & ~taken
-            if not (touched := hidden | taken & twice):
-                return changed
-            for x in scope:
-                domain = domains[x]
-                if domain & touched and domain & (domain - 1):
-                    mine = domain & hidden
-                    domain = mine or domain & ~taken
-                    if not domain or mine & (mine - 1):
-                        return None
-                    domains[x] = domain
-                    changed.append(x)
+        return narrowing.all_different(domains, self.scope)
 
 
 class Compound(Constraint):
@@ -252,20 +169,22 @@ class Problem:
 
     def __init__(self, domains: Iterable[int], constraints: Iterable[Constraint]) -> None:
         self.domains = list(domains)
-        self.constraints: list[Constraint] = []
-        self._add(constraints)
+        self.constraints = list(constraints)
+        if AllOf in map(type, self.constraints):
+            self.constraints = [*_flattened(self.constraints)]
 
     def within(self, variable: int, mask: int) -> Problem:
         narrowed = Problem(self.domains, self.constraints)
         narrowed.domains[variable] &= mask
         return narrowed
 
-    def _add(self, constraints: Iterable[Constraint]) -> None:
-        for constraint in constraints:
-            if isinstance(constraint, AllOf):
-                self._add(constraint.parts)
-            else:
-                self.constraints.append(constraint)
+
+def _flattened(constraints: Iterable[Constraint]) -> Iterator[Constraint]:
+    for constraint in constraints:
+        if isinstance(constraint, AllOf):
+            yield from _flattened(constraint.parts)
+        else:
+            yield constraint
 
 
 def _store(domains: list[int], scope: tuple[int, ...], narrowed: list[int]) -> list[int] | None:

@@ -1,15 +1,17 @@
+# cython: annotation_typing=False, boundscheck=False, wraparound=False
+# distutils: extra_compile_args = -O1 -finline-small-functions
 """Narrow domains until no constraint has more to say (AC-3, with a queue of variables)."""
 
 from collections.abc import Callable
-from typing import Final
 
+from relational.finite import narrowing
 from relational.finite.constraints import ALWAYS, AllDifferent, Constraint, InTable, Linear, Problem
 from relational.finite.tables import Image
 
 Tick = Callable[[], object]
 
 # An all-different or a sum narrows in microseconds, so this many of them share one tick.
-_QUICK_STEPS: Final = 64
+_QUICK_STEPS = 64
 
 
 class Arc:
@@ -17,7 +19,7 @@ class Arc:
 
     def __init__(self, variable: int, partners: Image) -> None:
         self.variable = variable
-        self.partners = partners
+        self.partners, self.known = partners, partners.known
 
 
 class Network:
@@ -43,23 +45,30 @@ class Network:
                 self.others.append(constraint)
         # The scope of an all-different is easily rewritten. The others keep their own variables.
         kept = {x for other in self.others if type(other) is not AllDifferent for x in other.scope}
-        representative = _representatives(len(problem.domains), binary if merge else [], kept)
-        self.representative = representative
-        self.variables = list(dict.fromkeys(representative))
+        self.representative = _representatives(len(problem.domains), binary if merge else [], kept)
+        self.variables = list(dict.fromkeys(self.representative))
         self.start = problem.domains.copy()
-        for x, domain in enumerate(problem.domains):
-            self.start[representative[x]] &= domain
-        self.weights = weights = [1] * len(representative)
-        self.arcs: list[list[Arc]] = [[] for _ in representative]
+        self.weights = [1] * len(self.start)
+        self.arcs: list[list[Arc]] = [[] for _ in self.start]
+        self.watchers: list[list[int]] = [[] for _ in self.start]
+        self._is_awake = [False] * len(self.others)
+        self._steps = 0
+        self._index(binary)
+
+    def _index(self, binary: list[InTable]) -> None:
+        representative, weights = self.representative, self.weights
+        for x in range(len(representative)):
+            y = representative[x]
+            self.start[y] &= self.start[x]
         for link in binary:
-            x, y = representative[link.scope[0]], representative[link.scope[1]]
+            x, y = link.scope
+            x, y = representative[x], representative[y]
             if x != y or not link.table.is_equality:
                 forward, backward = link.table.supports
                 self.arcs[x].append(Arc(y, forward))
                 self.arcs[y].append(Arc(x, backward))
                 weights[x] += 1
                 weights[y] += 1
-        self.watchers: list[list[int]] = [[] for _ in representative]
         for index, other in enumerate(self.others):
             if isinstance(other, AllDifferent):
                 other = AllDifferent(tuple([representative[x] for x in other.scope]))
@@ -67,8 +76,6 @@ class Network:
             for x in other.scope:
                 self.watchers[x].append(index)
                 weights[x] += 1
-        self._is_awake = [False] * len(self.others)
-        self._steps = 0
 
     def bound(self, constraint: Constraint) -> None:
         """Run `constraint` in each propagation from now on, in place of the last one given."""
@@ -98,16 +105,16 @@ class Network:
         done, settled = 0, -1
         while True:
             for x in changed:
-                domain = domains[x]
-                for index in watchers[x]:
+                domain, woken, leaving = domains[x], watchers[x], arcs[x]
+                for index in woken:
                     if not is_awake[index] and index != settled:
                         is_awake[index] = True
                         awake.append(index)
-                for arc in arcs[x]:
+                for arc in leaving:
                     y = arc.variable
                     before = domains[y]
-                    # The lookup saves uncompiled code a call.
-                    after = before & (arc.partners.known.get(domain) or arc.partners.of(domain))
+                    # The lookup most often saves a call.
+                    after = before & (arc.known.get(domain) or arc.partners.of(domain))
                     if after != before:
                         if not after:
                             return self._fail((x, y), awake)
@@ -120,11 +127,14 @@ class Network:
             done += 1
             is_awake[index] = False
             constraint = self.others[index]
-            if (narrowed := constraint.narrow(domains)) is None:
+            if type(constraint) is AllDifferent:
+                # It runs to its own fixed point, so its changes need not wake it.
+                narrowed, settled = narrowing.all_different(domains, constraint.scope), index
+            else:
+                narrowed, settled = constraint.narrow(domains), -1
+            if narrowed is None:
                 return self._fail(constraint.scope, awake)
             changed = narrowed
-            # An all-different runs to its own fixed point, so its changes need not wake it.
-            settled = index if isinstance(constraint, AllDifferent) else -1
             self._steps += 1
             if not self._steps % _QUICK_STEPS or not (settled >= 0 or type(constraint) is Linear):
                 self.tick()

@@ -6,8 +6,6 @@ from collections.abc import Iterable
 from itertools import product
 from typing import Final
 
-from mypy_extensions import mypyc_attr
-
 Row = tuple[int, ...]
 
 # Every domain of ten values is remembered, and a table's memory stays near 100 KB a column.
@@ -29,7 +27,6 @@ def members(mask: int) -> list[int]:
     return values
 
 
-@mypyc_attr(serializable=True)
 class Image:
     """Maps a domain to the union of `masks[value]` over its values. `known` has recent answers."""
 
@@ -51,7 +48,6 @@ class Image:
         return union
 
 
-@mypyc_attr(serializable=True)
 class Table:
     """A set of allowed rows. Column `i` holds values below `sizes[i]`."""
 

@@ -72,7 +72,8 @@ def quote(name: str) -> str:
 
 
 def _is_plain(name: str) -> bool:
-    return bool(_WORD(name)) and not name.isdecimal() and name.lower() not in KEYWORDS
+    is_word = name.isalnum() or bool(_WORD(name))
+    return is_word and not name.isdecimal() and name.lower() not in KEYWORDS
 
 
 def plain_names(grid: Grid) -> dict[str, Value]:

@@ -6,8 +6,6 @@ from inspect import signature
 from itertools import product
 from typing import Any, Final
 
-from mypy_extensions import mypyc_attr
-
 from relational.puzzle.errors import PuzzleError, cite, did_you_mean
 from relational.puzzle.limits import MAX_DIGITS, MAX_NESTING
 from relational.puzzle.model.formula import (
@@ -57,7 +55,6 @@ _USUAL: Final = names.SYNONYMS | {
 _TOO_DEEP = f"is nested more than {MAX_NESTING} deep. Split it into simpler clues."
 
 
-@mypyc_attr(serializable=True)
 class Parser:
     """Reads the clues of one grid."""
 
@@ -69,6 +66,11 @@ class Parser:
     def parse(self, tokens: list[str]) -> Formula:
         if not tokens:
             raise PuzzleError("is empty. Write a clue such as red = dog, or remove it.")
+        if len(tokens) == 3 and POWER.get(tokens[1]) == COMPARISON:
+            # Half of all clues compare two values, and need no more than this.
+            left, right = self.plain.get(tokens[0]), self.plain.get(tokens[2])
+            if left and right:
+                return Compare(tokens[1], left, right)
         return _Reading(self, tokens).clue()
 
 

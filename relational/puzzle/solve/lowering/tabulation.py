@@ -1,9 +1,10 @@
 """An atom as a table, which atoms of one shape share, or else as a predicate."""
 
 from functools import cached_property
+from typing import Any
 
 from relational.finite import Constraint, InTable, Predicate, Table
-from relational.puzzle.model.formula import Atom, Call, Compare, Formula, Value
+from relational.puzzle.model.formula import Abs, Arithmetic, Atom, Call, Compare, Formula, Value
 from relational.puzzle.model.grid import Grid
 from relational.puzzle.solve import tables
 from relational.puzzle.solve.checking import Checker
@@ -17,14 +18,14 @@ class Tabulation:
     def __init__(self, grid: Grid, flattening: Flattening) -> None:
         self.grid, self.flattening = grid, flattening
         self._tables: dict[tuple[Atom, tuple[tables.Axis, ...]], Table] = {}
-        # The same tables where all slots are houses, as in most clues: a short cut.
-        self._house_tables: dict[Atom, Table] = {}
+        # The same tables where all slots are houses, as in most clues, by `_outline`.
+        self._house_tables: dict[object, Table] = {}
 
     def constraint(self, atom: Atom, truth: bool) -> Constraint:
+        variables: dict[int, int] = {}
+        if known := self._house_tables.get(outline := _outline(atom, variables)):
+            return InTable(tuple(variables), known if truth else known.complement)
         shape, slots = tables.shape(atom, self.grid)
-        if known := self._house_tables.get(shape):
-            variables = tuple([slot.variable for slot in slots if type(slot) is Value])
-            return InTable(variables, known if truth else known.complement)
         flattening, rows = self.flattening, self.grid.size ** len(slots)
         try:
             if len(slots) > 2 and isinstance(atom, Compare) and rows > NARROW_ATOM:
@@ -36,8 +37,8 @@ class Tabulation:
             if (table := self._tables.get(key)) is None:
                 flattening.spend(rows)
                 table = self._tables[key] = tables.derive(*key, self.grid.size)
-            if slots and all(type(slot) is Value for slot in slots):
-                self._house_tables[shape] = table
+            if slots and [getattr(slot, "variable", None) for slot in slots] == [*variables]:
+                self._house_tables[outline] = table
             return flattening.in_table(quantities, table if truth else table.complement)
         except TooLargeError:
             return self.predicate(atom, truth)
@@ -53,3 +54,17 @@ class Tabulation:
     @cached_property
     def _checker(self) -> Checker:
         return Checker(self.grid)
+
+
+def _outline(node: Any, variables: dict[int, int]) -> object:
+    """A key that is quicker to make than a shape. Each value's variable is given its slot."""
+    kind = type(node)
+    if kind is Value:
+        return variables.setdefault(node.variable, len(variables))
+    if kind is Compare or kind is Arithmetic:
+        return node.operator, _outline(node.left, variables), _outline(node.right, variables)
+    if kind is Abs:
+        return Abs, _outline(node.operand, variables)
+    if kind is Call:
+        return node.name, node.relation, *[_outline(each, variables) for each in node.arguments]
+    return node

@@ -1,0 +1,32 @@
+cimport cython
+
+from relational.finite.propagation cimport Network
+
+ctypedef long long Count
+
+@cython.final
+cdef class Decision:
+    cdef object variable, value
+    cdef bint is_taken
+    cdef Decision previous
+
+@cython.final
+cdef class Tree:
+    cdef readonly list stack
+    cdef readonly Count nodes, dead_ends
+    cdef Network network
+    cdef object prefer
+    cdef list weights
+    cdef bint is_leftmost
+
+    @cython.locals(stack=list, network=Network, domains=list, variables=list, path=Decision)
+    cpdef tuple advance(self, Count nodes, Count dead_ends)
+
+    @cython.locals(weights=list, size=Count, weight=Count, values=Count, own=Count, x=Py_ssize_t)
+    cdef _tightest(self, list variables, list domains)
+
+    @cython.locals(path=Decision, step=Decision)
+    cpdef list explored(self)
+
+@cython.locals(x=Py_ssize_t)
+cdef list _open(list variables, list domains)
