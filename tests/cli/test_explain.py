@@ -78,7 +78,7 @@ def test_why_takes_a_value_or_a_statement(explain, why, status, words):
 def test_hints(explain):
     status, out, _ = explain("einstein", "--hint", "--known", "milk = 3")
     assert (status, out.count("\n")) == (0, 1)
-    assert "puts Norwegian in house 1" in out
+    assert "puts the Norwegian in house 1" in out
     status, out, _ = explain("einstein", "--known", "milk = 2")
     assert status == 1
     assert "mistake" in out

@@ -7,7 +7,7 @@ then cut down to a *proof*, working back from the solution, and only that is put
     rules, ladder            the rules by name, and the search for the easiest deduction
     supposition              the last rung: suppose, and reach a contradiction
     proof                    which steps are needed, what each rests on, and their order
-    phrases, wording         facts and steps in English
+    people, phrases, wording values, facts and steps in English
     explainer, explanation   what `Puzzle.explain` and `Puzzle.hint` do, and what they return
 """
 

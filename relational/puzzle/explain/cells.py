@@ -17,20 +17,20 @@ class Mark(NamedTuple):
 class Cells:
     """Cell `variable * size + house` says that a value is in a house, counted from 0.
 
-    A set of cells is a mask. One more cell, `sanity`, is in every solution and has no rivals, so
-    only a contradiction rules it out. That lets a contradiction be a conclusion like any other.
+    A set of cells is a mask. One more cell, `consistent`, is in every solution and has no rivals,
+    so only a contradiction rules it out. That lets a contradiction be a conclusion like any other.
     """
 
     def __init__(self, grid: Grid) -> None:
         self.size = size = grid.size
         self.variable_count = len(grid.values)
         self.contradiction = Mark(len(grid.values) * size, False)
-        self.sanity = 1 << self.contradiction.cell
+        self.consistent = 1 << self.contradiction.cell
         self._row = (1 << size) - 1
         self._column = sum(1 << value * size for value in range(size))
         self.rivals = lru_cache(maxsize=4096)(self._rivals)
         self.pins = [Mark(v.variable * size + row, True) for row, v in enumerate(grid.pinned)]
-        self.start = 2 * self.sanity - 1
+        self.start = 2 * self.consistent - 1
         self.start = self.left_by(self.pins)
 
     def row(self, variable: int) -> int:
@@ -62,7 +62,7 @@ class Cells:
 
     def variables(self, cells: int) -> Iterator[int]:
         """The values that have any of `cells`, from the last."""
-        cells &= self.sanity - 1
+        cells &= self.consistent - 1
         while cells:
             variable = (cells.bit_length() - 1) // self.size
             yield variable

@@ -33,10 +33,8 @@ class Explainer:
         self.puzzle, self.result, self.model = puzzle, Result(puzzle), puzzle.model()
         self.ladder = Ladder.of(self.model)
         self.cells = self.ladder.cells
-        self.wording = Wording(
-            puzzle.grid, self.cells, puzzle.clues, word or place(puzzle.grid, puzzle.clues)
-        )
-        self.false = self.cells.sanity - 1
+        self.wording = Wording(puzzle, self.cells, word or place(puzzle.grid, puzzle.clues))
+        self.false = self.cells.consistent - 1
         if self.result.status != "none":
             for house, options in enumerate(self.result.candidates):
                 for category, name, variable in puzzle.grid.values:
@@ -51,7 +49,8 @@ class Explainer:
         elif self.result.status == "unique":
             hardest = explanation.hardest_rule
             ending.append([f"Difficulty: {hardest.grade}. The hardest rule needed is {hardest}."])
-        return replace(explanation, ending=ending)
+        conflict = tuple(clue.number for clue in self.result.conflict)
+        return replace(explanation, ending=ending, conflict=conflict)
 
     def why(self, request: str | Clue) -> Explanation:
         """The steps that place a value, or that settle a statement."""
@@ -127,7 +126,7 @@ class Explainer:
         premise = premises.of_clue(self.model, cells, 0, self.model.lower([wrong])[0])
 
         def settle(marks: list[Mark]) -> bool:
-            return bool(premise.refutes(cells.left_by(marks), cells.sanity))
+            return bool(premise.refutes(cells.left_by(marks), cells.consistent))
 
         steps = self._proof(self.ladder.board(), [])
         marks = [mark for step in steps for mark in step.concludes]
@@ -186,7 +185,7 @@ class Explainer:
         facts = self._facts([*self.cells.pins, *given])
         return replace(
             self._explanation([], [ending, notes]),
-            steps=tuple(map(self._step, steps[:1])),
+            steps=self._told(steps[:1], given),
             known=facts,
             mistakes=tuple(mistakes),
             opening=[f'There is a mistake: "{fact}" cannot be right.' for fact in mistakes],
@@ -246,7 +245,7 @@ class Explainer:
     def _explanation(
         self, inferences: Sequence[Inference], ending: Sequence[display.Block] = ()
     ) -> Explanation:
-        steps = [self._step(inference) for inference in inferences]
+        steps = list(self._told(inferences))
         if pins := self._facts(self.cells.pins):
             steps.insert(0, Step(self.wording.order(), Rule.ORDER, (), (), pins))
         unsettled: dict[str, dict[str, tuple[int, ...]]] = {}
@@ -259,7 +258,22 @@ class Explainer:
         """Where a value is in some solution."""
         return members(self.cells.domain(~self.false, variable))
 
-    def _step(self, inference: Inference) -> Step:
+    def _told(
+        self, proof: Sequence[Inference], given: Iterable[Mark] = (), words: Wording | None = None
+    ) -> tuple[Step, ...]:
+        words = words or Wording(self.puzzle, self.cells, self.wording.place)
+        known, steps = [mark for mark in (*self.cells.pins, *given) if mark.holds], []
+        for inference in proof:
+            step = self._step(inference, words.told(inference, (mark.cell for mark in known)))
+            if isinstance(refutation := inference.premise, Refutation):
+                (supposes,) = self._facts([refutation.supposed])
+                inner = self._told(refutation.proof, [*known, refutation.supposed], words)
+                step = replace(step, supposes=supposes, steps=inner)
+            steps.append(step)
+            known += (mark for mark in inference.concludes if mark.holds)
+        return tuple(steps)
+
+    def _step(self, inference: Inference, text: str) -> Step:
         rule, premise, because, concludes = inference
         clues = [self.puzzle.clues[index] for index in premise.clues]
         # The rows' own values go without saying in a sentence, but a step still rests on them.
@@ -269,17 +283,13 @@ class Explainer:
             for node in nodes
         ):
             because = (*self.cells.pins, *because)
-        step = Step(
-            self.wording.sentence(inference),
+        return Step(
+            text,
             rule,
             tuple(clue.number for clue in clues),
             self._facts(because),
             () if self.cells.contradiction in concludes else self._facts(concludes),
         )
-        if isinstance(premise, Refutation):
-            (supposes,) = self._facts([premise.supposed])
-            return replace(step, supposes=supposes, steps=tuple(map(self._step, premise.proof)))
-        return step
 
     def _facts(self, marks: Iterable[Mark]) -> tuple[Fact, ...]:
         values, size = self.puzzle.grid.values, self.puzzle.size

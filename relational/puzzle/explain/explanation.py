@@ -47,6 +47,7 @@ class Explanation:
 
     `open` gives the houses that each unsettled value may have, by category and value.
     A hint starts from the facts that are `known`, and lists the `mistakes` that it left out.
+    With no solution, `conflict` has the numbers of the clues that clash.
     """
 
     puzzle: Description
@@ -57,6 +58,7 @@ class Explanation:
     known: tuple[Fact, ...] = ()
     mistakes: tuple[str, ...] = ()
     opening: Sequence[str] = ()
+    conflict: tuple[int, ...] = ()
 
     @property
     def hardest_rule(self) -> Rule:

@@ -90,7 +90,7 @@ class Ladder:
         return board.placed.bit_count() == len(self.rows)
 
     def is_refuted(self, board: Board) -> bool:
-        return not board.candidates & self.cells.sanity
+        return not board.candidates & self.cells.consistent
 
     def mark(self, board: Board, placed: int, struck: int) -> None:
         for cell in members(placed):
@@ -137,12 +137,12 @@ class Ladder:
     def _clue_alone(self, clue: CluePremise, board: Board) -> Deduction | None:
         found = self.from_clue(Rule.CLUE_ALONE, clue, self.cells.start, board)
         # A clue that clashes with what is known, and not with itself, is for the next check.
-        can_hold = found and found.struck != self.cells.sanity
+        can_hold = found and found.struck != self.cells.consistent
         return None if can_hold and self._clue_that_fails(clue, board) else found
 
     def _clue_that_fails(self, clue: CluePremise, board: Board) -> Deduction | None:
         """Tried early, since nobody reasons on past a broken clue."""
-        fails = clue.strikes(board.candidates & clue.scope) & self.cells.sanity
+        fails = clue.strikes(board.candidates & clue.scope) & self.cells.consistent
         return Deduction(Rule.CLUE, clue, 0, fails) if fails else None
 
     def _last_place(self, line: Line, board: Board) -> Deduction | None:
@@ -155,7 +155,7 @@ class Ladder:
         left = board.candidates & line.scope
         if left & (left - 1) or left & board.placed:
             return None
-        return Deduction(rule, line, left, 0 if left else self.cells.sanity)
+        return Deduction(rule, line, left, 0 if left else self.cells.consistent)
 
     def _clue_that_places(self, clue: CluePremise, board: Board) -> Deduction | None:
         found = self._clue_that_strikes(clue, board)
@@ -168,8 +168,8 @@ class Ladder:
         self, rule: Rule, clue: CluePremise, candidates: int, board: Board
     ) -> Deduction | None:
         struck = clue.strikes(candidates & clue.scope)
-        if struck & self.cells.sanity:
-            return Deduction(rule, clue, 0, self.cells.sanity)
+        if struck & self.cells.consistent:
+            return Deduction(rule, clue, 0, self.cells.consistent)
         placed, kept = 0, candidates & ~struck
         for row in clue.rows:
             if (kept & row).bit_count() == 1:
@@ -203,7 +203,7 @@ class Ladder:
             domains = [cells.domain(board.candidates, x) for x in range(first, first + cells.size)]
             if violator := matching.hall_violator(domains):
                 premise = HallViolator(cells, [first + index for index in violator])
-                return Deduction(Rule.COUNTING, premise, 0, cells.sanity)
+                return Deduction(Rule.COUNTING, premise, 0, cells.consistent)
         return None
 
     def two_clues(self, board: Board) -> Deduction | None:
@@ -224,6 +224,6 @@ class Ladder:
                     continue
                 if struck := premises.refuted_by_both(ones, others, candidates):
                     both = Both(one, other)
-                    struck = struck & self.cells.sanity or struck & both.scope or struck
+                    struck = struck & self.cells.consistent or struck & both.scope or struck
                     return Deduction(Rule.TWO_CLUES, both, 0, struck & -struck)
         return None

@@ -8,7 +8,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from relational.finite import members
+from relational.puzzle.description import Description
 from relational.puzzle.explain.cells import Cells, Mark
+from relational.puzzle.explain.people import People
 from relational.puzzle.model.clues import ParsedClue
 from relational.puzzle.model.grid import Grid, fold
 from relational.puzzle.notation.names import NUMERAL
@@ -40,17 +42,21 @@ def listed(items: Iterable[str], word: str = "and") -> str:
     ('a, b or c', 'a and b, and c')
     """
     *rest, last = items
-    comma = "," * any(" and " in item or " or " in item for item in rest)
+    comma = "," if any(" and " in item or " or " in item for item in rest) else ""
     return f"{', '.join(rest)}{comma} {word} {last}" if rest else last
 
 
 class Phrases:
-    def __init__(self, grid: Grid, cells: Cells, clues: Sequence[ParsedClue], word: str) -> None:
-        self.grid, self.cells, self.size, self.clues = grid, cells, grid.size, clues
+    def __init__(self, puzzle: Description, cells: Cells, word: str) -> None:
+        grid = puzzle.grid
+        self.grid, self.cells, self.size, self.clues = grid, cells, grid.size, puzzle.clues
+        self.people = People(grid, puzzle.clues, (question.text for question in puzzle.questions))
         uses = Counter(fold(value.name) for value in grid.values)
         self.names = [
-            f"{category} {name}" if uses[fold(name)] > 1 or NUMERAL(name) else name
-            for category, name, _ in grid.values
+            f"{category} {name}"
+            if uses[fold(name)] > 1 or NUMERAL(name)
+            else self.people.names.get(variable, name)
+            for category, name, variable in grid.values
         ]
         self._rows = [value.name for value in grid.pinned]
         self.pinned = sum(1 << pin.cell for pin in cells.pins)
@@ -70,6 +76,10 @@ class Phrases:
     def at(self, variables: Iterable[int], houses: Iterable[int]) -> str:
         """As in "coffee and green in house 4"."""
         return f"{self.values(variables)} {self._link} {self.houses(houses, 'or')}"
+
+    def cannot_have(self, house: int, variables: Iterable[int]) -> str:
+        verb = "go with" if self._rows else "have"
+        return f"{self.houses([house])} cannot {verb} {self.values(variables, 'or')}"
 
     def has(self, house: int, variables: Iterable[int]) -> str:
         verb = "goes with" if self._rows else "has"

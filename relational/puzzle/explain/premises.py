@@ -105,7 +105,7 @@ class CluePremise(Premise):
     def __init__(self, cells: Cells, index: int, variables: Sequence[int]) -> None:
         self.cells, self.clues, self.variables = cells, (index,), variables
         self.rows = [cells.row(variable) for variable in variables]
-        self.scope = sum(self.rows) | cells.sanity
+        self.scope = sum(self.rows) | cells.consistent
         self.strikes = lru_cache(maxsize=1024)(lambda own: self.refutes(own, own))
 
 
@@ -148,14 +148,16 @@ class WideClue(CluePremise):
             pass
         if changed is None:
             return among
-        kept = sum(domains[x] << x * self.cells.size for x in self.variables) | self.cells.sanity
+        kept = (
+            sum(domains[x] << x * self.cells.size for x in self.variables) | self.cells.consistent
+        )
         return among & self.scope & ~kept
 
 
 def of_clue(model: Model, cells: Cells, index: int, clue: Lowered) -> CluePremise:
     """A clue as a premise. It knows that values of one category are in different houses."""
     constraint, definitions = clue
-    most = min(_MOST_CASES, _MOST_BITS // cells.sanity.bit_length())
+    most = min(_MOST_CASES, _MOST_BITS // cells.consistent.bit_length())
     if isinstance(constraint, InTable) and not definitions and len(constraint.table.rows) <= most:
         return ListedClue(cells, index, constraint.scope, constraint.table.rows)
     own = AllOf([constraint, *(definition.constraint for definition in definitions)])

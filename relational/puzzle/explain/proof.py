@@ -35,7 +35,7 @@ class Refutation(Premise):
         self.scope = cells.start
         # Where nothing comes of the supposition itself, the contradiction stands without it.
         is_used = any(supposed in step.because for step in proof)
-        self.struck = 1 << supposed.cell if is_used else cells.sanity
+        self.struck = 1 << supposed.cell if is_used else cells.consistent
 
     def refutes(self, candidates: int, among: int) -> int:
         return among & self.struck
@@ -65,7 +65,7 @@ def prove(
             if isinstance(premise, Refutation):
                 step = Inference(rule, premise, premise.needs, concludes)
                 # A contradiction that needed no supposition is told without one.
-                proof += reversed(premise.proof) if struck == cells.sanity else [step]
+                proof += reversed(premise.proof) if struck == cells.consistent else [step]
             else:
                 step = _justified(cells, rule, premise, concludes, known, needed)
                 if isinstance(premise, Line) and placed:

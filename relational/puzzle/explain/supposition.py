@@ -76,7 +76,7 @@ class Reasoner:
             cell = min(front, key=lambda it: (options[it], stalled[it].candidates.bit_count()))
             trial, inner = stalled[cell], [*known, Mark(cell, True)]
             while not ladder.is_refuted(trial):
-                ladder.apply(trial, self._suppose(trial, inner, self.cells.sanity - 1, _NESTED))
+                ladder.apply(trial, self._suppose(trial, inner, self.cells.consistent - 1, _NESTED))
                 ladder.settle(trial)
             best = self._refutation(cell, trial, known)
         return Deduction(Rule.SUPPOSITION, best, 0, best.struck)

@@ -1,8 +1,11 @@
 """One sentence for each step of a proof."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Sequence, Sized
 
 from relational.finite import members
+from relational.puzzle.description import Description
+from relational.puzzle.explain.cells import Cells
 from relational.puzzle.explain.phrases import Phrases, listed
 from relational.puzzle.explain.premises import (
     Both,
@@ -20,11 +23,37 @@ _SPELLED_CELLS = 6
 
 
 class Wording(Phrases):
+    """One telling. It remembers which clues it has quoted, so as to quote each once."""
+
+    def __init__(self, puzzle: Description, cells: Cells, word: str) -> None:
+        super().__init__(puzzle, cells, word)
+        self._quoted_clues: set[int] = set()
+
     def order(self) -> str:
         rows = self.houses(range(self.size))
         return f"There is no street, so make a row for each value of {self.grid.order_by}: {rows}."
 
-    def sentence(self, step: Inference) -> str:
+    def told(self, step: Inference, placed: Iterable[int]) -> str:
+        """A step, and what it means for the people. These cells were `placed` before it."""
+        text = self._sentence(step)
+        if upshot := self._upshot(step, placed):
+            return f"{text} So {upshot}."
+        return text
+
+    def _upshot(self, step: Inference, placed: Iterable[int]) -> str:
+        new = {cell for cell, holds in step.concludes if holds}
+        names, deeds, parts = self.people.names, self.people.deeds, []
+        # What the step's own clue says is no news.
+        stated = step.premise.variables if isinstance(step.premise, CluePremise) else ()
+        known = self.by_house(sorted({*placed, *new}))
+        for house, arrivals in self.by_house(new).items():
+            if (person := next((x for x in known[house] if x in names), None)) is not None:
+                news = [x for x in (known[house] if person in arrivals else arrivals) if x in deeds]
+                if news and not {person, *news}.issubset(stated):
+                    parts.append(f"{names[person]} {listed(deeds[x] for x in news)}")
+        return listed(parts) if parts else ""
+
+    def _sentence(self, step: Inference) -> str:
         match step.premise:
             case Refutation() as refutation:
                 return self._supposition(refutation)
@@ -41,13 +70,35 @@ class Wording(Phrases):
                 return self._pair(step)
         clue = step.premise
         assert isinstance(clue, CluePremise)
+        if likewise := self._likewise(step, clue):
+            return likewise
         outcome = self.outcome(step.concludes)
         if step.rule is Rule.PAIR:
             outcome = f"{self._claim(step, clue)}, which {outcome}"
         return self._since(step, clue.variables, f"{self._quoted(clue)} {outcome}")
 
+    def _likewise(self, step: Inference, clue: CluePremise) -> str:
+        """One value follows another into a house, or out of some."""
+        if not step.because or self.cells.contradiction in step.concludes or step.rule is Rule.PAIR:
+            return ""
+        (x, house), holds = divmod(step.concludes[0].cell, self.size), step.concludes[0].holds
+        if len(clue.variables) != 2 or any(cell // self.size != x for cell, _ in step.concludes):
+            return ""
+        (other,) = set(clue.variables) - {x}
+        grounds = self.grounds(step.because, clue.variables)
+        if holds and grounds == self.has(house, [other]) and not self.pinned:
+            return f"Since {grounds}, {self._quoted(clue)} puts {self.names[x]} there too."
+        gone = self.houses(sorted(cell % self.size for cell, _ in step.concludes), "or")
+        claim = f"{self.names[other]} cannot {self.be_in} {gone}"
+        if not holds and re.fullmatch(rf"{re.escape(claim)}(?: \(taken by [^()]*\))?", grounds):
+            return f"Since {grounds}, neither can {self.names[x]}, by {self._quoted(clue)}."
+        return ""
+
     def _quoted(self, premise: Premise) -> str:
         clue = self.clues[premise.clues[0]]
+        if clue.number in self._quoted_clues:
+            return f"clue {clue.number}"
+        self._quoted_clues.add(clue.number)
         return f'clue {clue.number} ("{clue.text.removesuffix(".")}")'
 
     def _since(self, step: Inference, variables: Sequence[int], claim: str) -> str:
@@ -60,27 +111,34 @@ class Wording(Phrases):
         cell, holds = step.concludes[0]
         reasons = []
         if taken := self.by_house(mark.cell for mark in step.because if mark.holds):
-            is_all = holds and len(taken) == self.size - 1 > 1
-            given = f"the other {self.place}s" if is_all else self.houses(taken)
             owners = self.values(x for values in taken.values() for x in values)
-            reasons.append(f"given {given} to {owners}")
+            if holds and len(taken) == self.size - 1 > 1:
+                reasons.append(f"the other {self.place}s are taken")
+            else:
+                reasons.append(f"{self.houses(taken)} {_is(taken)} taken by {owners}")
         if struck := [mark.cell % self.size for mark in step.because if not mark.holds]:
-            reasons.append(f"ruled out {self.houses(struck)}")
+            reasons.append(f"{self.houses(struck)} {_is(struck)} ruled out")
         left = self.houses([cell % self.size]) if holds else f"no {self.place}"
         if not reasons:
             return f"There is only {left} for {self.names[variable]}."
-        return f"We have {listed(reasons)}, which leaves {left} for {self.names[variable]}."
+        return self._opening(
+            f"{', and '.join(reasons)}, which leaves {left} for {self.names[variable]}."
+        )
 
     def _last_value(self, step: Inference) -> str:
         first, house = divmod(members(step.premise.scope)[0], self.size)
         cell, holds = step.concludes[0]
-        reasons = []
-        if struck := [mark.cell // self.size for mark in step.because if not mark.holds]:
-            reasons.append(f"ruled out {self.values(struck)}")
-        if placed := [mark.cell // self.size for mark in step.because if mark.holds]:
-            reasons.append(f"placed {self.values(placed)} elsewhere")
+        others = sorted({mark.cell // self.size for mark in step.because})
         left = self.names[cell // self.size] if holds else f"no {self.grid.values[first].category}"
-        return f"For {self.houses([house])} we have {listed(reasons)}, which leaves {left}."
+        if not others:
+            return f"There is only {left} for {self.houses([house])}."
+        return self._opening(f"{self.cannot_have(house, others)}, which leaves {left}.")
+
+    def _opening(self, sentence: str) -> str:
+        """The sentence with a capital letter, which a row's own name may not be given."""
+        if not self.pinned or sentence.startswith("the other rows"):
+            return sentence[0].upper() + sentence[1:]
+        return f"Now {sentence}"
 
     def _pair(self, step: Inference) -> str:
         assert isinstance(step.premise, Both)
@@ -143,3 +201,7 @@ class Wording(Phrases):
             f"Suppose that {self.has(house, [variable])}: then {cause} to a contradiction, "
             f"so {self.names[variable]} cannot {self.be_in} {self.houses([house])}."
         )
+
+
+def _is(subjects: Sized) -> str:
+    return "is" if len(subjects) == 1 else "are"

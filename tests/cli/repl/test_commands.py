@@ -130,7 +130,7 @@ def test_a_hint_takes_facts_and_forgets_mistakes(says):
     out = says("hint milk = 3, Norwegian = 1, fish = 1", "hint")
     assert [line for line in out if "mistake" in line] == [out[0]]
     assert "fish = 1" in out[0]
-    assert not any("puts milk" in line or "puts Norwegian" in line for line in out)
+    assert not any("puts milk" in line or "puts the Norwegian" in line for line in out)
 
 
 @pytest.mark.parametrize("name", ["my puzzle.txt", "p.json"])
@@ -281,9 +281,9 @@ def test_why_not_gives_only_the_steps_that_rule_it_out(says, line):
 
 def test_why_not_for_a_pairing(says):
     assert says("why not Brit and coffee")[:3] == [
-        "Clue 1 pairs Brit with red.",
+        "Clue 1 pairs the Brit with red.",
         "Clue 5 pairs coffee with green.",
-        "So to pair Brit with coffee would put red and green in one house.",
+        "So to pair the Brit with coffee would put red and green in one house.",
     ]
     assert "is true" in says("why not German fish")[-1]
     out = "\n".join(says("drop 8 9", "why not Blends cats"))

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from relational import Puzzle, PuzzleError, TimeLimitError
@@ -25,8 +27,8 @@ def test_the_riddle_is_short_and_easy(riddle):
     assert explanation.difficulty == "easy"
     assert texts(explanation)[:3] == [
         'Clue 8 ("The milk drinker has the middle house") puts milk in house 3.',
-        'Clue 9 ("The first house is the Norwegian\'s") puts Norwegian in house 1.',
-        "Since house 1 has Norwegian, clue 14 "
+        'Clue 9 ("The first house is the Norwegian\'s") puts the Norwegian in house 1.',
+        "Since house 1 has the Norwegian, clue 14 "
         '("The blue house is next to the Norwegian\'s") puts blue in house 2.',
     ]
     assert explanation.steps[-1].concludes == (Fact("pet", "fish", 4, True),)
@@ -86,7 +88,7 @@ def test_pairs():
     ]
     claim = Puzzle(LONG, ["red = green - 1", "red > 1"]).explain()
     assert texts(claim, Rule.PAIR) == [
-        'Since red cannot be in house 1, clue 1 ("red = green - 1") needs house 3 for red or '
+        "Since red cannot be in house 1, clue 1 needs house 3 for red or "
         "green, which rules out house 3 for blue and pink."
     ]
 
@@ -187,3 +189,19 @@ def test_pairings_that_are_only_too_many_for_the_houses_are_no_chain():
     text = str(Puzzle(categories, ["a2 = c1", "b2 = c2"]).explain(why="a1 = b1"))
     assert "is false. It follows from clues 1 and 2." in text
     assert "in one house" not in text
+
+
+def test_a_clue_is_quoted_once_in_each_telling(riddle):
+    for explanation in (riddle.explain(), riddle.explain(why="fish")):
+        quoted = re.findall(r'lue (\d+) \("', str(explanation))
+        used = {number for step in explanation.steps for number in step.clues}
+        assert sorted(map(int, quoted)) == sorted(used)
+
+
+def test_what_a_step_says_of_a_person_is_true_of_the_solution(riddle):
+    people = {house["nationality"]: house for house in riddle.solve().solutions[0]}
+    upshots = re.findall(r"So the (\w+) (.*)\.", str(riddle.explain()))
+    assert ("German", "keeps the fish") in upshots
+    for person, deeds in upshots:
+        named = {v for values in riddle.categories.values() for v in values if v in deeds}
+        assert set(people[person].values()) >= named != set()
