@@ -7,14 +7,16 @@ import json
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
+from html import escape
 from importlib.resources import files
 from string import Template
 from typing import Any
 
 from relational.puzzle import display
+from relational.puzzle.description import Description
 from relational.puzzle.errors import harmless
 from relational.puzzle.explain import Explanation, Fact, Step
-from relational.puzzle.explain.phrases import place
+from relational.puzzle.explain.phrases import listed, place
 
 
 def to_html(explanation: Explanation) -> str:
@@ -24,11 +26,17 @@ def to_html(explanation: Explanation) -> str:
         for name in ("page.html", "page.css", "page.js")
     )
     return Template(page).substitute(
+        title=escape(harmless(_title(explanation.puzzle))),
         style=style,
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
         data=json.dumps(_Page(explanation).data()).replace("<", "\\u003c"),
     )
+
+
+def _title(puzzle: Description) -> str:
+    question = next((question.stem for question in puzzle.questions), None)
+    return puzzle.title or question or f"Matching {listed(puzzle.categories)}"
 
 
 class _Page:
@@ -44,7 +52,6 @@ class _Page:
         word = place(puzzle.grid, puzzle.clues).capitalize()
         mistakes, _, *ending = explanation.blocks()
         return {
-            "title": harmless(puzzle.title or "Step by step"),
             "houses": [*map(harmless, houses)] or [f"{word} {i + 1}" for i in range(puzzle.size)],
             "categories": [
                 {
@@ -56,7 +63,8 @@ class _Page:
             ],
             "clues": [{"number": c.number, "text": harmless(c.text)} for c in puzzle.clues],
             "known": self._marks(explanation.known),
-            "opening": _lines([mistakes]),
+            "conflict": explanation.conflict,
+            "opening": _lines([[question.text for question in puzzle.questions], mistakes]),
             "steps": list(self._steps(explanation.steps)),
             "ending": _lines(ending),
         }
@@ -81,5 +89,8 @@ class _Page:
 
 
 def _lines(blocks: Sequence[display.Block]) -> list[str]:
-    """The paragraphs. The page has its own grid, so it needs no tables."""
-    return [harmless(line) for block in blocks if isinstance(block, list) for line in block]
+    """The paragraphs. The page has its own grid, so it needs no tables, and has no "?" marks."""
+    lines = (line for block in blocks if isinstance(block, list) for line in block)
+    return [
+        harmless(line.replace('those marked "?"', "those with several values")) for line in lines
+    ]

@@ -4,8 +4,15 @@ from playwright.sync_api import sync_playwright
 from relational import Puzzle
 from relational.export import to_html
 from relational.puzzle import Clue
-from relational.reading import load
+from relational.reading import load, parse
 from tests.puzzle.explain.checker import SatPuzzle
+
+DESK, PHONE = {"width": 1280, "height": 720}, {"width": 360, "height": 640}
+# Each element is what a finger would touch at its centre.
+IS_IN_VIEW = """elements => elements.length > 0 && elements.every(element => {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    return element.parentNode.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+})"""
 
 
 @pytest.fixture(scope="module")
@@ -21,7 +28,7 @@ def visit(browser, tmp_path):
     page, file, trouble = browser.new_page(), tmp_path / "page.html", []
     page.on("pageerror", lambda error: trouble.append(error))
     page.on("console", lambda message: trouble.append(message.text))
-    page.on("request", lambda it: it.url == file.as_uri() or trouble.append(it.url))
+    page.on("request", lambda it: it.url.startswith(tmp_path.as_uri()) or trouble.append(it.url))
 
     def visit(explanation):
         file.write_text(to_html(explanation), encoding="utf-8")
@@ -58,7 +65,7 @@ def test_buttons_and_keys_step_through_the_riddle(visit):
     (street,) = riddle.solve().solutions
     solution = [house[category] for category in riddle.categories for house in street]
     assert shown(page, "#grid span:not(.struck)") == solution
-    page.set_viewport_size({"width": 360, "height": 700})
+    page.set_viewport_size(PHONE)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
@@ -97,3 +104,72 @@ def test_a_hint_starts_from_what_is_known_and_rows_have_their_own_names(visit):
     page = visit(puzzle.hint(["Cy = $10"]))
     assert shown(page, "#grid th") == ["", "$10", "$15", "$20", "name"]
     assert shown(page, "#grid .placed") == ["Cy"]
+
+
+def test_the_address_holds_the_step(visit, tmp_path):
+    (away := tmp_path / "away.html").write_text("<!doctype html><title>Away</title>")
+    page = visit(load("einstein").explain())
+
+    def state():
+        label = page.text_content("#label")
+        assert page.get_attribute("#position", "aria-valuetext") == label
+        return label.split()[1], page.input_value("#position"), len(shown(page, "#grid .placed"))
+
+    page.click("#steps a[href='#step-11']")
+    page.click("#next")
+    twelfth = state()
+    assert (page.url.partition("#")[2], *twelfth[:2]) == ("step-12", "12", "12")
+    page.go_back()
+    page.wait_for_selector("a[href='#step-11'][aria-current]")
+    page.go_forward()
+    page.wait_for_selector("a[href='#step-12'][aria-current]")
+    page.reload()
+    assert state() == twelfth
+    page.goto(away.as_uri())
+    page.go_back()
+    assert state() == twelfth
+
+
+@pytest.mark.parametrize("screen", [DESK, PHONE], ids=["desk", "phone"])
+def test_what_a_step_places_is_in_view(visit, screen):
+    categories = {c: [f"{c}value{n}" for n in range(9)] for c in "abcdefgh"}
+    clues = ["hvalue8 = 9", "avalue0 = 1", "avalue3 = hvalue8", "bvalue1 = 5 and gvalue7 = 5"]
+    explanation = Puzzle(categories, clues).explain()
+    page = visit(explanation)
+    page.set_viewport_size(screen)
+    for _ in explanation.steps:
+        page.click("#next")
+        assert page.locator("#grid .placed.changed").evaluate_all(IS_IN_VIEW)
+        assert page.locator("#text").evaluate_all(IS_IN_VIEW)
+    assert page.evaluate("document.documentElement.scrollWidth") == screen["width"]
+
+
+def test_the_start_asks_and_the_end_answers(visit):
+    page = visit(parse("颜色: 红, 绿, 蓝\n红 = 1\nWhere is 绿?").explain())
+    page.set_viewport_size(PHONE)
+    assert page.title() == page.text_content("#text").split("\n")[0] == "Where is 绿?"
+    assert page.locator("tbody th").evaluate("th => getComputedStyle(th).rotate") == "none"
+    page.focus("#next")
+    for _ in range(4):
+        page.keyboard.press("Enter")
+    assert "1 of 3 cells are forced" in page.text_content("#text")
+    assert '"?"' not in page.text_content("#text")
+    assert page.evaluate("document.activeElement.id") == "next"
+
+
+def test_the_list_of_steps_nests_and_a_clash_is_marked(visit):
+    sample = SatPuzzle(30, 5, 5)
+    explanation = Puzzle(sample.categories, sample.clues).explain()
+    inner = [step.text for outer in explanation.steps for step in outer.steps]
+    assert shown(visit(explanation), "#steps > li > ol > li > a") == inner != []
+    page = visit(Puzzle({"x": ["a", "b", "c"]}, ["a = 1", "c != 1", "b = 1"]).explain())
+    assert shown(page, "#clues .clash") == ["a = 1", "b = 1"]
+
+
+def test_print_has_the_clues_the_grid_and_the_steps_whole(visit):
+    page = visit(load("einstein").explain())
+    page.set_viewport_size({"width": 700, "height": 900})
+    page.emulate_media(media="print")
+    assert not page.is_visible("#next")
+    for part in ("#clues", "#board", "#steps"):
+        assert page.locator(part).evaluate("box => box.clientHeight >= (box.scrollHeight || 1)")

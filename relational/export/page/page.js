@@ -19,26 +19,41 @@ function push(frame) {
   return frames.at(-1);
 }
 
-function pushSteps(steps, follows, prefix, supposed) {
+// An item of the list of steps, which links to a frame.
+function listed(list, frame, number = "") {
+  frame.link = add(add(list, "li"), "a", frame.text);
+  frame.link.href = `#${frame.name}`;
+  frame.link.dataset.number = number;
+  return frame;
+}
+
+function pushSteps(steps, follows, prefix, supposed, list) {
   steps.forEach((step, index) => {
     const number = `${prefix}${index + 1}`;
     const label = `Step ${number}${prefix ? "" : ` of ${steps.length}`}: ${step.rule}`;
-    const frame = { ...step, label, follows, supposed, marks: step.concludes };
-    if (step.supposes.length) {
-      const inner = [...supposed, step.supposes[0][0]];
-      const opening = push({ ...frame, marks: step.supposes, because: [], supposed: inner });
-      pushSteps(step.steps, opening, `${number}.`, inner);
-      frame.label += ", refuted";
+    const frame = { ...step, name: `step-${number}`, label, follows, supposed, marks: step.concludes };
+    if (!step.supposes.length) {
+      follows = listed(list, push(frame), `${number}.`);
+      return;
     }
-    follows = push(frame);
+    const inner = [...supposed, step.supposes[0][0]];
+    const opening = push({ ...frame, marks: step.supposes, because: [], supposed: inner });
+    const { link } = listed(list, opening, `${number}.`);
+    pushSteps(step.steps, opening, `${number}.`, inner, add(link.parentNode, "ol"));
+    follows = push({ ...frame, name: `${frame.name}-refuted`, label: `${label}, refuted`, link });
   });
   return follows;
 }
 
 const help = "Each cell lists what it may still hold. Go on with Next, or with the arrow keys.";
-const start = push({ label: "Start", text: [...data.opening, help].join("\n"), marks: data.known });
-const last = pushSteps(data.steps, start, "", []);
-if (data.ending.length) push({ label: "End", text: data.ending.join("\n"), follows: last });
+const start = push({ name: "start", label: "Start", text: data.opening.join("\n"), marks: data.known });
+if (start.text) listed(byId("steps"), start);
+start.text = [...data.opening, help].join("\n");
+const last = pushSteps(data.steps, start, "", [], byId("steps"));
+if (data.ending.length) {
+  const text = data.ending.join("\n");
+  listed(byId("steps"), push({ name: "end", label: "End", text, follows: last }));
+}
 
 // A placed value has no other house, and its house has no other value of that category.
 function rivals(cell) {
@@ -76,17 +91,17 @@ data.categories.forEach(({ name, values, hidden }, category) => {
     });
   });
 });
-const clues = data.clues.map(({ number, text }) =>
-  Object.assign(add(byId("clues"), "li", text), { value: number }),
-);
-document.title = byId("title").textContent = data.title;
+const clues = data.clues.map(({ number, text }) => {
+  const item = Object.assign(add(byId("clues"), "li", text), { value: number });
+  item.dataset.number = `${number}.`;
+  item.classList.toggle("clash", data.conflict.includes(number));
+  return item;
+});
 
 const position = byId("position");
 position.max = frames.length - 1;
 
-function show(index) {
-  position.value = index; // The slider holds it within range.
-  const frame = frames[position.value];
+function draw(frame) {
   const [before, after] = [states(frame.follows), states(frame)];
   const used = new Set(frame.because.map(([cell]) => cell));
   for (const [cell, chip] of chips) {
@@ -96,24 +111,91 @@ function show(index) {
     chip.classList.toggle("supposed", frame.supposed.includes(cell));
   }
   for (const clue of clues) clue.classList.toggle("used", frame.clues.includes(clue.value));
-  const list = byId("clues");
-  const top = list.querySelector(".used")?.offsetTop ?? list.scrollTop;
-  if (top < list.scrollTop || top > list.scrollTop + list.clientHeight - 48) list.scrollTop = top;
+  // A step quotes a clue only the first time, and the list of clues may be off the screen.
+  const unquoted = data.clues.filter(
+    ({ number, text }) => frame.clues.includes(number) && !frame.text.includes(text.slice(0, -1)),
+  );
+  byId("quoted").textContent = frame.supposes?.length
+    ? ""
+    : unquoted.map(({ number, text }) => `Clue ${number}: ${text}`).join("\n");
   byId("label").textContent = frame.label;
   byId("text").textContent = frame.text;
   byId("step").classList.toggle("supposing", frame.supposed.length > 0);
-  byId("back").disabled = frame === frames[0];
-  byId("next").disabled = frame === frames.at(-1);
+  position.setAttribute("aria-valuetext", frame.label);
+  // A button that was disabled outright would lose the focus.
+  byId("back").setAttribute("aria-disabled", frame === frames[0]);
+  byId("next").setAttribute("aria-disabled", frame === frames.at(-1));
+  byId("steps").querySelector("[aria-current]")?.removeAttribute("aria-current");
+  frame.link?.setAttribute("aria-current", "step");
 }
 
-const move = (by) => show(position.valueAsNumber + by);
-byId("back").addEventListener("click", () => move(-1));
-byId("next").addEventListener("click", () => move(1));
-position.addEventListener("input", () => move(0));
+// Scroll a box, and not the page, until these show. If they do not all fit, the last one does.
+function reveal(box, elements, inset = { top: 0, left: 0 }) {
+  for (const element of elements) {
+    const [inner, outer] = [element.getBoundingClientRect(), box.getBoundingClientRect()];
+    box.scrollTop += Math.max(0, inner.bottom + 2 - outer.top - box.clientHeight);
+    box.scrollLeft += Math.max(0, inner.right + 2 - outer.left - box.clientWidth);
+    const moved = element.getBoundingClientRect();
+    box.scrollTop -= Math.max(0, outer.top + inset.top - moved.top);
+    box.scrollLeft -= Math.max(0, outer.left + inset.left - moved.left);
+  }
+}
+
+function revealChanges(frame) {
+  const board = byId("board");
+  const changed = [...board.querySelectorAll(".changed")];
+  const inset = { top: header.offsetHeight, left: header.cells[0].offsetWidth };
+  board.classList.remove("crowded");
+  if (!changed.length || frame === start) return;
+  const span = changed.at(-1).getBoundingClientRect().bottom - changed[0].getBoundingClientRect().top;
+  board.classList.toggle("crowded", span > board.clientHeight - inset.top);
+  const concluded = frame.marks.map(([cell]) => chips.get(cell)).filter(Boolean);
+  reveal(board, [...changed, ...concluded.reverse()], inset);
+}
+
+function show(index) {
+  position.value = index; // The slider holds it within range.
+  const frame = frames[position.value];
+  draw(frame);
+  revealChanges(frame);
+  reveal(byId("clues"), byId("clues").querySelectorAll(".used"));
+  if (frame.link) reveal(byId("steps"), [frame.link]);
+  if (frame !== start) byId("stage").scrollIntoView({ block: "nearest" });
+}
+
+// The address names the frame, so that it can be shared, and Back and Forward retrace the steps.
+const addressed = () => Math.max(0, frames.findIndex(({ name }) => `#${name}` === location.hash));
+
+function record() {
+  const isNew = position.valueAsNumber !== addressed();
+  // A page within a notebook has no address of its own.
+  if (isNew && location.protocol !== "about:") {
+    history.pushState(null, "", `#${frames[position.value].name}`);
+  }
+}
+
+function go(index) {
+  show(index);
+  record();
+}
+
+byId("back").addEventListener("click", () => go(position.valueAsNumber - 1));
+byId("next").addEventListener("click", () => go(position.valueAsNumber + 1));
+byId("steps").addEventListener("click", (event) => {
+  const link = event.target.closest("a");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  go(frames.findIndex((frame) => frame.link === link));
+});
+position.addEventListener("input", () => show(position.valueAsNumber));
+position.addEventListener("change", record);
 document.addEventListener("keydown", (event) => {
   const by = { ArrowLeft: -1, ArrowRight: 1, Home: -frames.length, End: frames.length }[event.key];
   if (!by || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  move(by);
+  (event.repeat ? show : go)(position.valueAsNumber + by);
 });
-show(0);
+document.addEventListener("keyup", record);
+history.scrollRestoration = "manual";
+for (const type of ["hashchange", "pageshow"]) addEventListener(type, () => show(addressed()));
+show(addressed());
