@@ -12,10 +12,12 @@ from typing import Any, ClassVar, final
 
 from mypy_extensions import mypyc_attr
 
-from relational.engine.constraints.arithmetic import postpone
+from relational.engine.constraints import base
+from relational.engine.constraints.base import Postponed
 from relational.engine.context import context_of
 from relational.engine.control import TimeLimitError
 from relational.engine.goal import Goal
+from relational.engine.terms.border import Border
 from relational.engine.terms.variables import Term
 from relational.kernel import (
     DONE,
@@ -68,14 +70,24 @@ class Delay:
         return []
 
     def wait(self, machine: Machine, terms: tuple[Any, ...], on: list[Cell]) -> bool:
-        machine.suspend(resume, [self, *terms], on)
+        machine.watch(Delayed([self, *terms]), on)
         if self.stage <= Stage.TESTED and machine.interrupt.value is None:
             machine.assign(machine.interrupt, _before_recursion)
         return True
 
 
-def resume(machine: Machine, delay: Delay, *terms: Any) -> bool | Instruction:
-    return delay.resume(machine, *terms)
+class Delayed(base.Constraint):
+    """A goal that waits. Its terms are a `Delay`, and those of that."""
+
+    __slots__ = ()
+
+    @classmethod
+    def post(cls, machine: Machine, delay: Delay, *terms: Any) -> bool | Instruction:
+        return delay.resume(machine, *terms)
+
+    def as_goal(self, border: Border) -> Goal:
+        delay: Delay = self.args[0]
+        return delay.show(*map(border.outward, self.args[1:]))
 
 
 def guarded(machine: Machine, work: Callable[[], Outcome]) -> Outcome:
@@ -85,22 +97,22 @@ def guarded(machine: Machine, work: Callable[[], Outcome]) -> Outcome:
     except (TimeLimitError, RecursionError):
         raise
     except Exception as error:
-        return postpone(machine, error)
+        return Postponed.post(machine, error)
 
 
 def stage_of(constraint: Constraint) -> Stage | None:
-    return constraint.args[0].stage if constraint.function is resume else None
+    return constraint.args[0].stage if isinstance(constraint, Delayed) else None
 
 
 def inputs_of(constraint: Constraint) -> list[Cell]:
-    if constraint.function is not resume:
+    if not isinstance(constraint, Delayed):
         return []
     delay: Delay = constraint.args[0]
     return delay.inputs(*constraint.args[1:])
 
 
 def force(machine: Machine, constraint: Constraint) -> Any:
-    if constraint.retired.value:
+    if machine.is_retired(constraint):
         return True
     machine.retire(constraint)
     return constraint.args[0].force(machine, *constraint.args[1:])

@@ -9,7 +9,7 @@ from __future__ import annotations
 from math import prod
 from typing import Any, Final, final
 
-from relational.engine.constraints.domains import domain_for, in_domain
+from relational.engine.constraints.domains import InDomain, domain_for
 from relational.engine.constraints.labelling import is_numeric, label_only
 from relational.engine.context import context_of
 from relational.engine.delays import Stage, is_due, try_out
@@ -109,7 +109,7 @@ def _solved(machine: Machine, tables: list[list[Row]]) -> list[Instruction]:
     if prod([len(it) for it in domains]) <= MAX_ENUMERATED:
         return [_search(tables)]
     posted: list[Instruction] = [
-        Test(in_domain, [it[0].cells[0], domain_for([row.values[0] for row in it])])
+        Test(InDomain.post, [it[0].cells[0], domain_for([row.values[0] for row in it])])
         for it in domains
     ]
     others = [it for it in tables if it not in domains]
@@ -162,7 +162,7 @@ class _Tabulation:
             values = spine(machine.copy(make_list(values), self.start))[0]
         if len(values) > len(bound):
             for constraint, args in zip(machine.constraints(), values[len(bound) :], strict=True):
-                then.append((constraint.function, spine(args)[0]))
+                then.append((constraint.post, spine(args)[0]))
         claims: list[tuple[object, object]] = []
         for cell, value in zip(bound, values):  # noqa: B905
             if isinstance(value, (Pair, Struct)):

@@ -9,7 +9,7 @@ from typing import Any, get_args
 
 from relational.engine import delays
 from relational.engine.constraints import arithmetic, disequality, ends, labelling, reals
-from relational.engine.constraints.domains import in_domain
+from relational.engine.constraints.domains import InDomain
 from relational.engine.context import context_of
 from relational.engine.delays import Stage
 from relational.kernel import Builtin, Cell, Constraint, Instruction, Machine, chain
@@ -31,9 +31,7 @@ def settle(machine: Machine, boundary: Boundary) -> bool | Instruction | None:
         groups: dict[object, list[Constraint]] = {}
         for constraint in machine.constraints():
             stage = delays.stage_of(constraint)
-            groups.setdefault(constraint.function if stage is None else stage, []).append(
-                constraint
-            )
+            groups.setdefault(type(constraint) if stage is None else stage, []).append(constraint)
         for key, boundaries, step in _STEPS:
             if key in groups and boundary in boundaries and (first := step(machine, groups[key])):
                 return chain([*first, Builtin(settle, [boundary])])
@@ -46,9 +44,7 @@ def _label(machine: Machine, waiting: list[Constraint]) -> list[Instruction]:
     return [Builtin(labelling.label, [])]
 
 
-def _close(
-    machine: Machine, waiting: list[Constraint], by_default: bool = True
-) -> list[Instruction]:
+def _close(machine: Machine, waiting: list[Any], by_default: bool = True) -> list[Instruction]:
     return [Instruction([])] if ends.close(machine, waiting, by_default) else []
 
 
@@ -104,15 +100,15 @@ _WHOLE = (Boundary.FOREIGN, Boundary.END)
 _LAST = (Boundary.TABLE, Boundary.END)
 # What is forced, at which boundaries, and how: the finite and the sure before the endless.
 _STEPS: list[tuple[object, tuple[Boundary, ...], Callable[..., list[Instruction]]]] = [
-    (in_domain, _ALWAYS, _label),
-    (ends.empty, _ALWAYS, _close_awaited),
+    (InDomain, _ALWAYS, _label),
+    (ends.Empty, _ALWAYS, _close_awaited),
     (Stage.GENERATOR, _ALWAYS, _generate),
-    (ends.empty, _WHOLE, _close),
-    (ends.empty, (Boundary.TABLE,), _close_by_model),
-    (arithmetic.compare, _ALWAYS, reals.solve),
+    (ends.Empty, _WHOLE, _close),
+    (ends.Empty, (Boundary.TABLE,), _close_by_model),
+    (arithmetic.Comparison, _ALWAYS, reals.solve),
     (Stage.UNSURE, _ALWAYS, _force_first),
     (Stage.TESTED, _ALWAYS, _force_first),
     (Stage.VALUES, _LATE, _force_first),
     (Stage.SUBQUERY, (*_LAST, Boundary.UNIFICATION), _force_all),
-    (disequality.has_type, _LAST, _check_types),
+    (disequality.HasType, _LAST, _check_types),
 ]

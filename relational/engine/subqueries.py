@@ -7,12 +7,12 @@ from contextlib import suppress
 from typing import Any
 
 from relational.engine import tabling
-from relational.engine.constraints.arithmetic import postpone
+from relational.engine.constraints.base import Constraint, Postponed, constraints_of
 from relational.engine.context import context_of
 from relational.engine.delays import Delay, Stage, guarded
 from relational.engine.errors import NotANumberError
 from relational.engine.goal import Goal
-from relational.engine.residue import cells_of, residue
+from relational.engine.residue import residue
 from relational.engine.settle import Boundary, settle
 from relational.engine.terms.border import Border
 from relational.engine.terms.numbers import exact_sum
@@ -23,7 +23,6 @@ from relational.kernel import (
     Builtin,
     Call,
     Cell,
-    Constraint,
     Instruction,
     Machine,
     Outcome,
@@ -131,7 +130,7 @@ class _Run:
             host.refuse_constraints(self.context, self.subquery.goal)
         if isinstance(error := self.context.error.value, tuple):
             machine.restore(self.before)
-            return postpone(machine, error[0])
+            return Postponed.post(machine, error[0])
         needed, waiting = self._needs()
         if self.subquery.fold and not needed:
             copied = machine.copy(
@@ -139,7 +138,7 @@ class _Run:
             )
             template, *args = spine(copied)[0]
             self.found.append(template)
-            self.constraints += zip((it.function for it in waiting), args, strict=True)
+            self.constraints += zip((it.post for it in waiting), args, strict=True)
             return self.next()
         is_sure = not (needed or waiting) or (not self.subquery.fold and self._has_sure(needed))
         tabling.finish(self.context, self.scope, is_done=False)
@@ -159,12 +158,12 @@ class _Run:
         needed = [cell for cell in machine.changes(self.search.origin) if cell.stamp < self.start]
         waiting: list[Constraint] = []
         if machine.has_constraints():
-            held = (cell for it in machine.constraints() for cell in cells_of(it))
+            held = (cell for it in constraints_of(machine) for cell in it.cells())
             outer = [cell for cell in held if cell.stamp < self.start]
             waiting = residue(
                 machine, [*outer, *cells(self.template)] if self.subquery.fold else outer
             )
-        others = [*cells(make_list(needed)), *(cell for it in waiting for cell in cells_of(it))]
+        others = [*cells(make_list(needed)), *(cell for it in waiting for cell in it.cells())]
         return dict.fromkeys([*needed, *(it for it in others if it.stamp < self.start)]), waiting
 
     def _has_sure(self, needed: dict[Cell, None]) -> bool:

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, final
 
-from relational.engine.constraints import ends
+from relational.engine.constraints.base import Constraint
 from relational.engine.context import MAX_NESTING, Context, Scope, context_of
 from relational.engine.proofs import lemma
 from relational.engine.residue import residue
@@ -188,10 +188,8 @@ def _restrictions(machine: Machine, unknown: list[Cell]) -> list[tuple[Any, list
     found: list[tuple[Any, list[Any]]] = []
     for cell in unknown:
         held = machine.restriction(cell)
-        if held is not None:
-            found.append(
-                (held.function, ends.alone(held) if held.function is ends.empty else held.args)
-            )
+        if isinstance(held, Constraint):
+            found.append((held.post, held.detached()))
     return found
 
 
@@ -240,9 +238,9 @@ def _add_constrained(machine: Machine, call: _Call, values: object, *proof: obje
     if context.host:
         context.host.refuse_constraints(context, call.tabled.name)
     waiting = residue(machine, cells(values))
-    args = [ends.alone(it) if it.function is ends.empty else it.args for it in waiting]
+    args = [it.detached() for it in waiting]
     whole = Pair(values, make_list([make_list(it) for it in args]))
-    return _add(machine, call, whole, [it.function for it in waiting], proof)
+    return _add(machine, call, whole, [it.post for it in waiting], proof)
 
 
 def _add(

@@ -46,7 +46,6 @@ class Constraint:
 
     __slots__ = ("args", "iso", "retired", "stamp")
     post: Callable[..., Any]
-    function: Callable[..., Any]
     # A costly constraint runs only when no other is woken.
     is_costly: ClassVar[bool] = False
 
@@ -64,12 +63,6 @@ class Constraint:
         """Called in place of `propagate` when such a cell has been bound to another cell."""
         store.retire(self)
         return self.post(store, *self.args)
-
-
-class _Suspended(Constraint):
-    def __init__(self, function: Callable[..., Any], args: list[Any]) -> None:
-        self.args = args
-        self.function = self.post = function
 
 
 class Store:
@@ -334,11 +327,6 @@ class Store:
             self.restore(state)
             self.boundary, self.woken = boundary, woken
 
-    def suspend(
-        self, function: Callable[..., Any], args: list[Any], on: list[Cell], sleeps: bool = False
-    ) -> None:
-        self.watch(_Suspended(function, args), on, sleeps)
-
     def watch(self, constraint: Constraint, on: list[Cell], sleeps: bool = False) -> None:
         """Have a new constraint wake when any of these cells is bound or restricted further.
 
@@ -351,9 +339,6 @@ class Store:
             attributes = _attributes(cell)
             watchers = attributes.sleepers if sleeps else attributes.watchers
             self.assign(watchers, Pair(constraint, _skip_retired(watchers.value)))
-
-    def restrict(self, cell: Cell, function: Callable[..., Any], args: list[Any]) -> None:
-        self.set_restriction(cell, _Suspended(function, args))
 
     def set_restriction(self, cell: Cell, constraint: Constraint, wakes: bool = True) -> None:
         """Replace a cell's restriction with a new one, which wakes only when the cell is bound."""

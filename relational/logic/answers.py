@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+from relational.engine.constraints.base import Constraint
 from relational.engine.context import Context
 from relational.engine.delays import inputs_of
 from relational.engine.errors import UndecidedError
 from relational.engine.goal import Goal
-from relational.engine.residue import as_goal, cells_of, residue
+from relational.engine.residue import residue
 from relational.engine.terms.border import Naming
 from relational.engine.terms.values import Twin
 from relational.engine.terms.variables import Term, Token, is_unnamed, new_token
 from relational.engine.terms.walks import occurrences
-from relational.kernel import Cell, Constraint, cells
+from relational.kernel import Cell, cells
 
 
 class Unbound(Twin):
@@ -95,10 +96,7 @@ class Answers:
         """Each constraint goes on its own variables, or else on one that it is linked to."""
         marked: dict[Cell, list[Goal]] = {cell: [] for cell in visible}
         anchors = {cell: cell for cell in visible}
-        left = [
-            (as_goal(self.border, each.function, each.args), cells_of(each), inputs_of(each))
-            for each in waiting
-        ]
+        left = [(each.as_goal(self.border), each.cells(), inputs_of(each)) for each in waiting]
         while left:
             unlinked = []
             for goal, held, inputs in left:

@@ -12,13 +12,13 @@ from unification import unify
 
 from relational import kernel
 from relational.engine.constraints import labelling
+from relational.engine.constraints.base import constraints_of
 from relational.engine.constraints.expressions import difference
 from relational.engine.context import Context, if_unsettled
 from relational.engine.control import Clock, Event, Stats
 from relational.engine.errors import UndecidedError
 from relational.engine.expressions import Compare, num, operand
 from relational.engine.goal import Conjunction, Goal, GoalLike, State
-from relational.engine.residue import as_goal
 from relational.engine.settle import Boundary, settle
 from relational.engine.terms.values import freeze
 from relational.engine.terms.variables import Term
@@ -151,9 +151,9 @@ class Query(Context):
         first, answers = self.prepare(goal, x, cost)
         compared: Any = _post([Compare(sign, cost, 0)], self)
         term, objective, kept = compared.args[0], labelling.Objective(sign), list[Term]()
-        for _ in self.solve(Builtin(labelling.bounded, [term, objective]), first):
+        for _ in self.solve(Builtin(labelling.Bounded.post, [term, objective]), first):
             try:
-                form = difference(term, 0)
+                form = difference(self.machine, term, 0)
             except ZeroDivisionError:
                 continue
             if form is None or form.factors:
@@ -184,10 +184,8 @@ def _states(given: State, goal: Goal, boundary: Boundary) -> Iterator[State]:
         border = QueryBorder(query)
         if (state := foreign.export(query, border)) is False:
             continue
-        if waiting := machine.constraints():
-            state[foreign.WAITING] = partial(
-                _post, [as_goal(border, each.function, each.args) for each in waiting]
-            )
+        if waiting := constraints_of(machine):
+            state[foreign.WAITING] = partial(_post, [each.as_goal(border) for each in waiting])
         yield state
 
 

@@ -133,7 +133,7 @@ class Query:
         everything = Struct("", list(self.variables.values()))
         try:
             while context_of(self.machine).timed(lambda: running.advance(self.search)):
-                goals = residual_goals(self.database, self.machine, everything)
+                goals = residual_goals(self.machine, everything)
                 yield Answer(self.variables, goals, Writer(self.database.syntax.operators))
         finally:
             self.machine.restore(self.search.origin)  # This undoes `b_setval/2`.

@@ -7,6 +7,7 @@ import pytest
 from relational.kernel import (
     NIL,
     Cell,
+    Constraint,
     Machine,
     Pair,
     Store,
@@ -105,7 +106,12 @@ def test_a_constraint_wakes_once_in_each_branch_that_has_it():
     machine, seen = Machine(), []
     a, b = machine.fresh(), machine.fresh()
     before = machine.mark()
-    machine.suspend(lambda _, cell: not seen.append(deref(cell)), [a], [a, b])
+
+    class Noting(Constraint):
+        def post(self, store, cell):
+            return not seen.append(deref(cell))
+
+    machine.watch(Noting([a]), [a, b])
     waiting = machine.mark()
     for state, value in [(waiting, 1), (before, 2), (waiting, 3)]:
         machine.restore(state)

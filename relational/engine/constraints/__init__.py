@@ -1,11 +1,18 @@
-"""Constraints: functions of the machine and some terms, which decide, or suspend themselves.
+"""The constraints of both languages. Each is a class that propagates, shows and lowers itself.
 
-ends          where lists end
-interval_sets sets of integers, which may be infinite
-domains       integer domains, and the steps that narrow them
-sums          the bounds of sums of integers
-disequality   `neq`, `distincto`, `absento` and `typeo`
-intervals     the bounds of any expression
-arithmetic    comparisons
-labelling     domains and their constraints as a problem for `finite`
+base           what they have in common
+ends           where lists end
+disequality    `neq` and `dif`, `absento`, `typeo`
+interval_sets  sets of integers, which may be infinite
+domains        a variable's set, and the steps that narrow it
+linear         linear forms, and sums of integers
+operators      interval arithmetic
+nonlinear      one operator on integers, as Prolog's expressions are taken apart
+expressions    a goal's expression as a linear form or a formula
+narrowing      domains narrowed by a whole formula
+arithmetic     a goal's comparisons, and their disjunctions
+reals          the comparisons that no domain decides
+labelling      giving each variable that has a domain its values
+
+`all_different`, `cardinality`, `circuit`, `element`, `less` and `table` have one constraint each.
 """

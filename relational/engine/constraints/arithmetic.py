@@ -1,185 +1,237 @@
-"""Comparisons of arithmetic expressions, as constraints.
+"""The comparisons of Python's goals, which are over the real numbers.
 
-A linear one is solved for its last unknown. All of them narrow the bounds of finite domains. Only
-what is left when every domain has been labelled goes to SymPy.
+A linear one is solved for its last unknown. All of them narrow the domains that their variables
+have. Only what is left when every domain has been labelled goes to `reals`.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from math import inf, lcm
+from contextlib import suppress
 from typing import Any, Final
 
-from relational.engine.constraints import intervals
-from relational.engine.constraints.domains import domain_of, in_set, set_of
-from relational.engine.constraints.expressions import NAMES, Linear, difference, divide
-from relational.engine.constraints.interval_sets import set_from
-from relational.engine.constraints.sums import narrow_sum, roots
-from relational.engine.context import context_of
+from relational.engine.constraints import expressions, narrowing
+from relational.engine.constraints.base import Constraint, Postponed
+from relational.engine.constraints.disequality import Differ
+from relational.engine.constraints.domains import (
+    MAX_LABELLED,
+    domain_of,
+    in_set,
+    is_integer,
+    replace_set,
+    set_of,
+)
+from relational.engine.constraints.expressions import OPPOSITES, Reader, divide, is_total
+from relational.engine.constraints.interval_sets import narrow_terms, set_from
+from relational.engine.constraints.linear import Linear, LinearForm, post_linear
 from relational.engine.errors import NotANumberError
-from relational.engine.expressions import Compare, Expression
+from relational.engine.goal import Goal
 from relational.engine.terms.border import Border
-from relational.engine.terms.numbers import RELATIONS, as_term
-from relational.kernel.machine import Machine
-from relational.kernel.store import Store
-from relational.kernel.terms import Cell, Pair, Struct, cells, deref
+from relational.engine.terms.numbers import as_term
+from relational.finite import formulas
+from relational.finite.formulas import Formula
+from relational.kernel import Cell, Instruction, Machine, Store, Struct, cells
 
 # A nonlinear comparison is tried at each value of its last unknown, if there are no more than this.
 _MAX_TRIED: Final = 256
+# Narrowing by bounds costs as much as this many tries, and often leaves only a few.
 _FEW: Final = 8
-_HEADS: Final = {name: head for head, name in NAMES.items()}
 
 
-def compare(machine: Machine, left: object, right: object, sign: str) -> bool:
-    """`left sign right`, where `sign` is a key of RELATIONS. False if a side is undefined."""
+class Comparison(Constraint):
+    """`left sign right`, where `sign` is one of SIGNS. It is false if a side has no value."""
+
+    __slots__ = ("watched",)
+    name = "compare"
+
+    def __init__(self, args: list[Any]) -> None:
+        self.args, self.watched = args, set[Cell]()
+
+    @classmethod
+    def post(cls, machine: Machine, left: object, right: object, sign: str) -> bool:
+        return bool(cls([left, right, sign]).propagate(machine))
+
+    def propagate(self, machine: Machine) -> Any:
+        reader = Reader(machine)
+        try:
+            formula = reader.comparison(*self.args)
+            done = formula if isinstance(formula, bool) else self._finish(machine, reader, formula)
+        except NotANumberError as error:
+            done = Postponed.post(machine, error)
+        if done is None:
+            assert not isinstance(formula, bool)
+            unknown = formulas.variables(formula)
+            sleeps = self.args[2] == "!=" and not reader.terms
+            if not self.watched:
+                # It waits before it narrows, so that its own narrowing wakes it to go on.
+                self.watched = set(cells := self.cells())
+                machine.watch(self, cells, sleeps)
+            elif not self.watched.issuperset(unknown):
+                return self.restart(machine)
+            done = None if sleeps and len(unknown) > 1 else _narrow(machine, formula, unknown)
+        if done and self.watched:
+            machine.retire(self)
+        return done is not False
+
+    def _finish(self, machine: Machine, reader: Reader, formula: Formula) -> bool | None:
+        """Solve it, or put simpler constraints in its place. None if it must go on waiting."""
+        if formula in reader.terms or not isinstance(formula, formulas.Comparison):
+            return _split(machine, reader, formula, True)
+        form, sign = LinearForm.of(formula.left), formula.sign
+        free = [x for x in form.factors if isinstance(x, Cell) and not domain_of(machine, x)]
+        if sign == "==" and len(form.factors) == 1 and form.is_linear():
+            ((x, factor),) = form.factors.items()
+            return machine.unify(x, as_term(divide(-form.constant, factor), machine))
+        if sign == "==" and len(free) == 1:
+            if not _inherit_domain(machine, form, free[0]):
+                return False
+            free = [x for x in free if not is_integer(machine, x)]
+        if free or not form.is_linear():
+            return None
+        form, sign = form.over_integers(sign)
+        if len(form.factors) == 1:
+            return post_linear(machine, form, sign)
+        return LinearComparison(self.args, form, sign).start(machine)
+
+    def lower(self, store: Store) -> Formula:
+        return _as_formula(Reader(store).comparison(*self.args))
+
+    def as_goal(self, border: Border) -> Goal:
+        return expressions.as_comparison(border, *self.args)
+
+
+class LinearComparison(Linear):
+    """A comparison that has come down to a sum of integers. It shows as it was written."""
+
+    __slots__ = ()
+    post = Comparison.post  # type: ignore[assignment]
+
+    def __init__(self, args: list[Any], form: LinearForm, sign: str) -> None:
+        super().__init__([1, sign, form.constant, tuple(form.factors.values()), *form.factors])
+        self.args = args
+
+    def as_goal(self, border: Border) -> Goal:
+        return expressions.as_comparison(border, *self.args)
+
+
+class Either(Constraint):
+    """A `lany` of comparisons, which waits while domains leave several of its cases open.
+
+    Its terms are the condition, and a structure named by the `Step` that runs the cases. Where two
+    cases hold there are two answers, so it runs them in the end, whatever a solver has found.
+    """
+
+    __slots__ = ()
+    name = "lany"
+    is_exact = False
+
+    @classmethod
+    def post(cls, machine: Machine, condition: Struct, branches: Struct) -> bool | Instruction:
+        either, unknown = cls([condition, branches]), cells(condition)
+        has_domains = unknown and all(domain_of(machine, cell) for cell in unknown)
+        if has_domains and sum(_may_hold(machine, case) for case in condition.args) > 1:
+            machine.watch(either, unknown)
+            return True
+        return either.cases()
+
+    def cases(self) -> Instruction:
+        branches = self.args[1]
+        return branches.name.instruction(branches.args)  # type: ignore[no-any-return]
+
+    def lower(self, store: Store) -> Formula | None:
+        try:
+            return _as_formula(Reader(store).condition(self.args[0]))
+        except NotANumberError:
+            return None  # It is reported when its case is run.
+
+    def as_goal(self, border: Border) -> Goal:
+        return expressions.as_goal(border, self.args[0])
+
+
+def _may_hold(machine: Machine, condition: object) -> bool:
     try:
-        return _propagate(machine, left, right, sign, True)
-    except ZeroDivisionError:
-        return False
-    except NotANumberError as error:
-        return postpone(machine, error)
+        formula = Reader(machine).condition(condition)
+    except NotANumberError:
+        return True
+    return formula if isinstance(formula, bool) else narrowing.may_hold(machine, formula)
+
+
+def _as_formula(formula: Formula | bool) -> Formula:
+    if isinstance(formula, bool):
+        return formulas.And(()) if formula else formulas.Or(())
+    return formula
+
+
+def _split(machine: Machine, reader: Reader, formula: Formula, truth: bool) -> bool | None:
+    """Post the parts of a condition that has this truth, if it can be said by simpler ones."""
+    if isinstance(formula, formulas.Not):
+        return _split(machine, reader, formula.part, not truth)
+    if isinstance(formula, formulas.And if truth else formulas.Or):
+        return all(_enforce(machine, reader, part, truth) for part in formula.operands())
+    if isinstance(formula, (formulas.And, formulas.Or)) or formula not in reader.terms:
+        return None
+    term = reader.terms[formula]
+    (left, right), sign = term.args, str(term.name)
+    if sign == "=":
+        return machine.unify(left, right) if truth else Differ.post(machine, left, right)
+    if truth or (isinstance(formula, formulas.Comparison) and is_total(formula.left)):
+        return Comparison.post(machine, left, right, sign if truth else OPPOSITES[sign])
+    return None
+
+
+def _enforce(machine: Machine, reader: Reader, formula: Formula, truth: bool) -> bool:
+    if isinstance(formula, formulas.Not):
+        formula, truth = formula.part, not truth
+    done = _split(machine, reader, formula, truth)
+    return (
+        Comparison.post(machine, reader.terms[formula], int(truth), "==") if done is None else done
+    )
+
+
+def _inherit_domain(machine: Machine, form: LinearForm, x: Cell) -> bool:
+    """If `form == 0` makes `x` a function of integers that is an integer, give it a domain too."""
+    if abs(form.factors[x]) != 1 or machine.restriction(x) is not None:
+        return True
+    rest = LinearForm({x: 1}, 0)
+    rest.add(form, -form.factors[x])
+    values = narrowing.integers_of(machine, rest.lower())
+    return values is None or not 0 <= values.size <= MAX_LABELLED or in_set(machine, x, values)
+
+
+def _narrow(machine: Machine, formula: Formula, unknown: list[Any]) -> bool | None:
+    """Narrow domains by a formula. True if it then holds for all their values, None if it may."""
+    values = domain_of(machine, unknown[0]) if len(unknown) == 1 else None
+    if values is None or values.size > _FEW:
+        truth = narrowing.narrow(machine, formula)
+        if truth is not None or values is None or values.size > _MAX_TRIED:
+            return truth
+    x = unknown[0]
+    kept = [n for n in set_of(machine, x).members() if formulas.holds(formula, {x: n})]
+    return in_set(machine, x, set_from(kept))
 
 
 def prune(machine: Machine, left: object, right: object, sign: str) -> bool:
-    """Narrow domains as `compare` does, but leave nothing waiting."""
-    try:
-        return _propagate(machine, left, right, sign, False)
-    except ZeroDivisionError:
-        return False
+    """Narrow domains as an inequality does, but leave nothing waiting."""
+    formula = Reader(machine).comparison(left, right, sign)
+    if isinstance(formula, bool):
+        return formula
+    if isinstance(formula, formulas.Comparison) and formula.sign[0] in "<>":
+        form, _ = LinearForm.of(formula.left).over_integers(formula.sign)
+        sets: list[Any] = [domain_of(machine, x) for x in form.factors if isinstance(x, Cell)]
+        if form.is_linear() and all(sets):
+            unknown, factors = [*form.factors], [*form.factors.values()]
+            changes = narrow_terms(factors, sets, None, -form.constant) or []
+            return all(replace_set(machine, unknown[at], values) for at, values in changes)
+    return _narrow(machine, formula, formulas.variables(formula)) is not False
 
 
-def sweep(machine: Machine, *comparisons: Struct) -> bool:
-    """Prune by each comparison in turn, and then back again.
+def sweep(machine: Machine, *comparisons: Any) -> bool:
+    """Prune by each inequality in turn, and then back again.
 
     That settles a chain such as `a < b < c`. Posted one by one, each link would move all before it.
     """
-    try:
-        for it in comparisons + comparisons[::-1]:
+    with suppress(NotANumberError):  # It is reported when that comparison is posted.
+        for comparison in comparisons + comparisons[::-1]:
             machine.tick()
-            if not prune(machine, it.args[0], it.args[1], str(it.args[2])):
+            if not prune(machine, *comparison.args):
                 return False
-    except NotANumberError:
-        pass  # It is reported when that comparison is posted.
     return True
-
-
-def postpone(machine: Machine, error: Exception) -> bool:
-    """Raise `error` only if this branch goes on for long, or gives an answer.
-
-    A constraint can run before the goal that was written to guard it.
-    """
-    machine.suspend(postpone, [error], [])
-    machine.assign(context_of(machine).error, (error, machine.steps))
-    return True
-
-
-def _propagate(machine: Machine, left: object, right: object, sign: str, waits: bool) -> bool:
-    form = difference(left, right)
-    if form is None:
-        return _nonlinear(machine, left, right, sign, waits)
-    if not form.factors:
-        return bool(RELATIONS[sign](form.constant, 0))
-    unknown = list(form.factors)
-    x = unknown[0]
-    if len(unknown) == 1 and sign == "==":
-        return machine.unify(x, as_term(divide(-form.constant, form.factors[x]), machine))
-    if waits and (len(unknown) > 1 or domain_of(machine, x) is None):
-        # It waits before it narrows, so that its own narrowing wakes it to go on.
-        machine.suspend(compare, [left, right, sign], unknown, sleeps=sign == "!=")
-    return (sign == "!=" and len(unknown) > 1) or _narrow(machine, form, unknown, sign)
-
-
-def _narrow(store: Store, form: Linear, unknown: list[Cell], sign: str) -> bool:
-    """Narrow by a linear comparison, if its unknowns are sure to be integers."""
-    numbers = [form.constant, *form.factors.values()]
-    unit = lcm(*[it.denominator for it in numbers if not isinstance(it, int)])
-    free = [it for it in unknown if domain_of(store, it) is None]
-    # A sum of integers is an integer, so the variable that holds it can have a domain too.
-    if free and not (sign == "==" and len(free) == unit == abs(form.factors[free[0]]) == 1):
-        return True
-    if sign[0] == ">":
-        unit = -unit
-    constant = int(form.constant * unit) + int(len(sign) == 1)
-    factors = tuple([int(it * unit) for it in numbers[1:]])
-    sign = "<=" if sign[0] in "<>" else sign
-    if len(unknown) == 1:
-        return in_set(store, unknown[0], roots(factors[0], constant, sign))
-    return narrow_sum(store, factors, unknown, constant, sign)
-
-
-def _nonlinear(machine: Machine, left: object, right: object, sign: str, waits: bool) -> bool:
-    unknown = cells(Pair(left, right))
-    if not unknown:
-        return holds(left, right, sign)
-    values = domain_of(machine, unknown[0]) if len(unknown) == 1 else None
-    if values is None or values.size > _MAX_TRIED:
-        if waits:
-            machine.suspend(compare, [left, right, sign], unknown)
-        return _confine(machine, left, right, sign)
-    # Bounds cost as much as a few tries, and often leave only a few.
-    if values.size > _FEW and not _confine(machine, left, right, sign):
-        return False
-    x = deref(unknown[0])
-    if not isinstance(x, Cell):
-        return holds(left, right, sign)
-    test = tester(unknown, left, right, sign)
-    return in_set(machine, x, set_from([n for n in set_of(machine, x).members() if test([n])]))
-
-
-def _confine(machine: Machine, left: object, right: object, sign: str) -> bool:
-    if sign == "!=":
-        return True
-    for side, other, direction in ((left, right, "<"), (right, left, ">")):
-        x = deref(side)
-        if sign == "==" and isinstance(x, Cell) and machine.restriction(x) is None:
-            integers = intervals.range_of(machine, other)
-            return integers is None or in_set(machine, x, integers)
-        low, high = intervals.interval(machine, other)
-        if sign != "==":
-            low, high = (-inf, high) if sign[0] == direction else (low, inf)
-        if not intervals.confine(machine, side, low, high):
-            return False
-    return True
-
-
-def holds(left: object, right: object, sign: str) -> bool:
-    """Whether a comparison is true, given a value for each of its variables."""
-    try:
-        form = difference(left, right)
-    except ZeroDivisionError:
-        return False
-    if form is not None:
-        return bool(RELATIONS[sign](form.constant, 0))
-    from relational.engine.algebra import decide
-
-    return decide(as_goal(Border(Store()), left, right, sign))
-
-
-def tester(unknown: list[Cell], left: object, right: object, sign: str) -> Callable[[Any], bool]:
-    """A function that tells whether a comparison is true at some values of its unknowns."""
-
-    def test(values: Any) -> bool:
-        try:
-            for cell, value in zip(unknown, values, strict=True):
-                cell.value = value
-            return holds(left, right, sign)
-        finally:
-            for cell in unknown:
-                cell.value = None
-
-    return test
-
-
-def as_goal(border: Border, left: object, right: object, sign: str) -> Compare:
-    return Compare(sign, _expression(border, left), _expression(border, right))
-
-
-def _expression(border: Border, term: object) -> Any:
-    if not isinstance(term, Struct) or term.source is not None:
-        return border.outward(term)
-    args = [_expression(border, arg) for arg in term.args]
-    if len(args) == 2 and term.name in ("+", "-"):
-        first = args[0] if isinstance(args[0], Expression) else Expression("num", args[0])
-        second = Expression("neg", args[1]) if term.name == "-" else args[1]
-        return Expression("+", *(first.args if first.head in ("+", "num") else [first]), second)
-    return Expression(_HEADS.get(term.name, term.name), *args)  # type: ignore[call-overload]

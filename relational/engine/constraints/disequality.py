@@ -2,140 +2,129 @@
 
 from __future__ import annotations
 
+from collections.abc import Set
 from typing import Any, Final
 
 from relational.engine.constraints import ends
-from relational.engine.constraints.domains import contains, domain_of, exclude
+from relational.engine.constraints.base import Constraint
+from relational.engine.constraints.domains import contains, current, domain_of, exclude, is_integer
+from relational.engine.goal import Kind
 from relational.engine.terms.border import Border, model_of
 from relational.engine.terms.numbers import integer
-from relational.engine.terms.values import members
-from relational.kernel.machine import Machine
-from relational.kernel.store import Store
-from relational.kernel.terms import (
+from relational.finite import formulas
+from relational.kernel import (
     LIST_NIL,
     NIL,
     Cell,
+    Machine,
     Pair,
+    Store,
     Struct,
-    cells,
     deref,
-    index_key,
-    is_opaque,
     make_list,
     spine,
-    variant,
 )
 
 # No value is of two of these types, unless one is the other's subclass.
 _CONCRETE: Final = (str, bytes, int, bool, float, complex, tuple, list, dict, set, type(None))
 
 
-def differ(store: Store, a: object, b: object) -> bool:
-    needed = store.trial(a, b)
-    if not needed:
-        return needed is None
-    # All these bindings must be made to break it, so it is enough to watch one of them.
-    cell, value = needed[0]
-    watched = [cell, value] if isinstance(value, Cell) else [cell]
-    if len(needed) > 1:
-        sides = [make_list([it[side] for it in needed]) for side in (0, 1)]
-        store.suspend(differ, sides, watched)
+class Differ(Constraint):
+    """Two terms never become the same: `neq`, and Prolog's `dif/2`."""
+
+    __slots__ = ()
+    name = "neq"
+    kind = Kind.TEST
+    is_harmless = True
+
+    @classmethod
+    def post(cls, store: Store, a: object, b: object) -> bool:
+        needed = store.trial(a, b)
+        if not needed:
+            return needed is None
+        # All these bindings must be made to break it, so it is enough to watch one of them.
+        cell, value = needed[0]
+        watched = [cell, value] if isinstance(value, Cell) else [cell]
+        if len(needed) > 1:
+            sides = [make_list([pair[side] for pair in needed]) for side in (0, 1)]
+            store.watch(cls(sides), watched)
+            return True
+        # Prolog's `dif` leaves a domain as it is.
+        if not (isinstance(value, Cell) or store.iso or domain_of(store, cell) is None):
+            number = integer(value)
+            return number is None or exclude(store, cell, (number,))
+        store.watch(cls([cell, value]), watched)
         return True
-    # Prolog's `dif` leaves a domain as it is.
-    if not (isinstance(value, Cell) or store.iso or domain_of(store, cell) is None):
-        number = integer(value)
-        return number is None or exclude(store, cell, number)
-    store.suspend(differ, [cell, value], watched)
-    return True
+
+    def lower(self, store: Store) -> formulas.Formula | None:
+        left, right = ([side] for side in self.args)
+        if isinstance(self.args[0], Pair):
+            left, right = (spine(side)[0] for side in self.args)
+        if not all(is_integer(store, term) for term in left + right):
+            return None
+        pairs = zip(map(current, left), map(current, right), strict=True)
+        cases = [formulas.Comparison(a, "!=", b) for a, b in pairs]
+        return cases[0] if len(cases) == 1 else formulas.Or(cases)
+
+    def as_prolog(self, store: Store) -> object:
+        return Struct("dif", self.args)
+
+    def matters(self, seen: Set[Cell]) -> bool:
+        return all(cell in seen for cell in self.cells())
+
+    def key(self) -> object:
+        """`neq(x, y)` is `neq(y, x)`."""
+        sides = [*map(deref, self.args)]
+        return frozenset(sides) if all(isinstance(x, Cell) for x in sides) else super().key()
 
 
-def distinct(machine: Machine, terms: object) -> bool:
-    """An item that gets a value leaves this constraint, and a `differ` with each other remains."""
-    items, end = spine(terms)
-    if is_opaque(end):
-        more = members(model_of(end), True)
-        if more is None:
-            return False
-        border = Border(machine)
-        items += spine(border.inward(members(border.outward(end), True)))[0]
-    elif end is not NIL and end is not LIST_NIL and not isinstance(end, Cell):
-        return False
-    unknown: list[Cell] = [item for item in items if isinstance(item, Cell)]
-    if len(set(unknown)) < len(unknown):
-        return False
-    known: list[object] = []
-    # Only ground terms with one key can be the same, so not every two need be compared.
-    alike: dict[object, list[object]] = {}
-    partial: list[object] = []
-    for item in items:
-        if isinstance(item, Cell):
-            continue
-        known.append(item)
-        if isinstance(item, (Pair, Struct)) and cells(item, machine.trail, 1):
-            partial.append(item)
-            continue
-        parts = variant([item]) if isinstance(item, (Pair, Struct)) else (item,)
-        group = alike.setdefault(tuple([index_key(part) for part in parts]), [])
-        if not _differs_from(machine, item, group):
-            return False
-        group.append(item)
-    others = [item for group in alike.values() for item in group]
-    for item in partial:
-        if not _differs_from(machine, item, others):
-            return False
-        others.append(item)
+class Absent(Constraint):
+    """An atom is nowhere in a term."""
 
-    if isinstance(end, Cell) and ends.is_open(machine, end):
-        machine.suspend(distinct, [make_list(items, end)], [*unknown, end])
-    elif len(unknown) > 1:
-        machine.suspend(distinct, [make_list(unknown)], unknown)
-    return all(_differs_from(machine, cell, known) for cell in unknown)
+    __slots__ = ()
+    name = "absento"
+    is_harmless = True
 
-
-def _differs_from(machine: Machine, item: object, others: list[object]) -> bool:
-    for other in others:
-        machine.tick()
-        if not differ(machine, item, other):
-            return False
-    return True
-
-
-def absent(machine: Machine, atom: object, term: object) -> bool:
-    atom = deref(atom)
-    is_simple = not isinstance(atom, (Cell, Pair, Struct))
-    # A term that shares its parts can be exponentially larger as a tree.
-    seen: set[object] = set()
-    stack = [term]
-    while stack:
-        term = deref(stack.pop())
-        if isinstance(term, (Pair, Struct)):
-            if term in seen:
+    @classmethod
+    def post(cls, machine: Machine, atom: object, term: object) -> bool:
+        atom = deref(atom)
+        is_simple = not isinstance(atom, (Cell, Pair, Struct))
+        # A term that shares its parts can be exponentially larger as a tree.
+        seen: set[object] = set()
+        stack = [term]
+        while stack:
+            term = deref(stack.pop())
+            if isinstance(term, (Pair, Struct)):
+                if term in seen:
+                    continue
+                seen.add(term)
+            elif isinstance(term, Cell):
+                if term is atom:
+                    return False
+                if not _is_absent_already(machine, atom, term):
+                    watched = [term, atom] if isinstance(atom, Cell) else [term]
+                    machine.watch(cls([atom, term]), watched)
                 continue
-            seen.add(term)
-        elif isinstance(term, Cell):
-            if term is atom:
+            if not is_simple:
+                if not Differ.post(machine, atom, term):
+                    return False
+            elif not isinstance(term, (Pair, Struct)) and machine.same_atom(atom, term):
                 return False
-            if not _is_absent_already(machine, atom, term):
-                watched = [term, atom] if isinstance(atom, Cell) else [term]
-                machine.suspend(absent, [atom, term], watched)
-            continue
-        if not is_simple:
-            if not differ(machine, atom, term):
-                return False
-        elif not isinstance(term, (Pair, Struct)) and machine.same_atom(atom, term):
-            return False
-        if isinstance(term, Pair):
-            stack.append(term.tail)
-            stack.append(term.head)
-        elif isinstance(term, Struct):
-            held = model_of(term)
-            if isinstance(held, (set, frozenset, range)) and isinstance(atom, Cell):
-                machine.suspend(absent, [atom, term], [atom])
-            elif is_simple and _is_in(atom, held):
-                return False
-            stack.extend(term.args)
-        machine.tick()
-    return True
+            if isinstance(term, Pair):
+                stack.append(term.tail)
+                stack.append(term.head)
+            elif isinstance(term, Struct):
+                held = model_of(term)
+                if isinstance(held, (set, frozenset, range)) and isinstance(atom, Cell):
+                    machine.watch(cls([atom, term]), [atom])
+                elif is_simple and _is_in(atom, held):
+                    return False
+                stack.extend(term.args)
+            machine.tick()
+        return True
+
+    def matters(self, seen: Set[Cell]) -> bool:
+        return all(cell in seen for cell in self.cells())
 
 
 def _is_in(atom: object, held: Any) -> bool:
@@ -147,33 +136,45 @@ def _is_in(atom: object, held: Any) -> bool:
 
 def _is_absent_already(store: Store, atom: object, cell: Cell) -> bool:
     for other in store.watchers(cell):
-        if other.function is absent and other.args[0] is atom and other.args[1] is cell:
+        if isinstance(other, Absent) and other.args[0] is atom and other.args[1] is cell:
             return True
     return False
 
 
-def has_type(store: Store, term: object, cls: Any) -> bool:
-    term, end = deref(term), ends.end_of(term)
-    if isinstance(end, Cell) and not ends.is_open(store, end):
-        is_tuple = isinstance((), cls)
-        if is_tuple != isinstance([], cls):
-            return store.unify(end, NIL if is_tuple else LIST_NIL)
-    if isinstance(term, Cell):
-        for other in store.watchers(term):
-            if other.function is has_type and other.args[0] is term:
-                if other.args[1] is cls:
-                    return True
-                if cls in _CONCRETE and other.args[1] in _CONCRETE and disjoint(cls, other.args[1]):
-                    return False
-        store.suspend(has_type, [term, cls], [term])
+class HasType(Constraint):
+    """A term is an instance of a class."""
+
+    __slots__ = ()
+    name = "typeo"
+    is_harmless = True
+
+    @classmethod
+    def post(cls, store: Store, term: object, wanted: Any) -> bool:
+        term, end = deref(term), ends.end_of(term)
+        if isinstance(end, Cell) and not ends.is_open(store, end):
+            is_tuple = isinstance((), wanted)
+            if is_tuple != isinstance([], wanted):
+                return store.unify(end, NIL if is_tuple else LIST_NIL)
+        if isinstance(term, Cell):
+            for other in store.watchers(term):
+                if isinstance(other, HasType) and other.args[0] is term:
+                    if other.args[1] is wanted:
+                        return True
+                    if (
+                        wanted in _CONCRETE
+                        and other.args[1] in _CONCRETE
+                        and disjoint(wanted, other.args[1])
+                    ):
+                        return False
+            store.watch(cls([term, wanted]), [term])
+            return True
+        if not isinstance(end, Cell):
+            return isinstance(Border(store).outward(term), wanted)
+        # It is a list, but which kind depends on how it ends.
+        if wanted in _CONCRETE and wanted not in (tuple, list):
+            return False
+        store.watch(cls([term, wanted]), [end])
         return True
-    if not isinstance(end, Cell):
-        return isinstance(Border(store).outward(term), cls)
-    # It is a list, but which kind depends on how it ends.
-    if cls in _CONCRETE and cls not in (tuple, list):
-        return False
-    store.suspend(has_type, [term, cls], [end])
-    return True
 
 
 def disjoint(a: Any, b: Any) -> bool:

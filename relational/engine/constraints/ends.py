@@ -6,32 +6,64 @@ ends the list with a variable that is restricted to be empty, and the choice is 
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
+from relational.engine.constraints.base import Constraint
+from relational.engine.constraints.domains import IntegerConstraint
+from relational.engine.goal import Goal, Kind
 from relational.engine.terms.border import NONE, Border, model_of
-from relational.kernel.store import Constraint, Store
-from relational.kernel.terms import FIXED, LIST_NIL, NIL, Cell, Nil, Pair, deref, spine
+from relational.engine.terms.values import members
+from relational.kernel import (
+    LIST_NIL,
+    NIL,
+    Cell,
+    Machine,
+    Nil,
+    Pair,
+    Store,
+    deref,
+    make_list,
+    spine,
+)
+from relational.kernel.terms import FIXED
 
 
-def empty(store: Store, end: object, default: Any, like: object) -> bool:
+class Empty(Constraint):
     """`end` is an empty list. If left open, it takes the class of one of `like`, or `default`."""
-    end = deref(end)
-    if isinstance(end, Nil) or end is NONE:
+
+    __slots__ = ()
+    name = "nullo"
+    kind = Kind.EQUATION
+    is_harmless = True
+
+    @classmethod
+    def post(cls, store: Store, end: object, default: Any, like: object) -> bool:
+        end = deref(end)
+        if isinstance(end, Nil) or end is NONE:
+            return True
+        if not isinstance(end, Cell):
+            model = model_of(end)
+            return isinstance(model, Sequence) and len(model) == 0
+        other = store.restriction(end)
+        if other is None:
+            store.set_restriction(end, cls([end, default, like]))
+        elif not isinstance(other, Empty):
+            return False
+        elif like is not NIL:
+            like = make_list(spine(other.args[2])[0][::-1], like)
+            store.set_restriction(end, cls([end, other.args[1], like]))
         return True
-    if not isinstance(end, Cell):
-        model = model_of(end)
-        return isinstance(model, Sequence) and len(model) == 0
-    other = store.restriction(end)
-    if other is None:
-        store.restrict(end, empty, [end, default, like])
-    elif other.function is not empty:
-        return False
-    elif like is not NIL:
-        for model in spine(other.args[2])[0]:
-            like = Pair(model, like)
-        store.restrict(end, empty, [end, other.args[1], like])
-    return True
+
+    def model(self) -> Nil | None:
+        """The end of the first closed list that it is to be like."""
+        ends = map(end_of, spine(self.args[2])[0])
+        return next((end for end in ends if isinstance(end, Nil)), None)
+
+    def detached(self) -> list[Any]:
+        nil = self.model()
+        default = self.args[1] if nil is None else list if nil is LIST_NIL else tuple
+        return [self.args[0], default, NIL]
 
 
 def end_of(term: object) -> object:
@@ -46,8 +78,7 @@ def is_open(store: Store, end: object) -> bool:
     """True if what a list finishes with may yet become more items."""
     if not isinstance(end, Cell):
         return False
-    restriction = store.restriction(end)
-    return restriction is None or restriction.function is not empty
+    return not isinstance(store.restriction(end), Empty)
 
 
 def open_end(store: Store, term: object) -> Cell | None:
@@ -58,28 +89,57 @@ def open_end(store: Store, term: object) -> Cell | None:
     return term if isinstance(term, Cell) and is_open(store, term) else None
 
 
-def model(constraint: Constraint) -> Nil | None:
-    """The end of the first closed list that an open end is to be like."""
-    for other in spine(constraint.args[2])[0]:
-        end = end_of(other)
-        if isinstance(end, Nil):
-            return end
-    return None
-
-
-def close(store: Store, waiting: list[Constraint], by_default: bool) -> bool:
+def close(store: Store, waiting: list[Empty], by_default: bool) -> bool:
     """Close some of these ends, and say whether any was. Each may be a model for others."""
-    chosen: list[tuple[object, object]] = [(it.args[0], model(it)) for it in waiting]
-    chosen = [it for it in chosen if it[1] is not None]
+    chosen: list[tuple[object, object]] = [
+        (empty.args[0], nil) for empty in waiting if (nil := empty.model()) is not None
+    ]
     if not chosen and by_default:
-        chosen = [(it.args[0], Border(store).inward(it.args[1]())) for it in waiting]
-    for end, nil in chosen:
-        store.unify(end, nil)
+        chosen = [(empty.args[0], Border(store).inward(empty.args[1]())) for empty in waiting]
+    for end, model in chosen:
+        store.unify(end, model)
     return bool(chosen)
 
 
-def alone(constraint: Constraint) -> list[Any]:
-    """The arguments of an end's restriction, without its ties to other lists."""
-    nil = model(constraint)
-    default = constraint.args[1] if nil is None else list if nil is LIST_NIL else tuple
-    return [constraint.args[0], default, NIL]
+def items_of(store: Store, term: object) -> tuple[list[Any], Cell | None] | None:
+    """The known items of a list or another collection, and its tail if it may have more."""
+    items, end = spine(term)
+    if isinstance(end, (Nil, Cell)):
+        return items, end if isinstance(end, Cell) and is_open(store, end) else None
+    if model_of(end) is None or members(model_of(end), True) is None:
+        return None
+    border = Border(store)
+    return items + spine(border.inward(members(border.outward(end), True)))[0], None
+
+
+class OnList(IntegerConstraint):
+    """A constraint whose first term is a list. It `start`s once that list's length is known."""
+
+    __slots__ = ("items",)
+    start: Callable[..., bool]
+
+    def __init__(self, items: list[Any], *others: object) -> None:
+        self.args, self.items = [make_list(items), *others], items
+
+    @classmethod
+    def post(cls, machine: Machine, terms: object, *others: object) -> bool:
+        found = items_of(machine, terms)
+        if found is None:
+            return False
+        if found[1] is None:
+            return cls(found[0], *others).start(machine)
+        machine.watch(_Unclosed([cls, terms, *others]), [found[1]])
+        return True
+
+
+class _Unclosed(Constraint):
+    """Its terms are a subclass of `OnList`, and those of that constraint."""
+
+    __slots__ = ()
+
+    @classmethod
+    def post(cls, machine: Machine, kind: type[OnList], *terms: object) -> bool:
+        return kind.post(machine, *terms)
+
+    def as_goal(self, border: Border) -> Goal:
+        return self.args[0].goal(*map(border.outward, self.args[1:]))  # type: ignore[no-any-return]

@@ -1,118 +1,264 @@
-"""Expressions as the kernel holds them: structures with Prolog's names, over cells and numbers."""
+"""Reading a goal's arithmetic: from terms to a linear form, with what is known worked out.
+
+An expression is a structure with one of Prolog's names, or with a function of SymPy's. It may also
+be a *condition*, which counts 1 or 0: a comparison named by its sign, `=` of any two terms, or
+conditions joined by `,`, `;` or `\\+`.
+"""
 
 from __future__ import annotations
 
 from fractions import Fraction
-from typing import Any, Final, final
+from typing import Any, Final
 
+from relational.engine.constraints.domains import is_integer
+from relational.engine.constraints.linear import LinearForm
 from relational.engine.errors import NotANumberError
+from relational.engine.expressions import Compare, Expression
+from relational.engine.goal import Conjunction, Disjunction, Eq, Goal
 from relational.engine.sizes import multiply, power
 from relational.engine.terms.border import Border
+from relational.engine.terms.data import Missing
 from relational.engine.terms.numbers import exact
-from relational.kernel.store import Store
-from relational.kernel.terms import Cell, Pair, Struct, deref
+from relational.finite import formulas
+from relational.finite.formulas import SIGNS, Formula
+from relational.kernel import Cell, Pair, Store, Struct, cells, deref, substitute
 
 # Python's operators that the kernel knows by other names. Minus has one argument or two.
 NAMES: Final = {"//": "div", "%": "mod", "neg": "-"}
+_HEADS: Final = {name: head for head, name in NAMES.items()}
+CONDITIONS: Final = {*SIGNS, "=", ",", ";", "\\+"}
+OPPOSITES: Final = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 
 
-@final
-class Linear:
-    """A sum of multiples of variables, and a constant. Its numbers are ints or Fractions."""
+class Reader:
+    """Its methods may raise NotANumberError, and `form` ZeroDivisionError if there is no value.
 
-    def __init__(self, factors: dict[Cell, Any], constant: Any) -> None:
-        self.factors = factors
-        self.constant = constant
+    In a form, an unknown that is not a variable is a node of `formulas`. `terms` has the condition
+    that each formula was read from. `is_symbolic` is set on meeting what only SymPy can work out.
+    """
 
-    def add(self, other: Linear, times: Any) -> None:
-        self.constant += multiply(other.constant, times)
-        for cell, factor in other.factors.items():
-            self.add_cell(cell, factor * times)
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.terms: dict[Formula, Struct] = {}
+        self.is_symbolic = False
 
-    def add_cell(self, cell: Cell, factor: Any) -> None:
-        total = self.factors.get(cell, 0) + factor
-        if total:
-            self.factors[cell] = total
+    def form(self, left: object, right: object = 0) -> LinearForm:
+        """`left - right`."""
+        form = LinearForm({}, 0)
+        self._add(form, left, 1)
+        self._add(form, right, -1)
+        return form
+
+    def _add(self, form: LinearForm, term: object, times: Any) -> None:
+        if not isinstance(term, Struct) or term.source is not None:
+            term = deref(term)
+            if isinstance(term, Cell):
+                return form.add_term(term, times)
+            return self._add_number(form, number(term), times)
+        name, args = term.name, term.args
+        if name == "+":
+            for arg in args:
+                self._add(form, arg, times)
+        elif name == "-":
+            if len(args) == 2:
+                self._add(form, args[0], times)
+            self._add(form, args[-1], -times)
+        elif name in CONDITIONS:
+            truth = self.condition(term)
+            if isinstance(truth, bool):
+                form.constant += times * truth
+            else:
+                form.add_term(truth, times)
         else:
-            self.factors.pop(cell, None)
+            self._apply(form, name, [self.form(arg) for arg in args], times)
+        return None
 
+    def _add_number(self, form: LinearForm, value: Any, times: Any) -> None:
+        if isinstance(value, (int, Fraction)):
+            form.constant += multiply(value, times)
+        else:
+            self.is_symbolic = True
+            form.add_term(formulas.Apply("irrational", ()), times)
 
-def difference(left: object, right: object) -> Linear | None:
-    """`left - right` as a linear form, if it is one. May raise ZeroDivisionError."""
-    form = Linear({}, 0)
-    is_linear = _add(form, left, 1)
-    return form if _add(form, right, -1) and is_linear else None
+    def _apply(self, form: LinearForm, name: Any, parts: list[LinearForm], times: Any) -> None:
+        first, last = parts[0], parts[-1]
+        if name == "*" and not (first.factors and last.factors):
+            known, other = (last, first) if first.factors else (first, last)
+            if other.factors:
+                return form.add(other, multiply(times, known.constant))
+            return self._add_number(form, multiply(first.constant, last.constant), times)
+        if name == "/" and not last.factors:
+            return form.add(first, times * divide(1, last.constant))
+        operands = [part.lower() for part in parts]
+        if name not in formulas.FUNCTIONS or (name == "**" and not _is_whole(operands[1])):
+            self.is_symbolic = True
+        elif not any(part.factors for part in parts):
+            if name == "**":
+                return self._add_number(form, power(first.constant, int(last.constant)), times)
+            return self._add_number(form, formulas.FUNCTIONS[name](*operands), times)
+        return form.add_term(formulas.Apply(name, operands), times)
 
+    def condition(self, term: Any) -> Formula | bool:
+        """What is still open of a condition, or its truth if nothing is."""
+        name, args = term.name, term.args
+        found: Formula | bool
+        if name in SIGNS:
+            found = self.comparison(args[0], args[1], name)
+        elif name == "=":
+            found = self._equation(args[0], args[1])
+        elif name == "\\+":
+            found = _negated(self.condition(args[0]))
+        else:
+            found = _joined(name == ",", [self.condition(arg) for arg in args])
+        if not isinstance(found, bool):
+            self.terms.setdefault(found, term)
+        return found
 
-def _add(form: Linear, term: object, times: Any) -> bool:
-    if not isinstance(term, Struct) or term.source is not None:
-        term = deref(term)
-        if isinstance(term, Cell):
-            form.add_cell(term, times)
-            return True
-        value = number(term)
-        if not isinstance(value, (int, Fraction)):
+    def comparison(self, left: object, right: object, sign: str) -> Formula | bool:
+        """It is false if a side has no value."""
+        if sign == "<=" and _is_condition(left) and _is_condition(right):
+            if (premise := self.condition(left)) is False:
+                return True
+            return _joined(False, [_negated(premise), self.condition(right)])
+        outer, self.is_symbolic = self.is_symbolic, False
+        try:
+            return self.compared(self.form(left, right), left, right, sign)
+        except ZeroDivisionError:
             return False
-        form.constant += multiply(value, times)
-        return True
-    name, args = term.name, term.args
-    if name == "+":
-        is_linear = True
-        for arg in args:
-            is_linear = _add(form, arg, times) and is_linear
-        return is_linear
-    if name == "-":
-        return (len(args) == 1 or _add(form, args[0], times)) and _add(form, args[-1], -times)
-    if name == "*":
-        for known in (0, 1):
-            factor = deref(args[known])
-            if type(factor) is int:
-                return _add(form, args[1 - known], multiply(times, factor))
-    parts = [Linear({}, 0) for _ in args]
-    for position, arg in enumerate(args):
-        if not _add(parts[position], arg, 1):
+        finally:
+            self.is_symbolic = outer
+
+    def compared(self, form: LinearForm, left: object, right: object, sign: str) -> Formula | bool:
+        """A comparison whose `form` has just been read."""
+        if not form.factors:
+            return bool(SIGNS[sign](form.constant, 0))
+        if self.is_symbolic:
+            term = Struct(sign, [left, right])
+            return self._check(term) if cells(term) else _decide(left, right, sign)
+        (unknown, factor), *others = form.factors.items()
+        if isinstance(unknown, Formula) and not others:
+            if_false, if_true = (SIGNS[sign](form.constant + k, 0) for k in (0, factor))
+            return if_true if if_false == if_true else unknown if if_true else _negated(unknown)
+        return formulas.Comparison(form.lower(), sign, 0)
+
+    def _equation(self, a: object, b: object) -> Formula | bool:
+        if is_integer(self.store, a) and is_integer(self.store, b):
+            return self.comparison(a, b, "==")
+        needed = self.store.trial(a, b)
+        return self._check(Struct("=", [a, b])) if needed else needed is not None
+
+    def _check(self, term: Struct) -> formulas.Check:
+        """A condition that can only be tried at values."""
+        unknown, store = cells(term), self.store
+
+        def holds(row: tuple[int, ...]) -> bool:
+            values = dict(zip(unknown, row, strict=True))
+            return Reader(store).condition(substitute(term, values.__getitem__)) is True
+
+        return formulas.Check(unknown, holds)
+
+
+def _is_condition(term: object) -> bool:
+    return isinstance(term, Struct) and term.source is None and term.name in CONDITIONS
+
+
+def _negated(part: Formula | bool) -> Formula | bool:
+    if isinstance(part, bool):
+        return not part
+    return part.part if isinstance(part, formulas.Not) else formulas.Not(part)
+
+
+def _joined(is_conjunction: bool, parts: list[Formula | bool]) -> Formula | bool:
+    if any(part is (not is_conjunction) for part in parts):
+        return not is_conjunction
+    left = [part for part in parts if not isinstance(part, bool)]
+    if len(left) < 2:
+        return left[0] if left else is_conjunction
+    return formulas.And(left) if is_conjunction else formulas.Or(left)
+
+
+def _is_whole(expression: formulas.Expression) -> bool:
+    """True if it is an integer whenever its variables are."""
+    for part in formulas.walk(expression):
+        if isinstance(part, formulas.Sum):
+            numbers = [part.constant, *[factor for factor, _ in part.terms]]
+        else:
+            numbers = [part] if formulas.is_number(part) else []
+        if any(number.denominator != 1 for number in numbers):
             return False
-    if name == "*" and not (parts[0].factors and parts[1].factors):
-        known = 1 if parts[0].factors else 0
-        form.add(parts[1 - known], times * parts[known].constant)
-    elif name == "/" and not parts[1].factors:
-        form.add(parts[0], times * divide(1, parts[1].constant))
-    elif any(part.factors for part in parts):
-        return False
-    else:
-        value = _apply(name, [part.constant for part in parts])
-        if value is None:
+        if isinstance(part, formulas.Apply) and part.name in ("/", "**"):
             return False
-        form.constant += value * times
     return True
 
 
-def _apply(name: object, args: list[Any]) -> Any:
-    a, b = args[0], args[-1]
-    if name == "**":
-        return power(a, int(b)) if b.denominator == 1 else None
-    if name == "div":
-        return a // b
-    if name == "mod":
-        return a % b
-    if name == "abs":
-        return abs(a)
-    return min(a, b) if name == "min" else max(a, b) if name == "max" else None
+def is_total(expression: formulas.Expression) -> bool:
+    """True if it has a value, whatever numbers its variables are."""
+    stack = [expression]
+    while stack:
+        part = stack.pop()
+        if isinstance(part, formulas.Apply) and part.name in ("/", "div", "mod", "**"):
+            last = part.args[1]
+            if not formulas.is_number(last) or (last < 0 if part.name == "**" else last == 0):
+                return False
+        if isinstance(part, formulas.Node) and not isinstance(part, Formula):
+            stack += part.operands()
+    return True
+
+
+def _decide(left: object, right: object, sign: str) -> bool:
+    from relational.engine.algebra import decide
+
+    return decide(as_comparison(Border(Store()), left, right, sign))
+
+
+def difference(store: Store, left: object, right: object) -> LinearForm | None:
+    """`left - right`, if it is linear. May raise ZeroDivisionError."""
+    form = Reader(store).form(left, right)
+    return form if form.is_linear() else None
 
 
 def number(term: object) -> Any:
     if type(term) is int:
         return term
+    if isinstance(term, Missing):
+        raise ZeroDivisionError  # A gap in a table has no value, just as a quotient by 0 has none.
+    is_plain = isinstance(term, (str, float)) or hasattr(term, "__float__")
+    value = term if is_plain else Border(Store()).outward(term)
     if isinstance(term, (Pair, Struct)):
-        raise NotANumberError(Border(Store()).outward(term))
-    return exact(term if isinstance(term, (str, float)) else _plain(term))
-
-
-def _plain(atom: object) -> Any:
-    return Border(Store()).outward(atom) if not hasattr(atom, "__float__") else atom
+        raise NotANumberError(value)
+    return exact(value)
 
 
 def divide(a: Any, b: Any) -> Any:
     if type(a) is int and type(b) is int and not a % b:
         return a // b
     return exact(Fraction(a, b))
+
+
+def as_comparison(border: Border, left: object, right: object, sign: str) -> Compare:
+    return Compare(sign, _as_expression(border, left), _as_expression(border, right))
+
+
+def as_goal(border: Border, condition: Any) -> Goal:
+    name, args = condition.name, condition.args
+    if name in SIGNS:
+        return as_comparison(border, args[0], args[1], name)
+    if name == "=":
+        return Eq(*map(border.outward, args))
+    goals = [as_goal(border, arg) for arg in args]
+    if name == "\\+":
+        return Compare("==", Expression("truth", goals[0]), 0)
+    return Conjunction(goals) if name == "," else Disjunction(goals)
+
+
+def _as_expression(border: Border, term: object) -> Any:
+    if not isinstance(term, Struct) or term.source is not None:
+        return border.outward(term)
+    if term.name in CONDITIONS:
+        return Expression("truth", as_goal(border, term))
+    args = [_as_expression(border, arg) for arg in term.args]
+    if len(args) == 2 and term.name in ("+", "-"):
+        first = args[0] if isinstance(args[0], Expression) else Expression("num", args[0])
+        second = Expression("neg", args[1]) if term.name == "-" else args[1]
+        return Expression("+", *(first.args if first.head in ("+", "num") else [first]), second)
+    return Expression(_HEADS.get(term.name, term.name), *args)  # type: ignore[call-overload]

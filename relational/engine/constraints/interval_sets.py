@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from math import inf
 from typing import Any, Final, final
 
@@ -115,8 +115,8 @@ class IntervalSet:
         return self.complement().meet(other.complement()).complement()
 
     def moved(self, sign: int, offset: int = 0) -> IntervalSet:
-        """Each member times `sign`, which is 1 or -1, plus `offset`."""
-        if sign > 0:
+        """Each member, negated if `sign` is negative, plus `offset`."""
+        if sign >= 0:
             return IntervalSet([edge + offset for edge in self.edges], self.has_low)
         return IntervalSet([offset + 1 - edge for edge in reversed(self.edges)], self.has_high)
 
@@ -138,10 +138,21 @@ class IntervalSet:
 
 
 INTEGERS: Final = IntervalSet([], False)
+EMPTY: Final = IntervalSet([])
+TRUTHS: Final = IntervalSet([0, 2])
 
 
 def single(number: int) -> IntervalSet:
     return IntervalSet([number, number + 1])
+
+
+def between(low: Any, high: Any) -> IntervalSet:
+    """The integers from `low` to `high`. An end that is no integer is no limit."""
+    if not isinstance(low, int):
+        return IntervalSet([high + 1], False) if isinstance(high, int) else INTEGERS
+    if not isinstance(high, int):
+        return IntervalSet([low])
+    return IntervalSet([low, high + 1]) if low <= high else EMPTY
 
 
 def set_from(rising: Iterable[int]) -> IntervalSet:
@@ -164,4 +175,58 @@ def interval_set(intervals: list[tuple[Any, Any]]) -> IntervalSet:
             ends[-1] = max(ends[-1], high + 1)
         else:
             ends += [low, high + 1]
-    return IntervalSet([it for it in ends if isinstance(it, int)], not ends or ends[0] != -inf)
+    edges = [end for end in ends if isinstance(end, int)]
+    return IntervalSet(edges, not ends or ends[0] != -inf)
+
+
+def sum_set(factors: Sequence[int], sets: list[IntervalSet], constant: int) -> IntervalSet:
+    """The integers between the bounds of a sum, whose terms are each a factor times a member."""
+    least, no_least, most, no_most = _extremes(factors, sets)
+    return between(None if no_least else least + constant, None if no_most else most + constant)
+
+
+def narrow_terms(
+    factors: Sequence[int], sets: list[IntervalSet], low: int | None, high: int | None
+) -> list[tuple[int, IntervalSet]] | None:
+    """The sets that must shrink for a sum to be from `low` to `high`, with their positions.
+
+    One that comes out empty shows that it cannot be. None if it is sure to be.
+    """
+    least, no_least, most, no_most = _extremes(factors, sets)
+    caps = high is not None and (no_most or most > high)
+    lifts = low is not None and (no_least or least < low)
+    if not (caps or lifts):
+        return None
+    # How far the sum may rise from its least, and fall from its most.
+    rise = high - least if high is not None and caps and no_least < 2 else None
+    fall = most - low if low is not None and lifts and no_most < 2 else None
+    changes: list[tuple[int, IntervalSet]] = []
+    for position, old in enumerate(sets):
+        factor, new = factors[position], old
+        if factor > 0:
+            if rise is not None and not (no_least and old.has_low):
+                new = new.at_most(old.low + rise // factor)
+            if fall is not None and not (no_most and old.has_high):
+                new = new.at_least(old.high - fall // factor)
+        elif factor < 0:
+            if rise is not None and not (no_least and old.has_high):
+                new = new.at_least(old.high - rise // -factor)
+            if fall is not None and not (no_most and old.has_low):
+                new = new.at_most(old.low + fall // -factor)
+        if new is not old:
+            changes.append((position, new))
+    return changes
+
+
+def _extremes(factors: Sequence[int], sets: list[IntervalSet]) -> tuple[int, int, int, int]:
+    """A sum's least, leaving out the terms that have none, and how many those are. So its most."""
+    least = no_least = most = no_most = 0
+    for position, values in enumerate(sets):
+        factor = factors[position]
+        if factor > 0:
+            least, no_least = least + factor * values.low, no_least + (not values.has_low)
+            most, no_most = most + factor * values.high, no_most + (not values.has_high)
+        elif factor < 0:
+            least, no_least = least + factor * values.high, no_least + (not values.has_high)
+            most, no_most = most + factor * values.low, no_most + (not values.has_low)
+    return least, no_least, most, no_most

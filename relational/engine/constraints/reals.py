@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from relational.engine.constraints import arithmetic
-from relational.engine.constraints.expressions import difference
+from relational.engine.constraints.expressions import as_comparison, difference
 from relational.engine.terms.border import Border
 from relational.engine.terms.numbers import as_term, exact
 from relational.kernel import Builtin, Constraint, Instruction, Machine, Unify
@@ -14,7 +13,7 @@ from relational.reals.simplex import Linear, fixed_values
 
 def solve(machine: Machine, waiting: list[Constraint]) -> list[Instruction]:
     """Goals that fail or give some unknown each of its values. None if there is no telling."""
-    forms = [difference(*comparison.args[:2]) for comparison in waiting]
+    forms = [difference(machine, *comparison.args[:2]) for comparison in waiting]
     linear = [
         Linear(form.factors, form.constant, comparison.args[2])
         for comparison, form in zip(waiting, forms, strict=True)
@@ -27,7 +26,7 @@ def solve(machine: Machine, waiting: list[Constraint]) -> list[Instruction]:
     from relational.engine import algebra
 
     border = Border(machine)
-    if found := algebra.solve([arithmetic.as_goal(border, *each.args) for each in waiting]):
+    if found := algebra.solve([as_comparison(border, *each.args) for each in waiting]):
         return [_one_of(border.inward(found[0]), [_as_term(machine, root) for root in found[1]])]
     return []
 

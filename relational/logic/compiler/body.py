@@ -14,8 +14,10 @@ from typing import Any, Protocol
 
 from relational import kernel
 from relational.engine import order, planner, subqueries
-from relational.engine.constraints import arithmetic, ends, labelling
-from relational.engine.constraints.expressions import NAMES
+from relational.engine.constraints import arithmetic
+from relational.engine.constraints.disequality import Differ, HasType
+from relational.engine.constraints.ends import Empty
+from relational.engine.constraints.expressions import NAMES, OPPOSITES, as_comparison
 from relational.engine.delays import Step
 from relational.engine.expressions import Compare, Expression
 from relational.engine.goal import (
@@ -32,7 +34,6 @@ from relational.engine.goal import (
     operands,
 )
 from relational.engine.order import Item
-from relational.engine.residue import NEQ, TYPE
 from relational.engine.settle import Boundary, settle
 from relational.engine.terms.border import Border
 from relational.engine.terms.numbers import exact
@@ -47,7 +48,6 @@ from relational.logic.goals.facts import Lookup
 from relational.logic.goals.relations import Call, fresh
 from relational.logic.goals.subqueries import Aggregate, Conda, ForAll, Not, Once, Project
 
-_OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 # A longer sum is kept flat, so that it is not a deep term. The kernel adds up only pairs.
 _MAX_NESTED_SUM = 16
 # From about this many inequalities, two sweeps cost less than the propagation that they may save.
@@ -163,7 +163,7 @@ class Body:
         is_simple = type(goal) is Eq or _is_total(goal)
         if not is_simple or self.locality.split(negation, self._taken)[1]:
             return None
-        return Primitive(NEQ, *goal.args) if type(goal) is Eq else _negated(goal)
+        return Primitive(Differ.operation, *goal.args) if type(goal) is Eq else _negated(goal)
 
     def _items(self, goal: Goal) -> list[Item]:
         kind, instruction = self.linker.kind(goal), self._instruction(goal)
@@ -172,7 +172,7 @@ class Body:
         item = Item(kind, instruction, goal, isinstance(goal, Compare) and goal.head == "==")
         if isinstance(goal, Aggregate) and goal.head is None:
             # While it waits, no other goal may settle on a Python list for its result.
-            return [*self._items(Primitive(TYPE, goal.args[2], tuple)), item]
+            return [*self._items(Primitive(HasType.operation, goal.args[2], tuple)), item]
         if kind is not Kind.BARRIER or isinstance(goal, Call | Disjunction):
             return [item]
         boundary = Boundary.CONDITION if isinstance(goal, Once | Conda) else Boundary.FOREIGN
@@ -188,11 +188,11 @@ class Body:
             case Compare():
                 solves = Solves.ADDEND if goal.head == "==" else Solves.NOTHING
                 args = [*map(self._expression, goal.args), goal.head]
-                return Arithmetic(arithmetic.compare, args, goal.head, solves)
+                return Arithmetic(arithmetic.Comparison.post, args, goal.head, solves)
             case Lookup():
                 return kernel.Call(goal.head.procedure(len(goal.args)), self._terms(goal.args))
             case Primitive() if goal.head.kind <= Kind.TEST:
-                expects = kernel.NIL if goal.head.function is ends.empty else None
+                expects = kernel.NIL if goal.head is Empty.operation else None
                 return Test(goal.head.function, self._terms(goal.args), expects)
             case Primitive():
                 return Builtin(goal.head.function, self._terms(goal.args))
@@ -227,7 +227,7 @@ class Body:
         call = kernel.Call(self._auxiliary(goal, shared, is_split=True), shared)
         if not _is_formula(goal):
             return call
-        return Builtin(labelling.either, [self._formula(goal), Struct(Step(call), shared)])
+        return Builtin(arithmetic.Either.post, [self._formula(goal), Struct(Step(call), shared)])
 
     def _formula(self, goal: Goal) -> Struct:
         if isinstance(goal, Compare):
@@ -332,7 +332,7 @@ def _is_total(goal: Goal) -> bool:
 def _negated(goal: Goal) -> Goal:
     """The opposite of total comparisons, with at most one answer."""
     if isinstance(goal, Compare):
-        return Compare(_OPPOSITES[goal.head], *goal.args)
+        return Compare(OPPOSITES[goal.head], *goal.args)
     if isinstance(goal, Disjunction):
         return Conjunction(map(_negated, goal.args))
     once = [it if isinstance(it, Compare) else _negated(_negated(it)) for it in goal.args]
@@ -344,7 +344,7 @@ def _shower(goal: Goal, instruction: Any) -> Callable[[Border, list[Any]], Goal]
     if isinstance(goal, Call):
         return lambda border, terms: Signature.of(goal).call([*map(border.outward, terms)])
     if isinstance(goal, Compare):
-        return lambda border, terms: arithmetic.as_goal(border, *terms)
+        return lambda border, terms: as_comparison(border, *terms)
     if isinstance(goal, Eq | Lookup | Primitive):
         return lambda border, terms: goal.with_args(map(border.outward, terms))
     return (lambda border, terms: goal) if isinstance(goal, Foreign) else None

@@ -9,13 +9,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Any, Literal
 
+from relational.engine.constraints.base import Constraint
 from relational.engine.context import context_of
 from relational.engine.control import Event
 from relational.engine.delays import Step
 from relational.engine.goal import Goal
-from relational.engine.residue import as_goal
 from relational.engine.terms.border import Border
-from relational.kernel import Builtin, Constraint, Instruction, Machine, Test, chain
+from relational.kernel import Builtin, Instruction, Machine, Test, chain
 from relational.logic.border import QueryBorder
 
 
@@ -44,7 +44,7 @@ class Traced:
         def leave(machine: Machine, *terms: Any) -> bool:
             machine.assign(context.depth, depth)
             answered.append(True)
-            return _answer(machine, self, depth, *terms)
+            return _Answer.post(machine, self, depth, *terms)
 
         machine.assign(context.depth, depth + 1)
         yield chain([self.step.instruction(terms), Test(leave, terms)])
@@ -52,12 +52,18 @@ class Traced:
             _report(machine, "fail", self, terms)
 
 
-def _answer(machine: Machine, traced: Traced, depth: int, *terms: Any) -> bool:
-    if context_of(machine).speculation is None:
-        _report(machine, "answer", traced, [*terms], depth)
-    else:
-        machine.suspend(_answer, [traced, depth, *terms], [])
-    return True
+class _Answer(Constraint):
+    """An answer to report. One that is found on speculation waits until it is really taken."""
+
+    __slots__ = ()
+
+    @classmethod
+    def post(cls, machine: Machine, traced: Traced, depth: int, *terms: Any) -> bool:
+        if context_of(machine).speculation is None:
+            _report(machine, "answer", traced, [*terms], depth)
+        else:
+            machine.watch(cls([traced, depth, *terms]), [])
+        return True
 
 
 def _depth(machine: Machine) -> int:
@@ -78,10 +84,10 @@ def _report(
     context.trace(Event(kind, goal, _depth(machine) if depth is None else depth))
 
 
-def report_failure(machine: Machine, constraint: Constraint) -> None:
+def report_failure(machine: Machine, constraint: Any) -> None:
     context = context_of(machine)
     assert context.trace
-    goal = as_goal(QueryBorder(context), constraint.function, constraint.args)
+    goal = constraint.as_goal(QueryBorder(context))
     context.trace(Event("fail", goal, _depth(machine)))
 
 

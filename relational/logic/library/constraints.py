@@ -5,10 +5,10 @@ from functools import reduce
 from operator import or_
 from typing import Any
 
-from relational.engine.constraints.domains import domain_for
-from relational.engine.goal import Goal, Kind, Primitive
-from relational.engine.residue import ABSENT, DISTINCT, DOMAIN, TYPE
-from relational.engine.terms.values import freeze
+from relational.engine.constraints.all_different import Distinct
+from relational.engine.constraints.disequality import Absent, HasType
+from relational.engine.constraints.domains import InSet, domain_for
+from relational.engine.goal import Goal, Kind
 from relational.engine.terms.variables import Term, anonymous, is_var
 from relational.engine.terms.walks import occurrences
 from relational.logic.goals.connectives import conde, fail
@@ -23,7 +23,7 @@ def distincto(terms: Term) -> Goal:
     >>> run(0, (x, y), distincto((x, y, 1)), all_domaino((x, y), range(1, 4)))
     ((2, 3), (3, 2))
     """
-    return Primitive(DISTINCT, freeze(terms))
+    return Distinct.goal(terms)
 
 
 def absento(atom: Term, term: Term) -> Goal:
@@ -32,7 +32,7 @@ def absento(atom: Term, term: Term) -> Goal:
     >>> run(0, x, absento("cat", x), membero(x, ("cat", ("dog", "cat"), ("dog",))))
     (('dog',),)
     """
-    return Primitive(ABSENT, freeze(atom), freeze(term))
+    return Absent.goal(atom, term)
 
 
 def typeo(x: Term, cls: type | tuple[type, ...]) -> Goal:
@@ -46,7 +46,7 @@ def typeo(x: Term, cls: type | tuple[type, ...]) -> Goal:
     except TypeError:
         raise TypeError(f"typeo takes a term and then a class, such as str, not {cls!r}") from None
     classes = _flattened(cls)
-    return Primitive(TYPE, freeze(x), reduce(or_, classes)) if classes else fail
+    return HasType.goal(x, reduce(or_, classes)) if classes else fail
 
 
 def _flattened(cls: Any) -> list[type]:
@@ -61,7 +61,7 @@ def domaino(x: Term, integers: Iterable[int]) -> Goal:
     """
     if issubclass(type(x), list | tuple) and occurrences(x):
         raise TypeError(f"domaino takes one term. For each item of {x!r}, use all_domaino.")
-    return Primitive(DOMAIN, freeze(x), integers if is_var(integers) else domain_for(integers))
+    return InSet.goal(x, integers if is_var(integers) else domain_for(integers))
 
 
 @list_relation(0, shortcut=shortcuts.each_in_domain, kind=Kind.CONSTRAINT)

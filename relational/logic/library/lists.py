@@ -7,9 +7,10 @@ known, or until nothing else is left to do.
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
+from relational.engine.constraints.disequality import Differ
+from relational.engine.constraints.ends import Empty
 from relational.engine.expressions import num
 from relational.engine.goal import Eq, Goal, GoalLike, Kind, Operation, Primitive
-from relational.engine.residue import EMPTY, NEQ
 from relational.engine.terms.values import freeze, pair
 from relational.engine.terms.variables import Term, anonymous, is_var
 from relational.logic.goals.connectives import conde, eq, lall
@@ -26,7 +27,7 @@ def neq(u: Term, v: Term) -> Goal:
     >>> run(0, (x, y), neq((x, y), (1, 1)), membero(x, (1, 2)), membero(y, (1, 2)))
     ((1, 2), (2, 1), (2, 2))
     """
-    return Primitive(NEQ, freeze(u), freeze(v))
+    return Differ.goal(u, v)
 
 
 class Conso(Eq):
@@ -79,7 +80,7 @@ def nullo(*args: Term, refs: Sequence[Term] | None = None, default_ConsNull: typ
     """
     args = tuple(map(freeze, args))
     like = () if refs is None else refs if is_var(refs) else tuple(refs)
-    empty = [Primitive(EMPTY, arg, default_ConsNull, like) for arg in args[:1]]
+    empty = [Primitive(Empty.operation, arg, default_ConsNull, like) for arg in args[:1]]
     return empty[0] if len(args) == 1 else lall(*empty, *(eq(a, b) for a, b in pairwise(args)))
 
 

@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Final
 
-from relational.engine.constraints.domains import as_domain, contains, domain_of, in_domain
+from relational.engine.constraints.domains import InSet, as_domain, contains, domain_of
 from relational.engine.constraints.ends import end_of, is_open
 from relational.engine.context import context_of
 from relational.engine.terms.border import Border, model_of
@@ -195,6 +195,6 @@ def each_in_domain(
 ) -> object:
     domain = as_domain(machine, integers)
     items, end = spine(_listed(machine, terms, False))
-    return all(in_domain(machine, item, domain) for item in items) and Call(
+    return all(InSet.post(machine, item, domain) for item in items) and Call(
         procedure, [end, domain]
     )

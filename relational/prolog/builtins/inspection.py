@@ -121,17 +121,15 @@ def compound_name_arguments(machine: Machine, term: object, name: object, args: 
 def copy_term(database: Database, machine: Machine, term: object, out: object) -> Outcome:
     if not machine.has_constraints():
         return machine.unify(out, database.unshared(renamed(machine, term)))
-    copy, goals = copy_with_goals(database, machine, term)
+    copy, goals = copy_with_goals(machine, term)
     return calls.call(
         database.user, machine, joined(",", [*spine(goals)[0], struct("=", out, copy)])
     )
 
 
-@core.test("copy_term/3", stateful=True)
-def copy_term_(
-    database: Database, machine: Machine, term: object, out: object, goals: object
-) -> bool:
-    return all(map(machine.unify, (out, goals), copy_with_goals(database, machine, term)))
+@core.test("copy_term/3")
+def copy_term_(machine: Machine, term: object, out: object, goals: object) -> bool:
+    return all(map(machine.unify, (out, goals), copy_with_goals(machine, term)))
 
 
 @core.test("numbervars/3", iso=True)

@@ -38,7 +38,7 @@ def new_bag(machine: Machine, bag: object) -> bool:
 def collect(database: Database, machine: Machine, bag: object, term: object) -> bool:
     """Keep a copy of the term, and fail."""
     if machine.has_constraints():
-        copy, goals = copy_with_goals(database, machine, term)
+        copy, goals = copy_with_goals(machine, term)
         _bag(bag).goals += spine(goals)[0]
     else:
         copy = machine.copy(term)

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from math import prod
 from typing import Any
 
-from relational.engine.constraints.domains import clip, replace_set, set_of
-from relational.engine.constraints.interval_sets import IntervalSet, single
+from relational.engine.constraints.base import constraints_on, unbound
+from relational.engine.constraints.domains import as_integer, in_set, replace_set, set_of
+from relational.engine.constraints.interval_sets import IntervalSet, between, single
 from relational.engine.constraints.labelling import Objective
 from relational.kernel import Builtin, Cell, Instruction, Machine, Outcome, chain, deref
-from relational.prolog.clpfd.combinatorial import unbound
 from relational.prolog.clpfd.handover import handover
 from relational.prolog.clpfd.notation import compare
 from relational.prolog.errors import domain_error, instantiation_error
@@ -34,7 +34,7 @@ _KEYS: dict[str, Callable[[IntervalSet], int]] = {
 
 def labeling(machine: Machine, options: object, variables: object) -> Outcome:
     given, terms = arguments.items(options), arguments.items(variables)
-    if any(set_of(machine, it).size < 0 for it in terms):
+    if any(set_of(machine, x if isinstance(x, Cell) else as_integer(x)).size < 0 for x in terms):
         raise instantiation_error()
     goals = [it for it in given if match(it, "min", 1) or match(it, "max", 1)]
     strategy = _strategy([it for it in given if it not in goals], options)
@@ -77,7 +77,9 @@ def _cheapest_first(
     if (least := search.objective.best) is not None:
         yield machine.unify(costs[0], least) and Builtin(_label, [terms, strategy, costs[1:]])
         machine.pop(machine.choice)
-        yield clip(machine, costs[0], least + 1, None) and Builtin(_label, [terms, strategy, costs])
+        yield in_set(machine, costs[0], between(least + 1, None)) and Builtin(
+            _label, [terms, strategy, costs]
+        )
 
 
 class _Search:
@@ -93,7 +95,11 @@ class _Search:
         self.selection, self.branching = strategy[0], strategy[2]
         self.is_rising = strategy[1] == "up"
         is_counted = self.selection == "ffc"
-        self.degrees = {it: len(machine.watchers(it)) for it in unbound(variables) if is_counted}
+        self.degrees = {
+            x: sum(not each.is_silent for each in constraints_on(machine, x))
+            for x in unbound(variables)
+            if is_counted
+        }
         self.cost = cost
         self.objective = Objective("<")
         # The branches that are left until it stalls, or -1 if it never will.
@@ -172,5 +178,5 @@ class _Search:
         self.patience = max(self.patience - 1, -1)
         best = self.objective.best
         return replace_set(machine, x, values) and (
-            best is None or clip(machine, self.cost, None, best - 1)
+            best is None or in_set(machine, self.cost, between(None, best - 1))
         )

@@ -3,12 +3,12 @@
 from math import gcd, inf
 from typing import Any
 
-from relational.engine.constraints.domains import as_integer, in_set, make_integer, set_of
-from relational.engine.constraints.expressions import Linear
-from relational.engine.constraints.interval_sets import INTEGERS, IntervalSet, interval_set
+from relational.engine.constraints.domains import as_integer, exclude, in_set, make_integer, set_of
+from relational.engine.constraints.interval_sets import TRUTHS, IntervalSet, interval_set
+from relational.engine.constraints.linear import LinearForm, Membership, form_of, post_linear
+from relational.engine.constraints.nonlinear import Nonlinear
+from relational.engine.constraints.operators import OPERATORS
 from relational.kernel import Cell, Machine, Struct, cells, deref, substitute
-from relational.prolog.clpfd.linear import form_of, membership, post
-from relational.prolog.clpfd.nonlinear import BINARY, DIVISIONS, UNARY, operation
 from relational.prolog.errors import domain_error, instantiation_error
 from relational.prolog.runtime import arguments
 from relational.prolog.terms import joined, match, operands, parts, struct
@@ -24,7 +24,6 @@ COMPARISONS = {
 }
 # Each of these is a comparison of two truths.
 _CONNECTIVES = {"#<==>": "#=", "#\\": "#\\=", "#==>": "#=<", "#<==": "#>="}
-_TRUTHS = IntervalSet([0, 2])
 
 
 def variable(machine: Machine, term: object) -> object:
@@ -80,11 +79,12 @@ def _is_operation(term: object) -> bool:
     """False for what is linear, but for the product of an integer and a variable."""
     if not isinstance(term, Struct):
         return False
-    if len(term.args) != 2:
-        return len(term.args) == 1 and term.name in UNARY
+    operator = OPERATORS.get("*" if term.name == "rdiv" else str(term.name))
+    if operator is None or operator.arity != len(term.args):
+        return False
     if term.name == "*" and not (_is_simple(term.args[0]) and _is_simple(term.args[1])):
         return not (isinstance(deref(term.args[0]), int) or isinstance(deref(term.args[1]), int))
-    return term.name in BINARY
+    return True
 
 
 class _Flattening:
@@ -101,8 +101,8 @@ class _Flattening:
         self.named.append((term, cell := self.machine.fresh()))
         return cell
 
-    def difference(self, left: object, right: object, way: int) -> Linear:
-        form, constant = Linear({}, 0), 0
+    def difference(self, left: object, right: object, way: int) -> LinearForm:
+        form, constant = LinearForm({}, 0), 0
         stack = [(right, -way), (left, way)]
         while stack:
             self.machine.tick()
@@ -126,7 +126,7 @@ class _Flattening:
                 raise domain_error("clpfd_expression", term)
             term = self.operand(term)
             if isinstance(term, Cell):
-                form.add_cell(term, times)
+                form.add_term(term, times)
             else:
                 constant += times * as_integer(term)
         form.constant = constant
@@ -135,7 +135,8 @@ class _Flattening:
     def define(self, conditions: list[object] | None) -> bool:
         """Tie each new variable to its operation, the innermost first.
 
-        Given `conditions`, a divisor may be 0. For each that could, add the truth that it is not.
+        Given `conditions`, an operation may have no value. For each that could, add the truth that
+        it has one.
         """
         machine = self.machine
         steps: list[Any] = []
@@ -148,35 +149,49 @@ class _Flattening:
                 steps.append(self.difference(term, cell, 1))
         while steps:
             step = steps.pop()
-            if isinstance(step, Linear):
+            if isinstance(step, LinearForm):
                 if not _post(machine, step, "==", 1):
                     return False
                 continue
             name, x, y, z = step
-            if conditions is not None and name in DIVISIONS and set_of(machine, y).has(0):
-                is_safe, divisor = _new_truth(machine), machine.fresh()
-                conditions.append(is_safe)
-                # The divisor is 1 in place of 0.
-                form = form_of((1, -1, -1), [y, is_safe, divisor], 1)
-                if not (
-                    membership(machine, y, INTEGERS.without(0), is_safe)
-                    and _post(machine, form, "==", 1)
-                ):
+            if conditions is not None and (condition := _condition(machine, name, x, y)):
+                # Where there is no value, the operation is on 1 instead.
+                conditions.append(is_safe := _new_truth(machine))
+                safe = struct("+", struct("*", is_safe, struct("-", y, 1)), 1)
+                if condition.name == "#\\=":
+                    safe = struct("+", struct("-", y, is_safe), 1)
+                y = machine.fresh()
+                if not (holds(machine, condition, is_safe) and compare("#=", machine, safe, y)):
                     return False
-                y = divisor
-            if not operation(machine, name, x, y, z):
+                x = y if name in ("msb", "lsb") else x
+            if name == "rdiv":
+                if not (exclude(machine, y, (0,)) and Nonlinear.post(machine, "*", z, y, x)):
+                    return False
+            elif not Nonlinear.post(machine, name, x, y, z):
                 return False
         return True
 
 
-def _post(machine: Machine, form: Linear, sign: str, truth: object) -> bool:
+def _condition(machine: Machine, name: str, x: object, y: object) -> Struct | None:
+    """What must hold for an operation to have a value, unless it is sure to."""
+    ys = set_of(machine, y)
+    if name == "rdiv":
+        return struct("#=", struct("mod", x, y), 0)
+    if name == "^" and ys.bounds()[0] < 0:
+        return struct("#\\/", struct("#>=", y, 0), struct("in", x, struct("..", -1, 1)))
+    if name in ("msb", "lsb"):
+        return struct("#>", y, 0)
+    return struct("#\\=", y, 0) if OPERATORS[name].is_division and ys.has(0) else None
+
+
+def _post(machine: Machine, form: LinearForm, sign: str, truth: object) -> bool:
     factors = tuple(form.factors.values())
     unit = gcd(*factors) if sign == "==" else 1
     if unit > 1:
         if form.constant % unit:
             return machine.unify(truth, 0)
         factors, form.constant = tuple([it // unit for it in factors]), form.constant // unit
-    return post(machine, form_of(factors, list(form.factors), form.constant), sign, truth)
+    return post_linear(machine, form_of(factors, list(form.factors), form.constant), sign, truth)
 
 
 def compare(name: str, machine: Machine, left: object, right: object, truth: object = 1) -> bool:
@@ -208,24 +223,26 @@ def compare(name: str, machine: Machine, left: object, right: object, truth: obj
 
 
 def _new_truth(machine: Machine) -> Cell:
-    in_set(machine, cell := machine.fresh(), _TRUTHS)
+    in_set(machine, cell := machine.fresh(), TRUTHS)
     return cell
 
 
 def _at_least(machine: Machine, count: int, truths: list[Any], truth: object) -> bool:
-    return post(machine, form_of((-1,) * len(truths), truths, count), "<=", truth)
+    return post_linear(machine, form_of((-1,) * len(truths), truths, count), "<=", truth)
 
 
-def holds(machine: Machine, formula: object) -> bool:
-    """Post a formula of comparisons and connectives."""
-    queue: list[tuple[object, object]] = [(_acyclic(formula), 1)]
+def holds(machine: Machine, formula: object, truth: object = 1) -> bool:
+    """Post that a formula of comparisons and connectives has this truth."""
+    queue: list[tuple[object, object]] = [(_acyclic(formula), truth)]
     for term, truth in queue:
         machine.tick()
         name, args = parts(term)
         if len(args) == 2 and name in COMPARISONS:
             is_possible = compare(name, machine, args[0], args[1], truth)
         elif len(args) == 2 and name == "in":
-            is_possible = membership(machine, variable(machine, args[0]), domain(args[1]), truth)
+            is_possible = Membership.post(
+                machine, variable(machine, args[0]), domain(args[1]), truth
+            )
         elif len(args) == 2 and name == "tuples_in":
             queue.append((_as_formula(args[0], args[1]), truth))
             continue

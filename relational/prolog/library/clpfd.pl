@@ -36,28 +36,14 @@ fd_lex_([X|Xs], [Y|Ys]) :-
     ;   when(ground(X-Y), clpfd:lex_chain([[X|Xs], [Y|Ys]]))
     ).
 
-circuit(Xs) :-
-    must_be(list, Xs),
-    length(Xs, N),
-    Xs ins 1..N,
-    (   N < 2
-    ->  true
-    ;   numlist(1, N, Nodes), maplist(clpfd:(#\=), Xs, Nodes), all_distinct(Xs), '$connected'(Xs)
-    ).
-
 global_cardinality(Xs, Pairs) :- global_cardinality(Xs, Pairs, []).
 global_cardinality(Xs, Pairs, Options) :-
     must_be(list(list), [Xs, Pairs, Options]),
     forall(member(Pair, Pairs),
            ( Pair = Key-_ -> must_be(integer, Key) ; domain_error(gcc_pair, Pair) )),
-    pairs_keys_values(Pairs, Keys, Counts),
+    pairs_keys(Pairs, Keys),
     ( is_set(Keys) -> true ; domain_error(gcc_unique_key_pairs, Pairs) ),
-    fd_domain_(Keys, Domain),
-    Xs ins Domain,
-    length(Xs, N),
-    Counts ins 0..N,
-    sum(Counts, #=, N),
-    '$cardinality'(Xs, Keys, Counts),
+    '$cardinality'(Xs, Pairs),
     (   memberchk(cost(Total, Matrix), Options), nonvar(Matrix)
     ->  maplist(library:fd_price_(Keys), Xs, Matrix, Prices), sum(Prices, #=, Total)
     ;   true

@@ -1,11 +1,25 @@
 """`library(clpfd)`: its predicates' arguments, checked and handed to `relational.prolog.clpfd`."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from relational.engine.constraints.domains import in_set, set_of
-from relational.engine.constraints.interval_sets import INTEGERS
+from relational.engine.constraints import all_different as different
+from relational.engine.constraints.base import clpfd, unbound
+from relational.engine.constraints.cardinality import Cardinality
+from relational.engine.constraints.circuit import PrologCircuit
+from relational.engine.constraints.domains import (
+    InSet,
+    IntegerConstraint,
+    as_integer,
+    domain_term,
+    end_term,
+    in_set,
+    set_of,
+)
+from relational.engine.constraints.element import PrologElement
+from relational.engine.constraints.interval_sets import IntervalSet
+from relational.engine.constraints.linear import form_of, post_linear
+from relational.engine.constraints.table import Table
 from relational.kernel import (
     NIL,
     Arithmetic,
@@ -14,11 +28,12 @@ from relational.kernel import (
     Machine,
     Outcome,
     Solves,
-    Struct,
+    Store,
     Test,
     deref,
+    make_list,
 )
-from relational.prolog.clpfd import combinatorial, goals, labelling, notation
+from relational.prolog.clpfd import labelling, notation
 from relational.prolog.clpfd.notation import variable
 from relational.prolog.errors import domain_error
 from relational.prolog.runtime import arguments
@@ -41,54 +56,49 @@ def _connective(name: str, database: object, args: list[Any]) -> Instruction:
     return Test(lambda machine, *sides: notation.holds(machine, struct(name, *sides)), args)
 
 
-def _qualified(goal: Callable[..., object], machine: Machine, *args: Any) -> object:
-    """That a variable is an integer goes without saying, if a propagator says so."""
-    is_bare = goal is goals.GOALS[in_set] and args[1] is INTEGERS
-    if is_bare and any(it.function in goals.GOALS for it in machine.watchers(args[0])):
-        return "true"
-    return struct(":", "clpfd", goal(*args))
-
-
 for _name in _SIGNS:
     library.instruction(f"{_name}/2")(partial(_comparison, _name))
 for _name, _arity in keys_in(r"#<==>/2 #==>/2 #<==/2 #\//2 #/\/2 #\/1,2"):
     library.instruction(f"{_name}/{_arity}")(partial(_connective, _name))
 library.builtin("labeling/2")(labelling.labeling)
-library.residuals |= {it: partial(_qualified, goal) for it, goal in goals.GOALS.items()}
 
 
-def _variables(machine: Machine, terms: object) -> Struct:
-    return Struct("", [variable(machine, it) for it in arguments.items(terms)])
+def _variables(machine: Machine, terms: object) -> list[object]:
+    return [variable(machine, term) for term in arguments.items(terms)]
+
+
+def _values(machine: Machine, x: object) -> IntervalSet:
+    x = deref(x)
+    return set_of(machine, x if isinstance(x, Cell) else as_integer(x))
 
 
 @library.test("in/2")
 def in_(machine: Machine, x: object, domain: object) -> bool:
-    set_of(machine, x)
+    _values(machine, x)
     return in_set(machine, x, notation.domain(domain))
 
 
 @library.test("ins/2")
 def ins(machine: Machine, xs: object, domain: object) -> bool:
     terms, values = _variables(machine, xs), notation.domain(domain)
-    return all(in_set(machine, it, values) for it in terms.args)
+    return all(in_set(machine, term, values) for term in terms)
 
 
 @library.test("all_different/1")
 def all_different(machine: Machine, xs: object) -> bool:
     terms = _variables(machine, xs)
-    return combinatorial.all_different(machine, terms, terms)
+    return different.AllDifferent.post(machine, make_list(terms), *terms)
 
 
 @library.test("all_distinct/1")
 def all_distinct(machine: Machine, xs: object) -> bool:
-    terms = _variables(machine, xs)
-    return combinatorial.all_distinct(machine, terms, terms, 0)
+    return different.all_distinct(machine, _variables(machine, xs))
 
 
 @library.test("scalar_product/4")
 def scalar_product(machine: Machine, ks: object, xs: object, name: object, total: object) -> bool:
     factors = list(map(arguments.integer, arguments.items(ks)))
-    terms = _variables(machine, xs).args
+    terms = _variables(machine, xs)
     if arguments.goal(name)[0] not in [(it, 0) for it in _SIGNS]:
         raise domain_error("scalar_product_relation", name)
     whole: object = 0
@@ -100,36 +110,60 @@ def scalar_product(machine: Machine, ks: object, xs: object, name: object, total
 
 @library.test("element/3")
 def element(machine: Machine, index: object, xs: object, x: object) -> bool:
-    terms = _variables(machine, xs)
-    if not in_(machine, index, struct("..", 1, len(terms.args))):
-        return False
-    return combinatorial.element(machine, index, terms, variable(machine, x))
+    terms = make_list(_variables(machine, xs))
+    return PrologElement.post(machine, variable(machine, index), terms, variable(machine, x))
 
 
 @library.test("tuples_in/2")
 def tuples_in(machine: Machine, tuples: object, relation: object) -> bool:
-    each = [_variables(machine, it) for it in arguments.items(tuples)]
+    lists = [_variables(machine, terms) for terms in arguments.items(tuples)]
     rows = notation.rows_of(relation)
     return all(
-        combinatorial.table(machine, it, tuple(r for r in rows if len(r) == len(it.args)), -1)
-        for it in each
+        Table.post(machine, tuple([row for row in rows if len(row) == len(terms)]), *terms)
+        for terms in lists
     )
+
+
+@library.test("circuit/1")
+def circuit(machine: Machine, xs: object) -> bool:
+    return PrologCircuit.post(machine, make_list(_variables(machine, xs)))
+
+
+@library.test("$cardinality/2")
+def cardinality(machine: Machine, xs: object, pairs: object) -> bool:
+    rows = make_list([make_list(pair.args) for pair in arguments.items(pairs)])
+    return Cardinality.post(machine, xs, rows)
 
 
 @library.test("zcompare/3")
 def zcompare(machine: Machine, order: object, x: object, y: object) -> bool:
-    return combinatorial.ordered(machine, order, variable(machine, x), variable(machine, y))
+    return _Order.post(machine, order, variable(machine, x), variable(machine, y))
 
 
-@library.test("$connected/1")
-def connected(machine: Machine, xs: object) -> bool:
-    return combinatorial.connected(machine, _variables(machine, xs))
+class _Order(IntegerConstraint):
+    """`order` is `<`, `=` or `>`, as two integers compare."""
 
+    __slots__ = ()
+    name = "zcompare"
 
-@library.test("$cardinality/3")
-def cardinality(machine: Machine, xs: object, keys: object, counts: object) -> bool:
-    terms, numbers = _variables(machine, xs), _variables(machine, counts)
-    return combinatorial.cardinality(machine, terms, tuple(arguments.items(keys)), numbers)
+    @classmethod
+    def post(cls, machine: Machine, order: object, x: object, y: object) -> bool:
+        order = deref(order)
+        if order == "=":
+            return machine.unify(x, y)
+        if not isinstance(order, Cell):
+            way = 1 if order == "<" else -1
+            return order in ("<", ">") and post_linear(
+                machine, form_of((way, -way), [x, y], 1), "<="
+            )
+        (a, b), (c, d) = set_of(machine, x).bounds(), set_of(machine, y).bounds()
+        if b < c or a > d or a == b == c == d or deref(x) is deref(y):
+            return machine.unify(order, "<" if b < c else ">" if a > d else "=")
+        machine.watch(cls([order, x, y]), unbound([order, x, y]))
+        return True
+
+    def as_prolog(self, store: Store) -> object:
+        return clpfd(self.name, *self.args)
 
 
 @library.builtin("label/1")
@@ -139,25 +173,25 @@ def label(machine: Machine, xs: object) -> Outcome:
 
 @library.test("fd_var/1")
 def fd_var(machine: Machine, x: object) -> bool:
-    return isinstance(x := deref(x), Cell) and machine.restriction(x) is not None
+    return isinstance(machine.restriction(x), InSet)
 
 
 @library.test("fd_inf/2")
 def fd_inf(machine: Machine, x: object, end: object) -> bool:
-    return machine.unify(end, goals.end_term(set_of(machine, x).bounds()[0]))
+    return machine.unify(end, end_term(_values(machine, x).bounds()[0]))
 
 
 @library.test("fd_sup/2")
 def fd_sup(machine: Machine, x: object, end: object) -> bool:
-    return machine.unify(end, goals.end_term(set_of(machine, x).bounds()[1]))
+    return machine.unify(end, end_term(_values(machine, x).bounds()[1]))
 
 
 @library.test("fd_size/2")
 def fd_size(machine: Machine, x: object, size: object) -> bool:
-    count = set_of(machine, x).size
+    count = _values(machine, x).size
     return machine.unify(size, "sup" if count < 0 else count)
 
 
 @library.test("fd_dom/2")
 def fd_dom(machine: Machine, x: object, domain: object) -> bool:
-    return machine.unify(domain, goals.domain_term(set_of(machine, x)))
+    return machine.unify(domain, domain_term(_values(machine, x)))

@@ -112,8 +112,6 @@ class Library:
         self.files = files
         self.operators = operators
         self.purity = purity
-        # For a constraint's function, from the machine and its arguments to the goal it stands for.
-        self.residuals: dict[object, Callable[..., object]] = {}
         self._in_python: dict[Key, Declaration] = {}
         self._in_prolog: dict[str, dict[Key, Declaration]] = {}
 

@@ -1,14 +1,13 @@
 """The constraints that wait on a term's variables, as goals."""
 
-from relational.kernel import Constraint, Machine, Struct, cells, make_list
+from relational.engine.constraints.base import Constraint, constraints_on
+from relational.kernel import Machine, Struct, cells, make_list
 from relational.prolog.runtime.arguments import unqualified
-from relational.prolog.runtime.database import Database
-from relational.prolog.terms import struct
 
 
-def residual_goals(database: Database, machine: Machine, term: object) -> list[object]:
+def residual_goals(machine: Machine, term: object) -> list[object]:
     """As a top level shows them."""
-    return [unqualified(it) for it in _goals(database, machine, term)]
+    return [unqualified(it) for it in _goals(machine, term)]
 
 
 def reachable(machine: Machine, term: object) -> list[Constraint]:
@@ -17,31 +16,24 @@ def reachable(machine: Machine, term: object) -> list[Constraint]:
     unseen = cells(term) if machine.has_constraints() else []
     seen = set(unseen)
     for cell in unseen:
-        for constraint in filter(None, [machine.restriction(cell), *machine.watchers(cell)]):
+        for constraint in constraints_on(machine, cell):
             if constraint not in found:
                 found[constraint] = None
-                new = [it for it in cells(make_list(constraint.args)) if it not in seen]
+                new = [other for other in constraint.cells() if other not in seen]
                 unseen += new
                 seen.update(new)
     return list(found)
 
 
-def _goals(database: Database, machine: Machine, term: object) -> list[object]:
+def _goals(machine: Machine, term: object) -> list[object]:
     """A goal may name its library."""
-    goals = (_goal(database, machine, it) for it in reachable(machine, term))
-    return [it for it in goals if it != "true"]
+    goals = (each.as_prolog(machine) for each in reachable(machine, term) if not each.is_silent)
+    return [goal for goal in goals if goal != "true"]
 
 
-def _goal(database: Database, machine: Machine, constraint: Constraint) -> object:
-    for library in database.libraries:
-        if constraint.function in library.residuals:
-            return library.residuals[constraint.function](machine, *constraint.args)
-    return struct("constraint", constraint.function.__name__)
-
-
-def copy_with_goals(database: Database, machine: Machine, term: object) -> list[object]:
+def copy_with_goals(machine: Machine, term: object) -> list[object]:
     """A copy of a term, and the list of goals that would put its constraints on the copy."""
-    goals = make_list(_goals(database, machine, term))
+    goals = make_list(_goals(machine, term))
     copy = machine.copy(Struct("-", [term, goals]))
     assert isinstance(copy, Struct)
     return copy.args

@@ -18,6 +18,7 @@ from itertools import chain, islice
 from typing import Any
 
 from relational import kernel
+from relational.engine.constraints.base import Constraint
 from relational.engine.context import context_of
 from relational.engine.control import Event
 from relational.engine.delays import Delay, Stage, stage_of
@@ -239,7 +240,7 @@ class _Street:
             left: Any = self._left.value or self.case
             for index, cell in enumerate(self.cells):
                 if isinstance(cell, Cell) and deref(cell) is cell:
-                    machine.restrict(cell, self._fits, [cell, index, _Allowed(left[index])])
+                    machine.set_restriction(cell, _Fits([cell, index, _Allowed(left[index]), self]))
             _Decision(self._decide).wait(machine, (), [])
         return True
 
@@ -272,7 +273,7 @@ class _Street:
         holds[index], fails[index] = (name,), _without(fails[index], name)
         return _SplitError([holds, fails])
 
-    def _fits(self, machine: Machine, cell: Any, index: int, allowed: _Allowed) -> Outcome:
+    def fits(self, machine: Machine, cell: Any, index: int, allowed: _Allowed) -> Outcome:
         """A cell's restriction: it has been bound, or passed to a table."""
         value, scope = deref(cell), context_of(machine).scope
         if not _may_be(value, allowed.names):
@@ -280,7 +281,7 @@ class _Street:
         if scope.table or scope.is_committed:
             raise self._split(index, value)
         if isinstance(value, Cell):  # It has constraints of its own, or is another cell.
-            again = Builtin(self._fits, [value, index, allowed])
+            again = Builtin(self.fits, [value, index, allowed])
             return kernel.chain([Builtin(_label, [value, allowed]), again]) or True
         if scope.nesting:
             self._tried[index] = str(value)
@@ -331,7 +332,7 @@ class _Street:
             return False
         indices, visible = self._open(), dict.fromkeys(cells(shown))
         waiting = machine.constraints()
-        others = [it for it in waiting if it.function != self._fits]
+        others = [it for it in waiting if not isinstance(it, _Fits)]
         held = dict.fromkeys(cell for it in others for cell in cells(make_list(it.args)))
         wanted = [cell for cell in (*held, *visible) if cell in indices]
         has_subqueries = any(stage_of(it) is Stage.SUBQUERY for it in others)
@@ -340,7 +341,7 @@ class _Street:
             machine.assign(self._left, left)
             machine.assign(self._is_posted, None)
             for constraint in waiting:
-                if constraint.function == self._fits:
+                if isinstance(constraint, _Fits):
                     machine.retire(constraint)
             if not others and self.shown.value is not None:
                 self.inquiry.settled.add(key)
@@ -360,8 +361,18 @@ class _Street:
         if len(rest := _without(names, name)) == 1:
             yield machine.unify(cell, rest[0])
         else:
-            machine.restrict(cell, self._fits, [cell, index, _Allowed(rest)])
+            machine.set_restriction(cell, _Fits([cell, index, _Allowed(rest), self]))
             yield self._is_possible(machine)
+
+
+class _Fits(Constraint):
+    """The restriction of a street's cell to some names."""
+
+    name = _NAME
+
+    @classmethod
+    def post(cls, machine: Machine, cell: Any, index: int, names: _Allowed, street: _Street) -> Any:
+        return street.fits(machine, cell, index, names)
 
 
 class _Allowed:
