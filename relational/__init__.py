@@ -192,6 +192,13 @@ __all__ = [
 ]
 
 
+def load_ipython_extension(shell: Any) -> None:
+    """What `%load_ext relational` calls."""
+    from relational.notebook import RelationalMagics
+
+    shell.register_magics(RelationalMagics)
+
+
 def __getattr__(name: str) -> Any:
     if name not in _LAZY:
         raise AttributeError(f"module 'relational' has no attribute {name!r}")

@@ -120,7 +120,8 @@ def as_html(found: Sequence[Row]) -> str:
     """Nested `details` elements, which a reader can close."""
     from html import escape
 
-    pieces = ['<div style="font-family: monospace; text-align: left">']
+    # These classes stop Jupyter from reading "$10 ... $15" as mathematics.
+    pieces = ['<div class="tex2jax_ignore mathjax_ignore" style="font-family: monospace">']
     following = [*(row.depth for row in found[1:]), 0]
     for (depth, _, label), after in zip(found, following, strict=False):
         if after > depth:

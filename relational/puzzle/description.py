@@ -91,10 +91,11 @@ class Description:
         puzzle.questions = tuple(map(self._resolved, questions))
         return puzzle
 
-    def with_notes(self, *notes: str) -> Self:
+    def with_notes(self, *notes: str, guesses: Iterable[str] = ()) -> Self:
         """This puzzle with more remarks on how it was read."""
         puzzle = copy(self)
         puzzle._notes += notes
+        puzzle.guesses += tuple(guesses)
         return puzzle
 
     def with_relations(self, relations: Relations) -> Self:

@@ -41,7 +41,8 @@ def html(blocks: Iterable[Block]) -> str:
 
     def element(block: Block) -> str:
         if not isinstance(block, Table):
-            return f"<p>{'<br>'.join(escape(harmless(line)) for line in block)}</p>"
+            lines = "<br>".join(escape(harmless(line)) for line in block)
+            return f'<p style="white-space: pre-wrap">{lines}</p>'
         body = "".join(row("td", cells) for cells in block.rows)
         return f"<table><thead>{row('th', block.header)}</thead><tbody>{body}</tbody></table>"
 

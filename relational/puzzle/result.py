@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import Literal
 
 from relational.puzzle import display
@@ -19,8 +19,17 @@ Status = Literal["none", "unique", "multiple"]
 _LISTED_CANDIDATES = 4
 
 
+class _Drawn(list[dict[str, str]]):
+    """A solution that a notebook shows as a table."""
+
+    def _repr_html_(self) -> str:
+        categories = list(dict.fromkeys(chain.from_iterable(self)))
+        rows = [[str(house.get(name, "")) for name in categories] for house in self]
+        return display.html([display.Table(categories, rows)])
+
+
 def solution(grid: Grid, houses: Houses) -> Solution:
-    street: Solution = [{} for _ in range(grid.size)]
+    street = _Drawn({} for _ in range(grid.size))
     for (category, name, _), house in zip(grid.values, houses, strict=True):
         street[house - 1][category] = name
     return street
@@ -73,10 +82,10 @@ class Result:
     @property
     def forced(self) -> Solution:
         """For each house, the cells that are the same in every solution."""
-        return [
+        return _Drawn(
             {category: names[0] for category, names in house.items() if len(names) == 1}
             for house in self.candidates
-        ]
+        )
 
     @cached_property
     def conflict(self) -> tuple[ParsedClue, ...]:

@@ -7,6 +7,7 @@ extent          where the puzzle lies within a paste
 layout, lists   its categories and its other lines
 text            a layout to an account
 account         what became of each sentence, and the error if some were not read
+additions       English clues and questions for a puzzle that is there already
 english         the lines that are prose; loaded only if there are any
 """
 

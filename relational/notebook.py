@@ -1,0 +1,1 @@
+"""`%load_ext relational`: the cell magics `%%prolog` and `%%puzzle`, for IPython and Jupyter."""
