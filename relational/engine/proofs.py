@@ -18,8 +18,9 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
-from relational.engine.goal import Goal
+from relational.engine.goal import Goal, Primitive
 from relational.engine.terms.border import Border
+from relational.engine.terms.variables import Term
 from relational.engine.trees import Tree
 from relational.kernel import Machine, cells, make_list, spine, substitute, variant
 
@@ -53,6 +54,38 @@ class Site(Protocol):
 
     def proofs(self, border: Border, values: object) -> list[Proof]:
         """What shows for it. The first is given the proofs that the search has put under it."""
+
+
+class Unfolding(Primitive):
+    """A goal of another language, which can show its workings."""
+
+    __slots__ = ()
+
+    def proving(self, proof: Term) -> Goal:
+        """The same goal, which also binds `proof` to a list of entries."""
+        raise NotImplementedError
+
+    @property
+    def is_lookup(self) -> bool:
+        """True if it only looks for a fact."""
+        raise NotImplementedError
+
+    @property
+    def has_clauses(self) -> bool:
+        raise NotImplementedError
+
+    @property
+    def optimised(self) -> list[int]:
+        """The places of the arguments of which a table keeps only the best."""
+        raise NotImplementedError
+
+    def negated(self) -> Goal | None:
+        """The goal of which this is the negation, if there is one."""
+        raise NotImplementedError
+
+    def clauses(self, holds: Callable[[Goal], bool]) -> list[Goal] | None:
+        """The alternatives that it tries, if it can tell. `holds` says if a goal has an answer."""
+        raise NotImplementedError
 
 
 class _Lemma:

@@ -26,7 +26,7 @@ from relational.engine.goal import (
     Primitive,
     operands,
 )
-from relational.engine.proofs import describe
+from relational.engine.proofs import Unfolding, describe
 from relational.engine.terms.variables import Term, anonymous, is_var
 from relational.engine.terms.walks import variables, variant
 from relational.engine.trees import Note, Row, Tree, as_html, as_text, rows
@@ -36,7 +36,7 @@ from relational.logic.goals.connectives import lall
 from relational.logic.goals.facts import Lookup
 from relational.logic.goals.relations import Call
 from relational.logic.goals.subqueries import Aggregate, Conda, ForAll, Not, Once, Project
-from relational.logic.proofs import free_variables, hides_variables, instance, listed, why
+from relational.logic.proofs import free_variables, has_closure, instance, listed, why
 from relational.logic.query import Goals, run
 
 # The share of a time limit that goes to looking for an answer. The rest is for saying why not.
@@ -208,6 +208,7 @@ class _Account:
 
     def of(self, goals: list[Goal], is_proven: bool) -> list[Tree]:
         found: list[Tree] = []
+        goals = list(_parts(Conjunction(goals), Conjunction))
         title = "How far they got:" if len(goals) > 1 else "How far it got:"
         if notes := self._clause(goals, _Case(), is_proven):
             is_alone = len(goals) == len(notes) == 1
@@ -261,7 +262,7 @@ class _Account:
         text = f"{describe(plain)} fails"
         if waiting:
             text += f" where {' and '.join(describe(instance(each)) for each in waiting)}"
-        if isinstance(goal, Lookup):
+        if _is_lookup(goal):
             return Note(text + self._nearest(plain))
         if _has_clauses(goal):
             key = variant((plain, waiting))
@@ -294,6 +295,8 @@ class _Account:
     def _inside(self, goal: Goal, case: _Case) -> list[Tree]:
         """What is to be said under a goal that fails."""
         plain = case.of(goal)
+        if isinstance(plain, Unfolding) and (negated := plain.negated()) is not None:
+            return self._proof(negated)
         if _has_clauses(goal):
             return self._call(plain, _Case(waiting=case.waiting))
         match goal:
@@ -306,10 +309,8 @@ class _Account:
             case Project() if not variables(plain):
                 with suppress(Exception):
                     return self._clause([lall(goal.head(*plain.args))], case)
-            case Not() if not hides_variables(goal):
-                with suppress(Exception):
-                    proof = why(plain.args[0], timeout=self.asker.allowance)
-                    return [Note(f"{proof.label()} holds", proof.because)] if proof else []
+            case Not() if not has_closure(goal):
+                return self._proof(plain.args[0])
             case ForAll():
                 return self._counterexample(goal, case)
             case Aggregate():
@@ -319,17 +320,28 @@ class _Account:
                 return [Note(f"its result is {value!r}") for value in found if not is_var(value)]
         return []
 
+    def _proof(self, goal: Goal) -> list[Tree]:
+        with suppress(Exception):
+            if proof := why(goal, timeout=self.asker.allowance):
+                return [Note(f"{proof.label()} holds", proof.because)]
+        return []
+
     def _call(self, call: Goal, case: _Case) -> list[Tree]:
-        if isinstance(call, Call) and isinstance(call.head.tabled, str):
+        if places := _optimised(call):
             # Its clauses may well hold of a value that is not the best.
-            call = call.with_args((*call.args[:-1], anonymous()))
-            if best := self._instances(call):
+            args = [anonymous() if place in places else arg for place, arg in enumerate(call.args)]
+            if best := self._instances(call := call.with_args(args)):
                 return [Note(f"{line} is the best") for line in best]
+        if isinstance(call, Unfolding):
+            word = "case" if call.name == ";" else "clause"
+            clauses = call.clauses(lambda goal: not self.asker.fails([*case.waiting, goal]))
+            return self._alternatives(clauses, case, word) if clauses else []
+        assert isinstance(call, Call)
         try:
-            body = unfold(call)[0] if isinstance(call, Call) else call.head.function.clauses(call)  # type: ignore[attr-defined]
+            body, _ = unfold(call)
         except Exception:  # Its function needs a value that it does not have.
             return []
-        return self._alternatives(_cases(body), case, "clause")
+        return self._alternatives(list(_parts(body, Disjunction)), case, "clause")
 
     def _alternatives(self, goals: list[Goal], case: _Case, word: str) -> list[Tree]:
         if len(goals) == 1:
@@ -359,9 +371,21 @@ class _Account:
         return []
 
 
+def _is_lookup(goal: Goal) -> bool:
+    return goal.is_lookup if isinstance(goal, Unfolding) else isinstance(goal, Lookup)
+
+
+def _optimised(goal: Goal) -> list[int]:
+    if isinstance(goal, Unfolding):
+        return goal.optimised
+    return (
+        [len(goal.args) - 1] if isinstance(goal, Call) and isinstance(goal.head.tabled, str) else []
+    )
+
+
 def _has_clauses(goal: Goal) -> bool:
-    if isinstance(goal, Primitive):
-        return hasattr(goal.head.function, "clauses")
+    if isinstance(goal, Unfolding):
+        return goal.has_clauses
     return isinstance(goal, Call) and not is_library(goal.head)
 
 
@@ -370,12 +394,10 @@ def _parts(goal: Goal, kind: type[Conjunction | Disjunction]) -> Iterator[Goal]:
     for part in operands(goal, kind):
         if isinstance(part, Exists):
             yield from _parts(part.args[0], kind)
+        elif isinstance(part, Call) and part.head.is_alias:
+            yield part.body()
         else:
             yield part
-
-
-def _cases(body: Goal) -> list[Goal]:
-    return list(_parts(body, Disjunction))
 
 
 def _equations(goal: Goal) -> list[Goal]:
@@ -392,9 +414,9 @@ def _in_order(goals: Sequence[Goal]) -> list[Goal]:
         if type(goal) is Eq:
             return 0
         if is_primitive or isinstance(goal, Compare | Not | ForAll | Aggregate | Project):
-            return 2 if variables(goal) else 1
+            return 2
         is_listing = isinstance(goal, Call) and is_library(goal.head)
-        return 1 if is_listing or isinstance(goal, Lookup) else None
+        return 1 if is_listing or _is_lookup(goal) else None
 
     ordered: list[Goal] = []
     parts = _parts(Conjunction(goals), Conjunction)

@@ -16,7 +16,6 @@ from relational.engine.goal import (
     Disjunction,
     Eq,
     Exists,
-    Foreign,
     Goal,
     Kind,
     Operation,
@@ -24,13 +23,13 @@ from relational.engine.goal import (
     Stream,
     operands,
 )
-from relational.engine.proofs import Proof, read_proofs
-from relational.engine.terms.border import Border, Naming, is_closure
+from relational.engine.proofs import Proof, Unfolding, read_proofs
+from relational.engine.terms.border import Border, Naming
 from relational.engine.terms.variables import Term, anonymous, is_unnamed
 from relational.engine.terms.walks import substitute, variables, variant
 from relational.kernel import Cell, Machine, deref, spine
 from relational.logic.answers import Names, Unbound, pending
-from relational.logic.compiler.definitions import inner_goals, is_library, subgoals
+from relational.logic.compiler.definitions import hides_variables, inner_goals, is_library, subgoals
 from relational.logic.compiler.locality import Locality
 from relational.logic.goals.connectives import as_goal, lall
 from relational.logic.goals.relations import Call, Delayed, Rule
@@ -117,14 +116,8 @@ def instance(goal: Goal, shown: Sequence[Term] = (), values: Sequence[Term] = ()
     return substitute(goal, given)  # type: ignore[no-any-return]
 
 
-def hides_variables(goal: Goal) -> bool:
-    """True if a goal has a part that is a closure, whose variables cannot be listed."""
-    return any(
-        isinstance(part, Foreign | Stream)
-        or isinstance(getattr(part, "head", None), Delayed)
-        or (isinstance(part, Project) and is_closure(part.head))
-        for part in subgoals(goal)
-    )
+def has_closure(goal: Goal) -> bool:
+    return any(map(hides_variables, subgoals(goal)))
 
 
 def _bind(machine: Machine, proof: Any, entries: object) -> bool:
@@ -219,7 +212,7 @@ class _Prover:
             given = [
                 pair for pair in zip(site.shown, values, strict=True) if pair[0].token in inputs
             ]
-            if hides_variables(inner) or variables([value for _, value in given]):
+            if has_closure(inner) or variables([value for _, value in given]):
                 continue
             if key not in known:
                 whole = Conjunction((*[Eq(*pair) for pair in given], inner))
@@ -296,8 +289,10 @@ class _Prover:
                 return Call(Delayed(rewritten(goal.head.function)), goal.args)
             case Stream():
                 return Call(Delayed(rewritten(goal.read)), ())
-            case Primitive() if hasattr(goal.head.function, "proving"):
-                return goal.head.function.proving(goal, proof)  # type: ignore[no-any-return]
+            case Call() if goal.head.is_alias:
+                return self.rewrite(goal.body(), proof, locality)
+            case Unfolding():
+                return goal.proving(proof)
         return None
 
     def _clause(self, clause: Goal, proof: Term, locality: Locality) -> Goal:

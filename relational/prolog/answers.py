@@ -8,8 +8,10 @@ from typing import Any
 
 from unification import var
 
+from relational.engine.proofs import Proof
 from relational.engine.terms.values import Structure
 from relational.engine.terms.variables import is_var
+from relational.engine.trees import rows
 from relational.kernel import Cell, Nil, Pair, Struct, cells, make_list, spine
 from relational.prolog.cycles import untied
 from relational.prolog.syntax.writer import Writer, variable_name
@@ -18,6 +20,9 @@ from relational.prolog.terms import String, parts
 
 class Answer:
     """The values of a query's variables, and the goals that still wait. It shares no bound cell."""
+
+    # Why it holds, if that was asked.
+    proof: Proof | None = None
 
     def __init__(self, variables: dict[str, Cell], goals: list[object], writer: Writer) -> None:
         shown = {name: cell for name, cell in variables.items() if not name.startswith("_")}
@@ -72,7 +77,10 @@ class Answer:
 
     def json(self) -> str:
         """One line. It is written here because the `json` module recurses on nested values."""
-        waiting = {"$constraints": self.goal_texts()} if self.goals else {}
+        waiting: dict[str, Any] = {"$constraints": self.goal_texts()} if self.goals else {}
+        if self.proof:
+            found = rows([self.proof], fold=False)
+            waiting["$proof"] = [{"depth": row.depth, "goal": row.label} for row in found]
         pieces: list[str] = []
         # A tuple holds text that is ready.
         stack: list[Any] = [self.values() | waiting]

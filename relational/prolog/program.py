@@ -3,17 +3,19 @@
 import os
 import warnings
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 import relational.prolog.builtins  # noqa: F401 (it fills in the core library)
 from relational.engine.context import context_of
-from relational.kernel import Machine, Struct, make_list
+from relational.engine.proofs import Proof
+from relational.kernel import Machine, Store, Struct, make_list
 from relational.prolog.answers import Answer
 from relational.prolog.errors import HaltError
 from relational.prolog.fair.search import fair_query
-from relational.prolog.relations import Rule, as_relation
+from relational.prolog.relations import Failure, Rule, as_relation, failure
 from relational.prolog.runtime import running
 from relational.prolog.runtime.database import Database
 from relational.prolog.runtime.listing import predicate_text
@@ -22,6 +24,7 @@ from relational.prolog.runtime.residuals import residual_goals
 from relational.prolog.runtime.streams import Output, Streams
 from relational.prolog.syntax.reader import Reader
 from relational.prolog.syntax.writer import Writer
+from relational.prolog.why.goals import Goals, naming
 
 
 class Program:
@@ -88,8 +91,18 @@ class Program:
         """The answers of a goal, each found when it is asked for, as dicts by variable name."""
         return (answer.values() for answer in self.answers(text, fair=fair, timeout=timeout))
 
-    def answers(self, text: str, *, fair: bool = False, timeout: float | None = None) -> "Query":
-        return Query(self.database, running.new_machine(self.database, timeout), text, fair)
+    def answers(
+        self, text: str, *, fair: bool = False, timeout: float | None = None, why: bool = False
+    ) -> "Query":
+        """If it is asked `why`, each answer has a `proof`."""
+        return Query(self.database, running.new_machine(self.database, timeout), text, fair, why)
+
+    def why_not(self, text: str) -> Failure | None:
+        """Why a goal has no answer. None if it has one, or if it has effects."""
+        store = Store()
+        reader = Reader(text.removeprefix("?-"), self.database.syntax, store.fresh, "query")
+        goal = reader.whole()
+        return failure(self.database.user, naming(store, reader.variables), goal)
 
     def relation(self, name: str, arity: int) -> Rule:
         """A predicate as a relation, for goals and clues. One that is pure is searched fairly."""
@@ -114,12 +127,20 @@ class Program:
 class Query:
     """An iterator of `Answer`s. `machine.calls` counts the inferences so far."""
 
-    def __init__(self, database: Database, machine: Machine, text: str, is_fair: bool) -> None:
+    def __init__(
+        self, database: Database, machine: Machine, text: str, is_fair: bool, proves: bool
+    ) -> None:
         self.database = database
         self.machine = machine
         reader = Reader(text.removeprefix("?-"), database.syntax, machine.fresh, "query")
-        goal = fair_query(database.user, reader.whole()) if is_fair else reader.whole()
+        asked = reader.whole()
+        goal = fair_query(database.user, asked) if is_fair else asked
         self.variables = reader.variables
+        self._proof: Callable[[], Proof] | None = None
+        if proves:
+            goals, entries = Goals(database.user, as_python=False), machine.fresh()
+            goal = goals.prover.goal(goal, entries)
+            self._proof = partial(goals.proof, machine, self.variables, asked, entries)
         self.search = running.depth_first(database.user, machine, goal)
         self._answers = self._run()
 
@@ -134,7 +155,9 @@ class Query:
         try:
             while context_of(self.machine).timed(lambda: running.advance(self.search)):
                 goals = residual_goals(self.machine, everything)
-                yield Answer(self.variables, goals, Writer(self.database.syntax.operators))
+                answer = Answer(self.variables, goals, Writer(self.database.syntax.operators))
+                answer.proof = self._proof() if self._proof else None
+                yield answer
         finally:
             self.machine.restore(self.search.origin)  # This undoes `b_setval/2`.
 

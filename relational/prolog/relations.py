@@ -6,19 +6,22 @@ from inspect import Parameter, Signature
 from typing import Any
 
 from relational.engine.context import context_of
-from relational.engine.goal import Goal, Kind, Operation, Primitive
+from relational.engine.goal import Goal
 from relational.engine.settle import Boundary, settle
+from relational.engine.terms.border import Border
 from relational.engine.terms.variables import Term
-from relational.kernel import Builtin, Cell, Instruction, Machine, Outcome, Search, Struct, chain
+from relational.kernel import Builtin, Machine, Outcome, Search, chain
 from relational.logic import lall
 from relational.logic.compiler.expansion import expand
 from relational.logic.compiler.program import program_of
+from relational.logic.failures import Failure, why_not
 from relational.logic.goals.relations import Rule
 from relational.prolog.fair.search import Fair
 from relational.prolog.runtime.database import Module
-from relational.prolog.terms import Key
+from relational.prolog.terms import operands
+from relational.prolog.why.goals import Goals, PrologGoal
 
-__all__ = ["Rule", "as_relation", "call_relation"]
+__all__ = ["Failure", "Rule", "as_relation", "call_relation", "failure"]
 
 
 def call_relation(machine: Machine, function: Callable[..., Any], args: Sequence[Any]) -> Outcome:
@@ -32,22 +35,18 @@ def call_relation(machine: Machine, function: Callable[..., Any], args: Sequence
     return Search(machine, chain([Builtin(start, []), Builtin(settle, [Boundary.END])])).outcomes()
 
 
-def _run(module: Module, name: str, machine: Machine, *args: object) -> Instruction:
-    if module.database.flags["occurs_check"] == "true":
-        machine.always_checks = True
-    return Fair.of(module).instruction((name, len(args)), list(args))
+def failure(module: Module, border: Border, goal: object) -> Failure | None:
+    """Why a query has no answer. None if it has one, or has effects, which must not be repeated."""
+    if Fair.of(module).has_effects(goal):
+        return None
+    goals = Goals(module, as_python=False)
+    return why_not(*[goals.literal(border, part) for part in operands(goal, ",")])
 
 
 def as_relation(module: Module, name: str, arities: list[int]) -> Rule:
     """The relation of the predicates that have this name and any of these arities."""
-
-    def maker(key: Key) -> Callable[..., Goal]:
-        goal = Struct(name, [Cell(0) for _ in range(key[1])])
-        is_logical = Fair.of(module).kind(goal) is not Kind.BARRIER
-        kind = Kind.RECURSION if is_logical else Kind.BARRIER
-        return partial(Primitive, Operation(name, partial(_run, module, name), kind))
-
-    makers = {arity: maker((name, arity)) for arity in arities}
+    goals = Goals(module, as_python=True)
+    makers = {arity: partial(PrologGoal, goals, goals.operation(name, arity)) for arity in arities}
 
     def body(*args: Term) -> Goal:
         if len(args) not in makers:
@@ -60,7 +59,9 @@ def as_relation(module: Module, name: str, arities: list[int]) -> Rule:
     ]
     vars(body).update(__signature__=Signature(parameters))
     body.__name__ = body.__qualname__ = name
-    return Rule(body)
+    rule = Rule(body)
+    rule.is_alias = True
+    return rule
 
 
 def _default(position: int, arities: list[int]) -> object:

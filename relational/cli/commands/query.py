@@ -7,6 +7,7 @@ from itertools import islice
 from relational.cli.alarm import limited
 from relational.cli.options import positive, seconds
 from relational.cli.terminal import Exit, complain, use_utf8
+from relational.engine.control import Clock
 from relational.prolog.answers import Answer
 from relational.prolog.errors import HaltError, PrologError
 from relational.prolog.program import Program
@@ -29,6 +30,9 @@ def configure(parser: ArgumentParser) -> None:
         "--fair", action="store_true", help="search pure predicates fairly, and plan their goals"
     )
     parser.add_argument(
+        "--why", action="store_true", help="print each answer's proof, or why there is no answer"
+    )
+    parser.add_argument(
         "--json",
         action="store_true",
         help="print one line of JSON an answer, and what the program writes on standard error",
@@ -49,7 +53,8 @@ def run(options: Namespace) -> int:
             if options.goal is None:
                 return _run_script(program, options.file, screen)
             program.consult(options.file)
-            for answer in islice(program.answers(options.goal, fair=options.fair), options.limit):
+            answers = program.answers(options.goal, fair=options.fair, why=options.why)
+            for answer in islice(answers, options.limit):
                 screen.show(answer)
                 found += 1
     except HaltError as halt:
@@ -64,6 +69,10 @@ def run(options: Namespace) -> int:
         screen.stop()
         raise
     screen.finish()
+    if options.why and not (found or options.json):
+        with Clock(options.timeout).enforced():
+            if failure := program.why_not(options.goal):
+                print(failure)
     return Exit.DONE if found else Exit.NO_ANSWER
 
 
@@ -97,7 +106,7 @@ class _TopLevel:
         self.output.column = 0
 
     def show(self, answer: Answer) -> None:
-        self._begin_line(str(answer))
+        self._begin_line(f"{answer.proof}\n{answer}" if answer.proof else str(answer))
         self._is_waiting = True
         sys.stdout.flush()
 

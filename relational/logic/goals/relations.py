@@ -25,6 +25,8 @@ class Rule:
 
     # How many last arguments of a call the function is not given. `why` adds one, for the proof.
     extra_args = 0
+    # Its function only passes the arguments to one goal, which a proof shows in its place.
+    is_alias = False
 
     def __init__(self, function: Body, tabled: Tabling = False) -> None:
         update_wrapper(self, function)

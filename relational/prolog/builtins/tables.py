@@ -64,7 +64,8 @@ def table(caller: Module, machine: Machine, term: object) -> bool:
         predicate.tabling = machine.copy(Struct(key[0], named) if joins else indicator(key))
         module.wrap(predicate)
         call = partial(_call_afresh, module.database) if "incremental" in options else _call
-        _connect(predicate.entry, predicate.procedure, joins, call)
+        predicate.connect = partial(_connect, joins, call)
+        predicate.connect(predicate.entry, predicate.procedure)
     return True
 
 
@@ -101,18 +102,24 @@ def _join_all(joins: list[_Join], machine: Machine, old: object, new: object) ->
 
 
 def _connect(
-    entry: Procedure, clauses: Procedure, joins: dict[int, _Join], call: Callable[..., Outcome]
+    joins: dict[int, _Join],
+    call: Callable[..., Outcome],
+    entry: Procedure,
+    clauses: Procedure,
+    proves: bool = False,
 ) -> None:
     """Have `entry` consult tables that `clauses` fill. The moded arguments go last, as one."""
     head = [Cell(0) for _ in range(entry.arity)]
-    packed: list[object] = [cell for place, cell in enumerate(head) if place not in joins]
+    own = head[:-1] if proves else head
+    packed: list[object] = [cell for place, cell in enumerate(own) if place not in joins]
     if joins:
         packed.append(Struct("modes", [head[place] for place in joins]))
+    packed += head[len(own) :]
     producer = Procedure("", len(packed))
     body = [Call(clauses, list(head)), Test(_produced, [])]
     producer.add(compile_clause(packed, body, iso=True))
     join = partial(_join_all, list(joins.values()))
-    tabled = tabling.Tabled(entry.name, producer, "join" if joins else "", join)
+    tabled = tabling.Tabled(entry.name, producer, "join" if joins else "", join, proves)
     entry.add(compile_clause(head, [Builtin(call, [tabled, *packed])], iso=True))
 
 

@@ -14,6 +14,7 @@ from relational.kernel import (
     NIL,
     Builtin,
     Call,
+    Clause,
     Instruction,
     Machine,
     Outcome,
@@ -63,13 +64,21 @@ class Fair:
             return Call(self._procedure(predicate), list(args))
         if key in _CALLS and not predicate and (opened := self._opened(key, args)):
             return opened
-        has_effects = self.analysis.purity(self.module, goal) is Purity.EFFECTFUL
+        has_effects = self.has_effects(goal)
         if not (predicate or has_effects or core.is_control(key) or key[0] == "$in_order"):
             direct = self.module.instruction(key, args)
             found = self.module.libraries.find(key)
             if isinstance(direct, Test) or (found and found.cut_free):
                 return direct
         return Builtin(self._in_order, [has_effects, goal])
+
+    def has_effects(self, goal: object) -> bool:
+        return self.analysis.purity(self.module, goal) is Purity.EFFECTFUL
+
+    def rule(self, clause: Clause) -> tuple[list[Any], object]:
+        """The arguments of a clause's head, and its body."""
+        head, body = clause.source.args
+        return parts(head)[1], body
 
     def _opened(self, key: Key, args: list[Any]) -> Instruction | None:
         """For `call/N` or `phrase/3` of a predicate whose clauses may take turns, its call."""
@@ -99,7 +108,7 @@ class Fair:
         procedure.add(compiler.compile_rule(head, body, self))
         return Call(procedure, head)
 
-    def _procedure(self, predicate: Predicate) -> Procedure:
+    def _procedure(self, predicate: Predicate, extra: int = 0) -> Procedure:
         if not self.analysis.bodies(predicate):
             return predicate.entry
         if predicate.module != self.module.name:
@@ -107,13 +116,14 @@ class Fair:
 
         def fill(procedure: Procedure) -> None:
             planning = order.OFTEN if self.analysis.is_recursive(predicate) else order.ONCE
-            sources = [it.source.args for it in predicate.procedure.clauses()]
-            rules = [(parts(head)[1], self._arranged(body, planning)) for head, body in sources]
+            sources = map(self.rule, predicate.procedure.clauses())
+            rules = [(head, self._arranged(body, planning)) for head, body in sources]
             for clause in [compiler.compile_rule(*it, self) for it in rules]:
                 procedure.add(clause)
 
         if predicate not in self._procedures:
-            self._procedures[predicate] = Procedure(*predicate.key, suspends=True)
+            name, arity = predicate.key
+            self._procedures[predicate] = Procedure(name, arity + extra, suspends=True)
             on_first_call(self._procedures[predicate], fill)
         return self._procedures[predicate]
 

@@ -6,7 +6,7 @@ else, the clauses are compiled again. So a call never looks a module up.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -375,7 +375,11 @@ def _is_plain_call(module: object, goal: object) -> bool:
 
 
 def _call_with_module(caller: str, predicate: Predicate, machine: Machine, *args: object) -> Call:
-    """Call a meta-predicate, with `Module:` before each argument that it declares as a goal."""
+    return Call(predicate.entry, qualified_arguments(caller, predicate, args))
+
+
+def qualified_arguments(caller: str, predicate: Predicate, args: Sequence[object]) -> list[object]:
+    """A meta-predicate's arguments, with `Module:` before each that it declares as a goal."""
     passed = list(args)
     for position, mode in enumerate(predicate.meta):
         if isinstance(mode, int) or mode in (":", "^", "//"):
@@ -383,7 +387,7 @@ def _call_with_module(caller: str, predicate: Predicate, machine: Machine, *args
             while (sides := match(term, ":", 2)) and isinstance(sides[0], str):
                 module, term = sides
             passed[position] = term if sides else struct(":", module, term)
-    return Call(predicate.entry, passed)
+    return passed
 
 
 class _Placed:

@@ -45,6 +45,8 @@ class Predicate:
         # What `:- table` and `:- meta_predicate` said of it.
         self.tabling: object = None
         self.meta: list[object] = []
+        # If it is tabled, what has one procedure consult the tables that another fills.
+        self.connect: Callable[..., None] | None = None
         self.is_defined = self.is_dynamic = self.is_multifile = self.is_discontiguous = False
         # Whether a body starts with an equation, which the procedure's indexes take as its head's.
         self.has_equations = False
