@@ -15,7 +15,7 @@ from relational.kernel import Machine, Store, Struct, make_list
 from relational.prolog.answers import Answer
 from relational.prolog.errors import HaltError
 from relational.prolog.fair.search import fair_query
-from relational.prolog.relations import Failure, Rule, as_relation, failure
+from relational.prolog.relations import Failure, Rule, as_relation, failure, goals_of
 from relational.prolog.runtime import running
 from relational.prolog.runtime.database import Database
 from relational.prolog.runtime.listing import predicate_text
@@ -24,7 +24,7 @@ from relational.prolog.runtime.residuals import residual_goals
 from relational.prolog.runtime.streams import Output, Streams
 from relational.prolog.syntax.reader import Reader
 from relational.prolog.syntax.writer import Writer
-from relational.prolog.why.goals import Goals, naming
+from relational.prolog.why.goals import naming
 
 
 class Program:
@@ -138,7 +138,7 @@ class Query:
         self.variables = reader.variables
         self._proof: Callable[[], Proof] | None = None
         if proves:
-            goals, entries = Goals(database.user, as_python=False), machine.fresh()
+            goals, entries = goals_of(database.user), machine.fresh()
             goal = goals.prover.goal(goal, entries)
             self._proof = partial(goals.proof, machine, self.variables, asked, entries)
         self.search = running.depth_first(database.user, machine, goal)

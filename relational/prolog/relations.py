@@ -11,7 +11,7 @@ from relational.engine.settle import Boundary, settle
 from relational.engine.terms.border import Border
 from relational.engine.terms.variables import Term
 from relational.kernel import Builtin, Machine, Outcome, Search, chain
-from relational.logic import lall
+from relational.logic import lall, why
 from relational.logic.compiler.expansion import expand
 from relational.logic.compiler.program import program_of
 from relational.logic.failures import Failure, why_not
@@ -21,7 +21,7 @@ from relational.prolog.runtime.database import Module
 from relational.prolog.terms import operands
 from relational.prolog.why.goals import Goals, PrologGoal
 
-__all__ = ["Failure", "Rule", "as_relation", "call_relation", "failure"]
+__all__ = ["Failure", "Rule", "as_relation", "call_relation", "failure", "goals_of"]
 
 
 def call_relation(machine: Machine, function: Callable[..., Any], args: Sequence[Any]) -> Outcome:
@@ -35,17 +35,21 @@ def call_relation(machine: Machine, function: Callable[..., Any], args: Sequence
     return Search(machine, chain([Builtin(start, []), Builtin(settle, [Boundary.END])])).outcomes()
 
 
+def goals_of(module: Module, as_python: bool = False) -> Goals:
+    return Goals(module, as_python, why)
+
+
 def failure(module: Module, border: Border, goal: object) -> Failure | None:
     """Why a query has no answer. None if it has one, or has effects, which must not be repeated."""
     if Fair.of(module).has_effects(goal):
         return None
-    goals = Goals(module, as_python=False)
+    goals = goals_of(module)
     return why_not(*[goals.literal(border, part) for part in operands(goal, ",")])
 
 
 def as_relation(module: Module, name: str, arities: list[int]) -> Rule:
     """The relation of the predicates that have this name and any of these arities."""
-    goals = Goals(module, as_python=True)
+    goals = goals_of(module, as_python=True)
     makers = {arity: partial(PrologGoal, goals, goals.operation(name, arity)) for arity in arities}
 
     def body(*args: Term) -> Goal:

@@ -6,7 +6,7 @@ from itertools import product
 
 import pytest
 
-from relational import var, why, why_not
+from relational import num, relation, var, why, why_not
 from relational.cli.main import main
 from relational.prolog.program import Program
 from tests.proofs.programs import NUMBERS, PREDICATES, RandomProgram
@@ -57,17 +57,17 @@ def read_goal(goal):
 @pytest.mark.parametrize("seed", range(100, 120))
 def test_random_programs(seed):
     random = RandomProgram(seed)
-    program = loaded(random.prolog())
+    program = loaded(f":- style_check(-singleton).\n{random.prolog()}")
     for name in PREDICATES:
         answers = list(program.answers(f"{name}(X, Y)", why=True, fair=seed % 4 > 1))
         assert {answer.proof.goal.args for answer in answers} == random.model[name]
         for answer in answers[:5]:
             random.check(answer.proof, read_goal)
-        relation = program.relation(name, 2)
+        goal = program.relation(name, 2)
         if answers:
-            random.check(why(relation(x, y)), read_goal)
+            random.check(why(goal(x, y)), read_goal)
         missing = min(set(product(NUMBERS, repeat=2)) - random.model[name], default=(9, 9))
-        text = why_not(relation(*missing)).text(fold=False)
+        text = why_not(goal(*missing)).text(fold=False)
         for called, a, b, verdict in re.findall(r"─ (\w)\((\d), (\d)\) (holds|fails)", text):
             assert ((int(a), int(b)) in random.model[called]) == (verdict == "holds"), text
 
@@ -125,6 +125,15 @@ def test_a_proof_goes_through_modules_and_back(fair):
     program.consult("m.pl", f"{module} both(Test, X) :- age(X, _), call(Test, X).")
     [answer] = program.answers("both(parent(tom), X)", why=True, fair=fair)
     assert [repr(part) for part in answer.proof.because] == ["age(bob, hidden)", "parent(tom, bob)"]
+
+
+def test_a_relation_that_prolog_calls_shows_its_workings():
+    small = relation(lambda n: num(n) < 5)
+    program = Program(relations={"small": small})
+    program.consult(text="pick(X) :- member(X, [7, 2]), small(X).")
+    [answer] = program.answers("pick(X)", why=True)
+    assert str(answer.proof).endswith("└─ small(2)\n   └─ 2 < 5")
+    assert "7 < 5 fails" in str(program.why_not("pick(7)"))
 
 
 def test_a_deep_proof_prints_folded():

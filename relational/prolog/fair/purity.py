@@ -99,6 +99,8 @@ def _scan(module: Module, stack: list[object]) -> tuple[Purity, set[Predicate]]:
                 worst = max(worst, found.purity)
                 marked = zip(found.meta, args, strict=False)
                 stack += [_extended(arg, mark) for mark, arg in marked if mark in _GOALS]
+            elif callable(module.database.relations.get(name)):
+                worst = max(worst, Purity.MODED)
             else:
                 worst = Purity.EFFECTFUL
     return worst, callees

@@ -11,14 +11,14 @@ from relational.engine.goal import Conjunction, Eq, Goal, Kind, Operation, Primi
 from relational.engine.proofs import Proof, Unfolding, read_proofs
 from relational.engine.terms.border import Border, Naming
 from relational.engine.terms.variables import Term, variable_for
-from relational.kernel import Cell, Instruction, Machine, Outcome, Store, make_list, spine
+from relational.kernel import Cell, Instruction, Machine, Outcome, Store, cells, make_list, spine
 from relational.prolog.fair.purity import key_of, leaves
 from relational.prolog.fair.search import Fair
 from relational.prolog.runtime import arguments
 from relational.prolog.runtime.database import Module
 from relational.prolog.runtime.predicates import Predicate
 from relational.prolog.syntax.writer import Writer, variable_name
-from relational.prolog.terms import compound, joined, match, operands, parts, struct
+from relational.prolog.terms import Key, compound, joined, match, operands, parts, struct
 from relational.prolog.why.prover import Prover
 
 # Of a predicate with more clauses than this, an account of a failure goes through only the rules.
@@ -26,10 +26,15 @@ _MOST_CLAUSES = 100
 
 
 class Goals:
-    """Makes the goals of a module. Those of its own predicates print as Python's do, or not."""
+    """Makes the goals of a module. Those of its own predicates print as Python's do, or not.
 
-    def __init__(self, module: Module, as_python: bool) -> None:
-        self.module, self.as_python = module, as_python
+    `why` proves a call of one of Python's relations.
+    """
+
+    def __init__(
+        self, module: Module, as_python: bool, why: Callable[[Goal], Proof | None]
+    ) -> None:
+        self.module, self.as_python, self.why = module, as_python, why
         self._by_module = {module: self}
         # Goals are variants of each other only if they have the very same operation.
         self.operation = cache(self._operation)
@@ -40,7 +45,7 @@ class Goals:
 
     def within(self, module: Module) -> Goals:
         if module not in self._by_module:
-            self._by_module[module] = other = Goals(module, self.as_python)
+            self._by_module[module] = other = Goals(module, self.as_python, self.why)
             other._by_module = self._by_module
         return self._by_module[module]
 
@@ -71,7 +76,21 @@ class Goals:
         return Conjunction(self.literal(border, goal) for goal in goals)
 
     def proofs(self, border: Border, values: object) -> list[Proof]:
-        return [Proof(partial(self.literal, border, values))]
+        proof = Proof(partial(self.literal, border, values))
+        if (relation := self.relation(key_of(values))) and not cells(values):
+            inner = self.why(relation(*proof.goal.args))
+            proof.because = inner.because if inner else ()
+        return [proof]
+
+    def relation(self, key: Key) -> Any:
+        """The relation of Python's that a goal calls, if it calls one."""
+        found = self.module.database.relations.get(key[0])
+        is_hidden = (
+            not callable(found)
+            or self.module.defined(key)
+            or self.module.libraries.is_in_python(key)
+        )
+        return None if is_hidden else found
 
     def proof(
         self, machine: Machine, names: Mapping[str, Cell], goal: object, entries: object
@@ -106,6 +125,10 @@ class PrologGoal(Unfolding):
     def _predicate(self) -> Predicate | None:
         return self.goals.module.defined((self.name, len(self.args)))
 
+    @property
+    def _relation(self) -> Any:
+        return self.goals.relation((self.name, len(self.args)))
+
     def __repr__(self) -> str:
         if self.goals.as_python and self._predicate:
             return super().__repr__()
@@ -130,7 +153,7 @@ class PrologGoal(Unfolding):
     @property
     def has_clauses(self) -> bool:
         is_control = (self.name, len(self.args)) in ((";", 2), ("->", 2))
-        return is_control or not (self._predicate is None or self.is_lookup)
+        return is_control or bool(self._relation) or not (self._predicate is None or self.is_lookup)
 
     @property
     def optimised(self) -> list[int]:
@@ -145,6 +168,8 @@ class PrologGoal(Unfolding):
         return self.goals.body(border, border.inward(self.args[0]))
 
     def clauses(self, holds: Callable[[Goal], bool]) -> list[Goal] | None:
+        if relation := self._relation:
+            return [relation(*self.args)]
         border = Border(Store())
         term = self._term(border)
         if Fair.of(self.goals.module).has_effects(term):
