@@ -1,3 +1,4 @@
+import re
 from copy import copy
 from itertools import islice
 from random import Random
@@ -91,10 +92,13 @@ def test_hard_puzzles_are_explained_in_full_with_nothing_spare(samples):
     assert rules == set(Rule) - {Rule.ORDER, Rule.COUNTING}
 
 
-def test_each_step_quotes_its_clues(samples):
+def test_each_step_names_its_clues_and_each_clue_is_quoted(samples):
     for sample, _, explanation in samples:
+        whole = str(explanation)
         for step in explanation.steps:
-            assert all(f'"{sample.clues[number - 1]}"' in str(step) for number in step.clues)
+            for number in step.clues:
+                assert re.search(rf"lue {number}\b", str(step))
+                assert f'"{sample.clues[number - 1]}"' in whole
 
 
 def test_the_grade_needs_no_explanation_and_ignores_the_order_of_the_clues(samples):
