@@ -18,11 +18,13 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
-from relational.engine.goal import Goal, Primitive
+from relational.engine.goal import Conjunction, Goal, Primitive
 from relational.engine.terms.border import Border
 from relational.engine.terms.variables import Term
 from relational.engine.trees import Tree
 from relational.kernel import Machine, cells, make_list, spine, substitute, variant
+
+_LINE = 100
 
 
 class Proof(Tree):
@@ -39,7 +41,9 @@ class Proof(Tree):
         return self._make_goal()
 
     def label(self) -> str:
-        return describe(self.goal)
+        text = describe(self.goal)
+        is_repeated = isinstance(self.goal, Conjunction) and self.because
+        return "lall(...)" if is_repeated and len(text) > _LINE else text
 
 
 def describe(goal: Goal) -> str:

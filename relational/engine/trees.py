@@ -35,11 +35,11 @@ class Tree:
 
 
 class Note(Tree):
-    def __init__(self, text: str, because: Sequence[Tree] = ()) -> None:
-        self._text, self.because = text, tuple(because)
+    def __init__(self, words: str, because: Sequence[Tree] = ()) -> None:
+        self.words, self.because = words, tuple(because)
 
     def label(self) -> str:
-        return self._text
+        return self.words
 
 
 class Row(NamedTuple):

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import groupby, takewhile
+from itertools import count, groupby, takewhile
 from math import inf
 from time import monotonic
 from typing import NamedTuple
@@ -28,9 +28,9 @@ from relational.engine.goal import (
 )
 from relational.engine.proofs import Unfolding, describe
 from relational.engine.terms.variables import Term, anonymous, is_var
-from relational.engine.terms.walks import variables, variant
+from relational.engine.terms.walks import substitute, variables, variant
 from relational.engine.trees import Note, Row, Tree, as_html, as_text, rows
-from relational.logic.answers import pending
+from relational.logic.answers import Unbound, pending
 from relational.logic.compiler.definitions import is_library, unfold
 from relational.logic.goals.connectives import lall
 from relational.logic.goals.facts import Lookup
@@ -48,6 +48,7 @@ _FIRST_SLICE = 0.2
 # So that an account fits a screen: the sets of values shown for a goal, and the calls that are
 # followed at each depth.
 _MOST_CASES, _MOST_CALLS = 4, 8
+_DEPTH_SHOWN = 20
 
 
 class Failure:
@@ -189,6 +190,12 @@ class _Case(NamedTuple):
     values: tuple[Term, ...] = ()
     waiting: tuple[Goal, ...] = ()
 
+    @classmethod
+    def of_answer(cls, shown: tuple[Term, ...], values: tuple[Term, ...]) -> _Case:
+        # An answer's variables print with their constraints, which an account says once.
+        bare = {token: Unbound(token, each.label) for token, each in variables(values).items()}
+        return cls(shown, substitute(values, bare) if bare else values, pending(values))
+
     @property
     def goals(self) -> list[Goal]:
         """Goals that bring this about. Unlike a substitution, they reach into closures."""
@@ -204,6 +211,7 @@ class _Account:
     def __init__(self, asker: _Asker) -> None:
         self.asker = asker
         self._followed: set[object] = set()
+        self._lookups: list[tuple[Note, Goal]] = []
         self._next_level: list[tuple[Note, Goal, _Case]] = []
 
     def of(self, goals: list[Goal], is_proven: bool) -> list[Tree]:
@@ -219,8 +227,14 @@ class _Account:
             turned = [*(goal for goal in goals if goal is not call), call]
             if self.asker.fails(turned) and (notes := self._clause(turned, _Case())):
                 found.append(Note(f"With {describe(instance(call))} last:", notes))
-        while self._next_level:
+        for depth in count():
             level, self._next_level = self._next_level, []
+            # Finding the nearest facts takes most of the time, so skip those that are folded.
+            for note, lookup in self._lookups if depth < _DEPTH_SHOWN or not level else ():
+                note.words += self._nearest(lookup)
+            self._lookups.clear()
+            if not level:
+                break
             for place, (note, goal, case) in enumerate(level):
                 if not self.asker.allowance:
                     note.because = (Note("... time ran out"),)
@@ -234,21 +248,27 @@ class _Account:
         start = Eq(case.shown, case.values)
         shown = free_variables(Conjunction((start, *goals)))
         held, end = 0, len(goals)
-        answers = self.asker.answers(1, shown, [start]) or []
-        for count in range(1, len(goals) if is_proven else len(goals) + 1):
-            found = self.asker.answers(_MOST_CASES + 1, shown, [start, *goals[:count]])
+        answers: list[Term] | None = None
+        for length in range(1, len(goals) if is_proven else len(goals) + 1):
+            found = self.asker.answers(_MOST_CASES + 1, shown, [start, *goals[:length]])
             if found == []:
-                end, is_proven = count, True
+                end, is_proven = length, True
                 break
             if found:
-                held, answers = count, found
+                held, answers = length, found
+        answers = answers or self.asker.answers(1, shown, [start]) or []
         culprit = goals[held] if end == held + 1 else Conjunction(goals[held:end])
         notes: list[Tree] = []
         before: list[str] = []
         for values in answers[:_MOST_CASES]:
-            reached = _Case(shown, values, pending(values))
+            reached = _Case.of_answer(shown, values)
             lines = [describe(reached.of(goal)) for goal in goals[:held] if type(goal) is not Eq]
-            notes += [Note(f"{line} holds") for line in lines if line not in before]
+            waiting = {describe(reached.of(goal)) for goal in reached.waiting}
+            notes += [
+                Note(f"{line} {'waits' if line in waiting else 'holds'}")
+                for line in lines
+                if line not in before
+            ]
             before = lines
             if not is_proven:
                 return [*notes, Note(f"{describe(instance(culprit))} gave no answer in time")]
@@ -263,7 +283,8 @@ class _Account:
         if waiting:
             text += f" where {' and '.join(describe(instance(each)) for each in waiting)}"
         if _is_lookup(goal):
-            return Note(text + self._nearest(plain))
+            self._lookups.append((note := Note(text), plain))
+            return note
         if _has_clauses(goal):
             key = variant((plain, waiting))
             if key in self._followed:
@@ -300,7 +321,7 @@ class _Account:
         if _has_clauses(goal):
             return self._call(plain, _Case(waiting=case.waiting))
         match goal:
-            case Disjunction():
+            case Disjunction() if goal.args:
                 return self._alternatives(operands(goal, Disjunction), case, "case")
             case Once() if self.asker.fails([*case.goals, goal.args[0]]):
                 return self._clause([goal.args[0]], case)
@@ -349,7 +370,7 @@ class _Account:
         fitting = [
             (number, goal)
             for number, goal in enumerate(goals, 1)
-            if not self.asker.fails([*case.goals, *_equations(goal)])
+            if not (head := _equations(goal)) or not self.asker.fails([*case.goals, *head])
         ]
         if not fitting:
             return [Note(f"no {word} matches")]
@@ -365,7 +386,7 @@ class _Account:
         condition, claim = goal.args
         shown = free_variables(Conjunction((*case.goals, condition)))
         for values in self.asker.answers(1, shown, [*case.goals, condition, Not(claim)]) or []:
-            reached = _Case(shown, values, pending(values))
+            reached = _Case.of_answer(shown, values)
             holds = Note(f"{describe(reached.of(condition))} holds")
             return [holds, *self._clause([claim], reached)]
         return []

@@ -102,6 +102,12 @@ def test_it_names_what_failed(goal, lines):
     assert [line for line in lines if line not in str(failure)] == []
 
 
+def test_a_constraint_that_has_no_values_waits():
+    assert str(why_not(num(x) > 3, num(x) < 1)).endswith(
+        "~x > 3 waits\n└─ ~x < 1 fails where ~x > 3"
+    )
+
+
 def test_each_relation_in_a_clash_is_followed():
     child = relation(lambda person: fresh(lambda n: lall(age(person, n), num(n) < 13)))
     text = str(why_not(adult(x), child(x)))
@@ -116,7 +122,7 @@ def test_a_long_chain_is_followed_to_its_end():
         return conde([eq(a, c)], [fresh(lambda b: lall(link(a, b), reaches(b, c)))])
 
     text = str(why_not(reaches(0, -1)))
-    assert "link(150, _0) fails" in text and "levels are folded" in text
+    assert "link(150, _0) fails: no such fact" in text and "levels are folded" in text
 
 
 def test_a_time_limit_ends_it_with_what_it_has():
