@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import reduce
+from functools import singledispatch
 from typing import Any
 
-from relational.engine.goal import Goal
+from relational.engine.goal import Connective, Goal
 from relational.engine.terms.numbers import OPERATIONS, exact
 from relational.engine.terms.values import Node
 from relational.engine.terms.variables import Term, is_var
@@ -15,20 +15,41 @@ from relational.engine.terms.variables import Term, is_var
 def num(term: Term) -> Expression:
     """A variable or a number as an expression, for `+ - * / // % **`, `abs` and comparisons.
 
-    A comparison is a goal, true if it holds in exact arithmetic over the real numbers.
+    A comparison is a goal, true if it holds in exact arithmetic over the real numbers. Given a
+    comparison, `num` is 1 if that holds and otherwise 0.
 
     >>> run(0, x, num(x) * 9 / 5 + 32 == 100)
     (Fraction(340, 9),)
     >>> run(0, x, num(x) ** 2 == 9)
     (-3, 3)
+    >>> run(0, (x, y), all_domaino((x, y), range(2)), num(num(x) == 0) + num(num(y) == 0) == 1)
+    ((0, 1), (1, 0))
     """
+    if isinstance(term, Goal):
+        if (condition := as_condition(term)) is None:
+            raise TypeError(
+                f"num counts comparisons, eq, neq and their connectives, but not {term!r}. "
+                "To count the answers of any goal, use aggregateo(len, ...)."
+            )
+        return Expression("truth", condition)
     return term if type(term) is Expression else Expression("num", operand(term))
+
+
+@singledispatch
+def as_condition(goal: Goal) -> Goal | None:
+    """A goal as comparisons, `eq` and `neq` joined by `lall` and `lany`, if it can be said so."""
+    if not isinstance(goal, Connective):
+        return goal if isinstance(goal, Compare) else None
+    parts = [*map(as_condition, goal.args)]
+    return None if any(part is None for part in parts) else goal.with_args(parts)
 
 
 def operand(term: Term) -> Term:
     if type(term) is Expression:
         return term.args[0] if term.head == "num" else term
     if type(term) is not int and not is_var(term):
+        if isinstance(term, Goal):
+            raise TypeError(f"{term!r} is a goal. To count it as 1 or 0, write num({term!r}).")
         if getattr(term, "free_symbols", None):
             from relational.engine.symbols import from_sympy
 
@@ -53,7 +74,10 @@ def _comparison(head: str) -> Callable[[Expression, Term], Goal]:
 
 
 class Expression(Node):
-    """An operation on `args`. `head` is a key of OPERATIONS, or one of SymPy's functions."""
+    """An operation on `args`. `head` is a key of OPERATIONS, or one of SymPy's functions.
+
+    Or it is "truth", and the one argument is a condition.
+    """
 
     __slots__ = ("head",)
 
@@ -61,10 +85,12 @@ class Expression(Node):
         self.head, self.args = head, args
 
     def __add__(self, other: Term) -> Expression:
-        # Sums are kept flat, so that a long one is not a deep one.
-        return Expression(
-            "+", *(self.args if self.head == "+" else [operand(self)]), operand(other)
-        )
+        return self._extended("+", other)
+
+    def _extended(self, head: str, *others: Term) -> Expression:
+        """Sums, minima and maxima are kept flat, so that a long one is not a deep one."""
+        args = self.args if self.head == head else (operand(self),)
+        return Expression(head, *args, *map(operand, others)) if others else self
 
     def __sub__(self, other: Term) -> Expression:
         return self + Expression("neg", operand(other))
@@ -83,11 +109,11 @@ class Expression(Node):
 
     def min(self, *others: Term) -> Expression:
         """The least of this and the others. Python's own `min` cannot wait for values."""
-        return reduce(_binary("min"), others, self)
+        return self._extended("min", *others)
 
     def max(self, *others: Term) -> Expression:
         """The greatest of this and the others."""
-        return reduce(_binary("max"), others, self)
+        return self._extended("max", *others)
 
     __mul__, __rmul__ = _binary("*"), _binary("*", reflected=True)
     __truediv__, __rtruediv__ = _binary("/"), _binary("/", reflected=True)
@@ -124,6 +150,8 @@ def show(term: Term, context: int = 0) -> str:
         plain = is_var(term) or (type(term) is int and term >= 0)
         return str(term) if plain or context < 2 else f"({term})"
     head, args = term.head, term.args
+    if head == "truth":
+        return f"num({args[0]!r})"
     if head not in OPERATIONS or OPERATIONS[head][1] == OPERATIONS["num"][1]:
         return f"{getattr(head, '__name__', head)}({', '.join(map(show, args))})"
     level = OPERATIONS[head][1]
@@ -147,5 +175,14 @@ class Compare(Goal):
     def __init__(self, head: str, left: Term, right: Term) -> None:
         self.head, self.args = head, (left, right)
 
+    def implication(self) -> tuple[Goal, Goal] | None:
+        """The two conditions, if it says that the first implies the second."""
+        left, right = self.args
+        if self.head == "<=" and all(getattr(side, "head", None) == "truth" for side in self.args):
+            return left.args[0], right.args[0]
+        return None
+
     def __repr__(self) -> str:
+        if sides := self.implication():
+            return f"implieso({sides[0]!r}, {sides[1]!r})"
         return f"{show(self.args[0])} {self.head} {show(self.args[1])}"

@@ -8,7 +8,7 @@ from itertools import product
 from typing import Any, get_args
 
 from relational.engine import delays
-from relational.engine.constraints import arithmetic, disequality, ends, labelling, reals
+from relational.engine.constraints import arithmetic, disequality, ends, labelling
 from relational.engine.constraints.domains import InDomain
 from relational.engine.context import context_of
 from relational.engine.delays import Stage
@@ -105,7 +105,7 @@ _STEPS: list[tuple[object, tuple[Boundary, ...], Callable[..., list[Instruction]
     (Stage.GENERATOR, _ALWAYS, _generate),
     (ends.Empty, _WHOLE, _close),
     (ends.Empty, (Boundary.TABLE,), _close_by_model),
-    (arithmetic.Comparison, _ALWAYS, reals.solve),
+    (arithmetic.Comparison, _ALWAYS, arithmetic.decide),
     (Stage.UNSURE, _ALWAYS, _force_first),
     (Stage.TESTED, _ALWAYS, _force_first),
     (Stage.VALUES, _LATE, _force_first),

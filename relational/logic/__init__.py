@@ -33,7 +33,17 @@ from relational.logic.goals.subqueries import (
     onceo,
     project,
 )
-from relational.logic.library.constraints import absento, all_domaino, distincto, domaino, typeo
+from relational.logic.library.conditions import implieso
+from relational.logic.library.constraints import (
+    absento,
+    all_domaino,
+    cardinalityo,
+    circuito,
+    distincto,
+    domaino,
+    lesso,
+    typeo,
+)
 from relational.logic.library.lists import (
     appendo,
     conso,
@@ -77,6 +87,8 @@ __all__ = [
     "ato",
     "beforeo",
     "betweeno",
+    "cardinalityo",
+    "circuito",
     "conda",
     "conde",
     "cons",
@@ -93,11 +105,13 @@ __all__ = [
     "forallo",
     "fresh",
     "heado",
+    "implieso",
     "itero",
     "lall",
     "lany",
     "lefto",
     "lengtho",
+    "lesso",
     "membero",
     "neq",
     "nexto",

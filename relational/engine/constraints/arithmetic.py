@@ -6,10 +6,12 @@ have. Only what is left when every domain has been labelled goes to `reals`.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any, Final
 
-from relational.engine.constraints import expressions, narrowing
+from relational.engine.constraints import expressions, narrowing, reals
 from relational.engine.constraints.base import Constraint, Postponed
 from relational.engine.constraints.disequality import Differ
 from relational.engine.constraints.domains import (
@@ -29,7 +31,7 @@ from relational.engine.terms.border import Border
 from relational.engine.terms.numbers import as_term
 from relational.finite import formulas
 from relational.finite.formulas import Formula
-from relational.kernel import Cell, Instruction, Machine, Store, Struct, cells
+from relational.kernel import Builtin, Cell, Instruction, Machine, Store, Struct, cells
 
 # A nonlinear comparison is tried at each value of its last unknown, if there are no more than this.
 _MAX_TRIED: Final = 256
@@ -97,6 +99,29 @@ class Comparison(Constraint):
 
     def as_goal(self, border: Border) -> Goal:
         return expressions.as_comparison(border, *self.args)
+
+
+def decide(machine: Machine, waiting: list[Any]) -> list[Instruction]:
+    """Goals that take some comparisons further, once no variable has a domain."""
+    numeric = []
+    for comparison in waiting:
+        reader = Reader(machine)
+        formula = reader.comparison(*comparison.args)
+        if not reader.terms:
+            numeric.append(comparison)
+        elif formula in reader.terms and reader.terms[formula].name == ";":
+            return [Builtin(partial(_cases, comparison, reader, formula), [])]
+    return reals.solve(machine, numeric)
+
+
+def _cases(
+    comparison: Comparison, reader: Reader, formula: Any, machine: Machine
+) -> Iterator[bool]:
+    """The answers of a `lany` that must hold. Each case leaves out those before it."""
+    for position, case in enumerate(formula.parts):
+        machine.retire(comparison)
+        is_new = all(_enforce(machine, reader, other, False) for other in formula.parts[:position])
+        yield is_new and _enforce(machine, reader, case, True)
 
 
 class LinearComparison(Linear):

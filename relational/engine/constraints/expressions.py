@@ -1,8 +1,8 @@
 """Reading a goal's arithmetic: from terms to a linear form, with what is known worked out.
 
 An expression is a structure with one of Prolog's names, or with a function of SymPy's. It may also
-be a *condition*, which counts 1 or 0: a comparison named by its sign, `=` of any two terms, or
-conditions joined by `,`, `;` or `\\+`.
+be a *condition*, which counts 1 or 0: a comparison named by its sign, `=` of any two terms, `\\+`
+of that, or conditions joined by `,` or `;`.
 """
 
 from __future__ import annotations
@@ -10,6 +10,7 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import Any, Final
 
+from relational.engine.constraints.disequality import Differ
 from relational.engine.constraints.domains import is_integer
 from relational.engine.constraints.linear import LinearForm
 from relational.engine.errors import NotANumberError
@@ -134,7 +135,7 @@ class Reader:
             return bool(SIGNS[sign](form.constant, 0))
         if self.is_symbolic:
             term = Struct(sign, [left, right])
-            return self._check(term) if cells(term) else _decide(left, right, sign)
+            return self._check(term) if cells(term) else _decide(self.store, left, right, sign)
         (unknown, factor), *others = form.factors.items()
         if isinstance(unknown, Formula) and not others:
             if_false, if_true = (SIGNS[sign](form.constant + k, 0) for k in (0, factor))
@@ -205,10 +206,10 @@ def is_total(expression: formulas.Expression) -> bool:
     return True
 
 
-def _decide(left: object, right: object, sign: str) -> bool:
+def _decide(store: Store, left: object, right: object, sign: str) -> bool:
     from relational.engine.algebra import decide
 
-    return decide(as_comparison(Border(Store()), left, right, sign))
+    return decide(for_sympy(Border(store), left, right, sign))
 
 
 def difference(store: Store, left: object, right: object) -> LinearForm | None:
@@ -239,15 +240,28 @@ def as_comparison(border: Border, left: object, right: object, sign: str) -> Com
     return Compare(sign, _as_expression(border, left), _as_expression(border, right))
 
 
+def for_sympy(border: Border, left: object, right: object, sign: str) -> Compare:
+    """As `as_comparison`, with 1 or 0 for each condition in it. They must all be decided."""
+
+    def counted(term: object) -> object:
+        if not isinstance(term, Struct) or term.source is not None:
+            return term
+        if term.name in CONDITIONS:
+            return int(Reader(border.store).condition(term) is True)
+        return Struct(term.name, [*map(counted, term.args)])
+
+    return as_comparison(border, counted(left), counted(right), sign)
+
+
 def as_goal(border: Border, condition: Any) -> Goal:
     name, args = condition.name, condition.args
     if name in SIGNS:
         return as_comparison(border, args[0], args[1], name)
     if name == "=":
         return Eq(*map(border.outward, args))
-    goals = [as_goal(border, arg) for arg in args]
     if name == "\\+":
-        return Compare("==", Expression("truth", goals[0]), 0)
+        return Differ.goal(*map(border.outward, args[0].args))
+    goals = [as_goal(border, arg) for arg in args]
     return Conjunction(goals) if name == "," else Disjunction(goals)
 
 

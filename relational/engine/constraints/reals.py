@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from relational.engine.constraints.expressions import as_comparison, difference
+from relational.engine.constraints.expressions import difference, for_sympy
 from relational.engine.terms.border import Border
 from relational.engine.terms.numbers import as_term, exact
 from relational.kernel import Builtin, Constraint, Instruction, Machine, Unify
@@ -26,7 +26,7 @@ def solve(machine: Machine, waiting: list[Constraint]) -> list[Instruction]:
     from relational.engine import algebra
 
     border = Border(machine)
-    if found := algebra.solve([as_comparison(border, *each.args) for each in waiting]):
+    if found := algebra.solve([for_sympy(border, *each.args) for each in waiting]):
         return [_one_of(border.inward(found[0]), [_as_term(machine, root) for root in found[1]])]
     return []
 

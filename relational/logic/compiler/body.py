@@ -48,6 +48,7 @@ from relational.logic.goals.facts import Lookup
 from relational.logic.goals.relations import Call, fresh
 from relational.logic.goals.subqueries import Aggregate, Conda, ForAll, Not, Once, Project
 
+_TOTAL = ("+", "*", "neg", "abs", "min", "max", "num")
 # A longer sum is kept flat, so that it is not a deep term. The kernel adds up only pairs.
 _MAX_NESTED_SUM = 16
 # From about this many inequalities, two sweeps cost less than the propagation that they may save.
@@ -213,6 +214,8 @@ class Body:
             return self.border.inward(term) if is_var(term) else exact(term)
         if term.head == "num":
             return self._expression(term.args[0])
+        if term.head == "truth":
+            return self._formula(term.args[0])
         if term.head != "+" or len(term.args) > _MAX_NESTED_SUM:
             return Struct(NAMES.get(term.head, term.head), [*map(self._expression, term.args)])
         total = self._expression(term.args[0])
@@ -232,6 +235,9 @@ class Body:
     def _formula(self, goal: Goal) -> Struct:
         if isinstance(goal, Compare):
             return Struct(goal.head, [*map(self._expression, goal.args)])
+        if not isinstance(goal, Connective):
+            equation = Struct("=", self._terms(goal.args))
+            return equation if isinstance(goal, Eq) else Struct("\\+", [equation])
         kind = Disjunction if isinstance(goal, Disjunction) else Conjunction
         return Struct(
             ";" if kind is Disjunction else ",", [*map(self._formula, operands(goal, kind))]
@@ -292,7 +298,9 @@ def _swept(items: list[Item]) -> list[Item]:
 
 
 def _is_inequality(item: Item) -> bool:
-    return isinstance(item.instruction, Arithmetic) and item.instruction.args[2][0] in "<>"
+    goal = item.goal
+    is_plain = isinstance(item.instruction, Arithmetic) and isinstance(goal, Compare)
+    return is_plain and goal.head[0] in "<>" and not goal.implication()  # type: ignore[attr-defined]
 
 
 def _as_term(item: Item) -> Struct:
@@ -311,15 +319,9 @@ def _is_total(goal: Goal) -> bool:
     stack: list[Any] = [goal]
     while stack:
         part = stack.pop()
-        if isinstance(part, Expression) and part.head not in (
-            "+",
-            "*",
-            "neg",
-            "abs",
-            "min",
-            "max",
-            "num",
-        ):
+        if isinstance(part, Expression) and part.head == "truth":
+            continue
+        if isinstance(part, Expression) and part.head not in _TOTAL:
             last = part.args[-1]
             if part.head not in ("/", "//", "%", "**") or type(last) is not int or last <= 0:
                 return False

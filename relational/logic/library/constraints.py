@@ -1,13 +1,16 @@
 """Goals that wait until they can be decided, and so may stand anywhere."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import reduce
-from operator import or_
+from operator import index, or_
 from typing import Any
 
 from relational.engine.constraints.all_different import Distinct
+from relational.engine.constraints.cardinality import Cardinality
+from relational.engine.constraints.circuit import Circuit
 from relational.engine.constraints.disequality import Absent, HasType
 from relational.engine.constraints.domains import InSet, domain_for
+from relational.engine.constraints.less import Less
 from relational.engine.goal import Goal, Kind
 from relational.engine.terms.variables import Term, anonymous, is_var
 from relational.engine.terms.walks import occurrences
@@ -24,6 +27,40 @@ def distincto(terms: Term) -> Goal:
     ((2, 3), (3, 2))
     """
     return Distinct.goal(terms)
+
+
+def lesso(a: Term, b: Term) -> Goal:
+    """True if `a < b` in Python, as for dates, strings and tuples. It waits for both values.
+
+    >>> run(0, x, lesso(x, "m"), membero(x, ("zoo", "ant")))
+    ('ant',)
+    """
+    return Less.goal(a, b)
+
+
+def circuito(successors: Term) -> Goal:
+    """True if going from each index to its item, from 0, visits all the indices in one cycle.
+
+    >>> run(0, (x, y), circuito((x, y, 0)))
+    ((1, 2),)
+    """
+    return Circuit.goal(successors)
+
+
+def cardinalityo(terms: Term, counts: Mapping[int, Term]) -> Goal:
+    """True if each item of `terms` is a key of `counts`, and each key occurs that many times.
+
+    >>> run(0, (x, y), cardinalityo((1, x, 2), {1: 2, 2: y}))
+    ((1, 1),)
+    """
+    try:
+        pairs = tuple((index(key), count) for key, count in dict(counts).items())
+    except (TypeError, ValueError):
+        raise TypeError(
+            f"cardinalityo takes a dict from integers to their counts, not {counts!r}. "
+            "To count other values, add up num(eq(item, value))."
+        ) from None
+    return Cardinality.goal(terms, pairs)
 
 
 def absento(atom: Term, term: Term) -> Goal:

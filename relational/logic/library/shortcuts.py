@@ -11,7 +11,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Final
 
-from relational.engine.constraints.domains import InSet, as_domain, contains, domain_of
+from relational.engine.constraints.domains import InSet, as_domain, contains, domain_of, is_integer
+from relational.engine.constraints.element import Element
 from relational.engine.constraints.ends import end_of, is_open
 from relational.engine.context import context_of
 from relational.engine.terms.border import Border, model_of
@@ -171,7 +172,13 @@ def index(
         numbers: Any = model_of(items)
         if isinstance(numbers, range) and position <= wanted:
             return any(machine.unify(x, it) for it in numbers[wanted - position :][:1])
-    return Call(procedure, [at, _listed(machine, items), x, position])
+    items = _listed(machine, items)
+    if position == 0 and domain_of(machine, at):
+        known, end = spine(items)
+        is_number = isinstance(deref(x), Cell) or is_integer(machine, x)
+        if is_number and isinstance(end, Nil) and all(is_integer(machine, y) for y in known):
+            return Element.post(machine, at, items, x)
+    return Call(procedure, [at, items, x, position])
 
 
 def permutation(machine: Machine, procedure: Procedure, a: object, b: object, *rest: Any) -> object:
