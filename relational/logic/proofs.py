@@ -9,7 +9,6 @@ from itertools import count, islice
 from typing import Any
 
 from relational.engine.control import Clock
-from relational.engine.expressions import Compare
 from relational.engine.goal import (
     Conjunction,
     Connective,
@@ -29,6 +28,7 @@ from relational.engine.terms.variables import Term, anonymous, is_unnamed
 from relational.engine.terms.walks import substitute, variables, variant
 from relational.kernel import Cell, Machine, deref, spine
 from relational.logic.answers import Names, Unbound, pending
+from relational.logic.compiler.body import is_formula
 from relational.logic.compiler.definitions import hides_variables, inner_goals, is_library, subgoals
 from relational.logic.compiler.locality import Locality
 from relational.logic.goals.connectives import as_goal, lall
@@ -236,7 +236,8 @@ class _Prover:
 
     def rewrite(self, goal: Goal, proof: Term, locality: Locality) -> Goal:
         """A goal with the same answers, which also binds `proof` to the entries for its parts."""
-        if type(goal) is Disjunction and not _is_formula(goal):
+        # A disjunction of comparisons must stay one constraint, and not branch.
+        if type(goal) is Disjunction and not is_formula(goal):
             cases = operands(goal, Disjunction)
             return Disjunction(self.rewrite(case, proof, locality) for case in cases)
         parts: list[Goal] = []
@@ -274,7 +275,7 @@ class _Prover:
             return later
 
         match goal:
-            case Disjunction() if not _is_formula(goal):
+            case Disjunction() if not is_formula(goal):
                 return self.rewrite(goal, proof, locality)
             case Exists():
                 inner = self.rewrite(goal.args[0], proof, locality)
@@ -301,10 +302,3 @@ class _Prover:
         condition = self.rewrite(clause.args[0], first, locality)
         then = self.rewrite(Conjunction(clause.args[1:]), rest, locality)
         return Conjunction((condition, then, Primitive(_BIND, proof, ((first,), (rest,)))))
-
-
-def _is_formula(goal: Goal) -> bool:
-    """True of a disjunction of comparisons. It must stay one constraint, and not branch."""
-    parts = list(subgoals(goal))
-    is_numeric = all(isinstance(part, Connective | Compare) for part in parts)
-    return is_numeric and len(goal.args) > 1

@@ -109,7 +109,7 @@ class Body:
         is_split: bool = False,
     ) -> None:
         self._is_template, self._taken = is_template, taken
-        whole = not is_split and _is_formula(goal)
+        whole = not is_split and is_formula(goal)
         for case in [goal] if whole else operands(goal, Disjunction):
             body = self._conjunction(case)
             if is_template:
@@ -228,7 +228,7 @@ class Body:
     def _disjunction(self, goal: Goal) -> Instruction:
         shared = self._shared(goal)
         call = kernel.Call(self._auxiliary(goal, shared, is_split=True), shared)
-        if not _is_formula(goal):
+        if not is_formula(goal):
             return call
         return Builtin(arithmetic.Either.post, [self._formula(goal), Struct(Step(call), shared)])
 
@@ -307,7 +307,7 @@ def _as_term(item: Item) -> Struct:
     return Struct(Step(item.instruction), item.instruction.args)
 
 
-def _is_formula(goal: Goal) -> bool:
+def is_formula(goal: Goal) -> bool:
     """True of a disjunction of comparisons, which domains let wait rather than branch."""
     if type(goal) is not Disjunction or len(goal.args) < 2:
         return False
