@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import singledispatch
+from functools import partial, singledispatch
 from typing import Any
 
-from relational.engine.goal import Connective, Goal
+from relational.engine.goal import Conjunction, Connective, Exists, Goal
 from relational.engine.terms.numbers import OPERATIONS, exact
 from relational.engine.terms.values import Node
-from relational.engine.terms.variables import Term, is_var
+from relational.engine.terms.variables import Term, anonymous, is_var
+
+# What reads an expression recurses, by up to 5 frames a level, and Python allows 1,000.
+_MAX_DEPTH = 64
 
 
 def num(term: Term) -> Expression:
@@ -68,9 +71,31 @@ def _binary(head: str, reflected: bool = False) -> Callable[[Expression, Term], 
 
 def _comparison(head: str) -> Callable[[Expression, Term], Goal]:
     def method(self: Expression, other: Term) -> Goal:
-        return Compare(head, operand(self), operand(other))
+        return _compared(head, operand(self), operand(other))
 
     return method
+
+
+def _compared(head: str, left: Term, right: Term) -> Goal:
+    """A comparison. In a deep one, new variables stand for parts, so that none of it is deep."""
+    level = [left, right]
+    for _ in range(_MAX_DEPTH):
+        if not (level := [arg for part in level if type(part) is Expression for arg in part.args]):
+            return Compare(head, left, right)
+    named: list[tuple[Term, Expression]] = []
+
+    def cut(term: Term, depth: int = 0) -> Term:
+        if type(term) is not Expression:
+            return term
+        if depth < _MAX_DEPTH:
+            return term.with_args([cut(arg, depth + 1) for arg in term.args])
+        named.append((anonymous(), term))
+        return named[-1][0]
+
+    goals = [Compare(head, cut(left), cut(right))]
+    goals += [Compare("==", name, cut(part)) for name, part in named]
+    again = partial(_compared, head, left, right)
+    return Exists(again, Conjunction(reversed(goals)), [name for name, _ in named])
 
 
 class Expression(Node):
