@@ -94,6 +94,9 @@ class Comparison(Constraint):
             return post_linear(machine, form, sign)
         return LinearComparison(self.args, form, sign).start(machine)
 
+    def is_nonlinear(self, store: Store) -> bool:
+        return any(isinstance(part, formulas.Apply) for part in formulas.walk(self.lower(store)))
+
     def lower(self, store: Store) -> Formula:
         return _as_formula(Reader(store).comparison(*self.args))
 
@@ -112,6 +115,16 @@ def decide(machine: Machine, waiting: list[Any]) -> list[Instruction]:
         elif formula in reader.terms and reader.terms[formula].name == ";":
             return [Builtin(partial(_cases, comparison, reader, formula), [])]
     return reals.solve(machine, numeric)
+
+
+def decide_for_table(machine: Machine, waiting: list[Any]) -> list[Instruction]:
+    """The same, but what has too few equations to be solved is left to the table's callers."""
+    unknowns = [set(each.cells()) for each in waiting if each.args[2] == "=="]
+    if not unknowns or (
+        min(map(len, unknowns)) > 1 and len(set().union(*unknowns)) > len(unknowns)
+    ):
+        waiting = [each for each in waiting if not each.is_nonlinear(machine)]
+    return decide(machine, waiting)
 
 
 def _cases(

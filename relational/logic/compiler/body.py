@@ -7,15 +7,17 @@ for it, so the kernel knows no choice but that among clauses.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Sized
 from functools import partial
 from itertools import groupby
+from math import prod
 from typing import Any, Protocol
 
 from relational import kernel
 from relational.engine import order, planner, subqueries
 from relational.engine.constraints import arithmetic
 from relational.engine.constraints.disequality import Differ, HasType
+from relational.engine.constraints.domains import Domain
 from relational.engine.constraints.ends import Empty
 from relational.engine.constraints.expressions import NAMES, OPPOSITES, as_comparison
 from relational.engine.delays import Step
@@ -144,7 +146,7 @@ class Body:
             return [item.instruction for item in items]
         return [
             Builtin(planner.plan, [*map(_as_term, it)]) if type(it) is list else it.instruction  # type: ignore[union-attr]
-            for it in order.arranged(_swept(items), self.planning)
+            for it in order.arranged(_swept(_domains_first(items)), self.planning)
         ]
 
     def _open(self, goal: Exists) -> Goal:
@@ -280,6 +282,30 @@ class Body:
         procedures = [self._auxiliary(part, shared) for part in parts]
         cases = subqueries.Cases(goal.name, procedures, isinstance(goal, Once))
         return Builtin(subqueries.soft_cut, [cases, *shared])
+
+
+def _domains_first(items: list[Item]) -> list[Item]:
+    """The same, but small domains go ahead of recursions, as equations do.
+
+    A table cannot wait for them, and would take its variables for real numbers.
+    """
+    if not any(item.kind is Kind.RECURSION for item in items):
+        return items
+    counts = [_points(item.goal) if item.kind is Kind.CONSTRAINT else 0 for item in items]
+    if prod(filter(None, counts)) > planner.MAX_ENUMERATED:
+        return items
+    pairs = zip(items, counts, strict=True)
+    return [item._replace(kind=Kind.EQUATION) if count else item for item, count in pairs]
+
+
+def _points(goal: Goal) -> int:
+    """How many combinations of values a goal allows, if it states domains, and otherwise 0."""
+    match goal.name, goal.args:
+        case "domaino", (_, Domain(values=values)):
+            return len(values)
+        case "all_domaino", (tuple(terms) | list(terms), Sized() as values):
+            return int(len(values) ** len(terms))
+    return 0
 
 
 def _swept(items: list[Item]) -> list[Item]:
