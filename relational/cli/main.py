@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from relational import __version__
+from relational.cli.relations import PROLOG_SUFFIXES
 from relational.cli.terminal import Exit, complain, prepare_streams
 from relational.installation import is_compiled
 from relational.puzzle import PuzzleError
@@ -41,6 +42,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: Sequence[str]) -> int:
+    if arguments and arguments[0].lower().endswith(PROLOG_SUFFIXES):
+        arguments = ["query", arguments[0], "--args", *arguments[1:]]
     parser = argparse.ArgumentParser(
         prog="relational",
         description="State, solve and understand logic puzzles.",

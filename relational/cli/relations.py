@@ -11,11 +11,13 @@ from relational.cli.terminal import complain
 from relational.logic.goals.relations import Rule
 from relational.puzzle import PuzzleError
 
+PROLOG_SUFFIXES = (".pl", ".pro", ".prolog")
+
 
 def run_file(path: str) -> ModuleType:
     """Run a file afresh, as a module that can import its neighbours."""
     file = Path(path)
-    if file.suffix.lower() in (".pl", ".pro", ".prolog"):
+    if file.suffix.lower() in PROLOG_SUFFIXES:
         return _consulted(path)
     try:
         source = file.read_bytes()

@@ -40,12 +40,16 @@ class Answer:
         self._writer = replace(writer, comma=", ", names=self.names)
 
     def __str__(self) -> str:
-        lines = [
-            f"{name} = {self._writer.text(value, 699, is_operand=True)}"
+        lines = [f"{name} = {text}" for name, text in self.texts().items()]
+        return ",\n".join([*lines, *self.goal_texts()]) or "true"
+
+    def texts(self) -> dict[str, str]:
+        """The value of each variable that has one."""
+        return {
+            name: self._writer.text(value, 699, is_operand=True)
             for name, value in self.bindings.items()
             if not (isinstance(value, Cell) and self.names[value] == name)
-        ]
-        return ",\n".join([*lines, *self.goal_texts()]) or "true"
+        }
 
     def goal_texts(self) -> list[str]:
         return [self._writer.text(goal, 999) for goal in self.goals]

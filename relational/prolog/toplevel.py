@@ -1,13 +1,14 @@
 """What a top level needs of Prolog: a program that is typed as well as loaded, and its queries."""
 
-from collections.abc import Callable, Iterator, Mapping
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from relational.kernel import Cell, Machine, Pair, deref, spine
-from relational.prolog.errors import HaltError, PrologError
+from relational.prolog.errors import HaltError, PrologError, existence_error
 from relational.prolog.program import Program, Query
 from relational.prolog.relations import Rule
 from relational.prolog.runtime.database import Database
@@ -15,14 +16,19 @@ from relational.prolog.runtime.libraries import Library
 from relational.prolog.runtime.listing import clause_text, predicate_text
 from relational.prolog.runtime.streams import standard
 from relational.prolog.syntax.reader import Reader, Syntax
+from relational.prolog.syntax.writer import in_quotes
 from relational.prolog.terms import Key, String, match, parts
 
-__all__ = ["HaltError", "PrologError", "TopLevel", "is_term", "plain"]
+__all__ = ["HaltError", "PrologError", "TopLevel", "plain"]
 
 # What a saved program must say again, to be read and run as it was here.
 _DECLARATIONS = ("op", "set_prolog_flag", "use_module")
 # No predicate of the libraries has more arguments.
 _ARITIES = range(9)
+# `$X`, and what may hold one that does not count: quotations, comments and longer operators.
+_EARLIER = re.compile(
+    r"""0'.|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`[^`]*`|%.*|(?<![\w)\]$])\$([A-Z]\w*)"""
+)
 _TRACER = Library("tracer.pl")
 
 
@@ -32,10 +38,6 @@ def _steps_into(database: Database, machine: Machine, goal: object) -> bool:
     name, args = parts(deref(goal))
     predicate = database.user.defined((name, len(args)))
     return predicate is not None and not predicate.is_tabled
-
-
-def is_term(text: str) -> bool:
-    return _read(text, Syntax()) is not None
 
 
 def plain(term: Any) -> Any:
@@ -65,6 +67,8 @@ class TopLevel:
         self._typed: set[Path | None] = {None}
         self._declarations: dict[str, None] = {}
         self._inputs = count(1)
+        # The text of each variable's value in the last answer that gave it one.
+        self.earlier: dict[str, str] = {}
 
     def consult(self, path: str, text: str | None = None) -> list[str]:
         """Load a file, and list its predicates."""
@@ -93,12 +97,44 @@ class TopLevel:
                 if directive and parts(directive[0])[0] in _DECLARATIONS:
                     self._declarations[f"{text[reader.start : reader.end]}\n"] = None
 
-    def answers(self, text: str, is_traced: bool = False) -> Query:
-        """A trace shows the four ports of each call."""
-        if is_traced and _read(text, self._database.syntax) is not None:
+    def queries(self, text: str) -> list[str]:
+        """Each query of an entry, as in `a. b.` If any cannot be read, the entry is left whole."""
+        reader, found = Reader(text, self._database.syntax, lambda: Cell(0), ""), []
+        try:
+            while reader.has_more():
+                reader.read()
+                found.append(text[reader.start : reader.end])
+        except PrologError:
+            return [text]
+        return found
+
+    def recalled(self, text: str) -> str:
+        """A query in which each `$X` is the value that X had in the last answer to give it one."""
+
+        def value(found: re.Match[str]) -> str:
+            if found[1] and found[1] not in self.earlier:
+                message = f"no earlier answer has given {found[1]} a value."
+                raise existence_error("variable", found[1], message)
+            return f" ({self.earlier[found[1]]})" if found[1] else found[0]
+
+        return _EARLIER.sub(value, text)
+
+    def answers(self, text: str, traced: Collection[str] | None = None) -> Query:
+        """A trace shows the four ports of the calls of these names, or of all if there are none."""
+        if traced is not None and _read(text, self._database.syntax) is not None:
             (reader := Reader(text, self._database.syntax, lambda: Cell(0), "")).read()
-            text = f"'$traced'(({text[: reader.end - 1]}\n))."
+            names = ", ".join(in_quotes(name, "'") for name in traced)
+            text = f"'$traced'(({text[: reader.end - 1]}\n), [{names}])."
         return self._program.answers(text)
+
+    def why(self, text: str) -> tuple[bool, str]:
+        """Whether a query has an answer, and the proof of its first or else what fails."""
+        answer = next(self._program.answers(text, why=True), None)
+        self.end_line()
+        if answer is not None:
+            return True, str(answer.proof)
+        failure = self._program.why_not(text)
+        return False, str(failure or "It has no answer. It has effects, so it is not taken apart.")
 
     def end_line(self) -> None:
         """Finish a line that the program has begun."""
@@ -141,6 +177,10 @@ class TopLevel:
             + "".join(clause_text(it, operators) for it in libraries.rules(key))
             for key in keys
         )
+
+    def file_of(self, name: str) -> Path | None:
+        """Where the program defines a predicate of this name."""
+        return next((predicate.file for predicate in self._database.user.known(name)), None)
 
     def library_names(self) -> list[str]:
         return sorted(self._database.user.libraries.names())

@@ -12,21 +12,24 @@ syntax/        where an entry ends, and what kind it is
 printing       terms and answers as text
 """
 
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 
 from relational.cli import options as shared
+from relational.cli.relations import PROLOG_SUFFIXES
 from relational.cli.repl.commands import COMMANDS
 from relational.cli.repl.session import Session
 from relational.cli.repl.state.workspace import Workspace
-from relational.cli.terminal import Exit
+from relational.puzzle import PuzzleError
 
 # In a script, nobody is there to press Ctrl-C.
 _SCRIPT_TIMEOUT = 10
+_RIDDLE = "einstein"
 
 
 def configure(parser: ArgumentParser) -> None:
-    shared.add_puzzle(parser, default="einstein")
+    shared.add_puzzle(parser, default=_RIDDLE)
     parser.add_argument(
         "--timeout",
         metavar="SECONDS",
@@ -35,14 +38,20 @@ def configure(parser: ArgumentParser) -> None:
     )
 
 
-def run(options: Namespace) -> Exit:
-    workspace = Workspace(options.puzzle, options.relations, options.left_of)
+def run(options: Namespace) -> int:
+    source, files = options.puzzle, []
+    if source.lower().endswith((".py", *PROLOG_SUFFIXES)):
+        if not os.path.isfile(source):
+            raise PuzzleError("there is no such file.", source=source)
+        source, files = _RIDDLE, [source]
+    workspace = Workspace(source, options.relations, options.left_of)
     # As at Python's own prompt, modules in the current folder can be imported.
     sys.path.append("")
     if sys.stdin.isatty() and sys.stdout.isatty():
         from relational.cli.repl.interactive.prompt import interact
 
-        interact(workspace, options.puzzle, options.timeout)
-        return Exit.DONE
+        return interact(workspace, source, files, options.timeout)
+    for path in files:
+        workspace.start_with(path)
     session = Session(workspace, COMMANDS, options.timeout or _SCRIPT_TIMEOUT)
     return session.run_script(sys.stdin)

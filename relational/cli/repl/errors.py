@@ -3,6 +3,7 @@
 import builtins
 import os
 import re
+import site
 import sysconfig
 from collections import Counter
 from difflib import get_close_matches
@@ -11,24 +12,31 @@ from traceback import StackSummary, TracebackException
 import relational
 from relational.cli import statements
 from relational.cli.repl.state.workspace import Workspace
-from relational.cli.repl.syntax.entries import TYPING_CLAUSES
+from relational.cli.repl.syntax.language import TYPING_CLAUSES, bare, parse
 from relational.cli.repl.syntax.variables import HOUSES, is_variable_name
 from relational.export.errors import ExportError
 from relational.puzzle import PuzzleError
 
 _LIBRARIES = (
     os.path.dirname(relational.__file__) + os.sep,
-    *(sysconfig.get_path(name) + os.sep for name in ("stdlib", "purelib")),
-    "<frozen ",
+    *(sysconfig.get_path(name) + os.sep for name in ("stdlib", "purelib", "platlib")),
+    site.getusersitepackages() + os.sep,
 )
 # So many frames of one function, out of Python's limit of 1,000, make it the culprit.
 _RUNAWAY = 50
 
 
-def is_halt(error: Exception) -> bool:
+def halt_status(error: Exception) -> int | None:
     from relational.prolog.toplevel import HaltError
 
-    return isinstance(error, HaltError)
+    return error.status if isinstance(error, HaltError) else None
+
+
+def _is_users(file: str) -> bool:
+    """Compiled code gives a relative path that leads nowhere, and generated code gives none."""
+    if file.startswith("<input "):
+        return True
+    return os.path.isfile(file) and not os.path.abspath(file).startswith(_LIBRARIES)
 
 
 def describe(error: Exception, entry: str, workspace: Workspace, commands: list[str]) -> list[str]:
@@ -41,8 +49,8 @@ def describe(error: Exception, entry: str, workspace: Workspace, commands: list[
     if isinstance(error, SyntaxError) and (advice := _if_english(entry, workspace)):
         return [advice]
     report = TracebackException.from_exception(error)
-    frames = [frame for frame in report.stack if not frame.filename.startswith(_LIBRARIES)]
-    if isinstance(error, RecursionError) and (uses := Counter(it.name for it in frames)):
+    frames = [frame for frame in report.stack if _is_users(frame.filename)]
+    if isinstance(error, RecursionError) and (uses := Counter(frame.name for frame in frames)):
         name, depth = uses.most_common(1)[0]
         if depth > _RUNAWAY and name.isidentifier():
             return [
@@ -54,6 +62,9 @@ def describe(error: Exception, entry: str, workspace: Workspace, commands: list[
         del frames[0]
     # Python's own guess at a misspelt name knows nothing of the puzzle.
     cause = [f"NameError: {error}"] if type(error) is NameError else report.format_exception_only()
+    if type(error).__module__.startswith("relational."):
+        message = re.sub(r"^<input \d+>:1: ", "", str(error)) if "\n" not in entry else error
+        cause = [f"{type(error).__name__}: {message}"]
     text = "".join([*StackSummary.from_list(frames).format(), *cause])
     advice = _advice(error, entry, workspace, commands)
     return [*text.rstrip("\n").split("\n"), *filter(None, [advice])]
@@ -65,6 +76,10 @@ def _in_prolog(message: str, entry: str, workspace: Workspace) -> list[str]:
         return [advice]
     if re.match(r"query:.*found `(#\W+|ins?)`", message) and "clpfd" not in message:
         return [*lines, "For constraints on integers, first enter use_module(library(clpfd))."]
+    unknown = re.match(r"unknown procedure (\w+)/", message)
+    is_pythons = unknown and unknown[1] in {*vars(builtins), *workspace.names}
+    if is_pythons or (message.startswith("query:") and parse(bare(entry).removesuffix("."))):
+        return [*lines, "An entry that ends with a full stop is Prolog. For Python, leave it out."]
     if re.match(f"unknown procedure {name}/(?!.*Did you mean)", message):
         return [*lines, TYPING_CLAUSES]
     return lines

@@ -1,8 +1,9 @@
 """Answers and trace events as text, with variables under the names that the query gave them."""
 
-from collections.abc import Iterable, Mapping
-from itertools import count
-from typing import Self
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, count
+from typing import NamedTuple, Self
 
 from cons.core import ConsPair
 from unification import Var
@@ -12,6 +13,7 @@ from relational.engine.terms.values import spine
 from relational.engine.terms.variables import Token, is_var
 from relational.engine.terms.walks import substitute, variables
 from relational.logic import Term, pending
+from relational.puzzle import display
 from relational.puzzle.errors import harmless
 
 WIDTH = 80
@@ -31,12 +33,35 @@ class _Label(Var):  # type: ignore[misc]
     __str__ = __repr__
 
 
-def answer_text(answer: Mapping[str, Term]) -> str:
-    """Each variable's value, and then the constraints that are left.
+class Row(NamedTuple):
+    """An answer in either language: the text of each value, and of each constraint left."""
+
+    values: dict[str, str]
+    constraints: list[str]
+
+    def __str__(self) -> str:
+        parts = [*(f"{name} = {text}" for name, text in self.values.items()), *self.constraints]
+        line = ", ".join(parts) or "true"
+        return lines(line if len(line) <= WIDTH else ",\n".join(parts))
+
+
+def table(rows: Sequence[Row], names: Iterable[str]) -> display.Table:
+    """A column for each variable, and one for constraints if any are left."""
+    header = list(dict.fromkeys(chain(names, *(row.values for row in rows))))
+    cells = [[re.sub(r"\n *", " ", row.values.get(name, name)) for name in header] for row in rows]
+    if any(row.constraints for row in rows):
+        header.append("if")
+        for line, row in zip(cells, rows, strict=True):
+            line.append(", ".join(row.constraints))
+    return display.Table(header, cells)
+
+
+def python_row(answer: Mapping[str, Term]) -> Row:
+    """An answer of `run`, with its variables under their own names.
 
     >>> from relational import eq, neq, run, var
     >>> x, y = var(), var()
-    >>> print(answer_text(run(1, {"X": x, "Y": y}, eq(x, (y, var())), neq(y, 1))[0]))
+    >>> print(python_row(run(1, {"X": x, "Y": y}, eq(x, (y, var())), neq(y, 1))[0]))
     X = (Y, _1), neq(Y, 1)
     """
     names: dict[Token, str] = {}
@@ -45,14 +70,12 @@ def answer_text(answer: Mapping[str, Term]) -> str:
             names[value.token] = name
     values = list(answer.values())
     values, constraints = _labelled((values, pending(values)), names)
-    parts = [
-        _binding(name, value)
+    texts = {
+        name: _value(name, value)
         for name, value in zip(answer, values, strict=True)
         if not (is_var(value) and repr(value) == name)
-    ]
-    parts += map(repr, constraints)
-    line = ", ".join(parts) or "true"
-    return lines(line if len(line) <= WIDTH else ",\n".join(parts))
+    }
+    return Row(texts, list(map(repr, constraints)))
 
 
 def event_text(event: Event, named: Mapping[str, Var]) -> str:
@@ -75,11 +98,12 @@ def _labelled(term: Term, names: Mapping[Token, str], form: str = "_{}") -> Term
     return substitute(term, {t: _Label(names.get(t) or next(numbered)) for t in variables(term)})
 
 
-def _binding(name: str, value: Term) -> str:
+def _value(name: str, value: Term) -> str:
     """A long list of records, such as a street, gets a line for each."""
-    text = f"{name} = {_term(value)}"
-    if len(text) > WIDTH and type(value) in (tuple, list) and isinstance(value[0], tuple | list):
-        return f"{name} = {_sequence(value, indent=len(name) + 4)}"
+    text, indent = _term(value), len(f"{name} = ")
+    is_long = indent + len(text) > WIDTH
+    if is_long and type(value) in (tuple, list) and isinstance(value[0], tuple | list):
+        return _sequence(value, indent + 1)
     return text
 
 
@@ -95,4 +119,6 @@ def _term(term: Term) -> str:
 def _sequence(items: Iterable[Term], indent: int = 0) -> str:
     texts = list(map(_term, items))
     inside = (",\n" + " " * indent if indent else ", ").join(texts)
-    return f"[{inside}]" if isinstance(items, list) else f"({inside}{',' * (len(texts) == 1)})"
+    if isinstance(items, list):
+        return f"[{inside}]"
+    return f"({inside},)" if len(texts) == 1 else f"({inside})"

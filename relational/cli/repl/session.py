@@ -14,12 +14,13 @@ from typing import NamedTuple, TextIO
 from relational.cli.alarm import limited
 from relational.cli.repl import errors, printing
 from relational.cli.repl.houses.goals import house_class
-from relational.cli.repl.queries.search import PrologSearch, PythonSearch, Search
+from relational.cli.repl.queries.search import PrologSearch, PythonSearch, Search, Traced
 from relational.cli.repl.state import definitions
 from relational.cli.repl.state.workspace import Workspace
-from relational.cli.repl.syntax import entries, language, variables
+from relational.cli.repl.syntax import entries, invocations, variables
+from relational.cli.repl.syntax.language import CLAUSES, TYPING_CLAUSES, is_prolog
 from relational.cli.repl.syntax.variables import Query
-from relational.cli.terminal import Exit, complain
+from relational.cli.terminal import Exit, complain, formatted
 from relational.puzzle import PuzzleError, display
 from relational.puzzle.errors import did_you_mean
 
@@ -28,7 +29,10 @@ BATCH = 100
 
 
 class Quit(BaseException):
-    """The user has asked to leave."""
+    """The user has asked to leave, with this exit status if it is not 0."""
+
+    def __init__(self, status: int = 0) -> None:
+        self.status = status
 
 
 class Command(NamedTuple):
@@ -48,23 +52,25 @@ class Session:
         self.workspace, self.commands, self.timeout = workspace, commands, timeout
         # The latest query, unless it was broken off or the puzzle has changed since.
         self.search: Search | None = None
+        # What `trace` and `spy` have turned on.
+        self.traced: Traced = None
         self._inputs = count(1)
 
-    def run_script(self, stream: TextIO) -> Exit:
+    def run_script(self, stream: TextIO) -> int:
         """Run every entry, and return the highest status of any."""
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
         return self.run_lines(stream, "<stdin>")
 
-    def run_lines(self, lines: Iterable[str], source: str | None = None) -> Exit:
+    def run_lines(self, lines: Iterable[str], source: str | None = None) -> int:
         status = Exit.DONE
         for text, line in entries.entries(lines, self.commands):
             try:
                 self.run(text)
-            except Quit:
+            except Quit as leaving:
                 if source is None:
                     raise
-                break
+                return leaving.status or status
             except BrokenPipeError:
                 raise
             except Exception as error:
@@ -91,56 +97,62 @@ class Session:
                     self.search = search
                     self.resume()
         except Exception as error:
-            if errors.is_halt(error):
-                raise Quit from None
+            if (status := errors.halt_status(error)) is not None:
+                raise Quit(status) from None
             raise
         finally:
             if self.workspace.puzzle is not puzzle:
                 self.search = None
 
-    def invocation(self, text: str) -> entries.Invocation | None:
+    def invocation(self, text: str) -> invocations.Invocation | None:
         """With a full stop, a predicate of the user's comes before a command of its name."""
         goal = re.match(r"(\w+)[(.,]", text)
-        if goal and goal[1] in self.workspace.predicates and entries.STOP.search(text):
+        if goal and goal[1] in self.workspace.predicates and is_prolog(text):
             return None
-        return entries.invocation(text, self.commands, self.workspace.names)
-
-    def is_prolog(self, text: str) -> bool:
-        return language.is_prolog(text, self.workspace.names, self.workspace.predicates)
+        return invocations.invocation(text, self.commands, self.workspace.names)
 
     def _run_command(self, name: str, argument: str) -> None:
         if name not in self.commands:
             hint = did_you_mean(name, self.commands, "`help` lists them.")
             raise PuzzleError(f"there is no command {name}. {hint}")
         usage, summary, action = self.commands[name]
-        if "[" not in usage and bool(argument) != (" " in usage):
+        if "[" not in usage and bool(argument) != (usage != name):
             raise PuzzleError(f"write `{usage}` to {summary or 'leave'}.")
         action(self, argument)
 
     def searches(self, text: str, is_traced: bool = False) -> Iterator[Search]:
         """Run an entry that is no command, and yield a search for each query in it."""
-        if not self.is_prolog(text):
-            yield from (PythonSearch(it, self.workspace, is_traced) for it in self.run_python(text))
+        workspace, traced = self.workspace, () if is_traced else self.traced
+        if not is_prolog(text):
+            yield from (PythonSearch(query, workspace, traced) for query in self.run_python(text))
             return
-        prolog = self.workspace.prolog
         try:
-            if text.startswith(entries.CLAUSES):
+            if text.startswith(CLAUSES):
                 with limited(self.timeout):
-                    defined = prolog.define(text.removeprefix(entries.CLAUSES))
+                    defined = workspace.prolog.define(text.removeprefix(CLAUSES))
                 print(printing.lines(f"Defined {', '.join(defined) or 'nothing'}"))
-            elif prolog.is_clause(text):
-                raise PuzzleError(f"that is a clause. {entries.TYPING_CLAUSES}")
-            elif (files := prolog.files_named(text)) is None:
-                yield (search := PrologSearch(text, self.workspace, is_traced))
-                if search.found:
-                    prolog.adopt_declarations(f":- {text}")
-            elif not files:
-                self.run(":reload")
-            else:
-                for path in files:
-                    self.load(os.path.expanduser(path), self.workspace.consult)
+                return
+            first, *others = workspace.prolog.queries(workspace.prolog.recalled(text))
+            if not others:
+                yield from self._run_prolog(first, traced)
+                return
+            for query in (first, *others):
+                self.run(query)
         finally:
-            self.workspace.catch_up()
+            workspace.catch_up()
+
+    def _run_prolog(self, text: str, traced: Traced) -> Iterator[Search]:
+        prolog = self.workspace.prolog
+        if prolog.is_clause(text):
+            raise PuzzleError(f"that is a clause. {TYPING_CLAUSES}")
+        if (files := prolog.files_named(text)) is None:
+            yield (search := PrologSearch(text, self.workspace, traced))
+            if search.found:
+                prolog.adopt_declarations(f":- {text}")
+        elif not files:
+            self.run(":reload")
+        for path in files or ():
+            self.load(os.path.expanduser(path), self.workspace.consult)
 
     def load(self, path: str, how: Callable[[str], list[str]]) -> None:
         """Load a file of relations, and say what has come of it."""
@@ -149,8 +161,9 @@ class Session:
         with limited(self.timeout if not path.endswith(".py") else None):
             found = how(path)
         report = [f"Loaded {os.path.basename(path)}: {', '.join(found) or 'no relations'}"]
+        predicates = self.workspace.predicates
         hidden = [
-            k for k, it in self.workspace.predicates.items() if k in before and names.get(k) is it
+            name for name in predicates if name in before and names.get(name) is predicates[name]
         ]
         if hidden:
             report.append(f"# In Python, these now mean the predicates: {', '.join(hidden)}.")
@@ -159,8 +172,6 @@ class Session:
     def run_python(self, text: str) -> Iterator[Query]:
         """Run the statements of `text`, showing their values and yielding their queries."""
         text = entries.joined(text)
-        if not entries.parse(text) and entries.parse(bare := entries.STOP.sub("", text)):
-            text = bare
         filename, names = f"<input {next(self._inputs)}>", self.workspace.names
         linecache.cache[filename] = len(text), None, f"{text}\n".splitlines(True), filename
         for statement, source in definitions.statements(text, filename):
@@ -168,6 +179,7 @@ class Session:
                 module = ast.Module([variables.with_variables_in_runs(statement, names)], [])
                 exec(compile(module, filename, "exec"), names)
                 self.workspace.definitions.record(source)
+                self.assigned(statement)
             else:
                 puzzle = self.workspace.puzzle
                 house = house_class(puzzle.grid)
@@ -180,7 +192,7 @@ class Session:
 
     def one_query(self, text: str, command: str) -> Query:
         """The query in Python that a command has been given."""
-        if self.is_prolog(text):
+        if is_prolog(text):
             raise PuzzleError(f"{command} takes a query in Python's syntax, with no full stop.")
         found = self.run_python(text)
         if (query := next(found, None)) is None or next(found, None):
@@ -199,22 +211,44 @@ class Session:
     def _show(self, search: Search, everything: bool, asks: bool) -> None:
         for shown in count(1):
             is_first = not search.found
-            answer = search.next(self.timeout)
+            row = search.next(self.timeout)
             if is_first:
                 self.remark(search)
-            if answer is None or search.is_over:
-                is_spent = answer is None and search.found
-                print("no more answers" if is_spent else (answer or "false") + search.stop)
+            if row is None or search.is_over:
+                is_spent = row is None and search.found
+                print("no more answers" if is_spent else f"{row or 'false'}{search.stop}")
                 return
-            if asks and not everything and (key := self.offer(answer)) is not None:
+            if asks and not everything and (key := self.offer(str(row))) is not None:
                 if not key:
                     return
-                everything = key == "*"
+                if (everything := key == "*") and search.shown[1:]:
+                    self.tabulate(search)
+                    return
                 continue
-            print(answer)
+            print(row)
             if shown == BATCH and not everything:
                 print(f"stopped after {search.found:,} answers: ; for more, * for all")
                 return
+
+    def tabulate(self, search: Search, most: int | None = None) -> None:
+        """Show answers as tables, a batch at a time. Those found are shown whatever stops it."""
+        is_first, rows = not search.found, []
+        try:
+            while search.found != most and (row := search.next(self.timeout)):
+                rows.append(row)
+                if len(rows) == BATCH and most is None:
+                    print(formatted([printing.table(rows, search.shown)]), flush=True)
+                    rows.clear()
+        finally:
+            if is_first:
+                self.remark(search)
+            if rows and search.shown:
+                print(formatted([printing.table(rows, search.shown)]))
+        ending = f"{search.found:,} answer{'' if search.found == 1 else 's'}"
+        print(f"stopped after {ending}: ; for more, * for all" if search.found == most else ending)
+
+    def assigned(self, statement: ast.stmt) -> None:
+        """A statement has run. A terminal has a word on one that may have been meant as Prolog."""
 
     def remark(self, search: Search) -> None:
         for remark in dict.fromkeys(search.remarks()):

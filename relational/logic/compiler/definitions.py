@@ -74,13 +74,16 @@ class Signature(NamedTuple):
 
     def inspect(self) -> Findings:
         if self.is_library:
-            return Findings()
+            findings = Findings()
+            if follows := self.rule.follows:
+                findings.snapshot.watch(lambda _: follows(), self.rule)
+            return findings
         end = -self.rule.extra_args or None
         return inspect(self.rule.function, self.fixed[:end], self.keywords[:end])
 
 
 def is_library(rule: Rule) -> bool:
-    return is_library_function(rule.function)
+    return rule.follows is not None or is_library_function(rule.function)
 
 
 def is_built_in(arg: Term) -> bool:

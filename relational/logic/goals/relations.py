@@ -27,6 +27,9 @@ class Rule:
     extra_args = 0
     # Its function only passes the arguments to one goal, which a proof shows in its place.
     is_alias = False
+    # For a built-in relation that follows something, such as the REPL's puzzle: a function that
+    # gives those things. It is not inspected, and is compiled again when they are others.
+    follows: Callable[[], Sequence[object]] | None = None
 
     def __init__(self, function: Body, tabled: Tabling = False) -> None:
         update_wrapper(self, function)

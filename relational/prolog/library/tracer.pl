@@ -1,7 +1,8 @@
 % The top level's tracer: an interpreter that shows the ports of Byrd's box model.
 % A cut succeeds, and on backtracking throws a ball that ends its clause's predicate.
 
-'$traced'(Goal) :- opaque_(Goal, 0).
+% It shows only the predicates whose names are in Spied, or all if that is empty.
+'$traced'(Goal, Spied) :- b_setval('$spied', Spied), opaque_(Goal, 0).
 
 opaque_(Goal, Depth) :- catch(library:traced_(Goal, Depth), '$cut', fail).
 
@@ -33,6 +34,9 @@ entered_(Goal, _) :- call(Goal).
 
 resolved_(Goal, Depth) :- clause(Goal, Body), traced_(Body, Depth).
 
+port_(_, Goal, _) :-
+    b_getval('$spied', Spied), Spied \== [],
+    functor(Goal, Name, _), \+ memberchk(Name, Spied), !.
 port_(Port, Goal, Depth) :-
     Indent is 2 * min(Depth, 30),
     copy_term(Goal, Copy, _),

@@ -406,3 +406,27 @@ def test_compare_follows_the_puzzle(says):
     out = says("add Ben = 1", "compare --engines backtracking", options=["pair.txt"])
     assert out[-1] == "The 2 engines agree."
     assert ["1", "Ben", "dog"] in [line.split() for line in out]
+
+
+def test_what_if_changes_nothing(script, says):
+    before = says("clues")
+    out = says("what if the Brit keeps fish?", "What if drop 13", "clues")
+    assert out[0] == "With 16. the Brit keeps fish  # Brit = fish"
+    assert "There is no solution. These clues clash:" in out
+    assert any(line.startswith("There are several solutions") for line in out)
+    assert out[-len(before) :] == before
+    assert "nothing to undo" in script("what if fish = 4", "undo")[2]
+
+
+def test_why_takes_a_query_about_the_puzzle(script, says):
+    first, *_, last = says('why house(nationality=Who, pet="cats")')
+    assert first == "Who = 'Norwegian'"
+    assert '"Norwegian = cats" is true' in last
+    assert 'Did you mean "cats"' in script("why nexto(catz, blue)")[2]
+
+
+def test_an_error_shows_only_the_users_lines(script):
+    rule = ["@relation", "def bad(x):", "    return project(lambda v: eq(1 / v, 1), x)"]
+    err = script(*rule, "eq(X, 0), bad(X)", "bad(0, 1)")[2]
+    assert "eq(1 / v, 1)" in err
+    assert (err.count("File "), "relational" in err) == (1, False)

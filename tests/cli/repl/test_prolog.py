@@ -5,12 +5,24 @@ from pathlib import Path
 
 import pytest
 
+from relational.cli.main import main
+from relational.cli.repl.commands import guide
+
 END = "no more answers"
 FAMILY = """
 parent(ann, bob). parent(ann, cy). parent(bob, di).
 grand(X, Z) :- parent(X, Y), parent(Y, Z).
 solve(done). count(a, 1). class(c). fact(0, 1).
 """
+AFTER_PYTHON = "# This X is Prolog's. The line that set X had no stop, and was Python."
+GIVEN_A_TUPLE = "# A full stop makes this Prolog. Give membero [1, 2] for (1, 2), or drop the stop."
+SPIED = [
+    "Tracing parent. `notrace` ends that.",
+    *("  call parent(ann, A)", "  exit parent(ann, bob)"),
+    *("  call parent(bob, di)", "  exit parent(bob, di)"),
+    *("true.", "true."),
+]
+TRACED = ["Tracing each query. `notrace` ends that.", "call 1<2", "exit 1<2", "true.", "true."]
 ROADS = ["road = Relation('road')", "facts(road, ('a', 'b'), ('b', 'c'))"]
 
 
@@ -65,11 +77,23 @@ def asks(says):
         ("parent('ann', X), neq(X, 'bob')", ["X = 'cy'", END]),
         ("membero(X, ('ann', 'bob')), noto(grand(X, _))", ["X = 'bob'", END]),
         ("assertz(likes(a, b)).\nlikes(X, _)", ["true.", "X = 'a'", END]),
-        # Python with a full stop after it.
-        ("membero(X, (1, 2)).", ["X = 1", "X = 2", END]),
-        ("membero(X, (1, 2)),\n num(X) > 1.", ["X = 2", END]),
-        ('road("a", X).', ["X = 'b'", END]),
-        ("x = 2.\nx > 1.", ["True"]),
+        # One rule tells the two apart.
+        ('print("a").', ['"a"', "true."]),
+        ("X = 1\nvar(X).", [AFTER_PYTHON, "true."]),
+        ("X =\n3.", ["X = 3."]),
+        ("X is 1 +\n2.", ["X = 3."]),
+        ("atom(a),\n% c\natom(b).", ["true."]),
+        ("a = a. b = c.", ["true.", "false."]),
+        ("X = 'a. b'.  % it's one", ["X = 'a. b'."]),
+        ("x = [1.,\n 2.\n]\nx", ["[1.0, 2.0]"]),
+        ("membero(X, (1, 2)).", [GIVEN_A_TUPLE, "false."]),
+        ("L = [1, 'A'].\nX = f($L, '$L').", ["L = [1, 'A'].", "X = f([1, 'A'], '$L')."]),
+        ("spy(parent/2).\ngrand(ann, di).\nnodebug.\ngrand(ann, di).", SPIED),
+        ("trace.\n1 < 2.\nnotrace.\n1 < 2.", TRACED),
+        ("table parent(ann, X), Y = 1.", ["X    Y", "---  -", "bob  1", "cy   1", "2 answers"]),
+        ("table road(X, Y)", ["X    Y", "---  ---", "'a'  'b'", "'b'  'c'", "2 answers"]),
+        ("table path/2.", ["true."]),
+        ("ls.", ["family.pl"]),
         ("3  # A sentence.", ["3"]),
     ],
 )
@@ -92,6 +116,10 @@ def test_query(asks, query, output):
         ("member(X [1]).", "syntax error"),
         ("house(pet=fsh).", 'Did you mean "fish"?'),
         ("house(pet=fish, pet=cats).", "twice"),
+        ("len([1]).", "For Python, leave it out"),
+        ("run(X).", "unknown procedure run/1"),
+        ("X = $Y.", "no earlier answer"),
+        ("edit(parent).", "family.pl: needs a terminal"),
         ("[missing].", "no such file"),
     ],
 )
@@ -223,3 +251,30 @@ def test_a_query_is_compared_with_swipl(script, swipl):
     _, out, err = script("compare grand(X, Y).", "load family.pl", "compare grand(X, Y).")
     assert "load exactly one .pl file" in err
     assert out[-1] == "The 2 engines agree."
+
+
+def test_a_program_may_be_named_in_the_place_of_a_puzzle(script, capsys):
+    Path("one.pl").write_text(":- initialization(main, main).\na(1).\nmain(A) :- print(A).")
+    assert script("a(X).", "halt(3).", "7", options=["one.pl"]) == (3, ["X = 1."], "")
+    assert (main(["one.pl", "a", "--b"]), capsys.readouterr().out) == (0, "[a,'--b']")
+
+
+@pytest.mark.parametrize("query", ["grand(ann, {}).", "grand('ann', '{}')"])
+def test_why_and_why_not(asks, query):
+    def said(line):
+        return [text.replace("'", "") for text in asks(line)]
+
+    proof = ["grand(ann, di)", "├─ parent(ann, bob)", "└─ parent(bob, di)"]
+    assert said(f"why {query.replace('{}', 'di')}") == proof
+    assert said(f"why not {query.replace('{}', 'di')}") == ["It has an answer:", *proof]
+    failure = said(f"why not {query.replace('{}', 'cy')}")
+    assert any("parent(bob, cy) fails" in line for line in failure)
+
+
+def test_each_described_predicate_is_there_and_is_found(says):
+    described = Path(guide.__file__).with_name("predicates.txt").read_text().splitlines()
+    goals = [line.partition(":")[0].replace(", ...", "") for line in described]
+    checks = (f"predicate_property({goal}, defined), !." for goal in goals)
+    assert "false." not in says(*checks)
+    assert says("help(append).")[0].startswith("append(Front, Back, List): ")
+    assert any(line.startswith("keysort(") for line in says("apropos(sort)."))

@@ -19,7 +19,7 @@ COMMAND = [sys.executable, "-m", "relational.cli.main", "repl"]
         ("Who keeps the fish?", ['# house(nationality=Who, pet="fish")', "Who = 'German'", END]),
         ("membero(X, (1, 2, 1))", ["X = 1", "X = 2", "X = 1", END]),
         ("membero(X, (1, 2, 3)), num(X) > 1, neq(X, 3)", ["X = 2", END]),
-        ("?- membero(X, (1,)).", ["X = 1", END]),
+        ("?- membero(X, (1,))", ["X = 1", END]),
         ("appendo(X, Y, (1,))", ["X = (), Y = (1,)", "X = (1,), Y = ()", END]),
         ("appendo((1, 2), Y, Z)", ["Z = (1, 2, *Y)", END]),
         ("membero(1, (1, 1))", ["true"]),
@@ -209,7 +209,7 @@ def test_leaving(says, word):
 def test_help(says):
     overview = "\n".join(says("help"))
     assert 'house(nationality=Who, pet="fish")' in overview
-    assert all(word in overview for word in ("undo", "why VALUE", "why not", "membero", "lall"))
+    assert all(word in overview for word in ("undo", "why WHAT", "why not", "membero", "lall"))
     for asking in ("help nexto", "help(nexto)", "nexto?"):
         assert says(asking)[:2] == ["nexto(a, b, houses)", "True if `a` and `b` are neighbours."]
     assert says("help drop")[0].startswith("drop NUMBER")

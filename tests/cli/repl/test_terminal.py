@@ -160,3 +160,18 @@ def test_a_dumb_terminal(start):
     terminal.type("membero(X, (1, 2))\r", "X = 1  (; more, * all)\n?-")
     terminal.type("*\r", "X = 2\nno more answers\n?-")
     assert terminal.leave("exit\r") == 0
+
+
+def test_the_habits_of_a_prolog_programmer(start, tmp_path):
+    (tmp_path / "one.pl").write_text("a(1). a(2). a(3).")
+    terminal = start("one.pl")
+    terminal.type("a(X).\r", f"X = 1{CHOICES}")
+    terminal.type("n", f"X = 1 ;\nX = 2{CHOICES}")
+    terminal.type("neq(1, 2)\r", "X = 2\n?- neq(1, 2)\ntrue\n?-")
+    terminal.type("[user].\rb(1).\r", ".. b(1).\n..")
+    terminal.type(CTRL_D, "Defined b/1\n?-")
+    terminal.type("Y = 1\r", "end the line with a full stop.\n?-")
+    terminal.type("a(X), b(Z).\r", CHOICES)
+    terminal.type("*", "3 answers\n?-")
+    assert re.search(r"2 +1\n *3 +1\n3 answers", terminal.text)
+    assert terminal.leave("halt(3).\r") == 3

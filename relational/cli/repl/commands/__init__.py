@@ -1,10 +1,13 @@
 """The commands. Each is a function of the session and of the rest of its line."""
 
+import re
+
 from relational.cli.repl.commands import changing, explaining, files, guide, inspecting  # noqa: F401
 from relational.cli.repl.commands.table import COMMANDS, command
 from relational.cli.repl.printing import lines
 from relational.cli.repl.session import Quit, Session
-from relational.cli.repl.syntax.entries import unquoted
+from relational.cli.repl.syntax.language import unquoted
+from relational.puzzle import PuzzleError
 
 __all__ = ["COMMANDS"]
 
@@ -17,8 +20,15 @@ def _help(session: Session, topic: str) -> None:
         print(lines(guide.overview(session.workspace, COMMANDS)))
 
 
-@command("halt", "")
+@command("halt [STATUS]", "")
 @command("quit", "")
 @command("exit", "leave; so do quit and Ctrl-D")
-def _exit(session: Session, _: str) -> None:
-    raise Quit
+def _exit(session: Session, status: str) -> None:
+    if status and not re.fullmatch(r"\d{1,3}", status):
+        raise PuzzleError("halt takes an exit status, as in `halt(1).`")
+    raise Quit(int(status or 0))
+
+
+@command("apropos WORD", "list the commands, relations and predicates that have to do with it")
+def _apropos(session: Session, word: str) -> None:
+    print(lines(guide.apropos(unquoted(word.removesuffix(".")), session.workspace, COMMANDS)))

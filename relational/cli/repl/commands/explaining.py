@@ -5,11 +5,11 @@ from contextlib import suppress
 
 from relational.cli import statements
 from relational.cli.alarm import limited
-from relational.cli.repl.commands import goal_clues, guide
+from relational.cli.repl.commands import goal_clues, guide, proofs
 from relational.cli.repl.commands.table import command, statement, supposing
 from relational.cli.repl.printing import lines
 from relational.cli.repl.session import Session
-from relational.cli.repl.syntax.entries import unquoted
+from relational.cli.repl.syntax.language import unquoted
 from relational.cli.terminal import formatted
 from relational.puzzle import Clue, PuzzleError, display
 from relational.puzzle.model.formula import Not
@@ -61,12 +61,15 @@ def _explain(session: Session, text: str) -> None:
         print(formatted(session.workspace.puzzle.explain().blocks()))
 
 
-@command("why VALUE", "show the steps that place it; also `why STATEMENT`, `why not`")
+@command("why WHAT", "give the reasons for a value, a statement or a query; also `why not`")
 def _why(session: Session, text: str) -> None:
     puzzle, text = session.workspace.puzzle, text.removesuffix("?").strip()
     denied = None if puzzle.grid.find(text) else _NOT.match(text)
     if not (text := text[denied.end() :] if denied else text):
         raise PuzzleError("write `why VALUE`, `why STATEMENT` or `why not VALUE PLACE`.")
+    if proofs.is_query(text, session.workspace):
+        proofs.show(session, text, bool(denied))
+        return
     is_question = (
         denied and denied[1] and not (names.HAS_OPERATOR(text) or goal_clues.IS_GOAL(text))
     )

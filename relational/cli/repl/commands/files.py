@@ -2,17 +2,22 @@
 
 import os
 import re
+import shlex
+import subprocess
+import sys
+import textwrap
 
 from relational import export
 from relational.cli import saving
 from relational.cli.alarm import limited
 from relational.cli.commands.export import FORMATS
+from relational.cli.relations import PROLOG_SUFFIXES
 from relational.cli.repl.commands import guide
 from relational.cli.repl.commands.table import command, path_in, report
-from relational.cli.repl.printing import lines
+from relational.cli.repl.printing import WIDTH, lines
 from relational.cli.repl.queries import search
 from relational.cli.repl.session import Session
-from relational.cli.repl.state.workspace import PROLOG_SUFFIXES, SAVED, Workspace
+from relational.cli.repl.state.workspace import SAVED, Workspace
 from relational.puzzle import PuzzleError, display
 from relational.puzzle.errors import cite, did_you_mean
 from relational.reading import bundled
@@ -38,6 +43,32 @@ def _reload(session: Session, _: str) -> None:
         raise PuzzleError("there is no file of relations to reload. Use `load FILE.py` first.")
     for path in list(workspace.files):
         session.load(path, workspace.load_relations)
+
+
+@command("edit NAME", "open a loaded file, or that of a predicate, in $EDITOR, and reload it")
+def _edit(session: Session, text: str) -> None:
+    workspace, name = session.workspace, path_in(re.sub(r"(?:/\d+)?\.?$", "", text))
+    homes = [path for path, defined in workspace.files.items() if name in defined]
+    places = (*homes, workspace.prolog.file_of(name) or "", name, f"{name}.pl")
+    if not (path := next(filter(os.path.isfile, map(str, places)), None)):
+        raise PuzzleError(f"no file has {cite(name)}.")
+    editor = shlex.split(os.environ.get("VISUAL") or os.environ.get("EDITOR") or "")
+    if not (editor and sys.stdin.isatty()):
+        raise PuzzleError("needs a terminal and $EDITOR. Edit it, then `reload`.", source=path)
+    subprocess.run([*editor, os.path.abspath(path)], check=False)
+    _load(session, path)
+
+
+@command("pwd", "")
+def _pwd(session: Session, _: str) -> None:
+    print(lines(os.getcwd()))
+
+
+@command("ls [FOLDER]", "list the files here; `pwd` says where that is")
+def _ls(session: Session, text: str) -> None:
+    found = os.scandir(path_in(text) or ".")
+    names = (f"{file.name}/" if file.is_dir() else file.name for file in found)
+    print(lines(textwrap.fill("  ".join(sorted(n for n in names if n[0] != ".")), WIDTH)))
 
 
 @command("save FILE", "save the puzzle, or to .py or .pl what you have defined here")
@@ -71,7 +102,9 @@ def _save_definitions(workspace: Workspace, path: str) -> None:
         raise PuzzleError(f"has code that would be lost. {advice} another name.", source=path)
     workspace.write(path, text)
     print(
-        display.text([[f"Saved {path}: {', '.join(saved[suffix])}", *(f"# {it}" for it in rest)]])
+        display.text(
+            [[f"Saved {path}: {', '.join(saved[suffix])}", *(f"# {line}" for line in rest)]]
+        )
     )
 
 

@@ -4,8 +4,11 @@ import builtins
 import inspect
 import json
 import os
+import re
 import textwrap
 from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
 
 from relational.cli.repl.houses.goals import house_class
 from relational.cli.repl.session import Command
@@ -15,14 +18,15 @@ from relational.puzzle import Puzzle, PuzzleError, Question
 from relational.puzzle.errors import cite, did_you_mean, harmless
 from relational.puzzle.model.formula import Value
 
+PROGRAM_BANNER = "End Prolog with a full stop; anything else is Python. Try `help`. Ctrl-D leaves."
 _OVERVIEW = """\
-This is Python, and a goal on its own is run as a query. In a query, an unbound
-capitalised name is a logic variable, _ is a fresh one, and a comma is "and".
+An entry that ends with a full stop is Prolog: append(X, Y, [a, b]).
+Any other is Python, and there a goal on its own is run as a query. In it, an
+unbound capitalised name is a logic variable, and a comma is "and".
 
   {example}
   membero(X, (1, 2, 3)), num(X) > 1
 
-A query that ends with a full stop may be Prolog: append(X, Y, [a, b]).
 A question about the puzzle may be English: {question}
 
 After an answer, ; gives the next, * gives all, and Enter stops.
@@ -86,7 +90,7 @@ def overview(workspace: Workspace, commands: Mapping[str, Command]) -> str:
         question=example(workspace.puzzle)[0],
         example=example(workspace.puzzle)[1],
         commands="\n".join(
-            f"  {it.usage:18}{it.summary}" for it in commands.values() if it.summary
+            f"  {usage:18}{summary}" for usage, summary, _ in commands.values() if summary
         ),
         relations=textwrap.fill(f"Relations: {', '.join(sorted(relations))}.", 79),
     )
@@ -96,13 +100,15 @@ def about(topic: str, workspace: Workspace, commands: Mapping[str, Command]) -> 
     """A command's usage, or the signature and docstring of anything with a name."""
     if topic in commands and topic not in workspace.names:
         usage, summary, _ = commands[topic]
-        return f"{usage}: {summary or commands['exit'].summary}"
+        return f"{usage}: {summary or 'see `help`'}"
     first, *attributes = topic.split(".")
     names = vars(builtins) | workspace.names
     if first not in names or first in workspace.predicates:
         name = topic.partition("/")[0]
-        if clauses := workspace.prolog.listing(name) or workspace.prolog.library_listing(name):
+        if clauses := workspace.prolog.listing(name):
             return clauses.rstrip()
+        if clauses := workspace.prolog.library_listing(name):
+            return "\n".join([*_descriptions().get(name, ()), clauses.rstrip()])
     if first not in names:
         hint = did_you_mean(first, [*names, *commands], "`help` lists what there is.")
         raise PuzzleError(f"nothing is called {cite(first)}. {hint}")
@@ -110,7 +116,33 @@ def about(topic: str, workspace: Workspace, commands: Mapping[str, Command]) -> 
     for attribute in attributes:
         thing = getattr(thing, attribute)
     documented = thing.function if isinstance(thing, Rule) else thing
-    return f"{topic}{signature(thing)}\n{inspect.getdoc(documented) or ''}".rstrip()
+    in_python = f"{topic}{signature(thing)}\n{inspect.getdoc(documented) or ''}".rstrip()
+    return "\n".join(
+        [in_python, *(f"In Prolog, {line}" for line in _descriptions().get(topic, ()))]
+    )
+
+
+def apropos(word: str, workspace: Workspace, commands: Mapping[str, Command]) -> str:
+    """A line for each thing whose name or summary has `word` in it."""
+    found = [f"{usage}: {summary}" for usage, summary, _ in commands.values() if summary]
+    for name, thing in workspace.names.items():
+        if makes_goals(thing):
+            summary = (inspect.getdoc(getattr(thing, "function", None)) or "").partition("\n")[0]
+            found.append(f"{name}{signature(thing)}: {summary}".removesuffix(": "))
+    for name in workspace.prolog.library_names():
+        found += _descriptions().get(name, [name])
+    lines = [line for line in found if word.casefold() in line.casefold()]
+    return "\n".join(lines) or f"Nothing has to do with {cite(word)}."
+
+
+@cache
+def _descriptions() -> dict[str, list[str]]:
+    """A line for each of Prolog's common predicates, by name."""
+    lines = Path(__file__).with_name("predicates.txt").read_text("utf-8").splitlines()
+    found: dict[str, list[str]] = {}
+    for line in lines:
+        found.setdefault(re.split(r"[(:]", line)[0], []).append(line)
+    return found
 
 
 def signature(thing: object) -> str:
@@ -119,4 +151,4 @@ def signature(thing: object) -> str:
         parameters = inspect.signature(thing).parameters.values()  # type: ignore[arg-type]
     except (TypeError, ValueError):
         return ""
-    return f"({', '.join(str(it.replace(annotation=it.empty)) for it in parameters)})"
+    return f"({', '.join(str(p.replace(annotation=p.empty)) for p in parameters)})"

@@ -14,11 +14,12 @@ from typing import Any, NoReturn
 from relational import export
 from relational.cli import statements
 from relational.cli.alarm import limited
+from relational.cli.relations import PROLOG_SUFFIXES
 from relational.cli.repl.commands.table import command, supposing
 from relational.cli.repl.printing import lines
-from relational.cli.repl.session import Session
-from relational.cli.repl.state.workspace import PROLOG_SUFFIXES, makes_goals
-from relational.cli.repl.syntax.entries import STOP, unquoted
+from relational.cli.repl.session import BATCH, Session
+from relational.cli.repl.state.workspace import makes_goals
+from relational.cli.repl.syntax.language import is_prolog, unquoted
 from relational.logic import Relation
 from relational.logic.goals.relations import Rule
 from relational.puzzle import PuzzleError
@@ -81,8 +82,44 @@ def _count(session: Session, text: str) -> None:
     print(f"{Decimal(count):,} solution{'s' * (count != 1)}")
 
 
-@command("trace QUERY", "run a query, showing each call, answer and failure")
+@command("table QUERY", "show a query's answers as a table")
+def _table(session: Session, text: str) -> None:
+    search = None
+    for search in session.searches(text):
+        session.search = None
+        session.tabulate(search, BATCH)
+        session.search = search
+    if search is None:
+        raise PuzzleError("table takes a query, such as membero(X, (1, 2)).")
+
+
+@command("spy NAME", "trace the calls of one relation, in each query until `notrace`")
+def _spy(session: Session, text: str) -> None:
+    name = unquoted(re.sub(r"(?:/\d+)?\.?$", "", text))
+    if not (
+        makes_goals(session.workspace.names.get(name))
+        or name in session.workspace.prolog.library_names()
+    ):
+        raise PuzzleError(f"there is no relation or predicate {cite(name)} to spy on.")
+    session.traced = [*(session.traced or ()), name]
+    print(lines(f"Tracing {', '.join(session.traced)}. `notrace` ends that."))
+
+
+@command("nospyall", "")
+@command("nospy [NAME]", "")
+@command("nodebug", "")
+@command("notrace", "")
+def _notrace(session: Session, name: str) -> None:
+    spied = [other for other in session.traced or () if name and other != name.partition("/")[0]]
+    session.traced = spied or None
+
+
+@command("trace [QUERY]", "show a query's calls and answers, or each query's until `notrace`")
 def _trace(session: Session, text: str) -> None:
+    if not text:
+        session.traced = ()
+        print("Tracing each query. `notrace` ends that.")
+        return
     search = None
     for search in session.searches(text, is_traced=True):
         session.search = search
@@ -113,7 +150,7 @@ def _compare(session: Session, text: str) -> None:
             raise PuzzleError(f"compare: {message}. See `compare --help`.")
 
     parser, workspace = Parser("compare"), session.workspace
-    if STOP.search(text) and not text.startswith("-"):
+    if is_prolog(text) and not text.startswith("-"):
         programs = [it for it in workspace.files if it.lower().endswith(PROLOG_SUFFIXES)]
         if len(programs) != 1:
             advice = "Or else run: relational compare FILE.pl --goal GOAL"

@@ -1,13 +1,14 @@
 """The table of commands, and what several of them do with their arguments."""
 
 import os
+import re
 from collections.abc import Callable, Iterable
 
 from relational.cli import statements
 from relational.cli.alarm import limited
 from relational.cli.repl.commands import goal_clues
 from relational.cli.repl.session import Command, Session
-from relational.cli.repl.syntax.entries import unquoted
+from relational.cli.repl.syntax.language import unquoted
 from relational.puzzle import Clue, Puzzle, PuzzleError, display
 
 Action = Callable[[Session, str], None]
@@ -18,10 +19,10 @@ _STATUS = {"unique": "one solution", "multiple": "several solutions", "none": "n
 
 
 def command(usage: str, summary: str) -> Callable[[Action], Action]:
-    """Register a command under the first word of its `usage`."""
+    """Register a command under the words that begin its `usage`."""
 
     def register(action: Action) -> Action:
-        COMMANDS[usage.split()[0]] = Command(usage, summary, action)
+        COMMANDS[re.split(r" [A-Z[]", usage)[0]] = Command(usage, summary, action)
         return action
 
     return register

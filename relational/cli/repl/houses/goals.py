@@ -89,6 +89,7 @@ class Words:
                 return answers if n is None else tuple(islice(answers, n or None))
 
         self.house, self.solution, self.run = Checked(house), solution, run
+        self.house.follows = self.solution.follows = lambda: (current(), self._is_stated)
 
     @contextmanager
     def stated(self, goal: Goal) -> Iterator[Goal]:

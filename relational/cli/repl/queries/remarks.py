@@ -13,6 +13,7 @@ from relational.logic.goals.relations import Call
 from relational.puzzle.model.grid import Grid
 
 _OVER_ALL = re.compile(r"\\\+|->|\b(?:not|forall|findall|bagof|setof|aggregate_all)(?=\()")
+_GIVEN_TUPLE = re.compile(r"\b(\w+)\((?:[^()]*, *)?\([^()]*,")
 # An atom that is no functor, and that `house` has not been given by its category.
 _ATOM = re.compile(r"\b[a-z]\w* *= *(?:\w+|'[^']*')|\b([a-z]\w*)\b(?!\()|'([^']*)'")
 
@@ -47,6 +48,18 @@ def on_prolog(text: str, inquiry: Inquiry, is_true: bool) -> Iterator[str]:
         yield f"Prolog's {found[0]} looks at all the solutions at once, not at each in turn."
     if inquiry.solutions and not is_true:
         yield from _misspelt(map("".join, _ATOM.findall(text)), inquiry.puzzle.grid)
+
+
+def on_habits(
+    text: str, shown: Iterable[str], is_true: bool, workspace: Workspace
+) -> Iterator[str]:
+    """Python's ways, in a query that is Prolog."""
+    for name in shown:
+        if name in workspace.names and workspace.definitions.is_news(name):
+            yield f"This {name} is Prolog's. The line that set {name} had no stop, and was Python."
+    for name in () if is_true else _GIVEN_TUPLE.findall(text):
+        if name in workspace.names and name not in workspace.predicates:
+            yield f"A full stop makes this Prolog. Give {name} [1, 2] for (1, 2), or drop the stop."
 
 
 def _misspelt(literals: Iterable[object], grid: Grid) -> Iterator[str]:

@@ -1,16 +1,21 @@
 """A query under way, in Python or in Prolog, which hands over its answers as text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextvars import copy_context
 from typing import Any
 
 from relational.cli.alarm import limited
 from relational.cli.repl import printing
 from relational.cli.repl.houses.constraint import Inquiry
+from relational.cli.repl.printing import Row
 from relational.cli.repl.queries import remarks
 from relational.cli.repl.state.workspace import Workspace
 from relational.cli.repl.syntax.variables import HOUSES, Query
+from relational.engine.control import Event
 from relational.logic import Goal, Stats, Term, lall
+
+# The names of the relations to trace: none for all of them, or None for no trace.
+Traced = Collection[str] | None
 
 
 class Search:
@@ -24,12 +29,12 @@ class Search:
         self.found = 0
         self._context = copy_context()
 
-    def next(self, timeout: float | None) -> str | None:
+    def next(self, timeout: float | None) -> Row | None:
         if self.found and self.is_over:
             return None
         with limited(timeout):
             answer = self._advance()
-        return None if answer is None else self._text(answer)
+        return None if answer is None else self._row(answer)
 
     def count(self, timeout: float | None) -> int:
         with limited(timeout):
@@ -52,7 +57,7 @@ class Search:
     def work(self) -> str:
         raise NotImplementedError
 
-    def _text(self, answer: Any) -> str:
+    def _row(self, answer: Any) -> Row:
         raise NotImplementedError
 
     def remarks(self) -> Iterator[str]:
@@ -61,7 +66,7 @@ class Search:
 
 def posed(query: Query, workspace: Workspace) -> tuple[Goal, dict[str, Term]]:
     """A query's goal, in which `houses` is a solution, and the variables to show."""
-    shown = {name: it for name, it in query.variables.items() if not name.startswith("_")}
+    shown = {name: term for name, term in query.variables.items() if not name.startswith("_")}
     if query.street is None:
         return query.goal, shown
     shown.pop(HOUSES, None)
@@ -69,11 +74,16 @@ def posed(query: Query, workspace: Workspace) -> tuple[Goal, dict[str, Term]]:
 
 
 class PythonSearch(Search):
-    def __init__(self, query: Query, workspace: Workspace, is_traced: bool) -> None:
+    def __init__(self, query: Query, workspace: Workspace, traced: Traced) -> None:
         self._query, self._workspace, self._stats = query, workspace, Stats()
         goal, shown = posed(query, workspace)
         inquiry = Inquiry(workspace.puzzle)
-        trace = (lambda it: print(printing.event_text(it, query.variables))) if is_traced else None
+
+        def show(event: Event) -> None:
+            if not traced or event.goal.name in traced:
+                print(printing.event_text(event, query.variables))
+
+        trace = None if traced is None else show
         found = inquiry.answers(tuple(shown.values()), goal, stats=self._stats, trace=trace)
         super().__init__(inquiry, found, shown)
 
@@ -82,8 +92,8 @@ class PythonSearch(Search):
         stats = self._stats
         return f"steps: {stats.steps:,}, calls: {stats.calls:,}, failures: {stats.failures:,}"
 
-    def _text(self, answer: Any) -> str:
-        return printing.answer_text(dict(zip(self.shown, answer, strict=True)))
+    def _row(self, answer: Any) -> Row:
+        return printing.python_row(dict(zip(self.shown, answer, strict=True)))
 
     def remarks(self) -> Iterator[str]:
         yield from remarks.on_python(self._query, self.inquiry, bool(self.found), self._workspace)
@@ -93,9 +103,9 @@ class PythonSearch(Search):
 class PrologSearch(Search):
     stop = "."
 
-    def __init__(self, text: str, workspace: Workspace, is_traced: bool) -> None:
-        self._prolog, self._source = workspace.prolog, text
-        self._query = query = self._prolog.answers(text, is_traced)
+    def __init__(self, text: str, workspace: Workspace, traced: Traced) -> None:
+        self._prolog, self._source, self._workspace = workspace.prolog, text, workspace
+        self._query = query = self._prolog.answers(text, traced)
         shown = (name for name in query.variables if not name.startswith("_"))
         super().__init__(Inquiry(workspace.puzzle), query, shown)
         self.inquiry.attach(query.machine)
@@ -114,11 +124,12 @@ class PrologSearch(Search):
     def work(self) -> str:
         return f"inferences: {self._query.machine.calls:,}"
 
-    def _text(self, answer: Any) -> str:
-        text = str(answer)
-        line = text.replace("\n", " ")
-        return printing.lines(line if len(line) <= printing.WIDTH else text)
+    def _row(self, answer: Any) -> Row:
+        row = Row(answer.texts(), answer.goal_texts())
+        self._prolog.earlier |= row.values
+        return row
 
     def remarks(self) -> Iterator[str]:
         yield from super().remarks()
         yield from remarks.on_prolog(self._source, self.inquiry, bool(self.found))
+        yield from remarks.on_habits(self._source, self.shown, bool(self.found), self._workspace)

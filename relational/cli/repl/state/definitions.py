@@ -7,7 +7,7 @@ from inspect import isclass, isfunction
 from typing import Any
 
 from relational.cli.repl import printing
-from relational.cli.repl.syntax.entries import parse
+from relational.cli.repl.syntax.language import parse
 from relational.cli.repl.syntax.variables import bound_in, names_in
 from relational.engine.terms.walks import variant
 from relational.logic import Relation

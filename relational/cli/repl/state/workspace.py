@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import relational
 from relational.cli import relations, saving
+from relational.cli.relations import PROLOG_SUFFIXES
 from relational.cli.repl.houses import goals
 from relational.cli.repl.state.definitions import Definitions, statements
 from relational.logic import Goal, Relation
@@ -23,7 +24,6 @@ from relational.reading import load
 if TYPE_CHECKING:
     from relational.cli.repl.state.prolog import Prolog
 
-PROLOG_SUFFIXES = (".pl", ".pro", ".prolog")
 SAVED = "Saved by `relational repl`. To save here again replaces all that is below."
 
 
@@ -68,7 +68,7 @@ class Workspace:
         # The real one is read last, since its clues may call the files' relations.
         self.puzzle = Puzzle({"puzzle": ["not loaded yet"]})
         for path in files:
-            self.load_relations(path)
+            self.start_with(path)
         self._set(self.read(source))
 
     @cached_property
@@ -121,6 +121,13 @@ class Workspace:
             raise PuzzleError("there is nothing to undo.")
         self._set(self._with_rules(self.history[-1].before))
         return self.history.pop().action
+
+    def start_with(self, path: str) -> None:
+        """Load a file that the command line names. Its faults end the command."""
+        try:
+            self.load_relations(path)
+        except relational.PrologError as error:
+            raise PuzzleError(str(error).replace("\n", " ")) from None
 
     def load_relations(self, path: str) -> list[str]:
         """Run a file, or run it again, and list its relations. If Python fails, nothing changes."""

@@ -1,32 +1,26 @@
-"""Where one entry ends, and whether it is a command or Python."""
+"""Where one entry ends."""
 
 import ast
-import codeop
 import re
-import warnings
-from collections.abc import Container, Iterable, Iterator, Mapping
-from inspect import ismodule
-from itertools import accumulate
+from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
-_COMMAND = re.compile(r"(:?)([a-z]+)(?:\.?|\((.*)\)\.?|\s+(.*))", re.S)
-# A word that begins a sentence, and is no variable of Prolog's, as in `Time is 1 + 2.`
-_CAPITALISED = re.compile(r"[A-Z][a-z]+(?=$| +(?!(?:is|in|ins) .*\.$)\w)")
-_ASKS_HELP = re.compile(r"\?\s*([\w.]*)|([\w.]+)\?")
-_QUESTION = re.compile(
-    r"(?!.*\w\().+ .+\?|(?i:wh(?:o|om|ose|at|ich|ere)|how|is|are|does|do|did|can)\b[\w'’ ,-]* \w+"
+from relational.cli.repl.syntax.invocations import TAKE_QUERIES, invocation
+from relational.cli.repl.syntax.language import (
+    CLAUSES,
+    bare,
+    depths,
+    is_block,
+    is_prolog,
+    is_unfinished,
+    parse,
 )
-_ASSIGNS = re.compile(r"[-+*/|&]?=|:.*=")
-_OPENS_BLOCK = re.compile(r"@|(?:async|class|def|for|if|try|while|with)\b|match\b.*:\s*(?:#.*)?\n")
+
 _CONTINUES_BLOCK = re.compile(r"$|[\s#]|(?:elif|else|except|finally)\b")
-# The full stop that ends a query in Prolog, and the line before clauses that are typed in.
-STOP = re.compile(r"(?<!\.)\.\s*(?:\s%[^\n\"']*)?\Z")
-CLAUSES = "[user]."
-TYPING_CLAUSES = f"To type in clauses, enter {CLAUSES} first, and a blank line last."
-TAKE_QUERIES = ("compare", "count", "export", "time", "trace")
-_QUOTED = re.compile(r"""0'.|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|%.*|#(?![=<>\\/]).*""")
-# How a goal in Prolog may begin.
-_PROLOG_GOES_ON = re.compile(r"(?:[a-z]\w*\(|[A-Z_]\w* *(?:[=#\\<>]|is |in )|[(\[\\]).*", re.S)
+# How a goal in Prolog may begin, and how a line may end if the goal goes on.
+_OPENS_GOAL = re.compile(r"[a-z]\w*\(|[A-Z_]\w* *(?:[=#\\<>]|i[sn]\b)|[(\[\\]|\w+ *[,;=] *$")
+_LEAVES_OPEN = re.compile(r"(?:[-,;=<>+*/\\]|=\.\.|\b(?:is|ins?|mod))\Z")
+# Prolog that Python could take for a whole statement.
 _LOOKS_LIKE_PROLOG = re.compile(r"[A-Z_]\w* *(?:#[=<>\\]|is |in |=.*(?:,| ;)\s*$)")
 
 
@@ -35,82 +29,6 @@ class Entry(NamedTuple):
 
     text: str
     line: int
-
-
-class Invocation(NamedTuple):
-    name: str
-    argument: str
-
-
-def parse(source: str) -> ast.Module | None:
-    """`source` as Python, if that is what it is."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
-
-
-def invocation(
-    text: str, commands: Container[str], names: Mapping[str, object]
-) -> Invocation | None:
-    """The command that `text` gives. Python comes first where it assigns, or uses one of `names`.
-
-    >>> invocation("drop 3", {"drop"}, {})
-    Invocation(name='drop', argument='3')
-    >>> invocation("drop = 3", {"drop"}, {}), invocation("drop", {"drop"}, {"drop": 3})
-    (None, None)
-    """
-    text = re.sub(r"^trace *,", "trace ", text.strip()) if STOP.search(text) else text.strip()
-    if asked := _ASKS_HELP.fullmatch(text):
-        return Invocation("help", asked[1] or asked[2] or "")
-    is_sentence = (first := _CAPITALISED.match(text)) and first[0] not in names
-    match = _COMMAND.fullmatch(text[0].lower() + text[1:] if is_sentence else text)
-    if not (match and (match[1] or match[2] in commands)):
-        return Invocation("ask", text) if _QUESTION.fullmatch(text) and not parse(text) else None
-    colon, name, in_brackets, after_space = match.groups()
-    if in_brackets and min(_depths(in_brackets)) < 0:
-        return None
-    if not colon:
-        if _ASSIGNS.match(after_space or ""):
-            return None
-        # Nobody types `count` to see that they have imported it.
-        is_data = not (callable(names.get(name)) or ismodule(names.get(name)))
-        is_bound = name in names and (is_data or in_brackets is not None)
-        tree = parse(text.removesuffix("."))
-        if tree and (is_bound or isinstance(tree.body[0], ast.Assign | ast.AugAssign)):
-            return None
-    stop = "." * bool(in_brackets and text.endswith(".") and name in TAKE_QUERIES)
-    return Invocation(name, (in_brackets or after_space or "").strip() + stop)
-
-
-def _depths(text: str) -> list[int]:
-    """How many brackets are open at first, and after each character."""
-    steps = ((it in "([{") - (it in ")]}") for it in _QUOTED.sub("", text))
-    return list(accumulate(steps, initial=0))
-
-
-def unquoted(text: str) -> str:
-    """`text`, or the string that it spells if it is all in quotes."""
-    match parse(text):
-        case ast.Module([ast.Expr(ast.Constant(str(string)))]) if text.count(text[-1]) == 2:
-            return string
-    return text
-
-
-def is_unfinished(source: str) -> bool:
-    """True if more lines could make Python of `source`, which is not Python yet."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return codeop.compile_command(source, symbol="exec") is None
-    except (SyntaxError, ValueError, OverflowError, RecursionError, MemoryError):
-        return False
-
-
-def is_block(source: str) -> bool:
-    """True of a `def`, a loop or the like, to which one more line can always be added."""
-    is_predicate = re.match(r"\w+\(.*[.,]\s*$", source.partition("\n")[0])
-    return bool(_OPENS_BLOCK.match(source + "\n")) and not is_predicate
 
 
 def entries(lines: Iterable[str], commands: Container[str]) -> Iterator[Entry]:
@@ -165,24 +83,22 @@ def _is_item(line: str) -> bool:
 def goes_on(text: str, commands: Container[str]) -> bool:
     """True if an entry is cut short."""
     query = _query_in(text, commands)
-    return _awaits_goal(text, commands) or (is_unfinished(query) and not _has_stopped(query))
-
-
-def _has_stopped(text: str) -> bool:
-    """True of Prolog in which Python sees an open bracket, as it takes `#=` for a comment."""
-    return bool(STOP.search(text)) and "#" in text and _depths(text)[-1] == 0
+    # Python takes `#=` for a comment, and so may see an open bracket in Prolog that has ended.
+    has_ended = is_prolog(query) and "#" in query and depths(query)[-1] == 0
+    return _awaits_goal(text, commands) or (is_unfinished(joined(query)) and not has_ended)
 
 
 def _awaits_goal(text: str, commands: Container[str]) -> bool:
     """True of goals with a comma after the last, and of Prolog that is still to end."""
     query = _query_in(text, commands)
-    if _awaits_python(query):
+    if _awaits_python(python := joined(query)):
         return True
-    if STOP.search(query) or not _PROLOG_GOES_ON.match(query) or is_unfinished(query):
+    if is_prolog(query) or not _OPENS_GOAL.match(query):
         return False
-    is_open = _QUOTED.sub("", query).rstrip().endswith((",", ";", "->", ":-"))
-    is_python = parse(query) and not _LOOKS_LIKE_PROLOG.match(query)
-    return (is_open or _depths(query)[-1] > 0) and not is_python
+    if _LEAVES_OPEN.search(bare(query)) and "\n%" in query.replace(" ", ""):
+        return True
+    is_python = is_unfinished(python) or (parse(python) and not _LOOKS_LIKE_PROLOG.match(query))
+    return bool(_LEAVES_OPEN.search(bare(query)) or depths(query)[-1] > 0) and not is_python
 
 
 def _awaits_python(text: str) -> bool:
@@ -194,5 +110,5 @@ def _awaits_python(text: str) -> bool:
 
 def _query_in(text: str, commands: Container[str]) -> str:
     if command := invocation(text, commands, {}):
-        return joined(command.argument) if command.name in TAKE_QUERIES else ""
-    return joined(text)
+        return command.argument.removeprefix("not ") if command.name in TAKE_QUERIES else ""
+    return text
