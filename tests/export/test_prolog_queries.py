@@ -25,6 +25,8 @@ from relational.logic import (
     ato,
     beforeo,
     betweeno,
+    cardinalityo,
+    circuito,
     conda,
     conde,
     cons,
@@ -39,9 +41,11 @@ from relational.logic import (
     findallo,
     forallo,
     fresh,
+    implieso,
     lall,
     lany,
     lengtho,
+    lesso,
     membero,
     neq,
     nexto,
@@ -355,6 +359,11 @@ QUERIES = {
     "template used outside": ((x, y), eq(x, 9), findallo(x, edge(3, x), y)),
     "count for each": ((x, z), aggregateo(len, y, path(x, y), z), domaino(x, range(5)), num(z) > 0),
     "sum": (x, aggregateo(sum, y, membero(y, (0.5, 2.5, Fraction(1, 4), 3)), x)),
+    "sum of decimals": (
+        x,
+        aggregateo(sum, y, fresh(lambda item: price(item, y)), z),
+        num(z) == num(x) / 10,
+    ),
     "least and greatest": (
         (x, y),
         aggregateo(min, (w, z), road("a", z, w), x),
@@ -368,6 +377,27 @@ QUERIES = {
     "shortest, given": (x, membero(x, (2, 5)), distance("a", "b", x)),
     "longest": ((x, y), longest_road(x, y)),
     "a term that looks like a goal": (x, halves(Structure(";", (1, x)))),
+    "counting": (
+        (x, y, z),
+        sum(num(num(v) == 0) for v in (x, y, z)) == 2,
+        all_domaino((x, y, z), range(3)),
+    ),
+    "counting terms": (
+        (x, z),
+        num(eq(x, "a")) + num(lany(neq(x, "b"), eq(1, 2))) == z,
+        membero(x, ("a", "b", "c")),
+    ),
+    "counting with fractions": (x, num(num(x) / 2 > 1) == 1, domaino(x, range(5))),
+    "implication": ((x, y), implieso(num(x) == 1, num(6) // y > 2), all_domaino((x, y), range(4))),
+    "implication of goals": (
+        (x, y),
+        implieso(edge(x, 1), membero(x, (3, 3))),
+        domaino(x, range(5)),
+    ),
+    "less": (x, lesso(x, ("b", 2)), membero(x, [("b", 1), ("B", 9), ("b", 2), ("c",), ("b",), ()])),
+    "greatest of many": (z, num(x).max(y, 2, -num(y)) == z, membero((x, y), [(1, 5), (1, -7)])),
+    "circuit": ((x, y, z, w), circuito((x, y, z, w))),
+    "cardinality": ((x, y, z), cardinalityo((x, y, 2), {1: 1, 2: z, 5: 0})),
     "no goals": (1,),
     "failure": (x, fail),
 }
@@ -414,6 +444,7 @@ def test_only_the_best_answers_are_given(extreme, swipl, tmp_path):
         ((x, membero(x, (0, 2, -4))), 1 / num(x)),
         ((x, price(x, y)), num(y).min(0.2)),
         ((x, fail), x),
+        (((x, y), road(x, y, z), domaino(w, range(3))), num(z) * w),
     ]
     programs = [query_to_prolog(*query, **{extreme: cost}) for query, cost in queries]
     expected = [Counter(plain(run(0, *query, **{extreme: cost}))) for query, cost in queries]
@@ -480,7 +511,7 @@ def test_random_queries_have_our_answers(swipl, tmp_path):
     results = answers(swipl, tmp_path, "query", programs)
     for query, program, result in zip(queries, programs, results, strict=True):
         assert not isinstance(result, str), f"{result}\n{program}"
-        assert set(result) == set(ours(query.in_order)), program
+        assert Counter(result) == Counter(ours(query.in_order)), program
     for program, result in zip(programs[::6], results[::6], strict=True):
         assert Counter(read_back("query", program)) == Counter(result), program
     assert sum(map(bool, results)) > len(results) / 3
@@ -664,7 +695,7 @@ def recurses_on_outer(a):
         (plain_recursion(x), "@relation"),
         (lall(eq(y, 1), project(lambda n: eq(x, n + 1), y)), "known only at run time"),
         (aggregateo(any, y, edge(y, 1), x), "aggregateo with any has no translation"),
-        (aggregateo(sum, y, price("tea", y), x), "Python rounds the sum"),
+        (lall(eq(x, (1, y)), eq(x, [1, y])), "both a tuple and a list"),
         (findallo(y, ancestor("Ann", y), x), "we interleave the recursion of ancestor"),
         (onceo(path(1, x)), "path is tabled"),
         (onceo(all_domaino((x, y), range(3))), "we label domains"),

@@ -6,10 +6,9 @@ from itertools import combinations
 from relational.engine.terms.values import Structure
 from relational.engine.terms.variables import anonymous
 from relational.export.prolog import clues, library
-from relational.export.prolog.clauses import grouped
 from relational.export.prolog.clues import HOUSES, variable
-from relational.export.prolog.primitives import CONSTRAINTS
-from relational.export.prolog.syntax import Comment, joined, named, struct
+from relational.export.prolog.syntax import Comment, grouped, joined, named, struct
+from relational.export.prolog.values import CONSTRAINTS
 from relational.logic import Term
 from relational.puzzle import Puzzle
 from relational.puzzle.model.formula import (

@@ -12,8 +12,7 @@ from itertools import product
 from math import lcm, prod
 
 from relational.export.errors import ExportError
-from relational.export.prolog.clauses import Clause
-from relational.export.prolog.syntax import named, struct
+from relational.export.prolog.syntax import Clause, named, struct
 from relational.logic import Term
 from relational.puzzle import ParsedClue, Puzzle
 from relational.puzzle.model.formula import (

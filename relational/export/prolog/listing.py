@@ -1,30 +1,25 @@
 """One relation as clauses, for people to read. Each goal stands where it was written."""
 
 from collections.abc import Callable
-from inspect import Parameter, signature
+from inspect import Parameter
 
 from relational.engine.expressions import Compare
-from relational.engine.goal import Conjunction, Connective, Eq, Exists, Primitive, operands
-from relational.engine.terms.variables import anonymous, is_var
-from relational.engine.terms.walks import substitute, variables
+from relational.engine.goal import Conjunction, Connective, Eq, Exists, Primitive
+from relational.engine.terms.variables import anonymous
+from relational.engine.terms.walks import variables
 from relational.export.errors import ExportError
-from relational.export.prolog.clauses import cases, documented, fact_clauses
-from relational.export.prolog.definitions import EMPTY, Domains, essential
-from relational.export.prolog.primitives import CONSTRAINTS, Primitives, fd_domain
-from relational.export.prolog.syntax import clause, comment, either, joined, named, struct
+from relational.export.prolog.goals import Body
+from relational.export.prolog.order import lifted
+from relational.export.prolog.program import Program, documented, written
+from relational.export.prolog.syntax import clause, comment, conjuncts, joined, struct
+from relational.export.prolog.values import CONSTRAINTS, fd_domain
 from relational.logic import Goal, Relation, Term
-from relational.logic.compiler.definitions import OpaqueError, Signature, define, subgoals
-from relational.logic.goals.relations import Call, Rule
-from relational.logic.goals.subqueries import Aggregate, Conda, Once, Project
+from relational.logic.compiler.definitions import OpaqueError, Signature, define
+from relational.logic.goals.relations import Call, ListRule, Rule
+from relational.logic.goals.subqueries import Aggregate, Conda, Project
 
 _SLOW = "is called in Python at each use, which is slow"
-_NAMES = {
-    "neq": "dif",
-    "noto": "\\+",
-    "onceo": "once",
-    "forallo": "forall",
-    "findallo": "findall",
-}
+_NAMES = {"neq": "dif", "noto": "\\+", "onceo": "once", "forallo": "forall", "findallo": "findall"}
 
 
 def relation_to_prolog(relation: Relation | Callable[..., Goal], name: str | None = None) -> str:
@@ -38,10 +33,11 @@ def relation_to_prolog(relation: Relation | Callable[..., Goal], name: str | Non
     membero(X, [_|A]) :-
         membero(X, A).
     """
-    writer = _Listing()
+    program = Program()
     if isinstance(relation, Relation):
-        name = name or relation.name
-        return fact_clauses(name, relation.facts, writer.term) or f"% {name!a} has no facts."
+        name, rows = name or relation.name, sorted(relation.facts, key=len)
+        facts = (clause(struct(name, *map(program.values.term, row))) for row in rows)
+        return "\n".join(facts) or f"% {name!a} has no facts."
     if not callable(relation) or isinstance(relation, Goal | type):
         raise TypeError(f"{relation!r} is not a relation")
     rule = relation if isinstance(relation, Rule) else Rule(relation)
@@ -64,51 +60,39 @@ def relation_to_prolog(relation: Relation | Callable[..., Goal], name: str | Non
     if is_ours and found.body.name == rule.name and not isinstance(found.body, Eq):
         return built_in
     notes = [comment(f"{name} {_SLOW}: {findings.impurity}.")] if findings.impurity else []
-    clauses = [
-        (struct(name, *map(writer.term, head)), [*map(writer.goal, goals)])
-        for head, goals in cases(found.parameters, _plain(found.body), _may_commit)
-    ]
-    return documented(rule, name, len(wanted), [*notes, *(clause(*it) for it in clauses)])
+    clauses = written(name, found, _Listing(program, found.body, found.parameters))
+    listed = [clause(*lifted(head, conjuncts(body))) for head, body in clauses]
+    return documented(rule, name, len(wanted), [*notes, *listed])
 
 
-def _may_commit(goal: Goal) -> bool:
-    return any(isinstance(it, Call | Once | Conda) for it in subgoals(goal))
+class _Listing(Body):
+    """Goals keep their names and do not wait, and what Prolog lacks is shown as Python has it."""
 
-
-def _plain(goal: Goal) -> Goal:
-    """A goal with no `fresh`, whose variables get their names, and nothing that only prunes."""
-    if isinstance(goal, Exists):
-        hints = zip(goal.args[1:], signature(goal.head).parameters, strict=False)
-        names = {it.token: named(name, it.token) for it, name in hints}
-        return _plain(substitute(goal.args[0], names))
-    if isinstance(goal, Primitive) and goal.name == "beyond":
-        return Conjunction(())
-    if isinstance(goal, Primitive) and goal.name == "nullo":
-        return Eq(goal.args[0], EMPTY)
-    if len(list(subgoals(goal))) == 1:
-        return goal
-    return goal.with_args(_plain(it) if isinstance(it, Goal) else it for it in goal.args)
-
-
-class _Listing(Primitives):
     def goal(self, goal: Goal) -> Term:
         match goal:
-            case Connective():
-                parts = map(self.goal, operands(goal, type(goal)))
-                return joined(",", parts) if isinstance(goal, Conjunction) else either(parts)
+            case Connective() | Exists():
+                return super().goal(goal)
             case Conda():
-                split = ((it.args[0], Conjunction(it.args[1:])) for it in goal.args)
-                return joined(";", (struct("*->", *map(self.goal, it)) for it in split), "fail")
-            case Eq():
-                return struct("=", *map(self._argument, goal.args))
+                split = ((case.args[0], Conjunction(case.args[1:])) for case in goal.args)
+                return joined(";", (struct("*->", *map(self.goal, case)) for case in split), "fail")
             case Compare():
-                return struct(CONSTRAINTS[goal.head], *map(self.expression, goal.args))
+                sides = (self.values.expression(side, self.goal) for side in goal.args)
+                return struct("#==>" if goal.implication() else CONSTRAINTS[goal.head], *sides)
+            case Primitive() if goal.name == "beyond":  # It only prunes.
+                return "true"
+            case Primitive() if goal.name == "nullo":
+                return self.primitive(goal)
             case Primitive() if goal.name == "domaino" and not variables(goal.args[1]):
-                return struct("in", self.term(goal.args[0]), fd_domain(Domains(*goal.args)))
-        args = essential(goal).args if isinstance(goal, Call) else goal.args
+                return struct("in", self._argument(goal.args[0]), fd_domain(goal.args[1]))
+        args = goal.args
+        if isinstance(goal, Call) and isinstance(goal.head, ListRule):
+            args = args[: goal.head.required]
         if isinstance(goal, Aggregate | Project) and goal.head:
             args = goal.head, *args
-        return struct(_NAMES.get(goal.name, goal.name), *map(self._argument, args))
+        return struct(
+            "=" if isinstance(goal, Eq) else _NAMES.get(goal.name, goal.name),
+            *map(self._argument, args),
+        )
 
     def _argument(self, term: Term) -> Term:
         if isinstance(term, Goal):
@@ -118,6 +102,6 @@ class _Listing(Primitives):
         if isinstance(term, range) and term.step == 1 and term:
             return struct("..", term.start, term.stop - 1)
         try:
-            return term if is_var(term) else self.items(term)
+            return self.values.items(term)
         except ExportError:
             return getattr(term, "__name__", None) or repr(term)

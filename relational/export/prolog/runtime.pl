@@ -1,10 +1,14 @@
-% Run Goal, and then all that it leaves waiting: finite domains first, subqueries late.
+% Run Goal, and then all that it leaves waiting.
 settled(Goal) :-
     waiting(Outer),
     b_setval(waiting, []),
     call(Goal),
-    force([domain, wide_domain, list, subquery, root, arithmetic, type]),
+    settle,
     b_setval(waiting, Outer).
+
+% Run all the goals that wait: finite domains first, subqueries late.
+settle :-
+    force([domain, wide_domain, list, subquery, root, arithmetic, type]).
 
 % Run the waiting goals that give values, before a condition is judged.
 catch_up :-
@@ -28,9 +32,62 @@ postpone(Kind, Go, Goal) :-
 waiting(Goals) :-
     ( nb_current(waiting, Goals) -> true ; Goals = [] ).
 
-% Try each value of Vars, once the other goals have run.
-label_last(Vars) :-
-    postpone(domain, _, labeling([ff], Vars)).
+% Each of Vars is in Domain. Their values are tried once the other goals have run.
+in_domain(Domain, Vars) :-
+    \+ ( member(X, Vars), nonvar(X), \+ integer(X) ),
+    Vars ins Domain,
+    ( member(Y, Vars), fd_size(Y, Size), Size > 1000 -> Kind = wide_domain ; Kind = domain ),
+    postpone(Kind, _, labeling([ff], Vars)).
+
+% Post Goal if it is about variables with domains, or gives a value to one other. Else it waits.
+constrain(Goal) :-
+    Goal =.. [Sign, Left, Right],
+    term_variables(Goal, Vars),
+    exclude(fd_var, Vars, Others),
+    (   Vars \== Others,
+        ( Others == [] ; Sign == (#=), ( Others == [Left] ; Others == [Right] ) ),
+        forall(( sub_term(Leaf, Goal), atomic(Leaf) ), integer(Leaf))
+    ->  call(Goal)
+    ;   nth1(Place, [#=, #\=, #<, #=<, #>, #>=], Sign),
+        nth1(Place, [=:=, =\=, <, =<, >, >=], Plain)
+    ->  Test =.. [Plain, Left, Right],
+        holds(Test)
+    ).
+
+% Truth is 1 if Goal holds, and else 0.
+truth(Goal, Truth) :-
+    term_variables(Goal, Vars),
+    when_ground(Vars, ( refute(Vars, Goal) -> Truth = 0 ; Truth = 1 )).
+
+fd_truth(Goal, Truth) :-
+    Truth in 0..1,
+    (   Goal = constrain(Comparison),
+        forall(( sub_term(X, Comparison), \+ compound(X) ), ( integer(X) ; fd_var(X) ))
+    ->  Truth #<==> Comparison
+    ;   truth(Goal, Truth)
+    ).
+
+% A comes before B, once both are known.
+less(A, B) :-
+    when_ground(A-B, ( must_be(ground, A-B), A @< B )).
+
+% To go from each place to the one that it holds, counting from 0, visits them all.
+circuit_from_0(Places) :-
+    length(Places, Length),
+    Last is Length - 1,
+    in_domain(0..Last, Places),
+    maplist(one_more, Places, Nodes),
+    circuit(Nodes).
+
+one_more(X, Y) :-
+    Y #= X + 1.
+
+% No two items of List are the same. CLP(FD) prunes more, if they all have domains.
+distinct_items(List) :-
+    (   is_list(List), forall(member(X, List), ( integer(X) ; fd_var(X) ))
+    ->  all_different(List)
+    ;   all_dif(List)
+    ).
 
 % Run Goal as soon as one of Terms is bound and is not an open list, or else last.
 when_known(Terms, Goal) :-
@@ -45,7 +102,10 @@ watch(Go, Term) :-
     ;   Go = now
     ).
 
-% X is an integer in one of the Ranges. They are tried only if nothing else binds X.
+% Each of Items is an integer in one of the Ranges, which are tried if nothing else binds it.
+in_ranges(Ranges, Items) :-
+    maplist(domaino(Ranges), Items).
+
 domaino(Ranges, X) :-
     (   Ranges = [Least-_|_], append(_, [_-Most], Ranges), Most - Least >= 1000
     ->  Kind = wide_domain
@@ -126,7 +186,8 @@ holds(Test) :-
     (   Vars == []
     ->  call(Test)
     ;   Vars = [X], Test = (Left =:= Right), linear(Left - Right, Slope, Rest), Slope =\= 0
-    ->  X is -Rest rdiv Slope
+    ->  Value is -Rest rdiv Slope,
+        catch(X = Value, error(type_error(integer, _), _), fail)
     ;   ( Vars = [_], Test = (_ =:= _) -> Kind = root ; Kind = arithmetic ),
         postpone(Kind, Go, retry(Vars, Test)),
         maplist(watch(Go), Vars)
@@ -167,7 +228,7 @@ dif_each(X, List) :-
     freeze(List, ( List = [Y|Ys] -> dif(X, Y), dif_each(X, Ys) ; true )).
 
 % As length/2, but false where that would raise an error.
-has_length(List, Length) :-
+length_of(List, Length) :-
     ( var(Length) -> true ; integer(Length), Length >= 0 ),
     is_of_type(list_or_partial_list, List),
     length(List, Length).
@@ -184,23 +245,65 @@ item_at(First, Index, List, X) :-
     ( var(Index) -> true ; integer(Index), Index >= First ),
     ( First =:= 0 -> nth0(Index, List, X) ; nth1(Index, List, X) ).
 
+sum_of(Items, Sum) :-
+    maplist(must_be(number), Items),
+    sum_list(Items, Total),
+    Sum = Total.
+
+least_of(Items, Least) :-
+    msort(Items, [Least|_]).
+
+greatest_of(Items, Greatest) :-
+    msort(Items, Sorted),
+    last(Sorted, Greatest).
+
+% Answer is one of those of Goal that have the min, or the max, list of Costs.
+best(Extreme, Costs, Answer, Goal) :-
+    findall(Costs-Answer, Goal, Pairs),
+    pairs_keys(Pairs, All),
+    ( Extreme == min -> least_of(All, Costs) ; greatest_of(All, Costs) ),
+    member(Costs-Answer, Pairs).
+
+% Goal has an answer. Which comes first is not the same as in Python, so none may bind Vars.
+once_if_ground(Vars, Goal) :-
+    must_be(ground, Vars),
+    once(Goal).
+
 % Call a tabled Goal without the constraints on its variables, which tables cannot hold.
+% It may not end without their domains, so those are tried first.
 unconstrained(Goal) :-
+    ( copy_term(Goal, _, []) -> true ; force([domain]) ),
     copy_term_nat(Goal, Plain),
     call(Plain),
     Goal = Plain.
 
-% Try each value of the variables of Term whose domains are narrow.
-label_narrow(Term) :-
-    term_variables(Term, Vars),
-    (   member(X, Vars), fd_size(X, Size), integer(Size), Size =< 1000
-    ->  indomain(X), label_narrow(Term)
-    ;   true
+% A table drops the constraints of a clause that waits for it. So before that, run only those
+% Goals that leave none, and keep the Rest.
+run_ready(Goals, Rest) :-
+    (   select(maplist(call, Earlier), Goals, Others)
+    ->  append(Earlier, Others, All), run_ready(All, Rest)
+    ;   select(Goal, Goals, Others), \+ leaves_constraint(Goal)
+    ->  labelled(Goal), run_ready(Others, Rest)
+    ;   Rest = Goals
     ).
 
-% Keep the values that Goal gives at once, but none of its constraints.
-glimpse(Goal) :-
-    findall(Plain, ( once(Goal), copy_term_nat(Goal, Plain) ), [Goal]).
+leaves_constraint(Goal) :-
+    labelled(Goal),
+    waiting(Waiting),
+    ( member(_-Go, Waiting), var(Go) ; copy_term(Goal, _, [_|_]) ).
+
+labelled(Goal) :-
+    b_setval(waiting, []),
+    call(Goal),
+    force([domain]).
+
+% Run what run_ready/2 has left. No constraint may outlast it.
+run_rest(Goals) :-
+    settled(maplist(call, Goals)),
+    (   copy_term(Goals, _, [])
+    ->  true
+    ;   throw(error(instantiation_error, context(run_rest/1, 'a table cannot hold a constraint')))
+    ).
 
 % An odd number of the Goals are true.
 odd_number_of(Goals) :-

@@ -31,6 +31,9 @@ _BREAK = "\x1f"
 
 _OPERATORS = Operators(CLPFD)
 
+# A head, and the goals of its body.
+Clause = tuple[Structure, list[Term]]
+
 
 @dataclass(frozen=True)
 class Comment:
@@ -47,6 +50,14 @@ def joined(operator: str, operands: Iterable[Term], neutral: Term = "true") -> T
     """The operands with `operator` between them: just the one, or `neutral` for none."""
     args = tuple(operands)
     return Structure(operator, args) if args[1:] else args[0] if args else neutral
+
+
+def conjuncts(goals: Iterable[Term]) -> list[Term]:
+    """The goals, with each conjunction among them taken apart."""
+    nested = (
+        conjuncts(goal.args) if getattr(goal, "name", "") == "," else [goal] for goal in goals
+    )
+    return [goal for part in nested for goal in part if type(goal) is not str or goal != "true"]
 
 
 def either(goals: Iterable[Term]) -> Term:
@@ -102,6 +113,14 @@ def clause(head: Term, body: Iterable[Term] = ()) -> str:
     writer = _Writer([head, *goals])
     text = _wrapped(writer.term(head), "")
     return f"{text} :-\n{_INDENT}{writer.goals(goals, _INDENT)}." if goals else f"{text}."
+
+
+def grouped(clauses: Iterable[Clause]) -> list[str]:
+    """The text of each predicate."""
+    texts: dict[str, list[str]] = {}
+    for head, body in clauses:
+        texts.setdefault(head.name, []).append(clause(head, body))
+    return ["\n".join(lines) for lines in texts.values()]
 
 
 def subterms(term: Term) -> Iterator[Term]:

@@ -6,17 +6,14 @@ This is the form of `puzzle.classic`, with Prolog's own arithmetic and control f
 from collections.abc import Iterable
 
 from relational.engine.terms.values import Structure
-from relational.engine.terms.variables import anonymous
 from relational.export.errors import ExportError
 from relational.export.prolog import clues
-from relational.export.prolog.clauses import Clause
 from relational.export.prolog.clues import HOUSES, variable
-from relational.export.prolog.modes import Mode, Modes
-from relational.export.prolog.primitives import TESTS
+from relational.export.prolog.goals import Body
 from relational.export.prolog.program import Program
-from relational.export.prolog.subqueries import settled
-from relational.export.prolog.syntax import Comment, joined, named, struct
-from relational.logic import Goal, Term, membero, run
+from relational.export.prolog.syntax import Clause, Comment, joined, named, struct
+from relational.export.prolog.values import TESTS
+from relational.logic import Goal, Term
 from relational.puzzle import Puzzle
 from relational.puzzle.model import meaning
 from relational.puzzle.model.formula import (
@@ -109,33 +106,14 @@ class _Textbook(Classic):
                 return struct("is_set", [variable(house) for house in houses])
             case Compare(sign) if sides := clues.sides(formula, self.grid):
                 return struct(TESTS.get(sign, "=:="), *sides)
-            case Call() if self.translates_relations and self.takes_variables(formula):
+            case Call() if self.translates_relations:
                 terms = {unknown: variable(unknown) for unknown in unknowns(formula)}
                 goal = meaning.call(formula, terms, tuple(range(1, self.grid.size + 1)))
-                return struct("once", self.goal(goal, *terms.values()))
+                return struct("once", self.goal(goal))
         row, rows, look_up = self.tables.look_up(formula)
         return struct(",", look_up, struct("memberchk", row, rows))
 
-    def takes_variables(self, call: Call) -> bool:
-        """False if a user's relation means what it does only when Python is given the numbers."""
-        if not tables.is_users(call):
-            return True
-        shape, slots = tables.shape(call, self.grid)
-        street = tuple(range(1, self.grid.size + 1))
-        terms = {slot: anonymous() for slot in unknowns(shape)}
-        goals = (
-            *(membero(it, street) for it in terms.values()),
-            meaning.goal(shape, terms, len(street)),
-        )
-        rows = tables.derive(shape, (street,) * len(slots), self.grid.size).rows
-        try:
-            found = run(0, tuple(terms.values()), *goals)
-        except (TypeError, AttributeError, LookupError):
-            return False
-        return set(found) == {tuple(index + 1 for index in row) for row in rows}
-
-    def goal(self, goal: Goal, *numbers: Term) -> Term:
-        modes = Modes()
-        modes.learn(HOUSES, Mode.SHAPED)
-        modes.learn(numbers, Mode.GROUND)
-        return settled(self.program.goal(self.program.resolve(goal, goal), modes), modes)
+    def goal(self, goal: Goal) -> Term:
+        body = Body(self.program, goal, goal)
+        body.lists.add(HOUSES.token)
+        return struct("settled", body.goal(goal))

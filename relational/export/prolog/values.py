@@ -1,26 +1,30 @@
-"""Python's values as Prolog's terms."""
+"""Python's values and arithmetic as Prolog's terms."""
 
 import dataclasses
-from collections.abc import MappingView, Set
+from collections import defaultdict
+from collections.abc import Callable, MappingView, Set
 from fractions import Fraction
+from functools import partial, reduce
+from itertools import groupby
 from math import isfinite
 from numbers import Number
 from types import NoneType
 
 from cons.core import ConsPair
 
+from relational.engine.constraints.domains import Domain, domain_for
+from relational.engine.expressions import Expression
+from relational.engine.goal import Goal
 from relational.engine.terms.numbers import exact
 from relational.engine.terms.values import Structure, members, parts, spine
 from relational.engine.terms.variables import is_var
-from relational.export.errors import ExportError
-from relational.export.prolog.syntax import shown, struct
+from relational.export.errors import ExportError, NeedsCallerError
+from relational.export.prolog.syntax import joined, shown, struct
 from relational.logic import Term
-from relational.prolog.runtime.functions import FUNCTIONS
 
 MAX_LISTED = 100_000
-# What Prolog's arithmetic would take for numbers. Later versions of SWI-Prolog add the last two.
-_EVALUABLE = {name for name, arity in FUNCTIONS if not arity}
-_EVALUABLE |= {"max_tagged_integer", "min_tagged_integer"}
+TESTS = {"==": "=:=", "!=": "=\\=", "<": "<", "<=": "=<", ">": ">", ">=": ">="}
+CONSTRAINTS = {"==": "#=", "!=": "#\\=", "<": "#<", "<=": "#=<", ">": "#>", ">=": "#>="}
 # The types that `has_type/2` tells apart, with what is in each if the program holds nothing else.
 _TYPES: dict[str, tuple[type, ...]] = {
     "atom": (str,),
@@ -36,28 +40,37 @@ _TYPES: dict[str, tuple[type, ...]] = {
 class Values:
     """What is known here holds for a whole program, and only grows as more of it is translated.
 
-    CLP(FD) knows only integers. So once a program `has_fractions`, or may compute one, all its
-    arithmetic is left to `holds/1`. An *impostor* is a term that `is/2` would take for a number.
+    CLP(FD) knows only integers, so it is used only if a program has no fraction and computes none.
     """
 
     def __init__(self) -> None:
-        self.has_arithmetic = self.has_domains = self.has_fractions = self.has_impostors = False
+        self.has_arithmetic = self.has_domains = self.has_fractions = False
         # The classes of what has been written, for each of Prolog's types.
-        self.classes: dict[Term, set[type]] = {}
-        self.floats: set[float] = set()
+        self.classes: dict[Term, set[type]] = defaultdict(set)
+        self.sequences: dict[str, type] = {}
         self.fractions: set[Fraction] = set()
+
+    @property
+    def is_finite(self) -> bool:
+        return self.has_domains and not self.has_fractions
 
     def term(self, term: Term) -> Term:
         if is_var(term):
             return term
         kind, written = self._typed(term)
         if kind != "list" or isinstance(term, tuple | list):
-            self.classes.setdefault(kind, set()).add(type(term))
+            self.classes[kind].add(type(term))
+        if isinstance(term, tuple | list):
+            cls = list if isinstance(term, list) else tuple
+            if term and self.sequences.setdefault(repr(written), cls) is not cls:
+                raise ExportError(
+                    f"{shown(term):.60} has no translation to Prolog here: it is both a tuple and "
+                    "a list, which differ for us and not there. Use only one of them."
+                )
         return written
 
     def _typed(self, term: Term) -> tuple[Term, Term]:
         if isinstance(term, str):
-            self.has_impostors |= term in _EVALUABLE
             return "atom", term
         if term is None or isinstance(term, bool):
             return "none" if term is None else "boolean", struct("@", str(term).lower())
@@ -69,14 +82,12 @@ class Values:
             written = [self.term(item) for item in items]
             if not isinstance(end, tuple | list):
                 return "list", struct("[|]", *written, self.term(end))
-            self.has_impostors |= len(written) == 1
             return "list", written
         if isinstance(term, range) and not term[MAX_LISTED:]:
             return "list", list(map(self.term, term))
         is_record = dataclasses.is_dataclass(term) and term.__dataclass_params__.eq  # type: ignore[union-attr]
         if is_record or isinstance(term, Structure):
             name, args = type(term).__name__ if is_record else term.name, parts(term)
-            self.has_impostors |= (name, len(args)) in FUNCTIONS
             return struct("/", name, len(args)), struct(name, *map(self.term, args))
         raise ExportError(
             f"{shown(term):.60} has no translation to Prolog. Terms can be strings, numbers, "
@@ -104,7 +115,6 @@ class Values:
         if not isinstance(number, float):
             self.fractions.add(value)
             return value
-        self.floats.add(number)
         if not self.has_arithmetic:
             return Fraction(number) if number in self.fractions else float(number)
         if value != number and not self.fractions.isdisjoint({value, number}):
@@ -118,7 +128,7 @@ class Values:
         """The types of Prolog's whose terms stand for instances of a class."""
         found = []
         for kind in dict.fromkeys([*_TYPES, *self.classes]):
-            classes = self.classes.get(kind, set())
+            classes = self.classes[kind]
             if self.has_arithmetic and kind in ("integer", "fraction"):
                 classes = classes.union(_TYPES[kind])
             fitting = {it for it in classes or _TYPES[kind] if issubclass(it, cls)}
@@ -129,5 +139,67 @@ class Values:
                     f"typeo with {getattr(cls, '__name__', cls)} has no translation to Prolog "
                     f"here, where that is written just as {min(it.__name__ for it in others)} is."
                 )
-            found += [kind] * bool(fitting or is_wanted)
+            if fitting or is_wanted:
+                found.append(kind)
         return found
+
+    def domains(self, terms: Term, integers: Term) -> Term:
+        self.has_arithmetic = self.has_domains = True
+        if self.is_finite:
+            return struct("in_domain", fd_domain(integers), self.items(terms))
+        return struct(
+            "in_ranges", [struct("-", *pair) for pair in _ranges(integers)], self.items(terms)
+        )
+
+    def expression(self, term: Term, truth: Callable[[Goal], Term]) -> Term:
+        """`truth` gives what stands for a condition that counts as 1 or 0."""
+        if not isinstance(term, Expression):
+            return term if is_var(term) else self.number(term)
+        if term.head == "truth":
+            return truth(term.args[0])
+        args = [self.expression(arg, truth) for arg in term.args]
+        match term.head, *args:
+            case "num", operand:
+                return operand
+            case "neg", operand:
+                return struct("-", operand)
+            case "+", total, *addends:
+                for addend in addends:
+                    is_negated = isinstance(addend, Structure) and (addend.name, len(addend.args))
+                    sign, part = ("-", addend.args[0]) if is_negated == ("-", 1) else ("+", addend)
+                    is_flat = isinstance(total, Structure) and total.name == sign and total.args[1:]
+                    total = struct(sign, *(total.args if is_flat else [total]), part)
+                return total
+            case "//", a, b if self.has_fractions:
+                return struct("floor", struct("/", a, b))
+            case "%", a, b if self.has_fractions:
+                return struct("-", a, struct("*", b, struct("floor", struct("/", a, b))))
+            case "**", _, exponent if not isinstance(exponent, Fraction | float):
+                self.has_fractions |= not isinstance(exponent, int) or exponent < 0
+                return struct("^", *args)
+            case "min" | "max", *_:
+                return reduce(partial(struct, term.head), args)
+            case (("*" | "/" | "//" | "%" | "abs") as sign, *_):
+                self.has_fractions |= sign == "/"
+                return struct({"//": "div", "%": "mod"}.get(sign, sign), *args)
+        raise ExportError(
+            f"{shown(term)} has no exact translation to Prolog, which has + - * / // %, abs, min, "
+            "max and whole powers."
+        )
+
+
+def fd_domain(integers: Term) -> Term:
+    spans = (low if low == high else struct("..", low, high) for low, high in _ranges(integers))
+    return joined("\\/", spans, struct("..", 1, 0))
+
+
+def _ranges(integers: Term) -> list[tuple[int, int]]:
+    if is_var(integers):
+        raise NeedsCallerError(f"the domain {shown(integers)} is a variable. Give its integers.")
+    values = (integers if isinstance(integers, Domain) else domain_for(integers)).values
+    if isinstance(values, range) and values.step == 1:
+        return [(values[0], values[-1])] if values else []
+    if values[MAX_LISTED:]:
+        raise ExportError(f"{values!r:.60} is too long to list. Use a range with a step of 1.")
+    runs = ([*run] for _, run in groupby(enumerate(values), lambda item: item[1] - item[0]))
+    return [(run[0][1], run[-1][1]) for run in runs]

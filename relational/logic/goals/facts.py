@@ -82,6 +82,11 @@ class Relation:
         self._check(arity)
         return self._guarded.get(arity) or self._procedure(arity)
 
+    @property
+    def has_gaps(self) -> bool:
+        """True if a fact has had a missing value."""
+        return bool(self._guarded)
+
     def _procedure(self, arity: int) -> Procedure:
         found = self._procedures.get(arity)
         return found or self._procedures.setdefault(arity, Procedure(self.name, arity))

@@ -15,7 +15,7 @@ from types import (
     MethodType,
     ModuleType,
 )
-from typing import Any
+from typing import Any, TypeVar
 
 from unification import Var, isvar, vars
 
@@ -27,11 +27,15 @@ from relational.logic.goals.facts import Relation
 from relational.logic.goals.places import is_ours
 from relational.logic.goals.relations import Rule, fresh
 
+F = TypeVar("F", bound=Callable[..., Any])
+_MARK = "passes_variables_on"
+
 
 class Role(Enum):
     """What a function or a class does with the arguments that it is called with."""
 
     GOAL = auto()  # It makes a goal or an expression of them.
+    TRUSTED = auto()  # The same, but the goal depends on state that we cannot see.
     FRESH = auto()  # It calls the first with new variables.
     VARIABLE = auto()  # It makes a variable.
     VARIABLES = auto()  # It makes a list of them.
@@ -139,7 +143,15 @@ def _package(thing: Any) -> str:
     return _module(thing).partition(".")[0]
 
 
+def trusted(function: F) -> F:
+    """Vouch that a function of ours does nothing with a variable but pass it on."""
+    function.__dict__[_MARK] = True
+    return function
+
+
 def role_of(callee: Any) -> Role:
+    if type(callee) is FunctionType and _MARK in callee.__dict__:
+        return Role.TRUSTED
     if role := _ROLES.get(id(callee)):
         return role
     if isinstance(callee, Rule | Relation) or _package(type(callee)) == "kanren":
@@ -197,6 +209,8 @@ def _is_generated(member: Any) -> bool:
     function = getattr(member, "__func__", member)
     if type(function) is not FunctionType:
         return getattr(member, "__objclass__", None) in _TRUSTED_CLASSES
+    if _MARK in function.__dict__:
+        return True
     return _is_trusted(function) or function.__code__.co_qualname.startswith("__create_fn__")
 
 

@@ -18,6 +18,7 @@ from relational.export.errors import ExportError
 from relational.logic import Goal, Term, ato, eq, lall, record, relation, succeed, var
 from relational.logic.compiler.definitions import subgoals
 from relational.logic.goals.relations import Call, Rule
+from relational.logic.inspector.objects import trusted
 from relational.puzzle import Puzzle, PuzzleError
 from relational.puzzle.errors import cite, did_you_mean
 from relational.puzzle.model.grid import Grid, fold
@@ -37,6 +38,7 @@ def house_class(grid: Grid) -> type[Any]:
     plain: Any = record("House", fields)
 
     # Like a plain record's, it asks nothing of a variable, so a relation that uses it has clauses.
+    @trusted
     @wraps(plain.__new__)
     def __new__(cls: Any, /, *leading: Term, **known: Term) -> Term:
         first = spelled(dict(zip(fields, leading, strict=False)), grid).values()
@@ -53,12 +55,14 @@ class Words:
         self.current, self._is_stated = current, False
 
         @relation
+        @trusted
         def solution(houses: Term) -> Goal:
             """True if `houses` solves the puzzle: a tuple of `House` records, left to right."""
             if self._is_stated:
                 return current().goal(houses)
             return constraint.solution(current(), houses, house_class(current().grid)._make)
 
+        @trusted
         def house(number: Term = None, /, **values: Term) -> Goal:
             """True if a house of the puzzle holds these values, each given by its category.
 
