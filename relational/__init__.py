@@ -9,89 +9,86 @@ __version__ = "0.1.0"
 
 check_kanren()
 
-# ruff: noqa: E402
-
-from kanren import (
-    Var,
-    arguments,
-    isvar,
-    operator,
-    reify,
-    term,
-    unifiable,
-    unifiable_with_term,
-    unify,
-    variables,
-)
-
-from relational.logic import (
-    Goal,
-    Relation,
-    Stats,
-    Term,
-    TimeLimitError,
-    UndecidedError,
-    absento,
-    aggregateo,
-    all_domaino,
-    appendo,
-    ato,
-    beforeo,
-    betweeno,
-    cardinalityo,
-    circuito,
-    conda,
-    conde,
-    cons,
-    conso,
-    distanceo,
-    distincto,
-    domaino,
-    endo,
-    eq,
-    fact,
-    facts,
-    fail,
-    findallo,
-    forallo,
-    fresh,
-    heado,
-    implieso,
-    itero,
-    lall,
-    lany,
-    lefto,
-    lengtho,
-    lesso,
-    membero,
-    neq,
-    nexto,
-    not_nexto,
-    noto,
-    ntho,
-    nullo,
-    num,
-    onceo,
-    pending,
-    permuteo,
-    permuteq,
-    project,
-    record,
-    relation,
-    rembero,
-    run,
-    selecto,
-    succeed,
-    tailo,
-    typeo,
-    var,
-    vars,
-    why,
-    why_not,
-)
-
 if TYPE_CHECKING:
+    from kanren import (
+        Var,
+        arguments,
+        isvar,
+        operator,
+        reify,
+        term,
+        unifiable,
+        unifiable_with_term,
+        unify,
+        variables,
+    )
+
     from relational.export.generated import generate
+    from relational.logic import (
+        Goal,
+        Relation,
+        Stats,
+        Term,
+        TimeLimitError,
+        UndecidedError,
+        absento,
+        aggregateo,
+        all_domaino,
+        appendo,
+        ato,
+        beforeo,
+        betweeno,
+        cardinalityo,
+        circuito,
+        conda,
+        conde,
+        cons,
+        conso,
+        distanceo,
+        distincto,
+        domaino,
+        endo,
+        eq,
+        fact,
+        facts,
+        fail,
+        findallo,
+        forallo,
+        fresh,
+        heado,
+        implieso,
+        itero,
+        lall,
+        lany,
+        lefto,
+        lengtho,
+        lesso,
+        membero,
+        neq,
+        nexto,
+        not_nexto,
+        noto,
+        ntho,
+        nullo,
+        num,
+        onceo,
+        pending,
+        permuteo,
+        permuteq,
+        project,
+        record,
+        relation,
+        rembero,
+        run,
+        selecto,
+        succeed,
+        tailo,
+        typeo,
+        var,
+        vars,
+        why,
+        why_not,
+    )
     from relational.prolog.errors import PrologError
     from relational.prolog.program import consult
     from relational.puzzle import Puzzle, PuzzleError, Result, Solution
@@ -99,7 +96,20 @@ if TYPE_CHECKING:
     from relational.puzzle.generate import Generated
     from relational.reading import parse
 
-# These load on first use, so that a program that only runs goals starts quickly.
+# Each name loads on first use, so that a command or a program pays only for what it needs. Those
+# that are in neither table are the goals, from `logic`.
+_KANREN = (
+    "Var",
+    "arguments",
+    "isvar",
+    "operator",
+    "reify",
+    "term",
+    "unifiable",
+    "unifiable_with_term",
+    "unify",
+    "variables",
+)
 _LAZY = {
     "Explanation": "puzzle.explain",
     "Generated": "puzzle.generate",
@@ -208,9 +218,11 @@ def load_ipython_extension(shell: Any) -> None:
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _LAZY:
+    if name not in __all__:
         raise AttributeError(f"module 'relational' has no attribute {name!r}")
-    return getattr(import_module(f"relational.{_LAZY[name]}"), name)
+    home = import_module(f"relational.{_LAZY.get(name, 'logic')}")
+    globals()[name] = value = getattr(import_module("kanren") if name in _KANREN else home, name)
+    return value
 
 
 def __dir__() -> list[str]:

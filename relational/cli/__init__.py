@@ -7,6 +7,7 @@ repl/        the prompt
 They share:
 
 options      the PUZZLE argument with --relations and --left-of; --json, --jobs, --timeout
+numbers      the types of the options that take a number
 batch        one job for each puzzle of a file: in order, in parallel, with progress
 alarm        a time limit on a whole job
 relations    loading a user's Python or Prolog file

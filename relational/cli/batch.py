@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from relational.cli import relations
 from relational.cli.terminal import Exit, Progress, complain
+from relational.escaping import harmless
 from relational.puzzle import PuzzleError
-from relational.puzzle.errors import harmless
 from relational.reading import Record, records
 from relational.reading.account import Refusal
 

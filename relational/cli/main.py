@@ -6,11 +6,10 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from relational import __version__
-from relational.cli.relations import PROLOG_SUFFIXES
+import relational
 from relational.cli.terminal import Exit, complain, prepare_streams
 from relational.installation import is_compiled
-from relational.puzzle import PuzzleError
+from relational.prolog import PROLOG_SUFFIXES
 
 # Each command is the module of its name, which is imported only if it is the one to run.
 COMMANDS = {
@@ -61,14 +60,15 @@ def _run(arguments: Sequence[str]) -> int:
             command.set_defaults(run=module.run)
     options = parser.parse_args(arguments)
     if options.version:
-        print(f"relational {__version__} ({'compiled' if is_compiled() else 'pure Python'})")
+        build = "compiled" if is_compiled() else "pure Python"
+        print(f"relational {relational.__version__} ({build})")
         return Exit.DONE
     if "run" not in options:
         parser.print_help(sys.stderr)
         return Exit.BAD_INPUT
     try:
         return int(options.run(options))
-    except (PuzzleError, TimeoutError) as error:
+    except (relational.PuzzleError, TimeoutError) as error:  # Only an error imports the name.
         complain(str(error))
         return Exit.of(error)
 

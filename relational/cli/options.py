@@ -1,9 +1,9 @@
 """Arguments that several commands take, and reading the puzzle that they name."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from math import inf
+from argparse import ArgumentParser, Namespace
 
 from relational.cli import relations
+from relational.cli.numbers import positive, seconds
 from relational.puzzle import Puzzle
 from relational.reading import Record, load
 from relational.reading.account import Account
@@ -61,18 +61,3 @@ def read_one(options: Namespace) -> Puzzle:
     """The puzzle of a command that takes no batches."""
     rules = relations.load_once(*options.relations)
     return load(options.puzzle, relations=rules, left_of=options.left_of)
-
-
-def positive(text: str) -> int:
-    if not text.isdecimal() or len(text) > 18 or int(text) < 1:
-        raise ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
-    return int(text)
-
-
-def seconds(text: str) -> float:
-    try:
-        if 0 < float(text) < inf:
-            return float(text)
-    except ValueError:
-        pass
-    raise ArgumentTypeError(f"{text!r} is not a number of seconds above 0")

@@ -9,9 +9,8 @@ from types import ModuleType
 
 from relational.cli.terminal import complain
 from relational.logic.goals.relations import Rule
+from relational.prolog import PROLOG_SUFFIXES
 from relational.puzzle import PuzzleError
-
-PROLOG_SUFFIXES = (".pl", ".pro", ".prolog")
 
 
 def run_file(path: str) -> ModuleType:

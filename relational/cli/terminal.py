@@ -9,11 +9,12 @@ from math import inf
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from relational.puzzle import display
-from relational.puzzle.errors import harmless
+from relational.escaping import harmless
 
 if TYPE_CHECKING:
     import rich.progress
+
+    from relational.puzzle import display
 
 # A table whose columns would be narrower than this runs off the screen instead.
 _NARROWEST_COLUMN = 10
@@ -56,12 +57,14 @@ def complain(message: str) -> None:
     print(harmless(message), file=sys.stderr)
 
 
-def formatted(blocks: Iterable[display.Block]) -> str:
+def formatted(blocks: Iterable["display.Block"]) -> str:
     """The blocks for standard output. On a terminal, tables wrap their cells to fit it."""
+    from relational.puzzle import display
+
     return display.text(blocks, _fitted if sys.stdout.isatty() else None)
 
 
-def _fitted(table: display.Table) -> list[str]:
+def _fitted(table: "display.Table") -> list[str]:
     from rich import box, console, text
     from rich.table import Column, Table
 

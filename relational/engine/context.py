@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from time import monotonic
-from typing import Any, Final, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Final, NamedTuple, Protocol, TypeVar
 from weakref import ref
 
 from mypy_extensions import mypyc_attr
-from unification import Var
 
 from relational.engine.control import Clock, Event, Stats
 from relational.engine.errors import SpeculationError, UndecidedError
-from relational.engine.terms.values import KINDS
-from relational.engine.terms.variables import Timestamp, Token
 from relational.kernel import Cell, Machine, rare_collections, register
+
+if TYPE_CHECKING:  # `unification` is slow to import, and a Prolog query may never need it.
+    from unification import Var
+
+    from relational.engine.terms.variables import Timestamp, Token
 
 # A branch that has met a bad number may still be stopped by a guard. After this many steps it is
 # more likely to be in a recursion that the comparison should have ended.
@@ -67,7 +69,6 @@ class Context:
         trace: Callable[[Event], object] | None = None,
         stats: Stats | None = None,
     ) -> None:
-        KINDS.refresh()
         self.clock, self.trace, self.stats = clock, trace, stats
         self._paused = monotonic()
         self.machine = Machine(self._poll, self)

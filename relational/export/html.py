@@ -12,9 +12,9 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
+from relational.escaping import harmless
 from relational.puzzle import display
 from relational.puzzle.description import Description
-from relational.puzzle.errors import harmless
 from relational.puzzle.explain import Explanation, Fact, Step
 from relational.puzzle.explain.phrases import listed, place
 

@@ -8,8 +8,8 @@ import json
 import re
 from collections.abc import Callable, Iterable
 
+from relational.escaping import harmless
 from relational.puzzle import ParsedClue, Puzzle
-from relational.puzzle.errors import harmless
 from relational.puzzle.model.grid import Category
 from relational.puzzle.notation import names
 from relational.puzzle.pins import stated_clues

@@ -39,7 +39,11 @@ def pending(answer: Term) -> tuple[Goal, ...]:
 
     >>> pending(run(1, x, neq(x, 1))[0])
     (neq(~x, 1),)
+
+    Those of a Prolog query's answer are texts.
     """
+    if isinstance(answer, dict) and "$constraints" in answer:
+        return tuple(answer["$constraints"])
     found = (getattr(variable, "constraints", ()) for variable in occurrences(answer))
     return tuple(dict.fromkeys(goal for goals in found for goal in goals))
 

@@ -20,7 +20,7 @@ from relational.engine.errors import UndecidedError
 from relational.engine.expressions import Compare, num, operand
 from relational.engine.goal import Conjunction, Goal, GoalLike, State
 from relational.engine.settle import Boundary, settle
-from relational.engine.terms.values import freeze
+from relational.engine.terms.values import KINDS, freeze
 from relational.engine.terms.variables import Term
 from relational.engine.terms.walks import variables
 from relational.kernel import ANSWER, DONE, UNLIMITED, Builtin, Instruction, Search
@@ -104,6 +104,7 @@ class Query(Context):
         trace: Callable[[Event], object] | None = None,
         stats: Stats | None = None,
     ) -> None:
+        KINDS.refresh()
         super().__init__(clock, trace, stats)
         self.program = program_of(self)
         self.machine.on_failure = tracing.report_failure if trace else None

@@ -9,3 +9,6 @@ fair/, relations   pure predicates under the fair search; predicates as Python's
 answers, program   queries
 toplevel           all that the REPL uses: typed clauses, listings and the tracer
 """
+
+# The endings of a Prolog file's name.
+PROLOG_SUFFIXES = (".pl", ".pro", ".prolog")

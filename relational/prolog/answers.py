@@ -1,28 +1,24 @@
 """An answer to a query, as a top level shows it and as Python values."""
 
-import json
 from dataclasses import replace
 from itertools import count
 from math import isfinite
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from unification import var
-
-from relational.engine.proofs import Proof
-from relational.engine.terms.values import Structure
-from relational.engine.terms.variables import is_var
-from relational.engine.trees import rows
 from relational.kernel import Cell, Nil, Pair, Struct, cells, make_list, spine
 from relational.prolog.cycles import untied
 from relational.prolog.syntax.writer import Writer, variable_name
 from relational.prolog.terms import String, parts
+
+if TYPE_CHECKING:
+    from relational.engine.proofs import Proof
 
 
 class Answer:
     """The values of a query's variables, and the goals that still wait. It shares no bound cell."""
 
     # Why it holds, if that was asked.
-    proof: Proof | None = None
+    proof: "Proof | None" = None
 
     def __init__(self, variables: dict[str, Cell], goals: list[object], writer: Writer) -> None:
         shown = {name: cell for name, cell in variables.items() if not name.startswith("_")}
@@ -56,6 +52,11 @@ class Answer:
 
     def values(self) -> dict[str, Any]:
         """Atoms and strings are `str`, and lists are `list`."""
+        # These are slow to import, and a top level has no need of them.
+        from unification import var
+
+        from relational.engine.terms.values import Structure
+
         done: list[Any] = []
         # A tuple stands below the parts of a term: its name (None for a list) and their number.
         stack: list[Any] = list(self.bindings.values())[::-1]
@@ -79,15 +80,24 @@ class Answer:
                 done.append(term.text if isinstance(term, String) else term)
         return dict(zip(self.bindings, done, strict=True))
 
+    def as_dict(self) -> dict[str, Any]:
+        return self.values() | ({"$constraints": self.goal_texts()} if self.goals else {})
+
     def json(self) -> str:
         """One line. It is written here because the `json` module recurses on nested values."""
-        waiting: dict[str, Any] = {"$constraints": self.goal_texts()} if self.goals else {}
+        import json
+
+        from relational.engine.terms.values import Structure
+        from relational.engine.terms.variables import is_var
+        from relational.engine.trees import rows
+
+        whole = self.as_dict()
         if self.proof:
             found = rows([self.proof], fold=False)
-            waiting["$proof"] = [{"depth": row.depth, "goal": row.label} for row in found]
+            whole["$proof"] = [{"depth": row.depth, "goal": row.label} for row in found]
         pieces: list[str] = []
         # A tuple holds text that is ready.
-        stack: list[Any] = [self.values() | waiting]
+        stack: list[Any] = [whole]
         while stack:
             match value := stack.pop():
                 case tuple():

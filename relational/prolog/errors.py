@@ -1,10 +1,8 @@
 """Prolog's exceptions, its standard error terms, and how each reads in English."""
 
-import pickle
 from typing import Any
 
 from relational.engine.errors import PicklableError
-from relational.engine.terms.border import Border
 from relational.kernel import Cell, Nil, Store, deref
 from relational.prolog.syntax.writer import Writer
 from relational.prolog.terms import Key, String, indicator, match, parts, struct
@@ -24,6 +22,8 @@ class PrologError(PicklableError):
         self.ball = ball
         self.message = message
         self.place = ""
+        # Once the ball has been copied, the goals that put its constraints back.
+        self.goals: list[object] | None = None
 
     def blame(self, culprit: Key, place: str) -> None:
         """Name the builtin that raised this and the clause that called it, if none is named yet."""
@@ -39,15 +39,23 @@ class PrologError(PicklableError):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """The ball travels as a Python value, or as text if it cannot, as when it is cyclic."""
+        import pickle
+
+        from relational.engine.terms.border import Border
+
         function, args, state = super().__reduce__()
         try:
             ball = pickle.dumps(Border(Store()).outward(self.ball))
         except (ValueError, TypeError, RecursionError, pickle.PicklingError):
             ball = pickle.dumps(shown(self.ball))
         message = self.message or describe(self.ball)
-        return function, args, {**state, "ball": ball, "message": message}
+        return function, args, {**state, "ball": ball, "goals": None, "message": message}
 
     def __setstate__(self, state: Any) -> None:
+        import pickle
+
+        from relational.engine.terms.border import Border
+
         vars(self).update(state, ball=Border(Store()).inward(pickle.loads(state["ball"])))
 
 
@@ -124,6 +132,8 @@ def _cause(formal: object) -> str | None:
     match name, len(args):
         case "instantiation_error", 0:
             return "arguments are not sufficiently instantiated (instantiation_error)"
+        case "uninstantiation_error", 1:
+            return f"expected a variable, but found {shown(args[0])} ({name})"
         case "type_error", 2 if words[0] == "evaluable":
             return f"{shown(args[1])} is not a number or an arithmetic function (type_error)"
         case "type_error" | "domain_error", 2:

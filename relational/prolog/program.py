@@ -6,25 +6,27 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import relational.prolog.builtins  # noqa: F401 (it fills in the core library)
 from relational.engine.context import context_of
-from relational.engine.proofs import Proof
 from relational.kernel import Machine, Store, Struct, make_list
 from relational.prolog.answers import Answer
 from relational.prolog.errors import HaltError
-from relational.prolog.fair.search import fair_query
-from relational.prolog.relations import Failure, Rule, as_relation, failure, goals_of
-from relational.prolog.runtime import running
+from relational.prolog.runtime import arguments, running
 from relational.prolog.runtime.database import Database
+from relational.prolog.runtime.libraries import is_library_name
 from relational.prolog.runtime.listing import predicate_text
 from relational.prolog.runtime.loading import Loader, import_all
-from relational.prolog.runtime.residuals import residual_goals
+from relational.prolog.runtime.residuals import waiting_goals
 from relational.prolog.runtime.streams import Output, Streams
 from relational.prolog.syntax.reader import Reader
 from relational.prolog.syntax.writer import Writer
-from relational.prolog.why.goals import naming
+from relational.prolog.terms import match, parts, struct
+
+if TYPE_CHECKING:  # Python's goals, proofs and the fair search load only when they are asked for.
+    from relational.engine.proofs import Proof
+    from relational.prolog.relations import Failure, Rule
 
 
 class Program:
@@ -88,8 +90,11 @@ class Program:
     def query(
         self, text: str, *, fair: bool = False, timeout: float | None = None
     ) -> Iterator[dict[str, Any]]:
-        """The answers of a goal, each found when it is asked for, as dicts by variable name."""
-        return (answer.values() for answer in self.answers(text, fair=fair, timeout=timeout))
+        """The answers of a goal, each found when it is asked for, as dicts by variable name.
+
+        If goals still wait, their texts are under the key `$constraints`.
+        """
+        return (answer.as_dict() for answer in self.answers(text, fair=fair, timeout=timeout))
 
     def answers(
         self, text: str, *, fair: bool = False, timeout: float | None = None, why: bool = False
@@ -97,22 +102,29 @@ class Program:
         """If it is asked `why`, each answer has a `proof`."""
         return Query(self.database, running.new_machine(self.database, timeout), text, fair, why)
 
-    def why_not(self, text: str) -> Failure | None:
+    def why_not(self, text: str) -> "Failure | None":
         """Why a goal has no answer. None if it has one, or if it has effects."""
+        from relational.prolog.relations import failure
+        from relational.prolog.why.goals import naming
+
         store = Store()
         reader = Reader(text.removeprefix("?-"), self.database.syntax, store.fresh, "query")
         goal = reader.whole()
         return failure(self.database.user, naming(store, reader.variables), goal)
 
-    def relation(self, name: str, arity: int) -> Rule:
+    def relation(self, name: str, arity: int) -> "Rule":
         """A predicate as a relation, for goals and clues. One that is pure is searched fairly."""
+        from relational.prolog.relations import as_relation
+
         user, key = self.database.user, (name, arity)
         if not (user.defined(key) or user.libraries.has(key)):
             raise user.missing(key)
         return as_relation(user, name, [arity])
 
-    def relations(self) -> dict[str, Rule]:
+    def relations(self) -> dict[str, "Rule"]:
         """A relation for each name that the program defines, with whatever arities it has."""
+        from relational.prolog.relations import as_relation
+
         arities: dict[str, list[int]] = {}
         for predicate in self.database.user.known():
             arities.setdefault(predicate.key[0], []).append(predicate.key[1])
@@ -133,11 +145,16 @@ class Query:
         self.database = database
         self.machine = machine
         reader = Reader(text.removeprefix("?-"), database.syntax, machine.fresh, "query")
-        asked = reader.whole()
-        goal = fair_query(database.user, asked) if is_fair else asked
+        goal = asked = reader.whole()
+        if is_fair:
+            from relational.prolog.fair.search import fair_query
+
+            goal = fair_query(database.user, goal)
         self.variables = reader.variables
         self._proof: Callable[[], Proof] | None = None
         if proves:
+            from relational.prolog.relations import goals_of
+
             goals, entries = goals_of(database.user), machine.fresh()
             goal = goals.prover.goal(goal, entries)
             self._proof = partial(goals.proof, machine, self.variables, asked, entries)
@@ -151,15 +168,36 @@ class Query:
         return next(self._answers)
 
     def _run(self) -> Iterator[Answer]:
-        everything = Struct("", list(self.variables.values()))
         try:
-            while context_of(self.machine).timed(lambda: running.advance(self.search)):
-                goals = residual_goals(self.machine, everything)
-                answer = Answer(self.variables, goals, Writer(self.database.syntax.operators))
-                answer.proof = self._proof() if self._proof else None
+            while answer := context_of(self.machine).timed(self._next_answer):
                 yield answer
         finally:
-            self.machine.restore(self.search.origin)  # This undoes `b_setval/2`.
+            self.machine.restore(self.search.origin)  # This undoes `setarg/3` on global variables.
+
+    def _next_answer(self) -> Answer | None:
+        if not running.advance(self.search):
+            return None
+        database, machine = self.database, self.machine
+        proof = self._proof() if self._proof else None
+        goals = waiting_goals(machine, Struct("", list(self.variables.values())))
+        if any(match(goal, "put_attr", 3) for goal in goals):
+            shown = struct("shown_goals_", make_list(goals), out := machine.fresh())
+            running.advance(running.nested(database.user, machine, struct(":", "library", shown)))
+            goals = arguments.items(out)
+        answer = Answer(
+            self.variables, list(map(_as_typed, goals)), Writer(database.syntax.operators)
+        )
+        answer.proof = proof
+        return answer
+
+
+def _as_typed(goal: object) -> object:
+    """A waiting goal without the modules that a user need not type."""
+    while (sides := match(goal, ":", 2)) and (sides[0] == "user" or is_library_name(sides[0])):
+        goal = sides[1]
+    if sides := match(goal, "freeze", 2) or match(goal, "when", 2):
+        return Struct(parts(goal)[0], [sides[0], _as_typed(sides[1])])
+    return goal
 
 
 def consult(path: str | os.PathLike[str] | None = None, *, text: str | None = None) -> Program:

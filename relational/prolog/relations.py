@@ -1,14 +1,13 @@
 """The bridge to Python's goals: a predicate as a relation, and a relation called from Prolog."""
 
-from collections.abc import Callable, Sequence
 from functools import partial
 from inspect import Parameter, Signature
-from typing import Any
 
 from relational.engine.context import context_of
 from relational.engine.goal import Goal
 from relational.engine.settle import Boundary, settle
 from relational.engine.terms.border import Border
+from relational.engine.terms.values import KINDS
 from relational.engine.terms.variables import Term
 from relational.kernel import Builtin, Machine, Outcome, Search, chain
 from relational.logic import lall, why
@@ -17,15 +16,23 @@ from relational.logic.compiler.program import program_of
 from relational.logic.failures import Failure, why_not
 from relational.logic.goals.relations import Rule
 from relational.prolog.fair.search import Fair
+from relational.prolog.runtime import arguments
 from relational.prolog.runtime.database import Module
+from relational.prolog.runtime.libraries import core
 from relational.prolog.terms import operands
 from relational.prolog.why.goals import Goals, PrologGoal
 
-__all__ = ["Failure", "Rule", "as_relation", "call_relation", "failure", "goals_of"]
+__all__ = ["Failure", "Rule", "as_relation", "failure", "goals_of"]
 
 
-def call_relation(machine: Machine, function: Callable[..., Any], args: Sequence[Any]) -> Outcome:
+@core.builtin("$relation/1", transparent=True)
+def call_relation(module: Module, machine: Machine, goal: object) -> Outcome:
     """The answers of a Python function that gives a goal, found by a fair search of their own."""
+    key, args = arguments.goal(goal)
+    function = module.database.relations.get(key[0])
+    if not callable(function):
+        raise module.missing(key)
+    KINDS.refresh()
 
     def start(machine: Machine) -> object:
         machine.iso = False

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from relational.puzzle.errors import harmless
+from relational.escaping import harmless
 
 
 class Table(NamedTuple):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from relational.engine.errors import PicklableError
+from relational.escaping import harmless
 
 
 class PuzzleError(PicklableError, ValueError):
@@ -24,21 +25,6 @@ class PuzzleError(PicklableError, ValueError):
         else:
             place = f"{self.source}:{self.line}" if self.source else f"line {self.line}"
         return harmless(f"{place}: {self.message}" if place else self.message)
-
-
-def harmless(text: str) -> str:
-    r"""`text` with what a terminal would obey, or cannot encode, spelled out.
-
-    >>> print(harmless("red\x1b[2J"))
-    red\x1b[2J
-    """
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() or c in _SPACING else ascii(c)[1:-1] for c in text)
-
-
-# Unprintable to Python, but ordinary writing: fixed spaces, and the joiners of Persian and emoji.
-_SPACING = "\u00a0\u2009\u202f\u3000\u200c\u200d"
 
 
 def cite(text: str) -> str:

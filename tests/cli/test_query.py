@@ -90,3 +90,37 @@ def test_ctrl_c_stops_a_query_that_catches_everything(file):
         assert process.stdout.readline() == b"go\n"
         process.send_signal(signal.SIGINT)
         assert (process.wait(30), process.stderr.read()) == (130, b"")
+
+
+def test_a_small_query_imports_neither_kanren_nor_the_puzzles(tmp_path):
+    (tmp_path / "one.pl").write_text("a(1).")
+    script = """import sys; from relational.cli.main import main
+main(["query", "one.pl", "a(X), append(_, _, [X]), !"]); print(*sys.modules)"""
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)
+    loaded = set(done.stdout.decode().split())
+    assert "relational.prolog.program" in loaded
+    assert not loaded & {
+        "unification",
+        "relational.logic",
+        "relational.puzzle",
+        "relational.finite",
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "status", "out", "err"),
+    [
+        (":- initialization(main, main). main(Args) :- print(Args).", 0, "[a,'-b']", ""),
+        (":- initialization(go, main). :- initialization(write(1)). go :- write(2).", 0, "12", ""),
+        (":- initialization((write(a), halt(4))).", 4, "a", ""),
+        (":- initialization(fail, main).", 1, "", "the main goal failed"),
+        (":- initialization(throw(x), main).", 2, "", "unhandled exception: x"),
+        (":- write(a).", 0, "a", ""),
+        ("a(1).", 2, "", "Give a GOAL"),
+    ],
+)
+def test_a_file_with_no_goal_is_a_script(query, file, text, status, out, err):
+    file.write_text(text)
+    found = query("--args", "a", "-b")
+    assert found[:2] == (status, out)
+    assert err in found[2] and bool(err) == bool(found[2])

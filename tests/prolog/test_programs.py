@@ -236,3 +236,69 @@ def test_deterministic_loops_leave_no_choice_points(load):
     query = program.answers("numlist(1, 50, L), maplist(step, L), count(X)")
     assert next(query).values()["X"] == 1275
     assert query.search.is_exhausted
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("a(1).\nb(2).\na(3).\nb(4).\na(5).", "mine.pl:3: .*clauses of a/1 are not together"),
+        ("c(Foo, Bar, _Fine) :- a(Foo), a(Baz).", "singleton variables: Bar, Baz"),
+        (":- set_prolog_flag(var_prefix, true).", "var_prefix cannot be true"),
+        (":- table p/1 as max_answers(1).", "expected supported option"),
+        (":- module(m, [p/1]).", "p/1 is exported, but not defined"),
+        (":- if(true).", "has no :- endif"),
+        (":- set_prolog_flag(unknown, warning). :- \\+ absent.", "unknown procedure absent/0"),
+    ],
+)
+def test_warnings(load, text, warning):
+    with pytest.warns(UserWarning) as caught:
+        load(text)
+    assert re.search(warning, str(caught[0].message))
+
+
+@pytest.mark.filterwarnings("error")
+def test_style_checks_are_turned_off_for_one_file(load):
+    load(":- style_check(-singleton), style_check(-discontiguous). a(X). b. a(Y).")
+    load(":- discontiguous a/1. a(_X). b. a(_).")
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        (":- use_module(library(chr)).\n:- chr_constraint n/1.\nn(X) <=> m(X).", "CHR"),
+        (":- use_module(library(clpr)).\np(X) :- {X = 2}.", r"CLP\(R\)"),
+        (":- use_module(library(clpb)).\np(X) :- sat(~X).\nq(X) :- sat(~X).", r"CLP\(B\)"),
+        ("p(point{x: 1}).\np(_{y: 2}).", "dicts"),
+        ("p(P, X) :- X = P.x.\nq(P, P.y).", "dicts"),
+        (":- use_module(library(thread)).\ngo :- thread_create(true, _, []).", "Threads"),
+        ("go :- engine_create(X, member(X, [1]), _).", "Engines"),
+    ],
+)
+def test_what_is_left_out_gives_one_error_that_names_it(load, text, name):
+    with pytest.raises(PrologError, match=f"{name} (is|are) not supported") as error:
+        list(load(text).query("go"))
+    assert "\n" not in str(error.value)
+
+
+def test_an_answer_carries_the_goals_that_wait(load):
+    program = load("""
+        odd:attribute_goals(X) --> [odd(X)].
+        waits(X, Y, Z) :- dif(X, a), freeze(Y, write(y)), put_attr(Z, odd, true).
+    """)
+    (answer,) = program.query("waits(X, Y, Z)")
+    assert answer["$constraints"] == ["dif(X, a)", "freeze(Y, write(y))", "odd(Z)"]
+    assert relational.pending(answer) == tuple(answer["$constraints"])
+
+
+def test_live_queries_have_their_own_backtrackable_variables(load):
+    program = load("own(V, X) :- b_setval(v, V), member(_, [1, 2]), b_getval(v, X).")
+    first, second = program.query("own(a, X)"), program.query("own(b, X)")
+    assert [next(query)["X"] for query in (first, second, first, second)] == list("abab")
+    assert values(program, "nb_current(v, X)") == []
+
+
+def test_bagof_runs_a_waiting_goal_once(load, capsys):
+    goal = "freeze(P, write(p)), freeze(Q, write(q)), bagof(t, P = Q, _), P = 1"
+    assert len(list(load("").query(goal))) == 1
+    assert sorted(capsys.readouterr().out) == ["p", "q"]

@@ -14,8 +14,9 @@ from relational.cli.terminal import Exit, formatted
 from relational.compare import ENGINES, Run, compare, compare_program
 from relational.compare.runs import LIMIT, TIMEOUT
 from relational.compare.solutions import GOAL
+from relational.escaping import harmless
 from relational.puzzle import Puzzle, PuzzleError, display
-from relational.puzzle.errors import did_you_mean, harmless
+from relational.puzzle.errors import did_you_mean
 from relational.puzzle.result import table
 from relational.reading import Record
 

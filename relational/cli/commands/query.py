@@ -5,7 +5,7 @@ from argparse import REMAINDER, ArgumentParser, Namespace
 from itertools import islice
 
 from relational.cli.alarm import limited
-from relational.cli.options import positive, seconds
+from relational.cli.numbers import positive, seconds
 from relational.cli.terminal import Exit, complain, use_utf8
 from relational.engine.control import Clock
 from relational.prolog.answers import Answer

@@ -17,10 +17,10 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from relational.cli import options as shared
-from relational.cli.relations import PROLOG_SUFFIXES
 from relational.cli.repl.commands import COMMANDS
 from relational.cli.repl.session import Session
 from relational.cli.repl.state.workspace import Workspace
+from relational.prolog import PROLOG_SUFFIXES
 from relational.puzzle import PuzzleError
 
 # In a script, nobody is there to press Ctrl-C.

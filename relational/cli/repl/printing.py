@@ -12,9 +12,9 @@ from relational.engine.control import Event
 from relational.engine.terms.values import spine
 from relational.engine.terms.variables import Token, is_var
 from relational.engine.terms.walks import substitute, variables
+from relational.escaping import harmless
 from relational.logic import Term, pending
 from relational.puzzle import display
-from relational.puzzle.errors import harmless
 
 WIDTH = 80
 

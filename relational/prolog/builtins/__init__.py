@@ -3,7 +3,6 @@
 from relational.prolog.builtins import (
     clauses,
     control,
-    coroutining,
     declarations,
     formatting,
     inspection,
@@ -12,14 +11,23 @@ from relational.prolog.builtins import (
     numbers,
     solutions,
     sorting,
-    tables,
     text,
+    variables,
 )
+from relational.prolog.runtime.libraries import core
+
+# These bring in much of the engine, which a small query should not wait for.
+core.defer(
+    f"{__name__}.coroutining",
+    """dif freeze when put_attr put_attrs get_attr get_attrs del_attr del_attrs attvar
+    term_attvars $kept $shed $constraints $constrained_since""",
+)
+core.defer(f"{__name__}.tables", "table abolish_all_tables")
+core.defer("relational.prolog.relations", "$relation")
 
 __all__ = [
     "clauses",
     "control",
-    "coroutining",
     "declarations",
     "formatting",
     "inspection",
@@ -28,6 +36,6 @@ __all__ = [
     "numbers",
     "solutions",
     "sorting",
-    "tables",
     "text",
+    "variables",
 ]

@@ -33,7 +33,10 @@ def _add(caller: Module, machine: Machine, term: object, out: object, at_end: bo
     if out is not None and not arguments.is_unbound(out):
         raise error(struct("uninstantiation_error", out))
     module, source = caller.rule(machine.copy(term))
-    predicate = module.dynamic(arguments.goal(source.args[0])[0])
+    key = arguments.goal(source.args[0])[0]
+    if key == ("=>", 2):
+        raise permission_error("assert", "single_sided_rule", term)
+    predicate = module.dynamic(key)
     clause = module.add(predicate, source, at_end)
     return out is None or machine.unify(out, _Reference(predicate, clause))
 
@@ -130,6 +133,14 @@ def clause(
     return attempts(machine, attempt, predicate.matching(args))
 
 
+@core.test("compile_predicates/1", transparent=True)
+def compile_predicates(caller: Module, machine: Machine, term: object) -> bool:
+    """Make dynamic predicates static."""
+    for module, each, _ in declared(caller, term):
+        module.define(arguments.predicate_key(each)).is_dynamic = False
+    return True
+
+
 @core.test("listing/0,1", transparent=True)
 def listing(caller: Module, machine: Machine, term: object = None) -> bool:
     database = caller.database
@@ -212,16 +223,21 @@ def predicate_property(caller: Module, machine: Machine, head: object, out: obje
         return False
     home, key = caller.database.module(module), arguments.goal(head)[0]
     if predicate := home.defined(key):
+        if count := match(out, "number_of_rules", 1):
+            bodies = [each.source.args[1] for each in predicate.procedure.clauses()]
+            return machine.unify(count[0], len(bodies) - bodies.count("true"))
         return _some(machine, out, _properties(home.name, predicate, caller.database))
     supplied = _supplied(home, key)
     return supplied is not None and _some(machine, out, _traits(supplied))
 
 
 def _some(machine: Machine, out: object, properties: Iterator[object]) -> Outcome:
-    """Each property that may fit, so that asking for one leaves no choice point."""
+    """Asking for one property leaves no choice point, and works out none after it."""
     name = parts(out)[0]
-    is_any = isinstance(name, Cell)
-    return one_of(machine, out, (each for each in properties if is_any or parts(each)[0] == name))
+    if isinstance(name, Cell):
+        return one_of(machine, out, properties)
+    found = next((each for each in properties if parts(each)[0] == name), None)
+    return found is not None and machine.unify(out, found)
 
 
 def _traits(found: Declaration) -> Iterator[object]:

@@ -1,28 +1,25 @@
-"""Calls, exceptions, global variables and the clocks."""
+"""Calls, exceptions, limits and the clocks."""
 
-import math
 import time
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from relational.kernel import (
     NIL,
-    Cell,
-    Compound,
     Instruction,
     Machine,
     Outcome,
+    Search,
     deref,
     make_list,
-    substitute,
 )
 from relational.prolog.errors import (
     HaltError,
     PrologError,
+    describe,
     domain_error,
-    existence_error,
     instantiation_error,
 )
-from relational.prolog.relations import call_relation
 from relational.prolog.runtime import arguments, calls, grammar, running
 from relational.prolog.runtime.database import Database, Module
 from relational.prolog.runtime.libraries import LOGICAL, MODED, core
@@ -48,6 +45,11 @@ core.builtin("catch_with_backtrace/3", transparent=True, meta="0?0")(running.cat
 @core.test("throw/1", iso=True)
 def throw(machine: Machine, ball: object) -> bool:
     raise instantiation_error() if arguments.is_unbound(ball) else PrologError(ball)
+
+
+@core.test("$describe/2")
+def describe_ball(machine: Machine, ball: object, out: object) -> bool:
+    return machine.unify(out, describe(ball))
 
 
 @core.test("halt/1,0", iso=True)
@@ -92,54 +94,6 @@ def dcg_translate_rule(machine: Machine, term: object, out: object) -> bool:
     return machine.unify(out, grammar.translated(term, machine.fresh))
 
 
-def _global(database: Database, name: object) -> Cell:
-    """The cell of a global variable. It is older than any choice, so changes to it are trailed."""
-    return database.globals[arguments.atom(name)]
-
-
-@core.test("nb_setval/2", stateful=True)
-def nb_setval(database: Database, machine: Machine, name: object, value: object) -> bool:
-    # The copy outlives this query, so its variables are global too.
-    if isinstance(value := deref(value), (Cell, Compound)):
-        value = database.unshared(substitute(value, cache(lambda cell: machine.fresh_global())))
-    _global(database, name).value = value
-    return True
-
-
-@core.test("b_setval/2", stateful=True)
-def b_setval(database: Database, machine: Machine, name: object, value: object) -> bool:
-    machine.assign(_global(database, name), value)
-    return True
-
-
-@core.test("nb_current/2", stateful=True)
-def nb_current(database: Database, machine: Machine, name: object, value: object) -> bool:
-    held = _global(database, name).value
-    return held is not None and machine.unify(value, held)
-
-
-@core.test("nb_getval/2 b_getval/2", stateful=True)
-def nb_getval(database: Database, machine: Machine, name: object, value: object) -> bool:
-    if (held := _global(database, name).value) is None:
-        raise existence_error("variable", name)
-    return machine.unify(value, held)
-
-
-@core.test("nb_delete/1", stateful=True)
-def nb_delete(database: Database, machine: Machine, name: object) -> bool:
-    database.globals.pop(arguments.atom(name), None)
-    return True
-
-
-@core.test("flag/3", stateful=True)
-def flag(database: Database, machine: Machine, key: object, old: object, new: object) -> bool:
-    cell = database.globals["flag", arguments.goal(key)[0]]
-    if not machine.unify(old, 0 if cell.value is None else cell.value):
-        return False
-    cell.value = deref(new) if isinstance(deref(new), str) else database.evaluate(new)
-    return True
-
-
 @core.test("sleep/1", stateful=True)
 def sleep(database: Database, machine: Machine, seconds: object) -> bool:
     end = time.monotonic() + database.evaluate(seconds)
@@ -168,35 +122,64 @@ def statistics(database: Database, machine: Machine, key: object, value: object)
     totals = {"runtime": cpu * 1000, "walltime": wall * 1000, "real_time": time.time()}
     if name not in totals:
         raise domain_error("key", key)
-    total, last = int(totals[name]), database.globals["statistics", name]
-    since, last.value = total - arguments.integer(last.value or 0), total
+    total, last = int(totals[name]), (statistics, name)
+    since, database.counters[last] = total - database.counters.get(last, 0), total
     return machine.unify(value, make_list([total, since]))
 
 
-@core.builtin("$relation/1", transparent=True)
-def relation(module: Module, machine: Machine, goal: object) -> Outcome:
-    """Call one of Python's relations, in a fair search that settles all it can."""
-    key, args = arguments.goal(goal)
-    function = module.database.relations.get(key[0])
-    if not callable(function):
-        raise module.missing(key)
-
-    return call_relation(machine, function, args)
-
-
-@core.builtin("call_with_time_limit/2", transparent=True)
-def call_with_time_limit(module: Module, machine: Machine, limit: object, goal: object) -> bool:
-    deadline, poll = time.monotonic() + module.database.evaluate(limit), machine.poll
+def _advance(search: Search, is_over: Callable[[], bool], ball: str) -> bool:
+    """Go to a search's next answer, and throw the ball inside it once a limit is passed."""
+    machine, poll = search.machine, search.machine.poll
 
     def check() -> None:
-        nonlocal deadline
         poll()
-        if time.monotonic() > deadline:
-            deadline = math.inf
-            raise PrologError("time_limit_exceeded")
+        if is_over():
+            machine.poll = poll
+            raise PrologError(ball)
 
     machine.poll = check
     try:
-        return running.advance(running.nested(module, machine, goal))
+        return running.advance(search)
     finally:
         machine.poll = poll
+
+
+@core.builtin("call_with_time_limit/2", transparent=True, meta="+0")
+def call_with_time_limit(module: Module, machine: Machine, limit: object, goal: object) -> bool:
+    deadline = time.monotonic() + module.database.evaluate(limit)
+    search = running.nested(module, machine, goal)
+    return _advance(search, lambda: time.monotonic() > deadline, "time_limit_exceeded")
+
+
+@core.builtin("call_with_inference_limit/3", transparent=True, meta="0+-")
+def call_with_inference_limit(
+    module: Module, machine: Machine, goal: object, limit: object, result: object
+) -> Outcome:
+    """Each answer may take `limit` inferences. Calls of built-ins do not count."""
+    most, exceeded = arguments.integer(limit), "inference_limit_exceeded"
+
+    def outcomes() -> Iterator[bool]:
+        search = running.depth_first(module, machine, goal)
+        while not search.is_exhausted:
+            is_found = False
+            is_over = partial(_is_past, machine, machine.calls + most)
+            try:
+                is_found = _advance(search, is_over, exceeded)
+            except PrologError as problem:
+                if problem.ball != exceeded:
+                    raise
+            if is_over():
+                machine.restore(search.origin)
+                machine.pop(machine.choice)
+                yield machine.unify(result, exceeded)
+            if not is_found:
+                return
+            if search.is_exhausted:
+                machine.pop(machine.choice)
+            yield machine.unify(result, "!" if search.is_exhausted else "true")
+
+    return outcomes()
+
+
+def _is_past(machine: Machine, calls: int) -> bool:
+    return machine.calls > calls

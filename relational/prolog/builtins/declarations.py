@@ -111,7 +111,7 @@ def op(caller: Module, machine: Machine, priority: object, kind: object, names: 
     if not 0 <= priority <= 1200:
         raise domain_error("operator_priority", priority)
     caller, names = caller.stripped(names)
-    for each in arguments.items(names) if isinstance(names, (Pair, Nil)) else [names]:
+    for each in [names] if isinstance(names, str) else arguments.items(names):
         module, name = caller.stripped(each)
         if (name := arguments.atom(name)) == ",":
             raise permission_error("modify", "operator", name)
@@ -131,9 +131,9 @@ def current_op(
     module, name = caller.stripped(name)
     if not isinstance(name, (Cell, str, Nil)):
         raise type_error("atom", name)
-    if not arguments.is_unbound(priority) and deref(priority) not in range(1201):
+    if not arguments.is_unbound(priority) and arguments.integer(priority) not in range(1201):
         raise domain_error("operator_priority", priority)
-    if not arguments.is_unbound(kind) and deref(kind) not in TYPES:
+    if not arguments.is_unbound(kind) and arguments.atom(kind) not in TYPES:
         raise domain_error("operator_specifier", kind)
     found = [
         struct("op", operator.priority, operator.type, own)

@@ -28,9 +28,14 @@ from relational.prolog.errors import error, shown, type_error
 from relational.prolog.runtime import arguments, calls
 from relational.prolog.runtime.database import Database
 from relational.prolog.runtime.libraries import LOGICAL, MODED, core
-from relational.prolog.runtime.residuals import copy_with_goals
+from relational.prolog.runtime.residuals import (
+    copy_plain,
+    copy_with_goals,
+    restoring,
+    waiting_goals,
+)
 from relational.prolog.syntax.writer import Writer
-from relational.prolog.terms import String, compare, compound, joined, parts, struct
+from relational.prolog.terms import String, compare, compound, parts, struct
 
 _standard = partial(core.test, iso=True, purity=MODED, hot=True)
 _extra = partial(core.test, purity=MODED, hot=True)
@@ -65,9 +70,9 @@ _extra("string/1")(lambda machine, term: isinstance(deref(term), String))
 _extra("cyclic_term/1")(lambda machine, term: is_cyclic(term))
 _extra("same_term/2")(lambda machine, a, b: _is_same(deref(a), deref(b)))
 _extra("?=/2")(lambda machine, a, b: not machine.trial(a, b))
-_extra("=@=/2")(lambda machine, a, b: variant_key(a) == variant_key(b))
-_extra("\\=@=/2")(lambda machine, a, b: variant_key(a) != variant_key(b))
-_extra("copy_term_nat/2")(lambda machine, term, out: machine.unify(out, renamed(machine, term)))
+_extra("=@=/2")(lambda machine, a, b: _are_variants(a, b))
+_extra("\\=@=/2")(lambda machine, a, b: not _are_variants(a, b))
+_extra("copy_term_nat/2")(lambda machine, term, out: machine.unify(out, _renamed(machine, term)))
 
 
 @core.test("is_list/1", purity=MODED)
@@ -87,6 +92,29 @@ def term_hash(machine: Machine, term: object, out: object) -> bool:
     return bool(cells(term)) or machine.unify(out, crc32(ascii(Writer().text(term)).encode()) >> 8)
 
 
+def _are_variants(a: object, b: object) -> bool:
+    """True if a renaming of variables makes the terms the same. They may be cyclic."""
+    forth: dict[object, object] = {}
+    back: dict[object, object] = {}
+    met: set[tuple[object, object]] = set()
+    stack = [(a, b)]
+    while stack:
+        a, b = map(deref, stack.pop())
+        if isinstance(a, Cell) and isinstance(b, Cell):
+            if forth.setdefault(a, b) != b or back.setdefault(b, a) != a:
+                return False
+        elif not (isinstance(a, Compound) and isinstance(b, Compound)):
+            if compare(a, b):
+                return False
+        elif (a, b) not in met:
+            met.add((a, b))
+            (name, args), (other, others) = parts(a), parts(b)
+            if len(args) != len(others) or compare(name, other):
+                return False
+            stack += zip(args, others, strict=True)
+    return True
+
+
 def variant_key(term: object) -> object:
     """A key that terms share if they differ only in which variables they have."""
     return variant([substitute(term, lambda cell: cell)], iso=True)  # Copying finds any cycle.
@@ -94,7 +122,11 @@ def variant_key(term: object) -> object:
 
 @core.test("unify_with_occurs_check/2", iso=True)
 def unify_with_occurs_check(machine: Machine, a: object, b: object) -> bool:
-    return machine.unify(a, b) and not is_cyclic(a)
+    checks, machine.always_checks = machine.always_checks, True
+    try:
+        return machine.unify(a, b)
+    finally:
+        machine.always_checks = checks
 
 
 @core.test("subsumes_term/2", iso=True)
@@ -120,16 +152,28 @@ def compound_name_arguments(machine: Machine, term: object, name: object, args: 
 @core.builtin("copy_term/2", stateful=True, iso=True, purity=MODED)
 def copy_term(database: Database, machine: Machine, term: object, out: object) -> Outcome:
     if not machine.has_constraints():
-        return machine.unify(out, database.unshared(renamed(machine, term)))
+        return machine.unify(out, database.unshared(_renamed(machine, term)))
     copy, goals = copy_with_goals(machine, term)
-    return calls.call(
-        database.user, machine, joined(",", [*spine(goals)[0], struct("=", out, copy)])
-    )
+    return calls.call(database.user, machine, restoring(goals, copy, out))
 
 
-@core.test("copy_term/3")
-def copy_term_(machine: Machine, term: object, out: object, goals: object) -> bool:
-    return all(map(machine.unify, (out, goals), copy_with_goals(machine, term)))
+def _renamed(machine: Machine, term: object) -> object:
+    try:
+        return renamed(machine, term)
+    except CyclicTermError:
+        return copy_plain(machine, term)
+
+
+@core.test("$waiting/2")
+def waiting(machine: Machine, term: object, out: object) -> bool:
+    return machine.unify(out, make_list(waiting_goals(machine, term)))
+
+
+@core.test("unifiable/3", purity=MODED)
+def unifiable(machine: Machine, a: object, b: object, out: object) -> bool:
+    bindings = machine.trial(a, b)
+    equations = [struct("=", *pair) for pair in reversed(bindings or [])]
+    return bindings is not None and machine.unify(out, make_list(equations))
 
 
 @core.test("numbervars/3", iso=True)
@@ -141,9 +185,11 @@ def numbervars(machine: Machine, term: object, start: object = 0, end: object = 
     return end is None or machine.unify(end, first + len(unbound))
 
 
-@core.test("duplicate_term/2")
-def duplicate_term(machine: Machine, term: object, out: object) -> bool:
-    return machine.unify(out, untied(machine.copy(term), shares=False)[0])
+@core.builtin("duplicate_term/2", stateful=True)
+def duplicate_term(database: Database, machine: Machine, term: object, out: object) -> Outcome:
+    copy, goals = copy_with_goals(machine, term)
+    copy = untied(copy, shares=False)[0]
+    return calls.call(database.user, machine, restoring(goals, copy, out))
 
 
 def _set_argument(
@@ -169,4 +215,4 @@ def _set_argument(
 
 
 core.test("setarg/3")(partial(_set_argument, True))
-core.test("nb_setarg/3")(partial(_set_argument, False))
+core.test("nb_setarg/3 nb_linkarg/3")(partial(_set_argument, False))

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from relational.kernel import Cell, Machine, Outcome, Struct, cells, deref, make_list, spine
+from relational.kernel import Cell, Machine, Outcome, Struct, cells, deref, make_list
 from relational.prolog.builtins.inspection import variant_key
 from relational.prolog.builtins.sorting import ordered
 from relational.prolog.runtime import arguments, calls
 from relational.prolog.runtime.database import Database
 from relational.prolog.runtime.libraries import core
-from relational.prolog.runtime.residuals import copy_with_goals
+from relational.prolog.runtime.residuals import copy_with_goals, restoring
 from relational.prolog.terms import compare, joined, match, parts, struct
 
 
@@ -37,11 +37,8 @@ def new_bag(machine: Machine, bag: object) -> bool:
 @core.test("$collect/2", stateful=True)
 def collect(database: Database, machine: Machine, bag: object, term: object) -> bool:
     """Keep a copy of the term, and fail."""
-    if machine.has_constraints():
-        copy, goals = copy_with_goals(machine, term)
-        _bag(bag).goals += spine(goals)[0]
-    else:
-        copy = machine.copy(term)
+    copy, goals = copy_with_goals(machine, term)
+    _bag(bag).goals += goals
     _bag(bag).items.append(database.unshared(copy))
     return False
 
@@ -53,7 +50,7 @@ def bagged(database: Database, machine: Machine, term: object, out: object) -> O
     items, goals, bag.items, bag.goals = make_list(bag.items), bag.goals, [], []
     if not goals:
         return machine.unify(out, items)
-    return calls.call(database.user, machine, joined(",", [*goals, struct("=", out, items)]))
+    return calls.call(database.user, machine, restoring(goals, items, out))
 
 
 @core.test("$raise/1,2")
@@ -93,6 +90,17 @@ def free_variables(
     goal = goal if module is None else struct(":", module, goal)
     hidden = set(cells(Struct("", bound)))
     free = [cell for cell in cells(goal, machine.trail) if cell not in hidden]
+    if free and machine.has_constraints() and not arguments.is_unbound(goal):
+        # The free variables keep their own waiting goals, so the answers' copies must not.
+        witness, kept = make_list(free), machine.fresh()
+        goal = joined(
+            ",",
+            [
+                struct("$kept", witness, template, kept),
+                struct("call", goal),
+                struct("$shed", witness, kept),
+            ],
+        )
     return machine.unify(bare, goal) and machine.unify(out, make_list(free))
 
 

@@ -10,7 +10,7 @@ otherwise.
 ^(_, Goal) :- call(Goal).
 
 :- declare(apply/2, [system]).
-apply(Goal, Args) :- Call =.. [call, Goal|Args], call(Call).
+apply(Goal, Args) :- must_be(list, Args), Call =.. [call, Goal|Args], call(Call).
 
 % As library(main) has it.
 main :-
@@ -58,15 +58,6 @@ deterministic_(Goal, Culprit, Kind) :-
     ( Before == After -> true ; throw(error(determinism_error(Culprit, det, nondet, Kind), _)) ).
 deterministic_(_, Culprit, Kind) :- throw(error(determinism_error(Culprit, det, fail, Kind), _)).
 
-debug(Topic) :- assertz(system:'$debugging'(Topic)).
-
-nodebug(Topic) :- retractall(system:'$debugging'(Topic)).
-
-debugging(Topic) :- clause(system:'$debugging'(Topic), true), !.
-
-debug(Topic, Format, Args) :-
-    ( debugging(Topic) -> format(user_error, "% ~@~n", [system:format(Format, Args)]) ; true ).
-
 on_exception(Error, Goal, Recovery) :- catch(Goal, Error, Recovery).
 
 raise_exception(Error) :- throw(Error).
@@ -77,19 +68,35 @@ assertion(Goal) :-
     ;   throw(error(assertion_failed(user:Goal), _))
     ).
 
-:- declare(setup_call_cleanup/3, [system]).
-setup_call_cleanup(Setup, Goal, Cleanup) :- once(Setup), call_cleanup(Goal, Cleanup).
+:- declare(setup_call_cleanup(0, 0, 0), [system]).
+setup_call_cleanup(Setup, Goal, Cleanup) :- setup_call_catcher_cleanup(Setup, Goal, _, Cleanup).
+
+:- declare(call_cleanup(0, 0), [system]).
+:- declare(call_cleanup(0, ?, 0), [system]).
+call_cleanup(Goal, Cleanup) :- setup_call_catcher_cleanup(true, Goal, _, Cleanup).
+call_cleanup(Goal, Catcher, Cleanup) :- setup_call_catcher_cleanup(true, Goal, Catcher, Cleanup).
 
 % Its new variable makes the choice in cleanup_ younger than any before it.
-:- declare(call_cleanup/2, [system]).
-call_cleanup(Goal, Cleanup) :- must_be(callable, Cleanup), cleanup_(Goal, Cleanup, _).
+:- declare(setup_call_catcher_cleanup(0, 0, ?, 0), [system]).
+setup_call_catcher_cleanup(Setup, Goal, Catcher, Cleanup) :-
+    once(Setup),
+    ( callable(Cleanup) -> true ; must_be(callable, Cleanup) ),
+    cleanup_(Goal, Catcher, Cleanup, _).
 
 % However Goal ends, the choice of the second clause is cut, which runs Cleanup.
-cleanup_(Goal, Cleanup, Error) :-
-    '$on_cut'(Cleanup, Choice),
+cleanup_(Goal, Catcher, Cleanup, End) :-
+    '$on_cut'(library:clean_up_(End, Catcher, Cleanup), Choice),
     catch(Goal, Error, true),
-    ( nonvar(Error) -> !, throw(Error) ; '$is_latest'(Choice) -> ! ; true ).
-cleanup_(_, _, _) :- !, fail.
+    (   nonvar(Error) -> End = exception(Error), !, throw(Error)
+    ;   '$is_latest'(Choice) -> End = exit, !
+    ;   true
+    ).
+cleanup_(_, _, _, fail) :- !, fail.
+
+% An exception that is on its way wins over one of the cleanup's.
+clean_up_(End, Catcher, Cleanup) :-
+    ( var(End) -> Catcher = ! ; Catcher = End ),
+    ( Catcher = exception(_) -> catch(Cleanup, _, true) ; call(Cleanup) ).
 
 :- declare(with_output_to/2, [system]).
 with_output_to(Sink, Goal) :-
@@ -112,15 +119,6 @@ report_time_(Start, Before) :-
     statistics(cputime, End),
     statistics(inferences, After),
     format(user_error, "% ~D inferences, ~3f CPU~n", [After - Before, End - Start]).
-
-:- declare(print_message/2, [system]).
-print_message(Kind, Message) :-
-    (   \+ memberchk(Kind, [error, warning])
-    ->  true
-    ;   Message = format(Format, Args)
-    ->  format(user_error, "~w: ~@~n", [Kind, system:format(Format, Args)])
-    ;   format(user_error, "~w: ~q~n", [Kind, Message])
-    ).
 
 ansi_format(_, Format, Args) :- format(Format, Args).
 

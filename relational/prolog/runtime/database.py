@@ -5,7 +5,6 @@ that it imports, to one of `user`, or else to a library's. If the name later com
 else, the clauses are compiled again. So a call never looks a module up.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -57,6 +56,14 @@ class Source:
     goals: list[tuple[Origin, object]] = field(default_factory=list)
 
 
+class Global:
+    """The value of a global variable, and the goals that put its constraints back."""
+
+    def __init__(self, value: object) -> None:
+        self.value = value
+        self.goals: tuple[object, ...] = ()
+
+
 class Database:
     def __init__(
         self, streams: Streams, warn: Callable[[str], object], relations: Mapping[str, object]
@@ -78,7 +85,9 @@ class Database:
         self.evaluator = Evaluator()
         functions.install(self.evaluator)
         self.flags = flags.defaults()
-        self.globals: dict[object, Cell] = defaultdict(lambda: Cell(-1))
+        self.globals: dict[str, Global] = {}
+        # The values of `flag/3`, and what `statistics/2` last gave.
+        self.counters: dict[object, Any] = {}
         # What has been worked out from the rules, and is dropped when they change.
         self.derived: dict[object, Any] = {}
         # The names that compiled clauses take to mean something other than their module's own.

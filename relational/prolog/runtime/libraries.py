@@ -13,6 +13,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
 from functools import cache, cached_property, partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple, TypedDict, TypeVar, Unpack
 
@@ -113,6 +114,7 @@ class Library:
         self.operators = operators
         self.purity = purity
         self._in_python: dict[Key, Declaration] = {}
+        self._deferred: dict[str, str] = {}
         self._in_prolog: dict[str, dict[Key, Declaration]] = {}
 
     def test(
@@ -167,7 +169,16 @@ class Library:
 
         return define
 
+    def defer(self, module: str, names: str) -> None:
+        """Import a module that declares predicates only when one of their names is looked up."""
+        self._deferred |= dict.fromkeys(names.split(), module)
+
+    def _import(self, name: str) -> None:
+        if name in self._deferred:
+            import_module(self._deferred[name])
+
     def find(self, key: Key) -> Declaration | None:
+        self._import(key[0])
         if key in self._in_python:
             return self._in_python[key]
         name = key[0]
@@ -178,6 +189,7 @@ class Library:
         return self._in_prolog[name].get(key)
 
     def is_in_python(self, key: Key) -> bool:
+        self._import(key[0])
         return key in self._in_python and self._in_python[key].make is not None
 
     def is_control(self, key: Key) -> bool:
@@ -189,7 +201,7 @@ class Library:
 
     def names(self) -> set[str]:
         """The names of the predicates that programs see."""
-        names = {name for name, _ in self._in_python} | self._texts.keys()
+        names = {name for name, _ in self._in_python} | {*self._texts, *self._deferred}
         return {name for name in names if name.isidentifier() and not name.endswith("_")}
 
     def _read(self, text: str) -> dict[Key, Declaration]:
@@ -281,6 +293,17 @@ def one_of(machine: Machine, term: object, values: Iterable[Any]) -> Outcome:
 
 # What every program has. The modules of `builtins` fill it in.
 core = Library(
-    *("control.pl", "expansion.pl", "lists.pl", "apply.pl", "solutions.pl", "ordsets.pl"),
+    *(
+        "control.pl",
+        "expansion.pl",
+        "attributes.pl",
+        "messages.pl",
+        "continuations.pl",
+        "database.pl",
+        "lists.pl",
+        "apply.pl",
+        "solutions.pl",
+        "ordsets.pl",
+    ),
     *("assoc.pl", "rbtrees.pl", "heaps.pl", "ugraphs.pl", "terms.pl", "random.pl", "error.pl"),
 )

@@ -1,19 +1,24 @@
-"""The constraints that wait on a term's variables, as goals."""
+"""The constraints that wait on a term's variables, as goals, and copies that keep them."""
 
-from relational.engine.constraints.base import Constraint, constraints_on
-from relational.kernel import Machine, Struct, cells, make_list
-from relational.prolog.runtime.arguments import unqualified
+from typing import TYPE_CHECKING
+
+from relational.kernel import CyclicTermError, Machine, cells, make_list
+from relational.prolog.cycles import untied
+from relational.prolog.runtime import arguments
+from relational.prolog.terms import joined, operands, parts, struct
+
+if TYPE_CHECKING:
+    from relational.engine.constraints.base import Constraint
 
 
-def residual_goals(machine: Machine, term: object) -> list[object]:
-    """As a top level shows them."""
-    return [unqualified(it) for it in _goals(machine, term)]
-
-
-def reachable(machine: Machine, term: object) -> list[Constraint]:
+def reachable(machine: Machine, term: object) -> list["Constraint"]:
     """The constraints that can be reached from a term: variable by variable, its domain first."""
+    if not machine.has_constraints():
+        return []
+    from relational.engine.constraints.base import constraints_on  # It is slow to import.
+
     found: dict[Constraint, None] = {}
-    unseen = cells(term) if machine.has_constraints() else []
+    unseen = cells(term)
     seen = set(unseen)
     for cell in unseen:
         for constraint in constraints_on(machine, cell):
@@ -25,15 +30,42 @@ def reachable(machine: Machine, term: object) -> list[Constraint]:
     return list(found)
 
 
-def _goals(machine: Machine, term: object) -> list[object]:
-    """A goal may name its library."""
-    goals = (each.as_prolog(machine) for each in reachable(machine, term) if not each.is_silent)
-    return [goal for goal in goals if goal != "true"]
+def waiting_goals(machine: Machine, term: object) -> list[object]:
+    """The goals that would post those constraints. One may name its library."""
+    whole = (each.as_prolog(machine) for each in reachable(machine, term) if not each.is_silent)
+    return [goal for each in whole for goal in operands(each, ",") if goal != "true"]
 
 
-def copy_with_goals(machine: Machine, term: object) -> list[object]:
-    """A copy of a term, and the list of goals that would put its constraints on the copy."""
-    goals = make_list(_goals(machine, term))
-    copy = machine.copy(Struct("-", [term, goals]))
-    assert isinstance(copy, Struct)
-    return copy.args
+def copy_with_goals(machine: Machine, term: object) -> tuple[object, list[object]]:
+    """A copy of a term, and the goals that make it whole: they tie its cycles, and constrain it."""
+    if not machine.has_constraints():
+        try:
+            return machine.copy(term), []
+        except CyclicTermError:
+            pass
+    return _copy(machine, term, waiting_goals(machine, term))
+
+
+def copy_plain(machine: Machine, term: object) -> object:
+    """A copy with no constraints, even of a cyclic term."""
+    copy, equations = _copy(machine, term, [])
+    for equation in equations:
+        machine.unify(*parts(equation)[1])
+    return copy
+
+
+def _copy(machine: Machine, term: object, goals: list[object]) -> tuple[object, list[object]]:
+    try:
+        whole = machine.copy(make_list([term, *goals]))
+    except CyclicTermError:
+        finite, knots = untied(struct("-", term, make_list(goals)))
+        term, rest = parts(finite)[1]
+        equations = [struct("=", *knot) for knot in knots.items()]
+        whole = machine.copy(make_list([term, *equations], rest))
+    copy, *goals = arguments.items(whole)
+    return copy, goals
+
+
+def restoring(goals: list[object], copy: object, out: object) -> object:
+    """The goal that makes a copy whole, and unifies it with `out`."""
+    return joined(",", [*goals, struct("=", out, copy)])

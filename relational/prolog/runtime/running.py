@@ -23,13 +23,13 @@ from relational.kernel import (
     Machine,
     Search,
     Test,
-    Unify,
     chain,
 )
 from relational.prolog.errors import HaltError, PrologError, error, resource_error, type_error
 from relational.prolog.runtime import arguments
 from relational.prolog.runtime.calls import call
 from relational.prolog.runtime.database import Database, Module
+from relational.prolog.runtime.residuals import copy_with_goals, restoring
 from relational.prolog.terms import parts, struct
 
 # Seconds between looks at the memory. A look takes about 15 microseconds.
@@ -89,10 +89,8 @@ def _recover(machine: Machine, problem: Exception) -> bool:
     thrown = _as_prolog(problem)
     if thrown is None:
         return False
-    try:
-        thrown.ball = machine.copy(thrown.ball)
-    except CyclicTermError:
-        thrown = _cyclic()
+    if thrown.goals is None:  # Or else a search inside this one has copied it.
+        thrown.ball, thrown.goals = copy_with_goals(machine, thrown.ball)
     place: Continuation | None = machine.continuation
     while place is not None:
         if place.goal is _LEAVE and isinstance(frame := place.slots[0], _Catch):
@@ -101,9 +99,10 @@ def _recover(machine: Machine, problem: Exception) -> bool:
             if machine.trial(frame.catcher, thrown.ball) is not None:
                 while len(context_of(machine).scope.tables) > frame.tables:
                     context_of(machine).scope.tables.popitem()
-                recovery = later(frame.module, frame.recovery)
+                caught = restoring(thrown.goals, thrown.ball, frame.catcher)
+                recovery = later(frame.module, struct(",", caught, struct("call", frame.recovery)))
                 # The cut runs the cleanups of the goals that the exception has ended.
-                goal = chain([Cut(machine.choice), Unify(frame.catcher, thrown.ball), recovery])
+                goal = chain([Cut(machine.choice), recovery])
                 machine.push(Choice(machine.trail, Continuation(goal, [], True, place.parent)))
                 return True
         place = place.parent
@@ -112,8 +111,8 @@ def _recover(machine: Machine, problem: Exception) -> bool:
 
 
 def _cyclic() -> PrologError:
-    message = "a term holds itself, as after X = f(X), and cannot be copied or walked."
-    return error(struct("representation_error", "acyclic_term"), message=message)
+    message = "a term holds itself, as after X = f(X), and cannot be used here."
+    return error(struct("representation_error", "cyclic_term"), message=message)
 
 
 def _as_prolog(problem: Exception) -> PrologError | None:

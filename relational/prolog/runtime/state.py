@@ -6,8 +6,8 @@ from relational.kernel import Cell, Machine
 
 class QueryState:
     def __init__(self) -> None:
-        # For each name given to `b_setval/2`, a register.
-        self.globals: dict[str, Cell] = {}
+        # The registers of its global variables.
+        self.globals: dict[object, Cell] = {}
 
 
 def state_of(machine: Machine) -> QueryState:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import NoReturn
 
 from relational.kernel import NIL, Cell, Struct, make_list
-from relational.prolog.errors import error
+from relational.prolog.errors import PrologError, error
 from relational.prolog.syntax.operators import Operator, Operators
 from relational.prolog.syntax.tokens import Token, tokens
 from relational.prolog.terms import String, compound, struct
@@ -87,10 +87,12 @@ class Reader:
             term = self._term()
             if self._next.kind != "end":
                 self._refuse("a full stop")
-            return term
-        finally:
+        except PrologError:
             while self._take().kind not in ("end", "eof"):
                 pass
+            raise
+        self._take()
+        return term
 
     def whole(self) -> object:
         """The only term of the text, whose full stop may be left out."""

@@ -12,13 +12,20 @@ SYMBOLS = r"\-#$&*+./:<=>?@^~\\"
 _DIGITS = r"[0-9]+(?:(?:_\s*|[ ])[0-9]+)*"
 _ESCAPE = r"\\(?:x[0-9a-fA-F]+\\?|[0-7]+\\?|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|[c\n]\s*|.)"
 _QUOTED = "|".join(rf"{q}(?:[^{q}\\]++|{q}{q}|{_ESCAPE})*+{q}" for q in "'\"`")
+
+
+def _grouped(digits: str) -> str:
+    return f"[{digits}]+(?:_[{digits}]+)*"
+
+
 _TOKEN = re.compile(
-    rf"""(?:\s++|%[^\n]*+|/\*.*?\*/)*+(?:
+    rf"""(?:\s++|%[^\n]*+|/\*(?:[^*/]++|\*(?!/)|/(?!\*))*+\*/)*+(?:
       (?P<word>[^\W\d]\w*)
     | (?P<punctuation>[()\[\]{{}},|])
     | (?P<end>\.(?=\s|%|\Z))
     | (?P<code>0'(?:''|{_ESCAPE}|.))
-    | (?P<based>0x[0-9a-fA-F]+|0o[0-7]+|0b[01]+|[1-9][0-9]?'[0-9a-zA-Z]+)
+    | (?P<based>0x{_grouped("0-9a-fA-F")}|0o{_grouped("0-7")}|0b{_grouped("01")}
+        |[1-9][0-9]?'{_grouped("0-9a-zA-Z")})
     | (?P<float>[0-9]+(?:\.[0-9]+(?:[eE][-+]?[0-9]+|Inf|NaN)?|[eE][-+]?[0-9]+))
     | (?P<rational>{_DIGITS}(?:r0*[1-9][0-9]*)?)
     | (?P<quoted>{_QUOTED})
@@ -28,6 +35,7 @@ _TOKEN = re.compile(
     | (?P<eof>\Z))""",
     re.VERBOSE | re.DOTALL,
 )
+_COMMENT_MARK = re.compile(r"/\*|\*/")
 ESCAPES = {"a": "\a", "b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v", "\\": "\\"}
 _ALL_ESCAPES = ESCAPES | {"e": "\x1b", "s": " ", "'": "'", '"': '"', "`": "`"}
 _QUOTES = {"'": "quoted", '"': "string", "`": "codes"}
@@ -50,6 +58,9 @@ def tokens(text: str, position: int = 0) -> Iterator[Token]:
         group = found.lastgroup
         assert group is not None
         start, position = found.span(group)
+        if found[group] == "/*" and (end := _comment_end(text, position)):
+            position = end
+            continue
         try:
             kind, value = _meaning(group, found[group])
         except ValueError as error:
@@ -57,6 +68,19 @@ def tokens(text: str, position: int = 0) -> Iterator[Token]:
             if group == "unclosed":
                 position = len(text)
         yield Token(kind, value, start, position)
+
+
+def _comment_end(text: str, position: int) -> int:
+    """The end of a comment that has another `/*` in it, or 0 if it has none.
+
+    Comments nest, as in SWI-Prolog. If the marks do not pair up, the first `*/` ends it, as in ISO.
+    """
+    depth = 1
+    for mark in _COMMENT_MARK.finditer(text, position):
+        depth += 1 if mark[0] == "/*" else -1
+        if not depth:
+            return mark.end()
+    return text.index("*/", position) + 2 if "*/" in text[position:] else 0
 
 
 def is_variable_start(letter: str) -> bool:

@@ -2,7 +2,8 @@
 
 import re
 
-from relational.puzzle.errors import PuzzleError, cite, did_you_mean, harmless
+from relational.escaping import harmless
+from relational.puzzle.errors import PuzzleError, cite, did_you_mean
 from relational.puzzle.model.formula import Value
 from relational.puzzle.model.grid import Grid
 

@@ -11,13 +11,13 @@ from relational import export
 from relational.cli import saving
 from relational.cli.alarm import limited
 from relational.cli.commands.export import FORMATS
-from relational.cli.relations import PROLOG_SUFFIXES
 from relational.cli.repl.commands import guide
 from relational.cli.repl.commands.table import command, path_in, report
 from relational.cli.repl.printing import WIDTH, lines
 from relational.cli.repl.queries import search
 from relational.cli.repl.session import Session
 from relational.cli.repl.state.workspace import SAVED, Workspace
+from relational.prolog import PROLOG_SUFFIXES
 from relational.puzzle import PuzzleError, display
 from relational.puzzle.errors import cite, did_you_mean
 from relational.reading import bundled

@@ -13,9 +13,10 @@ from pathlib import Path
 from relational.cli.repl.houses.goals import house_class
 from relational.cli.repl.session import Command
 from relational.cli.repl.state.workspace import Workspace, makes_goals
+from relational.escaping import harmless
 from relational.logic.goals.relations import Rule
 from relational.puzzle import Puzzle, PuzzleError, Question
-from relational.puzzle.errors import cite, did_you_mean, harmless
+from relational.puzzle.errors import cite, did_you_mean
 from relational.puzzle.model.formula import Value
 
 PROGRAM_BANNER = "End Prolog with a full stop; anything else is Python. Try `help`. Ctrl-D leaves."

@@ -14,7 +14,6 @@ from typing import Any, NoReturn
 from relational import export
 from relational.cli import statements
 from relational.cli.alarm import limited
-from relational.cli.relations import PROLOG_SUFFIXES
 from relational.cli.repl.commands.table import command, supposing
 from relational.cli.repl.printing import lines
 from relational.cli.repl.session import BATCH, Session
@@ -22,6 +21,7 @@ from relational.cli.repl.state.workspace import makes_goals
 from relational.cli.repl.syntax.language import is_prolog, unquoted
 from relational.logic import Relation
 from relational.logic.goals.relations import Rule
+from relational.prolog import PROLOG_SUFFIXES
 from relational.puzzle import PuzzleError
 from relational.puzzle.errors import cite, did_you_mean
 from relational.puzzle.notation import names

@@ -12,8 +12,8 @@ from relational.cli.repl.commands import guide
 from relational.cli.repl.houses.goals import house_class
 from relational.cli.repl.session import Command
 from relational.cli.repl.state.workspace import Workspace
+from relational.escaping import harmless
 from relational.logic.goals.relations import Rule
-from relational.puzzle.errors import harmless
 from relational.puzzle.model.meaning import BUILT_IN
 from relational.reading import bundled
 

@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import relational
 from relational.cli import relations, saving
-from relational.cli.relations import PROLOG_SUFFIXES
 from relational.cli.repl.houses import goals
 from relational.cli.repl.state.definitions import Definitions, statements
 from relational.logic import Goal, Relation
 from relational.logic.goals.relations import Rule
+from relational.prolog import PROLOG_SUFFIXES
 from relational.puzzle import Clue, Puzzle, PuzzleError
 from relational.reading import load
 

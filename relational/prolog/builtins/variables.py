@@ -1,0 +1,97 @@
+"""Global variables and flags.
+
+What `nb_setval/2` stores belongs to the program. What `b_setval/2` does belongs to one query, and
+hides the program's value until backtracking takes it away.
+"""
+
+from functools import cache
+
+from relational.kernel import (
+    Cell,
+    Compound,
+    Machine,
+    Outcome,
+    deref,
+    make_list,
+    register,
+    substitute,
+)
+from relational.prolog.errors import existence_error
+from relational.prolog.runtime import arguments, calls
+from relational.prolog.runtime.database import Database, Global
+from relational.prolog.runtime.libraries import core
+from relational.prolog.runtime.residuals import copy_with_goals, restoring
+from relational.prolog.runtime.state import state_of
+from relational.prolog.terms import struct
+
+
+def _register(machine: Machine, key: object) -> Cell:
+    registers = state_of(machine).globals
+    if key not in registers:
+        registers[key] = register()
+    return registers[key]
+
+
+def _find(database: Database, machine: Machine, name: str) -> Global | None:
+    held = deref(state_of(machine).globals.get(name))
+    return held if isinstance(held, Global) else database.globals.get(name)
+
+
+@core.test("nb_setval/2 nb_linkval/2", stateful=True)
+def nb_setval(database: Database, machine: Machine, name: object, value: object) -> bool:
+    name, value = arguments.atom(name), deref(value)
+    goals: list[object] = []
+    if isinstance(value, (Cell, Compound)):
+        value, goals = copy_with_goals(machine, value)
+        # The copy outlives this query, so its variables are global too.
+        whole = substitute(make_list([value, *goals]), cache(lambda cell: machine.fresh_global()))
+        value, *goals = arguments.items(whole)
+    variable = _find(database, machine, name) or database.globals.setdefault(name, Global(value))
+    variable.value, variable.goals = database.unshared(value), tuple(goals)
+    return True
+
+
+@core.test("b_setval/2", stateful=True)
+def b_setval(database: Database, machine: Machine, name: object, value: object) -> bool:
+    machine.assign(_register(machine, arguments.atom(name)), Global(deref(value)))
+    return True
+
+
+@core.builtin("nb_getval/2 b_getval/2", stateful=True)
+def getval(database: Database, machine: Machine, name: object, value: object) -> Outcome:
+    variable = _find(database, machine, arguments.atom(name))
+    if variable is None:
+        raise existence_error("variable", name)
+    # A branch posts the value's constraints when it first looks at it.
+    if variable.goals and deref(posted := _register(machine, variable)) is not variable.goals:
+        machine.assign(posted, variable.goals)
+        return calls.call(
+            database.user, machine, restoring([*variable.goals], variable.value, value)
+        )
+    return machine.unify(value, variable.value)
+
+
+@core.builtin("nb_current/2", stateful=True)
+def nb_current(database: Database, machine: Machine, name: object, value: object) -> Outcome:
+    names = [deref(name)]
+    if arguments.is_unbound(name):
+        names = list(dict.fromkeys([*database.globals, *state_of(machine).globals]))
+    found = [own for own in names if isinstance(own, str) and _find(database, machine, own)]
+    goal = struct(",", struct("member", name, make_list(found)), struct("b_getval", name, value))
+    return calls.call(database.module("library"), machine, goal)
+
+
+@core.test("nb_delete/1", stateful=True)
+def nb_delete(database: Database, machine: Machine, name: object) -> bool:
+    database.globals.pop(arguments.atom(name), None)
+    state_of(machine).globals.pop(arguments.atom(name), None)
+    return True
+
+
+@core.test("flag/3", stateful=True)
+def flag(database: Database, machine: Machine, key: object, old: object, new: object) -> bool:
+    name = deref(key) if isinstance(deref(key), int) else arguments.goal(key)[0]
+    if not machine.unify(old, database.counters.get(name, 0)):
+        return False
+    database.counters[name] = deref(new) if isinstance(deref(new), str) else database.evaluate(new)
+    return True

@@ -1,0 +1,62 @@
+% The rarer ways to look at clauses and terms.
+
+nth_clause(Head, N, Ref) :-
+    (   nonvar(Ref) -> clause(Own, _, Ref), functor(Own, Name, Arity), functor(Head, Name, Arity)
+    ;   true
+    ),
+    strip_module(Head, Module, Plain),
+    functor(Plain, Name, Arity),
+    functor(General, Name, Arity),
+    findall(Each, clause(Module:General, _, Each), Refs),
+    nth1(N, Refs, Ref).
+
+copy_predicate_clauses(From, To) :-
+    head_of_(From, Source, Args),
+    head_of_(To, Target, Args),
+    dynamic(To),
+    forall(clause(Source, Body), assertz((Target :- Body))).
+
+head_of_(Indicator, Module:Head, Args) :-
+    strip_module(Indicator, Module, Name/Arity), length(Args, Arity), Head =.. [Name|Args].
+
+:- declare(current_char_conversion/2, [iso]).
+current_char_conversion(Char, Char) :- must_be(char, Char).
+
+:- declare(functor/4, [system, moded]).
+functor(Term, Name, Arity, Type) :-
+    (   compound(Term)
+    ->  compound_name_arity(Term, Name, Arity), memberchk(Type, [compound, callable])
+    ;   atom(Term) -> Name = Term, Arity = 0, memberchk(Type, [atom, callable, atomic])
+    ;   nonvar(Term) -> Name = Term, Arity = 0, Type = atomic
+    ;   Type == compound -> compound_name_arity(Term, Name, Arity)
+    ;   var(Type), Arity == 0, atom(Name) -> instantiation_error(Type)
+    ;   functor(Term, Name, Arity), functor(Term, _, _, Type)
+    ).
+
+% Only the variables in Own are renamed.
+:- declare(copy_term/4, [system, moded]).
+copy_term(Own, Term, New, Copy) :-
+    term_variables(Own, Renamed),
+    term_variables(Renamed-Term, All),
+    append(Renamed, Shared, All),
+    copy_term(Shared-Own-Term, Shared-New-Copy).
+
+:- declare(blob/2, [system, moded]).
+blob(Term, Type) :-
+    (   atom(Term) -> Type = text
+    ;   Term == [] -> Type = reserved_symbol
+    ;   atomic(Term), \+ number(Term), \+ string(Term),
+        ( is_stream(Term) -> Type = stream ; Type = clause )
+    ).
+
+% The most specific term of which both are instances. Seen pairs each difference with its variable.
+term_subsumer(A, B, General) :- subsumer_(A, B, General, [], _).
+
+subsumer_(A, B, General, Seen0, Seen) :-
+    (   A == B -> General = A, Seen = Seen0
+    ;   compound(A), compound(B), compound_name_arity(A, Name, N), compound_name_arity(B, Name, N)
+    ->  A =.. [_|As], B =.. [_|Bs], foldl(library:subsumer_, As, Bs, Args, Seen0, Seen),
+        General =.. [Name|Args]
+    ;   member(Pair-General, Seen0), Pair == A-B -> Seen = Seen0
+    ;   Seen = [A-B-General|Seen0]
+    ).
