@@ -65,7 +65,9 @@ def load(paths: Iterable[str]) -> dict[str, Rule]:
     """The relations in these files, by name."""
     found: dict[str, Rule] = {}
     for path in paths:
-        rules = {name: it for name, it in vars(run_file(path)).items() if isinstance(it, Rule)}
+        rules = {
+            name: thing for name, thing in vars(run_file(path)).items() if isinstance(thing, Rule)
+        }
         if not rules:
             raise PuzzleError("has no relations. Put @relation above each function.", source=path)
         found |= rules

@@ -26,7 +26,7 @@ def is_about(text: str, puzzle: Puzzle) -> bool:
 def pairing(text: str, puzzle: Puzzle) -> str | None:
     """The notation for two things that are only set side by side, as in "fish in house 3"."""
     sides, before, grid = [], "", puzzle.grid
-    ordinals = {it: str(n) for n, it in [*enumerate(ORDINALS, 1), (puzzle.size, "last")]}
+    ordinals = {word: str(n) for n, word in [*enumerate(ORDINALS, 1), (puzzle.size, "last")]}
     for word in names.phrases(text.removesuffix("."), grid) if len(text) <= _LONGEST else ():
         found = [] if word.isdecimal() and before in PLACES else names.matches(word, grid)
         before = word.lower()

@@ -27,7 +27,10 @@ def to_csp(puzzle: Puzzle) -> str:
     """
     grid = puzzle.grid
     spelled = variable_names(grid)
-    listed = [", ".join(map(spelled.__getitem__, it.values)) for it in grid.categories.values()]
+    listed = [
+        ", ".join(map(spelled.__getitem__, category.values))
+        for category in grid.categories.values()
+    ]
     return stored.paragraphs(
         [f"# {stored.one_line(puzzle.title)}"] if puzzle.title else [],
         [
@@ -52,5 +55,9 @@ def variable_names(grid: Grid) -> dict[Value, str]:
             re.fullmatch(r"[^\W_]+_[^\W_]+", name) and names.matches(name, grid) == [value]
             for value, name in plain.items()
         )
-        spelled |= plain if is_clear else {it: stored.escaped(names.qualified(it)) for it in values}
+        spelled |= (
+            plain
+            if is_clear
+            else {value: stored.escaped(names.qualified(value)) for value in values}
+        )
     return spelled

@@ -100,7 +100,11 @@ def to_latex(puzzle: Puzzle) -> str:
             "Each variable is the number of the house that holds a value.",
             rf"Its domain is $\{{1, \dots, {puzzle.size}\}}$.",
         ],
-        [r"\begin{itemize}", *(rf"\item ${_math(it)}$" for it in alldiffs), r"\end{itemize}"],
+        [
+            r"\begin{itemize}",
+            *(rf"\item ${_math(alldiff)}$" for alldiff in alldiffs),
+            r"\end{itemize}",
+        ],
         [r"\begin{enumerate}", *clues, r"\end{enumerate}"] if clues else [],
         *([_text(question.text)] for question in puzzle.questions),
         [r"\end{document}"],

@@ -99,7 +99,7 @@ def _quote(name: str) -> str:
 def _declaration(category: Category) -> str:
     if len(category.values) == 1:  # "pet: cat" would pass for prose.
         return f"Alldiff({escaped(names.qualified(category.values[0]))})"
-    return f"{_label(category.name)}: {', '.join(_quote(it.name) for it in category.values)}"
+    return f"{_label(category.name)}: {', '.join(_quote(value.name) for value in category.values)}"
 
 
 def _label(category: str) -> str:

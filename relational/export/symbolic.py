@@ -85,7 +85,7 @@ class _Translation:
                 pairs = combinations(map(self.expression, houses), 2)
                 return sympy.And(*(sympy.Ne(*pair) for pair in pairs))
             case Compare(sign, left, right):
-                divisors = (it.right for it in walk(formula) if _divides(it))  # type: ignore[union-attr]
+                divisors = (node.right for node in walk(formula) if _divides(node))  # type: ignore[union-attr]
                 sides = self.expression(left), self.expression(right)
                 comparison = sympy.Rel(*sides, "==" if sign == "=" else sign)
                 return sympy.And(comparison, *(sympy.Ne(self.expression(d), 0) for d in divisors))
@@ -110,8 +110,9 @@ class _Translation:
             case Measure(category, house):
                 values, here = self.grid.categories[category].values, self.expression(house)
                 return sum(
-                    self.expression(Number(amount)) * sympy.KroneckerDelta(self.symbols[it], here)
-                    for it, amount in zip(values, self.grid.scale(category), strict=True)
+                    self.expression(Number(amount))
+                    * sympy.KroneckerDelta(self.symbols[value], here)
+                    for value, amount in zip(values, self.grid.scale(category), strict=True)
                 )
         left, right = self.expression(node.left), self.expression(node.right)
         if not _divides(node):

@@ -74,7 +74,11 @@ class TopLevel:
         """Load a file, and list its predicates."""
         self._program.consult(path, text)
         self.end_line()
-        return [_named(it.key) for it in self._database.user.known() if it.file == Path(path)]
+        return [
+            _named(predicate.key)
+            for predicate in self._database.user.known()
+            if predicate.file == Path(path)
+        ]
 
     def define(self, text: str) -> list[str]:
         """Load clauses that have been typed, and list their predicates."""
@@ -138,7 +142,8 @@ class TopLevel:
 
     def end_line(self) -> None:
         """Finish a line that the program has begun."""
-        self._output.write("\n" * bool(self._output.column))
+        if self._output.column:
+            self._output.write("\n")
 
     def is_clause(self, text: str) -> bool:
         name, args = parts(_read(text, self._database.syntax))
@@ -153,7 +158,7 @@ class TopLevel:
         elif not isinstance(goal, Pair):
             return [] if goal == "make" and not self._database.user.defined(("make", 0)) else None
         files = [*map(plain, spine(goal)[0] if isinstance(goal, Pair) else [goal])]
-        return files if all(isinstance(it, str) for it in files) else None
+        return files if all(isinstance(file, str) for file in files) else None
 
     def changed_relations(self) -> dict[str, Rule] | None:
         """The predicates as relations, if any rule has changed since the last call."""
@@ -165,16 +170,26 @@ class TopLevel:
 
     def listing(self, name: str | None = None, arity: int | None = None) -> str:
         """The clauses of the program's predicates."""
-        found = (it for it in self._database.user.known(name) if arity in (None, it.key[1]))
-        return "".join(predicate_text(it, self._database.syntax.operators) for it in found)
+        found = (
+            predicate
+            for predicate in self._database.user.known(name)
+            if arity in (None, predicate.key[1])
+        )
+        return "".join(
+            predicate_text(predicate, self._database.syntax.operators) for predicate in found
+        )
 
     def library_listing(self, name: str, arity: int | None = None) -> str:
         """The libraries' predicates of a name, with the clauses of those that have any."""
         libraries, operators = self._database.user.libraries, self._database.syntax.operators
-        keys = ((name, it) for it in _ARITIES if arity in (None, it) and libraries.has((name, it)))
+        keys = (
+            (name, count)
+            for count in _ARITIES
+            if arity in (None, count) and libraries.has((name, count))
+        )
         return "\n".join(
             f"% {_named(key)} is in Prolog's library.\n"
-            + "".join(clause_text(it, operators) for it in libraries.rules(key))
+            + "".join(clause_text(rule, operators) for rule in libraries.rules(key))
             for key in keys
         )
 
@@ -187,9 +202,9 @@ class TopLevel:
 
     def typed(self) -> Iterator[tuple[str, str]]:
         """The name and the clauses of each predicate that was typed or asserted."""
-        for it in self._database.user.own():
-            if it.file in self._typed:
-                yield _named(it.key), self.listing(*it.key)
+        for predicate in self._database.user.own():
+            if predicate.file in self._typed:
+                yield _named(predicate.key), self.listing(*predicate.key)
 
     @property
     def declarations(self) -> str:

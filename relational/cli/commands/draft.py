@@ -88,7 +88,7 @@ def _listing(listing: Listing) -> str:
 
 
 def _plain(line: Line) -> str:
-    marker = f"{line.number}." if line.number else line.letter or "-" * line.listed
+    marker = f"{line.number}." if line.number else line.letter or ("-" if line.listed else "")
     words = f'  # "{line.wording}"' if line.wording else ""
     return one_line(f"{marker} {line.text}{words}")
 

@@ -52,7 +52,7 @@ def run(options: Namespace) -> Exit:
 
 def _explain(puzzle: Puzzle, options: Namespace) -> Explanation:
     if options.hint or options.known:
-        return puzzle.hint(statements.read(it, puzzle, options.left_of) for it in options.known)
+        return puzzle.hint(statements.read(fact, puzzle, options.left_of) for fact in options.known)
     return puzzle.explain(options.why and statements.read(options.why, puzzle, options.left_of))
 
 

@@ -98,11 +98,11 @@ class _TopLevel:
 
     def _write(self, text: str) -> None:
         self.has_written = True
-        sys.stdout.write(" ;\n" * self._is_waiting + text)
+        sys.stdout.write(f" ;\n{text}" if self._is_waiting else text)
         self._is_waiting = False
 
     def _begin_line(self, text: str) -> None:
-        self._write("\n" * bool(self.output.column) + text)
+        self._write(f"\n{text}" if self.output.column else text)
         self.output.column = 0
 
     def show(self, answer: Answer) -> None:

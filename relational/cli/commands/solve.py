@@ -77,9 +77,9 @@ def _as_text(options: Namespace, record: Record, write: Write) -> Outcome:
 
 def _readings(account: Account) -> Iterator[display.Block]:
     fields = _readings_as_json(account)
-    if rows := [[str(it["number"]), it["notation"], it["text"]] for it in fields["clues"]]:
+    if rows := [[str(clue["number"]), clue["notation"], clue["text"]] for clue in fields["clues"]]:
         yield display.Table(["#", "read as", "clue"], rows)
-    if rows := [[str(it["line"] or ""), it["text"]] for it in fields["set_aside"]]:
+    if rows := [[str(aside["line"] or ""), aside["text"]] for aside in fields["set_aside"]]:
         yield display.Table(["line", "set aside"], rows)
 
 
@@ -91,7 +91,10 @@ def _readings_as_json(account: Account) -> dict[str, list[dict[str, Any]]]:
         if puzzle
     ]
     asides = sorted(account.asides, key=lambda line: line.line or 0)
-    return {"clues": clues, "set_aside": [{"line": it.line, "text": it.text} for it in asides]}
+    return {
+        "clues": clues,
+        "set_aside": [{"line": line.line, "text": line.text} for line in asides],
+    }
 
 
 def _extras(puzzle: Puzzle, result: Result, options: Namespace) -> Iterator[display.Block]:
@@ -128,7 +131,7 @@ def _as_json(options: Namespace, record: Record, write: Write) -> Outcome:
             fields["notes"] = list(puzzle.notes)
             result = puzzle.solve()
             for index, solution in enumerate(_listed(puzzle, result, options)):
-                write(", " * bool(index) + json.dumps(solution))
+                write((", " if index else "") + json.dumps(solution))
             fields |= _findings(puzzle, result, options)
         outcome = _outcome(result)
     except (PuzzleError, TimeoutError) as error:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
 from itertools import chain, count
 from typing import NamedTuple, Self
 
@@ -81,6 +82,11 @@ def python_row(answer: Mapping[str, Term]) -> Row:
 def event_text(event: Event, named: Mapping[str, Var]) -> str:
     names = {variable.token: name for name, variable in named.items()}
     return harmless(str(event._replace(goal=_labelled(event.goal, names))))
+
+
+def counted(number: int, noun: str) -> str:
+    # Python refuses to print an int of more than 4,300 digits, but not a Decimal.
+    return f"{Decimal(number):,} {noun}{'' if number == 1 else 's'}"
 
 
 def lines(text: str) -> str:

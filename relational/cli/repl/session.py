@@ -244,7 +244,7 @@ class Session:
                 self.remark(search)
             if rows and search.shown:
                 print(formatted([printing.table(rows, search.shown)]))
-        ending = f"{search.found:,} answer{'' if search.found == 1 else 's'}"
+        ending = printing.counted(search.found, "answer")
         print(f"stopped after {ending}: ; for more, * for all" if search.found == most else ending)
 
     def assigned(self, statement: ast.stmt) -> None:

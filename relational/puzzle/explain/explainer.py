@@ -80,7 +80,7 @@ class Explainer:
                 enough = self._clues_against(wrong, {n for step in steps for n in step.clues})
             supposed = [] if grounds else self._supposing(wrong, enough)
         numbers = [str(clue.number) for clue in enough]
-        cause = f"clue{'s' * (len(numbers) > 1)} {listed(numbers)}" if numbers else "the grid"
+        cause = f"clue{'s' if numbers[1:] else ''} {listed(numbers)}" if numbers else "the grid"
         ending = [f"{f'Since {grounds}, ' if grounds else ''}{verdict}. It follows from {cause}."]
         ending += [f"  {clue}" for clue in enough if len(enough) <= _FEW_CLUES]
         explanation = self._explanation([], [*supposed, ending, notes])
@@ -92,29 +92,33 @@ class Explainer:
         (lowered,) = model.lower([wrong])
 
         def clash(chosen: list[int]) -> bool:
-            return not model.is_satisfiable([lowered, *(model.clues[it] for it in chosen)])
+            return not model.is_satisfiable([lowered, *(model.clues[index] for index in chosen)])
 
-        near = ([i] for i, it in enumerate(clues) if not named.isdisjoint(unknowns(it.formula)))
+        near = ([i] for i, clue in enumerate(clues) if not named.isdisjoint(unknowns(clue.formula)))
         if (needed := next(filter(clash, chain([[]], near)), None)) is None:
-            order = [index for index, it in enumerate(clues) if _paired(it.formula)]
+            order = [index for index, clue in enumerate(clues) if _paired(clue.formula)]
             if first or not (_paired(wrong) and clash(order)):
-                order = sorted(range(len(clues)), key=lambda it: clues[it].number not in first)
+                order = sorted(
+                    range(len(clues)), key=lambda index: clues[index].number not in first
+                )
             needed = sorted(minimal_conflict(order, clash))
         return [clues[index] for index in needed]
 
     def _linked(self, wrong: Formula, clues: list[ParsedClue]) -> list[display.Block]:
         """The plainest refutation of a pairing: other pairings tie it to two of one category."""
-        pairs = [_paired(wrong), *(_paired(it.formula) for it in clues)]
+        pairs = [_paired(wrong), *(_paired(clue.formula) for clue in clues)]
         values, named = list(dict.fromkeys(chain(*pairs))), self.wording.values
         # No clue is spare, so the pairs have no cycle, and this count means that they are joined.
         is_chain = clues and all(pairs) and len(values) == len(pairs) + 1
-        alike = (it for it in combinations(values, 2) if it[0].category == it[1].category)
+        alike = (pair for pair in combinations(values, 2) if pair[0].category == pair[1].category)
         if not (rivals := is_chain and next(alike, None)):
             return []
-        supposed, *links = (" with ".join(named([v.variable]) for v in it) for it in pairs)
-        steps = [f"Clue {it.number} pairs {link}." for it, link in zip(clues, links, strict=True)]
+        supposed, *links = (" with ".join(named([v.variable]) for v in pair) for pair in pairs)
+        steps = [
+            f"Clue {clue.number} pairs {link}." for clue, link in zip(clues, links, strict=True)
+        ]
         word = self.wording.place
-        clash = f"{named(it.variable for it in rivals)} {PLACES.get(word, 'in')} one {word}"
+        clash = f"{named(value.variable for value in rivals)} {PLACES.get(word, 'in')} one {word}"
         return [[*steps, f"So to pair {supposed} would put {clash}."]]
 
     def _steps_against(self, wrong: Formula) -> tuple[tuple[Step, ...], str]:
@@ -144,7 +148,7 @@ class Explainer:
         return [[f'Suppose "{added.text}", and call that clue {added.number}.'], *steps]
 
     def _with_only(self, clues: list[ParsedClue], puzzle: Description) -> "Explainer":
-        others = (it.number for it in puzzle.clues if it not in clues)
+        others = (clue.number for clue in puzzle.clues if clue not in clues)
         return Explainer(puzzle.without(*others), self.wording.place)
 
     def _why_there(self, name: str) -> Explanation:

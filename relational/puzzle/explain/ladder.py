@@ -79,7 +79,7 @@ class Ladder:
         """The ladder for a model's own clues, or for others that it has lowered."""
         cells, numbered = Cells(model.grid), enumerate(model.clues if clues is None else clues)
         return cls(
-            cells, [premises.of_clue(model, cells, *it) for it in numbered], model.clock.check
+            cells, [premises.of_clue(model, cells, *pair) for pair in numbered], model.clock.check
         )
 
     def board(self) -> Board:

@@ -71,7 +71,7 @@ class Phrases:
         if self._rows:
             return listed((self._rows[house] for house in houses), word)
         numbers = [str(house + 1) for house in houses]
-        return f"{self.place}{'s' * (word == 'and' and len(numbers) > 1)} {listed(numbers, word)}"
+        return f"{self.place}{'s' if word == 'and' and numbers[1:] else ''} {listed(numbers, word)}"
 
     def at(self, variables: Iterable[int], houses: Iterable[int]) -> str:
         """As in "coffee and green in house 4"."""

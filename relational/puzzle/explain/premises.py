@@ -59,7 +59,9 @@ class Line(Choice):
         self.cells, self.scope = cells, scope
 
     def cases(self, candidates: int) -> list[Case]:
-        return [Case(1 << it, self.cells.rivals(it)) for it in members(candidates & self.scope)]
+        return [
+            Case(1 << cell, self.cells.rivals(cell)) for cell in members(candidates & self.scope)
+        ]
 
 
 class HallViolator(Premise):

@@ -82,7 +82,9 @@ def prove(
 
 def _parts(rule: Rule, wanted: list[Mark], size: int) -> Iterator[tuple[Mark, ...]]:
     """Each value's routine eliminations are a step of their own, to be told when they matter."""
-    groups = groupby(wanted, lambda it: None if it.holds or rule is Rule.PAIR else it.cell // size)
+    groups = groupby(
+        wanted, lambda mark: None if mark.holds or rule is Rule.PAIR else mark.cell // size
+    )
     return (tuple(group) for _, group in groups)
 
 
@@ -126,7 +128,7 @@ def _shortcut(ladder: Ladder, step: Inference, known: list[Mark], needed: set[Ma
             cells, clue, step.concludes, known
         ):
             steps.append(_justified(cells, Rule.CLUE, clue, step.concludes, known, needed))
-    return min(steps, key=lambda it: len(set(it.because) - needed))
+    return min(steps, key=lambda option: len(set(option.because) - needed))
 
 
 def behind(proof: Sequence[Inference], goals: Iterable[Mark]) -> list[Inference]:

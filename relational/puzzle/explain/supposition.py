@@ -70,10 +70,15 @@ class Reasoner:
             if len(found) == effort.shortlist or len(found) + len(stalled) == effort.trials:
                 break
         if found:
-            best = min(found, key=lambda it: len(it.proof) * options[it.supposed.cell])
+            best = min(
+                found,
+                key=lambda refutation: len(refutation.proof) * options[refutation.supposed.cell],
+            )
         else:
             front = islice(stalled, _NESTED.trials)
-            cell = min(front, key=lambda it: (options[it], stalled[it].candidates.bit_count()))
+            cell = min(
+                front, key=lambda cell: (options[cell], stalled[cell].candidates.bit_count())
+            )
             trial, inner = stalled[cell], [*known, Mark(cell, True)]
             while not ladder.is_refuted(trial):
                 ladder.apply(trial, self._suppose(trial, inner, self.cells.consistent - 1, _NESTED))

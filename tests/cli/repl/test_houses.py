@@ -31,7 +31,7 @@ from relational import (
     relation,
     run,
 )
-from relational.cli.repl.houses.goals import Words
+from relational.cli.repl.houses.goals import PuzzleGoals
 from relational.engine.terms.variables import anonymous, is_var
 
 CATEGORIES = {name: [f"{name}{i}" for i in range(1, 4)] for name in "abc"}
@@ -141,7 +141,7 @@ def ground(answers):
 @pytest.mark.parametrize("seed", (1, 2, 3, 6, 7, 10, 11))
 def test_answers_are_those_of_some_solution_each_once(seed):
     puzzle = random_puzzle(seed)
-    words = Words(lambda: puzzle)
+    words = PuzzleGoals(lambda: puzzle)
     goals, ask = queries(words.house, words.solution), words.run
     expected = [set() for _ in goals]
     for solution in puzzle.solutions():
@@ -168,7 +168,7 @@ def test_answers_are_those_of_some_solution_each_once(seed):
 
 def test_the_goals_of_a_plain_run_share_a_solution():
     puzzle = Puzzle(CATEGORIES, ["a1 = b1", "a2 < a3"])
-    house = Words(lambda: puzzle).house
+    house = PuzzleGoals(lambda: puzzle).house
     assert run(0, (N, M), house(N, a="a1"), house(M, b="b1")) == ((1, 1), (2, 2), (3, 3))
     assert run(0, N, noto(house(1, b="b1")), house(N, a="a1")) == (2, 3)
 

@@ -20,6 +20,11 @@ def _help(session: Session, topic: str) -> None:
         print(lines(guide.overview(session.workspace, COMMANDS)))
 
 
+@command("apropos WORD", "list the commands, relations and predicates that have to do with it")
+def _apropos(session: Session, word: str) -> None:
+    print(lines(guide.apropos(unquoted(word.removesuffix(".")), session.workspace, COMMANDS)))
+
+
 @command("halt [STATUS]", "")
 @command("quit", "")
 @command("exit", "leave; so do quit and Ctrl-D")
@@ -27,8 +32,3 @@ def _exit(session: Session, status: str) -> None:
     if status and not re.fullmatch(r"\d{1,3}", status):
         raise PuzzleError("halt takes an exit status, as in `halt(1).`")
     raise Quit(int(status or 0))
-
-
-@command("apropos WORD", "list the commands, relations and predicates that have to do with it")
-def _apropos(session: Session, word: str) -> None:
-    print(lines(guide.apropos(unquoted(word.removesuffix(".")), session.workspace, COMMANDS)))

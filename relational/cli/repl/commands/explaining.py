@@ -88,7 +88,11 @@ def _hint(session: Session, text: str) -> None:
         hint = workspace.puzzle.hint(known=known)
     print(repr(hint))
     spell = workspace.puzzle.notation.spell
-    sound = [it for it in known if (it.text if isinstance(it, Clue) else it) not in hint.mistakes]
+    sound = [
+        fact
+        for fact in known
+        if (fact.text if isinstance(fact, Clue) else fact) not in hint.mistakes
+    ]
     workspace.hinted = sound + [
         f"{spell(category, value)} {'=' if holds else '!='} {house}"
         for step in hint.steps
@@ -98,11 +102,11 @@ def _hint(session: Session, text: str) -> None:
 
 def _facts(session: Session, text: str) -> list[str | Clue]:
     """Commas part facts, unless that leaves pieces of a sentence."""
-    parts = [text] if goal_clues.IS_GOAL(text) else [it.strip() for it in _FACT.findall(text)]
+    parts = [text] if goal_clues.IS_GOAL(text) else [part.strip() for part in _FACT.findall(text)]
     if parts[1:] and not names.HAS_OPERATOR(text):
         with suppress(PuzzleError):
-            facts = [statement(session, unquoted(it)) for it in parts]
-            if all(isinstance(it, Clue) for it in facts):
+            facts = [statement(session, unquoted(part)) for part in parts]
+            if all(isinstance(fact, Clue) for fact in facts):
                 return facts
         parts = [text]
-    return [statement(session, unquoted(it)) for it in parts]
+    return [statement(session, unquoted(part)) for part in parts]

@@ -122,7 +122,7 @@ def _export(session: Session, text: str) -> None:
     else:
         goal, shown = search.posed(session.one_query(what, "export"), workspace)
         answer = next(iter(shown.values())) if len(shown) == 1 else tuple(shown.values())
-        with limited(session.timeout), workspace.words.stated(goal) as stated:
+        with limited(session.timeout), workspace.goals.stated(goal) as stated:
             program = export.query_to_prolog(answer, stated)
     if not target:
         print(lines(program.rstrip("\n")))

@@ -31,7 +31,7 @@ def notation(query: Query, workspace: Workspace) -> str:
         for number, house in enumerate(query.street if type(query.street) is tuple else (), 1):
             if house is cell and isinstance(value, record):
                 yield [*spelled(value), str(number)]
-            for field in (it for it in record._fields if getattr(house, it) is cell):
+            for field in (field for field in record._fields if getattr(house, field) is cell):
                 yield [*spelled(record(**{field: value})), str(number)]
 
     def written(goal: Goal) -> str:
@@ -43,20 +43,22 @@ def notation(query: Query, workspace: Workspace) -> str:
                 return word.join(map(bracketed if goal.args[1:] else written, goal.args))
             case Not():
                 return f"not ({written(goal.args[0])})"
-            case Call() if goal.head is workspace.words.house:
+            case Call() if goal.head is workspace.goals.house:
                 number, values = goals.arguments(goal)
-                houses = [spelled(record(**values)) + [str(number)] * (type(number) is int)]
+                houses = [
+                    spelled(record(**values)) + ([str(number)] if type(number) is int else [])
+                ]
             case _ if goal.name in ("eq", "neq"):
                 houses = [*placed(*goal.args), *placed(*reversed(goal.args))]
                 if goal.name == "neq" and houses:
                     return f"not ({written(eq(*goal.args))})"
             case Call() if goal.head in BUILT_IN.values() and goal.args[-1] is query.street:
-                houses = [spelled(it) for it in goal.args if isinstance(it, record)]
-                numbers = [str(it) for it in goal.args if type(it) is int]
+                houses = [spelled(arg) for arg in goal.args if isinstance(arg, record)]
+                numbers = [str(arg) for arg in goal.args if type(arg) is int]
                 if not all(houses) or len(houses) + len(numbers) + 1 < len(goal.args):
                     houses = []
                 elif goal.head is not membero:
-                    parts = [f"{goal.name}({', '.join([it[0] for it in houses] + numbers)})"]
+                    parts = [f"{goal.name}({', '.join([house[0] for house in houses] + numbers)})"]
         parts += [f"{house[0]} = {other}" for house in houses for other in house[1:]]
         if not parts:
             raise PuzzleError(

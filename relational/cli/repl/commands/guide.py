@@ -10,7 +10,8 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-from relational.cli.repl.houses.goals import house_class
+from relational.cli.repl.houses.goals import fields_of
+from relational.cli.repl.printing import counted
 from relational.cli.repl.session import Command
 from relational.cli.repl.state.workspace import Workspace, makes_goals
 from relational.escaping import harmless
@@ -51,7 +52,7 @@ def banner(puzzle: Puzzle, source: str) -> str:
 
 def summary(puzzle: Puzzle, source: str) -> str:
     title, clues = puzzle.title or os.path.basename(source), len(puzzle.clues)
-    return f"{title}: {clues} clue{'s' * (clues != 1)} on {', '.join(puzzle.categories)}."
+    return f"{title}: {counted(clues, 'clue')} on {', '.join(puzzle.categories)}."
 
 
 def notes(puzzle: Puzzle) -> list[str]:
@@ -68,7 +69,7 @@ def example(puzzle: Puzzle) -> tuple[str, str]:
 
 def query_for(question: Question, puzzle: Puzzle) -> str:
     text, subject, asks, *_ = question
-    fields = dict(zip(puzzle.categories, house_class(puzzle.grid)._fields, strict=True))
+    fields = fields_of(puzzle.grid)
     unknown = "Who" if text.lower().startswith("who") else "What"
     arguments = [f"{fields[asks]}={unknown}" if asks else "N"]
     if not isinstance(subject, Value):

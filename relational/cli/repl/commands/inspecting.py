@@ -6,7 +6,6 @@ import shlex
 import sys
 from argparse import ArgumentParser
 from contextlib import suppress
-from decimal import Decimal
 from inspect import getsource, isfunction
 from time import perf_counter
 from typing import Any, NoReturn
@@ -15,7 +14,7 @@ from relational import export
 from relational.cli import statements
 from relational.cli.alarm import limited
 from relational.cli.repl.commands.table import command, supposing
-from relational.cli.repl.printing import lines
+from relational.cli.repl.printing import counted, lines
 from relational.cli.repl.session import BATCH, Session
 from relational.cli.repl.state.workspace import makes_goals
 from relational.cli.repl.syntax.language import is_prolog, unquoted
@@ -30,23 +29,27 @@ from relational.puzzle.notation import names
 @command("listing [NAME]", "show a relation, or all of yours, as clauses")
 def _listing(session: Session, text: str) -> None:
     workspace, text = session.workspace, unquoted(text.removesuffix("."))
-    rules = {k: it for k, it in workspace.names.items() if it is not workspace.predicates.get(k)}
+    rules = {
+        k: thing for k, thing in workspace.names.items() if thing is not workspace.predicates.get(k)
+    }
     if not text:
-        own = (k for k, it in rules.items() if isinstance(it, Relation) or k in workspace.rules)
-        found = [*(_clauses(it, rules[it]) for it in own), workspace.prolog.listing()]
+        own = (
+            k for k, thing in rules.items() if isinstance(thing, Relation) or k in workspace.rules
+        )
+        found = [*(_clauses(name, rules[name]) for name in own), workspace.prolog.listing()]
         advice = "You have defined no relations. `listing membero` shows one of the library's."
-        print(lines("\n\n".join(it.rstrip() for it in found).strip() or advice))
+        print(lines("\n\n".join(text.rstrip() for text in found).strip() or advice))
         return
     name, digits = re.findall(r"(?s)^(.+?)(?:/(\d{1,9}))?$", text)[0]
     arity = int(digits) if digits else None
     thing, clauses = rules.get(name), workspace.prolog.listing(name, arity)
     if isinstance(thing, Rule | Relation) or isfunction(thing):
-        if not clauses and thing in (workspace.words.house, workspace.words.solution):
+        if not clauses and thing in (workspace.goals.house, workspace.goals.solution):
             raise PuzzleError(f"{name} asks the puzzle's solver. `export` shows it as clauses.")
         if not clauses or thing is not workspace.library.get(name):
             clauses += _clauses(name, thing)
     if not (clauses := clauses or workspace.prolog.library_listing(name, arity)):
-        known = [k for k, it in workspace.names.items() if makes_goals(it) and k != name]
+        known = [k for k, thing in workspace.names.items() if makes_goals(thing) and k != name]
         hint = did_you_mean(name, known, "`help` lists the relations.")
         raise PuzzleError(f"there are no clauses for {cite(text)}. {hint}")
     print(lines(clauses.rstrip()))
@@ -72,14 +75,13 @@ def _count(session: Session, text: str) -> None:
         for search in session.searches(text):
             found = search.count(session.timeout)
             session.remark(search)
-            print(f"{found:,} answer{'s' * (found != 1)}")
+            print(counted(found, "answer"))
         if found is None:
             raise PuzzleError("count takes a query, a clue, or nothing.")
         return
     with limited(session.timeout):
         count = (supposing(session, text) if text else session.workspace.puzzle).count()
-    # Python refuses to print an int of more than 4,300 digits, but not a Decimal.
-    print(f"{Decimal(count):,} solution{'s' * (count != 1)}")
+    print(counted(count, "solution"))
 
 
 @command("table QUERY", "show a query's answers as a table")
@@ -151,7 +153,7 @@ def _compare(session: Session, text: str) -> None:
 
     parser, workspace = Parser("compare"), session.workspace
     if is_prolog(text) and not text.startswith("-"):
-        programs = [it for it in workspace.files if it.lower().endswith(PROLOG_SUFFIXES)]
+        programs = [path for path in workspace.files if path.lower().endswith(PROLOG_SUFFIXES)]
         if len(programs) != 1:
             advice = "Or else run: relational compare FILE.pl --goal GOAL"
             raise PuzzleError(f"to compare a query, load exactly one .pl file. {advice}")

@@ -65,7 +65,7 @@ def _show_steps(workspace: Workspace, text: str, query: Query) -> None:
     """The steps that settle a goal about the houses, once its variables have their first values."""
     goal, shown = posed(query, workspace)
     if shown:
-        if not (found := workspace.words.run(1, shown, goal)):
+        if not (found := workspace.goals.run(1, shown, goal)):
             raise PuzzleError(f"that has no answer. To see why, give {next(iter(shown))} a value.")
         print(python_row(found[0]))
         values = {shown[name].token: value for name, value in found[0].items()}

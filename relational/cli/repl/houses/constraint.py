@@ -144,7 +144,7 @@ class Inquiry:
             except _SplitError as split:
                 if any(cost is not None for cost in costs):
                     raise  # The best of one case need not be the best of all.
-                cases += [it for it in reversed(split.cases) if self.allows(it)]
+                cases += [part for part in reversed(split.cases) if self.allows(part)]
 
     def attach(self, machine: Machine, case: Case | None = None) -> bool:
         """Have the query that is about to run on a machine ask through this inquiry."""
@@ -171,10 +171,12 @@ class Inquiry:
         self._model = model = self.puzzle.model()
         found = list(islice(model.solutions(), 2))
         self._witnesses += map(self._cells, found)
-        possible = model.possible_houses() if found[1:] else [{*it} for it in zip(*found)]  # noqa: B905
+        possible = model.possible_houses() if found[1:] else [{*houses} for houses in zip(*found)]  # noqa: B905
         self.solutions = len(found)
         return [
-            tuple(it.name for it in category.values if found and n in possible[it.variable])
+            tuple(
+                value.name for value in category.values if found and n in possible[value.variable]
+            )
             for n in range(1, self.puzzle.size + 1)
             for category in self.puzzle.grid.categories.values()
         ]
@@ -186,7 +188,7 @@ class Inquiry:
         placed = [(i % width, *names) for i, names in enumerate(case) if len(names) == 1]
         if len(set(placed)) < len(placed):
             return False
-        if any(all(it[i] in names for i, names in narrowed) for it in self._witnesses):
+        if any(all(witness[i] in names for i, names in narrowed) for witness in self._witnesses):
             return True
         self._model.restart(None)  # It takes on the time limit of the search that is asking.
         literals = [
@@ -201,7 +203,7 @@ class Inquiry:
     def _lowered(self, index: int, name: str, holds: bool) -> Lowered:
         row, column = divmod(index, len(self.puzzle.categories))
         values = list(self.puzzle.grid.categories.values())[column].values
-        there = Compare("=", next(it for it in values if it.name == name), Number(row + 1))
+        there = Compare("=", next(value for value in values if value.name == name), Number(row + 1))
         return self._model.lower([there if holds else Not(there)])[0]
 
     def _cells(self, houses: Houses) -> Names:
@@ -231,7 +233,7 @@ class _Street:
 
     @cached_property
     def cells(self) -> list[Any]:
-        return [it[0] if len(it) == 1 else self.machine.fresh_global() for it in self.case]
+        return [names[0] if len(names) == 1 else self.machine.fresh_global() for names in self.case]
 
     def post(self, machine: Machine) -> bool:
         """Put the puzzle's constraint on this branch, unless it is there."""
@@ -247,7 +249,7 @@ class _Street:
     def place(self, machine: Machine, indices: Iterable[int], terms: Iterable[Any]) -> bool:
         """Unify terms with the cells of these indices."""
         scope, pairs = context_of(machine).scope, list(zip(indices, map(deref, terms), strict=True))
-        if not self.case[0] or any(not _may_be(it, self.case[index]) for index, it in pairs):
+        if not self.case[0] or any(not _may_be(term, self.case[index]) for index, term in pairs):
             return False
         if not (scope.nesting or scope.table):
             self.post(machine)
@@ -318,7 +320,9 @@ class _Street:
         else:
             stages = Stage.UNSURE, Stage.TESTED, Stage.VALUES
             wanted = [
-                it for it in indices if any(stage_of(c) in stages for c in machine.watchers(it))
+                cell
+                for cell in indices
+                if any(stage_of(c) in stages for c in machine.watchers(cell))
             ]
         if not (wanted := [cell for cell in wanted if cell in indices]):
             return True
@@ -332,10 +336,12 @@ class _Street:
             return False
         indices, visible = self._open(), dict.fromkeys(cells(shown))
         waiting = machine.constraints()
-        others = [it for it in waiting if not isinstance(it, _Fits)]
-        held = dict.fromkeys(cell for it in others for cell in cells(make_list(it.args)))
+        others = [constraint for constraint in waiting if not isinstance(constraint, _Fits)]
+        held = dict.fromkeys(
+            cell for constraint in others for cell in cells(make_list(constraint.args))
+        )
         wanted = [cell for cell in (*held, *visible) if cell in indices]
-        has_subqueries = any(stage_of(it) is Stage.SUBQUERY for it in others)
+        has_subqueries = any(stage_of(constraint) is Stage.SUBQUERY for constraint in others)
         if not (wanted or has_subqueries):
             left = [self._allowed(machine, index) for index in range(len(self.case))]
             machine.assign(self._left, left)
@@ -350,7 +356,7 @@ class _Street:
         _Decision(self._decide).wait(machine, (), [])
         if has_subqueries:
             return True  # They go first, to show which cells they depend on.
-        cell = min(wanted, key=lambda it: (it not in visible, not machine.watchers(it)))
+        cell = min(wanted, key=lambda cell: (cell not in visible, not machine.watchers(cell)))
         return self._either(machine, cell, indices[cell])
 
     def _either(self, machine: Machine, cell: Cell, index: int) -> Iterator[bool]:
@@ -407,4 +413,4 @@ def _may_be(term: object, names: Names) -> bool:
 
 
 def _without(names: Names, name: str) -> Names:
-    return tuple(it for it in names if it != name) if name in names else names
+    return tuple(other for other in names if other != name) if name in names else names

@@ -48,7 +48,12 @@ def house_class(grid: Grid) -> type[Any]:
     return type("House", (plain,), body)
 
 
-class Words:
+def fields_of(grid: Grid) -> dict[str, str]:
+    """The keyword of each category."""
+    return dict(zip(grid.names, house_class(grid)._fields, strict=True))
+
+
+class PuzzleGoals:
     """`house`, `solution` and `run`, about whichever puzzle is `current` when they run."""
 
     def __init__(self, current: Callable[[], Puzzle]) -> None:
@@ -105,9 +110,11 @@ class Words:
                 return self._in_street(*arguments(goal), houses)
             if isinstance(goal, Call) and goal.head is self.solution:
                 return succeed if goal.args[0] is houses else eq(goal.args[0], houses)
-            return goal.with_args(threaded(it) if isinstance(it, Goal) else it for it in goal.args)
+            return goal.with_args(
+                threaded(arg) if isinstance(arg, Goal) else arg for arg in goal.args
+            )
 
-        heads = (it.head for it in subgoals(goal) if isinstance(it, Call))
+        heads = (part.head for part in subgoals(goal) if isinstance(part, Call))
         asks = any(head in (self.house, self.solution) for head in heads)
         self._is_stated = True
         try:
@@ -135,14 +142,16 @@ def arguments(call: Call) -> tuple[Term, dict[str, Term]]:
 
 
 def _category(word: str, grid: Grid) -> str:
-    fields = dict(zip(grid.names, house_class(grid)._fields, strict=True))
-    categories = {spell(field): it for spell in (fold, str) for it, field in fields.items()}
+    fields = fields_of(grid)
+    categories = {
+        spell(field): category for spell in (fold, str) for category, field in fields.items()
+    }
     return categories.get(word) or categories.get(fold(word)) or grid.category(word).name
 
 
 def spelled(values: dict[str, Term], grid: Grid) -> dict[str, Term]:
     """Fields and values as the puzzle spells them. A typo is an error: `false` would mislead."""
-    fields = dict(zip(grid.names, house_class(grid)._fields, strict=True))
+    fields = fields_of(grid)
     found: dict[str, Term] = {}
     for word, value in values.items():
         category = _category(word, grid)

@@ -9,7 +9,7 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion, Path
 from prompt_toolkit.document import Document
 
 from relational.cli.repl.commands import guide
-from relational.cli.repl.houses.goals import house_class
+from relational.cli.repl.houses.goals import fields_of
 from relational.cli.repl.session import Command
 from relational.cli.repl.state.workspace import Workspace
 from relational.escaping import harmless
@@ -28,7 +28,9 @@ class Completions(Completer):
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
         line = document.current_line_before_cursor
         if path := re.fullmatch(r":?(load|save|export.* to|compare.* --prolog)\s+(.*)", line):
-            yield from _starting(path[2], dict.fromkeys(bundled() * (path[1] == "load"), "bundled"))
+            yield from _starting(
+                path[2], dict.fromkeys(bundled() if path[1] == "load" else (), "bundled")
+            )
             yield from PathCompleter(expanduser=True).get_completions(Document(path[2]), event)
         elif re.match(r":?(add|why|hint)\s(?!.*ouse\()", line):
             yield from self._in_notation(line)
@@ -47,7 +49,7 @@ class Completions(Completer):
         typed = string[1] if string else _last(r"[\w.]*", line)
         before = line.removesuffix(typed)
         grid, names = self.workspace.puzzle.grid, self.workspace.names
-        fields = dict(zip(house_class(grid)._fields, grid.names, strict=True))
+        fields = {field: category for category, field in fields_of(grid).items()}
         category = fields.get(_last(r"\w*", re.sub(r"=\s*$", "", before)))
         if string or category:
             values = grid.categories[category].values if category else grid.values

@@ -5,7 +5,7 @@ import reprlib
 from collections.abc import Iterable, Iterator
 
 from relational.cli.repl.houses.constraint import Inquiry
-from relational.cli.repl.houses.goals import house_class
+from relational.cli.repl.houses.goals import fields_of
 from relational.cli.repl.state.workspace import Workspace
 from relational.cli.repl.syntax.variables import Query
 from relational.logic.compiler.definitions import subgoals
@@ -70,10 +70,10 @@ def _misspelt(literals: Iterable[object], grid: Grid) -> Iterator[str]:
 
 
 def _values_for_houses(query: Query, grid: Grid) -> Iterator[str]:
-    fields = dict(zip(grid.names, house_class(grid)._fields, strict=True))
+    fields = fields_of(grid)
     for goal in subgoals(query.goal):
         if isinstance(goal, Call) and query.street is not None:
-            given = goal.args if any(it is query.street for it in goal.args) else ()
-            for value in (v for it in given if isinstance(it, str) for v in grid.find(it)):
+            given = goal.args if any(arg is query.street for arg in goal.args) else ()
+            for value in (v for arg in given if isinstance(arg, str) for v in grid.find(arg)):
                 house = f"House({fields[value.category]}={value.name!r})"
                 yield f"`houses` holds records, not values. Write {house}."

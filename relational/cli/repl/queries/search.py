@@ -70,7 +70,7 @@ def posed(query: Query, workspace: Workspace) -> tuple[Goal, dict[str, Term]]:
     if query.street is None:
         return query.goal, shown
     shown.pop(HOUSES, None)
-    return lall(workspace.words.solution(query.street), query.goal), shown
+    return lall(workspace.goals.solution(query.street), query.goal), shown
 
 
 class PythonSearch(Search):

@@ -35,7 +35,9 @@ class Definitions:
             self._news.add(name)
 
     def forget(self, names: Mapping[str, Any]) -> None:
-        self._sources = {name: it for name, it in self._sources.items() if name not in names}
+        self._sources = {
+            name: source for name, source in self._sources.items() if name not in names
+        }
         self._news -= names.keys()
 
     def is_news(self, name: str) -> bool:
@@ -50,19 +52,19 @@ class Definitions:
         values = ((name, self._names.get(name)) for name in self._sources)
         return [
             name
-            for name, it in values
-            if (isinstance(it, Rule | Relation) or isfunction(it) or isclass(it))
+            for name, value in values
+            if (isinstance(value, Rule | Relation) or isfunction(value) or isclass(value))
             and not self._sources[name].startswith(("import ", "from "))
         ]
 
     def text(self) -> str:
         """Those definitions, and whatever else of the prompt's they need."""
-        needed = [*(it for it in self._sources if it.endswith("*")), *self.saved]
+        needed = [*(source for source in self._sources if source.endswith("*")), *self.saved]
         texts: dict[str, str] = {}
         for name in needed:
             if name not in texts and name in self._sources:
                 texts[name] = self._statement(name)
-                needed += (it for it in names_in(ast.parse(texts[name])) if it in self._names)
+                needed += (used for used in names_in(ast.parse(texts[name])) if used in self._names)
         # Facts go last, as they may hold values of a class that is younger than their relation.
         ordered = [texts[name] for name in self._sources if name in texts]
         rows = ["".join(self._facts(name)) for name in self._sources if name in texts]
@@ -75,7 +77,7 @@ class Definitions:
         """A relation of facts, and plain data, are saved as they are now."""
         value = self._names.get(name, self)
         if isinstance(value, Relation):
-            first = next(it for it in self._sources if self._names.get(it) is value)
+            first = next(other for other in self._sources if self._names.get(other) is value)
             return f"{name} = {first if first != name else f'Relation({value.name!r})'}"
         with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             if ast.literal_eval(text := repr(value)) == value:
@@ -100,7 +102,7 @@ def statements(text: str, filename: str = "") -> Iterator[tuple[ast.stmt, str]]:
     lines = text.split("\n")
     for statement in ast.parse(text, filename).body:
         if isinstance(statement, _BLOCKS):
-            first = min(it.lineno for it in (statement, *statement.decorator_list))
+            first = min(node.lineno for node in (statement, *statement.decorator_list))
             source = "\n".join(lines[first - 1 : statement.end_lineno])
             yield statement, source if parse(source) else ast.unparse(statement)
         else:

@@ -48,8 +48,8 @@ class Workspace:
         self.library = {name: getattr(relational, name) for name in relational.__all__}
         # Python's own `vars` is the one that people expect at a prompt.
         del self.library["vars"]
-        self.words = words = goals.Words(lambda: self.puzzle)
-        self.library |= {"house": words.house, "solution": words.solution, "run": words.run}
+        self.goals = own = goals.PuzzleGoals(lambda: self.puzzle)
+        self.library |= {"house": own.house, "solution": own.solution, "run": own.run}
         # Dataclasses and pickle look a class's module up by its name.
         module = sys.modules["__repl__"] = ModuleType("__repl__")
         self.names: dict[str, Any] = vars(module)
@@ -75,17 +75,17 @@ class Workspace:
     def prolog(self) -> "Prolog":
         from relational.cli.repl.state.prolog import Prolog
 
-        prolog = Prolog(self.words)
+        prolog = Prolog(self.goals)
         prolog.offer(self._callable_from_prolog())
         return prolog
 
     def _callable_from_prolog(self) -> dict[str, Any]:
         homes = {"__repl__", *(module.__name__ for module, _ in self._modules.values())}
         return {
-            name: it
-            for name, it in (self.library | self.names).items()
-            if (makes_goals(it) or (isfunction(it) and it.__module__ in homes))
-            and it is not self.predicates.get(name)
+            name: thing
+            for name, thing in (self.library | self.names).items()
+            if (makes_goals(thing) or (isfunction(thing) and thing.__module__ in homes))
+            and thing is not self.predicates.get(name)
         }
 
     @property
@@ -184,12 +184,12 @@ class Workspace:
     def _take_predicates(self) -> None:
         if (found := self.prolog.changed_relations()) is None:
             return
-        found = {k: it for k, it in found.items() if k.isidentifier() and not iskeyword(k)}
+        found = {k: rule for k, rule in found.items() if k.isidentifier() and not iskeyword(k)}
         found.pop("puzzle", None)
-        hidden = {it for it, old in self.predicates.items() if self.names.get(it) is not old}
+        hidden = {name for name, old in self.predicates.items() if self.names.get(name) is not old}
         self._drop(self.predicates)
-        self.names |= {name: it for name, it in found.items() if name not in hidden}
-        self.definitions.forget({name: it for name, it in found.items() if name not in hidden})
+        self.names |= {name: rule for name, rule in found.items() if name not in hidden}
+        self.definitions.forget({name: rule for name, rule in found.items() if name not in hidden})
         self.predicates = found
 
     def _lend_names(self) -> None:

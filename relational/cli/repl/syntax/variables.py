@@ -57,7 +57,9 @@ def evaluate(expression: ast.expr, names: Names, filename: str, house: Any, size
     known |= {name: names[name] for name in used if isinstance(names.get(name), Var)}
     goals = value if type(value) in (tuple, list) else [value]
     if any(isinstance(goal, Goal) or (known and _is_foreign(goal)) for goal in goals):
-        shaped = (eq(known[it], terms[it]) for it in terms if it in shapes and it != HOUSES)
+        shaped = (
+            eq(known[name], terms[name]) for name in terms if name in shapes and name != HOUSES
+        )
         goal = lall(*shaped, *goals)
         named = _named(goal, known, names)
         return Query(goal, named, terms.get(HOUSES), rewriter.constants, rewriter.literals)
@@ -93,7 +95,7 @@ def _shapes(tree: ast.AST, names: Names, house: Any, size: int) -> Iterator[tupl
                 held.append(inner)
             case ast.Call(function, args) if _is_plain(_look_up(function, names)):
                 held += args
-    for name in streets.intersection(it.id for it in held if isinstance(it, ast.Name)):
+    for name in streets.intersection(node.id for node in held if isinstance(node, ast.Name)):
         yield name, tuple(house() for _ in range(size))
 
 
@@ -145,14 +147,14 @@ class _Variables(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         if not _is_plain(_look_up(node.func, self.names)):
-            self.literals += (it.value for it in node.args if isinstance(it, ast.Constant))
-            for given in (*node.args, *(it.value for it in node.keywords)):
-                for it in given.elts if isinstance(given, ast.Tuple | ast.List) else [given]:
-                    if isinstance(it, ast.Name) and is_variable_name(it.id) and it.id != "_":
-                        value = _look_up(it, self.names)
-                        is_bound = it.id in self.names or value is not None
-                        if is_bound and it.id not in self.local and not is_var(value):
-                            self.constants.append(it.id)
+            self.literals += (arg.value for arg in node.args if isinstance(arg, ast.Constant))
+            for given in (*node.args, *(keyword.value for keyword in node.keywords)):
+                for item in given.elts if isinstance(given, ast.Tuple | ast.List) else [given]:
+                    if isinstance(item, ast.Name) and is_variable_name(item.id) and item.id != "_":
+                        value = _look_up(item, self.names)
+                        is_bound = item.id in self.names or value is not None
+                        if is_bound and item.id not in self.local and not is_var(value):
+                            self.constants.append(item.id)
         return self.generic_visit(node)
 
     def visit_Tuple(self, node: ast.Tuple | ast.List) -> ast.AST:
