@@ -1,18 +1,22 @@
 """The predicates that are written in Python. Each module adds its own to the core library."""
 
 from relational.prolog.builtins import (
+    characters,
     clauses,
     control,
     declarations,
+    files,
     formatting,
     inspection,
-    io,
     loading,
     numbers,
+    reading,
     solutions,
     sorting,
+    streams,
     text,
     variables,
+    writing,
 )
 from relational.prolog.runtime.libraries import core
 
@@ -24,18 +28,30 @@ core.defer(
 )
 core.defer(f"{__name__}.tables", "table abolish_all_tables")
 core.defer("relational.prolog.relations", "$relation")
+# These are seldom wanted.
+core.defer(f"{__name__}.dates", "date_time_stamp stamp_date_time format_time parse_time")
+core.defer(f"{__name__}.patterns", "wildcard_match re_match re_split re_replace")
+core.defer(
+    f"{__name__}.tries",
+    """trie_new is_trie trie_destroy trie_update trie_insert trie_lookup trie_delete trie_gen
+    trie_property term_hash variant_sha1 variant_hash md5_hash""",
+)
 
 __all__ = [
+    "characters",
     "clauses",
     "control",
     "declarations",
+    "files",
     "formatting",
     "inspection",
-    "io",
     "loading",
     "numbers",
+    "reading",
     "solutions",
     "sorting",
+    "streams",
     "text",
     "variables",
+    "writing",
 ]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from relational.kernel import Call, Cell, Clause, Compound, Machine, Outcome, Struct, deref
 from relational.prolog.builtins.declarations import declared
+from relational.prolog.builtins.streams import current_output
 from relational.prolog.errors import error, existence_error, permission_error, type_error
 from relational.prolog.runtime import arguments
 from relational.prolog.runtime.database import Database, Module, is_protected
@@ -149,7 +150,8 @@ def listing(caller: Module, machine: Machine, term: object = None) -> bool:
         name, arity = (each, None) if is_name else arguments.predicate_key(each)
         for predicate in module.known(name):
             if arity in (None, predicate.key[1]):
-                database.streams.current.write(predicate_text(predicate, database.syntax.operators))
+                text = predicate_text(predicate, database.syntax.operators)
+                current_output(database, machine).write(text)
     return True
 
 

@@ -5,20 +5,28 @@ from collections.abc import Iterator
 from fractions import Fraction
 from math import floor, isfinite
 from string import ascii_lowercase, digits
+from typing import cast
 
-from relational.kernel import NIL, Compound, Machine, Nil, deref, spine
-from relational.prolog.builtins import io
+from relational.kernel import NIL, Compound, Machine, deref
+from relational.prolog.builtins import writing
+from relational.prolog.builtins.streams import Capture, current_output, sink_of
 from relational.prolog.builtins.text import text_size
-from relational.prolog.errors import PrologError, error, existence_error, instantiation_error
+from relational.prolog.errors import (
+    PrologError,
+    domain_error,
+    error,
+    existence_error,
+    instantiation_error,
+)
 from relational.prolog.runtime import arguments, running
-from relational.prolog.runtime.database import Database
+from relational.prolog.runtime.database import Database, Module
 from relational.prolog.runtime.libraries import core
 from relational.prolog.runtime.streams import Output, column_after
 from relational.prolog.syntax import writer
 from relational.prolog.terms import struct
 
 _DIRECTIVE = re.compile(r"([^~]+)|~(\d+|\*|`.)?(:?)(.?)", re.DOTALL)
-_TERMS = {"w": io.written, "p": io.portrayed, "q": io.quoted, "k": io.canonical}
+_TERMS = {"w": writing.written, "p": writing.portrayed, "q": writing.quoted, "k": writing.canonical}
 
 
 def _complaint(message: str) -> PrologError:
@@ -62,30 +70,43 @@ class _Line:
         self.pieces, self.fills = [""], []
 
 
-@core.test("format/2,1", stateful=True)
-def format_(database: Database, machine: Machine, template: object, args: object = NIL) -> bool:
-    return format_to(database, machine, "current_output", template, args)
+@core.test("format/2,1", transparent=True)
+def format_(module: Module, machine: Machine, template: object, args: object = NIL) -> bool:
+    return _format(module, machine, current_output(module.database, machine), template, args)
 
 
-@core.test("format/3", stateful=True)
-def format_to(
-    database: Database, machine: Machine, sink: object, template: object, args: object
+@core.test("format/3", transparent=True)
+def format_to(module: Module, machine: Machine, sink: object, *rest: object) -> bool:
+    output = sink_of(module.database, machine, sink)
+    is_new = isinstance(deref(sink), Compound)
+    return _format(module, machine, output, *rest) and (
+        not is_new or cast(Capture, output).deliver(machine)
+    )
+
+
+def _format(
+    module: Module, machine: Machine, output: Output, template: object, args: object
 ) -> bool:
-    capture = io.Capture(sink) if isinstance(deref(sink), Compound) else None
-    items, end = spine(args)
-    rest = iter(items if isinstance(end, Nil) else [deref(args)])
-    line = _Line(capture or io.output(database, sink))
     try:
-        for plain, size, _, letter in _DIRECTIVE.findall(arguments.text(template)):
+        items = arguments.items(args)
+    except PrologError:
+        items = [deref(args)]
+    rest, line = iter(items), _Line(output)
+    try:
+        for plain, size, _, letter in _DIRECTIVE.findall(arguments.wording(template)):
             if plain:
                 line.add(plain)
+            elif letter != "@":
+                _obey(module.database, machine, line, letter or size[-1:], _size(size, rest), rest)
+            elif (text := _output_of(module, machine, _take(rest))) is None:
+                return False
             else:
-                _obey(database, machine, line, letter, _size(size, rest), rest)
+                line.add(text)
         if next(rest, None) is not None:
             raise _complaint("too many arguments")
     finally:
         line.flush()
-    return capture is None or capture.deliver(machine)
+    return True
 
 
 def _take(rest: Iterator[object]) -> object:
@@ -117,7 +138,7 @@ def _obey(
         case "n":
             line.add("\n" * times)
         case "N":
-            line.add("\n" * bool(line.column))
+            line.add("\n" if line.column else "")
         case "t":
             line.fill(" " if size is None else arguments.character(size))
         case "|":
@@ -127,21 +148,22 @@ def _obey(
         case "i":
             _take(rest)
         case "c":
-            line.add(arguments.character(_take(rest)) * times)
+            if not isinstance(code := _take(rest), int) or code < 0:
+                raise error(struct("format_argument_type", "c", code))
+            line.add(arguments.character(code) * times)
         case "W":
-            line.add(io.with_options(database, _take(rest), _take(rest)))
-        case "@":
-            line.add(_output_of(database, machine, _take(rest)))
+            line.add(writing.with_options(database, machine, _take(rest), _take(rest)))
         case _ if letter and letter in "wpqkasdDIrRefg":
             line.add(_shown(database, letter, size, _take(rest)))
         case _:
-            raise existence_error("format_character", letter)
+            raise existence_error("format_character", letter or "\0")
 
 
-def _output_of(database: Database, machine: Machine, goal: object) -> str:
+def _output_of(module: Module, machine: Machine, goal: object) -> str | None:
     text = machine.fresh()
-    capture = struct("with_output_to", struct("atom", text), struct("ignore", goal))
-    return arguments.atom(running.first(database.user, machine, capture, text))
+    capture = struct("with_output_to", struct("atom", text), goal)
+    found = running.first(module, machine, capture, text)
+    return None if found is None else arguments.atom(found)
 
 
 def _shown(database: Database, letter: str, size: int | None, term: object) -> str:
@@ -152,7 +174,7 @@ def _shown(database: Database, letter: str, size: int | None, term: object) -> s
     wrong = error(struct("format_argument_type", letter, term))
     if letter in "as":
         try:
-            return arguments.atomic_text(term) if letter == "a" else arguments.text(term)
+            return arguments.atomic_text(term) if letter == "a" else arguments.wording(term)[:size]
         except PrologError:
             raise wrong from None
     number = database.evaluate(term)
@@ -161,17 +183,17 @@ def _shown(database: Database, letter: str, size: int | None, term: object) -> s
         if isinstance(number, float):
             return str(number)
         scaled = floor(abs(number) * 10**places + Fraction(1, 2))
-        return _fixed(scaled if number >= 0 else -scaled, places, "")
+        return ("-" if number < 0 else "") + _fixed(scaled, places, "")
     if letter in "efg":
         return f"{float(number):.{places}{letter}}"
     if not isinstance(number, int):
         raise wrong
     if letter in "dD":
-        return _fixed(number, size or 0, "," * (letter == "D"))
+        return _fixed(number, size or 0, "," if letter == "D" else "")
     if letter == "I":
-        return _fixed(number, 0, ",").replace(",", "_")
-    if size is None or not 2 <= size <= 36:
-        raise _complaint("r,R requires radix specifier")
+        return re.sub(rf"(?<=\d)(?=(?:\d{{{size or 3}}})+$)", "_", writer.number(number))
+    if not 2 <= (size := 8 if size is None else size) <= 36:
+        raise domain_error("radix", size)
     spelled = _in_base(number, size)
     return spelled.upper() if letter == "R" else spelled
 
@@ -180,7 +202,7 @@ def _fixed(scaled: int, places: int, grouping: str) -> str:
     """An integer, with a point before its last `places` digits."""
     whole, fraction = divmod(abs(scaled), 10**places)
     decimals = f".{writer.number(fraction).zfill(places)}" if places else ""
-    return f"{'-' * (scaled < 0)}{writer.decimal(whole):{grouping}f}{decimals}"
+    return f"{'-' if scaled < 0 else ''}{writer.decimal(whole):{grouping}f}{decimals}"
 
 
 def _in_base(number: int, base: int) -> str:
@@ -189,4 +211,4 @@ def _in_base(number: int, base: int) -> str:
     while rest or not spelled:
         rest, digit = divmod(rest, base)
         spelled.append((digits + ascii_lowercase)[digit])
-    return "-" * (number < 0) + "".join(reversed(spelled))
+    return ("-" if number < 0 else "") + "".join(reversed(spelled))

@@ -2,9 +2,9 @@
 
 from fractions import Fraction
 from functools import partial
-from zlib import crc32
 
 from relational.kernel import (
+    NIL,
     Cell,
     Compound,
     CyclicTermError,
@@ -24,17 +24,17 @@ from relational.kernel import (
 from relational.prolog.builtins import structure
 from relational.prolog.builtins.structure import renamed
 from relational.prolog.cycles import is_cyclic, untied
-from relational.prolog.errors import error, shown, type_error
+from relational.prolog.errors import error, instantiation_error, shown, type_error
 from relational.prolog.runtime import arguments, calls
 from relational.prolog.runtime.database import Database
 from relational.prolog.runtime.libraries import LOGICAL, MODED, core
+from relational.prolog.runtime.listing import letters
 from relational.prolog.runtime.residuals import (
     copy_plain,
     copy_with_goals,
     restoring,
     waiting_goals,
 )
-from relational.prolog.syntax.writer import Writer
 from relational.prolog.terms import String, compare, compound, parts, struct
 
 _standard = partial(core.test, iso=True, purity=MODED, hot=True)
@@ -87,11 +87,6 @@ def _is_same(a: object, b: object) -> bool:
     return a is b if isinstance(a, Compound) else compare(a, b) == 0
 
 
-@core.test("term_hash/2")
-def term_hash(machine: Machine, term: object, out: object) -> bool:
-    return bool(cells(term)) or machine.unify(out, crc32(ascii(Writer().text(term)).encode()) >> 8)
-
-
 def _are_variants(a: object, b: object) -> bool:
     """True if a renaming of variables makes the terms the same. They may be cyclic."""
     forth: dict[object, object] = {}
@@ -142,11 +137,15 @@ def subsumes_term(machine: Machine, general: object, specific: object) -> bool:
 @core.test("compound_name_arguments/3")
 def compound_name_arguments(machine: Machine, term: object, name: object, args: object) -> bool:
     if arguments.is_unbound(term):
-        return machine.unify(term, compound(arguments.atom(name), arguments.items(args)))
+        return machine.unify(term, compound(_name(name), arguments.items(args)))
     if not isinstance(deref(term), Compound):
         raise type_error("compound", term)
     found, items = parts(term)
     return machine.unify(name, found) and machine.unify(args, make_list(items))
+
+
+def _name(term: object) -> object:
+    return deref(term) if isinstance(deref(term), Nil) else arguments.atom(term)
 
 
 @core.builtin("copy_term/2", stateful=True, iso=True, purity=MODED)
@@ -177,12 +176,35 @@ def unifiable(machine: Machine, a: object, b: object, out: object) -> bool:
 
 
 @core.test("numbervars/3", iso=True)
-@core.test("numbervars/1")
-def numbervars(machine: Machine, term: object, start: object = 0, end: object = None) -> bool:
-    first, unbound = arguments.integer(start), cells(term)
-    for number, cell in enumerate(unbound, first):
-        machine.bind(cell, Struct("$VAR", [number]))
-    return end is None or machine.unify(end, first + len(unbound))
+@core.test("numbervars/1,4")
+def numbervars(
+    machine: Machine, term: object, start: object = 0, end: object = None, options: object = NIL
+) -> bool:
+    number, given = arguments.integer(start), arguments.options(options, ["singletons"])
+    name = arguments.atom(given.get("functor_name", "$VAR"))
+    attributed = arguments.choice(given.get("attvar", "error"), "attvar", ("bind", "skip", "error"))
+    names = letters(term) if arguments.boolean(given.get("singletons", "false")) else {}
+    unbound = cells(term)
+    if attributed != "bind" and machine.has_constraints():
+        plain = [cell for cell in unbound if not is_constrained(machine, cell)]
+        if attributed == "error" and plain != unbound:
+            raise instantiation_error()
+        unbound = plain
+    for cell in unbound:
+        is_alone = names.get(cell) == "_"
+        machine.bind(cell, Struct(name, ["_" if is_alone else number]))
+        number += not is_alone
+    return end is None or machine.unify(end, number)
+
+
+def is_constrained(machine: Machine, cell: Cell) -> bool:
+    return not isinstance(deref(copy_with_goals(machine, cell)[1]), Nil)
+
+
+@core.test("term_singletons/2", purity=MODED)
+def term_singletons(machine: Machine, term: object, out: object) -> bool:
+    names = letters(term)
+    return machine.unify(out, make_list([cell for cell in cells(term) if names[cell] == "_"]))
 
 
 @core.builtin("duplicate_term/2", stateful=True)

@@ -246,3 +246,21 @@ def strip_module(module: Module, machine: Machine, term: object, out: object, ba
     while (sides := match(term, ":", 2)) and isinstance(sides[0], str):
         name, term = sides
     return machine.unify(out, name) and machine.unify(bare, term)
+
+
+@core.test("$set_source_module/1", stateful=True)
+def set_source_module(database: Database, machine: Machine, name: object) -> bool:
+    if database.loading:
+        database.loading[-1].module = database.module(name)
+    return True
+
+
+@core.test("$inherit/2", stateful=True)
+def inherit(database: Database, machine: Machine, name: object, other: object) -> bool:
+    """Let a unit of tests see the operators and the predicates that another module has so far."""
+    module, outer = database.module(name), database.module(other)
+    module.syntax = outer.syntax.copy()
+    for predicate in [] if outer is database.user else outer.known():
+        if not module.local(predicate.key):
+            import_one(module, outer, predicate.key)
+    return True

@@ -3,13 +3,14 @@
 from functools import cmp_to_key
 from typing import Any
 
-from relational.kernel import Compound, Machine, deref, make_list
-from relational.prolog.errors import domain_error, error, type_error
+from relational.kernel import Compound, Machine, Pair, deref, make_list
+from relational.prolog.errors import PrologError, domain_error, error, type_error
 from relational.prolog.runtime import arguments
 from relational.prolog.runtime.libraries import MODED, core
 from relational.prolog.terms import compare, match, parts, struct
 
 _IN_ORDER = cmp_to_key(compare)
+_ORDERS = ("@<", "@=<", "@>", "@>=", "<", "=<", ">", ">=")
 
 
 def ordered(items: list[Any], keys: list[Any], order: str) -> list[Any]:
@@ -18,11 +19,23 @@ def ordered(items: list[Any], keys: list[Any], order: str) -> list[Any]:
         keys = list(map(_IN_ORDER, keys))
     places = sorted(range(len(items)), key=keys.__getitem__, reverse=">" in order)
     if "=" not in order:
-        places = [it for at, it in enumerate(places) if not at or keys[it] != keys[places[at - 1]]]
+        places = [p for n, p in enumerate(places) if not n or keys[p] != keys[places[n - 1]]]
     return [items[place] for place in places]
 
 
-def _key(position: int, item: object) -> object:
+def _path(key: object) -> list[int]:
+    """The positions that lead from an item to its key."""
+    key = deref(key)
+    steps = arguments.items(key) if isinstance(key, Pair) else [] if key == 0 else [key]
+    for step in steps:
+        if not isinstance(step, int):
+            raise type_error("sort_key", key)
+        if step < 1:
+            raise domain_error("not_less_than_one", step)
+    return steps
+
+
+def _argument(position: int, item: object) -> object:
     if not isinstance(item, Compound):
         raise type_error("compound", item)
     args = parts(item)[1]
@@ -31,13 +44,25 @@ def _key(position: int, item: object) -> object:
     return deref(args[position - 1])
 
 
+def _cycle(term: object) -> list[object]:
+    """The items of a list that comes round to itself, or none if it does not."""
+    pairs: dict[Pair, object] = {}
+    while isinstance(term := deref(term), Pair) and term not in pairs:
+        pairs[term], term = deref(term.head), term.tail
+    return list(pairs.values()) if isinstance(term, Pair) else []
+
+
 @core.test("sort/4", purity=MODED)
 def sort_by(machine: Machine, key: object, order: object, term: object, out: object) -> bool:
-    position, sign = arguments.natural(key), arguments.atom(order)
-    if sign.removeprefix("@") not in ("<", "=<", ">", ">="):
-        raise domain_error("order", order)
-    items = arguments.items(term)
-    keys = [_key(position, item) for item in items] if position else items
+    path, sign = _path(key), arguments.choice(order, "order", _ORDERS)
+    try:
+        items = arguments.items(term)
+    except PrologError:
+        if "=" in sign or not (items := _cycle(term)):
+            raise
+    keys = items
+    for position in path:
+        keys = [_argument(position, key) for key in keys]
     return machine.unify(out, make_list(ordered(items, keys, sign)))
 
 

@@ -86,8 +86,8 @@ def not_after(machine: Machine, a: object, b: object) -> bool:
 
 
 def order(machine: Machine, sign: object, a: object, b: object) -> bool:
-    if not isinstance(deref(sign), Cell) and arguments.atom(sign) not in ("<", "=", ">"):
-        raise domain_error("order", sign)
+    if not isinstance(deref(sign), Cell):
+        arguments.choice(sign, "order", ("<", "=", ">"))
     outcome = compare(a, b)
     return machine.unify(sign, "<" if outcome < 0 else ">" if outcome else "=")
 
@@ -138,22 +138,32 @@ def built(name: object, args: list[object]) -> object:
     return compound(name, args) if args else name
 
 
+def _with_arguments(term: object) -> tuple[Any, list[Any]]:
+    """As `parts`, but `f()` is refused, since it would be taken for the atom."""
+    name, args = parts(term)
+    if not args and isinstance(deref(term), Struct):
+        raise domain_error("compound_non_zero_arity", term)
+    return name, args
+
+
 def functor(database: Any, machine: Machine, term: object, name: object, arity: object) -> bool:
     term, arity = deref(term), deref(arity)
     if isinstance(term, Cell):
         count = arity if isinstance(arity, int) and arity >= 0 else arguments.natural(arity)
         return machine.unify(term, built(name, variables(database, machine, count)))
-    found, args = parts(term)
+    found, args = _with_arguments(term)
     return machine.unify(name, found) and machine.unify(arity, len(args))
 
 
 def univ(machine: Machine, term: object, items: object) -> bool:
     if not isinstance(deref(term), Cell):
-        name, args = parts(term)
-        return machine.unify(items, make_pair(name, make_list(args)))
+        name, args = _with_arguments(term)
+        return machine.unify(arguments.list_or_variable(items), make_pair(name, make_list(args)))
     found = arguments.items(items)
     if not found:
         raise domain_error("non_empty_list", NIL)
+    if found[1:] and isinstance(found[0], (Pair, Struct)):
+        raise type_error("atom", found[0])
     return machine.unify(term, built(found[0], found[1:]))
 
 
@@ -163,7 +173,7 @@ def arg(machine: Machine, index: object, term: object, value: object) -> object:
         raise type_error("compound", term)
     args = term.args if isinstance(term, Struct) else [term.head, term.tail]
     if isinstance(index, int):
-        return 0 < index <= len(args) and machine.unify(value, args[index - 1])
+        return 0 < arguments.natural(index) <= len(args) and machine.unify(value, args[index - 1])
     if not isinstance(index, Cell):
         raise type_error("integer", index)
     return attempts(machine, partial(_is_at, machine, index, value), enumerate(args, 1))

@@ -1,13 +1,11 @@
-"""Atoms, strings and characters."""
+"""Atoms and strings."""
 
 import re
-import sys
-import unicodedata
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
 
 from relational.kernel import Cell, Machine, Nil, Outcome, cells, deref, make_list, spine
+from relational.prolog.builtins.characters import lower, upper
 from relational.prolog.errors import (
     domain_error,
     error,
@@ -16,13 +14,11 @@ from relational.prolog.errors import (
     type_error,
 )
 from relational.prolog.runtime import arguments
-from relational.prolog.runtime.arguments import atomic_text, is_unbound, text
-from relational.prolog.runtime.database import Database
+from relational.prolog.runtime.arguments import atomic_text, is_unbound, spelling, text, wording
 from relational.prolog.runtime.libraries import MODED, attempts, core, one_of
-from relational.prolog.syntax.reader import TEXT_FORMS, Reader
+from relational.prolog.syntax.reader import TEXT_FORMS
 from relational.prolog.syntax.tokens import number_in
-from relational.prolog.syntax.writer import Writer
-from relational.prolog.terms import NUMBERS, String, parts, struct
+from relational.prolog.terms import NUMBERS, String, struct
 
 # A text that doubles at each step would fill the memory between two looks at it.
 MAX_TEXT = 2**28
@@ -32,15 +28,15 @@ _Making = Callable[[str], object]
 _CHARS, _CODES = TEXT_FORMS["chars"], TEXT_FORMS["codes"]
 
 
-def _number(spelling: str) -> object:
-    number = number_in(spelling.lstrip())
+def _number(digits: str) -> object:
+    number = number_in(digits.lstrip())
     if number is None:
         raise error(struct("syntax_error", "illegal_number"))
     return number
 
 
-def _number_or_atom(spelling: str) -> object:
-    return spelling if (number := number_in(spelling)) is None else number
+def _number_or_atom(name: str) -> object:
+    return name if (number := number_in(name)) is None else number
 
 
 def _number_text(term: object) -> str:
@@ -49,60 +45,81 @@ def _number_text(term: object) -> str:
     return atomic_text(term)
 
 
-def _convert(
-    read: _Reading, left: _Making, right: _Making, machine: Machine, a: object, b: object
-) -> bool:
-    """True if `a` and `b` are the same text, in their own forms."""
-    if is_unbound(a):
-        return machine.unify(a, left(text(b, "list")))
-    return machine.unify(b, right(read(a))) if cells(b) else read(a) == text(b)
+def _spell(read: _Reading, make: _Making, form: _Making, machine: Machine, *args: object) -> bool:
+    """True if the second argument spells the first, as a list of this `form`."""
+    whole, letters = args
+    if is_unbound(whole):
+        return machine.unify(whole, make(spelling(letters)))
+    if cells(letters):
+        return machine.unify(letters, form(read(whole)))
+    return read(whole) == (arguments.text_if_any if read is text else spelling)(letters)
 
 
-def _map(read: _Reading, make: _Making, machine: Machine, term: object, out: object) -> bool:
-    return machine.unify(out, make(read(term)))
+def _convert(left: _Making, right: _Making, machine: Machine, a: object, b: object) -> bool:
+    """True if `a` and `b` are the same text, of which one is to be a string and one an atom."""
+    own, other = arguments.text_if_any(a), arguments.text_if_any(b)
+    if own is not None:
+        return machine.unify(b, right(own)) if other is None else own == other
+    if other is None:
+        culprit, form = (b, right) if is_unbound(a) else (a, left)
+        raise type_error("atom" if form is str else "string", culprit)
+    return machine.unify(a, left(other))
 
 
-def _change(change: Callable[[str], str], make: _Making, *rest: Any) -> bool:
-    return _map(text, lambda it: make(change(it)), *rest)
+def _is(machine: Machine, term: object, value: str, make: _Making, expected: str = "") -> bool:
+    """Unify a term with a text. One that is bound may have it in any atomic form."""
+    if is_unbound(term):
+        return machine.unify(term, make(value))
+    return atomic_text(term, expected or ("atom" if make is str else "string")) == value
 
 
-core.test("atom_chars/2", iso=True, purity=MODED)(partial(_convert, atomic_text, str, _CHARS))
-core.test("atom_codes/2", iso=True, purity=MODED)(partial(_convert, atomic_text, str, _CODES))
-core.test("atom_string/2", purity=MODED)(partial(_convert, text, str, String))
-core.test("name/2", purity=MODED)(partial(_convert, atomic_text, _number_or_atom, _CODES))
-core.test("string_chars/2", purity=MODED)(partial(_convert, text, String, _CHARS))
-core.test("string_codes/2 string_to_list/2", purity=MODED)(partial(_convert, text, String, _CODES))
-core.test("string_to_atom/2", purity=MODED)(partial(_convert, text, String, str))
-core.test("text_to_string/2", purity=MODED)(partial(_map, text, String))
-core.test("upcase_atom/2", purity=MODED)(partial(_change, str.upper, str))
-core.test("downcase_atom/2", purity=MODED)(partial(_change, str.lower, str))
-core.test("string_upper/2", purity=MODED)(partial(_change, str.upper, String))
-core.test("string_lower/2", purity=MODED)(partial(_change, str.lower, String))
+def _recase(change: Callable[[str], str], make: _Making, machine: Machine, *args: object) -> bool:
+    return _is(machine, args[1], "".join(map(change, atomic_text(args[0], "atomic"))), make)
 
 
-def _spell_number(form: _Making, machine: Machine, number: object, spelling: object) -> bool:
-    if is_unbound(number) or not cells(spelling):
-        return machine.unify(number, _number(text(spelling, "list")))
-    return machine.unify(spelling, form(_number_text(number)))
+_standard = partial(core.test, iso=True, purity=MODED)
+_extra = partial(core.test, purity=MODED)
+_standard("atom_chars/2")(partial(_spell, atomic_text, str, _CHARS))
+_standard("atom_codes/2")(partial(_spell, atomic_text, str, _CODES))
+_extra("name/2")(partial(_spell, partial(atomic_text, expected="atomic"), _number_or_atom, _CODES))
+_extra("string_chars/2")(partial(_spell, text, String, _CHARS))
+_extra("string_codes/2 string_to_list/2")(partial(_spell, text, String, _CODES))
+_extra("atom_string/2")(partial(_convert, str, String))
+_extra("string_to_atom/2")(partial(_convert, String, str))
+_extra("text_to_string/2")(lambda machine, term, out: machine.unify(out, String(wording(term))))
+_extra("upcase_atom/2")(partial(_recase, upper, str))
+_extra("downcase_atom/2")(partial(_recase, lower, str))
+_extra("string_upper/2")(partial(_recase, upper, String))
+_extra("string_lower/2")(partial(_recase, lower, String))
 
 
-core.test("number_codes/2", iso=True, purity=MODED)(partial(_spell_number, _CODES))
-core.test("number_chars/2", iso=True)(partial(_spell_number, _CHARS))
+def _spell_number(form: _Making, machine: Machine, number: object, letters: object) -> bool:
+    digits = None if is_unbound(number) else _number_text(number)
+    if digits is None or not cells(letters):
+        return machine.unify(number, _number(spelling(letters)))
+    return machine.unify(letters, form(digits))
 
 
-@core.test("number_string/2")
+_standard("number_codes/2")(partial(_spell_number, _CODES))
+_standard("number_chars/2")(partial(_spell_number, _CHARS))
+
+
+@_extra("number_string/2")
 def number_string(machine: Machine, number: object, string: object) -> bool:
-    if is_unbound(string):
-        return machine.unify(string, String(_number_text(number)))
-    found = number_in(text(string))
+    digits = None if is_unbound(number) else _number_text(number)
+    if digits is not None and is_unbound(string):
+        return machine.unify(string, String(digits))
+    found = number_in(spelling(string))
     return found is not None and machine.unify(number, found)
 
 
-@core.test("atom_number/2", purity=MODED)
+@_extra("atom_number/2")
 def atom_number(machine: Machine, atom: object, number: object) -> bool:
-    if is_unbound(atom):
+    if not isinstance(deref(atom), (str, String)):
+        if is_unbound(number):
+            raise type_error("atom", atom)
         return machine.unify(atom, _number_text(number))
-    found = number_in(text(atom) if isinstance(deref(atom), String) else arguments.atom(atom))
+    found = number_in(text(atom))
     return found is not None and machine.unify(number, found)
 
 
@@ -114,17 +131,21 @@ def atom_length(machine: Machine, term: object, size: object) -> bool:
 
 @core.test("char_code/2", iso=True, purity=MODED)
 def char_code(machine: Machine, letter: object, code: object) -> bool:
-    if is_unbound(letter):
-        return machine.unify(letter, arguments.character(arguments.integer(code)))
-    if not isinstance(deref(letter), str):
+    if not is_unbound(letter) and not (isinstance(atom := deref(letter), str) and len(atom) == 1):
         raise type_error("character", letter)
-    return machine.unify(code, ord(arguments.character(letter)))
+    if is_unbound(code):
+        return machine.unify(code, ord(arguments.character(letter)))
+    return machine.unify(letter, arguments.character(arguments.integer(code)))
 
 
-@core.test("string_code/3")
-def string_code(machine: Machine, index: object, string: object, code: object) -> bool:
-    position, whole = arguments.natural(index), text(string)
-    return 0 < position <= len(whole) and machine.unify(code, ord(whole[position - 1]))
+@core.builtin("string_code/3", purity=MODED)
+def string_code(machine: Machine, index: object, string: object, code: object) -> Outcome:
+    whole = wording(string)
+    if is_unbound(index):
+        pairs = (struct("-", place, ord(letter)) for place, letter in enumerate(whole, 1))
+        return one_of(machine, struct("-", index, code), pairs)
+    place = arguments.natural(index)
+    return 0 < place <= len(whole) and machine.unify(code, ord(whole[place - 1]))
 
 
 def text_size(size: int) -> int:
@@ -134,19 +155,14 @@ def text_size(size: int) -> int:
 
 
 def _join(pieces: list[str], separator: str = "") -> str:
-    text_size(sum(len(it) + len(separator) for it in pieces))
+    text_size(sum(len(piece) + len(separator) for piece in pieces))
     return separator.join(pieces)
 
 
-def _is(machine: Machine, term: object, spelling: str, make: _Making) -> bool:
-    """Unify a term with a text. One that is bound may have it in any form."""
-    return machine.unify(term, make(spelling)) if is_unbound(term) else text(term) == spelling
-
-
 def _concat(make: _Making, machine: Machine, a: object, b: object, whole: object) -> Outcome:
-    start, end = (None if is_unbound(it) else atomic_text(it, "atomic") for it in (a, b))
+    start, end = (None if is_unbound(side) else atomic_text(side, "atomic") for side in (a, b))
     if start is not None and end is not None:
-        return _is(machine, whole, _join([start, end]), make)
+        return _is(machine, whole, _join([start, end]), make, "atomic")
     both = atomic_text(whole, "atomic")
     if start is not None:
         return both.startswith(start) and machine.unify(b, make(both[len(start) :]))
@@ -169,18 +185,19 @@ def _spans(
         before = len(whole) - size - after
     if before is None and part is not None:
         found = re.finditer(f"(?={re.escape(part)})", whole)
-        yield from ((it.start(), len(part)) for it in found)
+        yield from ((place.start(), len(part)) for place in found)
         return
     for start in range(len(whole) + 1) if before is None else [before]:
         room = len(whole) - start
         known = room - after if size is None and after is not None else size
         lengths = range(room + 1) if known is None else [known]
-        yield from ((start, it) for it in lengths if start >= 0 and 0 <= it <= room)
+        yield from ((start, length) for length in lengths if start >= 0 and 0 <= length <= room)
 
 
 def _sub_text(make: _Making, machine: Machine, term: object, *rest: object) -> Outcome:
-    whole, (*numbers, part) = text(term), rest
-    before, size, after = (None if is_unbound(it) else arguments.integer(it) for it in numbers)
+    read = partial(atomic_text, expected="atom" if make is str else "string")
+    whole, (*numbers, part) = read(term), rest
+    before, size, after = (None if is_unbound(n) else arguments.natural(n) for n in numbers)
 
     def attempt(span: tuple[int, int]) -> bool:
         start, length = span
@@ -188,7 +205,7 @@ def _sub_text(make: _Making, machine: Machine, term: object, *rest: object) -> O
             map(machine.unify, numbers, (start, length, len(whole) - start - length))
         )
 
-    spans = _spans(whole, before, size, after, None if is_unbound(part) else text(part))
+    spans = _spans(whole, before, size, after, None if is_unbound(part) else read(part))
     return attempts(machine, attempt, spans)
 
 
@@ -198,127 +215,26 @@ core.builtin("sub_string/5")(partial(_sub_text, String))
 
 @core.test("atomic_list_concat/3,2 concat_atom/3,2", purity=MODED)
 def atomic_list_concat(machine: Machine, term: object, *rest: object) -> bool:
-    separator, whole = text(rest[0]) if rest[1:] else "", rest[-1]
+    separator, whole = atomic_text(rest[0], "text") if rest[1:] else "", rest[-1]
     pieces, end = spine(term)
     if not isinstance(end, (Cell, Nil)):
-        raise type_error("list", term)
-    if not any(isinstance(it, Cell) for it in [*pieces, end]):
-        return _is(
-            machine, whole, _join([atomic_text(it, "text") for it in pieces], separator), str
-        )
+        raise type_error("list", end)
+    if not any(isinstance(piece, Cell) for piece in [*pieces, end]):
+        joined = _join([atomic_text(piece, "text") for piece in pieces], separator)
+        return machine.unify(whole, joined) or arguments.text_if_any(whole) == joined
     if is_unbound(whole) or not rest[1:]:
         raise instantiation_error()
     if not separator:
         raise domain_error("non_empty_atom", separator)
-    return machine.unify(term, make_list(text(whole).split(separator)))
+    return machine.unify(term, make_list(atomic_text(whole, "atomic").split(separator)))
 
 
-@core.test("split_string/4")
+@_extra("split_string/4")
 def split_string(machine: Machine, term: object, at: object, pad: object, out: object) -> bool:
-    separators, padding = text(at), text(pad)
-    whole = text(term).strip(padding)
+    whole, separators, padding = map(wording, (term, at, pad))
     # A separator that is padding too takes all the padding after it along.
-    marks = (re.escape(it) + f"[{re.escape(padding)}]*" * (it in padding) for it in separators)
-    pieces = re.split("|".join(marks), whole) if separators else [whole]
-    return machine.unify(out, make_list([String(it.strip(padding)) for it in pieces]))
-
-
-def parse(database: Database, machine: Machine, source: str, term: object, names: object) -> bool:
-    """True if `source` reads as the term. `names`, unless None, pairs its variables with theirs."""
-    reader = Reader(source, database.syntax, machine.fresh, "text")
-    read = reader.whole() if reader.has_more() else "end_of_file"
-    pairs = make_list([struct("=", *it) for it in reader.variables.items()])
-    return machine.unify(term, read) and (names is None or machine.unify(names, pairs))
-
-
-def _term_text(
-    make: _Making, database: Database, machine: Machine, term: object, spelling: object
-) -> bool:
-    if is_unbound(spelling):
-        writer = Writer(database.syntax.operators)
-        return machine.unify(spelling, make(writer.text(term)))
-    return parse(database, machine, text(spelling), term, None)
-
-
-core.test("term_to_atom/2", stateful=True)(partial(_term_text, str))
-core.test("term_string/2", stateful=True)(partial(_term_text, String))
-
-
-@core.test("atom_to_term/3", stateful=True)
-def atom_to_term(database: Database, machine: Machine, source: object, *rest: object) -> bool:
-    return parse(database, machine, text(source), *rest)
-
-
-def _is_graphic(letter: str) -> bool:
-    return letter.isprintable() and not letter.isspace()
-
-
-_CLASSES: dict[str, Callable[[str], bool]] = {
-    "alnum": str.isalnum,
-    "alpha": str.isalpha,
-    "csym": lambda it: it.isalnum() or it == "_",
-    "csymf": lambda it: it.isalpha() or it == "_",
-    "ascii": str.isascii,
-    "white": lambda it: it in " \t",
-    "cntrl": lambda it: unicodedata.category(it) == "Cc",
-    "digit": lambda it: it in "0123456789",
-    "space": lambda it: it.isspace() and it not in "\x1c\x1d\x1e\x1f",
-    "lower": str.islower,
-    "upper": str.isupper,
-    "punct": lambda it: _is_graphic(it) and not it.isalnum(),
-    "graph": _is_graphic,
-    "paren": lambda it: it in "()[]{}",
-    "end_of_file": lambda it: False,
-    "print": str.isprintable,
-    "end_of_line": lambda it: it in "\n\r",
-    "newline": lambda it: it == "\n",
-    "period": lambda it: it in ".?!",
-    "quote": lambda it: it in "'\"`",
-}
-# For each class with an argument, that argument: a number, a character, or None if there is none.
-_VALUES: dict[str, Callable[[str], str | int | None]] = {
-    "digit": lambda it: int(it) if it in "0123456789" else None,
-    "xdigit": lambda it: int(it, 16) if it in "0123456789abcdefABCDEF" else None,
-    "upper": lambda it: it.lower()[0] if it.isupper() else None,
-    "lower": lambda it: it.upper()[0] if it.islower() else None,
-    "to_lower": lambda it: it.upper()[0],
-    "to_upper": lambda it: it.lower()[0],
-}
-_INVERSES = {"upper": "lower", "lower": "upper", "to_lower": "to_upper", "to_upper": "to_lower"}
-
-
-def _char_type(form: _Making, machine: Machine, term: object, kind: object) -> Outcome:
-    name, args = parts(kind)
-    if len(args) > 1 or name not in (_VALUES if args else _CLASSES):
-        raise type_error("char_type", kind)
-
-    def give(out: object, value: str | int | None) -> bool:
-        if isinstance(value, str):
-            is_free = is_unbound(out)
-            return machine.unify(out, form(value)) if is_free else value == _letter(out)
-        return value is not None and machine.unify(out, value)
-
-    def attempt(letter: str) -> bool:
-        return give(term, letter) and (not args or give(args[0], _VALUES[name](letter)))
-
-    def fits(letter: str) -> bool:
-        return _VALUES[name](letter) is not None if args else _CLASSES[name](letter)
-
-    if name in _INVERSES and args and not is_unbound(args[0]):
-        inverse = _VALUES[_INVERSES[name]](_letter(args[0]))
-        if is_unbound(term) or inverse == _letter(term):
-            return give(term, inverse)
-    if is_unbound(term):
-        last = 128 if "digit" in name else sys.maxunicode + 1
-        return attempts(machine, attempt, filter(fits, map(chr, range(last))))
-    if deref(term) == -1:
-        return bool(name == "end_of_file")
-    return fits(letter := _letter(term)) and attempt(letter)
-
-
-def _letter(term: object) -> str:
-    return arguments.character(text(term) if isinstance(deref(term), String) else term)
-
-
-core.builtin("char_type/2")(partial(_char_type, str))
-core.builtin("code_type/2")(partial(_char_type, ord))
+    more = f"[{re.escape(padding)}]*"
+    marks = (re.escape(mark) + (more if mark in padding else "") for mark in separators)
+    pieces = re.split("|".join(marks), whole.strip(padding)) if separators else [whole]
+    strings = make_list([String(piece.strip(padding)) for piece in pieces])
+    return machine.unify(arguments.list_or_variable(out), strings)

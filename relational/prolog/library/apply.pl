@@ -11,6 +11,14 @@ maplist(_, [], [], []).
 maplist(G, [A|As], [B|Bs], [C|Cs]) :- call(G, A, B, C), maplist(G, As, Bs, Cs).
 maplist(_, [], [], [], []).
 maplist(G, [A|As], [B|Bs], [C|Cs], [D|Ds]) :- call(G, A, B, C, D), maplist(G, As, Bs, Cs, Ds).
+maplist(_, [], [], [], [], []).
+maplist(G, [A|As], [B|Bs], [C|Cs], [D|Ds], [E|Es]) :-
+    call(G, A, B, C, D, E),
+    maplist(G, As, Bs, Cs, Ds, Es).
+maplist(_, [], [], [], [], [], []).
+maplist(G, [A|As], [B|Bs], [C|Cs], [D|Ds], [E|Es], [F|Fs]) :-
+    call(G, A, B, C, D, E, F),
+    maplist(G, As, Bs, Cs, Ds, Es, Fs).
 
 :- declare(foldl(3, ?, ?, ?), [moded]).
 foldl(_, [], V, V).
@@ -34,6 +42,10 @@ scanl(_, [], [], [], V, [V]).
 scanl(G, [A|As], [B|Bs], [C|Cs], V0, [V0|Vs]) :-
     call(G, A, B, C, V0, V1),
     scanl(G, As, Bs, Cs, V1, Vs).
+scanl(_, [], [], [], [], V, [V]).
+scanl(G, [A|As], [B|Bs], [C|Cs], [D|Ds], V0, [V0|Vs]) :-
+    call(G, A, B, C, D, V0, V1),
+    scanl(G, As, Bs, Cs, Ds, V1, Vs).
 
 :- declare(include(1, ?, ?), [moded]).
 include(Test, Xs, In) :- partition(Test, Xs, In, _).
@@ -77,10 +89,29 @@ convlist(G, [X|Xs], Ys) :- ( call(G, X, Y) -> Ys = [Y|Rest] ; Ys = Rest ), convl
 /(Free, G, A, B, C) :- lambda_(Free/[], G, [A, B, C]).
 /(Free, G, A, B, C, D) :- lambda_(Free/[], G, [A, B, C, D]).
 /(Free, G, A, B, C, D, E) :- lambda_(Free/[], G, [A, B, C, D, E]).
+/(Free, G, A, B, C, D, E, F) :- lambda_(Free/[], G, [A, B, C, D, E, F]).
+/(Free, G, A, B, C, D, E, F, H) :- lambda_(Free/[], G, [A, B, C, D, E, F, H]).
+
+is_lambda(Term) :-
+    nonvar(Term),
+    Term = (Head>>Goal),
+    callable(Goal),
+    ( is_list(Head) -> true ; nonvar(Head), Head = Free/Parameters, is_free_(Free), is_list(Parameters) ).
+
+lambda_calls(Lambda, Given, Goal) :-
+    ( integer(Given) -> length(Args, Given) ; Args = Given ),
+    copy_term_nat(Lambda, Head>>Body),
+    ( is_list(Head) -> Parameters = Head ; Head = _/Parameters ),
+    ( append(Parameters, Extra, Args) -> extend_goal(Body, Extra, Goal) ; Goal = Body ).
+
+is_free_(Free) :- nonvar(Free), ( Free = {_} -> true ; Free == {} ).
 
 % Each call has variables of its own, but for those in Free.
 lambda_(Head, Goal, Args) :-
-    ( nonvar(Head), Head = Free/Parameters -> true ; Free = [], Parameters = Head ),
+    (   nonvar(Head), Head = Free/Parameters
+    ->  ( is_free_(Free) -> true ; must_be(nonvar, Free), type_error(lambda_free, Free) )
+    ;   Free = [], Parameters = Head
+    ),
     copy_term_nat(lambda(Free, Parameters, Goal), lambda(Free, Own, Body)),
     ( is_list(Own) -> true ; must_be(list, Own) ),
     (   append(Own, Extra, Args)

@@ -3,10 +3,28 @@
 
 empty_assoc(t).
 
-is_assoc(Tree) :- nonvar(Tree), ( Tree == t -> true ; Tree = t(_, _, _, _, _) ).
+is_assoc(Tree) :-
+    height_(Tree, _),
+    assoc_to_keys(Tree, Keys),
+    sort(Keys, Sorted),
+    Keys == Sorted.
+
+% It fails unless each node has the balance that it claims.
+height_(Tree, Height) :-
+    nonvar(Tree),
+    (   Tree == t -> Height = 0
+    ;   Tree = t(_, _, Balance, L, R), height_(L, Left), height_(R, Right),
+        abs(Left - Right) =< 1,
+        ( Left > Right -> Balance == (<) ; Left < Right -> Balance == (>) ; Balance == (-) ),
+        Height is max(Left, Right) + 1
+    ).
+
+is_node_(Tree) :- nonvar(Tree), ( Tree = t(_, _, _, _, _) -> true ; Tree == t ).
+
+tree_in_(Tree, Goal) :- ( is_node_(Tree) -> true ; no_rule_(assoc:Goal) ).
 
 get_assoc(Key, Tree, Value) :-
-    ( is_assoc(Tree) -> get_(Tree, Key, Value) ; must_be(nonvar, Tree), type_error(assoc, Tree) ).
+    ( is_node_(Tree) -> get_(Tree, Key, Value) ; must_be(nonvar, Tree), type_error(btree, Tree) ).
 get_assoc(Key, Tree, Old, Changed, New) :-
     get_assoc(Key, Tree, Old),
     put_assoc(Key, Tree, New, Changed).
@@ -16,7 +34,8 @@ get_(t(K, V, _, L, R), Key, Value) :-
     ( Sign = (<) -> get_(L, Key, Value) ; Sign = (>) -> get_(R, Key, Value) ; Value = V ).
 
 put_assoc(Key, Tree, Value, Changed) :-
-    ( nonvar(Tree) -> put_(Tree, Key, Value, Changed, _) ; instantiation_error(Tree) ).
+    tree_in_(Tree, put_assoc(Key, Tree, Value, Changed)),
+    put_(Tree, Key, Value, Changed, _).
 
 % The last argument says whether the height is the `same`, or is one `more` or `less`.
 put_(t, Key, Value, t(Key, Value, -, t, t), more).
@@ -27,7 +46,9 @@ put_(t(K, V, B, L, R), Key, Value, Tree, Change) :-
     ;   Tree = t(K, Value, B, L, R), Change = same
     ).
 
-del_assoc(Key, Tree, Value, Rest) :- del_(Tree, Key, Value, Rest, _).
+del_assoc(Key, Tree, Value, Rest) :-
+    tree_in_(Tree, del_assoc(Key, Tree, Value, Rest)),
+    del_(Tree, Key, Value, Rest, _).
 
 del_(t(K, V, B, L, R), Key, Value, Tree, Change) :-
     compare(Sign, Key, K),
@@ -77,17 +98,28 @@ del_min_assoc(Tree, Key, Value, Rest) :- min_assoc(Tree, Key, Value), del_assoc(
 
 del_max_assoc(Tree, Key, Value, Rest) :- max_assoc(Tree, Key, Value), del_assoc(Key, Tree, _, Rest).
 
-min_assoc(t(K, V, _, L, _), Key, Value) :- ( L == t -> Key-Value = K-V ; min_assoc(L, Key, Value) ).
+min_assoc(Tree, Key, Value) :-
+    tree_in_(Tree, min_assoc(Tree, Key, Value)),
+    Tree = t(K, V, _, L, _),
+    ( L == t -> Key-Value = K-V ; min_assoc(L, Key, Value) ).
 
-max_assoc(t(K, V, _, _, R), Key, Value) :- ( R == t -> Key-Value = K-V ; max_assoc(R, Key, Value) ).
+max_assoc(Tree, Key, Value) :-
+    tree_in_(Tree, max_assoc(Tree, Key, Value)),
+    Tree = t(K, V, _, _, R),
+    ( R == t -> Key-Value = K-V ; max_assoc(R, Key, Value) ).
 
 list_to_assoc(Pairs, Tree) :-
-    sort(1, @<, Pairs, Unique),
+    keysort(Pairs, Sorted),
+    sort(1, @<, Sorted, Unique),
     ( same_length(Pairs, Unique) -> true ; domain_error(unique_key_pairs, Pairs) ),
     length(Unique, Count),
     tree_(Count, Unique, [], _, Tree).
 
-ord_list_to_assoc(Pairs, Tree) :- list_to_assoc(Pairs, Tree).
+ord_list_to_assoc(Pairs, Tree) :-
+    (   is_list(Pairs), pairs_keys(Pairs, Keys), is_ordset(Keys)
+    ->  length(Pairs, Count), tree_(Count, Pairs, [], _, Tree)
+    ;   must_be(nonvar, Pairs), domain_error(key_ordered_pairs, Pairs)
+    ).
 
 % A tree of the first N pairs, which leaves Rest.
 tree_(0, Rest, Rest, 0, t) :- !.
@@ -107,11 +139,18 @@ assoc_to_keys(Tree, Keys) :- assoc_to_list(Tree, Pairs), pairs_keys(Pairs, Keys)
 
 assoc_to_values(Tree, Values) :- assoc_to_list(Tree, Pairs), pairs_values(Pairs, Values).
 
-gen_assoc(Key, Tree, Value) :- assoc_to_list(Tree, Pairs), member(Key-Value, Pairs).
+gen_assoc(Key, Tree, Value) :-
+    tree_in_(Tree, gen_assoc(Key, Tree, Value)),
+    ( ground(Key) -> get_(Tree, Key, Value) ; in_order_(Tree, Pairs, []), member(Key-Value, Pairs) ).
 
-map_assoc(Goal, Tree) :- assoc_to_values(Tree, Values), maplist(Goal, Values).
-map_assoc(_, t, t).
-map_assoc(Goal, t(K, V, H, L, R), t(K, W, H, Left, Right)) :-
-    map_assoc(Goal, L, Left),
+map_assoc(Goal, Tree) :-
+    tree_in_(Tree, map_assoc(Goal, Tree)),
+    assoc_to_values(Tree, Values),
+    maplist(Goal, Values).
+map_assoc(Goal, Tree, Mapped) :- tree_in_(Tree, map_assoc(Goal, Tree, Mapped)), map_(Tree, Goal, Mapped).
+
+map_(t, _, t).
+map_(t(K, V, B, L, R), Goal, t(K, W, B, Left, Right)) :-
+    map_(L, Goal, Left),
     call(Goal, V, W),
-    map_assoc(Goal, R, Right).
+    map_(R, Goal, Right).

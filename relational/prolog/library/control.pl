@@ -98,13 +98,6 @@ clean_up_(End, Catcher, Cleanup) :-
     ( var(End) -> Catcher = ! ; Catcher = End ),
     ( Catcher = exception(_) -> catch(Cleanup, _, true) ; call(Cleanup) ).
 
-:- declare(with_output_to/2, [system]).
-with_output_to(Sink, Goal) :-
-    '$capture'(Sink, Stream),
-    current_output(Old),
-    setup_call_cleanup(set_output(Stream), system:once(Goal), set_output(Old)),
-    '$deliver'(Stream).
-
 time(Goal) :-
     statistics(cputime, Start),
     statistics(inferences, Before),
@@ -120,131 +113,15 @@ report_time_(Start, Before) :-
     statistics(inferences, After),
     format(user_error, "% ~D inferences, ~3f CPU~n", [After - Before, End - Start]).
 
-ansi_format(_, Format, Args) :- format(Format, Args).
-
-writef(Format) :- writef(Format, []).
-writef(Format, Args) :- atom_chars(Format, Chars), writef_(Chars, Args).
-
-writef_([], _).
-writef_([C|Cs], Args) :-
-    (   C == '%', Args = [Arg|Others], directive_(Cs, Arg, Rest)
-    ->  writef_(Rest, Others)
-    ;   C == (\), Cs = [K|Rest], memberchk(K-Char, [n-'\n', l-'\n', r-'\r', t-'\t', '%'-'%'])
-    ->  put_char(Char), writef_(Rest, Args)
-    ;   put_char(C), writef_(Cs, Args)
-    ).
-
-directive_([K|Rest], Arg, Rest) :-
-    memberchk(K-Format, [w-"~w", d-"~w", p-"~p", s-"~s", n-"~c"]), format(Format, [Arg]).
-directive_(Chars, Arg, Rest) :-
-    append([D|Ds], [K|Rest], Chars),
-    memberchk(K-Format, [l-"~|~w~t~*+", r-"~|~t~w~*+", c-"~|~t~w~t~*+"]),
-    atom_chars(Digits, [D|Ds]), atom_number(Digits, Width),
-    format(Format, [Arg, Width]).
-
-write_ln(Term) :- writeln(Term).
-
-prompt(Old, _) :- Old = '|: '.
-
-:- declare(skip/1, [system]).
-skip(Char) :-
-    get_char(C),
-    ( ( C == end_of_file ; C == Char ; char_code(C, Char) ) -> true ; skip(Char) ).
-
-get_single_char(Code) :- get_code(Code).
-
-:- declare(get/1, [system]).
-get(Code) :- get_code(C), ( between(0, 32, C) -> get(Code) ; Code = C ).
-
 gensym(Base, Atom) :-
     atom_concat('$gensym_', Base, Key),
     flag(Key, Last, Last + 1),
+    ( Last == 0 -> assertz(system:'$gensym'(Base)) ; true ),
     N is Last + 1,
     atom_concat(Base, N, Atom).
 
+reset_gensym :- forall(retract(system:'$gensym'(Base)), reset_gensym(Base)).
 reset_gensym(Base) :- atom_concat('$gensym_', Base, Key), flag(Key, _, 0).
-
-:- declare(normalize_space/2, [system]).
-normalize_space(Sink, Text) :-
-    split_string(Text, " \t\n\r", " \t\n\r", Pieces),
-    delete(Pieces, "", Words),
-    atomic_list_concat(Words, ' ', Atom),
-    format(Sink, "~w", [Atom]).
-
-:- declare(atomic_concat/3, [system]).
-atomic_concat(A, B, Atom) :- atomic_list_concat([A, B], Atom).
-
-concat(A, B, Atom) :- atom_concat(A, B, Atom).
-
-is_alpha(Char) :- code_type(Char, alpha).
-is_alnum(Char) :- code_type(Char, alnum).
-is_digit(Char) :- code_type(Char, digit).
-is_lower(Char) :- code_type(Char, lower).
-is_upper(Char) :- code_type(Char, upper).
-is_space(Char) :- code_type(Char, space).
-is_punct(Char) :- code_type(Char, punct).
-
-atomics_to_string(Items, String) :- atomics_to_string(Items, '', String).
-atomics_to_string(Items, Separator, String) :-
-    atomic_list_concat(Items, Separator, Atom),
-    atom_string(Atom, String).
-
-text_concat(A, B, Text) :-
-    ( ( string(A) ; string(B) ; string(Text) ) -> string_concat(A, B, Text) ; atom_concat(A, B, Text) ).
-
-string_lines(String, Lines) :-
-    (   var(String)
-    ->  with_output_to(string(String), forall(member(Line, Lines), system:writeln(Line)))
-    ;   split_string(String, "\n", "\r", All), ( append(Own, [""], All) -> Lines = Own ; Lines = All )
-    ).
-
-sformat(String, Format, Args) :- format(string(String), Format, Args).
-
-to_lower(Code, Lower) :- code_type(Code, to_upper(Lower)).
-
-to_upper(Code, Upper) :- code_type(Code, to_lower(Upper)).
-
-term_string(Term, String, Options) :-
-    (   var(String)
-    ->  format(string(String), "~W", [Term, [quoted(true)|Options]])
-    ;   atom_to_term(String, Term, Names), ignore(memberchk(variable_names(Names), Options))
-    ).
-
-read_term_from_atom(Atom, Term, Options) :- must_be(nonvar, Atom), term_string(Term, Atom, Options).
-
-rational(Number, Top, Bottom) :-
-    rational(Number),
-    Top is numerator(Number),
-    Bottom is denominator(Number).
-
-:- declare(abs/2, [moded]).
-abs(X, Y) :- Y is abs(X).
-
-truncate(X, Y) :- Y is truncate(X).
-
-sqrt(X, Y) :- Y is sqrt(X).
-pow(X, N, Y) :- Y is X ** N.
-log(X, Y) :- Y is log(X).
-sin(X, Y) :- Y is sin(X).
-cos(X, Y) :- Y is cos(X).
-floor(X, Y) :- Y is floor(X).
-ceiling(X, Y) :- Y is ceiling(X).
-round(X, Y) :- Y is round(X).
-sign(X, Y) :- Y is sign(X).
-
-:- declare(divmod/4, [system]).
-divmod(A, B, Quotient, Remainder) :- Quotient is A div B, Remainder is A mod B.
-
-nth_integer_root_and_remainder(N, X, Root, Remainder) :-
-    must_be(positive_integer, N),
-    ( X < 0, N mod 2 =:= 0 -> throw(error(evaluation_error(undefined), _)) ; true ),
-    ( X =:= 0 -> Root = 0 ; root_(N, abs(X), 2 << (msb(abs(X)) // N), R), Root is sign(X) * R ),
-    Remainder is X - Root ^ N.
-
-% Newton's method, from above.
-root_(N, X, Guess, Root) :-
-    Next is ((N - 1) * Guess + X // Guess ^ (N - 1)) // N,
-    ( Next < Guess -> root_(N, X, Next, Root) ; Root is Guess ).
 
 get_flag(Key, Value) :- flag(Key, Value, Value).
 

@@ -69,3 +69,8 @@ number(N) -->
 signed_([Sign, D|Ds]) -->
     ( [Sign], { memberchk(Sign, `+-`) } -> [] ; { Sign = 0'+ } ),
     digits([D|Ds]).
+
+prolog_var_name(Name) -->
+    typed_(prolog_var_start, C),
+    all_typed_(prolog_identifier_continue, Cs),
+    { atom_codes(Name, [C|Cs]) }.

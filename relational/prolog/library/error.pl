@@ -22,39 +22,72 @@ resource_error(Resource) :- throw(error(resource_error(Resource), _)).
 must_be(Type, X) :- ( is_of_type(Type, X) -> true ; refuse_(Type, X) ).
 
 refuse_(var, X) :- !, uninstantiation_error(X).
+refuse_(cyclic, X) :- !, domain_error(cyclic_term, X).
+refuse_(acyclic, X) :- !, domain_error(acyclic_term, X).
 refuse_(Type, X) :- ( var(X) ; Type == ground ), !, instantiation_error(X).
-refuse_(list, X) :- is_of_type(list_or_partial_list, X), !, instantiation_error(X).
-refuse_(list(Type), X) :- !, must_be(list, X), forall(member(Item, X), must_be(Type, Item)).
+refuse_(chars, X) :- !, refuse_(list(char), X).
+refuse_(codes, X) :- !, refuse_(list(code), X).
+refuse_(list(Type), X) :- is_list(X), !, forall(member(Item, X), must_be(Type, Item)).
+refuse_(list_or_partial_list, X) :- !, type_error(list, X).
+refuse_(Type, X) :- memberchk(Type, [list, list(_)]), is_partial_list_(X), !, instantiation_error(X).
+refuse_(Type, X) :-
+    memberchk(Type, [oneof(_), rational, stream, string, text]), \+ ground(X), !, instantiation_error(X).
 refuse_(Type, X) :- type_error(Type, X).
 
 is_of_type(Type, X) :-
     (   var(Type) -> instantiation_error(Type)
-    ;   type_test_(Type, X, Test) -> call(Test)
+    ;   has_type_(Type, X) -> true
+    ;   is_type_(Type) -> fail
+    ;   clause(error:has_type(Type, _), _) -> once(error:has_type(Type, X))
     ;   existence_error(type, Type)
     ).
 
-type_test_(Type, X, call(Type, X)) :-
-    memberchk(Type, [atom, atomic, callable, compound, float, ground, integer, nonvar, number,
-                     rational, string, var]).
-type_test_(any, _, true).
-type_test_(boolean, X, (X == true ; X == false)).
-type_test_(nonneg, X, (integer(X), X >= 0)).
-type_test_(positive_integer, X, (integer(X), X > 0)).
-type_test_(negative_integer, X, (integer(X), X < 0)).
-type_test_(between(Low, High), X, (number(X), X >= Low, X =< High)).
-type_test_(oneof(Items), X, (nonvar(X), lists:memberchk(X, Items))).
-type_test_(char, X, (atom(X), atom_length(X, 1))).
-type_test_(chars, X, error:is_of_type(list(char), X)).
-type_test_(codes, X, error:is_of_type(list(nonneg), X)).
-type_test_(text, X, (atom(X) ; system:string(X) ; error:is_of_type(chars, X) ; error:is_of_type(codes, X))).
-type_test_(proper_list, X, system:is_list(X)).
-type_test_(pair, X, (nonvar(X), X = _-_)).
-type_test_(list, X, system:is_list(X)).
-type_test_(list(Type), X, (system:is_list(X), apply:maplist(error:is_of_type(Type), X))).
-type_test_(list_or_partial_list, X, library:is_partial_list_(X)).
+has_type_(acyclic, X) :- acyclic_term(X).
+has_type_(any, _).
+has_type_(atom, X) :- atom(X).
+has_type_(atomic, X) :- atomic(X).
+has_type_(between(Low, High), X) :-
+    ( integer(Low), integer(High) -> integer(X) ; number(X) ), X >= Low, X =< High.
+has_type_(boolean, X) :- ( X == true ; X == false ).
+has_type_(callable, X) :- callable(X).
+has_type_(char, X) :- atom(X), atom_length(X, 1).
+has_type_(chars, X) :- has_type_(list(char), X).
+has_type_(code, X) :- has_type_(between(0, 0x10FFFF), X).
+has_type_(codes, X) :- has_type_(list(code), X).
+has_type_(compound, X) :- compound(X).
+has_type_(constant, X) :- atomic(X).
+has_type_(cyclic, X) :- cyclic_term(X).
+has_type_(float, X) :- float(X).
+has_type_(ground, X) :- ground(X).
+has_type_(integer, X) :- integer(X).
+has_type_(list, X) :- is_list(X).
+has_type_(list(Type), X) :- is_list(X), forall(member(Item, X), is_of_type(Type, Item)).
+has_type_(list_or_partial_list, X) :- is_partial_list_(X).
+has_type_(negative_integer, X) :- integer(X), X < 0.
+has_type_(nonneg, X) :- integer(X), X >= 0.
+has_type_(nonvar, X) :- nonvar(X).
+has_type_(number, X) :- number(X).
+has_type_(oneof(Items), X) :- ground(X), \+ \+ memberchk(X, Items).
+has_type_(pair, X) :- nonvar(X), X = _-_.
+has_type_(positive_integer, X) :- integer(X), X > 0.
+has_type_(proper_list, X) :- is_list(X).
+has_type_(rational, X) :- rational(X).
+has_type_(stream, X) :- is_stream(X).
+has_type_(string, X) :- string(X).
+has_type_(symbol, X) :- atom(X).
+has_type_(text, X) :- ( atom(X) ; string(X) ; has_type_(chars, X) ; has_type_(codes, X) ).
+has_type_(type, X) :- nonvar(X), is_type_(X).
+has_type_(var, X) :- var(X).
 
-is_partial_list_(List) :-
-    (   var(List) -> true
-    ;   List = [_|Tail] -> is_partial_list_(Tail)
-    ;   List == []
-    ).
+is_type_(Type) :-
+    memberchk(Type, [acyclic, any, atom, atomic, between(_, _), boolean, callable, char, chars, code,
+                     codes, compound, constant, cyclic, float, ground, integer, list, list(_),
+                     list_or_partial_list, negative_integer, nonneg, nonvar, number, oneof(_), pair,
+                     positive_integer, proper_list, rational, stream, string, symbol, text, type, var]).
+
+is_partial_list_(List) :- '$list_end'(List, End), ( var(End) -> true ; End == [] ).
+
+% Some of SWI-Prolog's predicates have single-sided rules, of which none matches a wrong argument.
+no_rule_(Goal) :- existence_error(matching_rule, Goal).
+
+known_(List, Goal) :- ( is_list(List) -> true ; no_rule_(Goal) ).

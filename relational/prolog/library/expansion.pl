@@ -78,4 +78,4 @@ expand_closure_(Module, Done, Count, Closure, New) :-
     append(Parts, Extra, All),
     Goal =.. All,
     expand_goal_(Module, Done, Goal, Result),
-    ( Result == Goal -> New = Closure ; term_variables(Closure, Free), New = Free/Extra>>Result ).
+    ( Result == Goal -> New = Closure ; term_variables(Closure, Free), New = {Free}/Extra>>Result ).

@@ -7,6 +7,9 @@ singleton_heap(heap(t(Key, Priority, []), 1), Priority, Key).
 heap_size(heap(_, Size), Size).
 
 min_of_heap(heap(t(Key, Priority, _), _), Priority, Key).
+min_of_heap(Heap, P, K, Q, L) :- get_from_heap(Heap, P, K, Rest), min_of_heap(Rest, Q, L).
+
+is_heap(Heap) :- nonvar(Heap), Heap = heap(Tree, Size), nonvar(Tree), integer(Size).
 
 add_to_heap(Heap, Priority, Key, Larger) :-
     singleton_heap(One, Priority, Key),

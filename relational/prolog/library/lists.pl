@@ -9,7 +9,8 @@ member_([Y|Ys], X, _) :- member_(Ys, X, Y).
 
 :- declare(memberchk/2, [system, moded]).
 memberchk(X, [X|_]) :- !.
-memberchk(X, [_|Ys]) :- memberchk(X, Ys).
+memberchk(X, [_|Ys]) :- !, memberchk(X, Ys).
+memberchk(_, End) :- End \== [], type_error(list, End).
 
 :- declare(append/2, [moded]).
 :- declare(append/3, [logical, cut_free]).
@@ -60,7 +61,8 @@ nth_(_, Index, _, _) :- nonvar(Index), must_be(integer, Index), fail.
 nth_(First, Index, List, X, Rest) :-
     (   var(Index)
     ->  each_taken_(List, X, Rest, First, Index)
-    ;   must_be(integer, Index), N is Index - First, N >= 0, taken_(N, List, X, Rest)
+    ;   ( First == 0 -> must_be(nonneg, Index) ; must_be(positive_integer, Index) ),
+        N is Index - First, taken_(N, List, X, Rest)
     ).
 
 at_(N, [_, _, _, _|Ys], X) :- N > 3, !, M is N - 4, at_(M, Ys, X).
@@ -99,7 +101,8 @@ reverse_([X|Xs], [_|Bound], Done, Ys) :- reverse_(Xs, Bound, [X|Done], Ys).
 
 :- declare(permutation/2, [logical]).
 permutation(Xs, Ys) :-
-    ( is_partial_list_(Xs) -> true ; type_error(list, Xs) ),
+    must_be(list_or_partial_list, Xs),
+    must_be(list_or_partial_list, Ys),
     same_length(Xs, Ys),
     permutation_(Xs, Ys).
 
@@ -121,33 +124,39 @@ run_([Y|Ys], X, N, Count, Rest) :- X == Y, !, M is N + 1, run_(Ys, X, M, Count, 
 run_(Rest, _, Count, Count, Rest).
 
 :- declare(sum_list/2, [moded]).
-sum_list(Xs, Sum) :- sum_(Xs, 0, Sum).
+sum_list(Xs, Sum) :- known_(Xs, lists:sum_list(Xs, Sum)), sum_(Xs, 0, Sum).
 
 :- declare(sumlist/2, [moded]).
-sumlist(Xs, Sum) :- sum_(Xs, 0, Sum).
+sumlist(Xs, Sum) :- sum_list(Xs, Sum).
 
 sum_([], Sum, Sum).
 sum_([X|Xs], A, Sum) :- B is A + X, sum_(Xs, B, Sum).
 
 :- declare(max_list/2, [moded]).
-max_list([X|Xs], Max) :- max_(Xs, X, Max).
+max_list(List, Max) :- known_(List, lists:max_list(List, Max)), List = [X|Xs], max_(Xs, X, Max).
 
 max_([], Max, Max).
 max_([X|Xs], A, Max) :- B is max(A, X), max_(Xs, B, Max).
 
 :- declare(min_list/2, [moded]).
-min_list([X|Xs], Min) :- min_(Xs, X, Min).
+min_list(List, Min) :- known_(List, lists:min_list(List, Min)), List = [X|Xs], min_(Xs, X, Min).
 
 min_([], Min, Min).
 min_([X|Xs], A, Min) :- B is min(A, X), min_(Xs, B, Min).
 
 :- declare(max_member/2, [moded]).
-max_member(Max, List) :- sort(0, @>=, List, [Max|_]).
-max_member(AtMost, Max, [X|Xs]) :- foldl(library:greater_(AtMost), Xs, X, Max).
+max_member(Max, List) :- known_(List, lists:max_member(Max, List)), sort(0, @>=, List, [Max|_]).
+max_member(AtMost, Max, List) :-
+    known_(List, lists:max_member(AtMost, Max, List)),
+    List = [X|Xs],
+    foldl(library:greater_(AtMost), Xs, X, Max).
 
 :- declare(min_member/2, [moded]).
-min_member(Min, List) :- msort(List, [Min|_]).
-min_member(AtMost, Min, [X|Xs]) :- foldl(library:lesser_(AtMost), Xs, X, Min).
+min_member(Min, List) :- known_(List, lists:min_member(Min, List)), msort(List, [Min|_]).
+min_member(AtMost, Min, List) :-
+    known_(List, lists:min_member(AtMost, Min, List)),
+    List = [X|Xs],
+    foldl(library:lesser_(AtMost), Xs, X, Min).
 
 greater_(AtMost, X, Best, Max) :- ( call(AtMost, X, Best) -> Max = Best ; Max = X ).
 
@@ -177,29 +186,28 @@ list_to_set(List, Set) :-
 numbered_([], _, []).
 numbered_([X|Xs], N, [X-N|Pairs]) :- M is N + 1, numbered_(Xs, M, Pairs).
 
-no_rule_(Goal) :- existence_error(matching_rule, lists:Goal).
-
 :- declare(intersection/3, [moded]).
-intersection(Xs, Ys, Both) :- var(Xs), !, no_rule_(intersection(Xs, Ys, Both)).
-intersection([], _, []).
-intersection([X|Xs], Ys, Both) :-
-    ( memberchk(X, Ys) -> Both = [X|Rest] ; Both = Rest ),
-    intersection(Xs, Ys, Rest).
+intersection(Xs, Ys, Both) :- known_(Xs, lists:intersection(Xs, Ys, Both)), shared_(Xs, Ys, Both, _).
 
 :- declare(subtract/3, [moded]).
-subtract(Xs, Ys, Left) :- var(Xs), !, no_rule_(subtract(Xs, Ys, Left)).
-subtract([], _, []).
-subtract([X|Xs], Ys, Left) :-
-    ( memberchk(X, Ys) -> Left = Rest ; Left = [X|Rest] ),
-    subtract(Xs, Ys, Rest).
+subtract(Xs, Ys, Left) :- known_(Xs, lists:subtract(Xs, Ys, Left)), shared_(Xs, Ys, _, Left).
 
 :- declare(union/3, [moded]).
-union(Xs, Ys, Either) :- subtract(Xs, Ys, Own), append(Own, Ys, Either).
+union(Xs, Ys, Either) :-
+    known_(Xs, lists:union(Xs, Ys, Either)),
+    shared_(Xs, Ys, _, Own),
+    append(Own, Ys, Either).
 
 :- declare(subset/2, [moded]).
-subset(Xs, Ys) :- var(Xs), !, no_rule_(subset(Xs, Ys)).
-subset([], _).
-subset([X|Xs], Ys) :- memberchk(X, Ys), subset(Xs, Ys).
+subset(Xs, Ys) :- known_(Xs, lists:subset(Xs, Ys)), shared_(Xs, Ys, _, []).
+
+% The items that are in Ys, and the others.
+shared_([], _, [], []).
+shared_([X|Xs], Ys, In, Out) :-
+    (   memberchk(X, Ys)
+    ->  In = [X|Ins], shared_(Xs, Ys, Ins, Out)
+    ;   Out = [X|Outs], shared_(Xs, Ys, In, Outs)
+    ).
 
 merge([], Ys, Ys) :- !.
 merge(Xs, [], Xs) :- !.
@@ -234,6 +242,7 @@ same_key_([J-V|Pairs], K, [V|Vs], Rest) :- J == K, !, same_key_(Pairs, K, Vs, Re
 same_key_(Rest, _, [], Rest).
 
 predsort(Order, List, Sorted) :-
+    must_be(list, List),
     length(List, Length),
     sort_front_(Length, Order, List, [], Found), !,
     Sorted = Found.

@@ -8,34 +8,50 @@ ord_empty([]).
 
 ord_memberchk(X, [Y|Ys]) :- ( X @> Y -> ord_memberchk(X, Ys) ; X == Y ).
 
-ord_add_element(Set, X, Larger) :- ord_union(Set, [X], Larger).
+ord_add_element([], X, [X]).
+ord_add_element([Y|Ys], X, Larger) :-
+    (   Y @< X -> Larger = [Y|Rest], ord_add_element(Ys, X, Rest)
+    ;   Y == X -> Larger = [Y|Ys]
+    ;   Larger = [X, Y|Ys]
+    ).
 
-ord_insert(Set, X, Larger) :- ord_union(Set, [X], Larger).
+ord_insert(Set, X, Larger) :- ord_add_element(Set, X, Larger).
 
-ord_del_element(Set, X, Smaller) :- ord_subtract(Set, [X], Smaller).
+ord_del_element(Set, X, Smaller) :- difference_(Set, [X], Smaller).
 
 ord_selectchk(X, Set, Smaller) :- ord_memberchk(X, Set), ord_del_element(Set, X, Smaller).
 
-ord_union(Sets, Union) :- append(Sets, Items), sort(Items, Union).
-ord_union([], Ys, Ys) :- !.
-ord_union(Xs, [], Xs) :- !.
-ord_union([X|Xs], [Y|Ys], [Z|Zs]) :-
-    (   X @< Y -> Z = X, ord_union(Xs, [Y|Ys], Zs)
-    ;   X == Y -> Z = X, ord_union(Xs, Ys, Zs)
-    ;   Z = Y, ord_union([X|Xs], Ys, Zs)
-    ).
-ord_union(Xs, Ys, Union, New) :- ord_union(Xs, Ys, Union), ord_subtract(Ys, Xs, New).
+ord_union(Sets, Union) :-
+    known_(Sets, ordsets:ord_union(Sets, Union)),
+    must_be(list(list), Sets),
+    append(Sets, Items),
+    sort(Items, Union).
+ord_union(Xs, Ys, Union) :-
+    ( is_list(Xs), is_list(Ys) -> union_(Xs, Ys, Union) ; no_rule_(ordsets:ord_union(Xs, Ys, Union)) ).
+ord_union(Xs, Ys, Union, New) :- ord_union(Xs, Ys, Union), difference_(Ys, Xs, New).
 
-ord_subtract([], _, Left) :- !, Left = [].
-ord_subtract(Xs, [], Xs) :- !.
-ord_subtract([X|Xs], [Y|Ys], Left) :-
-    (   X @< Y -> Left = [X|Rest], ord_subtract(Xs, [Y|Ys], Rest)
-    ;   X == Y -> ord_subtract(Xs, Ys, Left)
-    ;   ord_subtract([X|Xs], Ys, Left)
+union_([], Ys, Ys) :- !.
+union_(Xs, [], Xs) :- !.
+union_([X|Xs], [Y|Ys], [Z|Zs]) :-
+    (   X @< Y -> Z = X, union_(Xs, [Y|Ys], Zs)
+    ;   X == Y -> Z = X, union_(Xs, Ys, Zs)
+    ;   Z = Y, union_([X|Xs], Ys, Zs)
     ).
 
-ord_intersection([Set|Sets], Common) :- foldl(ordsets:ord_intersection, Sets, Set, Common).
-ord_intersection(Xs, Ys, Both) :- ord_subtract(Xs, Ys, Own), ord_subtract(Xs, Own, Both).
+ord_subtract(Xs, Ys, Left) :- known_(Xs, ordsets:ord_subtract(Xs, Ys, Left)), difference_(Xs, Ys, Left).
+
+difference_([], _, Left) :- !, Left = [].
+difference_(Xs, [], Xs) :- !.
+difference_([X|Xs], [Y|Ys], Left) :-
+    (   X @< Y -> Left = [X|Rest], difference_(Xs, [Y|Ys], Rest)
+    ;   X == Y -> difference_(Xs, Ys, Left)
+    ;   difference_([X|Xs], Ys, Left)
+    ).
+
+ord_intersection(Sets, Common) :-
+    must_be(list(list), Sets),
+    ( Sets = [Set|Others] -> foldl(ordsets:ord_intersection, Others, Set, Common) ; Common = [] ).
+ord_intersection(Xs, Ys, Both) :- difference_(Xs, Ys, Own), difference_(Xs, Own, Both).
 ord_intersection(Xs, Ys, Both, Others) :- ord_intersection(Xs, Ys, Both), ord_subtract(Ys, Xs, Others).
 
 ord_intersect(Xs, Ys) :- ord_intersection(Xs, Ys, [_|_]).
@@ -43,7 +59,7 @@ ord_intersect(Xs, Ys, Both) :- ord_intersection(Xs, Ys, Both).
 
 ord_disjoint(Xs, Ys) :- ord_intersection(Xs, Ys, []).
 
-ord_subset(Xs, Ys) :- ord_subtract(Xs, Ys, []).
+ord_subset(Xs, Ys) :- difference_(Xs, Ys, []).
 
 ord_seteq(Xs, Ys) :- Xs == Ys.
 

@@ -1,39 +1,96 @@
-% library(rbtrees), on the trees of library(assoc).
+% library(rbtrees). A tree is rb(Tree), around one of library(assoc).
 
-rb_new(Tree) :- empty_assoc(Tree).
+% The tree inside the argument of Goal.
+rb_(Outer, Goal, Tree) :-
+    ( nonvar(Outer), Outer = rb(Tree), nonvar(Tree) -> true ; no_rule_(rbtrees:Goal) ).
 
-rb_empty(Tree) :- empty_assoc(Tree).
+rb_new(rb(t)).
 
-list_to_rbtree(Pairs, Tree) :- sort(1, @<, Pairs, Unique), list_to_assoc(Unique, Tree).
+rb_empty(rb(t)).
 
-ord_list_to_rbtree(Pairs, Tree) :- list_to_assoc(Pairs, Tree).
+is_rbtree(T) :- nonvar(T), T = rb(Tree), is_assoc(Tree).
 
-rb_lookup(Key, Value, Tree) :- get_assoc(Key, Tree, Value).
+list_to_rbtree(Pairs, T) :- sort(Pairs, Sorted), ord_list_to_rbtree(Sorted, T).
 
-rb_in(Key, Value, Tree) :- gen_assoc(Key, Tree, Value).
+ord_list_to_rbtree(Pairs, rb(Tree)) :-
+    must_be(list, Pairs),
+    length(Pairs, Count),
+    tree_(Count, Pairs, [], _, Tree).
 
-rb_insert(Tree, Key, Value, Changed) :- put_assoc(Key, Tree, Value, Changed).
+rb_lookup(K, V, T) :- rb_(T, rb_lookup(K, V, T), Tree), get_(Tree, K, V).
 
-rb_insert_new(Tree, Key, Value, Changed) :- \+ get_(Tree, Key, _), put_assoc(Key, Tree, Value, Changed).
+rb_in(K, V, T) :- rb_(T, rb_in(K, V, T), Tree), gen_assoc(K, Tree, V).
 
-rb_update(Tree, Key, New, Changed) :- get_assoc(Key, Tree, _, Changed, New).
-rb_update(Tree, Key, Old, New, Changed) :- get_assoc(Key, Tree, Old, Changed, New).
+rb_insert(T, K, V, U) :- rb_(T, rb_insert(T, K, V, U), Tree), put_(Tree, K, V, New, _), U = rb(New).
 
-rb_delete(Tree, Key, Rest) :- del_assoc(Key, Tree, _, Rest).
-rb_delete(Tree, Key, Value, Rest) :- del_assoc(Key, Tree, Value, Rest).
+rb_insert_new(T, K, V, U) :-
+    rb_(T, rb_insert_new(T, K, V, U), Tree),
+    \+ get_(Tree, K, _),
+    rb_insert(T, K, V, U).
 
-rb_min(Tree, Key, Value) :- min_assoc(Tree, Key, Value).
+rb_update(T, K, New, U) :- rb_update(T, K, _, New, U).
+rb_update(T, K, Old, New, U) :-
+    rb_(T, rb_update(T, K, Old, New, U), Tree),
+    get_(Tree, K, Old),
+    rb_insert(T, K, New, U).
 
-rb_max(Tree, Key, Value) :- max_assoc(Tree, Key, Value).
+rb_apply(T, K, Goal, U) :-
+    rb_(T, rb_apply(T, K, Goal, U), Tree),
+    get_(Tree, K, Old),
+    call(Goal, Old, New),
+    rb_insert(T, K, New, U).
 
-rb_del_min(Tree, Key, Value, Rest) :- del_min_assoc(Tree, Key, Value, Rest).
+rb_delete(T, K, U) :- rb_delete(T, K, _, U).
+rb_delete(T, K, V, U) :- rb_(T, rb_delete(T, K, V, U), Tree), del_(Tree, K, V, New, _), U = rb(New).
 
-rb_del_max(Tree, Key, Value, Rest) :- del_max_assoc(Tree, Key, Value, Rest).
+rb_min(T, K, V) :- rb_(T, rb_min(T, K, V), Tree), min_assoc(Tree, K, V).
 
-rb_visit(Tree, Pairs) :- assoc_to_list(Tree, Pairs).
+rb_max(T, K, V) :- rb_(T, rb_max(T, K, V), Tree), max_assoc(Tree, K, V).
 
-rb_keys(Tree, Keys) :- assoc_to_keys(Tree, Keys).
+rb_del_min(T, K, V, U) :- rb_(T, rb_del_min(T, K, V, U), Tree), del_min_assoc(Tree, K, V, New), U = rb(New).
 
-rb_size(Tree, Size) :- assoc_to_list(Tree, Pairs), length(Pairs, Size).
+rb_del_max(T, K, V, U) :- rb_(T, rb_del_max(T, K, V, U), Tree), del_max_assoc(Tree, K, V, New), U = rb(New).
 
-rb_fold(Goal, Tree, Start, End) :- assoc_to_list(Tree, Pairs), foldl(Goal, Pairs, Start, End).
+rb_next(T, K, Next, V) :- rb_(T, rb_next(T, K, Next, V), Tree), beside_(Tree, K, >, none, Next-V).
+
+rb_previous(T, K, Last, V) :- rb_(T, rb_previous(T, K, Last, V), Tree), beside_(Tree, K, <, none, Last-V).
+
+% The nearest pair on one side of a key that is in the tree. Above is the nearest among its ancestors.
+beside_(t(K, V, _, L, R), Key, Side, Above, Pair) :-
+    compare(Sign, Key, K),
+    (   Sign \== (=)
+    ->  ( Sign == (<) -> Tree = L ; Tree = R ),
+        ( Sign == Side -> Nearest = Above ; Nearest = K-V ),
+        beside_(Tree, Key, Side, Nearest, Pair)
+    ;   Side == (>), min_assoc(R, J, W) -> Pair = J-W
+    ;   Side == (<), max_assoc(L, J, W) -> Pair = J-W
+    ;   Pair = Above
+    ).
+
+rb_visit(T, Pairs) :- rb_(T, rb_visit(T, Pairs), Tree), in_order_(Tree, Pairs, []).
+
+rb_keys(T, Keys) :- rb_(T, rb_keys(T, Keys), Tree), assoc_to_keys(Tree, Keys).
+
+rb_size(T, Size) :- rb_(T, rb_size(T, Size), Tree), in_order_(Tree, Pairs, []), length(Pairs, Size).
+
+rb_fold(Goal, T, Start, End) :-
+    rb_(T, rb_fold(Goal, T, Start, End), Tree),
+    in_order_(Tree, Pairs, []),
+    foldl(Goal, Pairs, Start, End).
+
+rb_map(T, Goal) :- rb_(T, rb_map(T, Goal), Tree), once(map_assoc(Goal, Tree)).
+rb_map(T, Goal, U) :- rb_(T, rb_map(T, Goal, U), Tree), once(map_assoc(Goal, Tree, New)), U = rb(New).
+
+rb_partial_map(T, Keys, Goal, U) :-
+    rb_(T, rb_partial_map(T, Keys, Goal, U), _),
+    foldl(library:applied_(Goal), Keys, T, U).
+
+applied_(Goal, Key, T, U) :- once(rb_apply(T, Key, Goal, U)).
+
+rb_clone(T, U, Pairs) :-
+    rb_(T, rb_clone(T, U, Pairs), Tree),
+    map_assoc(library:any_two_, Tree, New),
+    U = rb(New),
+    in_order_(New, Pairs, []).
+
+any_two_(_, _).

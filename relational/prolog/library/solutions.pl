@@ -43,7 +43,10 @@ template_(count, 1) :- !.
 template_(Spec, X) :- memberchk(Spec, [sum(X), max(X), min(X), bag(X), set(X)]), !.
 template_(Spec, X-Witness) :- memberchk(Spec, [max(X, Witness), min(X, Witness)]), !.
 template_(Spec, Templates) :-
-    ( compound(Spec) -> true ; type_error(aggregate_template, Spec) ),
+    (   compound(Spec) -> true
+    ;   atom(Spec) -> domain_error(aggregate_template, Spec)
+    ;   type_error(aggregate_template, Spec)
+    ),
     Spec =.. [_|Specs],
     maplist(library:template_, Specs, Templates).
 
@@ -51,8 +54,8 @@ aggregate_(count, Xs, Count) :- !, length(Xs, Count).
 aggregate_(sum(_), Xs, Sum) :- !, sum_list(Xs, Sum).
 aggregate_(bag(_), Xs, Bag) :- !, Bag = Xs.
 aggregate_(set(_), Xs, Set) :- !, sort(Xs, Set).
-aggregate_(max(_), Xs, Max) :- !, pairs_keys(Pairs, Xs), best_(@>=, Pairs, Max-_).
-aggregate_(min(_), Xs, Min) :- !, pairs_keys(Pairs, Xs), best_(@=<, Pairs, Min-_).
+aggregate_(max(_), Xs, Max) :- !, Xs = [X|_], max_(Xs, X, Max).
+aggregate_(min(_), Xs, Min) :- !, Xs = [X|_], min_(Xs, X, Min).
 aggregate_(max(_, _), Pairs, Max) :- !, best_(@>=, Pairs, X-Witness), Max = max(X, Witness).
 aggregate_(min(_, _), Pairs, Min) :- !, best_(@=<, Pairs, X-Witness), Min = min(X, Witness).
 aggregate_(Spec, Rows, Result) :-
@@ -75,6 +78,22 @@ best_(Order, Pairs, Best) :-
 
 valued_(Expression-Witness, Value-Witness) :- Value is Expression.
 
+free_variables(Quantified, Template, Known, Variables) :-
+    free_in_(Quantified, Template, Found, []),
+    term_variables(Known-Found, All),
+    append(Known, New, All),
+    reverse(New, Reversed),
+    append(Reversed, Known, Variables).
+
+free_in_(Term, Bound, Found, Tail) :-
+    (   var(Term) -> ( free_of_var(Term, Bound) -> Found = [Term|Tail] ; Found = Tail )
+    ;   ( atomic(Term) ; Term = (\+ _) ) -> Found = Tail
+    ;   Term = Hidden^Goal -> free_in_(Goal, Bound-Hidden, Found, Tail)
+    ;   Term =.. [_|Args], foldl(library:free_in_argument_(Bound), Args, Found, Tail)
+    ).
+
+free_in_argument_(Bound, Term, Found, Tail) :- free_in_(Term, Bound, Found, Tail).
+
 foreach(Generator, Goal) :-
     term_variables(Generator, Own),
     term_variables(Own-Goal, All),
@@ -87,11 +106,24 @@ call_each_([Shared-Goal|Goals], Shared) :- call(Goal), call_each_(Goals, Shared)
 
 call_nth(Goal, N) :-
     '$bag'(Counter),
-    ( var(N) -> call(Goal), '$raise'(Counter, N) ; N > 0, call(Goal), '$raise'(Counter, N), ! ).
+    (   var(N) -> call(Goal), '$raise'(Counter, N)
+    ;   must_be(integer, N), N > 0 -> call(Goal), '$raise'(Counter, N), !
+    ;   domain_error(not_less_than_one, N)
+    ).
 
 :- declare(findnsols/4, [system]).
-findnsols(Count, Template, Goal, List) :-
-    must_be(positive_integer, Count),
+findnsols(Size, Template, Goal, List) :-
+    ( nonvar(Size), Size = count(Count) -> true ; Count = Size ),
+    must_be(integer, Count),
+    (   Count > 0 -> chunks_(Count, Template, Goal, List)
+    ;   Count =:= 0 -> List = []
+    ;   domain_error(not_less_than_zero, Count)
+    ).
+findnsols(Size, Template, Goal, List, Tail) :-
+    findnsols(Size, Template, Goal, Items),
+    append(Items, Tail, List).
+
+chunks_(Count, Template, Goal, List) :-
     '$bag'(Bag),
     copy_term(Template-Goal, Item-Own),
     (   call_cleanup(solution_sequences:call_nth(Own, N), Last = true),
@@ -107,10 +139,15 @@ limit(Count, Goal) :-
     ;   Count > 0, call_nth(Goal, N), ( N =:= Count -> ! ; true )
     ).
 
-offset(Count, Goal) :- call_nth(Goal, N), N > Count.
+offset(Count, Goal) :-
+    ( Count < 0 -> domain_error(not_less_than_zero, Count) ; true ),
+    call_nth(Goal, N), N > Count.
 
 distinct(Goal) :- distinct(Goal, Goal).
 distinct(Witness, Goal) :- '$bag'(Seen), call(Goal), '$is_new'(Seen, Witness).
+
+reduced(Goal) :- distinct(Goal).
+reduced(Witness, Goal, _) :- distinct(Witness, Goal).
 
 group_by(Key, Template, Goal, Bag) :-
     term_variables(Key-Template, Shown),
@@ -119,6 +156,8 @@ group_by(Key, Template, Goal, Bag) :-
     bagof(Template, Hidden^Goal, Bag).
 
 order_by(Specs, Goal) :-
+    must_be(list(nonvar), Specs),
+    ( Specs == [] -> domain_error(non_empty_list, Specs) ; true ),
     term_variables(Goal, Variables),
     findall(Specs-Variables, Goal, Rows),
     length(Specs, Count),

@@ -56,6 +56,7 @@ top_sort(Graph, Sorted) :-
     list_to_assoc(Transposed, Waiting),
     in_turn_(Free, Graph, Waiting, Sorted),
     same_length(Graph, Sorted).
+top_sort(Graph, Tail, Sorted) :- top_sort(Graph, Vertices), append(Vertices, Tail, Sorted).
 
 in_turn_([], _, _, []).
 in_turn_([V|Free], Graph, Waiting, [V|Sorted]) :-
@@ -66,3 +67,21 @@ in_turn_([V|Free], Graph, Waiting, [V|Sorted]) :-
 release_(V, Free-Waiting, Next-Left) :-
     get_assoc(V, Waiting, [_|Others], Left, Others),
     ( Others == [] -> Next = [V|Free] ; Next = Free ).
+
+complement(Graph, Complement) :-
+    vertices(Graph, Vs),
+    findall(V-Ws, ( member(V-Ns, Graph), ord_add_element(Ns, V, Own), ord_subtract(Vs, Own, Ws) ), Complement).
+
+compose(A, B, Composed) :-
+    append(A, B, Both), vertices(Both, All), sort(All, Vs),
+    maplist(library:two_steps_(A, B), Vs, Composed).
+
+two_steps_(A, B, U, U-Ws) :-
+    findall(W, ( neighbours(U, A, Vs), member(V, Vs), neighbours(V, B, Ns), member(W, Ns) ), Found),
+    sort(Found, Ws).
+
+% Start comes before every vertex in the standard order.
+connect_ugraph([], 0, []).
+connect_ugraph([First-Ns|Rest], Start, [Start-Vs, First-Ns|Rest]) :-
+    vertices([First-Ns|Rest], Vs),
+    ( number(First) -> Start is First - 1 ; Start = 0 ).

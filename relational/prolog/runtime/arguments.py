@@ -1,9 +1,16 @@
 """A builtin's arguments as Python values, or else the standard errors."""
 
+from collections.abc import Collection, Container
 from typing import Any
 
-from relational.kernel import Cell, Nil, Pair, deref, spine
-from relational.prolog.errors import domain_error, error, instantiation_error, type_error
+from relational.kernel import Cell, CyclicTermError, Nil, Pair, deref, spine
+from relational.prolog.errors import (
+    PrologError,
+    domain_error,
+    error,
+    instantiation_error,
+    type_error,
+)
 from relational.prolog.syntax import writer
 from relational.prolog.terms import NUMBERS, Key, String, match, parts, struct
 
@@ -30,20 +37,55 @@ def atom(term: object) -> str:
     return term
 
 
+def choice(term: object, domain: str, names: Container[str]) -> str:
+    if (name := "[]" if isinstance(deref(term), Nil) else atom(term)) not in names:
+        raise domain_error(domain, term)
+    return name
+
+
+def boolean(term: object) -> bool:
+    if deref(term) not in ("true", "false", "on", "off"):
+        raise type_error("bool", term)
+    return deref(term) in ("true", "on")
+
+
 def items(term: object) -> list[Any]:
-    found, end = spine(term)
+    try:
+        found, end = spine(term)
+    except CyclicTermError:
+        raise type_error("list", term) from None
     if not isinstance(end, Nil):
         raise type_error("list", end if isinstance(end, Cell) else term)
     return found
 
 
-def character(term: object) -> str:
+def list_or_variable(term: object) -> object:
+    """An argument that is to be given a list."""
+    if not isinstance(deref(term), (Cell, Pair, Nil)):
+        raise type_error("list", term)
+    return term
+
+
+def options(term: object, flags: Collection[str] = ()) -> dict[str, Any]:
+    """Each option's value by its name. One of the `flags` is true if its name stands alone."""
+    given = {}
+    for option in items(term):
+        name, args = parts(option)
+        if name == "=" and len(args) == 2:
+            name, args = atom(args[0]), args[1:]
+        if len(args) != 1 and (args or name not in flags):
+            raise type_error("option", option)
+        given[name] = deref(args[0]) if args else "true"
+    return given
+
+
+def character(term: object, expected: str = "character_code") -> str:
     """A character, given as itself or as its code."""
     term = deref(term)
     if isinstance(term, str) and len(term) == 1:
         return term
     if not isinstance(term, int) or term < 0:
-        raise type_error("character" if isinstance(term, str) else "character_code", term)
+        raise type_error("character" if isinstance(term, str) else expected, term)
     if term > 0x10FFFF:
         raise error(struct("representation_error", "character_code"))
     return chr(term)
@@ -57,20 +99,46 @@ def atomic_text(term: object, expected: str = "atom") -> str:
     if isinstance(term, String):
         return term.text
     if not isinstance(term, NUMBERS):
-        raise type_error(expected, term)
+        raise type_error(
+            "atom" if isinstance(term, Nil) and expected == "atomic" else expected, term
+        )
     return writer.number(term)
 
 
 def text(term: object, expected: str = "text") -> str:
     """As `atomic_text`, but a list of characters or codes will do too."""
-    if isinstance(deref(term), (Pair, Nil)):
-        letters = items(term)
-        for letter in letters:
-            if isinstance(letter, str) != isinstance(letters[0], str):
-                is_chars = isinstance(letters[0], str)
-                raise type_error("character" if is_chars else "character_code", letter)
-        return "".join(map(character, letters))
-    return atomic_text(term, expected)
+    if not isinstance(deref(term), (Pair, Nil)):
+        return atomic_text(term, expected)
+    letters, end = spine(term)
+    is_chars = bool(letters) and isinstance(letters[0], str)
+    for letter in letters:
+        if isinstance(letter, str) != is_chars:
+            raise type_error("character" if is_chars else "character_code", letter)
+    found = "".join(map(character, letters))
+    if not isinstance(end, Nil):
+        raise type_error(expected, end if isinstance(end, Cell) else term)
+    return found
+
+
+def wording(term: object, expected: str = "text") -> str:
+    """As `text`, but a number will not do."""
+    if isinstance(deref(term), NUMBERS):
+        raise type_error(expected, term)
+    return text(term, expected)
+
+
+def spelling(term: object) -> str:
+    """The text of a list of characters or codes, or of a string."""
+    if isinstance(deref(term), str):
+        raise type_error("list", term)
+    return wording(term, "list")
+
+
+def text_if_any(term: object) -> str | None:
+    try:
+        return text(term)
+    except PrologError:
+        return None
 
 
 def unqualified(term: object) -> object:

@@ -13,7 +13,7 @@ from relational.prolog.terms import Key, indicator
 _LEFT_OUT = {
     "Threads are": r"(thread|mutex|message_queue|concurrent)(_.*)?|with_mutex|first_solution",
     "Engines are": r"engine_.*|is_engine",
-    "Dicts are": r"(get|put|del|is|nb_set|b_set)_dict|dict_.*",
+    "Dicts are": r"(get|put|del|is|nb_set|b_set)_dict|dict_.*|re_matchsub|re_foldl",
     "CLP(R) and CLP(Q) are": r"\{\}",
     "The shell and other processes are": r"shell|process_.*",
     "Tabled negation is": r"tnot|undefined",

@@ -7,7 +7,10 @@ from __future__ import annotations
 
 import math
 import operator
+import random
+import sys
 from collections.abc import Callable
+from fractions import Fraction
 from typing import Any, Final, final
 
 from relational.engine.sizes import TooLargeError, check_size, size_of
@@ -15,7 +18,6 @@ from relational.kernel.machine import Machine
 from relational.kernel.terms import (
     NIL,
     Cell,
-    CyclicTermError,
     Nil,
     Pair,
     Provisional,
@@ -29,6 +31,7 @@ from relational.prolog.errors import (
     resource_error,
     type_error,
 )
+from relational.prolog.runtime.arguments import character
 from relational.prolog.runtime.libraries import keys_in
 from relational.prolog.syntax.tokens import simplest
 from relational.prolog.terms import NUMBERS, String, indicator
@@ -38,7 +41,8 @@ _MAX_RECURSION: Final = 50
 # These may give a float that is not finite.
 _UNCHECKED: Final = frozenset(
     keys_in(
-        "inf/0 nan/0 -/1 abs/1 min/2 max/2 integer/1 round/1 truncate/1 trunc/1 floor/1 ceiling/1"
+        """inf/0 nan/0 -/1 +/1 eval/1 abs/1 sign/1 copysign/2 min/2 max/2 integer/1 round/1
+        truncate/1 trunc/1 floor/1 ceiling/1 ceil/1"""
     )
 )
 
@@ -58,6 +62,8 @@ def quotient(a: int, b: int) -> int:
 def power(base: Any, exponent: Any) -> Any:
     if exponent == 0 or (base == 1 and not isinstance(base, float)):
         return 1
+    if isinstance(exponent, Fraction) and (root := _root(base, exponent.denominator)) is not None:
+        return power(root, exponent.numerator)
     if isinstance(base, float) or not isinstance(exponent, int):
         if base == 0 and exponent < 0:
             raise ZeroDivisionError
@@ -67,6 +73,25 @@ def power(base: Any, exponent: Any) -> Any:
     if exponent > 0 or not isinstance(base, int):
         check_size(abs(exponent) * size_of(base))
     return operator.pow(base, exponent)
+
+
+def _root(number: Any, degree: int) -> Fraction | None:
+    """The root of a rational number, if that is rational too."""
+    if isinstance(number, float) or (number < 0 and degree % 2 == 0):
+        return None
+    top, bottom = (integer_root(abs(n), degree) for n in (number.numerator, number.denominator))
+    root = Fraction(top if number > 0 else -top, bottom)
+    return root if root**degree == number else None
+
+
+def integer_root(number: int, degree: int) -> int:
+    """The root of a natural number, rounded down. It is Newton's method, from above."""
+    if number.bit_length() <= degree:
+        return min(number, 1)
+    root = 2 << (number.bit_length() // degree)
+    while (lower := ((degree - 1) * root + number // root ** (degree - 1)) // degree) < root:
+        root = lower
+    return root
 
 
 def shift(value: int, places: int) -> int:
@@ -109,6 +134,8 @@ class Evaluator:
 
     def __init__(self) -> None:
         self.functions: list[dict[object, Function]] = [{}, {}, {}, {}]
+        # Not the `random` module's own, which is the embedding program's to seed.
+        self.generator = random.Random()
 
     def define(self, name: str, arity: int, call: Callable[..., Any], on_integers: bool) -> None:
         self.functions[arity][name] = Function(name, arity, call, on_integers)
@@ -135,7 +162,7 @@ class Evaluator:
 
     def _by_stack(self, expression: object) -> object:
         if isinstance(expression, (Struct, Pair)) and is_cyclic(expression):
-            raise CyclicTermError
+            raise type_error("expression", expression)
         values: list[object] = []
         # None stands above a structure whose operands are being worked out.
         stack: list[Any] = [expression]
@@ -148,8 +175,7 @@ class Evaluator:
             elif isinstance(term, Struct):
                 stack += [term, None, *term.args]
             elif isinstance(term, Pair) and isinstance(deref(term.tail), Nil):
-                item = deref(term.head)
-                stack.append(ord(item) if isinstance(item, str) and len(item) == 1 else item)
+                values.append(ord(character(term.head, "character")))
             elif isinstance(term, str):
                 values.append(self._function(term, 0).apply(()))
             else:
@@ -174,4 +200,8 @@ def is_(evaluator: Evaluator, machine: Machine, result: object, expression: obje
 
 
 def compares(evaluator: Evaluator, holds: Any, machine: Machine, a: object, b: object) -> object:
-    return holds(evaluator.value(a), evaluator.value(b))
+    x: Any = evaluator.value(a)
+    y: Any = evaluator.value(b)
+    if isinstance(x, float) != isinstance(y, float) and max(abs(x), abs(y)) < sys.float_info.max:
+        return holds(float(x), float(y))
+    return holds(x, y)

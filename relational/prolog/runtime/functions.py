@@ -2,26 +2,29 @@
 
 import math
 import operator
-import random
 import sys
 import time
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from relational.engine.sizes import multiply
-from relational.prolog.errors import domain_error, type_error
+from relational.prolog.errors import domain_error, evaluation_error, type_error
 from relational.prolog.runtime.evaluation import Evaluator, divide, power, quotient, shift
 from relational.prolog.terms import Key
 
-# Not the `random` module's own, which is the embedding program's to seed.
-generator = random.Random()
 
+def _at_least(*least: int) -> Callable[[Callable[..., int]], Callable[..., int]]:
+    """Refuse each argument that is below its own least value, which is 0 or 1."""
 
-def _random(limit: int) -> int:
-    if limit < 1:
-        raise domain_error("not_less_than_one", limit)
-    return generator.randrange(limit)
+    def checked(function: Callable[..., int], *numbers: int) -> int:
+        for number, bound in zip(numbers, least, strict=True):
+            if number < bound:
+                raise domain_error("not_less_than_one" if bound else "not_less_than_zero", number)
+        return function(*numbers)
+
+    return lambda function: partial(checked, function)
 
 
 def _round(value: Any) -> int:
@@ -34,7 +37,37 @@ def _to_integer(function: Callable[[Any], int]) -> Callable[[Any], Any]:
 
 
 def _extreme(choose: Callable[..., Any]) -> Callable[[Any, Any], Any]:
-    return lambda a, b: (a if isinstance(a, float) else b) if a == b else choose(a, b)
+    """NaN gives way to any number. Of two equals, -0.0 is less, or else a float is taken."""
+
+    def extreme(a: Any, b: Any) -> Any:
+        if a != b:
+            return b if a != a else a if b != b else choose(a, b)
+        if a == 0 and math.copysign(1, a) != math.copysign(1, b):
+            return choose(a, b, key=lambda zero: math.copysign(1, zero))
+        return a if isinstance(a, float) else b
+
+    return extreme
+
+
+def _integer_part(x: Any) -> Any:
+    return math.modf(x)[1] if isinstance(x, float) else math.trunc(x)
+
+
+def _fractional_part(x: Any) -> Any:
+    return math.modf(x)[0] if isinstance(x, float) else x - math.trunc(x)
+
+
+def _exactly(convert: Callable[[Any], Fraction]) -> Callable[[Any], Fraction]:
+    def checked(x: Any) -> Fraction:
+        if isinstance(x, float) and math.isinf(x):
+            raise evaluation_error("rational_overflow")
+        return convert(x)
+
+    return checked
+
+
+def _with_poles(function: Callable[[Any], float], *poles: int) -> Callable[[Any], float]:
+    return lambda x: math.inf if x in poles else function(x)
 
 
 def _logarithm(function: Callable[[Any], float]) -> Callable[[Any], float]:
@@ -63,7 +96,7 @@ def _rational(function: Callable[..., Any]) -> Callable[..., Any]:
     return checked
 
 
-_REAL = "sqrt sin cos tan asin acos atan exp sinh cosh tanh asinh acosh atanh erf erfc lgamma"
+_REAL = "sqrt sin cos tan asin acos atan exp sinh cosh tanh asinh acosh erf erfc"
 _ON_INTEGERS: dict[Key, Callable[..., Any]] = {
     ("//", 2): quotient,
     ("rem", 2): lambda a, b: a - b * quotient(a, b),
@@ -77,17 +110,18 @@ _ON_INTEGERS: dict[Key, Callable[..., Any]] = {
     ("\\", 1): operator.invert,
     ("gcd", 2): math.gcd,
     ("lcm", 2): math.lcm,
-    ("msb", 1): lambda n: n.bit_length() - 1 if n > 0 else math.nan,
-    ("lsb", 1): lambda n: (n & -n).bit_length() - 1 if n > 0 else math.nan,
-    ("popcount", 1): int.bit_count,
-    ("getbit", 2): lambda n, place: n >> place & 1,
-    ("powm", 3): pow,
+    ("msb", 1): _at_least(1)(lambda n: n.bit_length() - 1),
+    ("lsb", 1): _at_least(1)(lambda n: (n & -n).bit_length() - 1),
+    ("popcount", 1): _at_least(0)(int.bit_count),
+    ("getbit", 2): _at_least(0, 0)(lambda n, place: n >> place & 1),
+    ("powm", 3): _at_least(0, 0, 1)(pow),
     ("succ", 1): lambda n: n + 1,
-    ("random", 1): _random,
 }
 FUNCTIONS: dict[Key, Callable[..., Any]] = {
     **_ON_INTEGERS,
     **{(name, 1): getattr(math, name) for name in _REAL.split()},
+    ("atanh", 1): _with_poles(math.atanh, -1, 1),
+    ("lgamma", 1): _with_poles(math.lgamma, 0),
     ("+", 2): operator.add,
     ("-", 2): operator.sub,
     ("*", 2): multiply,
@@ -98,7 +132,7 @@ FUNCTIONS: dict[Key, Callable[..., Any]] = {
     ("+", 1): operator.pos,
     ("eval", 1): operator.pos,
     ("abs", 1): abs,
-    ("sign", 1): lambda x: type(x)((x > 0) - (x < 0)),
+    ("sign", 1): lambda x: x if x != x else type(x)((x > 0) - (x < 0)),
     ("min", 2): _extreme(min),
     ("max", 2): _extreme(max),
     ("float", 1): float,
@@ -109,11 +143,11 @@ FUNCTIONS: dict[Key, Callable[..., Any]] = {
     ("floor", 1): _to_integer(math.floor),
     ("ceiling", 1): _to_integer(math.ceil),
     ("ceil", 1): _to_integer(math.ceil),
-    ("float_integer_part", 1): lambda x: type(x)(math.trunc(x)),
-    ("float_fractional_part", 1): lambda x: x - math.trunc(x),
+    ("float_integer_part", 1): _integer_part,
+    ("float_fractional_part", 1): _fractional_part,
     ("rdiv", 2): _rational(Fraction),
-    ("rational", 1): Fraction,
-    ("rationalize", 1): _rationalize,
+    ("rational", 1): _exactly(Fraction),
+    ("rationalize", 1): _exactly(_rationalize),
     ("numerator", 1): _rational(lambda x: x.numerator),
     ("denominator", 1): _rational(lambda x: x.denominator),
     ("log", 1): _logarithm(math.log),
@@ -133,9 +167,8 @@ FUNCTIONS: dict[Key, Callable[..., Any]] = {
     ("epsilon", 0): lambda: sys.float_info.epsilon,
     ("max_integer", 0): lambda: 2**63 - 1,
     ("min_integer", 0): lambda: -(2**63),
-    ("max_tagged_integer", 0): lambda: 2**60 - 1,
-    ("min_tagged_integer", 0): lambda: -(2**60),
-    ("random_float", 0): generator.random,
+    ("max_tagged_integer", 0): lambda: 2**56 - 1,
+    ("min_tagged_integer", 0): lambda: -(2**56),
     ("cputime", 0): time.process_time,
     ("realtime", 0): lambda: int(time.time()),
 }
@@ -151,3 +184,5 @@ _WITH_RATIONALS: dict[Key, Callable[..., Any]] = {
 def install(evaluator: Evaluator, prefer_rationals: bool = False) -> None:
     for key, function in (FUNCTIONS | (_WITH_RATIONALS if prefer_rationals else {})).items():
         evaluator.define(*key, function, key in _ON_INTEGERS)
+    evaluator.define("random", 1, _at_least(1)(evaluator.generator.randrange), True)
+    evaluator.define("random_float", 0, evaluator.generator.random, False)

@@ -31,10 +31,11 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 FOLDER = Path(__file__).parents[1] / "library"
 # The libraries whose predicates, as far as we have them, are there without being asked for.
 AUTOLOADED = frozenset(
-    """aggregate apply apply_macros assoc backcomp between ctypes debug dialect dicts dif edinburgh
-    error gensym heaps listing lists main occurs option ordsets pairs plunit quintus random rbtrees
-    readutil solution_sequences sort statistics strings system tabling terms thread time ugraphs
-    when writef yall""".split()  # noqa: SIM905
+    """aggregate apply apply_macros assoc backcomp between charsio codesio csv ctypes date debug
+    dialect dicts dif edinburgh error filesex gensym hashtable heaps listing lists main md5 nb_set
+    occurs option ordsets pairs pcre pio plunit pprint prolog_code pure_input quintus random rbtrees
+    readln readutil solution_sequences sort statistics strings system tabling terms thread time
+    ugraphs varnumbers when writef yall""".split()  # noqa: SIM905
 )
 # A clause or a declaration with its indented lines, and the predicate's name if that is a word.
 _CLAUSE = re.compile(r"^(?::- declare\()?+(([a-z]\w*|[^%\s]).*\n(?: .*\n)*)", re.MULTILINE)
@@ -306,4 +307,5 @@ core = Library(
         "ordsets.pl",
     ),
     *("assoc.pl", "rbtrees.pl", "heaps.pl", "ugraphs.pl", "terms.pl", "random.pl", "error.pl"),
+    *("io.pl", "text.pl", "numbers.pl", "option.pl", "maps.pl", "csv.pl", "plunit.pl"),
 )

@@ -4,6 +4,7 @@ from collections import Counter
 from itertools import count
 
 from relational.kernel import Cell, Struct, deref
+from relational.prolog.cycles import untied
 from relational.prolog.runtime.predicates import Predicate
 from relational.prolog.syntax.operators import Operators
 from relational.prolog.syntax.writer import Writer, variable_name
@@ -16,9 +17,10 @@ def letters(term: object, given: dict[str, Cell] | None = None) -> dict[Cell, st
     """For each variable the name it was `given`, or a letter, or `_` if it occurs only once."""
     given = given or {}
     uses: Counter[Cell] = Counter()
-    stack = [term]
+    finite, knots = untied(term)
+    stack = [finite, *knots.values()]
     while stack:
-        if isinstance(term := deref(stack.pop()), Cell):
+        if isinstance(term := deref(stack.pop()), Cell) and term not in knots:
             uses[term] += 1
         stack += reversed(parts(term)[1])
     names = {cell: name for name, cell in given.items()}
@@ -31,10 +33,11 @@ def clause_text(term: object, operators: Operators, names: dict[str, Cell] | Non
     writer = Writer(operators, comma=", ", names=letters(term, names))
     if directive := match(term, ":-", 1):
         return f":- {_body(writer, directive[0], '   ')}.\n"
-    head, body = match(term, ":-", 2) or (term, "true")
-    if body == "true":
+    neck = next((neck for neck in ("-->", "=>") if match(term, neck, 2)), ":-")
+    head, body = match(term, neck, 2) or (term, "true")
+    if body == "true" and neck == ":-":
         return f"{writer.text(head)}.\n"
-    return f"{writer.text(head, 1199)} :-\n{_INDENT}{_body(writer, body, _INDENT)}.\n"
+    return f"{writer.text(head, 1199)} {neck}\n{_INDENT}{_body(writer, body, _INDENT)}.\n"
 
 
 def predicate_text(predicate: Predicate, operators: Operators) -> str:

@@ -27,8 +27,6 @@ from relational.prolog.terms import Key, indicator, joined, match, operands, par
 # Past this many, more syntax errors are likely to be echoes of the first, or not Prolog at all.
 _MAX_ERRORS = 10
 _HOOKS = [(name, arity) for name in ("term_expansion", "goal_expansion") for arity in (2, 4)]
-# Unit tests are a module of their own, which no query reaches. They are skipped.
-_UNIT_TESTS = {"begin_tests": ("if", ["fail"]), "end_tests": ("endif", [])}
 
 
 class LoadError(PrologError):
@@ -223,8 +221,6 @@ class Loader:
 
     def _is_conditional(self, term: object) -> bool:
         name, args = parts((match(term, ":-", 1) or [None])[0])
-        if name in _UNIT_TESTS:
-            name, args = _UNIT_TESTS[name]
         if (name, len(args)) not in (("if", 1), ("elif", 1), ("else", 0), ("endif", 0)):
             return False
         if name != "if" and not self._conditions:

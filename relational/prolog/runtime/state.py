@@ -2,12 +2,16 @@
 
 from relational.engine.context import context_of
 from relational.kernel import Cell, Machine
+from relational.prolog.runtime.streams import Input, Output
 
 
 class QueryState:
     def __init__(self) -> None:
         # The registers of its global variables.
         self.globals: dict[object, Cell] = {}
+        # The current streams, if they are not those that the program starts a query with.
+        self.input: Input | None = None
+        self.output: Output | None = None
 
 
 def state_of(machine: Machine) -> QueryState:

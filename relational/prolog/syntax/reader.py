@@ -16,6 +16,12 @@ _DICT = re.compile(r"\w+\{|[A-Z_]\w*\.[a-z]")
 NO_DICTS = "dicts are not supported"
 _CLOSERS = {"(": ")", "arguments": ")", "[": "]", "tail": "]", "{": "}"}
 _NOT_A_TERM = frozenset((")", "]", "}", ",", "|", "end", "eof"))
+# SWI-Prolog's names for the errors, by the token that stands where an operator or a term should.
+_UNEXPECTED = {**dict.fromkeys(")]}", "cannot_start_term"), "|": "list_rest"}
+_MISSING_TERM = {
+    **dict.fromkeys(",|", "quoted_punctuation"),
+    **dict.fromkeys(("end", "eof"), "end_of_clause"),
+}
 TEXT_FORMS: dict[str, Callable[[str], object]] = {
     "string": String,
     "atom": str,
@@ -37,7 +43,7 @@ class Syntax:
 
 
 @dataclass(slots=True)
-class _Open:
+class Open:
     """A bracket or an operator that waits for a term, and the state to go back to after it."""
 
     kind: str
@@ -61,12 +67,17 @@ class Reader:
         self.start = self.end = 0
         self._tokens = tokens(text)
         self._last = self._next = next(self._tokens)
+        self._first_line = 1
         self._line = (0, 1)
+
+    def start_at_line(self, line: int) -> None:
+        """Number the lines from here, as the text is a part of a longer one."""
+        self._first_line, self._line = line, (0, line)
 
     def place(self, position: int | None = None) -> str:
         """The source and line of the last term, or the source, line and column of a position."""
         at = self.start if position is None else position
-        known, line = self._line if self._line[0] <= at else (0, 1)
+        known, line = self._line if self._line[0] <= at else (0, self._first_line)
         self._line = (at, line + self.text.count("\n", known, at))
         column = "" if position is None else ":" + str(at - self.text.rfind("\n", 0, at))
         return f"{self.source}:{self._line[1]}{column}"
@@ -94,11 +105,17 @@ class Reader:
         self._take()
         return term
 
-    def whole(self) -> object:
-        """The only term of the text, whose full stop may be left out."""
+    def first(self) -> object:
+        """The first term of the text. If it is the only one, its full stop may be left out."""
         term = self._term()
-        if self._next.kind == "end":
-            self._take()
+        if self._next.kind not in ("end", "eof"):
+            self._refuse("the end")
+        self._take()
+        return term
+
+    def whole(self) -> object:
+        """As `first`, where nothing may follow."""
+        term = self.first()
         if self.has_more():
             self._refuse("the end")
         return term
@@ -108,11 +125,13 @@ class Reader:
         self._last, self.end = token, token.end
         return token
 
-    def _fail(self, cause: str) -> NoReturn:
+    def _fail(self, name: object, cause: str) -> NoReturn:
+        """`name` is what SWI-Prolog calls the error, and `cause` what the message says."""
         token = self._next
-        cause = token.value if token.kind == "error" else cause
+        if token.kind == "error":
+            name, cause = _token_error(self.text[token.start : token.end], token.value), token.value
         place = self.place(self.end if token.kind == "eof" else token.start)
-        raise error(struct("syntax_error", cause), message=f"{place}: syntax error: {cause}.")
+        raise error(struct("syntax_error", name), message=f"{place}: syntax error: {cause}.")
 
     def _found(self) -> str:
         token = self._next
@@ -122,16 +141,20 @@ class Reader:
     def _refuse(self, wanted: str) -> NoReturn:
         token = self._next
         if token.kind == "atom" and token.value in self.syntax.operators.infix:
-            self._fail(f"the priority of {self._found()} clashes with its left side. Add brackets")
+            cause = f"the priority of {self._found()} clashes with its left side. Add brackets"
+            self._fail("operator_clash", cause)
         if token.start == self.end and _DICT.match(self.text, self._last.start):
-            self._fail(NO_DICTS)
+            self._fail("dicts", NO_DICTS)
         advice = ". Put no space between a name and its (" if token.kind == "(" else ""
         if token.kind == "(" and token.start == self.end:
             advice = ". Only an atom can have arguments"
-        self._fail(f"expected an operator or {wanted}, but found {self._found()}{advice}")
+        name = _UNEXPECTED.get(token.kind, "operator_expected")
+        if token.kind == "eof" and wanted == "a full stop":
+            name = "end_of_file"
+        self._fail(name, f"expected an operator or {wanted}, but found {self._found()}{advice}")
 
     def _term(self) -> object:
-        stack: list[_Open] = []
+        stack: list[Open] = []
         infix, postfix = self.syntax.operators.infix, self.syntax.operators.postfix
         # The highest priority that the term being read may have, and the innermost bracket.
         limit, inside = 1200, ""
@@ -140,7 +163,7 @@ class Reader:
         while True:
             if term is None:
                 term, priority = self._primary(limit, inside), 0
-                if isinstance(term, _Open):
+                if isinstance(term, Open):
                     stack.append(term)
                     if term.kind == "operator":
                         limit = min(limit, self.syntax.operators.prefix[str(term.name)].right)
@@ -156,11 +179,12 @@ class Reader:
                     self._take()
                     if name in infix and not (name in postfix and self._next.kind in _NOT_A_TERM):
                         stack.append(
-                            _Open("operator", name, [term], operator.priority, limit, inside)
+                            Open("operator", name, [term], operator.priority, limit, inside)
                         )
                         term, limit = None, operator.right
                     else:
-                        term, priority = Struct(name, [term]), postfix[name].priority
+                        priority = postfix[name].priority
+                        term = self._closed(Open("operator", name, [term], priority, limit, inside))
                     continue
             if not stack:
                 return term
@@ -174,7 +198,7 @@ class Reader:
             stack.pop()
             term, priority, limit, inside = self._closed(top), top.priority, top.limit, top.inside
 
-    def _closed(self, top: _Open) -> object:
+    def _closed(self, top: Open) -> object:
         if top.kind != "operator":
             if self._next.kind != _CLOSERS[top.kind]:
                 self._refuse(f"`{_CLOSERS[top.kind]}`")
@@ -189,7 +213,10 @@ class Reader:
     def _primary(self, limit: int, inside: str) -> object:
         """A term with no parts to read, or the opening of one that has."""
         if self._next.kind in _NOT_A_TERM or self._next.kind == "error":
-            self._fail(f"expected a term, but found {self._found()}")
+            name = _MISSING_TERM.get(self._next.kind, "cannot_start_term")
+            if name == "end_of_clause" and self._last.kind == "atom":
+                name = "operator_balance"
+            self._fail(name, f"expected a term, but found {self._found()}")
         kind, value, _, _ = self._take()
         match kind:
             case "variable":
@@ -205,14 +232,14 @@ class Reader:
                 return TEXT_FORMS[form](value)
             case "(" | "[" | "{":
                 if kind == "(" or self._next.kind != _CLOSERS[kind]:
-                    return _Open(kind, "{}", [], 0, limit, inside)
+                    return Open(kind, "{}", [], 0, limit, inside)
                 self._take()
                 value = NIL if kind == "[" else "{}"
         is_touching = self._next.start == self.end
         if is_touching and self._next.kind == "(":
             self._take()
             if self._next.kind != ")":
-                return _Open("arguments", value, [], 0, limit, inside)
+                return Open("arguments", value, [], 0, limit, inside)
             self._take()
             return Struct(value, [])
         if kind != "atom":
@@ -221,7 +248,7 @@ class Reader:
             return -self._take().value
         operator = self.syntax.operators.prefix.get(value)
         if operator and self._is_operand_next(operator):
-            return _Open("operator", value, [], min(operator.priority, limit), limit, inside)
+            return Open("operator", value, [], min(operator.priority, limit), limit, inside)
         return value
 
     def _is_operand_next(self, prefix: Operator) -> bool:
@@ -234,3 +261,16 @@ class Reader:
                 return operators.infix[name].priority <= prefix.priority
             return following.kind in _NOT_A_TERM or (following.kind, following.start) == ("(", end)
         return kind not in _NOT_A_TERM
+
+
+def _token_error(text: str, cause: str) -> object:
+    """SWI-Prolog's name for what is wrong with a token."""
+    if text.startswith("/*"):
+        return "end_of_file_in_block_comment"
+    if cause.endswith("never closed"):
+        return struct("end_of_file_in_quoted", text[0])
+    if cause.startswith("\\"):
+        return struct("undefined_char_escape", cause[1])
+    if text[0].isdigit():
+        return "float_overflow" if cause.endswith("float") else "illegal_number"
+    return "illegal_character"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import MAX_EMAX, MAX_PREC, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -25,6 +25,8 @@ _EXACT = Context(MAX_PREC, Emax=MAX_EMAX)
 ARGUMENT = 999
 _OPERAND = 0.5
 _REST_OF_LIST = -1
+# These are written as they are, and cannot be read back.
+_BLOBS = ("<stream>", "<trie>")
 
 # Text, or a term with the highest priority that it may have. An operand's is `_OPERAND` more.
 _Item = str | tuple[object, float]
@@ -41,9 +43,10 @@ def atom(text: str) -> str:
     return text if is_plain and not is_variable_start(text[0]) else in_quotes(text, "'")
 
 
-def in_quotes(text: str, quote: str) -> str:
+def in_quotes(text: str, quote: str, escape: str = "\\x{:X}\\") -> str:
+    """`escape` is the format for the code of a character that cannot be printed."""
     special = _LETTERS | {quote: f"\\{quote}"}
-    spelled = (special.get(c, c if c.isprintable() else f"\\x{ord(c):X}\\") for c in text)
+    spelled = (special.get(c, c if c.isprintable() else escape.format(ord(c))) for c in text)
     return f"{quote}{''.join(spelled)}{quote}"
 
 
@@ -86,7 +89,7 @@ class _Bare(str):
     """A string without its quotes, which is not meant to be read back."""
 
 
-def _must_part(before: str, after: str) -> bool:
+def must_part(before: str, after: str) -> bool:
     """True if two pieces would be misread with no space between them."""
     if isinstance(after, _Bare):
         return False
@@ -113,6 +116,12 @@ class Writer:
     gap: Callable[[str, int], str] = lambda name, arity: ""
     atom: Callable[[str], str] = field(default_factory=lambda: atom)
     portray: Callable[[object], str | None] | None = None
+    # The name to write a list's cells with, or `[]` for the usual brackets.
+    lists: str = "[]"
+    braces: bool = True
+    escapes: bool = True
+    unicode_escapes: bool = False
+    string_quote: str = '"'
 
     def text(self, term: object, limit: int = 1200, is_operand: bool = False) -> str:
         pieces: list[str] = []
@@ -125,19 +134,26 @@ class Writer:
                 stack += reversed(self._items(deref(item[0]), item[1]))
                 steps += 1
                 if steps == LONG_WALK and (finite := untied(term))[1]:
-                    values = [struct("=", *it) for it in finite[1].items()]
-                    return self.text(struct("@", finite[0], make_list(values)))
+                    return self._cyclic(*finite)
             elif item:
-                if _must_part(last, item):
+                if must_part(last, item):
                     # An infix operator that needs a space before it gets one after it too.
                     pieces.append(" ")
                     item = f"{item} " if isinstance(item, _Infix) else item
                 pieces.append(last := item)
         return "".join(pieces)
 
+    def _cyclic(self, finite: object, knots: dict[Cell, object]) -> str:
+        stem = "S_" if self.numbervars else "_"
+        names = {**self.names, **{knot: f"{stem}{n}" for n, knot in enumerate(knots, 1)}}
+        values = make_list([struct("=", *pair) for pair in knots.items()])
+        return replace(self, names=names).text(struct("@", finite, values))
+
     def _items(self, term: object, limit: float) -> list[_Item]:
         if self.portray and limit != _REST_OF_LIST and (own := self.portray(term)) is not None:
             return [_Bare(own)]
+        if isinstance(term, Pair) and self.lists != "[]":
+            return [self.lists, "(", (term.head, ARGUMENT), self.comma, (term.tail, ARGUMENT), ")"]
         if isinstance(term, Pair):
             opening = self.comma if limit == _REST_OF_LIST else "["
             return [opening, (term.head, ARGUMENT), (term.tail, _REST_OF_LIST)]
@@ -150,11 +166,13 @@ class Writer:
         return ["(", text, ")"] if limit % 1 and self._is_operator(term) else [text]
 
     def _is_operator(self, term: object) -> bool:
-        return isinstance(term, str) and term in self.operators
+        return isinstance(term, str) and (term in self.operators or term == ".")
 
     def _simple(self, term: object) -> str:
         if isinstance(term, str):
-            return self.atom(term) if self.quoted else term
+            text = self.atom(term) if self.quoted else term
+            is_usual = (self.escapes and not self.unicode_escapes) or text == term
+            return text if is_usual else self._quoted(term, "'")
         if isinstance(term, Cell):
             return self.names.get(term) or (
                 f"_{term.stamp}" if term.stamp >= 0 else f"_S{-term.stamp}"
@@ -162,17 +180,25 @@ class Writer:
         if isinstance(term, Nil):
             return "[]"
         if isinstance(term, String):
-            return in_quotes(term.text, '"') if self.quoted else _Bare(term.text)
-        return number(term) if isinstance(term, NUMBERS) else self._simple(repr(term))
+            return self._quoted(term.text, self.string_quote) if self.quoted else _Bare(term.text)
+        if isinstance(term, NUMBERS):
+            return number(term)
+        return _Bare(text) if (text := repr(term)).startswith(_BLOBS) else self._simple(text)
+
+    def _quoted(self, text: str, quote: str) -> str:
+        if not self.escapes:
+            return f"{quote}{text.replace(quote, quote * 2)}{quote}"
+        is_short = self.unicode_escapes and max(text, default="") <= "\uffff"
+        return in_quotes(text, quote, "\\u{:04X}") if is_short else in_quotes(text, quote)
 
     def _compound(self, term: Struct) -> tuple[int, list[_Item]]:
         name, args = term.name, term.args
         if self.numbervars and (numbered := match(term, "$VAR", 1)):
-            if isinstance(numbered[0], int) and numbered[0] >= 0:
-                return 0, [variable_name(numbered[0])]
+            if isinstance(place := numbered[0], int):
+                return 0, [variable_name(place) if place >= 0 else f"S_{-place}"]
             if isinstance(numbered[0], str) and re.fullmatch(r"[A-Z_]\w*", numbered[0]):
                 return 0, [numbered[0]]
-        if len(args) == 1 and name == "{}":
+        if len(args) == 1 and name == "{}" and self.braces:
             return 0, ["{", (args[0], 1200), "}"]
         if isinstance(name, str) and not self.ignore_ops:
             if len(args) == 2 and (operator := self.operators.infix.get(name)):
@@ -185,7 +211,7 @@ class Writer:
                 return operator.priority, [(args[0], operator.left + _OPERAND), self._sign(name)]
         items: list[_Item] = [self._simple(name), "("]
         for position, arg in enumerate(args):
-            items += [self.comma * bool(position), (arg, ARGUMENT)]
+            items += [self.comma if position else "", (arg, ARGUMENT)]
         return 0, [*items, ")"]
 
     def _infix(self, name: str) -> str:
