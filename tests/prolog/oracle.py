@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+from contextlib import chdir
 
 from relational.prolog.program import Program
 from relational.prolog.runtime.streams import Output
@@ -16,6 +17,7 @@ run_case(Text) :-
     catch(( atom_to_term(Text, Goal, Names), forall(limit(12, Goal), show(Names)) ), Ball, true),
     ( var(Ball) -> true ; Ball = error(Formal, _) -> show(Formal) ; show(ball(Ball)) ).
 
+show(Term) :- cyclic_term(Term), !, write(' => cyclic').
 show(Term) :-
     copy_term_nat(Term, Copy), numbervars(Copy, 0, _),
     write(' => '), write_term(Copy, [quoted(true), numbervars(true)]).
@@ -23,8 +25,8 @@ show(Term) :-
 
 
 def _cases(output):
-    # Fresh variables have other numbers, and a control character has two spellings.
-    output = re.sub(r"\\u([0-9A-F]{4})", lambda it: f"\\x{int(it[1], 16):X}\\", output)
+    # Variables and streams have other numbers, and the libraries have other helpers.
+    output = re.sub(r"(?<=<stream>)\(\w+\)|(?<=matching_rule),.*", "", output)
     return re.sub(r"\b_\d+", "_", output).split("\n<end>\n")[:-1]
 
 
@@ -44,7 +46,10 @@ def both(swipl, folder, goals, program=""):
     pieces = []
     ours = Program(Output(pieces.append), warn=lambda message: None)
     ours.consult(path)
-    assert len(list(ours.query("run_cases", timeout=120))) == 1
+    # It starts with no files, as SWI-Prolog did.
+    (folder / "ours").mkdir(exist_ok=True)
+    with chdir(folder / "ours"):
+        assert len(list(ours.query("run_cases", timeout=120))) == 1
     return list(zip(goals, _cases("".join(pieces)), _cases(theirs), strict=True))
 
 

@@ -175,7 +175,7 @@ def test_files_as_people_save_them(tmp_path, text, encoding, word):
         ("p", r"mine.pl:2: unknown procedure parnet/2.*Did you mean parent/2\?"),
         ("q(_)", "mine.pl:3: is/2: arguments are not sufficiently instantiated"),
         ("parent(a)", r"unknown procedure parent/1.*Did you mean parent/2\?"),
-        ("open(f, read, _)", "unknown procedure open/3"),
+        ("edit(f)", "unknown procedure edit/1"),
         ("atom_length(_, _)", "atom_length/2: arguments are not sufficiently instantiated"),
         ("throw(ball)", "unhandled exception: ball"),
         ("X = f(X), assertz(r(X))", "holds itself"),

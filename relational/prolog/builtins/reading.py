@@ -136,10 +136,14 @@ def _is_syntax_error(problem: PrologError) -> bool:
 
 def _reader(database: Database, machine: Machine, text: str, given: Any, source: str) -> Reader:
     syntax = database.module(given["module"]).syntax if "module" in given else database.syntax
-    for name in given.keys() & {"double_quotes", "back_quotes"}:
-        syntax = replace(syntax, **{name: arguments.choice(given[name], name, TEXT_FORMS)})
-    if arguments.boolean(given.get("backquoted_string", "false")):
-        syntax = replace(syntax, back_quotes="string")
+    is_string = arguments.boolean(given.get("backquoted_string", "false"))
+    double = given.get("double_quotes", syntax.double_quotes)
+    back = given.get("back_quotes", "string" if is_string else syntax.back_quotes)
+    syntax = replace(
+        syntax,
+        double_quotes=arguments.choice(double, "double_quotes", TEXT_FORMS),
+        back_quotes=arguments.choice(back, "back_quotes", TEXT_FORMS),
+    )
     if not arguments.boolean(given.get("character_escapes", "true")):
         raise domain_error("supported_option", struct("character_escapes", "false"))
     if _DETAILS.isdisjoint(given):

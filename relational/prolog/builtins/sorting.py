@@ -26,7 +26,7 @@ def ordered(items: list[Any], keys: list[Any], order: str) -> list[Any]:
 def _path(key: object) -> list[int]:
     """The positions that lead from an item to its key."""
     key = deref(key)
-    steps = arguments.items(key) if isinstance(key, Pair) else [] if key == 0 else [key]
+    steps: list[Any] = arguments.items(key) if isinstance(key, Pair) else [] if key == 0 else [key]
     for step in steps:
         if not isinstance(step, int):
             raise type_error("sort_key", key)

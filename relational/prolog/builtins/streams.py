@@ -221,7 +221,7 @@ def open_null_stream(machine: Machine, out: object) -> bool:
 @core.test("close/1,2", stateful=True, iso=True)
 def close(database: Database, machine: Machine, term: object, *options: object) -> bool:
     stream = stream_of(database, machine, term)
-    is_forced = options and arguments.options(*options).get("force") == "true"
+    is_forced = options and arguments.options(options[0]).get("force") == "true"
     try:
         database.streams.close(stream)
     except PrologError:

@@ -7,25 +7,6 @@ compound_name_arity(Term, Name, Arity) :-
     ;   compound_name_arguments(Term, Name, Args), length(Args, Count), Arity = Count
     ).
 
-:- declare(functor/4, [system]).
-functor(Term, Name, Arity, Type) :-
-    (   compound(Term) -> compound_name_arity(Term, Name, Arity), memberchk(Type, [compound, callable])
-    ;   atom(Term) -> functor(Term, Name, Arity), memberchk(Type, [atom, callable, atomic])
-    ;   nonvar(Term) -> functor(Term, Name, Arity), Type = atomic
-    ;   Type == compound -> compound_name_arity(Term, Name, Arity)
-    ;   Arity == 0, var(Type), atom(Name) -> instantiation_error(Type)
-    ;   functor(Term, Name, Arity), functor(Term, _, _, Type)
-    ).
-
-% Only the variables in Variables are renamed.
-copy_term(Variables, Term, New, Copy) :-
-    term_variables(Variables, Own),
-    term_variables(Own-Term, All),
-    append(Own, Kept, All),
-    copy_term_nat(t(Kept, Variables, Term), t(Kept, Bare, Copy)),
-    copy_term(Variables, New),
-    New = Bare.
-
 is_most_general_term(Term) :-
     (   atom(Term) -> true
     ;   ( is_list(Term) -> Args = Term ; compound(Term), compound_name_arguments(Term, _, Args) ),
@@ -41,17 +22,6 @@ cut_off_(Depth, Term, Top) :-
     (   Depth =:= 0 -> Top = []
     ;   compound(Term) -> Below is Depth - 1, mapargs(library:cut_off_(Below), Term, Top)
     ;   Top = Term
-    ).
-
-nb_linkarg(N, Term, Value) :- nb_setarg(N, Term, Value).
-
-nb_linkval(Name, Value) :- nb_setval(Name, Value).
-
-blob(Term, Type) :-
-    (   atom(Term) -> Type = text
-    ;   Term == [] -> Type = reserved_symbol
-    ;   is_trie(Term) -> Type = trie
-    ;   is_stream(Term), Type = stream
     ).
 
 sub_term(Term, Term).
@@ -114,18 +84,7 @@ same_functor(A, B, Name, Arity) :-
     functor(First, Name, Arity, Type),
     functor(Second, Name, Arity, Type).
 
-% Plotkin's least general generalisation. Seen is an open list of the pairs that differ.
-term_subsumer(A, B, General) :- subsumer_(_, A, B, General).
-
-subsumer_(Seen, A, B, General) :-
-    (   A == B -> General = A
-    ;   compound(A), compound(B), same_functor(A, B)
-    ->  A =.. [Name|As], B =.. [_|Bs],
-        maplist(library:subsumer_(Seen), As, Bs, Gs),
-        General =.. [Name|Gs]
-    ;   variable_for_(Seen, A-B, General)
-    ).
-
+% Seen is an open list of Key = Variable.
 variable_for_(Seen, Key, Variable) :-
     (   var(Seen) -> Seen = [Key = Variable|_]
     ;   Seen = [Other = Found|Rest],

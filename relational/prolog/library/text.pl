@@ -118,8 +118,6 @@ char_conversion(From, To) :-
     char_code(From, Code),
     ( char_code(To, Code) -> true ; permission_error(convert, character, From) ).
 
-current_char_conversion(Char, Char) :- char_type(Char, to_lower(_)).
-
 is_alnum(Char) :- code_type(Char, alnum).
 is_alpha(Char) :- code_type(Char, alpha).
 is_ascii(Char) :- code_type(Char, ascii).
