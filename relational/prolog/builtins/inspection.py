@@ -32,6 +32,7 @@ from relational.prolog.runtime.listing import letters
 from relational.prolog.runtime.residuals import (
     copy_plain,
     copy_with_goals,
+    reachable,
     restoring,
     waiting_goals,
 )
@@ -186,7 +187,7 @@ def numbervars(
     names = letters(term) if arguments.boolean(given.get("singletons", "false")) else {}
     unbound = cells(term)
     if attributed != "bind" and machine.has_constraints():
-        plain = [cell for cell in unbound if not is_constrained(machine, cell)]
+        plain = [cell for cell in unbound if not reachable(machine, cell)]
         if attributed == "error" and plain != unbound:
             raise instantiation_error()
         unbound = plain
@@ -195,10 +196,6 @@ def numbervars(
         machine.bind(cell, Struct(name, ["_" if is_alone else number]))
         number += not is_alone
     return end is None or machine.unify(end, number)
-
-
-def is_constrained(machine: Machine, cell: Cell) -> bool:
-    return not isinstance(deref(copy_with_goals(machine, cell)[1]), Nil)
 
 
 @core.test("term_singletons/2", purity=MODED)

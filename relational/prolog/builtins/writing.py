@@ -5,13 +5,13 @@ from collections.abc import Callable
 from typing import Any
 
 from relational.kernel import NIL, Cell, Machine, Nil, Pair, Struct, cells, deref, make_list
-from relational.prolog.builtins.inspection import is_constrained
 from relational.prolog.builtins.streams import current_output, output_of
 from relational.prolog.builtins.text import text_size
 from relational.prolog.errors import domain_error, permission_error, type_error
 from relational.prolog.runtime import arguments, listing, running
 from relational.prolog.runtime.database import Database
 from relational.prolog.runtime.libraries import core
+from relational.prolog.runtime.residuals import reachable
 from relational.prolog.runtime.streams import Output
 from relational.prolog.syntax.tokens import is_variable_start
 from relational.prolog.syntax.writer import Writer, must_part
@@ -122,7 +122,7 @@ def with_options(
         arguments.choice(attributes, "supported_attributes", ("ignore", "dots", "portray"))
         == "dots"
     ):
-        waiting = (cell for cell in cells(term) if is_constrained(machine, cell))
+        waiting = (cell for cell in cells(term) if reachable(machine, cell))
         writer.names = {**writer.names, **{cell: f"{writer.text(cell)}{{...}}" for cell in waiting}}
     if (depth := arguments.integer(given.get("max_depth", 0))) > 0:
         term = _abridged(term, depth)

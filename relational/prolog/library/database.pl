@@ -46,7 +46,7 @@ blob(Term, Type) :-
     (   atom(Term) -> Type = text
     ;   Term == [] -> Type = reserved_symbol
     ;   atomic(Term), \+ number(Term), \+ string(Term),
-        ( is_stream(Term) -> Type = stream ; Type = clause )
+        ( is_stream(Term) -> Type = stream ; is_trie(Term) -> Type = trie ; Type = clause )
     ).
 
 % The most specific term of which both are instances. Seen pairs each difference with its variable.
