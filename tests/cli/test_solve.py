@@ -330,3 +330,11 @@ def test_a_closed_standard_stream_is_an_empty_one(closed, puzzle, status):
     )
     assert (done.returncode, done.stdout) == (status, b"")
     assert b"Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize("command", ["solve", "explain", "repl", "generate --theme"])
+def test_a_time_limit_holds_while_a_wording_is_settled(command, tmp_path):
+    names = [f"Ann{letter}" for letter in "abcdefghijklmn"]
+    text = f"name: {', '.join(names)}\n{' + '.join(names)} = 104\nAnna is left of Annb."
+    (tmp_path / "hard.txt").write_text(text)
+    assert main([*command.split(), str(tmp_path / "hard.txt"), "--timeout", "0.1"]) == 3

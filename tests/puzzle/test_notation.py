@@ -157,6 +157,7 @@ def test_any_name_can_be_spelled_and_any_category_measured(categories):
         (["August 20th", "August 3rd"], [20, 3]),
         (["Jan 31", "1 February"], [31, 32]),
         (["Feb 28", "Feb 29", "March 1"], [59, 60, 61]),
+        (["twenty-one", "thirty", "twenty two", "nine"], [21, 30, 22, 9]),
         (["Room 12", "Room 7"], [12, 7]),
         (["90 minutes", "2 hours"], [90, 120]),
         (["900 g", "2 kg", "2,5 kg"], [900, 2000, 2500]),
@@ -212,3 +213,7 @@ def test_mixed_units_compare_by_size_but_not_with_a_bare_number():
         assert rows[0] == {"height": "90 cm", "name": "Ida"}
     with pytest.raises(PuzzleError, match="one unit"):
         Puzzle(categories, ["height(Ida) > 1"])
+
+
+def test_roman_numerals_are_not_ranked():
+    assert Puzzle({"act": ["IV", "IX", "I"]}).grid.scale("act") == (4, 9, 1)

@@ -38,13 +38,10 @@ def run(options: Namespace) -> Exit:
     if options.start < 0:
         raise PuzzleError("--start must be a whole number from 0 up.")
     kinds = None if options.kinds is None else options.kinds.replace(",", " ").split()
+    with limited(options.timeout):
+        theme = _theme(options.theme)
     series = Series(
-        options.houses,
-        options.categories,
-        options.seed,
-        options.difficulty,
-        kinds,
-        _theme(options.theme),
+        options.houses, options.categories, options.seed, options.difficulty, kinds, theme
     )
     use_utf8()
     return batch.for_each(

@@ -17,6 +17,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from relational.cli import options as shared
+from relational.cli.alarm import limited
 from relational.cli.repl.commands import COMMANDS
 from relational.cli.repl.session import Session
 from relational.cli.repl.state.workspace import Workspace
@@ -44,7 +45,8 @@ def run(options: Namespace) -> int:
         if not os.path.isfile(source):
             raise PuzzleError("there is no such file.", source=source)
         source, files = _RIDDLE, [source]
-    workspace = Workspace(source, options.relations, options.left_of)
+    with limited(options.timeout):
+        workspace = Workspace(source, options.relations, options.left_of)
     # As at Python's own prompt, modules in the current folder can be imported.
     sys.path.append("")
     if sys.stdin.isatty() and sys.stdout.isatty():

@@ -28,7 +28,14 @@ CARDINALS = (
     *("eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen"),
     *("eighteen", "nineteen", "twenty"),
 )
-_SPELLED = dict(zip(CARDINALS, count())) | dict(zip(ORDINALS, count(1)))
+_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
+_SPELLED = {
+    **dict(zip(CARDINALS, count())),
+    **dict(zip(ORDINALS, count(1))),
+    **dict(zip(_TENS, count(20, 10))),
+}
+_ROMAN_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
+_ROMAN = {"X" * (number // 10) + _ROMAN_UNITS[number % 10]: number for number in range(1, 40)}
 MAGNITUDES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 CURRENCIES = "$€£"
 ABBREVIATED = {"k": 10**3, "m": 10**6, "bn": 10**9}
@@ -76,7 +83,7 @@ _DATE = re.compile(r"([a-z]+\.?) (\d\d?)(?:st|nd|rd|th)?|(\d\d?)(?:st|nd|rd|th)?
 
 
 class Scale(NamedTuple):
-    """The number that each value stands for. With no `kind`, that is its rank from 1.
+    """The number that each value stands for. With no `kind`, that is its rank or its numeral.
 
     A list that `is_mixed` has several units, and is counted in the smallest. One with a `fault`
     has amounts that cannot be compared, so its ranks mean nothing.
@@ -147,9 +154,11 @@ def read(values: tuple[str, ...]) -> Scale:
         return _in_one_unit(_amounts(texts), values)
     except _IncomparableError as error:
         # One name such as "Seven Up" makes no list of amounts.
-        spelled = sum(text.partition(" ")[0] in _SPELLED for text in texts.values())
+        spelled = sum(_in_digits(text) != text for text in texts.values())
         if any(map(_HAS_NUMERAL, values)) or 2 * spelled > len(values):
             fault = fault or str(error)
+    if all(value in _ROMAN for value in values):
+        return Scale(tuple(Fraction(_ROMAN[value]) for value in values))
     return Scale(ranks, fault=fault)
 
 
@@ -257,12 +266,26 @@ def _day_of_year(text: str) -> int | None:
     return sum(_DAYS_IN_MONTH[: month - 1]) + day if month else None
 
 
+def _in_digits(text: str) -> str:
+    """The text, with any number that begins it in digits.
+
+    >>> _in_digits("twenty-one years")
+    '21 years'
+    """
+    first, _, rest = re.sub(rf"^({'|'.join(_TENS)})-", r"\1 ", text).partition(" ")
+    if first not in _SPELLED:
+        return text
+    second, _, after = rest.partition(" ")
+    if first in _TENS and 0 < _SPELLED.get(second, 0) < 10:
+        return f"{_SPELLED[first] + _SPELLED[second]} {after}"
+    return f"{_SPELLED[first]} {rest}"
+
+
 def _amount(text: str, decimal_mark: str) -> _Amount | None:
     """A number, and the words or signs around it."""
     if height := re.fullmatch(FEET_AND_INCHES, text):
         return _Amount(Fraction(12 * int(height[1]) + int(height[2])), "inch")
-    first, _, rest = text.partition(" ")
-    text = "0" if text == "free" else f"{_SPELLED[first]} {rest}" if first in _SPELLED else text
+    text = "0" if text == "free" else _in_digits(text)
     text = _VULGAR.sub(lambda sign: " " + normalize("NFKC", sign[0]).replace("⁄", "/"), text)
     match = _AMOUNT.fullmatch(" ".join(text.split()))
     if not match or sum(map(str.isdigit, text)) > MAX_DIGITS:

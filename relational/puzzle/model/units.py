@@ -31,7 +31,7 @@ _SPELLINGS = {
         453592368: "pound lb",
     },
     "money": {1: "cent", 100: "dollar $ buck euro € £"},
-    "size": {1: "megabyte mb", 1000: "gigabyte gb"},
+    "size": {1: "megabyte mb", 1000: "gigabyte gb", 1000000: "terabyte tb"},
     "volume": {1: "milliliter millilitre ml", 1000: "liter litre"},
     "share": {1: "percent"},
     "score": {1: "point pt"},

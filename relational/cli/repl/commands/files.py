@@ -31,7 +31,8 @@ def _load(session: Session, text: str) -> None:
     if path.lower().endswith((".py", *PROLOG_SUFFIXES)):
         session.load(path, session.workspace.load_relations)
         return
-    puzzle = session.workspace.read(path)
+    with limited(session.timeout):
+        puzzle = session.workspace.read(path)
     session.workspace.change(puzzle, f"load {path}")
     report(session, [f"Loaded {guide.summary(puzzle, path)}", *guide.notes(puzzle)])
 
