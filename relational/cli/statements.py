@@ -56,8 +56,10 @@ def naming(text: str, message: str) -> str:
 
 def read(text: str, puzzle: Puzzle, left_of: str | None) -> str | Clue:
     """An English sentence with its notation. Other text, such as a value's name, is left as is."""
-    if names.HAS_OPERATOR(text) or names.matches(text, puzzle.grid):
+    if names.matches(text, puzzle.grid):
         return text
+    if names.HAS_OPERATOR(text):
+        return text.removesuffix(".")
     for own in puzzle.clues:  # Its neighbours may have been needed to read it.
         if fold(own.text.rstrip(".")) == fold(text.rstrip(".")):
             return Clue(text, own.notation)

@@ -66,7 +66,7 @@ class Parser:
     def parse(self, tokens: list[str]) -> Formula:
         if not tokens:
             raise PuzzleError("is empty. Write a clue such as red = dog, or remove it.")
-        if len(tokens) == 3 and POWER.get(tokens[1]) == COMPARISON:
+        if len(tokens) == 3 and POWER.get(tokens[1]) == COMPARISON and not self.grid.order_by:
             # Half of all clues compare two values, and need no more than this.
             left, right = self.plain.get(tokens[0]), self.plain.get(tokens[2])
             if left and right:
@@ -246,6 +246,8 @@ class _Reading:
             raise PuzzleError(
                 f"gives {name} the wrong number of arguments. Write {usage}, without the street."
             ) from None
+        if self.grid.order_by:
+            self.check_scale(self.grid.order_by, False)
         houses = house_arguments(relation)
         checked = (
             argument if isinstance(argument, Number) and i >= houses else self.house(argument)

@@ -80,6 +80,7 @@ def asks(says):
         # One rule tells the two apart.
         ('print("a").', ['"a"', "true."]),
         ("X = 1\nvar(X).", [AFTER_PYTHON, "true."]),
+        ("X = 7 % 2.", ["X = 7."]),
         ("X =\n3.", ["X = 3."]),
         ("X is 1 +\n2.", ["X = 3."]),
         ("atom(a),\n% c\natom(b).", ["true."]),

@@ -23,7 +23,9 @@ def is_prolog(text: str) -> bool:
     """
     if text.startswith(CLAUSES):
         return True
-    return bool(re.search(r"(?<!\.)\.\Z", bare(text))) and not is_block(text)
+    # What Prolog takes for a comment, Python would run: `x = 7 % 2.`
+    is_remainder = re.search(r"(?m)^[^#\n]*%[^#\n]*\d\.\Z", text) and parse(text)
+    return bool(re.search(r"(?<!\.)\.\Z", bare(text)) or is_remainder) and not is_block(text)
 
 
 def bare(text: str) -> str:
