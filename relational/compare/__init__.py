@@ -8,6 +8,8 @@
     stock          kanren as it comes
     solutions      Prolog programs as engines
     matching       a Prolog answer as a solution, by its `shapes` and its `spelling`
+    questions      an answer to the puzzle's questions alone
+    printed        a solution that a program only prints
 
 An engine is a function from a puzzle and a `Meter` to the puzzle's solutions. Here a solution is
 a tuple of house numbers, from 1, indexed by `Value.variable`.

@@ -4,10 +4,11 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from relational.compare import backtracking, ours, solutions, stock
-from relational.compare.meter import EngineError, Meter, WrongAnswerError
+from relational.compare.meter import EngineError, HopelessError, Meter, WrongAnswerError
+from relational.compare.questions import Partial
 from relational.compare.runs import LIMIT, TIMEOUT, Limited, Run, finished, stopped
 from relational.export import ExportError, to_clpfd, to_prolog
 from relational.puzzle import Puzzle
@@ -19,24 +20,32 @@ from relational.puzzle.solve.solver import Houses, time_limit
 
 
 class Engine(NamedTuple):
-    solve: Callable[[Puzzle, Meter], Iterable[Houses]]
+    solve: Callable[[Puzzle, Meter], Iterable[Houses | Partial]]
     unit: str
+    # True if it times and repeats its own search, as SWI-Prolog does.
+    is_outside: bool = False
 
 
 # Ours is first, since the others are held against it, and the slow ones are last.
 ENGINES = {
     "relational": Engine(ours.propagate, "nodes"),
-    "prolog": Engine(partial(solutions.exported, to_prolog), "inferences"),
-    "clpfd": Engine(partial(solutions.exported, to_clpfd), "inferences"),
+    "prolog": Engine(partial(solutions.exported, to_prolog), "inferences", True),
+    "clpfd": Engine(partial(solutions.exported, to_clpfd), "inferences", True),
     "backtracking": Engine(backtracking.backtrack, "nodes"),
     "kanren": Engine(stock.solve, "nodes"),
     "permutations": Engine(backtracking.generate_and_test, "grids"),
 }
+# Those that run unless some are named. Two of them are naive, and may take hours on a large puzzle.
+DEFAULT, _NAIVE = ("relational", "prolog", "clpfd", "backtracking"), ("prolog", "backtracking")
+# The seconds that those two then get, which is 50 times what they need for the riddle.
+_PATIENCE = 2.0
+# A first run also fills caches and loads code. That counts for little beside this many seconds.
+_WARMING, _REPEATS = 0.1, 4
 
 
 def compare(
     puzzle: Puzzle,
-    engines: Iterable[str] = ENGINES,
+    engines: Iterable[str] | None = None,
     *,
     prolog: str | os.PathLike[str] | None = None,
     goal: str = solutions.GOAL,
@@ -46,66 +55,115 @@ def compare(
     """A `Run` for our engine, for the user's `prolog` file, and for each of the other `engines`.
 
     The last variable of `goal` holds that file's solution.
-    Each engine has `timeout` seconds, and runs inside `limited(timeout)`.
+    Each engine has `timeout` seconds, and runs inside `limited(timeout)`. With no `engines`,
+    the quick ones run.
 
     >>> puzzle = Puzzle({"color": ["red", "blue"], "pet": ["cat", "dog"]}, ["red = dog", "cat = 1"])
     >>> [(run.name, run.status, run.agrees) for run in compare(puzzle, ["kanren"])]
     [('relational', 'unique', True), ('kanren', 'unique', True)]
     """
-    engines = list(engines)
+    is_named, engines = engines is not None, list(DEFAULT if engines is None else engines)
     if unknown := [name for name in engines if name not in ENGINES]:
         raise ValueError(f"there is no engine {unknown[0]!r}. Choose from {', '.join(ENGINES)}.")
     chosen = [("relational", ENGINES["relational"])]
     if prolog is not None:
         users = partial(solutions.users, Path(prolog), goal)
-        chosen.append((os.fspath(prolog), Engine(users, "inferences")))
+        chosen.append((os.fspath(prolog), Engine(users, "inferences", True)))
     chosen += [(name, ENGINES[name]) for name in dict.fromkeys(engines) if name != "relational"]
-    expected = None
+    expected: list[Houses] | None = None
     for place, (name, engine) in enumerate(chosen):
-        meter = Meter(timeout, LIMIT)
-        found: dict[Houses, None] = {}
+        is_hurried = not is_named and name in _NAIVE and timeout == TIMEOUT
+        meter = Meter(_PATIENCE if is_hurried else timeout, LIMIT, _WARMING)
+        found: list[Any] = []
         try:
-            with limited(timeout):
-                for houses in engine.solve(puzzle, meter):
-                    found[houses] = None
-                    if len(found) == LIMIT:
-                        break
+            with limited(meter.timeout):
+                _solve(engine, puzzle, meter, found)
+                if not engine.is_outside:
+                    _warm(engine, puzzle, meter)
         except WrongAnswerError as error:
             yield stopped(name, engine.unit, meter, error, str(error))
         except (TimeoutError, EngineError, ExportError) as error:
-            fault = None if expected is None else _stray(puzzle, list(found), expected)
+            fault = None if expected is None else _stray(puzzle, found, expected)
             if found and fault == "":
                 meter.notes.append(f"it had found {len(found)} of the solutions, and no wrong one")
+            if is_hurried and isinstance(error, TimeoutError):
+                advice = f"so it had {_PATIENCE:g} s. To give it longer: --engines {name}"
+                error = HopelessError(f"{HopelessError.IMPATIENT}, {advice}")
             yield stopped(name, engine.unit, meter, error, fault)
         except RecursionError:
             too_deep = EngineError("the puzzle is too large for Python's stack")
             yield stopped(name, engine.unit, meter, too_deep)
         else:
-            meter.reported = meter.seconds
-            expected = expected if place else list(found)
-            grids = [solution(puzzle.grid, houses) for houses in found]
-            yield finished(name, engine.unit, meter, grids, _fault(puzzle, list(found), expected))
+            expected = expected if place else found
+            fault = None if expected is None else _fault(puzzle, found, expected, meter)
+            yield finished(
+                name, engine.unit, meter, [_shown(puzzle, each) for each in found], fault
+            )
 
 
-def _fault(puzzle: Puzzle, found: list[Houses], expected: list[Houses] | None) -> str | None:
-    """How an engine's solutions differ from ours: nothing if they agree, None if we have none."""
-    if expected is None:
-        return None
-    if stray := _stray(puzzle, found, expected):
-        return stray
+def _solve(engine: Engine, puzzle: Puzzle, meter: Meter, found: list[Any]) -> None:
+    for each in engine.solve(puzzle, meter):
+        if each not in found:
+            found.append(each)
+        if len(found) == LIMIT:
+            break
+    meter.reported = meter.seconds
+
+
+def _warm(engine: Engine, puzzle: Puzzle, meter: Meter) -> None:
+    """Keep the best time of a few more runs. The first may have been slow only to start."""
+    for repeat in range(_REPEATS):
+        if (
+            meter.seconds > meter.warming * (1 if repeat else 5)
+            or 3 * meter.elapsed > meter.timeout
+        ):
+            return
+        _solve(engine, puzzle, again := Meter(meter.timeout, meter.limit), [])
+        meter.reported = min(meter.seconds, again.seconds)
+
+
+def _shown(puzzle: Puzzle, found: Houses | Partial) -> Any:
+    return [*map(str, found.claims)] if isinstance(found, Partial) else solution(puzzle.grid, found)
+
+
+def _fault(puzzle: Puzzle, found: list[Any], expected: list[Houses], meter: Meter) -> str:
+    """How an engine's solutions differ from ours, if they do."""
+    stray, partials = (
+        _stray(puzzle, found, expected),
+        [each for each in found if type(each) is Partial],
+    )
+    if partials:
+        said = "; ".join(map(str, partials[0].claims))
+        meter.notes.append(f"it gives no whole solution, so we checked only what it says: {said}")
+        missed = (not any(each.holds(houses) for each in partials) for houses in expected)
+        stray = stray or ("it misses an answer that the puzzle has" if any(missed) else "")
+        return (
+            f"it has {meter.counted(len(found))} answers, and {stray}"
+            if stray and found[1:]
+            else stray
+        )
+    count, total = meter.counted(len(found)), meter.counted(len(expected))
+    if len(found) > len(expected):
+        noun = "solutions" if found[1:] else "solution"
+        return f"it has {count} {noun}, and there should be {total}\n{stray}"
     if len(found) < len(expected):
-        total = f"{LIMIT} or more" if len(expected) == LIMIT else len(expected)
-        return f"it finds {len(found)} of the solutions, and there should be {total}"
-    return ""
+        return stray or f"it finds {count} of the solutions, and there should be {total}"
+    return stray
 
 
-def _stray(puzzle: Puzzle, found: list[Houses], expected: list[Houses]) -> str:
+def _stray(puzzle: Puzzle, found: list[Any], expected: list[Houses]) -> str:
     """What is wrong with the first solution that should not have been found, if there is one."""
-    checker, known = Checker(puzzle.grid), set(expected)
-    for houses in (houses for houses in found if houses not in known):
-        for clue in stated_clues(puzzle):
-            if not checker.meaning(clue.formula)(houses):
-                return f"one of its solutions breaks clue {clue.number}, {cite(clue.text)}"
-        if len(expected) < LIMIT:
-            return "it has a solution that meets every clue, and that we did not find"
+    checker = Checker(puzzle.grid)
+    for each in found:
+        if isinstance(each, Partial):
+            model = puzzle.model()
+            claims = model.lower(claim.formula() for claim in each.claims)
+            if not model.is_satisfiable(model.clues + claims):
+                return f"in no solution is it so that {' and '.join(map(str, each.claims))}"
+        elif each not in expected:
+            for clue in stated_clues(puzzle):
+                if not checker.meaning(clue.formula)(each):
+                    return f"one of its solutions breaks clue {clue.number}, {cite(clue.text)}"
+            if len(expected) < LIMIT:
+                return "it has a solution that meets every clue, and that we did not find"
     return ""

@@ -1,5 +1,6 @@
 % Load the program that is the first argument, and solve the goal that standard input gives as text.
-% Standard output is what the goal prints. Standard error has a line for each event:
+% A search that takes fewer seconds than the second argument is repeated, for its best time.
+% Standard output is what the program prints. Standard error has a line for each event:
 %     KIND SECONDS INFERENCES TERM
 
 :- module(relational_driver, []).
@@ -15,7 +16,8 @@
 :- dynamic loading/0, events/1.
 
 main :-
-    current_prolog_flag(argv, [Program]),
+    current_prolog_flag(argv, [Program, Seconds]),
+    atom_number(Seconds, Warming),
     set_prolog_flag(argv, []),
     set_prolog_flag(encoding, utf8),
     forall(member(Stream, [user_input, user_output, user_error]),
@@ -29,7 +31,7 @@ main :-
     wrap_predicate(system:halt(Status), driver, Halt, (
         nb_current(relational_clock, _) -> throw(relational_halt(Status)) ; Halt
     )),
-    catch(( load(Program, Module), solve(Module, Text) ), Ball, thrown(Ball)),
+    catch(( load(Program, Module), solve(Module, Text, Warming) ), Ball, thrown(Ball)),
     nb_delete(relational_clock).
 
 % Standard input is a pipe from our caller, which closes if that is killed. Then we stop too.
@@ -64,14 +66,10 @@ silence(Alias, Stream) :-
     set_stream(Null, alias(Alias)).
 
 load(Program, Module) :-
-    silence(user_output, Output),
-    set_output(user_output),
+    set_stream(user_output, buffer(full)),
     assertz(loading),
     catch(load_files(user:Program, []), relational_halt(_), true),
     retractall(loading),
-    set_stream(Output, alias(user_output)),
-    set_stream(Output, buffer(full)),
-    set_output(Output),
     ( source_file_property(Program, module(Module)) -> true ; Module = user ).
 
 user:message_hook(Message, error, Lines) :-
@@ -85,17 +83,39 @@ user:message_hook(Message, error, Lines) :-
     ;   report(warning, Text)
     ).
 
+user:message_hook(singletons(_, Names), warning, _) :-
+    loading,
+    source_location(_, Line),
+    atomic_list_concat(Names, ', ', Listed),
+    format(atom(Text), "line ~d: singleton variables: ~w", [Line, Listed]),
+    report(warning, Text).
+
 text(Lines, Text) :-
     with_output_to(atom(Text), print_message_lines(current_output, '', Lines)).
 
-solve(Module, Text) :-
+solve(Module, Text, Warming) :-
     term_string(Goal, Text, [variable_names(Names), module(Module)]),
     expand_goal(Module:Goal, Expanded),
     preload(Module, Expanded),
     start,
     (   call(Expanded), stop, answer(Names), start, fail
-    ;   stop, report(done, [])
+    ;   stop, flush_output(user_output), warm(Expanded, Warming), report(done, [])
     ).
+
+% Keep the best of a few more runs. One that does far less work has remembered its answers.
+warm(Goal, Warming) :-
+    forall(( between(1, 4, _), nb_getval(relational_clock, spent(Best, Work)), Best < Warming ), (
+        nb_setval(relational_clock, spent(0, 0)),
+        Most is 2 * Work + 1000,
+        with_output_to(string(_), catch((
+            start, call_with_inference_limit(\+ ( Goal, fail ), Most, _), stop
+        ), _, true)),
+        (   nb_getval(relational_clock, spent(Seconds, Again)), 2 * Again > Work
+        ->  Least is min(Best, Seconds)
+        ;   Least = Best
+        ),
+        nb_setval(relational_clock, spent(Least, Work))
+    )).
 
 % Load the libraries that the program and the goal call, before they are timed.
 preload(Module, Goal) :-

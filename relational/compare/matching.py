@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from relational.compare.meter import EngineError, WrongAnswerError
+from relational.compare.meter import UnmatchedError, WrongAnswerError
 from relational.compare.shapes import Column, Entry, atoms, house_number, readings, with_texts
 from relational.compare.spelling import Likeness, Speller, stem
 from relational.engine.terms.values import Structure
@@ -21,46 +21,55 @@ from relational.puzzle.solve.solver import Houses
 
 def solution(answer: Answer, speller: Speller) -> tuple[Houses, dict[str, str]]:
     """Each value's house, and how to say what was taken for each name that is not the puzzle's."""
-    grid, values = speller.grid, answer.values()
-    if not values:
-        raise EngineError(
-            "the goal has no named variable to hold a solution, as in solve(Houses). What a "
-            "program prints is not read."
+    if not (values := answer.values()):
+        raise UnmatchedError(
+            "the goal has no named variable to hold a solution, as in solve(Houses), and it prints "
+            "none that we can read."
         )
-    if domains := [it for it in answer.goal_texts() if re.match(r"(clpfd:\(?)?\w+ in ", it)]:
-        raise EngineError(
+    if domains := [text for text in answer.goal_texts() if re.match(r"(clpfd:\(?)?\w+ in ", text)]:
+        raise UnmatchedError(
             f"its answer leaves {cite(domains[0])} open. End the goal with label(Vars)."
         )
-    best = _Match([], speller)
-    for columns in filter(None, _readings(values, grid.size)):
+    return solution_in(values, speller, cite(str(answer).rpartition("\n")[2]))
+
+
+def solution_in(
+    values: dict[str, Term], speller: Speller, shown: str = ""
+) -> tuple[Houses, dict[str, str]]:
+    grid, best = speller.grid, _Match([], speller)
+    for columns in filter(None, _readings(values, speller)):
         match = _Match(columns, speller)
         if not match.fault:
             return match.numbered(), match.liberties
-        best = max(best, match, key=lambda it: it.score)
+        best = max(best, match, key=lambda each: each.score)
     if 3 * best.score >= len(grid.values):  # Enough fits to be sure of the shape.
-        raise WrongAnswerError(best.fault)
-    last = cite(str(answer).rpartition("\n")[2])
-    if not any(isinstance(it, list | Structure) for it in values.values()):
-        raise EngineError(f"it gave {last}, which is not a list of houses. Try another --goal.")
+        raise (UnmatchedError if best.is_unsure else WrongAnswerError)(best.fault)
+    if not any(isinstance(term, list | Structure) for term in values.values()):
+        raise UnmatchedError(
+            f"it gave {shown}, which is not a list of houses, nor an answer to a question of the "
+            "puzzle's. Name each variable after the value that it is about, or try another --goal."
+        )
     if not (names := atoms(list(values.values()))):
-        raise EngineError(
-            f"it gave {last}, which names no values. Let the goal pair each house number with its "
+        raise UnmatchedError(
+            f"it gave {shown}, which names no values. Let the goal pair each house number with its "
             "value, as in [red-3, ...], or name each by a variable, as in solve([Red, ...])."
         )
-    strange = [it for it in dict.fromkeys(names) if not speller.nearest(it, grid.names)[1]]
-    raise WrongAnswerError(
-        f"it gave {last}, but a solution must list {grid.size} houses, each with these fields: "
+    strange = [name for name in dict.fromkeys(names) if not speller.nearest(name, grid.names)[1]]
+    raise UnmatchedError(
+        f"it gave {shown}, but a solution must list {grid.size} houses, each with these fields: "
         f"{', '.join(grid.names)}. It may also pair each value with its house, as in red-3."
         + (f" No value is like {_listed(strange, 'or')}." if strange else "")
     )
 
 
-def _readings(values: dict[str, Term], size: int) -> Iterator[list[Column]]:
+def _readings(values: dict[str, Term], speller: Speller) -> Iterator[list[Column]]:
     """Those of the last variable, of each other one, and then of them all under their names."""
     named = [[*it] for it in values.items()]
     compounds = [it for it in named if isinstance(it[1], list | Structure)]
     numbers = [it for it in named if type(it[1]) is int]
-    for term in (*reversed(values.values()), named, compounds, numbers):
+    known = [pair for pair in numbers if speller.nearest(pair[0], speller.grid.names)[1]]
+    size = speller.grid.size
+    for term in (*reversed(values.values()), named, compounds, numbers, known):
         if (joined := with_texts(term)) != term:
             yield from readings(joined, size)
         yield from readings(term, size)
@@ -74,6 +83,8 @@ class _Match:
         self.houses: dict[Value, int] = {}
         self.liberties: dict[str, str] = {}
         self.faults: list[str] = []
+        # Whether the fault may be ours, since there is a name or a category that we cannot place.
+        self.is_unsure = False
         chosen = self._assigned([it for it in columns if not it.is_mixed])
         for category, column in chosen.items():
             self._place(column.entries, [category])
@@ -86,6 +97,7 @@ class _Match:
             strange = [it for it in names if len({*it}) > 1 and not it[0].isdecimal()]
             aside = f" It has {_listed(strange[0], 'and')}." if strange else ""
             self.faults.append(f"a solution has nothing for {self._described(rest[0])}.{aside}")
+            self.is_unsure = len(self.faults) == 1
         self.score = len({(value.category, house) for value, house in self.houses.items()})
         for column in (it for it in spare if not it.is_mixed):
             self._check_spare(column.entries)
@@ -183,6 +195,7 @@ class _Match:
             uses = Counter(it.name for it in entries)
             twice = [name for name in names if uses[name] > 1]
             cause = f"It has {cite(twice[0])} twice." if twice else ""
+            self.is_unsure |= not (twice or self.faults)
             cause = cause or f"It is not clear what {_listed(names, 'or')} stands for."
         elif missing:
             cause = f"It leaves {_listed([it.name for it in missing], 'and')} with no house."

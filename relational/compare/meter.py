@@ -15,8 +15,10 @@ _MAX_PRINTED, _MAX_WARNINGS = 1_000_000, 3
 class Meter:
     """An engine's time, work and notes. It is asked for at most `limit` solutions."""
 
-    def __init__(self, timeout: float, limit: int) -> None:
+    def __init__(self, timeout: float, limit: int, warming: float = 0) -> None:
         self.timeout, self.limit = timeout, limit
+        # A search that takes fewer seconds than this is repeated, and its best time is kept.
+        self.warming = warming
         self.work: int | None = 0
         # The engine's own measure, if it has one.
         self.reported: float | None = None
@@ -25,6 +27,8 @@ class Meter:
         self.liberties: dict[str, str] = {}
         self._output = StringIO()
         self._warnings: list[str] = []
+        # Warnings that matter only if the program is wrong.
+        self._suspects: list[str] = []
         self.start()
 
     def start(self) -> None:
@@ -52,20 +56,26 @@ class Meter:
         return self._output.getvalue()
 
     def warn(self, text: str) -> None:
-        if len(self._warnings) < _MAX_WARNINGS:
+        if "singleton variable" in text.casefold():
+            self._suspects.append(f"the cause may be a misspelt variable: {text}")
+        elif len(self._warnings) < _MAX_WARNINGS:
             self._warnings.append(f"it was loaded in spite of this: {text}")
 
-    def note(self, *first: str | None) -> str:
+    def counted(self, count: int) -> str:
+        return f"{count} or more" if count >= self.limit else str(count)
+
+    def note(self, *first: str | None, is_wrong: bool = False) -> str:
         """All that there is to say, a line for each thing."""
-        read = f"we read {', '.join(self.liberties.values())}" * bool(self.liberties)
-        lines = filter(None, [*first, read, *self.notes, *self._warnings])
+        read = f"we read {', '.join(self.liberties.values())}" if self.liberties else ""
+        suspects = self._suspects[:_MAX_WARNINGS] if is_wrong else []
+        lines = filter(None, [*first, read, *self.notes, *suspects, *self._warnings])
         return "\n".join(dict.fromkeys(lines))
 
 
 class HopelessError(TimeoutError):
-    """An engine would not finish in time, and has stopped early. The message is its estimate."""
+    """An engine would not finish in time, and has stopped early. The message says why."""
 
-    OPENING = "at this rate"
+    OPENING, IMPATIENT = "at this rate", "it was not named"
 
 
 class EngineError(PicklableError):
@@ -91,4 +101,8 @@ class HaltedError(EngineError):
 
 
 class WrongAnswerError(EngineError):
-    """An engine gave an answer that is not a grid of the puzzle's values."""
+    """An engine gave an answer that we can read, and that is no solution of any such puzzle."""
+
+
+class UnmatchedError(EngineError):
+    """An answer's names or shape cannot be matched with the puzzle's, so it may well be right."""

@@ -12,6 +12,7 @@ from relational.prolog.answers import Answer
 from relational.prolog.errors import HaltError, PrologError
 from relational.prolog.program import Program
 from relational.prolog.runtime.streams import Output
+from relational.prolog.syntax.writer import in_quotes
 from relational.prolog.terms import match
 from relational.puzzle import Puzzle
 from relational.puzzle.solve.solver import Houses
@@ -22,16 +23,16 @@ def propagate(puzzle: Puzzle, meter: Meter) -> Iterator[Houses]:
 
 
 def answers(program: Path, goal: str, meter: Meter) -> Generator[Answer]:
-    """As `swipl.answers`: only the search is timed, and only what the goal prints is kept."""
-    output = Output(lambda text: None)
+    """As `swipl.answers`: only the search is timed."""
+    output = Output(meter.write)
     loaded = Program(output, lambda text: None if "called halt" in text else meter.warn(text))
     try:
         with _unattended():
             loaded.consult(program)
-        query = loaded.answers(goal.strip(), timeout=meter.timeout)
+        query = loaded.answers(_in_module(loaded, program, goal.strip()), timeout=meter.timeout)
     except PrologError as error:
         raise EngineError(str(error)) from None
-    output.sink, output.column, meter.reported = meter.write, 0, 0.0
+    meter.reported = 0.0
     while True:
         start = perf_counter()
         try:
@@ -44,10 +45,20 @@ def answers(program: Path, goal: str, meter: Meter) -> Generator[Answer]:
             raise ThrownError(str(error), formal) from None
         finally:
             meter.reported += perf_counter() - start
-            meter.work = query.machine.calls
+            meter.work = query.machine.steps
         if answer is None:
             return
         yield answer
+
+
+def _in_module(loaded: Program, program: Path, goal: str) -> str:
+    """A goal that sees all that a module's file does, and not only what it exports."""
+    for module in loaded.database.modules.values():
+        if module.file and module.file.samefile(program):
+            loaded.database.user.syntax = module.syntax
+            name = in_quotes(module.name, "'")
+            return f"{name}:({goal.removeprefix('?-').removesuffix('.')}\n)"
+    return goal
 
 
 @contextmanager

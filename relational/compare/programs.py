@@ -73,31 +73,34 @@ def _fault(ours: _Transcript, theirs: _Transcript) -> str | None:
             a, b = (cite(str(it.answers[place]).replace("\n", " ")) for it in (theirs, ours))
             return f"its answer {place + 1} is {a}, and ours is {b}"
         return f"it has {len(others)} answer{'s' * (len(others) != 1)}, and we have {len(mine)}"
-    if ours.error or theirs.error:
-        a, b = (getattr(it.error, "formal", "no error") for it in (theirs, ours))
-        return "" if a == b else f"it ends with {a}, and we end with {b}"
-    theirs.meter.notes += ["it gives the answers in another order"] * (mine != others)
-    theirs.meter.notes += _remarks(ours, theirs)
+    a, b = (getattr(each.error, "formal", "no error") for each in (theirs, ours))
+    if a != b:
+        return f"it ends with {a}, and we end with {b}"
+    if mine != others:
+        theirs.meter.notes.append("it gives the answers in another order")
+    if any(answer.goals for each in (ours, theirs) for answer in each.answers):
+        theirs.meter.notes.append("the constraints that are left in an answer were not compared")
+    return _misprint(ours, theirs)
+
+
+def _misprint(ours: _Transcript, theirs: _Transcript) -> str:
+    """How the two printed texts differ, but for the numbers of variables."""
+    mine, other = (re.sub(r"\b_[A-Z]?\d+", "_", each.meter.printed) for each in (ours, theirs))
+    if len(ours.answers) == ours.meter.limit:
+        other = other[: len(mine)]  # SWI-Prolog runs ahead of a limit on answers.
+    lines = list(zip_longest(other.splitlines(True), mine.splitlines(True), fillvalue=""))
+    for number, pair in enumerate(lines, 1):
+        if pair[0] != pair[1]:
+            a, b = (line.removesuffix("\n") for line in pair)
+            if a == b:
+                return f"only one of us ends line {number} of the output"
+            return f"it prints {cite(a)} on line {number}, and we print {cite(b)}"
+    if lines:
+        theirs.meter.notes.append(
+            f"it prints what we do, {len(lines)} line{'s' if lines[1:] else ''}"
+        )
     return ""
-
-
-def _remarks(ours: _Transcript, theirs: _Transcript) -> Iterator[str]:
-    if any(answer.goals for it in (ours, theirs) for answer in it.answers):
-        yield "the constraints that are left in an answer were not compared"
-    lines = list(zip_longest(_printed(theirs), _printed(ours), fillvalue=""))
-    if (place := next((i for i, (a, b) in enumerate(lines) if a != b), None)) is not None:
-        a, b = map(cite, lines[place])
-        yield f"it prints {a} on line {place + 1}, and we print {b}"
-    elif lines:
-        yield f"it prints what we do, {len(lines)} line{'s' * (len(lines) > 1)}"
 
 
 def _key(answer: Answer) -> Hashable:
     return variant(list(answer.bindings.values()), True)
-
-
-def _printed(transcript: _Transcript) -> list[str]:
-    """Its lines, without the numbers of variables. SWI-Prolog runs ahead of a limit on answers."""
-    if len(transcript.answers) == transcript.meter.limit:
-        return []
-    return re.sub(r"\b_[A-Z]?\d+", "_", transcript.meter.printed).splitlines()

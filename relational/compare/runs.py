@@ -4,9 +4,9 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Any, Literal, NamedTuple
 
-from relational.compare.meter import HopelessError, Meter, NotInstalledError
+from relational.compare.meter import HopelessError, Meter, NotInstalledError, UnmatchedError
 
-Status = Literal["none", "unique", "multiple", "timeout", "missing", "error"]
+Status = Literal["none", "unique", "multiple", "timeout", "missing", "unmatched", "error"]
 Limited = Callable[[float], AbstractContextManager[None]]
 
 TIMEOUT = 30.0
@@ -28,22 +28,36 @@ class Run(NamedTuple):
 
     @property
     def is_estimate(self) -> bool:
-        """Whether the engine foresaw its timeout, and stopped. The note has its estimate."""
-        return self.status == "timeout" and self.note.startswith(HopelessError.OPENING)
+        """Whether the engine was stopped before its time limit. The note says why."""
+        openings = HopelessError.OPENING, HopelessError.IMPATIENT
+        return self.status == "timeout" and self.note.startswith(openings)
 
 
 def finished(name: str, unit: str, meter: Meter, solutions: list[Any], fault: str | None) -> Run:
     """`fault` is how it differs from ours: nothing if it agrees, and None if that is unknown."""
     status: Status = "multiple" if solutions[1:] else "unique" if solutions else "none"
     agrees = None if fault is None else not fault
-    return Run(name, status, meter.seconds, meter.work, unit, solutions, agrees, meter.note(fault))
+    note = meter.note(fault, is_wrong=bool(fault))
+    return Run(name, status, meter.seconds, meter.work, unit, solutions, agrees, note)
 
 
 def stopped(name: str, unit: str, meter: Meter, error: Exception, fault: str | None = None) -> Run:
     agrees = False if fault else None
     if isinstance(error, TimeoutError):
-        note = meter.note(str(error) * isinstance(error, HopelessError), fault)
+        note = meter.note(
+            str(error) if isinstance(error, HopelessError) else "", fault, is_wrong=bool(fault)
+        )
         return Run(name, "timeout", meter.elapsed, meter.work, unit, [], agrees, note)
     status: Status = "missing" if isinstance(error, NotInstalledError) else "error"
+    status = "unmatched" if isinstance(error, UnmatchedError) else status
     seconds, work = (meter.seconds, meter.work) if meter.reported is not None else (None, None)
-    return Run(name, status, seconds, work, unit, [], agrees, meter.note(str(error), fault))
+    return Run(
+        name,
+        status,
+        seconds,
+        work,
+        unit,
+        [],
+        agrees,
+        meter.note(str(error), fault, is_wrong=bool(fault)),
+    )

@@ -40,17 +40,17 @@ class Column(NamedTuple):
 def readings(term: Term, size: int) -> Iterator[list[Column]]:
     """Each set of columns that a term may be meant as, the likelier first."""
     level = [("", term)]
-    items = _parts(term)
-    if len(items) > size and not len(items) % size and not any(map(_parts, items)):
+    items = parts(term)
+    if len(items) > size and not len(items) % size and not any(map(parts, items)):
         for step in (size, len(items) // size):
             yield from readings([items[i : i + step] for i in range(0, len(items), step)], size)
     for _ in range(_DEPTH):
         for is_numbered in (True, False):
             yield [it for label, part in level for it in _table(part, label, size, is_numbered)]
-        level = [(_label(it) or label, part) for label, it in level for part in _parts(it)]
+        level = [(_label(it) or label, part) for label, it in level for part in parts(it)]
     if len(items) == size:
         # Each house may have its values in an order of its own.
-        named = [Entry(_name(it), n) for n, house in enumerate(items, 1) for it in _parts(house)]
+        named = [Entry(_name(it), n) for n, house in enumerate(items, 1) for it in parts(house)]
         yield [Column("", named, is_mixed=True)]
 
 
@@ -79,11 +79,11 @@ def atoms(term: Term) -> list[str]:
     found, stack = [], [term]
     while stack:
         found += [term] if isinstance(term := stack.pop(), str) else []
-        stack += reversed(_parts(term))
+        stack += reversed(parts(term))
     return found
 
 
-def _parts(term: Term) -> Sequence[Term]:
+def parts(term: Term) -> Sequence[Term]:
     """The items of a list, as far as it goes, or of a chain such as `a-b-c`; or the arguments."""
     if not isinstance(term, Structure):
         return term if isinstance(term, list) else ()
@@ -100,11 +100,11 @@ def _label(term: Term) -> str:
     """The key of `color-X`, `color=X`, `[color, X]` or `color(X)`."""
     if isinstance(term, Structure) and term.name.isalnum() and not _is_pair(term):
         return str(term.name)
-    return _parts(term)[0] if _is_pair(term) else ""
+    return parts(term)[0] if _is_pair(term) else ""
 
 
 def _is_pair(term: Term) -> bool:
-    return len(parts := _parts(term)) == 2 and isinstance(parts[0], str)
+    return len(sides := parts(term)) == 2 and isinstance(sides[0], str)
 
 
 def _name(term: Term) -> str | None:
@@ -118,7 +118,7 @@ def _is_compound(term: Term) -> bool:
 
 
 def _table(term: Term, label: str, size: int, is_numbered: bool) -> list[Column]:
-    items = [_as_pair(it, term) for it in _parts(term)]
+    items = [_as_pair(it, term) for it in parts(term)]
     columns = [*_columns(items, _label(term) or label, _DEPTH)]
     if not is_numbered:
         houses: Sequence[int | None] = range(1, size + 1)
@@ -147,8 +147,8 @@ def _table(term: Term, label: str, size: int, is_numbered: bool) -> list[Column]
 
 def _as_pair(item: Term, table: Term) -> Term:
     """`red(3)` as `[red, 3]`."""
-    is_tagged = isinstance(item, Structure) and len(item.args) == 1 and not _parts(item.args[0])
-    if is_tagged and any(getattr(it, "name", item.name) != item.name for it in _parts(table)):
+    is_tagged = isinstance(item, Structure) and len(item.args) == 1 and not parts(item.args[0])
+    if is_tagged and any(getattr(it, "name", item.name) != item.name for it in parts(table)):
         return [item.name, *item.args]
     return item
 
@@ -169,11 +169,11 @@ def _columns(cells: list[Term], label: str, depth: int) -> Iterator[tuple[str, l
         return
     if not depth or any(_name(it) is not None for it in cells if not _is_compound(it)):
         return
-    width = max(len(_parts(it)) for it in known)
-    keyed = [{_label(it): it for it in _parts(cell) if not is_var(it)} for cell in cells]
+    width = max(len(parts(it)) for it in known)
+    keyed = [{_label(it): it for it in parts(cell) if not is_var(it)} for cell in cells]
     keys = dict.fromkeys(key for fields in keyed for key in fields)
     is_distinct = all(
-        len(fields) == sum(not is_var(it) for it in _parts(cell))
+        len(fields) == sum(not is_var(it) for it in parts(cell))
         for fields, cell in zip(keyed, cells, strict=True)
     )
     if "" not in keys and is_distinct and 0 < len(keys) <= width:
@@ -181,6 +181,6 @@ def _columns(cells: list[Term], label: str, depth: int) -> Iterator[tuple[str, l
             yield from _columns([fields.get(key) for fields in keyed], key, depth - 1)
         return
     for place in range(width):
-        part = [[*_parts(cell)[place:], None][0] for cell in cells]
+        part = [[*parts(cell)[place:], None][0] for cell in cells]
         if place or part.count(label) != len(known):  # A pair's key is no column.
             yield from _columns(part, label, depth - 1)

@@ -11,11 +11,10 @@ from functools import cached_property
 from relational.puzzle import Puzzle, PuzzleError
 from relational.puzzle.model.formula import Value
 from relational.puzzle.model.grid import fold
-from relational.puzzle.solve.checking import Checker
 
 # `norweigan` is this like `norwegian`, and `green` is not this like `greek` or `grey`.
 _TYPO = 0.82
-# One letter in four, as in `bier`. It is enough when no other value is left.
+# One letter in four, as in `bier`. It is a spelling when no other value is left.
 _LAST_TYPO = 0.75
 # A shorter piece of a word says too little.
 _PIECE = 3
@@ -93,18 +92,15 @@ class Speller:
     def as_last(self, name: str, value: Value) -> str | None:
         """The note, if a name may stand for the one value that its category has left.
 
-        It may be a rougher spelling, or another of the kind if no clue names the value.
+        It may, unless it is the name of another value, or has another number in it.
         """
-        from relational.reading.english.lexicon.vocabulary import KINDS
-
         if stem(name) in self._stems or not _same_digits(name, value.name):
             return None
-        if _is_typo(name, value.name, _LAST_TYPO):
-            return value.name
-        needs, stems = Checker(self.grid).needs, {stem(name), stem(value.name)}
-        is_free = not any(value in needs(it.formula) for it in self.puzzle.clues)
-        is_kindred = any(stems.issubset(map(stem, kind.values)) for kind in KINDS.values())
-        return f"{value.name}, which no clue names" if is_free and is_kindred else None
+        return (
+            value.name
+            if _is_typo(name, value.name, _LAST_TYPO)
+            else f"{value.name}, the one value left"
+        )
 
 
 def _same_digits(name: str, value: str) -> bool:

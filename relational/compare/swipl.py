@@ -40,6 +40,7 @@ def executable() -> str:
 def answers(program: Path, goal: str, meter: Meter) -> Generator[Answer]:
     """The answers of a goal, as they are found. To close this stops `swipl`."""
     command = [executable(), *_OPTIONS.split(), str(_DRIVER), "--", str(program.resolve())]
+    command.append(f"{meter.warming:f}")
     meter.start()
     meter.work = None
     with _running(command, meter) as (requests, lines):

@@ -56,13 +56,14 @@ def test_compare_reports_each_engine(command, pets, swipl):
     report = json.loads(written)
     assert (status, report["id"], report["agree"]) == (0, 7, True)
     assert [(it["name"], it["status"]) for it in report["engines"]] == [
-        (name, "unique")
-        for name in ("relational", "prolog", "clpfd", "backtracking", "kanren", "permutations")
+        (name, "unique") for name in ("relational", "prolog", "clpfd", "backtracking")
     ]
 
 
 def test_a_hopeless_engine_gives_an_estimate_and_is_no_failure(command):
-    status, written, _ = command("compare", "einstein", "--timeout", 300)
+    status, written, _ = command(
+        "compare", "einstein", "--engines", "kanren,permutations", "--timeout", 300
+    )
     assert status == 0
     # With its goals in the order of the clues, kanren makes 8,991 calls, and may run out of time.
     assert int(re.search(r"kanren.* ([\d,]+) nodes", written)[1].replace(",", "")) < 2000
@@ -82,6 +83,7 @@ def test_a_timeout_is_no_agreement(command):
     [
         ("solution([h(cat), h(dog)]).", 0, "The 2 engines agree."),
         ("solution([h(dog), h(cat)]).", 1, 'breaks clue 1, "cat = 1"'),
+        ("solution([h(mouse), h(rat)]).", 2, "could not be matched"),
         ("solution(", 2, "Syntax error"),
     ],
 )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from relational.compare import compare
+from relational.compare import compare, comparison
 from relational.compare.runs import LIMIT
 from relational.puzzle import Puzzle
 from relational.reading import load
@@ -85,8 +85,8 @@ def test_a_right_program_agrees_however_it_is_written(swipl, tmp_path, program):
         ("solution([h(red, cat), h(sky_blue, dog), h(green, fish)]).", False, "breaks clue 4"),
         ("solution(_) :- fail.", False, "finds 0 of the solutions, and there should be 1"),
         ("solution([h(red, cat), h(sky_blue, _), h(green, _)]).", False, '"cat, _, _" for pet'),
-        ("solution([h(red, cat), h(sky_blue, cod), h(green, dog)]).", False, "cat, cod, dog"),
-        ("solution([h(red)]).", False, "must list 3 houses"),
+        ("solution([h(red, cat), h(sky_blue, cod), h(green, cur)]).", None, "cat, cod, cur"),
+        ("solution([h(red)]).", None, "must list 3 houses"),
         ("solution(german).", None, "not a list of houses"),
         ("answer(1).", None, "does not define solution/1"),
         (f"solution({RIGHT}).\nbroken :- (.", None, "mine.pl:2"),
@@ -168,3 +168,10 @@ def test_our_work_is_the_nodes_of_the_search_tree():
     for puzzle, nodes in ((PETS, 1), (Puzzle({"x": ["a", "b", "c"]}, ["Alldiff(a, b, c)"]), 11)):
         (run,) = compare(puzzle, [])
         assert (run.work, run.unit) == (nodes, "nodes")
+
+
+def test_a_naive_engine_that_was_not_named_is_soon_given_up(monkeypatch):
+    monkeypatch.setattr(comparison, "DEFAULT", ("backtracking",))
+    monkeypatch.setattr(comparison, "_PATIENCE", 0)
+    _, run = compare(load("einstein"))
+    assert run.is_estimate and "--engines backtracking" in run.note

@@ -1,5 +1,6 @@
 """Whole programs, in the styles that people publish. Each begins with its goal."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -59,8 +60,8 @@ def test_a_wrong_program_disagrees(swipl, path, tmp_path):
 @pytest.mark.parametrize(
     ("name", "old", "new", "agrees", "words"),
     [
-        ("zebra_printing", "old_golds", "winstons", False, 'what "winstons" stands for'),
-        ("zebra_printing", "print_houses([]).", "print_houses([]) :- halt.", None, "Name a goal"),
+        ("zebra_printing", "old_golds", "winstons", True, '"winstons" as Old Gold, the one'),
+        ("zebra_printing", "print_houses([]).", "print_houses([]) :- halt.", True, "it prints"),
         ("zebra_clpfd", "label(Vs)", "true", None, "End the goal with label"),
     ],
 )
@@ -79,3 +80,93 @@ def test_a_dict_is_a_house(swipl, tmp_path):
         " member(house(A, C, N, P, D, K), S), Ds)."
     )
     assert checked(tmp_path / "zebra.pl").agrees
+
+
+ROWS = """norwegian yellow water dunhill cats
+dane blue tea blends horses
+brit red milk pall_mall birds
+german green coffee prince fish
+swede white beer blue_master dogs"""
+HOUSES = [row.split() for row in ROWS.splitlines()]
+TERM = "[{}]".format(", ".join(f"h({', '.join(house)})" for house in HOUSES))
+
+
+def ran(tmp_path, program, goal, puzzle="einstein"):
+    (tmp_path / "mine.pl").write_text(program)
+    return list(compare(load(puzzle), [], prolog=tmp_path / "mine.pl", goal=goal))[1]
+
+
+@pytest.mark.parametrize(
+    ("program", "goal", "agrees"),
+    [
+        ("z(1, 5).", "z(Water, Zebra)", True),
+        ("z(1, 5).", "z(Zebra, Water)", False),
+        ("z(norwegian, japanese).", "z(WaterDrinker, ZebraOwner)", True),
+        ("z(norwegian, japanese).", "z(A, B)", True),
+        ("z([norwegian, japanese]).", "z(Answers)", True),
+        ("z(japanese).", "z(Zebra)", True),
+        ("z(green).", "z(ZebraHouse)", True),
+        ("z(japanese). z(spaniard).", "z(Zebra)", False),
+        ("zebra_owner(japanese).", "zebra_owner(Who)", True),
+        ("owns(spaniard, zebra).", "owns(Who, zebra)", False),
+        ("z(h(green, japanese, zebra, coffee, parliaments)).", "z(House)", True),
+        ("z(h(green, japanese, zebra, tea, parliaments)).", "z(House)", False),
+        ("z(japanese).", "z(Who)", None),
+        ("z(nobody).", "z(Zebra)", None),
+    ],
+)
+def test_a_goal_may_answer_only_the_questions(swipl, tmp_path, program, goal, agrees):
+    run = ran(tmp_path, program, goal, "zebra")
+    assert run.agrees is agrees, run.note
+    assert run.status == "unmatched" if agrees is None else "no whole solution" in run.note
+
+
+def printing(text):
+    return f"main :- write({text!r}), nl."
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        f"main :- print({TERM}), nl.",
+        f"main :- forall(member(H, {TERM}), writeln(H)), writeln('The german owns the fish').",
+        f"main :- member(H, {TERM}), writeln(H), fail.",
+        f"main :- writeln({TERM.replace('fish', '_')}), halt.\n:- initialization(main).",
+        printing("House Who Color\n" + ROWS.replace("_", " ").title().replace(" ", " | ")),
+        printing(
+            "\n".join(f"row {n}: {' '.join(it)}" for n, it in enumerate(zip(*HOUSES, strict=True)))
+        ),
+        printing(
+            "\n".join(
+                f"House {n}: the {a} in {b} likes {c}, {d} and {e}."
+                for n, (a, b, c, d, e) in enumerate(HOUSES, 1)
+            )
+        ),
+        printing("The German keeps the fish."),
+    ],
+    ids=range(8),
+)
+def test_what_a_program_prints_is_read(swipl, tmp_path, program):
+    goal = "solution(Houses)" if "initialization" in program else "main"
+    run = ran(tmp_path, program, goal)
+    assert run.agrees and "we read what it prints" in run.note, run.note
+    swapped = re.sub(
+        "(?i)german|dane", lambda name: "dane" if name[0][0] in "gG" else "german", program
+    )
+    assert ran(tmp_path, swapped, goal).agrees is False
+
+
+def test_numbers_are_read_by_the_variables_of_their_clause(swipl, tmp_path):
+    program = PROGRAMS[0].with_name("zebra_clpfd_numbers.pl").read_text()
+    assert ran(tmp_path, program, "zebra(A, B, C, D, E)", "zebra").agrees is True
+    wrong = program.replace("Ivory + 1", "Ivory - 1")
+    assert ran(tmp_path, wrong, "zebra(A, B, C, D, E)", "zebra").agrees is False
+
+
+def test_more_solutions_are_counted_and_a_singleton_is_named(swipl, tmp_path):
+    program = PROGRAMS[0].with_name("zebra_clpfd_numbers.pl").read_text()
+    goal = program.partition("\n")[0].removeprefix("% Goal:")
+    run = ran(tmp_path, program.replace("Milk #= 3", "Mlik #= 3"), goal, "zebra")
+    count = load("zebra").without(8).count()
+    assert run.agrees is False and f"it has {count} solutions, and there should be 1" in run.note
+    assert re.search("line 5: singleton variables: .*Mlik", run.note)

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from relational.compare import matching
-from relational.compare.meter import EngineError, WrongAnswerError
+from relational.compare.meter import UnmatchedError, WrongAnswerError
 from relational.compare.spelling import Speller
 from relational.prolog.program import Program
 from relational.puzzle import Puzzle
@@ -109,7 +109,8 @@ def test_other_shapes(goal):
         ("cats, doggs, _", '"doggs" as dogs'),
         ("cats, dugs, fish", '"dugs" as dogs'),
         ("cats, keeps_dog, fish", '"keeps_dog" as dogs'),
-        ("cats, dogs, zebra", '"zebra" as fish, which no clue names'),
+        ("cats, dogs, zebra", '"zebra" as fish, the one value left'),
+        ("cats, horse, fish", '"horse" as dogs, the one value left'),
     ],
 )
 def test_a_plain_spelling_is_noted(pets, note):
@@ -120,34 +121,44 @@ def test_a_plain_spelling_is_noted(pets, note):
 @pytest.mark.parametrize(
     ("term", "words"),
     [
-        ("[red-cats, green-dogs, blue-unicorn]", 'what "unicorn" stands for'),
-        ("[red-cats, green-horse, blue-fish]", 'what "horse" stands for'),
-        ("[red-cats, green-dogs, blue-dog]", 'what "dog" stands for'),
-        ("[red-cats, green-zebra, blue-_]", 'what "zebra" stands for'),
         ("[red-cats, green-dogs, blue-dogs]", '"dogs" twice'),
         ("[red-cats, green-_, blue-_]", 'leaves "dogs" and "fish" with no house'),
-        ("[red-chat, green-chien, blue-poisson]", 'It has "chat", "chien" and "poisson"'),
-        ("[h(red), h(green), h(blue)]", "nothing for pet"),
         ("[red-1, green-1, blue-3, cats-1, dogs-2, fish-3]", "two values of color in one house"),
         ("[red-1, green-2, blue-3, cats-1, dogs-2, fish-2]", "two values of pet in one house"),
         ("[red-1, green-2, blue-3, cats-1, dogs-2, fish-3, fish-1]", '"fish" twice'),
-        ("[red-1, green-2, blue-3, cats-1, dogs-2, fish-4]", "must list 3 houses"),
         ("[h(1, red, cats), h(1, green, dogs), h(3, blue, fish)]", '"1" twice'),
-        ("[[red-1, green-4, blue-3], [cats-1, dogs-2, fish-3]]", "nothing for color|one number"),
         ("[[red-cats, green-dogs, blue-fish], [red-cats, blue-dogs, green-fish]]", "two houses"),
+    ],
+)
+def test_what_can_be_no_solution_is_wrong(term, words):
+    with pytest.raises(WrongAnswerError, match=words):
+        read(PETS, f"X = {term}")
+
+
+@pytest.mark.parametrize(
+    ("term", "words"),
+    [
+        ("[red-cats, green-dogs, blue-dog]", 'what "dog" stands for'),
+        ("[red-cats, green-zebra, blue-_]", 'what "zebra" stands for'),
+        ("[red-cats, green-horse, blue-unicorn]", 'what "horse" or "unicorn" stands for'),
+        ("[red-chat, green-chien, blue-poisson]", 'It has "chat", "chien" and "poisson"'),
+        ("[h(red), h(green), h(blue)]", "nothing for pet"),
+        ("[red-1, green-2, blue-3, cats-1, dogs-2, fish-4]", "must list 3 houses"),
+        ("[[red-1, green-4, blue-3], [cats-1, dogs-2, fish-3]]", "nothing for color|one number"),
         ("[rot-katze, gruen-hund, blau-_]", 'No value is like "rot", "katze"'),
         ("[red-cats, green-dogs]", "must list 3 houses"),
         ("[red-cats, green-dogs, blue-fish, pink-_]", "must list 3 houses"),
+        ("[[1, 2, 3], [1, 2, 3]]", "names no values"),
     ],
 )
-def test_what_is_no_grid_of_the_values_is_named(term, words):
-    with pytest.raises(WrongAnswerError, match=words):
+def test_what_cannot_be_matched_is_not_called_wrong(term, words):
+    with pytest.raises(UnmatchedError, match=words):
         read(PETS, f"X = {term}")
 
 
 def test_a_name_that_fits_two_values_is_not_guessed():
     puzzle = Puzzle({"smoke": ["Blue Master", "Blue Ribbon", "Prince"]})
-    with pytest.raises(WrongAnswerError, match='what "blue" stands for'):
+    with pytest.raises(UnmatchedError, match='what "blue" stands for'):
         read(puzzle, "X = [blue, prince, _]")
 
 
@@ -156,7 +167,7 @@ def test_a_number_is_never_taken_for_another():
     rows = read(puzzle, "X = [30-hall, 7.5-room101, 1200-room102]")[0]
     assert [price for price, _ in rows] == ["$30", "$7.50", "$1,200"]
     for wrong in ("[30-hall, 750-room101, 1200-room102]", "[30-hall, 7.5-room103, 1200-room102]"):
-        with pytest.raises(WrongAnswerError):
+        with pytest.raises(UnmatchedError):
             read(puzzle, f"X = {wrong}")
 
 
@@ -174,13 +185,3 @@ def test_categories_with_the_same_values_go_by_their_keys_or_else_in_order():
 def test_with_no_street_the_rows_may_come_in_any_order():
     puzzle = Puzzle({"name": ["Ann", "Bob"], "age": ["7", "9"]}, order_by="age")
     assert read(puzzle, "X = [ann-9, bob-7]")[0] == [("Bob", "7"), ("Ann", "9")]
-
-
-@pytest.mark.parametrize(
-    ("goal", "words"),
-    [("true", "no named variable"), ("X = [[1, 2, 3], [1, 2, 3]]", "names no values")],
-)
-def test_an_answer_that_cannot_be_judged_is_no_disagreement(goal, words):
-    with pytest.raises(EngineError, match=words) as caught:
-        read(PETS, goal)
-    assert not isinstance(caught.value, WrongAnswerError)

@@ -40,8 +40,7 @@ def test_work_is_counted_without_loading(both):
         ("route(a, X)", "multiple", ""),
         ("route(d, _)", "none", ""),
         ("dif(X, a)", "unique", "constraints that are left"),
-        ("read(X), print(X-_), nl", "unique", "it prints what we do, 1 line"),
-        ("get_time(_T), print(_T)", "unique", "on line 1, and we print"),
+        ("read(X), print(X-_), nl", "unique", "it prints what we do, 2 lines"),
         ("member(X, [1, 2]), ( X = 2 -> halt ; true )", "unique", "called halt"),
         ("X = 1 ; X is 1 / 0", "error", "zero_divisor"),
     ],
@@ -56,6 +55,7 @@ def test_what_does_not_count_against_agreement(both, goal, status, note):
     ("instead", "note"),
     [
         ("member(X, [1, 2.0, _])", 'its answer 2 is "X = 2", and ours is "X = 2.0"'),
+        ("write(a), member(X, [1, 2, _])", 'it prints "" on line 2, and we print "a"'),
         ("member(X, [1, 2, a])", "its answer 3"),
         ("member(X, [1, 2, _, 2])", "it has 3 answers, and we have 4"),
         ("member(X, [1, 2, _]) ; throw(up)", "it ends with no error, and we end with up"),
@@ -89,3 +89,8 @@ def test_both_machines_read_the_same_text(swipl, tmp_path, encoding):
     (tmp_path / "b.pl").write_text("p('naïve').\n", encoding)
     ours, theirs = compare_program(tmp_path / "a.pl", "p(X)")
     assert ours.solutions == theirs.solutions == ["X = naïve", "X = 'café €'"]
+
+
+def test_constraints_count_as_work(both):
+    goal = "#=(X, Y + 1), in(Y, '..'(0, 9)), #>(X, 9)"
+    assert both(f"use_module(library(clpfd)), {goal}")[0].work > 3

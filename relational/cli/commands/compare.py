@@ -12,6 +12,7 @@ from relational.cli.alarm import limited
 from relational.cli.batch import Outcome, Write
 from relational.cli.terminal import Exit, formatted
 from relational.compare import ENGINES, Run, compare, compare_program
+from relational.compare.comparison import DEFAULT
 from relational.compare.runs import LIMIT, TIMEOUT
 from relational.compare.solutions import GOAL
 from relational.escaping import harmless
@@ -21,6 +22,7 @@ from relational.puzzle.result import table
 from relational.reading import Record
 
 _UNFINISHED = {"timeout": "timed out", "missing": "not installed", "error": "failed"}
+_UNFINISHED |= {"unmatched": "not matched"}
 _PROGRAMS, _PUZZLES = (".pl", ".pro", ".prolog"), (".txt", ".json", ".jsonl")
 _ANSWERS_SHOWN = 10
 
@@ -43,7 +45,7 @@ def add_options(parser: ArgumentParser) -> None:
         "--engines",
         metavar="NAMES",
         type=_engines,
-        help=f"some of {','.join(ENGINES)}; the first always runs (default: all)",
+        help=f"some of {','.join(ENGINES)}; the first always runs (default: {','.join(DEFAULT)})",
     )
     parser.add_argument(
         "--prolog",
@@ -99,7 +101,7 @@ def _runs(puzzle: Puzzle, options: Namespace) -> Iterator[Run]:
         raise PuzzleError("--goal needs a program. Add --prolog FILE, or compare a FILE.pl.")
     return compare(
         puzzle,
-        options.engines or ENGINES,
+        options.engines,
         prolog=options.prolog,
         goal=options.goal or GOAL,
         timeout=options.timeout,
@@ -201,9 +203,12 @@ def _summary(puzzle: Puzzle, runs: list[Run]) -> Iterator[display.Block]:
 
 def _verdict(runs: list[Run], counted: str) -> Iterator[display.Block]:
     yield [harmless(f"{run.name}: {line}") for run in runs for line in run.note.splitlines()]
+    wanted = "answers and output" if counted == "answers" else counted
     count = sum(run.agrees is True for run in runs[1:]) + 1
     if differing := [run.name for run in runs if run.agrees is False]:
-        yield [f"The engines disagree: {', '.join(differing)} did not give our {counted}."]
+        yield [f"The engines disagree: {', '.join(differing)} did not give our {wanted}."]
+    elif unmatched := [run.name for run in runs if run.status == "unmatched"]:
+        yield [f"{unmatched[0]} could not be matched with the puzzle, so it may be right or wrong."]
     elif not _agree(runs):
         yield ["Nothing was compared: that takes our engine and one other to finish."]
     else:
@@ -217,14 +222,18 @@ def _time(seconds: float | None) -> str:
 
 
 def _agree(runs: list[Run]) -> bool:
-    """True if another engine gave our solutions, and none that finished gave others."""
-    return any(run.agrees for run in runs[1:]) and not any(run.agrees is False for run in runs)
+    """True if another engine gave our solutions, and none that finished may have given others."""
+    is_doubted = any(run.agrees is False or run.status == "unmatched" for run in runs)
+    return any(run.agrees for run in runs[1:]) and not is_doubted
 
 
 def _status(runs: list[Run], options: Namespace) -> Exit:
     if any(run.agrees is False for run in runs):
         return Exit.NOT_UNIQUE
-    if any(run.name == options.prolog and run.status in ("error", "missing") for run in runs):
+    if any(
+        run.name == options.prolog and run.status in ("error", "missing", "unmatched")
+        for run in runs
+    ):
         return Exit.BAD_INPUT
     late = [run for run in runs if run.status == "timeout"]
     is_excused = _agree(runs) and all(run.is_estimate for run in late)

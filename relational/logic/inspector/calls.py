@@ -209,9 +209,6 @@ class Calls:
                 return self.enter(callee, arguments)
             case Role.GOAL:
                 return self._make_goal(callee, name, given)
-            case Role.TRUSTED:
-                self.impure(f"calls {name}()")
-                return self.made(given, Goal)
             case Role.FRESH:
                 return self.made(self.call(arguments.at(0), Arguments(unpacked=LOCAL)), Goal)
             case Role.VARIABLE:

@@ -35,7 +35,6 @@ class Role(Enum):
     """What a function or a class does with the arguments that it is called with."""
 
     GOAL = auto()  # It makes a goal or an expression of them.
-    TRUSTED = auto()  # The same, but the goal depends on state that we cannot see.
     FRESH = auto()  # It calls the first with new variables.
     VARIABLE = auto()  # It makes a variable.
     VARIABLES = auto()  # It makes a list of them.
@@ -144,14 +143,12 @@ def _package(thing: Any) -> str:
 
 
 def trusted(function: F) -> F:
-    """Vouch that a function of ours does nothing with a variable but pass it on."""
+    """Vouch that a record's constructor does nothing with a variable but store it."""
     function.__dict__[_MARK] = True
     return function
 
 
 def role_of(callee: Any) -> Role:
-    if type(callee) is FunctionType and _MARK in callee.__dict__:
-        return Role.TRUSTED
     if role := _ROLES.get(id(callee)):
         return role
     if isinstance(callee, Rule | Relation) or _package(type(callee)) == "kanren":

@@ -60,14 +60,12 @@ class PuzzleGoals:
         self.current, self._is_stated = current, False
 
         @relation
-        @trusted
         def solution(houses: Term) -> Goal:
             """True if `houses` solves the puzzle: a tuple of `House` records, left to right."""
             if self._is_stated:
                 return current().goal(houses)
             return constraint.solution(current(), houses, house_class(current().grid)._make)
 
-        @trusted
         def house(number: Term = None, /, **values: Term) -> Goal:
             """True if a house of the puzzle holds these values, each given by its category.
 
