@@ -59,7 +59,7 @@ def from_values(values: dict[str, Term], goal: str, speller: Speller) -> Partial
 
 def from_lines(lines: Iterable[list[str]], speller: Speller) -> Partial | None:
     """What some lines of words say, each like "The German keeps the fish"."""
-    asked, claims = _subjects(speller), []
+    asked, claims = _subjects(speller), list[Claim]()
     for words in lines:
         found = [*dict.fromkeys(filter(None, (_answer(word, speller) for word in words)))]
         if len(found) == 2 and (house := _one_house(found, asked)):

@@ -6,7 +6,7 @@ import inspect
 from collections.abc import Iterable
 from copy import copy
 from itertools import chain, repeat
-from typing import Protocol
+from typing import Any, Protocol
 
 from relational.engine.expressions import Compare
 from relational.engine.goal import (
@@ -123,16 +123,15 @@ class Body:
         self._locals += (variable.token for variable in new.values())
         return substitute(term, new) if new else term
 
-    def _comparison(self, goal: Compare) -> Term:
+    def _comparison(self, goal: Any) -> Term:
         values, before = self.values, list[Term]()
         values.has_arithmetic = True
 
         def truth(condition: Goal) -> Term:
-            stated = self._comparison if isinstance(condition, Compare) else self.goal
+            is_plain = isinstance(condition, Compare)
+            stated = self._comparison(condition) if is_plain else self.goal(condition)
             flag = self._new("truth")
-            before.append(
-                struct("fd_truth" if values.is_finite else "truth", stated(condition), flag)
-            )
+            before.append(struct("fd_truth" if values.is_finite else "truth", stated, flag))
             return flag
 
         name, signs = ("constrain", CONSTRAINTS) if values.is_finite else ("holds", TESTS)
@@ -166,7 +165,7 @@ class Body:
                 return self._when_known(struct("circuit_from_0", values.items(items)), [items])
             case "cardinalityo", items, counts if not values.has_fractions:
                 pairs = [struct("-", *map(values.term, pair)) for pair in counts]
-                domain = values.domains(items, [key for key, _ in counts])
+                domain = values.domains(items, [pair[0] for pair in counts])
                 counted = struct("global_cardinality", values.items(items), pairs)
                 return self._when_known(struct(",", domain, counted), [items])
             case "circuito" | "cardinalityo", *_:
