@@ -1,6 +1,7 @@
 """`format/2` and its directives."""
 
 import re
+import sys
 from collections.abc import Iterator
 from fractions import Fraction
 from math import floor, isfinite
@@ -16,7 +17,6 @@ from relational.prolog.errors import (
     domain_error,
     error,
     existence_error,
-    instantiation_error,
 )
 from relational.prolog.runtime import arguments, running
 from relational.prolog.runtime.database import Database, Module
@@ -169,8 +169,6 @@ def _output_of(module: Module, machine: Machine, goal: object) -> str | None:
 def _shown(database: Database, letter: str, size: int | None, term: object) -> str:
     if letter in _TERMS:
         return _TERMS[letter](database, term)
-    if arguments.is_unbound(term):
-        raise instantiation_error()
     wrong = error(struct("format_argument_type", letter, term))
     if letter in "as":
         try:
@@ -184,6 +182,8 @@ def _shown(database: Database, letter: str, size: int | None, term: object) -> s
             return str(number)
         scaled = floor(abs(number) * 10**places + Fraction(1, 2))
         return ("-" if number < 0 else "") + _fixed(scaled, places, "")
+    if letter == "e" and isinstance(number, int) and abs(number) > sys.float_info.max:
+        return f"{writer.decimal(number):.{places}e}"
     if letter in "efg":
         return f"{float(number):.{places}{letter}}"
     if not isinstance(number, int):

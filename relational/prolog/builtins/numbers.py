@@ -22,7 +22,7 @@ from relational.kernel import (
 from relational.prolog.builtins.structure import variables
 from relational.prolog.errors import domain_error, evaluation_error, instantiation_error, type_error
 from relational.prolog.runtime import calls
-from relational.prolog.runtime.arguments import integer, is_unbound, natural
+from relational.prolog.runtime.arguments import integer, is_unbound, natural, partial_list
 from relational.prolog.runtime.database import Database, Module
 from relational.prolog.runtime.evaluation import compares, integer_root, is_
 from relational.prolog.runtime.libraries import LOGICAL, MODED, core, one_of
@@ -82,10 +82,7 @@ def between(machine: Machine, low: object, high: object, number: object) -> Outc
 @core.builtin("length/2", stateful=True, iso=True, purity=LOGICAL, cut_free=True)
 def length(database: Database, machine: Machine, term: object, size: object) -> Outcome:
     wanted = None if is_unbound(size) else natural(size)
-    try:
-        known, end = spine(term)
-    except CyclicTermError:
-        raise type_error("list", term) from None
+    known, end = partial_list(term)
     if isinstance(end, Nil):
         return machine.unify(size, len(known))
     if not isinstance(end, Cell):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from relational.kernel import Cell, Machine, Nil, Outcome, cells, deref, make_list, spine
+from relational.kernel import Cell, Machine, Nil, Outcome, cells, deref, make_list
 from relational.prolog.builtins.characters import lower, upper
 from relational.prolog.errors import (
     domain_error,
@@ -216,16 +216,16 @@ core.builtin("sub_string/5")(partial(_sub_text, String))
 @core.test("atomic_list_concat/3,2 concat_atom/3,2", purity=MODED)
 def atomic_list_concat(machine: Machine, term: object, *rest: object) -> bool:
     separator, whole = atomic_text(rest[0], "text") if rest[1:] else "", rest[-1]
-    pieces, end = spine(term)
+    pieces, end = arguments.partial_list(term)
     if not isinstance(end, (Cell, Nil)):
         raise type_error("list", end)
     if not any(isinstance(piece, Cell) for piece in [*pieces, end]):
         joined = _join([atomic_text(piece, "text") for piece in pieces], separator)
         return machine.unify(whole, joined) or arguments.text_if_any(whole) == joined
+    if rest[1:] and not separator:
+        raise domain_error("non_empty_atom", separator)
     if is_unbound(whole) or not rest[1:]:
         raise instantiation_error()
-    if not separator:
-        raise domain_error("non_empty_atom", separator)
     return machine.unify(term, make_list(atomic_text(whole, "atomic").split(separator)))
 
 

@@ -32,6 +32,17 @@ foldl(G, [A|As], [B|Bs], [C|Cs], [D|Ds], V0, V) :-
     call(G, A, B, C, D, V0, V1),
     foldl(G, As, Bs, Cs, Ds, V1, V).
 
+% library(thread) has these. They give the same answers when the goals take turns.
+concurrent_maplist(G, As) :- maplist(library:once_(G), As).
+concurrent_maplist(G, As, Bs) :- maplist(library:once_(G), As, Bs).
+concurrent_maplist(G, As, Bs, Cs) :- maplist(library:once_(G), As, Bs, Cs).
+
+concurrent_forall(Condition, Action) :- forall(Condition, Action).
+
+once_(G, A) :- once(call(G, A)).
+once_(G, A, B) :- once(call(G, A, B)).
+once_(G, A, B, C) :- once(call(G, A, B, C)).
+
 checklist(G, As) :- maplist(G, As).
 
 scanl(_, [], V, [V]).

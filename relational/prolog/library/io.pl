@@ -204,3 +204,29 @@ working_directory(Old, New) :-
     absolute_file_name('.', Here),
     atom_concat(Here, /, Old),
     ( same_file(New, Here) -> true ; permission_error(change, working_directory, New) ).
+
+% library(lazy_lists). Backtracking cannot undo what Next reads, so such a list is read at once.
+lazy_list(Next, List) :-
+    once(call(Next, Items, Tail)),
+    ( var(Tail) -> lazy_list(Next, Tail) ; true ),
+    List = Items.
+lazy_list(Next, State, List) :- freeze(List, library:lazy_step_(Next, State, List)).
+
+lazy_step_(Next, State, List) :-
+    ( call(Next, State, Later, Item) -> List = [Item|Tail], lazy_list(Next, Later, Tail) ; List = [] ).
+
+lazy_get_codes(Stream, _, Codes, []) :- read_stream_to_codes(Stream, Codes).
+
+lazy_read_terms(Stream, Options, Terms, []) :- read_terms_(Stream, Options, Terms, []).
+
+lazy_read_lines(Stream, Options, Lines, []) :-
+    option(as(Form), Options, string),
+    read_line_to_string(Stream, String),
+    (   String == end_of_file -> Lines = []
+    ;   Sink =.. [Form, Line], format(Sink, "~s", [String]),
+        Lines = [Line|Rest], lazy_read_lines(Stream, Options, Rest, [])
+    ).
+
+lazy_list_materialize(List) :- lazy_list_length(List, _).
+
+lazy_list_length(List, Length) :- once(lengths_(List, 0, Length)).

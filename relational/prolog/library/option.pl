@@ -14,6 +14,7 @@ given_(Option, Options, Given) :-
     Given = General.
 
 select_option(Option, Options, Rest) :-
+    must_be(callable, Option),
     (   selectchk(Option, Options, Others) -> true
     ;   Option =.. [Name, Value], selectchk(Name = Value, Options, Others)
     ),
@@ -27,6 +28,8 @@ select_option(Option, Options, Rest, Default) :-
     ).
 
 merge_options(New, Old, Merged) :-
+    must_be(list, New),
+    must_be(list, Old),
     append(New, Old, Both),
     maplist(library:keyed_option_, Both, Pairs),
     ( ( New == [] ; Old == [] ) -> Kept = Pairs ; sort(1, @<, Pairs, Kept) ),

@@ -19,7 +19,8 @@ ord_insert(Set, X, Larger) :- ord_add_element(Set, X, Larger).
 
 ord_del_element(Set, X, Smaller) :- difference_(Set, [X], Smaller).
 
-ord_selectchk(X, Set, Smaller) :- ord_memberchk(X, Set), ord_del_element(Set, X, Smaller).
+ord_selectchk(X, Set, Smaller) :-
+    ( var(X) -> ord_memberchk(X, Set), ord_del_element(Set, X, Smaller) ; selectchk(X, Set, Smaller) ).
 
 ord_union(Sets, Union) :-
     known_(Sets, ordsets:ord_union(Sets, Union)),
@@ -49,8 +50,10 @@ difference_([X|Xs], [Y|Ys], Left) :-
     ).
 
 ord_intersection(Sets, Common) :-
+    must_be(list, Sets),
     must_be(list(list), Sets),
-    ( Sets = [Set|Others] -> foldl(ordsets:ord_intersection, Others, Set, Common) ; Common = [] ).
+    Sets = [Set|Others],
+    foldl(ordsets:ord_intersection, Others, Set, Common).
 ord_intersection(Xs, Ys, Both) :- difference_(Xs, Ys, Own), difference_(Xs, Own, Both).
 ord_intersection(Xs, Ys, Both, Others) :- ord_intersection(Xs, Ys, Both), ord_subtract(Ys, Xs, Others).
 

@@ -156,6 +156,7 @@ group_by(Key, Template, Goal, Bag) :-
     bagof(Template, Hidden^Goal, Bag).
 
 order_by(Specs, Goal) :-
+    must_be(list, Specs),
     must_be(list(nonvar), Specs),
     ( Specs == [] -> domain_error(non_empty_list, Specs) ; true ),
     term_variables(Goal, Variables),

@@ -71,7 +71,7 @@ foldsubterms(Goal, Term, Mapped, Start, End) :-
     ;   compound(Term)
     ->  compound_name_arguments(Term, Name, Args),
         foldl(terms:foldsubterms(Goal), Args, Results, Start, End),
-        compound_name_arguments(Mapped, Name, Results)
+        compound_name_arguments(New, Name, Results), Mapped = New
     ;   Mapped = Term, End = Start
     ).
 

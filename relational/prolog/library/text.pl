@@ -1,12 +1,15 @@
 % Text: library(strings), library(writef), library(codesio), library(charsio) and library(ctypes).
 
 term_to_atom(Term, Atom) :-
-    ( var(Atom) -> format(atom(Atom), "~q", [Term]) ; read_term_from_atom(Atom, Term, []) ).
+    (   var(Atom)
+    ->  format(atom(Atom), "~W", [Term, [quoted(true)]])
+    ;   read_term_from_atom(Atom, Term, [])
+    ).
 
 term_string(Term, String) :- term_string(Term, String, []).
 term_string(Term, String, Options) :-
     (   var(String)
-    ->  format(string(String), "~W", [Term, [quoted(true), numbervars(true)|Options]])
+    ->  format(string(String), "~W", [Term, [quoted(true)|Options]])
     ;   read_term_from_atom(String, Term, Options)
     ).
 

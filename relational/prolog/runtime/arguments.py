@@ -49,11 +49,16 @@ def boolean(term: object) -> bool:
     return deref(term) in ("true", "on")
 
 
-def items(term: object) -> list[Any]:
+def partial_list(term: object, expected: str = "list") -> tuple[list[Any], object]:
+    """The items of a list as far as they are known, and what it ends with."""
     try:
-        found, end = spine(term)
+        return spine(term)
     except CyclicTermError:
-        raise type_error("list", term) from None
+        raise type_error(expected, term) from None
+
+
+def items(term: object) -> list[Any]:
+    found, end = partial_list(term)
     if not isinstance(end, Nil):
         raise type_error("list", end if isinstance(end, Cell) else term)
     return found
@@ -109,7 +114,7 @@ def text(term: object, expected: str = "text") -> str:
     """As `atomic_text`, but a list of characters or codes will do too."""
     if not isinstance(deref(term), (Pair, Nil)):
         return atomic_text(term, expected)
-    letters, end = spine(term)
+    letters, end = partial_list(term, expected)
     is_chars = bool(letters) and isinstance(letters[0], str)
     for letter in letters:
         if isinstance(letter, str) != is_chars:

@@ -26,6 +26,7 @@ from relational.kernel.terms import (
 )
 from relational.prolog.cycles import is_cyclic
 from relational.prolog.errors import (
+    error,
     evaluation_error,
     instantiation_error,
     resource_error,
@@ -34,7 +35,7 @@ from relational.prolog.errors import (
 from relational.prolog.runtime.arguments import character
 from relational.prolog.runtime.libraries import keys_in
 from relational.prolog.syntax.tokens import simplest
-from relational.prolog.terms import NUMBERS, String, indicator
+from relational.prolog.terms import NUMBERS, String, indicator, struct
 
 # Recursion is quicker, but compiled code does not check its stack.
 _MAX_RECURSION: Final = 50
@@ -67,7 +68,8 @@ def power(base: Any, exponent: Any) -> Any:
     if isinstance(base, float) or not isinstance(exponent, int):
         if base == 0 and exponent < 0:
             raise ZeroDivisionError
-        return math.pow(base, exponent)
+        is_exact_zero = base == 0 and not isinstance(base, float)
+        return 0 if is_exact_zero else math.pow(base, exponent)
     if base == -1:
         return -1 if exponent % 2 else 1
     if exponent > 0 or not isinstance(base, int):
@@ -115,8 +117,8 @@ class Function:
             result: object = self.call(*numbers)
         except ZeroDivisionError:
             raise evaluation_error("zero_divisor", self.key) from None
-        except TooLargeError as error:
-            raise resource_error(str(error)) from None
+        except TooLargeError as problem:
+            raise resource_error(str(problem)) from None
         except OverflowError:
             raise evaluation_error("float_overflow") from None
         except ValueError:
@@ -162,7 +164,8 @@ class Evaluator:
 
     def _by_stack(self, expression: object) -> object:
         if isinstance(expression, (Struct, Pair)) and is_cyclic(expression):
-            raise type_error("expression", expression)
+            message = "an expression holds itself, as after X = X + 1 (type_error)."
+            raise error(struct("type_error", "expression", expression), message=message)
         values: list[object] = []
         # None stands above a structure whose operands are being worked out.
         stack: list[Any] = [expression]

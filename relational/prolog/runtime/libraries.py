@@ -31,11 +31,12 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 FOLDER = Path(__file__).parents[1] / "library"
 # The libraries whose predicates, as far as we have them, are there without being asked for.
 AUTOLOADED = frozenset(
-    """aggregate apply apply_macros assoc backcomp between charsio codesio csv ctypes date debug
-    dialect dicts dif edinburgh error filesex gensym hashtable heaps listing lists main md5 nb_set
-    occurs option ordsets pairs pcre pio plunit pprint prolog_code pure_input quintus random rbtrees
-    readln readutil solution_sequences sort statistics strings system tabling terms thread time
-    ugraphs varnumbers when writef yall""".split()  # noqa: SIM905
+    """aggregate ansi_term apply apply_macros assoc backcomp between charsio codesio csv ctypes
+    date debug dialect dicts dif edinburgh error filesex gensym hashtable heaps lazy_lists listing
+    lists main md5 nb_set occurs option ordsets pairs pcre pio plunit pprint prolog_code
+    prolog_stack pure_input quintus random rbtrees readln readutil solution_sequences sort
+    statistics strings system tabling terms thread time ugraphs
+    varnumbers when writef yall""".split()  # noqa: SIM905
 )
 # A clause or a declaration with its indented lines, and the predicate's name if that is a word.
 _CLAUSE = re.compile(r"^(?::- declare\()?+(([a-z]\w*|[^%\s]).*\n(?: .*\n)*)", re.MULTILINE)
