@@ -7,8 +7,16 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from relational.compare import backtracking, ours, solutions, stock
-from relational.compare.meter import EngineError, HopelessError, Meter, WrongAnswerError
-from relational.compare.questions import Partial
+from relational.compare.meter import (
+    REPEATS,
+    WARMING,
+    EngineError,
+    HopelessError,
+    Meter,
+    UnmatchedError,
+    WrongAnswerError,
+)
+from relational.compare.questions import Claim, Partial
 from relational.compare.runs import LIMIT, TIMEOUT, Limited, Run, finished, stopped
 from relational.export import ExportError, to_clpfd, to_prolog
 from relational.puzzle import Puzzle
@@ -39,8 +47,6 @@ ENGINES = {
 DEFAULT, _NAIVE = ("relational", "prolog", "clpfd", "backtracking"), ("prolog", "backtracking")
 # The seconds that those two then get, which is 50 times what they need for the riddle.
 _PATIENCE = 2.0
-# A first run also fills caches and loads code. That counts for little beside this many seconds.
-_WARMING, _REPEATS = 0.1, 4
 
 
 def compare(
@@ -73,7 +79,7 @@ def compare(
     expected: list[Houses] | None = None
     for place, (name, engine) in enumerate(chosen):
         is_hurried = not is_named and name in _NAIVE and timeout == TIMEOUT
-        meter = Meter(_PATIENCE if is_hurried else timeout, LIMIT, _WARMING)
+        meter = Meter(_PATIENCE if is_hurried else timeout, LIMIT, WARMING)
         found: list[Any] = []
         try:
             with limited(meter.timeout):
@@ -82,6 +88,13 @@ def compare(
                     _warm(engine, puzzle, meter)
         except WrongAnswerError as error:
             yield stopped(name, engine.unit, meter, error, str(error))
+        except UnmatchedError as error:
+            fault = _misplaced(error, expected, meter)
+            if fault:
+                meter.notes.insert(0, str(error))
+            yield stopped(
+                name, engine.unit, meter, WrongAnswerError(fault) if fault else error, fault
+            )
         except (TimeoutError, EngineError, ExportError) as error:
             fault = None if expected is None else _stray(puzzle, found, expected)
             if found and fault == "":
@@ -112,7 +125,7 @@ def _solve(engine: Engine, puzzle: Puzzle, meter: Meter, found: list[Any]) -> No
 
 def _warm(engine: Engine, puzzle: Puzzle, meter: Meter) -> None:
     """Keep the best time of a few more runs. The first may have been slow only to start."""
-    for repeat in range(_REPEATS):
+    for repeat in range(REPEATS):
         if (
             meter.seconds > meter.warming * (1 if repeat else 5)
             or 3 * meter.elapsed > meter.timeout
@@ -120,6 +133,21 @@ def _warm(engine: Engine, puzzle: Puzzle, meter: Meter) -> None:
             return
         _solve(engine, puzzle, again := Meter(meter.timeout, meter.limit), [])
         meter.reported = min(meter.seconds, again.seconds)
+
+
+def _misplaced(error: UnmatchedError, expected: list[Houses] | None, meter: Meter) -> str | None:
+    """What is wrong with the part of an answer that could be matched, if anything is."""
+    if not (error.placed and expected) or len(expected) == LIMIT:
+        return None
+    claims = [Claim(*pair) for pair in error.placed.items()]
+    if wrong := min(
+        ([each for each in claims if not each.holds(houses)] for houses in expected), key=len
+    ):
+        return f"it says that {wrong[0]}, and with the rest that fits no solution"
+    meter.notes.append(
+        f"the {len(claims)} values that could be matched are all in the right houses"
+    )
+    return None
 
 
 def _shown(puzzle: Puzzle, found: Houses | Partial) -> Any:

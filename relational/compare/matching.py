@@ -43,7 +43,10 @@ def solution_in(
             return match.numbered(), match.liberties
         best = max(best, match, key=lambda each: each.score)
     if 3 * best.score >= len(grid.values):  # Enough fits to be sure of the shape.
-        raise (UnmatchedError if best.is_unsure else WrongAnswerError)(best.fault)
+        if not best.is_unsure:
+            raise WrongAnswerError(best.fault)
+        is_nearly = len(best.houses) >= len(grid.values) - grid.size and not grid.pinned
+        raise UnmatchedError(best.fault, best.houses if is_nearly else None)
     if not any(isinstance(term, list | Structure) for term in values.values()):
         raise UnmatchedError(
             f"it gave {shown}, which is not a list of houses, nor an answer to a question of the "

@@ -1,7 +1,9 @@
 """What every engine is given, and how one may fail."""
 
+from collections.abc import Mapping
 from io import StringIO
 from time import perf_counter
+from typing import Any
 
 from relational.engine.control import Clock
 from relational.engine.errors import PicklableError
@@ -10,6 +12,8 @@ from relational.prolog.syntax.writer import Writer
 
 # How many characters of a program's output are kept, and how many of its errors in loading.
 _MAX_PRINTED, _MAX_WARNINGS = 1_000_000, 3
+# A first run also fills caches and loads code. That counts for little beside this many seconds.
+WARMING, REPEATS = 0.1, 4
 
 
 class Meter:
@@ -105,4 +109,11 @@ class WrongAnswerError(EngineError):
 
 
 class UnmatchedError(EngineError):
-    """An answer's names or shape cannot be matched with the puzzle's, so it may well be right."""
+    """An answer's names or shape cannot be matched with the puzzle's, so it may well be right.
+
+    `placed` has the house of each value that could be matched, if that is nearly all of them.
+    """
+
+    def __init__(self, message: str, placed: Mapping[Any, int] | None = None) -> None:
+        super().__init__(message)
+        self.placed = placed or {}

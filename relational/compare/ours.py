@@ -1,21 +1,26 @@
 """This package's solver, as `Puzzle.solve` runs it, and its Prolog."""
 
+import re
 import sys
+from collections import deque
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager, redirect_stderr
+from contextlib import contextmanager, redirect_stderr, suppress
 from io import StringIO
 from pathlib import Path
 from time import perf_counter
 
-from relational.compare.meter import EngineError, HaltedError, Meter, ThrownError
+from relational.compare.meter import REPEATS, EngineError, HaltedError, Meter, ThrownError
 from relational.prolog.answers import Answer
 from relational.prolog.errors import HaltError, PrologError
 from relational.prolog.program import Program
+from relational.prolog.runtime.loading import read_file
 from relational.prolog.runtime.streams import Output
 from relational.prolog.syntax.writer import in_quotes
 from relational.prolog.terms import match
 from relational.puzzle import Puzzle
 from relational.puzzle.solve.solver import Houses
+
+_EFFECTS = re.compile(r"\b(open|tell|shell|process_create|\w+_file|\w+_directory)\(")
 
 
 def propagate(puzzle: Puzzle, meter: Meter) -> Iterator[Houses]:
@@ -29,7 +34,8 @@ def answers(program: Path, goal: str, meter: Meter) -> Generator[Answer]:
     try:
         with _unattended():
             loaded.consult(program)
-        query = loaded.answers(_in_module(loaded, program, goal.strip()), timeout=meter.timeout)
+        goal = _in_module(loaded, program, goal.strip())
+        query = loaded.answers(goal, timeout=meter.timeout)
     except PrologError as error:
         raise EngineError(str(error)) from None
     meter.reported = 0.0
@@ -47,8 +53,29 @@ def answers(program: Path, goal: str, meter: Meter) -> Generator[Answer]:
             meter.reported += perf_counter() - start
             meter.work = query.machine.steps
         if answer is None:
-            return
+            output.sink = lambda text: None
+            return _warm(loaded, goal, meter)
         yield answer
+
+
+def _warm(loaded: Program, goal: str, meter: Meter) -> None:
+    """As `driver.pl` does: keep the best of a few more runs, of those that do as much work."""
+    for _ in range(REPEATS):
+        if meter.seconds >= meter.warming:
+            return
+        query, start = loaded.answers(goal, timeout=meter.warming), perf_counter()
+        with suppress(PrologError, HaltError, TimeoutError), _unattended():
+            deque(query, maxlen=0)
+            if 2 * query.machine.steps > (meter.work or 0):
+                meter.reported = min(meter.seconds, perf_counter() - start)
+
+
+def is_repeatable(program: Path, goal: str) -> bool:
+    """False if a program may write to a file or start a command, and so must be run only once."""
+    try:
+        return not _EFFECTS.search(f"{read_file(program)} {goal}")
+    except PrologError:
+        return False
 
 
 def _in_module(loaded: Program, program: Path, goal: str) -> str:

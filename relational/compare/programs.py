@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from relational.compare import ours, swipl
-from relational.compare.meter import EngineError, HaltedError, Meter, ThrownError
+from relational.compare.meter import WARMING, EngineError, HaltedError, Meter, ThrownError
 from relational.compare.runs import LIMIT, TIMEOUT, Limited, Run, finished, stopped
 from relational.kernel import variant
 from relational.prolog.answers import Answer
@@ -38,9 +38,9 @@ def compare_program(
 
     Each gives at most `limit` answers. It has `timeout` seconds, and runs in `limited(timeout)`.
     """
-    first = None
+    first, warming = None, WARMING if ours.is_repeatable(Path(path), goal) else 0
     for name, machine in MACHINES.items():
-        meter, answers, error = Meter(timeout, limit), list[Answer](), None
+        meter, answers, error = Meter(timeout, limit, warming), list[Answer](), None
         try:
             with limited(timeout), closing(machine(Path(path), goal, meter)) as found:
                 for answer in islice(found, limit):

@@ -52,6 +52,7 @@ def users(program: Path, goal: str, puzzle: Puzzle, meter: Meter) -> Iterator[Ho
         meter.notes.append("SWI-Prolog is not installed, so it ran on our own Prolog")
         machine = ours.answers
     speller = Speller(puzzle)
+    meter.warming = meter.warming if ours.is_repeatable(program, goal) else 0
     try:
         yield from _read(machine(program, goal, meter), goal, speller, meter)
     except (UnmatchedError, HaltedError, ThrownError) as error:

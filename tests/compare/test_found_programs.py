@@ -170,3 +170,17 @@ def test_more_solutions_are_counted_and_a_singleton_is_named(swipl, tmp_path):
     count = load("zebra").without(8).count()
     assert run.agrees is False and f"it has {count} solutions, and there should be 1" in run.note
     assert re.search("line 5: singleton variables: .*Mlik", run.note)
+
+
+def test_with_two_names_left_the_rest_is_still_judged(swipl, tmp_path):
+    term = TERM.replace("dunhill", "kent").replace("prince", "winston")
+    run = ran(tmp_path, f"s({term}).", "s(X)")
+    assert (run.status, run.agrees) == ("unmatched", None) and "the 23 values" in run.note
+    wrong = term.replace("cats", "@").replace("dogs", "cats").replace("@", "dogs")
+    assert ran(tmp_path, f"s({wrong}).", "s(X)").agrees is False
+
+
+def test_a_program_that_writes_a_file_is_run_once(swipl, tmp_path):
+    log = (tmp_path / "log").as_posix()
+    ran(tmp_path, f"s({TERM}) :- open('{log}', append, S), write(S, x), close(S).", "s(X)")
+    assert (tmp_path / "log").read_text() == "x"

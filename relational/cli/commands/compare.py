@@ -6,7 +6,7 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable, Iterator
 
-from relational.cli import batch
+from relational.cli import batch, numbers
 from relational.cli import options as shared
 from relational.cli.alarm import limited
 from relational.cli.batch import Outcome, Write
@@ -33,7 +33,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--limit",
         metavar="N",
-        type=shared.positive,
+        type=numbers.positive,
         help=f"with a Prolog file in place of PUZZLE, stop after N answers (default: {LIMIT})",
     )
     shared.add_json(parser)
@@ -61,7 +61,7 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--timeout",
         metavar="SECONDS",
-        type=shared.seconds,
+        type=numbers.seconds,
         default=TIMEOUT,
         help=f"the time limit of each engine (default: {TIMEOUT:g})",
     )
@@ -137,13 +137,18 @@ def _program(options: Namespace) -> Exit:
 
 
 def _as_json(options: Namespace, record: Record, write: Write) -> Outcome:
-    runs, error = [], None
     try:
-        runs = list(_runs(shared.read(record, options), options))
-    except PuzzleError as problem:
-        error = batch.failure(problem, record).complaint
-    write(_line(record.id, runs, error))
-    return Outcome(Exit.BAD_INPUT if error else _status(runs, options))
+        runs = list(_runs(_read(record, options), options))
+    except (PuzzleError, TimeoutError) as error:
+        write(_line(record.id, [], batch.failure(error, record).complaint))
+        return Outcome(Exit.of(error))
+    write(_line(record.id, runs, None))
+    return Outcome(_status(runs, options))
+
+
+def _read(record: Record, options: Namespace) -> Puzzle:
+    with limited(options.timeout):
+        return shared.read(record, options)
 
 
 def _line(name: object, runs: list[Run], error: str | None) -> str:
@@ -157,8 +162,8 @@ def _as_text(options: Namespace, record: Record, write: Write) -> Outcome:
     for line in batch.heading(record):
         write(f"{line}\n\n")
     try:
-        return Outcome(report(shared.read(record, options), options, write))
-    except PuzzleError as error:
+        return Outcome(report(_read(record, options), options, write))
+    except (PuzzleError, TimeoutError) as error:
         return batch.failure(error, record)
 
 
