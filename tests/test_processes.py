@@ -58,7 +58,7 @@ def test_a_goal_with_variables_of_its_own_crosses(worker):
 
 
 @pytest.mark.parametrize(
-    "directive", ["X is foo + 1", 'throw(oops([1, X, "s"]))', "X = f(X), throw(X)", "halt(3)"]
+    "directive", ["_ is foo + 1", 'throw(oops([1, _, "s"]))', "X = f(X), throw(X)", "halt(3)"]
 )
 def test_a_prolog_error_crosses(worker, tmp_path, directive):
     (path := tmp_path / "program.pl").write_text(f"go :- {directive}.")

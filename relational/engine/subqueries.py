@@ -15,6 +15,7 @@ from relational.engine.goal import Goal
 from relational.engine.residue import residue
 from relational.engine.settle import Boundary, settle
 from relational.engine.terms.border import Border
+from relational.engine.terms.data import Missing
 from relational.engine.terms.numbers import exact_sum
 from relational.engine.terms.variables import Term, Timestamp, Token
 from relational.engine.terms.walks import substitute
@@ -199,6 +200,8 @@ def folding(function: Callable[[Any], Any] | None) -> Callable[[Machine, object]
     def fold(machine: Machine, items: object) -> object:
         if function is None:
             return items
+        if function in (sum, min, max):  # As in SQL, these pass over missing values.
+            items = make_list([item for item in spine(items)[0] if type(item) is not Missing])
         border = Border(machine)
         values = border.outward(items)
         if not values and function in (min, max):

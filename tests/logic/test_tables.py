@@ -78,6 +78,7 @@ def test_each_kind_of_table_gives_the_same_relation(source):
     assert run(0, x, staff(name=x, boss=None)) == ("Ada",)
     assert run(0, x, staff(name=x), noto(staff(boss=x))) == ("Ben", "Cy", "Ben")
     assert run(0, y, aggregateo(len, x, staff(name=x, boss="Ada"), y)) == (3,)
+    assert run(0, y, aggregateo(sum, x, staff(floor=x), y)) == (12,)
 
 
 @pytest.mark.parametrize("source", SOURCES.values(), ids=SOURCES)
