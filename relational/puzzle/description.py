@@ -77,13 +77,13 @@ class Description:
         unnumbered = [
             Clue(c.text, c.notation) if isinstance(c, Clue | ParsedClue) else c for c in clues
         ]
-        return self._with(self.clues + self._parsed(unnumbered, first=last + 1))
+        return self.with_parsed(self.clues + self._parsed(unnumbered, first=last + 1))
 
     def without(self, *numbers: int) -> Self:
         """This puzzle without the clues of these numbers. The others keep theirs."""
         if missing := set(numbers).difference(clue.number for clue in self.clues):
             raise PuzzleError(f"there is no clue {missing.pop()!r}.")
-        return self._with(tuple(clue for clue in self.clues if clue.number not in numbers))
+        return self.with_parsed(clue for clue in self.clues if clue.number not in numbers)
 
     def with_questions(self, *questions: Question) -> Self:
         """This puzzle with these questions in place of its own."""
@@ -106,9 +106,10 @@ class Description:
         puzzle.clues = puzzle._parsed(self.clues, first=1)
         return puzzle
 
-    def _with(self, clues: tuple[ParsedClue, ...]) -> Self:
+    def with_parsed(self, clues: Iterable[ParsedClue]) -> Self:
+        """This puzzle with other clues, whose formulas are over these same lists."""
         puzzle = copy(self)
-        puzzle.clues = clues
+        puzzle.clues = tuple(clues)
         return puzzle
 
     def __repr__(self) -> str:
@@ -152,8 +153,8 @@ class Description:
         return tuple(parsed)
 
     def _resolved(self, question: Question) -> Question:
-        text, subject, asks, line, options = question
-        if options:
+        text, subject, asks, line, options, is_read = question
+        if options or not is_read:
             return question
         try:
             if isinstance(subject, Value):

@@ -1,6 +1,8 @@
 """The error for a puzzle that cannot be read, and helpers for wording it."""
 
 from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
 
 from relational.engine.errors import PicklableError
 from relational.escaping import harmless
@@ -18,6 +20,11 @@ class PuzzleError(PicklableError, ValueError):
         self.message = message
         self.line = line
         self.source = source
+
+    @cached_property
+    def partial(self) -> Any:
+        """If only some clues could not be read, what the others decide."""
+        return None
 
     def __str__(self) -> str:
         if self.line is None:

@@ -106,6 +106,8 @@ class Result:
         return [options[0] if len(options) == 1 else "" for options in self.possible_answers]
 
     def _answers_to(self, question: Question, model: Model) -> tuple[str, ...]:
+        if not question.is_read:
+            return ()
         if question.options:
             return self._options_of(question, model)
         grid = self.puzzle.grid
@@ -163,17 +165,23 @@ class Result:
             return [[f"{there} is no solution. {clash}", *(f"  {clue}" for clue in self.conflict)]]
         if self.status == "unique":
             verdict = ["This is the only solution."]
-            return [table(grid, self.solutions[0]), verdict, self.answer_lines()]
-        cells = [{name: _cell(names) for name, names in house.items()} for house in self.candidates]
+            return [self.table(), verdict, self.answer_lines()]
         forced = f"{sum(map(len, self.forced))} of {len(grid.values)} cells are forced"
         verdict = [f'{there} are several solutions: {forced}, and those marked "?" are open.']
-        return [table(grid, cells), verdict, self.answer_lines()]
+        return [self.table(), verdict, self.answer_lines()]
+
+    def table(self) -> display.Table:
+        """The cells that all the solutions share, and what the others may hold."""
+        cells = [{name: _cell(names) for name, names in house.items()} for house in self.candidates]
+        return table(self.puzzle.grid, cells)
 
     def answer_lines(self) -> list[str]:
         """Each question with its answer, or with the answers that it may have."""
         lines = []
         for question, options in zip(self.puzzle.questions, self.possible_answers, strict=True):
-            if len(options) != 1:
+            if not question.is_read:
+                answer = "Not answered: the question was not read."
+            elif len(options) != 1:
                 answer = f"Not settled: {' or '.join(options) or 'there is no solution'}"
             elif self.status == "multiple":
                 answer = f"{options[0]}, in every solution"

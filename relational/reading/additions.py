@@ -26,6 +26,8 @@ def questions_in(puzzle: Puzzle, text: str) -> tuple[Question, ...]:
     read = _read(puzzle, text if "?" in text else f"{text.rstrip('. ')}?")
     if read.clues or not read.questions:
         raise PuzzleError(f"{cite(text)} is not a question that can be read.")
+    if not all(question.is_read for question in read.questions):
+        raise PuzzleError(next(note for note in read.notes if note.startswith("The question")))
     return read.questions
 
 

@@ -82,7 +82,8 @@ def lay_out(text: str) -> Layout:
     lines = list(lines_of(raw))
     fields = {line: match for line in lines if (match := _ORDER_BY.fullmatch(line.text))}
     order_by = next((names.unquote(match[1]) for match in fields.values()), None)
-    lines, asides = extent.trimmed(_rows_as_lists([line for line in lines if line not in fields]))
+    lines = _without_variables([line for line in lines if line not in fields])
+    lines, asides = extent.trimmed(_rows_as_lists(lines))
     lines = _bullets_as_lists(_unwrapped(list(_tables_as_lists(lines))))
     declared, lines = _declared(lines)
     headers = extent.headers(declared, lines)
@@ -92,6 +93,20 @@ def lay_out(text: str) -> Layout:
         listings, lines = _declared_by_alldiff(lines)
     lines = [line for line in lines if not _HEADING.fullmatch(line.text) or MARK in line.text]
     return Layout(listings, lines, _title(raw, lines, listings), order_by, [*asides, *headers])
+
+
+def _without_variables(lines: list[Line]) -> list[Line]:
+    """A CSP may name its variables, and their domain, before its `Alldiff` lines declare them."""
+    calls = (match for line in lines if (match := lists.ALLDIFF.fullmatch(line.text)))
+    variables = {name for match in calls for name in lists.arguments(match[1]) if "_" in name}
+
+    def is_repeated(line: Line) -> bool:
+        label, _, rest = line.text.rpartition(":")
+        items = set(re.findall(r"[^\s,;.{}\[\]]+", rest))
+        is_domain = "domain" in label.lower() and all(map(str.isdecimal, items))
+        return len(items) > 1 and (is_domain or items <= variables)
+
+    return [line for line in lines if not is_repeated(line)] if variables else lines
 
 
 def _rows_as_lists(lines: list[Line]) -> list[Line]:
@@ -223,7 +238,7 @@ def _declared(lines: list[Line]) -> tuple[dict[Line, Listing], list[Line]]:
     }
     seen = {line: item for line, item in seen.items() if line not in headings}
     seen = dict(zip(seen, lists.evened(list(seen.values())), strict=True))
-    sizes = [len(it.values) for line, it in seen.items() if not extent.HEADER.match(line.text)]
+    sizes = [len(item.values) for line, item in seen.items() if not extent.HEADER.match(line.text)]
     sizes = [size for size in sizes if size > 1]
     size = max(set(sizes), key=sizes.count, default=1)
     has_notation = any("=" in line.text for line in lines)

@@ -70,7 +70,7 @@ _MARKER = re.compile(
     r"(?:(?i:clue|hint|fact|premise|statement|rule|constraint|question)\s*#?(\d{1,6})\s*[-–—.:)]?"
     r"|#(\d{1,6})[.:)]?\s|[(\[（](\d{1,6})[)\]）]|(\d{1,6})(?:\.?\)|[.:](?!\d)|[、．）\t])"
     r"|(?P<letter>\(?[a-zA-Z]\)\s|[a-z]\.\s|(?i:choice|option)(?: \w)?:(?![^,]*,))"
-    r"|(?i:clue|hint):)?(?:\*\*)?\s*"
+    r"|(?i:clue|hint):|\(?[ivx]{2,4}[.)]\s)?(?:\*\*)?\s*"
 )
 _NEXT_NUMBER = re.compile(r"(?<=[.:;]\s)(?=(?:Clue )?\(?(\d{1,3})[.:)]\s+[A-Z])")
 _NEXT_LETTER = re.compile(r" (?=\([A-Z]\) )")

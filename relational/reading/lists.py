@@ -3,8 +3,11 @@
 import re
 from functools import lru_cache
 from itertools import takewhile
+from string import ascii_lowercase
 from typing import NamedTuple
 
+from relational.puzzle.limits import MAX_HOUSES
+from relational.puzzle.model.scales import MONTHS, ORDINALS, WEEKDAYS
 from relational.puzzle.notation import names
 
 
@@ -69,6 +72,10 @@ _AROUND_A_VALUE = re.compile(
     r"(?:an? \w+ of |(?:an?|the) )?"
     r"| (?:owner|lover|drinker|eater|player|reader|keeper|enthusiast|fan|fanatic|buff)$"
 )
+_RANGE = re.compile(r"(?:from )?([$€£]?)(\w{1,9})(?: to | through | ?[-–] ?|\.\.)\1(\w{1,9})")
+_SERIES = [*(tuple(map(str.title, run)) for run in (WEEKDAYS, MONTHS, ascii_lowercase)), ORDINALS]
+ALLDIFF = re.compile(r"alldiff\s*\((.+)\)[.;,]?", re.I)
+ANOTHER = r"(?:one(?: of them)?|(?:another|(?:the|a) (?:other|second|third|fourth|last))(?: one)?)"
 _FORMULA = re.compile(r"[=<>≠≤≥]")
 
 
@@ -83,6 +90,7 @@ def listing(text: str, line: int | None) -> Listing | None:
     if values := of_predicates(label, rest):
         return Listing(label, values, line, rest)
     values = split(rest)
+    values = values if values[1:] else expanded(values[0]) or values
     is_prose = (
         bare.endswith("?")
         or _FORMULA.search(bare)
@@ -105,7 +113,7 @@ def of_predicates(label: str, text: str) -> tuple[str, ...]:
     >>> of_predicates("pets", "one has a pet cat, one is a dog owner and one keeps a tank of fish")
     ('cat', 'dog', 'fish')
     """
-    first, *predicates = re.split(r"(?:^|[,;] (?:and )?| and )(?i:one|another|the other) ", text)
+    first, *predicates = re.split(rf"(?:^|[,;] (?:and |while )?| and )(?i:{ANOTHER}) ", text)
     if first or len(predicates) < 2 or not all(" " in predicate for predicate in predicates):
         return ()
     named = {word.removesuffix("s") for word in label.lower().split()}
@@ -114,6 +122,23 @@ def of_predicates(label: str, text: str) -> tuple[str, ...]:
         words = _AROUND_A_VALUE.sub("", predicate.removesuffix(".")).split()
         values.append(" ".join([w for w in words if w.removesuffix("s") not in named] or words))
     return tuple(values)
+
+
+def expanded(text: str) -> tuple[str, ...]:
+    """The values of a range, or none.
+
+    >>> expanded("$7 to $9"), expanded("Monday-Wednesday"), expanded("9 to 5")
+    (('$7', '$8', '$9'), ('Monday', 'Tuesday', 'Wednesday'), ())
+    """
+    match = _RANGE.fullmatch(text)
+    sign, first, last = match.groups() if match else ("", "", "")
+    if first.isdecimal() and last.isdecimal():
+        numbers = range(int(first), int(last) + 1)
+        return tuple(f"{sign}{n}" for n in numbers) if len(numbers) <= MAX_HOUSES else ()
+    for series in _SERIES:
+        if first in series and last in series:
+            return series[series.index(first) : series.index(last) + 1]
+    return ()
 
 
 def is_clause(value: str) -> bool:
@@ -192,7 +217,7 @@ def alldiff(text: str, line: int | None, number: int) -> Listing | None:
     >>> alldiff("Alldiff(Pet_cat, Pet_cow)", None, 1)[:2]
     ('"Pet"', ('cat', 'cow'))
     """
-    match = re.fullmatch(r"alldiff\s*\((.+)\)[.;,]?", text, re.I)
+    match = ALLDIFF.fullmatch(text)
     if not match:
         return None
     items = [item for item in arguments(match[1]) if item]

@@ -9,7 +9,7 @@ from relational.puzzle.model.grid import Grid, fold
 from relational.puzzle.notation import Notation, Relations
 from relational.puzzle.pins import stated_clues
 from relational.puzzle.puzzle import Puzzle
-from relational.reading.account import Account, Unread, set_aside
+from relational.reading.account import REWORD, Account, Unread, set_aside
 from relational.reading.layout import ANY_ORDER, Layout, categories, lay_out
 from relational.reading.lines import MARK, Line, checked, numbering
 
@@ -70,11 +70,13 @@ def assemble(layout: Layout, relations: Relations, left_of: str | None) -> Accou
         unread = Unread(Line("", error.line), error.message)
         account = Account(None, layout.listings, [unread], layout.lines, layout.asides)
     unread_lines = [*marked.values(), *account.unread]
-    told = [line for line in account.asides if line.line and line.text.endswith((".", "!"))]
-    if account.puzzle and told and not (account.puzzle.clues or unread_lines):
-        cause = f"no clue was read: {cite(told[0].text)} does not say anything of the values."
-        unread_lines = [Unread(told[0], cause, reworded=True)]
-    return account._replace(unread=unread_lines)
+    stated = [line for line in account.asides if line.line and line.text.endswith((".", "!"))]
+    if account.puzzle and stated and not (account.puzzle.clues or unread_lines):
+        cause = f"no clue was read: {cite(stated[0].text)} does not say anything of the values."
+        unread_lines = [Unread(stated[0], cause, REWORD.format(""))]
+    # Doubts were settled without the marked lines, and one of those may change the rules.
+    has_clues = account.partial and account.partial.clues and not marked
+    return account._replace(unread=unread_lines, partial=account.partial if has_clues else None)
 
 
 def _account(layout: Layout, relations: Relations, left_of: str | None) -> Account:
@@ -108,7 +110,8 @@ def _account(layout: Layout, relations: Relations, left_of: str | None) -> Accou
             unread.append(Unread(line._replace(number=clue.number), cause))
     numbers = {item.line.number for item in unread}
     clues = [clue for clue in clues if clue.number not in numbers]
-    return Account(puzzle(), unread=unread, asides=[*asides, *layout.asides])
+    rest = puzzle()
+    return Account(rest, unread=unread, asides=[*asides, *layout.asides], partial=rest)
 
 
 def _is_notation(line: Line, layout: Layout, notation: Notation | None) -> bool:

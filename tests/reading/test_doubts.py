@@ -23,31 +23,50 @@ LEFT_OF = TRIO + "cat = 1\nThe cat is left of the dog."
     ],
 )
 def test_an_unknown_verb_never_decides_the_solution(sentence):
-    with pytest.raises(PuzzleError, match=r"line 5: the word .* is not known"):
+    with pytest.raises(PuzzleError, match=r"line 5: clue 2 has .*, which is not known"):
         parse(PAIR + sentence)
 
 
 def test_an_unknown_verb_is_refused_if_only_its_denial_gives_one_solution():
-    with pytest.raises(PuzzleError, match='"mistrusts" is not known'):
+    with pytest.raises(PuzzleError, match='"mistrusts", which is not known'):
         parse(TRIO + "Ben = dog\ncat = 1\nAnn mistrusts the dog.")
 
 
-def test_an_unknown_verb_is_trusted_if_its_denial_gives_no_single_solution():
-    puzzle = parse(TRIO + "Ann pampers the cat.\ndog < fish")
+@pytest.mark.parametrize(
+    "posing",
+    [
+        "Use the clues to find each one's pet.",
+        "hat: red, green, blue\nAnn = red\nBen = green\ncar: Kia, Fiat, Audi\nKia = 1\nFiat = 2",
+    ],
+)
+def test_only_a_puzzle_that_is_posed_as_one_settles_a_verb_by_having_one_solution(posing):
+    clues = "Ann cossets the cat.\ndog < fish"
+    with pytest.raises(PuzzleError, match='"cossets"'):
+        parse(TRIO + clues)
+    puzzle = parse(f"{TRIO}{clues}\n{posing}")
     assert [house["pet"] for house in puzzle.solve().solutions[0]] == ["cat", "dog", "fish"]
-    assert puzzle.notes == ('The unknown word "pampers" is read as "goes with".',)
 
 
 @pytest.mark.parametrize(
-    "voucher",
+    ("clues", "word"),
     [
-        "Each of them pampers a different pet.",
-        "Ben does not pamper the cat.",
-        "The man who pampers the dog is Ben.",
+        ("Ben mistrusts the dog. / Ann has the cat.", "mistrusts"),
+        ("The one who mistrusts the dog is Ben. / Ann has the cat.", "mistrusts"),
+        ("Ben mistrusts the dog. / Ben flees the cat.", "mistrusts"),
+        ("Ann envies the cat owner. / dog < fish", "envies"),
     ],
 )
-def test_the_puzzle_itself_may_vouch_for_a_verb(voucher):
-    puzzle = parse(f"{PAIR}{voucher}\nAnn pampers the cat.")
+def test_a_posed_puzzle_is_refused_if_another_reading_solves_it_too(clues, word):
+    with pytest.raises(PuzzleError, match=word):
+        parse(f"Use the clues to find each one's pet.\n{TRIO}" + clues.replace(" / ", "\n"))
+
+
+def test_an_unknown_verb_does_no_harm_where_the_other_clues_say_as_much():
+    assert parse(PAIR + "cat = 1\nAnn cossets the cat.").solve().status == "unique"
+
+
+def test_a_verb_of_the_story_is_known():
+    puzzle = parse(f"{PAIR}Each of them cossets a different pet.\nAnn cossets the cat.")
     assert puzzle.clues[-1].notation == "Ann = cat"
     assert not puzzle.notes
 

@@ -80,12 +80,16 @@ def test_questions(question, expected):
         "Who has the zebra?",
         "Who admires the dog owner?",
         "What is Ann's shoe size?",
-        "If Ann has the cat, who has the dog?",
+        "Who sold the cat?",
+        "Who is absent from house 1?",
+        "Given that Ann has the cat, who has the dog?",
     ],
 )
-def test_a_question_that_cannot_be_answered_is_refused(question):
-    with pytest.raises(PuzzleError, match="line 7: the question"):
-        parse(LISTS + CLUES + question)
+def test_a_question_that_cannot_be_read_blocks_nothing_else(question):
+    result = parse(f"{LISTS}{CLUES}{question}\nWho has the dog?").solve()
+    assert (result.status, result.answers) == ("unique", ["", "Ann"])
+    assert question in result.puzzle.notes[0]
+    assert "not read" in result.answer_lines()[0]
 
 
 def test_categories_are_inferred_and_a_value_may_have_no_name():
@@ -176,8 +180,8 @@ def test_either_or_is_exclusive_only_if_the_puzzle_needs_it():
     ("sentence", "notation"),
     [
         ("Ann has red hair.", 'name.Ann = "hair color".red'),
-        ("The person who loves red has a child named Ann.", "color.red = child.Ann"),
-        ("The one with red hair loves red.", '"hair color".red = color.red'),
+        ("The person whose color is red has a child named Ann.", "color.red = child.Ann"),
+        ("The one with red hair loves the color red.", '"hair color".red = color.red'),
         ("The mother of Ann is Ben.", "child.Ann = Ben"),
     ],
 )
@@ -227,7 +231,7 @@ def test_a_story_that_changes_the_puzzle_is_refused(story, message):
     "stray",
     [
         "Zoe has the zebra.",
-        "Ann is happy.",
+        "Ann rears wombats.",
         "Everyone but Ann is tall.",
         "There is a zebra in house 1.",
         "All are glad.",

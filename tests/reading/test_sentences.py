@@ -111,6 +111,10 @@ The cat owner and the tea drinker are the same person. => cat = tea
 The cat owner and the tea drinker are not the same person. => cat != tea
 The cat owner is different from the tea drinker. => cat != tea
 Only Ann drinks tea. => Ann = tea
+Ann cannot drink tea. => Ann != tea
+Counting from the right, Ann is second. => Ann = 4
+Ann is halfway between Ben and Cy. => Ben != Cy and Ann + Ann = Ben + Cy
+Ann lives at number 4. => Ann = 4
 Ann only drinks tea. => Ann = tea
 Ann doesn’t drink tea. => Ann != tea
 Ann never drinks tea. => Ann != tea
@@ -157,7 +161,7 @@ Ann lives in house #3. => Ann = 3
 Ann lives in house number two. => Ann = 2
 Ann is in position one. => Ann = 1
 The person at the 2nd position drinks tea. => tea = 2
-At the fourth position is the woman who likes chess. => chess = 4
+At the fourth position is the person who likes chess. => chess = 4
 House 5 is not red. => red != 5
 Ann is third. => Ann = 3
 Ann is last. => Ann = 5
@@ -298,7 +302,7 @@ Ann drinks tea only if Ben has the cat. => "only if"
 Ben is Ann's only neighbour. => "only"
 Ann lives only next to Ben. => "only"
 Ann might drink tea. => "might"
-Ann used to drink tea. => "used to"
+Ann used to drink tea. => "used"
 Ann no longer drinks tea. => "no longer"
 Ann rarely drinks tea. => "rarely"
 Ann drinks everything except tea. => "except"
@@ -306,10 +310,10 @@ Ann drinks anything besides tea. => "besides"
 Ann says that Ben drinks tea. => "says"
 Nobody next to Ann drinks tea. => "Nobody"
 No one next to Ann drinks tea. => "No"
-The man who doesn't drink tea has a cat. => "n't"
-Ann has a neighbour who doesn't drink tea. => "n't"
-Ann's neighbours don't drink tea. => "n't"
-Ann isn't the Dane who drinks tea. => "n't"
+The man who doesn't drink tea has a cat. => n't"
+Ann has a neighbour who doesn't drink tea. => n't"
+Ann's neighbours don't drink tea. => n't"
+Ann isn't the Dane who drinks tea. => n't"
 Ann doesn't not drink tea. => "not"
 Ann does not drink both tea and milk. => "not drink both"
 Ann lives next to the man who drinks tea and keeps a cat. => more than one way
@@ -347,10 +351,10 @@ Ann drinks tea and is happy. => "happy"
 Ann is as old as Ben. => "as old as"
 Ann beat Ben. => "beat"
 Ann envies the cat owner. => "envies"
-Ann gave up tea. => "gave up"
+Ann gave up tea. => "gave"
 Ann is off tea. => "off"
-Ann passed on the tea. => "passed on"
-Ann doesn't drink tea and have the cat. => "n't"
+Ann passed on the tea. => "passed"
+Ann doesn't drink tea and have the cat. => n't"
 Ann is no stranger to tea. => "no stranger"
 Ann is not much older than Ben. => "not much"
 Ann is older than Ben but not Cy. => "not"
@@ -363,10 +367,11 @@ The tea-free house is red. => "free"
 Ann is averse to tea. => "averse"
 Ann is too young for coffee. => "too young"
 Ann's shoe size is greater than Ben's. => "greater than"
-Ann asuu vieressa cat. => "asuu vieressa"
+Ann asuu vieressa cat. => "asuu"
 Ann is Ben. => "Ann is Ben"
 Ann is happy. => two values
-Ann drinks tea, I think, or not. => "not"
+Ann drinks tea, I think, or not. => "think"
+Ann drank tea on her first visit. => "first visit"
 """,
 ) + table(
     GRID,
@@ -423,7 +428,7 @@ def test_no_phrase_is_hidden_by_its_signs(monkeypatch):
 def test_the_order_of_the_phrases_does_not_count(monkeypatch):
     def kinds():
         marked = (symbols.tag(case.values[1], Linker([])) for case in READ + REFUSED)
-        return [[(it.kind, it.words, it.details) for it in each.symbols] for each in marked]
+        return [[(s.kind, s.words, s.details) for s in each.symbols] for each in marked]
 
     as_listed = kinds()
     monkeypatch.setattr(vocabulary, "PHRASES", vocabulary.PHRASES[::-1])

@@ -66,6 +66,8 @@ def _as_text(options: Namespace, record: Record, write: Write) -> Outcome:
             account = shared.account(record, options)
             if options.show_clues:
                 show(_readings(account))
+            if account.partial:
+                show(_partial(account.partial.solve()))
             puzzle = account.checked(record.placed)
             result = puzzle.solve()
             show(result.blocks())
@@ -73,6 +75,18 @@ def _as_text(options: Namespace, record: Record, write: Write) -> Outcome:
     except (PuzzleError, TimeoutError) as error:
         return batch.failure(error, record)
     return _outcome(result)
+
+
+def _partial(result: Result) -> Iterator[display.Block]:
+    """The grid as far as the clues that were read decide it. It claims nothing of the rest."""
+    if result.status == "none":
+        yield ["The clues that were read clash:", *(f"  {clue}" for clue in result.conflict)]
+        return
+    grid = result.puzzle.grid
+    forced = f"{sum(map(len, result.forced))} of {len(grid.values)} cells"
+    yield result.table()
+    yield [f"Not all the clues were read. Those that were decide {forced}."]
+    yield result.answer_lines()
 
 
 def _readings(account: Account) -> Iterator[display.Block]:
@@ -127,6 +141,13 @@ def _as_json(options: Namespace, record: Record, write: Write) -> Outcome:
             account = shared.account(record, options)
             if options.show_clues:
                 fields |= _readings_as_json(account)
+            if account.partial:
+                rest = account.partial.solve()
+                fields["partial"] = {
+                    "status": rest.status,
+                    "solutions": rest.solutions,
+                    "answers": rest.answers,
+                }
             puzzle = account.checked(record.placed)
             fields["notes"] = list(puzzle.notes)
             result = puzzle.solve()

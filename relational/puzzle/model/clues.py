@@ -40,6 +40,7 @@ class Question(NamedTuple):
     `subject` is a house number, or a value's name: bare, quoted or qualified. In
     `Puzzle.questions`, a name has become its `Value`. A question about a neighbour, or with
     statements to choose from, has `options` instead: each answer, and when it is right.
+    One whose English was not understood keeps its place, and has no answer.
     """
 
     text: str
@@ -47,6 +48,7 @@ class Question(NamedTuple):
     asks: str | None = None
     line: int | None = None
     options: tuple[tuple[str, Formula], ...] = ()
+    is_read: bool = True
 
     @property
     def stem(self) -> str:

@@ -1,23 +1,34 @@
-"""Wordings with several readings are settled by solving: a puzzle is meant to have one solution."""
+"""What is in doubt is settled by solving: a puzzle is meant to have one solution.
+
+A `Doubt` is a wording with several readings, each of which may be chosen. An `Unknown` word is
+only ever read as "has". Its other readings are solved to find out whether that is safe.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import product
+from itertools import combinations, islice, product
 from math import prod
 from typing import NamedTuple
 
 from relational.puzzle.errors import cite
-from relational.puzzle.model.formula import Formula
+from relational.puzzle.model.formula import Compare, Connective, Formula, Value, walk
 from relational.puzzle.solve.solver import Houses
+from relational.reading.english.grammar.meanings import all_of, negation
 from relational.reading.english.lexicon.words import Unreadable
 from relational.reading.english.semantics.discourse import (
-    DENIES,
     EITHER_OR,
     LEFT_OF,
+    NOT_LEFT_OF,
     Discourse,
     Doubt,
+    Risk,
+    Unknown,
 )
+from relational.reading.lines import Line
 
 Choices = Mapping[Doubt, str]
+Formulas = Mapping[Line, Formula]
+# Up to two solutions of some formulas.
+Solve = Callable[[tuple[Formula, ...]], list[Houses]]
 
 # Each trial is one small solve, so this many take a few seconds at most.
 _MOST_TRIALS = 256
@@ -32,11 +43,10 @@ class Reading(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    """A formula for each clue, and for each doubt either a note or why it is `unsettled`."""
+    """The choices made, with a note on each; or else why each doubt is `unsettled`."""
 
-    formulas: Sequence[Formula]
     choices: Choices
-    notes: dict[Doubt, str]
+    notes: list[str]
     unsettled: dict[Doubt, str]
 
 
@@ -60,7 +70,7 @@ def readings(context: Discourse, read: Callable[[], Formula], fixed: Choices) ->
             given = {**given, doubt: made[doubt]}
     if not found:
         raise faults[0]
-    live = [doubt for doubt in doubts_of([found]) if _matters(doubt, found)]
+    live = [doubt for doubt in doubts_of(found) if _matters(doubt, found)]
     return [Reading({d: o for d, o in choices.items() if d in live}, f) for choices, f in found]
 
 
@@ -73,12 +83,8 @@ def _matters(doubt: Doubt, found: Sequence[Reading]) -> bool:
     )
 
 
-def _by_habit(doubt: Doubt) -> Doubt:
-    return Doubt(doubt.habit, doubt.options) if doubt.habit else doubt
-
-
-def doubts_of(clues: Iterable[Sequence[Reading]]) -> list[Doubt]:
-    return list(dict.fromkeys(d for clue in clues for reading in clue for d in reading.choices))
+def doubts_of(readings: Iterable[Reading]) -> list[Doubt]:
+    return list(dict.fromkeys(doubt for reading in readings for doubt in reading.choices))
 
 
 def _meant(clue: Sequence[Reading], choices: Choices) -> Formula | None:
@@ -89,92 +95,77 @@ def _meant(clue: Sequence[Reading], choices: Choices) -> Formula | None:
 
 
 class Trials:
-    """Solves a puzzle under choices. `solve` finds up to two solutions of the clues' formulas."""
+    """Solves a puzzle under each way to choose among its clues' readings."""
 
-    def __init__(
-        self, clues: Sequence[Sequence[Reading]], solve: Callable[[Sequence[Formula]], list[Houses]]
-    ) -> None:
+    def __init__(self, clues: Mapping[Line, Sequence[Reading]], solve: Solve) -> None:
         self._clues, self._solve = clues, solve
-        self._doubts = doubts_of(clues)
-        self._known: dict[tuple[Formula, ...], list[Houses]] = {}
+        self._doubts = doubts_of(reading for clue in clues.values() for reading in clue)
 
-    def verdict(self) -> Verdict:
-        """The choices that give one solution or, if none do, those to which the wording leans.
+    def verdict(self, is_large: bool) -> Verdict:
+        """The choices that give one solution or, if none do, the defaults.
 
         Every trial is solved to its end: a time limit around the call settles nothing.
         """
-        leaning = {doubt: doubt.lean or doubt.options[0] for doubt in self._doubts}
-        first = [clue[0].formula for clue in self._clues]
-        if not 0 < len(leaning) <= _MOST_TRIALS:
+        if not 0 < len(self._doubts) <= _MOST_TRIALS:
             cause = f"more than {_MOST_TRIALS} wordings are in doubt. Use the notation."
-            return Verdict(first, {}, {}, dict.fromkeys(leaning, cause))
-        # An author words one category alike throughout, so that is tried first.
-        # Mentions go their own ways only if nothing in their wording speaks for a category.
-        tried = list(self._combinations(leaning, _by_habit))
-        if not any(map(self._is_unique, tried)):
-            tried += self._combinations(leaning, lambda d: _by_habit(d) if d.lean else d)
-        unique = [choices for choices in tried if self._is_unique(choices)]
-        scores = [sum(d.lean == choices[d] for d in choices if d.habit) for choices in unique]
-        unique = [c for c, score in zip(unique, scores, strict=True) if score == max(scores)]
-        unique.sort(key=lambda choices: sum(choices[d] != leaning[d] for d in choices))
-        chosen = unique[0] if unique else leaning
+            return Verdict({}, [], dict.fromkeys(self._doubts, cause))
+        defaults = {doubt: doubt.default or doubt.options[0] for doubt in self._doubts}
+        # If the ways are too many, mentions that are worded alike go together, and defaults stay.
+        alike = {d: (d.form, d.options) if d.attested else d for d in self._doubts}
+        tried = (
+            _combinations({doubt: doubt for doubt in self._doubts})
+            or _combinations(alike)
+            or _combinations(
+                {d: key for d, key in alike.items() if not d.default or d == EITHER_OR}
+            )
+        )
+        unique = [defaults | c for c in tried if len(self._solved(defaults | c)) == 1]
+        unique = [c for c in unique if _has_one_side(c)] or unique
+        unique = [c for c in unique if is_large and _has_two_wordings(c)] or unique
+        unique.sort(key=lambda choices: sum(choices[d] != defaults[d] for d in choices))
+        chosen = unique[0] if unique else defaults
         rivals = [choices for choices in unique if self._solved(choices) != self._solved(chosen)]
-        open_doubts = [
-            doubt
+        unsettled = {
+            doubt: self._complaint(doubt, chosen)
             for doubt in self._doubts
             if any(rival[doubt] != chosen[doubt] for rival in rivals)
-            or not (unique or (doubt.lean and self._formulas(chosen)))
-            or (doubt.is_verb and self._may_deny(doubt, [chosen] if unique else tried))
-        ]
-        unsettled = {doubt: self._complaint(doubt, chosen) for doubt in open_doubts}
-        notes = {doubt: self._note(doubt, chosen) for doubt in self._doubts if not unsettled}
-        return Verdict(self._formulas(chosen) or first, chosen, notes, unsettled)
+            or not (unique or (doubt.default and self.formulas(chosen)))
+        }
+        notes = [self._note(doubt, chosen) for doubt in self._doubts if not unsettled]
+        return Verdict(chosen, list(filter(None, notes)), unsettled)
 
-    def _combinations(self, leaning: Choices, key: Callable[[Doubt], Doubt]) -> Iterator[Choices]:
-        """Every way to choose, where doubts of one `key` go together. Verbs are left trusted."""
-        free = list(dict.fromkeys(key(doubt) for doubt in leaning if not doubt.is_verb))
-        if prod(len(doubt.options) for doubt in free) > _MOST_TRIALS:
-            free = [doubt for doubt in free if not doubt.lean or doubt == EITHER_OR]
-        if prod(len(doubt.options) for doubt in free) <= _MOST_TRIALS:
-            for options in product(*(doubt.options for doubt in free)):
-                picked = dict(zip(free, options, strict=True))
-                yield {doubt: picked.get(key(doubt), option) for doubt, option in leaning.items()}
+    def certain(self) -> Formulas:
+        """What each clue says under any choices that have a solution at all."""
+        tried = _combinations({doubt: doubt for doubt in self._doubts}) if self._doubts else []
+        possible = [self.formulas(choices) for choices in tried if self._solved(choices)]
+        found = {}
+        for line, clue in self._clues.items():
+            meant = [each[line] for each in possible] or [reading.formula for reading in clue]
+            options = tuple(dict.fromkeys(meant))
+            found[line] = Connective("or", options) if options[1:] else options[0]
+        return found
 
-    def _may_deny(self, verb: Doubt, tried: Sequence[Choices]) -> bool:
-        """An unknown verb is tried as a denial only to find out whether it can be trusted."""
-        return any(
-            self._is_unique(denial) and self._solved(denial) != self._solved(choices)
-            for choices in tried
-            for denial in [{**choices, verb: DENIES}]
-        )
-
-    def _formulas(self, choices: Choices) -> tuple[Formula, ...]:
+    def formulas(self, choices: Choices) -> Formulas:
         """Nothing, if some clue makes no sense under `choices`."""
-        formulas = tuple(filter(None, (_meant(clue, choices) for clue in self._clues)))
-        return formulas if len(formulas) == len(self._clues) else ()
+        found = {line: f for line, clue in self._clues.items() if (f := _meant(clue, choices))}
+        return found if len(found) == len(self._clues) else {}
 
     def _solved(self, choices: Choices) -> list[Houses]:
-        if (formulas := self._formulas(choices)) not in self._known:
-            self._known[formulas] = self._solve(formulas) if formulas else []
-        return self._known[formulas]
-
-    def _is_unique(self, choices: Choices) -> bool:
-        return len(self._solved(choices)) == 1
+        formulas = self.formulas(choices)
+        return self._solve(tuple(formulas.values())) if formulas else []
 
     def _outcome(self, choices: Choices) -> str:
         return _OUTCOMES[len(self._solved(choices))]
 
     def _note(self, doubt: Doubt, chosen: Choices) -> str:
         option = chosen[doubt]
-        if doubt.is_verb:
-            return f'The unknown word {doubt.wording} is read as "goes with".'
         other = {**chosen, doubt: next(o for o in doubt.options if o != option)}
         otherwise = f"the other reading gives {self._outcome(other)}"
-        if doubt.habit == LEFT_OF.habit:
+        if doubt in (LEFT_OF, NOT_LEFT_OF):
             meaning = "directly next to it" if option == "adjacent" else "anywhere on that side"
             return f"A bare {doubt.wording} is read as {option} ({meaning}); {otherwise}."
         if doubt == EITHER_OR:
-            if self._is_unique(chosen) and self._solved(other) == self._solved(chosen):
+            if len(self._solved(chosen)) == 1 and self._solved(other) == self._solved(chosen):
                 return ""
             meaning = "two different people" if option == "exclusive" else "what may be one person"
             return (
@@ -183,16 +174,11 @@ class Trials:
         return f"The {doubt.wording} is taken to be {cite(option)}; {otherwise}."
 
     def _complaint(self, doubt: Doubt, chosen: Choices) -> str:
-        if doubt.is_verb:
-            return (
-                f"the word {doubt.wording} is not known, and the solution depends on whether it "
-                'means "has" or "does not have". Use one of those, or the notation (= or !=).'
-            )
         if doubt == EITHER_OR:
             return (
                 'the solution depends on whether "or" allows both. Add "or both" or "but not both".'
             )
-        if doubt.habit == LEFT_OF.habit:
+        if doubt in (LEFT_OF, NOT_LEFT_OF):
             anywhere, adjacent = (self._outcome({**chosen, doubt: o}) for o in doubt.options)
             return (
                 f"a bare {doubt.wording} may mean adjacent ({adjacent}) or anywhere on "
@@ -201,6 +187,109 @@ class Trials:
             )
         return (
             f"the clue can be read in more than one way: the {doubt.wording} may be "
-            f"{' or '.join(map(cite, doubt.options))}, and solving does not settle which. "
-            "Say which in the clue, or use the notation."
+            f"{' or '.join(map(cite, doubt.options))}. Say which, or use the notation."
         )
+
+
+def _combinations(groups: Mapping[Doubt, object]) -> list[dict[Doubt, str]]:
+    """Every way to choose, where the doubts of one group go together. None if they are too many."""
+    options = {group: doubt.options for doubt, group in groups.items()}
+    if prod(map(len, options.values())) > _MOST_TRIALS:
+        return []
+    ways = (dict(zip(options, way, strict=True)) for way in product(*options.values()))
+    return [{doubt: way[group] for doubt, group in groups.items()} for way in ways]
+
+
+def _has_two_wordings(choices: Choices) -> bool:
+    """True if categories that share a value each have wordings, and keep to their own."""
+    used: dict[str, set[str]] = {}
+    for doubt, option in choices.items():
+        for name, attested in zip(doubt.options, doubt.attested, strict=False):
+            used.setdefault(name, set()).update(attested, [doubt.form] if name == option else [])
+    return all(
+        used[name] and (name == option or doubt.form not in used[name])
+        for doubt, option in choices.items()
+        for name in (doubt.options if doubt.attested else ())
+    )
+
+
+def _has_one_side(choices: Choices) -> bool:
+    """True if "left of" means the same with and without "not"."""
+    return len({choices[doubt] for doubt in (LEFT_OF, NOT_LEFT_OF) if doubt in choices}) < 2
+
+
+def unsafe(
+    formulas: Formulas, unknowns: Mapping[Line, Sequence[Unknown]], solve: Solve, is_posed: bool
+) -> dict[Line, Unknown]:
+    """For each clue whose reading hangs on an unknown word, that word.
+
+    A word is safe if no other reading of it has a solution. Where the puzzle `is_posed` as one
+    with a single solution, it is enough that no other reading has a single, different one.
+    """
+    solved = solve(tuple(formulas.values())) if any(unknowns.values()) else []
+    uses: dict[str, list[tuple[Line, Unknown]]] = {}
+    for line, unknown in ((line, u) for line, own in unknowns.items() for u in own):
+        if is_posed and unknown.risk == Risk.DENIES:
+            uses.setdefault(unknown.stem, []).append((line, unknown))
+    found = dict(_rivals(formulas, list(uses.values()), solve, solved)) if len(solved) == 1 else {}
+    # "The ship that sank in 1713" is one ship, as one that did not sink then would not be.
+    trusted = {
+        stem
+        for stem, own in uses.items()
+        if len(solved) == 1 or any(unknown.is_description for _, unknown in own)
+    }
+    suspects = [
+        (line, unknown)
+        for line, own in unknowns.items()
+        for unknown in own
+        if unknown.risk == Risk.SHIFTS
+        or (unknown.risk == Risk.DENIES and unknown.stem not in trusted)
+    ]
+    sure = [formulas[line] for line in formulas if line not in dict(suspects)]
+    for line, unknown in suspects:
+        if line not in found and solve((*sure, negation(formulas[line]))):
+            found[line] = unknown
+    if found or solved[1:]:
+        # What a word would add, the other clues make up for only if they leave one solution.
+        adding = {
+            line: u for line, own in unknowns.items() for u in own[::-1] if u.risk == Risk.ADDS
+        }
+        return found or adding
+    return found
+
+
+def _rivals(
+    formulas: Formulas, uses: list[list[tuple[Line, Unknown]]], solve: Solve, solved: list[Houses]
+) -> Iterator[tuple[Line, Unknown]]:
+    """The uses of a word, or of two, that give another single solution when read as "has not"."""
+    # A word whose other reading only takes clues away cannot lead to another solution.
+    uses = [own for own in uses if any(_denied(formulas[line], [u]) for line, u in own)]
+    pairs = (a + b for a, b in combinations(uses, 2))
+    for group in (*uses, *islice(pairs, _MOST_TRIALS)):
+        other = {line: [formula] for line, formula in formulas.items()}
+        for line, _ in group:
+            other[line] = _denied(formulas[line], [u for at, u in group if at == line])
+        rival = solve(tuple(all_of(parts) for parts in other.values() if parts))
+        if len(rival) == 1 and rival != solved:
+            yield from group
+            return
+
+
+def _denied(formula: Formula, unknowns: Sequence[Unknown]) -> list[Formula]:
+    """What is left of `formula` if the values that the words bear on are somebody else's."""
+    values = frozenset().union(*(unknown.values for unknown in unknowns))
+
+    def is_touched(part: Formula) -> bool:
+        return not values or any(isinstance(n, Value) and n in values for n in walk(part))
+
+    match formula:
+        case _ if not is_touched(formula):
+            return [formula]
+        case Connective("and", parts):
+            return [rest for part in parts for rest in _denied(part, unknowns)]
+        case Compare("=", Value(), Value()):
+            return [negation(formula)]
+        case Connective(_, parts) if not all(map(is_touched, parts)):
+            denied = [_denied(part, unknowns) for part in parts]
+            return [formula._replace(operands=tuple(map(all_of, denied)))] if all(denied) else []
+    return [] if any(unknown.is_description for unknown in unknowns) else [negation(formula)]

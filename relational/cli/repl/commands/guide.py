@@ -62,7 +62,7 @@ def notes(puzzle: Puzzle) -> list[str]:
 def example(puzzle: Puzzle) -> tuple[str, str]:
     """The puzzle's first question, or one made up, and the query that asks it."""
     last = puzzle.grid.values[-1]
-    simple = (question for question in puzzle.questions if not question.options)
+    simple = (q for q in puzzle.questions if q.is_read and not q.options)
     question = [*simple, Question(f"Where is {last.name}?", last)][0]
     return question.text, query_for(question, puzzle)
 

@@ -25,6 +25,10 @@ from relational.reading.lists import Listing, exact_label
 UNKNOWN = "unknown"
 
 _ADVICE = 'List the categories above the clues, as in "color: red, green, white".'
+# "Three friends (one is Ann)" names a value that no clue may.
+_EXAMPLE = re.compile(
+    r"\b(?:one (?:of (?:them|whom|which) )?(?:is|was)|including) ([\w' -]{1,40})[,.;)]"
+)
 _PASTIMES = ("hobby", "sport", "instrument")
 _HAVING = frozenset({"has", "have", "with", "owns", "own", "from"})
 _INSTRUCTION = vocabulary.words("instruction")
@@ -46,14 +50,14 @@ class Mention(NamedTuple):
 
     def fault(self, cause: str) -> Unread:
         line = Line(f"category: {self.text}", self.line)
-        return Unread(line, f"{cite(self.text)} {cause}. {_ADVICE}")
+        return Unread(line, f"{cite(self.text)} {cause}.", _ADVICE)
 
 
 class Found(NamedTuple):
     """All the categories, and the sentences without the lists that were in them."""
 
     listings: list[Listing]
-    passage: list[Sentence]
+    sentences: list[Sentence]
     notes: list[str]
     faults: list[Unread]
 
@@ -69,14 +73,15 @@ def discover(
         listed = [item for item in listed if _is_missing(item, declared, passage)]
     passage = list(passage)
     for item in reversed(listed):
-        text, line = passage[item.place]
+        text, line, original = passage[item.place]
         opening = re.sub(r"\b(?:an?|the) $", "", text[: item.start], flags=re.I)
         passage[item.place] = Sentence(
-            f"{opening}{'all' if opening else 'All'}{text[item.end :]}", line
+            f"{opening}{'all' if opening else 'All'}{text[item.end :]}", line, original or text
         )
     found = {item.name: item.values for item in listed}
+    wordings = {item.name: item.wording for item in listed}
     if declared:
-        return Found(declared + _filled(found, size or 0, []), passage, [], [])
+        return Found(declared + _filled(found, size or 0, [], wordings), passage, [], [])
     topics = [Topic(c, c.name) for c in Grid(found).categories.values()] if found else []
     prose = [sentence for sentence in passage if sentence.line not in formal]
     faults: list[Unread] = []
@@ -94,7 +99,7 @@ def discover(
     notes = [f"The categories {', '.join(inferred)} are inferred from the clues."]
     if len(inferred) == 1:
         notes = [f"The category {min(inferred)} is inferred from the clues."]
-    listings = _filled(found | inferred, size, faults)
+    listings = _filled(found | inferred, size, faults, wordings)
     if not listings and not faults:
         cause = f"there are no categories here, and no clues that show them. {_ADVICE}"
         faults.append(Unread(Line("category: first value, second value", None), cause))
@@ -108,7 +113,7 @@ def _is_missing(item: Enumeration, declared: list[Listing], passage: Sequence[Se
     values = [{stem(word.key) for word in split(value)} for value in item.values]
     if passage[item.place].line.listed or any(value & spoken for value in values):
         return False
-    later = {stem(word.key) for text, _ in passage[item.place + 1 :] for word in split(text)}
+    later = {stem(word.key) for text, *_ in passage[item.place + 1 :] for word in split(text)}
     is_numeric = all(value.lstrip("$€£")[0].isdigit() for value in item.values)
     return is_numeric or 2 * sum(value <= later for value in values) >= len(values)
 
@@ -131,7 +136,7 @@ def _grouped(mentions: list[Mention], faults: list[Unread]) -> dict[str, list[st
 
 def _in_clues(passage: Sequence[Sentence], linker: Linker) -> Iterator[Mention]:
     """The mentions in those sentences that look like clues or questions."""
-    has_list = sum(line.listed for _, line in passage) > 1
+    has_list = sum(sentence.line.listed for sentence in passage) > 1
     for sentence in sorted(passage, key=lambda sentence: sentence.is_question):
         found, anchors = _mentions(sentence, linker)
         spoken = keys(split(sentence.text))
@@ -152,6 +157,8 @@ def _in_clues(passage: Sequence[Sentence], linker: Linker) -> Iterator[Mention]:
             is_clue &= is_sure or (bool(has_value) and len(spoken) < 16)
         if is_clue:
             yield from found
+        for example in () if is_clue else _EXAMPLE.finditer(sentence.text):
+            yield from _mentions(Sentence(f"One is {example[1]}", sentence.line), linker)[0]
 
 
 def _mentions(sentence: Sentence, linker: Linker) -> tuple[list[Mention], int]:
@@ -229,6 +236,7 @@ def _kinds(mentions: list[Mention], faults: list[Unread]) -> dict[str, str]:
             if kind and kinds.setdefault(mention.key, kind) != kind:
                 faults.append(mention.fault(f"is both a {kinds[mention.key]} and a {kind}"))
     kinds = {s.key: s.known for s in mentions if s.known} | kinds
+    verbs = {stem(mention.verb): mention.verb for mention in reversed(mentions)}
     company: dict[str, set[str]] = {}
     for mention in mentions:
         if mention.key in kinds:
@@ -238,7 +246,7 @@ def _kinds(mentions: list[Mention], faults: list[Unread]) -> dict[str, str]:
         if mention.is_proper and mention.verb in COMMON - _HAVING | {""}:
             kinds.setdefault(mention.key, "name")
         elif mention.verb and len(others) < 2:
-            kinds.setdefault(mention.key, min(others, default=mention.verb))
+            kinds.setdefault(mention.key, min(others, default=verbs[stem(mention.verb)]))
     return kinds
 
 
@@ -250,7 +258,9 @@ def _merge_pastimes(found: dict[str, list[str]], size: int) -> None:
             found[name] = [value for kind in few for value in found.pop(kind)]
 
 
-def _filled(found: dict[str, list[str]], size: int, faults: list[Unread]) -> list[Listing]:
+def _filled(
+    found: dict[str, list[str]], size: int, faults: list[Unread], wordings: dict[str, str]
+) -> list[Listing]:
     """The categories, with a stand-in for each value that nobody names."""
     if size > MAX_HOUSES or len(found) > MAX_CATEGORIES:
         raise PuzzleError(f"the limits are {MAX_HOUSES} houses and {MAX_CATEGORIES} categories.")
@@ -259,8 +269,10 @@ def _filled(found: dict[str, list[str]], size: int, faults: list[Unread]) -> lis
         if (missing := size - len(values)) < 0:
             cause = f"the clues seem to name {len(values)} values of {cite(name)} for {size} houses"
             line = Line(f"{name}: {', '.join(values)}", None)
-            faults.append(Unread(line, f"{cause}: {', '.join(values[:12])}. {_ADVICE}"))
+            faults.append(Unread(line, f"{cause}: {', '.join(values[:12])}.", _ADVICE))
             continue
         unnamed = [f"{UNKNOWN} {n}" for n in range(1, missing + 1)] if missing != 1 else [UNKNOWN]
-        listings.append(Listing(exact_label(name), (*values, *unnamed)))
+        listings.append(
+            Listing(exact_label(name), (*values, *unnamed), None, wordings.get(name, ""))
+        )
     return listings

@@ -9,12 +9,13 @@ from typing import NamedTuple
 from relational.puzzle.errors import cite
 from relational.puzzle.model.clues import Question
 from relational.puzzle.model.formula import Number, Value
-from relational.reading.english import connections, grammar, leftovers
+from relational.reading.english import grammar
 from relational.reading.english.grammar.nouns import house_of
 from relational.reading.english.lexicon import vocabulary
 from relational.reading.english.lexicon.vocabulary import CLOSED, COMMON, NOUNS, stem
-from relational.reading.english.lexicon.words import Unreadable, keys
-from relational.reading.english.semantics.discourse import LEFT_OF, Discourse, Doubt, House
+from relational.reading.english.lexicon.words import Unreadable, keys, split
+from relational.reading.english.semantics import coverage
+from relational.reading.english.semantics.discourse import LEFT_OF, Discourse, Doubt, House, Risk
 from relational.reading.english.tagging.linking import Linker
 from relational.reading.english.tagging.symbols import tag
 from relational.reading.english.tagging.topics import Topic
@@ -28,6 +29,8 @@ _PLACES = vocabulary.words("place") | {"number"}
 _PEOPLE = vocabulary.words("person", "agent")
 _WHERE = frozenset({"place", "floor", "rank", "sequence"})
 _SOMEBODY = (["one"], ["someone"], ["somebody"])
+_CHOOSING = vocabulary.words("clue") | {"following", "below", "true", "correct", "option", "holds"}
+_ASKING_WORDS = vocabulary.words("instruction", "asking")
 _ADVICE = 'Ask as in "Who keeps the cat?" or "What is the color of house 2?"'
 
 
@@ -47,7 +50,11 @@ class QuestionText(NamedTuple):
 def parts(text: str, linker: Linker) -> list[str]:
     """The questions in a sentence, without a lead-in such as "The question is:"."""
     lead_in = _LEAD_IN.match(text)
-    if lead_in and not any(symbol.is_name for symbol in tag(lead_in[0], linker).symbols):
+    if (
+        lead_in
+        and all(symbol.kind == "COMMA" for symbol in tag(lead_in[0], linker).symbols)
+        and vocabulary.LOGICAL.isdisjoint(keys(split(lead_in[0])))
+    ):
         text = text[lead_in.end() :]
     return [part.strip("_* ") for part in _SECOND_QUESTION.split(text)]
 
@@ -57,16 +64,16 @@ def read(
 ) -> Question:
     """The question `text`, which is `asked` or a part of it, under the puzzle's `choices`."""
     context.choices = made = dict(choices)
-    context.provisos.clear()
+    context.unknowns = {}
     is_open = asked.choices and not any(s.is_name for s in tag(text, context.linker).symbols)
     question = _selection(context, text, asked) if is_open else _question(context, text)
-    if context.provisos:
-        raise next(iter(context.provisos.values()))
+    for unknown in context.unknowns.values():
+        raise unknown.fault
     for doubt in [doubt for doubt in made if doubt not in choices]:
         if doubt == LEFT_OF and not is_open:  # "The house to the right" is one house.
             context.notes.append(f"In {cite(text)}, that side means the very next house.")
             return read(context, text, asked, {**choices, doubt: "adjacent"})
-        if doubt.lean != doubt.options[0]:
+        if doubt.default != doubt.options[0]:
             raise Unreadable(f"leaves the {doubt.wording} in doubt. Say which is meant")
     return question._replace(line=asked.line.line)
 
@@ -74,7 +81,8 @@ def read(
 def _selection(context: Discourse, text: str, asked: QuestionText) -> Question:
     """Which of some statements holds."""
     opening = tag(text, context.linker)
-    leftovers.check(context, opening, allowed={"following", "below"})
+    for unknown in coverage.unknowns(context, opening, allowed=_CHOOSING):
+        raise unknown.fault
     if any(symbol.kind not in ("COMMA", "OF") for symbol in opening.symbols):
         raise Unreadable("does not simply ask which of its choices holds")
     if len(asked.choices) > len(ascii_uppercase):
@@ -94,15 +102,28 @@ def _question(context: Discourse, text: str) -> Question:
     spoken = keys(sentence.words)
     if asking and not sentence.symbols and keys(whole.words[:1]) in _SOMEBODY:
         sentence = tag(text[: asking.start()], context.linker)  # "One keeps a dog, who is it?"
+    elif len(whole.symbols) == len(sentence.symbols) == 1:
+        sentence.symbols[0].details = whole.symbols[0].details  # "Counting from the right, who".
     symbols = sentence.symbols
     is_simple = [symbol.is_name for symbol in symbols] == [True]
     related = None if is_simple else grammar.description(context, symbols)
-    is_whole = len(whole.mentions) <= max(len(sentence.mentions), 1)
+    is_whole = sum(symbol.kind not in ("COMMA", "OF") for symbol in whole.symbols) <= len(symbols)
     if not (asking and is_whole and (is_simple or related)):
         if not symbols and (last := sentence.words[-1:]) and not vocabulary.is_known(last[0].key):
             raise Unreadable(f"names {{}}, which is in no category. {_ADVICE}", last)
         raise Unreadable(f"does not ask about one value or one house. {_ADVICE}")
-    leftovers.check(context, sentence, allowed={"when", "many"})
+    # "Who is the girl in house 1?" has the same answer if she is no girl.
+    unknowns = coverage.unknowns(
+        context, whole if sentence.words[-1] == whole.words[-1] else sentence, _ASKING_WORDS
+    )
+    is_who = bool(related) or spoken[0] in ("who", "whom")
+    unknowns = [
+        u
+        for u in unknowns
+        if (is_who or u.risk != Risk.SHIFTS or not u.fault.cause.startswith("relates"))
+        and (related or u.risk != Risk.ADDS or "category" in u.fault.cause)
+    ]
+    context.unknowns = {unknown.fault.words[0]: unknown for unknown in unknowns}
     # In "who lives next to the cat's owner", all that is asked comes before the relation.
     if sentence.words[0].start == asking.start():
         around = symbols[0].before if related else sentence.words
@@ -110,8 +131,6 @@ def _question(context: Discourse, text: str) -> Question:
         clause = dropwhile(lambda word: word.key not in ("who", "that"), symbols[0].before[1:])
         subject_words = {*symbols[0].words, *clause}
         spoken = keys(word for word in around if word not in subject_words)
-    if related or spoken[0] in ("who", "whom"):
-        connections.check(context, symbols)
     house = Number(0) if related else house_of(context, symbols[0])
     own = context.topic(house) if isinstance(house, Value) else None
     topic = _asked([topic for topic in context.topics if topic is not own], spoken, context)
@@ -122,7 +141,9 @@ def _question(context: Discourse, text: str) -> Question:
     houses: dict[str, House] = {str(n): Number(n) for n in range(1, context.size + 1)}
     if topic:
         houses = dict(zip(topic.texts, topic.values, strict=True))
-    return question._replace(options=tuple((k, related.test(it)) for k, it in houses.items()))
+    return question._replace(
+        options=tuple((name, related.test(row)) for name, row in houses.items())
+    )
 
 
 def _asked(topics: list[Topic], spoken: list[str], context: Discourse) -> Topic | None:
@@ -165,7 +186,11 @@ def _asked(topics: list[Topic], spoken: list[str], context: Discourse) -> Topic 
         found = found or _best(topics, said, lambda topic: topic.usual)
         # "What did Ann bring?" can only ask for the one category of things that there is.
         things = things if rest[0] in ("do", "does", "did") else topics
-        if not found and len(things) == 1 and _stems(set(rest) - COMMON) <= context.row_nouns:
+        if (
+            not found
+            and len(things) == 1
+            and _stems(set(rest) - COMMON) <= context.row_nouns | context.labels
+        ):
             found = things[0]
     if not found:
         raise Unreadable(f"does not say which category it asks for. {_ADVICE}")

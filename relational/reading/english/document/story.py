@@ -1,18 +1,18 @@
 """Which sentences are clues, which are questions, and which only tell the story."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from relational.puzzle.errors import PuzzleError, cite
+from relational.puzzle.errors import PuzzleError
 from relational.puzzle.limits import MAX_CLUES
-from relational.reading.account import Unread
-from relational.reading.english import leftovers
+from relational.reading import lists
 from relational.reading.english.document.questions import ASKING, QuestionText
 from relational.reading.english.lexicon import vocabulary
 from relational.reading.english.lexicon.vocabulary import COMMON, stem
 from relational.reading.english.lexicon.words import keys, sentences, split
+from relational.reading.english.semantics import coverage
 from relational.reading.english.semantics.discourse import Discourse
 from relational.reading.english.tagging.symbols import Symbol, Tagged, tag
 from relational.reading.layout import Layout
@@ -25,6 +25,10 @@ _INSTRUCTION = vocabulary.words("instruction")
 _EVERYDAY = frozenset({"VALUE", "COMMA", "AND", "OR", "NUMBER", "DIFFERENT", "OF", "DOUBT"})
 _RELATIONS = frozenset({"SIDE", "THEIR", "GAP", "DISTANCE", "BETWEEN", "MORE"})
 _REQUEST = re.compile(r"\W*(?:\w+ ){0,3}?(?:find|determine|figure|work|tell|identify)\b", re.I)
+_SUPPOSITION = re.compile(
+    r"(?:If|Given that|Assuming|Suppose) (.+?)(?=,(?: then)? (?:who|wh[aie]|how))"
+)
+_TASK = re.compile(r"\b(?:clues|hints|determine|deduce|(?:work|figure|find) out)\b", re.I)
 _HOUSES = re.compile(
     r"(?:^|, |street )there are (?:exactly )?(\d{1,9}) (?:\w+ )?(?:houses|people|persons)\b"
     r"(?!.* between)"
@@ -47,10 +51,11 @@ _LONGEST = 2_000
 
 
 class Sentence(NamedTuple):
-    """A sentence, and the line that it is part of."""
+    """A sentence, the line that it is part of, and its `original` if lists were taken out."""
 
     text: str
     line: Line
+    original: str = ""
 
     @property
     def is_question(self) -> bool:
@@ -102,8 +107,9 @@ def _joined(texts: list[str], line: Line) -> list[str]:
             and _GOES_ON.match(text)
             and not text.endswith("?")
         ) or _LIKEWISE.match(text)
-        if found[-1].endswith(".") and (is_asking or is_telling):
-            found[-1] = f"{found[-1][:-1]}{',' if is_asking else ';'} {text[0].lower()}{text[1:]}"
+        is_listing = found[-1].startswith("One ") and re.match(lists.ANOTHER + " ", text, re.I)
+        if found[-1].endswith(".") and (is_asking or is_telling or is_listing):
+            found[-1] = f"{found[-1][:-1]}{';' if is_telling else ','} {text[0].lower()}{text[1:]}"
         else:
             found.append(text)
     return found
@@ -111,7 +117,7 @@ def _joined(texts: list[str], line: Line) -> list[str]:
 
 def house_count(passage: Sequence[Sentence]) -> tuple[int | None, int | None]:
     """How many houses the story says there are, and on which line."""
-    for text, line in passage:
+    for text, line, _ in passage:
         if "here are" in text and (match := _HOUSES.search(" ".join(keys(split(text))))):
             return int(match[1]), line.line
     return None, None
@@ -122,18 +128,6 @@ def sets_the_scene(spoken: Sequence[str]) -> bool:
     return not _SCENE.isdisjoint(spoken) or "".join(spoken[:1]).isdigit()
 
 
-def unsupported(passage: Iterable[Sentence]) -> Iterator[Unread]:
-    """Sentences about a round table, a lying clue, or houses numbered from the right."""
-    for text, line in passage:
-        if match := vocabulary.UNSUPPORTED.search(text.lower()):
-            yield Unread(
-                line._replace(text=text),
-                f"the story has {cite(match[0])}, but clues are read as true, and of a straight "
-                "street numbered from the left. Write them in the notation, and put # before "
-                "this line.",
-            )
-
-
 class Story:
     """The sentences, sorted.
 
@@ -141,6 +135,7 @@ class Story:
     no bullets, so is every sentence from the first clue to the last. Any other sentence is a
     clue if it says something of a value; such clues come last. The rest are `asides`: those
     that might have been clues are `passed_over`, and those that set the scene are `scenery`.
+    `remarks` are the asides in prose, which may yet change the rules.
     """
 
     def __init__(
@@ -154,10 +149,13 @@ class Story:
         self.questions: list[QuestionText] = []
         self.asides, self.passed_over = list(layout.asides), list(layout.asides)
         self.scenery: list[Line] = []
-        self.notes: list[str] = []
+        self.remarks: list[tuple[Line, Tagged]] = []
+        self.sets_a_task = False
         self._context, self._title = context, layout.title
         self._lists_end = max((listing.line or 0 for listing in layout.listings), default=0)
-        marked = [None if line in formal else tag(text, context.linker) for text, line in passage]
+        marked = [
+            None if line in formal else tag(text, context.linker) for text, line, _ in passage
+        ]
         evident = [
             place
             for place, (sentence, tagged) in enumerate(zip(passage, marked, strict=True))
@@ -165,6 +163,7 @@ class Story:
         ]
         choices = _choices(passage, evident[0] if evident else len(passage))
         evident = [place for place in evident if place not in choices]
+        self._has_one_question = sum(sentence.is_question for sentence in passage) == 1
         self._has_bullets = any(passage[place].line.listed for place in evident)
         self._run = range(evident[0], evident[-1] + 1) if evident else range(0)
         for place, (sentence, tagged) in enumerate(zip(passage, marked, strict=True)):
@@ -175,9 +174,6 @@ class Story:
             else:
                 self.clues.append(ClueText(sentence.line, []))
         self.clues.sort(key=lambda clue: clue.is_story)
-        spoken = {key for clue in self.clues for s in clue.sentences for key in keys(s.plain)}
-        if all(spoken & vocabulary.words(gender) for gender in ("male", "female")):
-            self.notes.append('Words such as "boy" and "girl" are all read as "person".')
 
     def _add_choice(self, line: Line, above: Sequence[Sentence] | None) -> None:
         """The first choice comes with the sentences `above` it, which end in its question."""
@@ -191,10 +187,17 @@ class Story:
             self.questions[-1].choices.append(line)
 
     def _sort(self, place: int, sentence: Sentence, tagged: Tagged) -> None:
-        text, line = sentence
-        alone = line._replace(text=text)
+        text, line, original = sentence
+        alone = line._replace(text=original or text)
         is_among_clues = place in self._run or bool(line.listed and self.clues)
         if sentence.is_question and _is_specific(tagged) and not _is_template(line):
+            # A condition holds for its own question alone, so it is a clue only if that is all.
+            if (supposed := _SUPPOSITION.match(text)) and self._has_one_question:
+                condition = tag(supposed[1], self._context.linker)
+                self.clues.append(
+                    ClueText(line._replace(text=supposed[0], number=None), [condition], True)
+                )
+                text = text[supposed.end() :].lstrip(", ")
             self.questions.append(QuestionText(text, line, []))
         elif (
             sentence.is_question
@@ -225,7 +228,9 @@ class Story:
         if (is_odd or meant) and line.text != self._title:
             self.passed_over.append(line)
         if not _is_template(line):
-            self._context.story.update(map(stem, keys(tagged.words)))
+            self.sets_a_task |= bool(_REQUEST.match(line.text) or _TASK.search(line.text))
+            self.remarks.append((line, tagged))
+            self._context.story.update(map(stem, keys(split(line.text))))
             is_scenery = not (_named(tagged) or is_odd or _is_instruction(line, tagged))
             self.scenery += [line] * (is_scenery and line.text.endswith((".", "!")))
 
@@ -258,12 +263,12 @@ class Story:
         kinds = {symbol.kind for symbol in tagged.symbols} - _EVERYDAY
         if kinds and (len(tagged.words) <= 2 * _SHORT or (len(named) > 1 and kinds & _RELATIONS)):
             return True
-        is_sentence = sentence.text.endswith(".") and self._is_late(sentence) and self._lists_end
+        is_sentence = sentence.text.endswith(".") and self._is_late(sentence)
         return is_short and (self._has_stray(tagged) or bool(is_sentence) or len(named) > 1)
 
     def _has_stray(self, tagged: Tagged) -> bool:
         strays = (word for word in tagged.plain if word.key not in COMMON and not word.is_capital)
-        return any(leftovers.unlisted(self._context, tagged, word) for word in strays)
+        return any(coverage.unlisted(self._context, tagged, word) for word in strays)
 
 
 def _choices(passage: Sequence[Sentence], first_clue: int) -> set[int]:

@@ -7,7 +7,6 @@ from relational.puzzle.errors import cite
 from relational.puzzle.model.formula import Formula
 from relational.puzzle.notation import show
 from relational.puzzle.notation.names import spell
-from relational.reading.english import connections, leftovers
 from relational.reading.english.grammar import (
     clauses,
     gaps,
@@ -18,9 +17,10 @@ from relational.reading.english.grammar import (
 )
 from relational.reading.english.grammar.chart import Grammar
 from relational.reading.english.grammar.meanings import Claim, Predicate, all_of
-from relational.reading.english.lexicon.vocabulary import is_known
+from relational.reading.english.lexicon.vocabulary import ACTIONS, is_known, stem
 from relational.reading.english.lexicon.words import Unreadable, Word
-from relational.reading.english.semantics.discourse import Discourse, Doubt
+from relational.reading.english.semantics import coverage
+from relational.reading.english.semantics.discourse import Discourse, Doubt, Risk, Unknown
 from relational.reading.english.tagging.symbols import Symbol, Tagged
 
 _GRAMMAR = Grammar(nouns.rule, relations.rule, predicates.rule, clauses.rule, sentences.rule)
@@ -35,23 +35,40 @@ def description(context: Discourse, symbols: list[Symbol]) -> Predicate | None:
 
 def meaning(context: Discourse, sentence: Tagged, is_clue: bool = True) -> Formula:
     """The formula that `sentence` means. If it has several parses, that is a doubt."""
-    leftovers.check(context, sentence)
-    connections.check(context, sentence.symbols)
+    unknowns = coverage.unknowns(context, sentence)
     claims = _GRAMMAR.meanings("sentence", sentence.symbols, context)
     if is_clue and not claims:
-        claims = _without_chatter(context, sentence.symbols)
+        claims, remarks = _without_chatter(context, sentence.symbols)
+        # "Ann, a keen cook, has a cat" says more of her. "Ann, allegedly, has a cat" may not.
+        inside = {w for words in remarks if gaps.is_remark(context, words) for w in words}
+        unknowns = [u for u in unknowns if u.risk == Risk.ADDS or u.fault.words[0] not in inside]
+        for words in remarks:
+            cause = f"has {{}}, where {cite(words[-1].text)} is in no category"
+            unknowns.append(Unknown(Unreadable(cause, words), Risk.ADDS))
+    for unknown in unknowns:
+        context.unknowns.setdefault(unknown.fault.words[0], unknown)
     parts = ([*claim.given, claim.formula] for claim in reversed(claims))
     formulas = list({frozenset(part): all_of(part) for part in parts}.values())[::-1]
     if not formulas:
-        raise next(iter(context.provisos.values()), None) or _cause(context, sentence)
+        # A word that nothing accounts for is a likelier cause than the grammar.
+        strays = [u.fault for u in unknowns if u.risk != Risk.DENIES]
+        is_related = sum(symbol.is_name for symbol in sentence.symbols) > 1
+        strays += (
+            Unreadable(coverage.NOT_UNDERSTOOD, u.fault.words)
+            for u in unknowns
+            if is_related and not u.is_description
+        )
+        raise strays[0] if strays else _cause(context, sentence)
     if len(formulas) == 1:
         return formulas[0]
     senses = tuple(show(formula, lambda value: spell(value, context.grid)) for formula in formulas)
     return formulas[senses.index(context.choose(Doubt(f"sense of {cite(sentence.text)}", senses)))]
 
 
-def _without_chatter(context: Discourse, symbols: list[Symbol]) -> list[Claim]:
-    """The meanings if remarks that name no value are passed over: "Ann, a keen cook, has a cat"."""
+def _without_chatter(
+    context: Discourse, symbols: list[Symbol]
+) -> tuple[list[Claim], list[list[Word]]]:
+    """The meanings if remarks that name no value are passed over, and those remarks."""
     remarks: list[list[Word]] = []
     joints: dict[Symbol, None] = {}
     for left, right in pairwise([None, *symbols, None]):
@@ -63,23 +80,25 @@ def _without_chatter(context: Discourse, symbols: list[Symbol]) -> list[Claim]:
         if ends and words and is_bounded and (has_verb or not left or left.kind == "COMMA"):
             remarks.append(words)
             joints |= dict.fromkeys(ends)
-        elif left and left is symbols[0] and left.is_name and ends == [right] and has_verb:
+        elif left and ends == [right] and has_verb and _opens(symbols, left):
             remarks.append(words)  # "Ann gets seasick and did not sail."
-            joints |= dict.fromkeys([left, *ends])
+            joints |= dict.fromkeys([*left.earlier, left, *ends])
     for size in range(len(joints) + 1 if symbols and len(joints) <= _MOST_JOINTS else 0):
         for dropped in combinations(joints, size):
             rest = [symbol for symbol in symbols if symbol not in dropped]
             if symbols[0] in dropped and symbols[0].is_name and rest and rest[0].kind != "PRONOUN":
                 continue
-            if claims := _GRAMMAR.meanings("sentence" if size else "fragment", rest, context):
-                for words in remarks if size else filter(gaps.has_verb, [symbols[-1].after]):
-                    context.pass_over(
-                        Unreadable(
-                            f"has {{}}, where {cite(words[-1].text)} is in no category", words
-                        )
-                    )
-                return claims
-    return []
+            claims = _GRAMMAR.meanings("sentence", rest, context) if size else []
+            if claims := claims or _GRAMMAR.meanings("fragment", rest, context):
+                return claims, remarks if size else [*filter(gaps.has_verb, [symbols[-1].after])]
+    return [], []
+
+
+def _opens(symbols: list[Symbol], last: Symbol) -> bool:
+    """True if the symbols up to `last` are a subject, and at most a "not"."""
+    return symbols[0].is_name and (
+        last is symbols[0] or (last is symbols[1] and last.kind == "NOT")
+    )
 
 
 def _cause(context: Discourse, sentence: Tagged) -> Unreadable:
@@ -90,14 +109,19 @@ def _cause(context: Discourse, sentence: Tagged) -> Unreadable:
             return Unreadable("has the number {}, which is in no category", symbol.words)
     logic = [symbol for symbol in symbols if not symbol.is_name and symbol.kind != "COMMA"]
     # A value is missing where a relation, or a verb, has only plain words on one side.
-    ends = [symbols[0].before, symbols[-1].after] if symbols else [sentence.words]
-    if logic:
-        ends = [end for end, at in zip(ends, (0, -1), strict=True) if symbols[at] in logic]
-    for end in reversed(ends if logic or len(symbols) < 2 else []):
-        if unknown := [word for word in end if not is_known(word.key)]:
-            cause = "does not relate two values, or a value and a place: {} is in no category"
-            return Unreadable(cause, unknown[-1:])
-    if not logic and len(symbols) < 2:
+    is_lone = sum(symbol.is_name for symbol in symbols) < 2
+    ends = [
+        symbols[at].before if at == 0 else symbols[at].after
+        for at in (0, -1)
+        if logic and symbols[at] in logic
+    ]
+    missing = sentence.plain if is_lone else [word for end in ends for word in end]
+    if unknown := [
+        word for word in missing if not is_known(word.key) and stem(word.key) not in ACTIONS
+    ]:
+        cause = "does not relate two values, or a value and a place: {} is in no category"
+        return Unreadable(cause, unknown[-1:])
+    if is_lone and {symbol.kind for symbol in logic} <= {"NOT", "AND"}:
         return Unreadable("does not relate two values, or a value and a place")
     suspects = sorted(logic, key=lambda symbol: (symbol.kind != "NOT", -symbol.words[0].start))
     for symbol in suspects:

@@ -2,8 +2,7 @@
 
 from itertools import combinations
 
-from relational.puzzle.model.formula import Alldiff, Compare, Connective, Formula
-from relational.reading.english import connections
+from relational.puzzle.model.formula import Alldiff, Compare, Connective, Formula, Value
 from relational.reading.english.grammar import gaps
 from relational.reading.english.grammar.chart import Rules
 from relational.reading.english.grammar.meanings import (
@@ -40,15 +39,37 @@ def _says(context: Discourse, subject: House, predicate: Predicate) -> Formula |
     return predicate.test(subject)
 
 
+def _describing(predicate: Predicate) -> list[House]:
+    """The "Ben" of "got the cat from Ben", who would be one with the subject if he described it."""
+    given = predicate.noun.given if predicate.noun else ()
+    return [side for f in given if f[0] == "=" for side in f[1:] if isinstance(side, House)]
+
+
 @rule("single = noun predicates")
 def _statement(context: Discourse, subject: Noun, predicates: list[Predicate]) -> Claim | None:
     first = _says(context, subject.house, predicates[0])
     if any(p.noun and _is_absurd(subject.house, p.noun) for p in predicates):
         return None
-    if first is None or gaps.opening(context, predicates[0].lead) == "relative":
+    if (
+        any(are_rivals(subject.house, h) for h in _describing(predicates[0]))
+        or first is None
+        or gaps.opening(context, predicates[0].lead) == "relative"
+    ):
         return None
     formula = all_of([first, *(predicate.test(subject.house) for predicate in predicates[1:])])
     return Claim(formula, given_by([subject, *predicates]), subject.lead)
+
+
+@rule("single = -ONLY noun predicate")
+def _only(context: Discourse, subject: Noun, predicate: Predicate) -> Claim | None:
+    """Only Ann is older than Ben."""
+    claim, house = _statement(context, subject, [predicate]), subject.house
+    if not claim or predicate.noun:
+        return claim
+    if not isinstance(house, Value):
+        return None
+    others = [negation(predicate.test(v)) for v in context.topic(house).values if v != house]
+    return claim._replace(formula=all_of([claim.formula, *others]))
 
 
 @rule("single = NOT noun simple")
@@ -78,7 +99,7 @@ def _gapped(
     )
     if not is_parallel or noun.given or are_rivals(subject.house, noun.house):
         return None
-    if not gaps.asserts(context, noun.symbol) or connections.denies(context, noun.symbol):
+    if not gaps.asserts(context, noun.symbol):
         return None
     return Claim(all_of(same(a.house, b.house) for a, b in pairs), (), subject.lead)
 

@@ -80,6 +80,11 @@ def opening(context: Discourse, lead: Sequence[Word]) -> str:
     return "noun" if is_noun else "verb"
 
 
+def is_remark(context: Discourse, words: Sequence[Word]) -> bool:
+    """True for "a keen cook" and "who gets seasick", which say more of somebody."""
+    return len(words) > 1 and opening(context, words) != "place"
+
+
 def is_finite(lead: Sequence[Word]) -> bool:
     """True for "is red" and "owns a cat", but not for "own a cat", which leans on a "does"."""
     return bool(lead) and (lead[0].key in FINITE - {"have", "be"} or lead[0].key.endswith("s"))
@@ -90,6 +95,7 @@ def _is_noun(context: Discourse, word: Word) -> bool:
         return True
     # "Drinks" may name a category, but between two values it is the verb.
     is_named = any(stem(word.key) in topic.naming | topic.shared for topic in context.topics)
+    is_named |= stem(word.key) in context.row_nouns & context.story and word.key not in COMMON
     is_inflected = word.key.endswith(("s", "ed", "ing")) and not vocabulary.unit(word.key)
     is_inflected |= word.key in vocabulary.words("irregular")
     return word.key == "old" or (is_named and not is_inflected and word.key not in CLOSED)

@@ -16,6 +16,10 @@ rule = Rules("noun = name")
 
 
 def house_of(context: Discourse, symbol: Symbol) -> House:
+    is_owned = keys(symbol.before[-1:]) in (["'s"], ["his"], ["her"], ["their"])
+    if is_owned and symbol.after and (symbol.kind == "MOST" or symbol.is_ordinal):
+        # "Her best friend" and "Ann's first visit" are not the first of the rows.
+        raise Unreadable("has {}, which is in no category", [*symbol.words, symbol.after[0]])
     if symbol.kind == "MOST":
         return comparisons.superlative(context, symbol)
     if symbol.is_ordinal and not context.has_street and "place" not in (context.axis or ()):

@@ -2,8 +2,15 @@
 
 from dataclasses import replace
 
-from relational.puzzle.model.formula import Compare, Connective, Formula, Measure, Number, Value
-from relational.reading.english import connections
+from relational.puzzle.model.formula import (
+    Arithmetic,
+    Compare,
+    Connective,
+    Formula,
+    Measure,
+    Number,
+    Value,
+)
 from relational.reading.english.grammar import gaps
 from relational.reading.english.grammar.chart import Rules
 from relational.reading.english.grammar.meanings import (
@@ -33,11 +40,7 @@ _EXTREMES = {"1th": "first", "top": "highest", "bottom": "lowest"}
 
 @rule("simple = noun")
 def _is(context: Discourse, noun: Noun) -> Predicate:
-    def test(house: House) -> Formula:
-        formula = same(house, noun.house)
-        return negation(formula) if connections.denies(context, noun.symbol) else formula
-
-    return Predicate(test, noun.lead, noun.given, noun)
+    return Predicate(lambda house: same(house, noun.house), noun.lead, noun.given, noun)
 
 
 @rule("simple = REGION")
@@ -134,6 +137,15 @@ def _between(
         and not (context.has_street and first.lead)
     ):
         raise Unreadable("has {}, which may or may not include its bounds", symbol.words)
+    if "halfway" in symbol.details:
+        total = Arithmetic("+", a, b)
+        return Predicate(
+            lambda house: all_of(
+                [Compare("!=", a, b), Compare("=", Arithmetic("+", house, house), total)]
+            ),
+            tuple(symbol.before),
+            given_by([first, last]),
+        )
     is_bare = not symbol.details and context.size > 3
     is_tight = context.choose(BETWEEN) == "adjacent" if is_bare else "tight" in symbol.details
     step = 1 if is_tight else None

@@ -42,7 +42,8 @@ AGENTS, PLACES, KIN = words("agent"), words("place"), words("kin")
 CLOSED = words("determiner", "preposition", "relative", "copula", "auxiliary", "pronoun", "adverb")
 CLOSED |= {"'s", "and", "or", ",", ";"}
 NOUNS = words("place", "person", "agent", "street", "title")
-LOADED = words("loaded", "reporting", "incidental", "locating")
+LOGICAL = words("logical")
+LOADED = LOGICAL | words("locating")
 COMMON = CLOSED | NOUNS | LOADED | words("dwelling", "holding", "using", "naming", "belonging")
 
 
@@ -69,6 +70,7 @@ class Kind(NamedTuple):
     names: list[str]
     cues: list[str]
     usual: list[str]
+    verbs: list[str]
     values: list[str]
     of: str
     amid: list[str]
@@ -79,6 +81,7 @@ KINDS = {
         names=kind["names"].split(),
         cues=kind.get("cues", "").split(),
         usual=kind.get("usual", "").split(),
+        verbs=kind.get("verbs", "").split(),
         values=_items(kind.get("values", "")),
         of=kind.get("of", ""),
         amid=kind.get("amid", "").split(),
@@ -88,7 +91,10 @@ KINDS = {
 
 
 LIKING = frozenset(map(stem, words("liking")))
-AFFIRMING = frozenset(map(stem, words("affirming", "participle", "exactly", "using")))
+VERBS = LIKING.union(map(stem, FINITE | words("dwelling", "holding", "using", "naming")))
+HARMLESS = words("belonging", "exactly", "harmless")
+TRANSFERS = frozenset(map(stem, words("transfer")))
+ACTIONS = frozenset(map(stem, words("action")))
 
 
 @cache
@@ -128,6 +134,11 @@ def members() -> dict[str, str]:
     """The kind of each known value, by its `value_key`."""
     kinds = reversed(KINDS.items())  # The earlier kind wins: "blue" is no music.
     return {noun_stem(v.replace(" ", "")): name for name, kind in kinds for v in kind.values}
+
+
+def is_harmless(word: str) -> bool:
+    """True if `word` takes nothing back, wherever it stands."""
+    return stem(word) in VERBS or word in HARMLESS or word.removesuffix("s") in HARMLESS
 
 
 def is_known(word: str) -> bool:
@@ -205,4 +216,7 @@ PHRASES = [
         for signs, pattern in patterns
     ),
 ]
-STREET, HOUSES, UNSUPPORTED = map(re.compile, _phrases["text"].values())
+STREET, HOUSES = map(re.compile, _phrases["text"].values())
+RULES = {
+    name: re.compile(expand(pattern), re.VERBOSE) for name, pattern in _phrases["rules"].items()
+}

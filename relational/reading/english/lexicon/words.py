@@ -41,7 +41,12 @@ class Unreadable(Exception):
     @property
     def fault(self) -> str:
         first, last = self.words[0], self.words[-1]
-        return first.sentence[first.start : last.end]
+        verb = (
+            re.search(r"\w*$", first.sentence[: first.start])
+            if "'" in first.key or first.key == "not"
+            else None
+        )
+        return first.sentence[verb.start() if verb else first.start : last.end]
 
     def explain(self) -> str:
         stop = "" if self.cause.endswith(("?", '?"')) else "."

@@ -1,18 +1,19 @@
 """What a sentence is read against: the puzzle's categories, its street, and the choices made."""
 
-from collections import Counter
-from collections.abc import Iterable
-from itertools import dropwhile, takewhile
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
+from itertools import takewhile
+from math import factorial
 from typing import NamedTuple
 
 from relational.puzzle.errors import cite
 from relational.puzzle.model.formula import Number, Value
 from relational.puzzle.model.grid import Grid
 from relational.puzzle.notation.names import qualified
+from relational.reading.english.lexicon import vocabulary
 from relational.reading.english.lexicon.vocabulary import (
     AGENTS,
     CLOSED,
-    COMMON,
     COPULAS,
     KIN,
     NOUNS,
@@ -27,27 +28,46 @@ from relational.reading.lists import Listing
 
 House = Value | Number
 
+_SMALL = 216  # The arrangements of three houses and three categories.
+
 
 class Doubt(NamedTuple):
-    """A wording with several readings. The `lean` is taken if solving does not tell.
+    """A wording with several readings. The `default` is taken if solving does not tell.
 
-    An author mostly keeps to a `habit`, so doubts that share one are first settled together.
-    `start` tells two mentions in one sentence apart.
+    For a value that categories share, `start` is its place in the sentence, `form` is how it is
+    worded, and `attested` holds the forms that each category's other values have.
     """
 
     wording: str
     options: tuple[str, ...]
-    lean: str | None = None
-    habit: str | None = None
+    default: str | None = None
     start: int = 0
+    form: str = ""
+    attested: tuple[frozenset[str], ...] = ()
+
+
+class Risk(IntEnum):
+    """The most that a word may do to the sentence that is read without it."""
+
+    ADDS = 0  # "The girl who", "only": the sentence holds, and says more.
+    DENIES = 1  # "Sold the cat": it may mean "has not".
+    SHIFTS = 2  # "The eve of Monday", "Ann's brother": somebody else has.
+
+
+class Unknown(NamedTuple):
+    """Words that a reading leaves out, the `values` that they bear on, and the complaint."""
+
+    fault: Unreadable
+    risk: Risk
+    values: frozenset[Value] = frozenset()
+    is_description: bool = False
 
     @property
-    def is_verb(self) -> bool:
-        return self.options == (AFFIRMS, DENIES)
+    def stem(self) -> str:
+        return " ".join(stem(word.key) for word in self.fault.words)
 
 
-AFFIRMS, DENIES = "goes with", "does not go with"
-LEFT_OF = Doubt('"left of" or "right of"', ("anywhere", "adjacent"), habit="side")
+LEFT_OF = Doubt('"left of" or "right of"', ("anywhere", "adjacent"))
 NOT_LEFT_OF = LEFT_OF._replace(wording='"not left of" or "not right of"')
 EITHER_OR = Doubt("either ... or", ("inclusive", "exclusive"), "inclusive")
 BETWEEN = Doubt('sense of a bare "between"', ("anywhere", "adjacent"), "anywhere")
@@ -57,7 +77,7 @@ FIRST_FLOOR = Doubt(
 
 
 class Discourse:
-    """`has_street` is what the story says. Reading a clue adds to `provisos` and `guesses`."""
+    """`has_street` is what the story says. Reading a clue adds to `unknowns` and `guesses`."""
 
     def __init__(self, grid: Grid, listings: Iterable[Listing]) -> None:
         self.grid, self.size = grid, grid.size
@@ -66,12 +86,15 @@ class Discourse:
         self.linker = Linker(self.topics)
         # The stems that name a category of quantities.
         self.measured = {word for topic in self.topics if topic.calendar for word in topic.naming}
+        self.labels = {word for t in self.topics for word in (*t.cues, *map(stem, t.label))}
         self.has_street = False
+        # The stems of the story's words.
         self.story: set[str] = set()
-        # Stems that some clue shows to mean "has", as "the man who pampers the cat" does.
-        self.affirming: set[str] = set()
-        # How often a category is spoken of with a word such as "owner" (True), or its usual verb.
-        self.habits: Counter[tuple[Topic, bool]] = Counter()
+        # The words of gender that tell nobody apart, as "girl" does not among three girls.
+        self.everybody: frozenset[str] = frozenset()
+        # For each category, the stems of each wording that leads up to one of its values alone.
+        self.wordings: dict[Topic, list[set[str]]] = {topic: [] for topic in self.topics}
+        self.forms: dict[Topic, set[str]] = {topic: set() for topic in self.topics}
         # The nouns that follow values, as "ship" does in "the Greek ship".
         self.row_nouns: set[str] = set()
         # The categories whose values somebody is in or at, or goes to.
@@ -81,7 +104,7 @@ class Discourse:
         # For comparisons that are worded alike, the words of the first.
         self.compared: dict[object, str] = {}
         self.choices: dict[Doubt, str] = {}
-        self.provisos: dict[Word, Unreadable] = {}
+        self.unknowns: dict[Word, Unknown] = {}
         self.guesses: dict[str, None] = {}
         self.notes: list[str] = []
 
@@ -89,6 +112,11 @@ class Discourse:
     def is_table(self) -> bool:
         """True if the rows are things with a measure, and not people in a street."""
         return not self.has_street and any(topic.calendar for topic in self.topics)
+
+    @property
+    def is_large(self) -> bool:
+        """True if clues that leave one solution show design. In a small grid they may by chance."""
+        return bool(factorial(self.size) ** (len(self.topics) - (not self.has_street)) > _SMALL)
 
     @property
     def subject(self) -> set[str]:
@@ -101,31 +129,41 @@ class Discourse:
     def choose(self, doubt: Doubt) -> str:
         return self.choices.setdefault(doubt, doubt.options[0])
 
-    def pass_over(self, fault: Unreadable) -> None:
-        """Go on without the words at fault, provided that the puzzle then has one solution."""
-        self.provisos.setdefault(fault.words[0], fault)
+    def own_words(self, topic: Topic) -> set[str]:
+        """The stems by which several clues, and all that have a verb, tie somebody to `topic`."""
+        wordings = self.wordings[topic]
+        if topic.has_verbs or topic.calendar or len(wordings) < 2:
+            return set()
+        return set.intersection(*wordings)
 
-    def learn(self, sentence: Tagged) -> None:
-        """Note how a clue speaks of its values, which helps to read the other clues."""
+    def learn(self, sentences: Sequence[Tagged]) -> None:
+        """Note how the clues speak of the values, which helps to read each of them."""
+        for sentence in sentences:
+            self._learn(sentence)
+        male, female = vocabulary.words("male"), vocabulary.words("female")
+        spoken = self.story.union(stem(word.key) for s in sentences for word in s.plain)
+        told = self.story.union(*(topic.naming for topic in self.topics))
+        for gender, other in ((male, female), (female, male)):
+            if spoken.isdisjoint(map(stem, other)):
+                is_told = not told.isdisjoint(map(stem, gender - CLOSED))
+                self.everybody |= gender if is_told else gender & (CLOSED | {"man", "men"})
+
+    def _learn(self, sentence: Tagged) -> None:
         if any(symbol.is_positional for symbol in sentence.symbols):
             self.axis = frozenset({"place"})
         # A clue that names a floor tells as much as a story would.
         placed = {key for s in sentence.symbols if s.kind == "PLACE" for key in keys(s.words)}
         self.story |= placed & {"floor", "ground"}
         for symbol in sentence.mentions:
-            beside = {stem(word.key) for word in (*self._lead(symbol), *symbol.after[:1])}
-            for topic in map(self.topic, symbol.values):
-                is_plain = _is_agent(symbol) and len(symbol.values) == 1
-                self.habits[topic, _is_agent(symbol)] += is_plain or bool(topic.usual & beside)
+            if len(symbol.values) == 1 and (opened := list(filter(_is_open, self._lead(symbol)))):
+                self.wordings[self.topic(symbol.values[0])].append({stem(w.key) for w in opened})
+            if len(symbol.values) == 1 and (form := self._form(symbol)) not in NOUNS | {""}:
+                self.forms[self.topic(symbol.values[0])].add(form)
             if keys(symbol.before[-1:]) == ["the"]:
                 self.row_nouns.update(map(stem, keys(symbol.after[:1])))
             lead = keys(symbol.before)
             if not {"in", "at", "to"}.isdisjoint(lead[-2:]):
                 self.located.update(map(self.topic, symbol.values))
-            # Nobody writes "does not shun", or "one shuns tea and the other milk".
-            if not symbol.previous or symbol.previous.kind not in ("NOT", "ONE", "OTHER"):
-                lead = list(dropwhile(lambda key: key not in ("the", "whoever"), lead))
-            self.affirming.update(map(stem, lead))
             if len(symbol.values) == 1 and (topic := self.topic(symbol.values[0])).calendar:
                 spoken = keys(symbol.before)[::-1]
                 spoken = list(takewhile(lambda key: key not in COPULAS | RELATIVES, spoken))
@@ -152,29 +190,53 @@ class Discourse:
         # The nearest word that belongs to just one of the categories decides.
         closing = [stem(w.key) for w in symbol.after if _is_open(w) and not symbol.following]
         for words in (after[:1], before, after, closing):
-            for belongs in (_names, _cues):
+            for belongs in (_names, self._is_cue):
                 for word in words:
                     owners = [topic for topic in topics if belongs(topic, word)]
-                    if len(owners) == 1 and (word != "name" or before == [word]):
+                    is_own = len(owners) == 1 and (word in owners[0].cues | owners[0].verbs)
+                    if is_own and (word != "name" or before == [word]):
                         return symbol.values[topics.index(owners[0])]
+        # "Color" names one category in full, and only half of "hair color".
+        named = [topic for topic in topics if topic.naming and topic.naming <= {*before, *after}]
+        if len(named) == 1 and "name" not in named[0].kinds:
+            return symbol.values[topics.index(named[0])]
         # The baker is not Mr. Baker.
         first = symbol.words[0]
         cased = [value for value in symbol.values if value.name[:1].isupper() == first.is_capital]
         if len(cased) == 1 and first.start and first.sentence[0].isupper():
             self.guesses[f"{cite(first.text)} is taken to be of {cite(cased[0].category)}"] = None
             return cased[0]
-        # "Color" needs no further word, where "hair color" does. Nor does a person's name.
-        plain = [
-            topic
-            for topic in topics
-            if all(topic.naming < other.naming for other in topics if other is not topic)
-        ] or [topic for topic in topics if "name" in topic.kinds]
-        if len(plain) == 1 and KIN.isdisjoint(keys(symbol.after[1:2])):  # Not "Ann's mother".
-            self.guesses[
-                f"{cite(symbol.words[0].text)} is taken to be of {cite(plain[0].name)}"
-            ] = None
-            return symbol.values[topics.index(plain[0])]
-        return self._in_doubt(symbol, topics)
+        # A bare name is the person's, and not that of their child. "Ann's mother" may be either.
+        people = [topic for topic in topics if "name" in topic.kinds]
+        people = [
+            t for t in people if all(t is other or t.naming < other.naming for other in people)
+        ]
+        if len(people) == 1 and KIN.isdisjoint(keys(symbol.after[1:2])):
+            return symbol.values[topics.index(people[0])]
+        names = tuple(topic.name for topic in topics)
+        wording = f"category of {cite(first.text)} in {cite(first.sentence)}"
+        attested = tuple(self._forms_of(topic) for topic in topics)
+        doubt = Doubt(wording, names, None, first.start, self._form(symbol), attested)
+        return symbol.values[names.index(self.choose(doubt))]
+
+    def _forms_of(self, topic: Topic) -> frozenset[str]:
+        """How the clues word its own values and, if they do, how its kind usually is worded."""
+        usual = {"agent" if word in AGENTS else word for word in topic.usual}
+        return frozenset(self.forms[topic] and self.forms[topic] | usual)
+
+    def _form(self, symbol: Symbol) -> str:
+        """The verb before a value, or "agent" for "the cat lover" and its like."""
+        if not AGENTS.isdisjoint(keys(symbol.after[:1])):
+            return "agent"
+        return "".join(stem(word.key) for word in self._lead(symbol)[-1:])
+
+    def _is_cue(self, topic: Topic, word: str) -> bool:
+        """True if `word` is a verb of the category's kind, or one that a clue uses of it."""
+        return (
+            word in topic.cues
+            or word in topic.verbs
+            or any(word in w for w in self.wordings[topic])
+        )
 
     def _lead(self, symbol: Symbol) -> list[Word]:
         """The words before a value, back to where its own description begins."""
@@ -189,17 +251,6 @@ class Discourse:
             cues = cues.union(*(self.topic(value).naming for value in symbol.previous.values))
             start = len(list(takewhile(lambda word: stem(word.key) in cues, words)))
         return [word for word in words[start:] if _is_open(word) or word.key in ("has", "with")]
-
-    def _in_doubt(self, symbol: Symbol, topics: list[Topic]) -> Value:
-        """The doubt leans to the category whose other values are worded in the same way."""
-        is_agent = _is_agent(symbol)
-        scores = [self.habits[t, is_agent] - self.habits[t, not is_agent] for t in topics]
-        names = tuple(topic.name for topic in topics)
-        lean = names[scores.index(max(scores))] if scores.count(max(scores)) == 1 else None
-        word = symbol.words[0]
-        wording = f"category of {cite(word.text)} in {cite(word.sentence)}"
-        doubt = Doubt(wording, names, lean, "agent" if is_agent else "object", word.start)
-        return symbol.values[names.index(self.choose(doubt))]
 
     def place(self, symbol: Symbol) -> House:
         """The house that a PLACE names, or the value that an ordinal does."""
@@ -228,17 +279,9 @@ class Discourse:
         return Number(number)
 
 
-def _is_agent(symbol: Symbol) -> bool:
-    return not AGENTS.isdisjoint(keys(symbol.after[:1]))
-
-
 def _is_open(word: Word) -> bool:
     return word.key not in CLOSED
 
 
 def _names(topic: Topic, word: str) -> bool:
     return word in topic.naming or word in topic.shared
-
-
-def _cues(topic: Topic, word: str) -> bool:
-    return word in topic.cues or word in topic.verbs or word in map(stem, topic.label - COMMON)

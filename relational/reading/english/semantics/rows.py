@@ -37,7 +37,8 @@ def order_by(context: Discourse, clues: Sequence[Formula]) -> str | None:
         # "House: 1, 2, 3" is the street itself. So is "lane", if clues say "next to" in no street.
         is_place = "place" in topic.kinds or topic.title[-1:] in (["position"], ["positions"])
         is_order = topic.kinds & {"floor", "rank", "sequence"} and uses_street != context.has_street
-        if (is_place or is_order) and topic.counts_houses:
+        is_numbered = "numbered" in topic.label and topic.is_consecutive and uses_street
+        if is_numbered or ((is_place or is_order) and topic.counts_houses):
             return topic.name
         is_run = topic.naming & _PLACES and topic.is_consecutive
         # In "the four rooms are in a row", unlike a row of houses, each with so many rooms.

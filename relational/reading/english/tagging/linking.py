@@ -4,13 +4,21 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import dropwhile
 from typing import NamedTuple
 
 from relational.puzzle.model.formula import Value
 from relational.reading.english.lexicon import vocabulary
-from relational.reading.english.lexicon.vocabulary import CLOSED, COMMON, DETERMINERS, PLACES, stem
+from relational.reading.english.lexicon.vocabulary import (
+    CLOSED,
+    COMMON,
+    DETERMINERS,
+    NOUNS,
+    PLACES,
+    stem,
+)
 from relational.reading.english.lexicon.words import Word, keys
 from relational.reading.english.tagging.topics import Topic
 
@@ -61,10 +69,13 @@ class Linker:
         forms = [*_forms(keys(words), topic), *([a] for a in _agents(_joined(keys(words)), topic))]
         for form in {_stemmed(*form) for form in forms if form}:
             self.stems[form].append(value)
-        if len(words) > 1 and not topic.calendar:
-            for word in words:
-                if word.is_capital and len(word.key) > 1 and word.key not in COMMON:
-                    self.parts[word.key].append(value)
+        if topic.calendar == "date":  # "In May", if only one date is.
+            months = [key for key in keys(words) if key.isalpha()][:1]
+            if months and sum(months[0] in keys(other) for other in topic.words) == 1:
+                self.spellings[months[0]].append(value)
+        for word in words if words[1:] and not topic.calendar else ():
+            if len(word.key) > 1 and word.key not in COMMON:
+                self.parts[word.key].append(value)
 
     def links(self, words: Sequence[Word]) -> list[Anchor]:
         """The values named in `words`, but for those that are plain numbers."""
@@ -80,7 +91,7 @@ class Linker:
         has_colon = any(word.text == ":" for word in words)
         while start < len(words):
             qualified = self._qualified_at(start, words, spoken) if has_colon else None
-            link = self._longest_at(start, words, spoken) or self._part_at(start, words[start])
+            link = self._longest_at(start, words, spoken) or self._part_at(start, words)
             if link := qualified or (link if link and self._is_meant(link, words) else None):
                 yield link
                 start = link.end
@@ -112,10 +123,14 @@ class Linker:
                 best = Anchor(start, end, tuple(values), bool(exact))
         return best
 
-    def _part_at(self, start: int, word: Word) -> Anchor | None:
-        """A first name or a surname alone, if just one value has it."""
+    def _part_at(self, start: int, words: Sequence[Word]) -> Anchor | None:
+        """A surname alone, or "the laser" for "laser light", if just one value has the word."""
+        word, beside = words[start], keys(words[max(start - 1, 0) : start + 2])
         values = self.parts.get(word.key, [])
-        if len(values) != 1 or not word.is_capital:
+        if len(values) != 1:
+            return None
+        is_alone = beside[0] in DETERMINERS and (CLOSED | NOUNS).issuperset(beside[2:])
+        if not (word.is_capital if word.key not in values[0].name.split() else is_alone):
             return None
         if any(stem(word.key) in topic.naming for topic in self.topics.values()):
             return None
@@ -207,7 +222,12 @@ class Linker:
         if len(word.key) < 3:
             return None
         for spelling, values in self.spellings.items():
-            if spelling[:1] == word.key[0] and len(spelling) > 3 and one_edit(word.key, spelling):
+            # Names are spelled by ear: "Lora" for "Laura".
+            is_name = word.is_capital and values[0].name[0].isupper()
+            is_slip = len(spelling) > 3 and one_edit(word.key, spelling)
+            if spelling[:1] == word.key[0] and (
+                is_slip or (is_name and SequenceMatcher(None, word.key, spelling).ratio() > 0.65)
+            ):
                 return values[0]
         return None
 

@@ -85,10 +85,11 @@ def tag(text: str, linker: Linker, start: int = 0) -> Tagged:
         named = Symbol("VALUE", words[link.start : link.end], link.values, exact=link.exact)
         items[link.start : link.end] = [named]
     items = list(_with_phrases(_with_titles(items, linker), linker))
+    turns = [item for item in items if isinstance(item, Symbol) and item.kind == "TURNED"]
     symbols: list[Symbol] = []
     plain: list[Word] = []
     gap: list[Word] = []
-    for item in items:
+    for item in (item for item in items if item not in turns):
         if isinstance(item, Word) and (item.is_number or item.key == "one"):
             item = _number(item, words, symbols, linker)
         if isinstance(item, Symbol) and item.kind == "PRONOUN":
@@ -106,6 +107,12 @@ def tag(text: str, linker: Linker, start: int = 0) -> Tagged:
             symbols.append(item)
     while symbols and symbols[-1].kind in ("COMMA", "AND") and not symbols[-1].after:
         symbols.pop()
+    for turn in turns:  # "Counting from the right" is clear only of numbered places.
+        places = [s for s in symbols if s.kind == "PLACE" and s.details.keys() <= {"n", "noun"}]
+        for place in places:
+            place.details["back"] = "right"
+        if not places or any(not (s.values or s in places or s.kind == "NOT") for s in symbols):
+            symbols.append(Symbol("DOUBT", turn.words))
     for symbol, following in pairwise(symbols):
         symbol.following = following
     return Tagged(text, words, symbols, plain)
@@ -171,7 +178,9 @@ def _fitted(symbol: Symbol, earlier: Sequence[Word | Symbol], linker: Linker) ->
             is_ranking = noun == "place" and "rank" in topic.kinds
             if is_ranking or noun in topic.shared or topic.naming - {"number"} == {noun}:
                 return Symbol("VALUE", symbol.words, (value,))
-        if details["n"] in linker.numbers and "is" in keys(symbol.words):
+        if details["n"] in linker.numbers and (
+            "is" in keys(symbol.words) or noun in ("number", "no")
+        ):
             return None
     if details.get("word", "").startswith(("beat", "defeat", "lost")):
         # In a table of matches, the team that somebody beat is a value of theirs.
@@ -228,10 +237,8 @@ def _matches(
         while match:
             found.append((kind, match))
             match = pattern.search(text, match.start() + 1)
-    found.sort(
-        key=lambda it: (it[1].start(), -it[1].end(), it[0] != "PLAIN", it[0], it[1].re.pattern)
-    )
-    return {start: list(run) for start, run in groupby(found, lambda it: it[1].start())}
+    found.sort(key=lambda f: (f[1].start(), -f[1].end(), f[0] != "PLAIN", f[0], f[1].re.pattern))
+    return {start: list(run) for start, run in groupby(found, lambda f: f[1].start())}
 
 
 @cache

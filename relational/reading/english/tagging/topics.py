@@ -43,7 +43,9 @@ class Topic:
         self.unit = self._unit()
         self.kinds = self._kinds()
         self.cues = self.naming.union(self.shared, *map(_cues, self.kinds))
-        self.usual = {stem(word) for kind in self.kinds & set(KINDS) for word in KINDS[kind].usual}
+        kinds = [KINDS[kind] for kind in self.kinds & set(KINDS)]
+        self.usual = {stem(word) for kind in kinds for word in (*kind.usual, *kind.verbs)}
+        self.has_verbs = not self.calendar and any(kind.verbs for kind in kinds)
         # The verbs that this puzzle's clues put before the values, as in "sank in 1713".
         self.verbs: set[str] = set()
 
@@ -72,16 +74,14 @@ class Topic:
 
     @cached_property
     def in_months(self) -> "Topic":
-        """Dates that all fall on one day of the month, counted in months."""
-        days = {
-            next((w.key.removesuffix("th") for w in ws if w.is_number), "") for ws in self.words
-        }
-        if len(days) > 1 or not self.numbers:
+        """Dates counted in calendar months, whatever their days."""
+        numbers = ([word.key.removesuffix("th") for word in words] for words in self.words)
+        days = [[int(n) for n in own if n.isdecimal() and len(n) < 3] for own in numbers]
+        if not self.numbers or any(len(own) > 1 and own[-1] != days[0][-1] for own in days):
             return self
+        firsts = [number - sum(own[-1:]) for number, own in zip(self.numbers, days, strict=True)]
         other = copy(self)
-        other.numbers = tuple(
-            Fraction(round((n - self.numbers[0]) * 12 / 365)) for n in self.numbers
-        )
+        other.numbers = tuple(Fraction(round((n - firsts[0]) * 12 / 365)) for n in firsts)
         other.unit = vocabulary.unit("month")
         vars(other)["as_listed"] = self.as_listed and self.as_listed.in_months
         return other

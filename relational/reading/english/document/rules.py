@@ -1,0 +1,84 @@
+"""Sentences that may change the rules of the puzzle.
+
+The rules are that every clue is true, that each row has one value of each category, and that a
+street is straight and numbered from the left. A sentence that generalises about the people, the
+clues or the values is harmless only if it is known to leave those rules alone.
+"""
+
+import re
+
+from relational.reading.english.lexicon import vocabulary
+from relational.reading.english.lexicon.vocabulary import CLOSED, COMMON, RULES, stem
+from relational.reading.english.lexicon.words import Unreadable, Word, value_key
+from relational.reading.english.semantics.discourse import Discourse
+from relational.reading.english.tagging.symbols import Tagged
+
+_CLUES = frozenset(map(stem, vocabulary.words("clue")))
+_KNOWN = frozenset(map(stem, COMMON | vocabulary.words("instruction", "scene", "mood", "kin")))
+_CLAUSE_ENDS = frozenset({",", ";", "and", "but", "though", "although", "because", "so", "while"})
+_MAY_CHANGE = (
+    "the story has {}, which may change the rules. Clues are read as true, of a straight street "
+    "numbered from the left, with each value used once. If that holds, put # before this line"
+)
+# With more words than this, a clause tells a story rather than a rule.
+_LONGEST_RULE = 8
+
+
+def breach(context: Discourse, sentence: Tagged) -> Unreadable | None:
+    """The words by which `sentence` departs from the rules, as in "may like the same drink"."""
+    words = sentence.words
+    shown = _shown(context, sentence)
+    for spoken in (" ".join(word.key for word in words), " ".join(shown)):
+        usual = [range(*match.span()) for match in RULES["usual"].finditer(spoken)]
+        for match in RULES["unusual"].finditer(spoken):
+            if not any(match.end() - 1 in span for span in usual):
+                first, last = (spoken.count(" ", 0, at) for at in match.span())
+                return Unreadable(_MAY_CHANGE, words[first : last + 1])
+    return None
+
+
+def unknown_claim(context: Discourse, sentence: Tagged) -> Unreadable | None:
+    """A short general claim in words that are not known, as "all three were bluffing" is."""
+    clauses: list[list[tuple[Word, str]]] = [[]]
+    for word, shown in zip(sentence.words, _shown(context, sentence), strict=True):
+        if word.key in _CLAUSE_ENDS:
+            clauses.append([])
+        else:
+            clauses[-1].append((word, shown))
+    for clause in clauses:
+        spoken = " ".join(shown for _, shown in clause)
+        is_short = len(clause) <= _LONGEST_RULE and not RULES["allotting"].search(spoken)
+        if RULES["of_clues"].search(spoken) or (is_short and RULES["general"].match(spoken)):
+            unknown = [word for word, shown in clause if shown == word.key and not _is_known(word)]
+            if unknown:
+                return Unreadable(_MAY_CHANGE, unknown[-1:])
+    return None
+
+
+def _is_known(word: Word) -> bool:
+    key = stem(word.key)
+    return (
+        key in _KNOWN
+        or key in vocabulary.ACTIONS
+        or vocabulary.is_harmless(word.key)
+        or key in vocabulary.kinds_cued()
+        or key in vocabulary.kinds_named()
+        or value_key([word]) in vocabulary.members()
+        or bool(vocabulary.unit(word.key) or re.search(r"^\W|\d", word.key))
+        or bool(word.start and word.text.istitle())
+    )
+
+
+def _shown(context: Discourse, sentence: Tagged) -> list[str]:
+    """The words as `RULES` take them: see phrases.toml."""
+    named = {word for symbol in sentence.mentions for word in symbol.words if not word.is_number}
+    nouns = {key for topic in context.topics if "name" not in topic.kinds for key in topic.naming}
+
+    def shown(word: Word) -> str:
+        if word.key == str(context.size):
+            return "SIZE"
+        if word.key not in CLOSED and stem(word.key) in nouns:
+            return "NOUNS" if word.key.endswith("s") else "NOUN"
+        return "CLUE" if stem(word.key) in _CLUES else "@" if word in named else word.key
+
+    return list(map(shown, sentence.words))

@@ -1,0 +1,196 @@
+"""Nothing is taken on trust: a text is read as a person would read it, or refused."""
+
+# ruff: noqa: E501
+
+import pytest
+
+from relational.puzzle.errors import PuzzleError
+from relational.reading import parse
+from tests.reading.test_pastes import cases, paste
+
+DAYS = "name: Ida, Jon, Kit / day: Monday, Tuesday, Wednesday"
+PETS = "name: Ida, Jon, Kit / pet: cat, dog, fish"
+BOTH = "name: Ida, Jon, Kit / drink: cider, tea, milk / pet: cat, dog, fish"
+ROW = "Three houses stand in a row. / name: Ida, Jon, Kit"
+DRINKS = "name: Ida, Jon, Kit / drink: cider, tea, milk / 1. Ida drinks tea. / 2. Jon drinks milk."
+
+REFUSED = cases(f"""
+{DAYS} / Ida was absent on Monday. / Jon came on Tuesday. => absent
+{DAYS} / Ida is unavailable on Monday. / Jon came before Kit. => unavailable
+{DAYS} / Ida is unavailable on Monday. / Jon is unavailable on Tuesday. => unavailable
+{DAYS} / Ida came on the eve of Wednesday. / Jon came on Monday. => eve
+{DAYS} / Ida came on the eve of Wednesday. / Jon came before Kit. => eve
+{DAYS} / Ida cancelled on Monday. / Jon came on Tuesday. => cancelled
+{DAYS} / Ida stayed home on Monday. / Jon came on Tuesday. => clue 1
+{DAYS} / Ida was out on Monday. / Jon came on Tuesday. => clue 1
+{DAYS} / Ida was away on Monday. / Jon came on Tuesday. => clue 1
+{DAYS} / Ida was at home on Monday. / Jon came on Tuesday. => clue 1
+{DAYS} / Ida was supposed to come on Monday. / Jon came on Tuesday. => clue 1
+{DAYS} / Ida planned to come on Monday. / Jon came on Tuesday. => clue 1
+{DAYS} / Ida can come on Monday. / Jon came on Tuesday. => clue 1
+{DAYS} / Ida had left by Tuesday. / Jon came on Wednesday. => clue 1
+{DAYS} / Ida was gone on Monday. / Jon came on Tuesday. => clue 1
+{DAYS} / Ida works from Tuesday. / Jon came on Monday. => clue 1
+{DAYS} / The one who was absent on Monday is Ida. / Jon came on Tuesday. => clue 1
+name: Ida, Jon, Kit / place: first, second, third / Ida hoped for first place. / Jon came second. => clue 1
+{PETS} / Ida sold her cat last year. / Jon has the dog. => sold
+{PETS} / Ida had a cat last year. / Jon has the dog. => clue 1
+{PETS} / Ida once had a cat. / Jon has the dog. => clue 1
+{PETS} / Ida would love a cat. / Jon has the dog. => would
+{PETS} / Ida wants a cat. / Jon doesn't have the dog. => wants
+{PETS} / Ida gave her cat away. / Jon has the dog. => clue 1
+{PETS} / Ida has a cat allergy. / Jon has the dog. => allergy
+{PETS} / Ida has a toy cat. / Jon has the dog. => toy
+{PETS} / Ida has a picture of a cat. / Jon has the dog. => picture
+{PETS} / Ida saw the cat. / Jon has the dog. => saw
+{PETS} / Ida is yet to own a cat. / Jon has the dog. => clue 1
+{PETS} / Ida's landlord has the cat. / Jon has the dog. => landlord
+{PETS} / Ida's cat died. / Jon has the dog. => clue 1
+{PETS} / Ida bought the cat for a friend. / Jon has the dog. => clue 1
+{PETS} / The cat sitter is Ida. / Jon has the dog. => sitter
+{PETS} / The cat bit Ida. / Jon has the dog. => bit
+{PETS} / The cat was sold by Ida. / Jon has the dog. => sold
+{PETS} / The cat was seen by Ida. / Jon has the dog. => seen
+{PETS} / Ida is like the cat owner. / Jon has the dog. => clue 1
+{PETS} / Ida has the cat. / The dog owner wears glasses. => glasses
+{PETS} / Ida has the cat. / Jno has the dog. => Did you mean "Jon"
+{PETS} / The dog owner is a girl. / Jon doesn't have the cat. => girl
+{PETS} / The girl with the cat is not Ida. => girl
+{BOTH} / Ida drinks cider at the cat owner's. / Jon has the dog. / Kit drinks tea. => clue 1
+{BOTH} / Ida bought the cat owner a cider. / Jon has the dog. / Kit drinks tea. => clue 1
+name: Ida, Jon, Kit / color: red, green, blue / time: 20 minutes, 25 minutes, 30 minutes / Ida trained with the runner in red. / Jon wore green. / Ida took 20 minutes. / Jon took 25 minutes. => clue 1
+name: Ida, Jon, Kit / job: baker, nurse, pilot / pet: cat, dog, fish / Ida came with the baker. / Jon is the nurse. / Ida has the cat. / Jon has the dog. => clue 1
+They sit round a campfire, and each is next to the other two. / name: Ida, Jon, Kit / Ida is next to Jon. / Jon is next to Kit. / Kit is next to Ida. => story
+Every label is mistaken. / box: A, B, C / fruit: fig, plum, pear / A has the fig. => story
+Each grows two vegetables. / name: Ida, Jon, Kit / vegetable: pea, bean, leek / Ida grows peas. => story
+name: Laura, Jon, Kit / pet: cat, dog, fish / Lora has the cat. / Jon has the dog. => Did you mean "Laura"
+""")  # fmt: skip
+
+
+@pytest.mark.parametrize(("text", "cause"), REFUSED)
+def test_a_word_that_may_mean_something_else_is_refused(text, cause):
+    with pytest.raises(PuzzleError) as caught:
+        parse(paste(text))
+    assert cause in caught.value.message.partition(" Reword")[0]
+
+
+SOLVED = cases(f"""
+{DAYS} / Ida arrived on Monday morning. / Jon performed on Tuesday. => Ida Monday; Jon Tuesday; Kit Wednesday
+{DAYS} / Ida's appointment is on Monday. / Jon's lesson was on Tuesday. => Ida Monday; Jon Tuesday; Kit Wednesday
+{DAYS} / Ida went shopping on Monday. / Jon came on Tuesday. => Ida Monday; Jon Tuesday; Kit Wednesday
+{DAYS} / Ida visited the day before Jon. / Kit came on Monday. => Kit Monday; Ida Tuesday; Jon Wednesday
+name: Ida, Jon, Kit / place: first, second, third / Ida took first place. / Jon came second. => Ida first; Jon second; Kit third
+{PETS} / Ida owns a fluffy little cat. / Jon adopted the dog. => Ida cat; Jon dog; Kit fish
+{PETS} / Ida has a cat called Whiskers. / Jon walks his dog every day. => Ida cat; Jon dog; Kit fish
+{PETS} / Ida is the proud owner of a cat. / Jon chose the dog. => Ida cat; Jon dog; Kit fish
+{PETS} / Ida has the cat. / Jon has the dog. / Snails are molluscs. / The dog owner wears glasses. => Ida cat; Jon dog; Kit fish
+{PETS} / Ida has the cat. / Jon has the dog. / Who feeds the llama? => Ida cat; Jon dog; Kit fish
+{PETS} / The girl with the cat is not Ida. / Jon has the dog. => Ida fish; Jon dog; Kit cat
+{BOTH} / Ida is not the tea drinker, and she does not have the cat. / Jon has the dog and drinks cider. => Ida milk fish; Jon cider dog; Kit tea cat
+{BOTH} / The three guests will be Ida, the cat owner and the one who drinks tea. / Jon has the dog and drinks tea. / Ida drinks milk. => Ida milk fish; Jon tea dog; Kit cider cat
+name: Ida, Jon, Kit / color: red, green, blue / time: 20 minutes, 25 minutes, 30 minutes / Ida wore the red shirt. / Jon wore a green cap. / Ida took 20 minutes. / Jon took 25 minutes. => Ida red 20 minutes; Jon green 25 minutes; Kit blue 30 minutes
+name: Ida, Jon, Kit / job: baker, nurse, pilot / pet: cat, dog, fish / Ida is not the baker, and she does not have the cat. / Jon is the nurse, and he has the dog. => Ida pilot fish; Jon nurse dog; Kit baker cat
+Five houses stand in a row. / name: Ida, Jon, Kit, Lee, Max / Ida is in house 1. / Kit is in house 5. / Jon is halfway between Ida and Kit. / Lee is somewhere left of Max. => Ida; Lee; Jon; Max; Kit
+name: Ida, Jon, Kit / hobby: chess, rowing, baking / Everyone likes a different sport: golf, rowing, judo / Ida likes chess. / Ida likes golf. / Jon likes rowing. / Jon likes baking. => Ida chess golf; Jon baking rowing; Kit rowing judo
+name: Ida, Jon, Kit / fruit: apple, pear, / plum. Reading the clues, find who has what. / Ida has the plum. / Jon has the pear. => Ida plum; Jon pear; Kit apple
+cat: Ruby, Spot, Star / toy: laser, ball, yarn / Ruby chases the laser light. / Spot likes the yarn. => Ruby laser; Spot yarn; Star ball
+cat: Ruby, Spot, Star / toy: laser light, tennis ball, yarn / Ruby likes the laser. / Spot likes the ball. => Ruby laser light; Spot tennis ball; Star yarn
+name: Ida, Jon, Kit / price: $10, $12, $14 / Ida paid 2 dollars per share more than Jon. / Kit paid $10. => Kit $10; Jon $12; Ida $14
+name: Ida, Jon, Kit / date: March 3, April 17, May 9 / Ida was born 1 month before Jon. / Kit was born in May. => Ida March 3; Jon April 17; Kit May 9
+Three children are aged 7 to 9. Their names are Ida, Jon and Kit. / Ida is 8. / Jon is older than Ida. => Kit 7; Ida 8; Jon 9
+Ida, Jon and Kit each work one day, from Monday to Wednesday. / Ida works on Tuesday. / Jon works later than Ida. => Kit Monday; Ida Tuesday; Jon Wednesday
+name: Ida, Jon, Kit / age: 7-9 / Ida is 8. / Jon is older than Ida. => Kit 7; Ida 8; Jon 9
+name: Ida, Jon, Kit / age: 7, 8, 9 / Only Ida is older than Jon. => Kit 7; Jon 8; Ida 9
+Three friends baked. / 1. Ida baked the scones. / 2. Jon did not bake the tarts. / 3. Kit did not bake the buns. => Ida scones; Jon buns; Kit tarts
+""")  # fmt: skip
+
+
+@pytest.mark.parametrize(("text", "expected"), SOLVED)
+def test_an_ordinary_wording_is_read(text, expected):
+    result = parse(paste(text)).solve()
+    assert result.status == "unique"
+    rows = {frozenset(" ".join(row.values()).split()) for row in result.solutions[0]}
+    assert rows == {frozenset(row.split()) for row in expected.split("; ")}
+
+
+ANSWERED = cases(f"""
+{PETS} / Ida has the cat. / Jon has the dog. / Who feeds the llama? / Who has the fish? => [,Kit]
+{ROW} / Ida is in house 1. / Jon is in house 2. / Counting from the right, who is in the first house? => [Kit]
+{ROW} / Ida is in house 1. / Jon is in house 2. / Who is in the first house, counting from the right? => [Kit]
+{ROW} / Counting from the right, Ida is in the first house. / Jon is in house 2. / Who is in house 1? => [Kit]
+{ROW} / Ida is directly left of Jon. / If Kit is in house 1, who is in house 3? => [Jon]
+{ROW} / Ida is in house 1. / Jon is in house 2. / Who used to be in house 3? / Who envies the one in house 1? / Who is absent from house 1? => [,,]
+name: Ida, Jon, Kit / hobby: chess, rowing, baking / Everyone likes a different sport: golf, rowing, judo / Ida likes chess. / Ida likes golf. / Jon likes judo. / Kit likes baking. / Who is the person who likes rowing? => []
+Three friends (one is Ida) each have a pet. / 1. Jon has the dog. / 2. Kit does not have the cat. / 3. Jon does not have the fish. / Who has the cat? => [Ida]
+Ida, Jon and Kit have lockers numbered 1 to 3. / Ida has locker 2. / Jon's locker has a higher number than Ida's. / Who has locker 1? => [Kit]
+""")  # fmt: skip
+
+
+@pytest.mark.parametrize(("text", "expected"), ANSWERED)
+def test_a_question_is_answered_rightly_or_not_at_all(text, expected):
+    assert parse(paste(text)).solve().answers == expected[1:-1].split(",")
+
+
+BREACHES = """
+Two may like the same drink.
+Asked what they drank, all three were fibbing.
+None of them told the truth.
+Every statement below is a fabrication.
+All of them were bluffing.
+One clue is a red herring.
+Nothing below is true.
+All three made things up.
+Some have no drink.
+Not every drink is ordered.
+A drink may be shared.
+Drinks can repeat.
+The drinks need not be different.
+Someone has two drinks.
+More than one of them may drink tea.
+Only one of the statements is true.
+Two of them ordered the same thing.
+Each ordered a couple of drinks.
+One of them drinks nothing.
+The opposite of each clue holds.
+They then swapped drinks.
+It is possible for several people to have one drink.
+Take every clue with a pinch of salt.
+Their drinks are not necessarily distinct.
+Jon always lies.
+"""
+
+
+@pytest.mark.parametrize("sentence", BREACHES.strip().splitlines())
+def test_a_story_that_may_change_the_rules_stops_the_reading(sentence):
+    with pytest.raises(PuzzleError, match="line 1: ") as caught:
+        parse(paste(f"{sentence} / {DRINKS}"))
+    assert caught.value.partial is None
+
+
+HARMLESS = """
+Three friends met at a cafe on a rainy afternoon.
+They all had a lovely time.
+No two of them ordered the same drink.
+Each ordered a different drink.
+Everyone was thirsty.
+Nobody shares a drink.
+All the clues are true.
+Use the clues below to work out who drank what.
+They all go to the same school.
+Each drink is used only once.
+Each has exactly one drink.
+Unfortunately the waiter mixed up their orders and can't remember who ordered what.
+The three drinks were served at once.
+They have been friends for years.
+Can you help? Good luck!
+None of them drinks the same thing.
+Two weeks ago they went out for drinks.
+They sat down and chatted.
+Each person has only one drink, and no drink is chosen twice.
+You may find a grid helpful.
+"""
+
+
+@pytest.mark.parametrize("sentence", HARMLESS.strip().splitlines())
+def test_a_story_that_keeps_to_the_rules_is_set_aside(sentence):
+    assert parse(paste(f"{sentence} / {DRINKS}")).solve().status == "unique"
