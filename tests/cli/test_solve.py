@@ -217,10 +217,11 @@ def test_a_draft_commands_no_terminal(solve, saved):
 
 
 def test_guesses_are_among_the_notes_of_a_puzzle_with_several_solutions(solve, saved):
-    _, out, _ = solve(saved(*PASTE[1:3], "Ann pampers the cat.", name="a.txt"), "--json")
+    clue = "Ann has the cat or is in house 1."
+    _, out, _ = solve(saved(*PASTE[1:3], clue, name="a.txt"), "--json")
     warning, guess, *_ = json.loads(out)["notes"]
     assert "may lie in the reading" in warning
-    assert '"pampers"' in guess
+    assert '"Either ... or"' in guess
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,8 @@ from tests.reading.test_sentences import GRID, READ, REFUSED, STREET
 
 SENTENCES = [case.values[1] for case in READ + REFUSED]
 WORDS = sorted(
-    {word for sentence in SENTENCES for word in sentence.split()} | vocabulary.words("loaded")
+    {word for sentence in SENTENCES for word in sentence.split()}
+    | vocabulary.words("logical", "locating")
 )
 SIGNS = [
     *"\n\n\n:,;.?|=<()\"'#-\t{}$/",

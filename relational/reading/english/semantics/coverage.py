@@ -60,6 +60,11 @@ def unknowns(context: Discourse, sentence: Tagged, allowed: Collection[str] = ()
         if keys(tail[:-1]) in (["in"], ["by"]) and stem(tail[1].key) in context.measured - _ORDERS:
             raise Unreadable(NOT_UNDERSTOOD, tail)
     found = list(_relations(context, sentence))
+    for symbol in sentence.symbols:  # "On a day before Ben".
+        *article, last = ["", *keys(symbol.before[-2:])]
+        if symbol.kind == "MORE" and "a" in article and vocabulary.unit(last):
+            fault = Unreadable("has {}, which may be an amount", symbol.before[-2:])
+            found.append(Unknown(fault, Risk.ADDS))
     for word in sentence.plain:
         if word.key in allowed or (
             word.key not in _GENDERED and _is_label(context, sentence, word)
@@ -174,12 +179,6 @@ def _doubt(context: Discourse, sentence: Tagged, word: Word) -> tuple[Risk, str]
         if is_place and not context.has_street:
             return Risk.DENIES, _NOT_KNOWN
         return Risk.SHIFTS, NOT_UNDERSTOOD
-    if (
-        before == "a"
-        and vocabulary.unit(key)
-        and any(s.kind == "MORE" and word in s.before[-1:] for s in sentence.symbols)
-    ):
-        return Risk.ADDS, "has {}, which may be an amount"  # "On a day before Ben".
     is_idiom = (key, after) == ("used", "to") or (key == "home" and before in _BEING_THERE)
     is_bound = is_dated and key in ("by", "from") and leads and word in leads.before[-1:]
     # One who cannot does not, and one who can play the flute does.
