@@ -63,7 +63,7 @@ def _close_awaited(machine: Machine, waiting: list[Constraint]) -> list[Instruct
 
 
 def _generate(machine: Machine, waiting: list[Constraint]) -> list[Instruction]:
-    return [Builtin(delays.force_through, [Stage.GENERATOR])]
+    return [Builtin(delays.force_through, [delays.stage_of(waiting[0])])]
 
 
 def _force_first(machine: Machine, waiting: list[Constraint]) -> list[Instruction]:
@@ -107,7 +107,7 @@ _STEPS: list[tuple[object, tuple[Boundary, ...], Callable[..., list[Instruction]
     (ends.Empty, (Boundary.TABLE,), _close_by_model),
     (arithmetic.Comparison, (Boundary.CONDITION, *_WHOLE), arithmetic.decide),
     (arithmetic.Comparison, (Boundary.TABLE,), arithmetic.decide_for_table),
-    (Stage.UNSURE, _ALWAYS, _force_first),
+    (Stage.UNSURE, _ALWAYS, _generate),
     (Stage.TESTED, _ALWAYS, _force_first),
     (Stage.VALUES, _LATE, _force_first),
     (Stage.SUBQUERY, (*_LAST, Boundary.UNIFICATION), _force_all),

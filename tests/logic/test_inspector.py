@@ -504,6 +504,14 @@ def test_a_look_at_a_local_variable_is_an_error_with_its_line(look):
             run(0, x, relation(function)(x))
 
 
+@pytest.mark.parametrize("look", [MISTAKES[0], lambda n: f"{n} years"])
+def test_so_is_one_at_a_named_variable_or_in_fresh_alone(look):
+    with pytest.raises(TypeError, match=line_of(look)):
+        fresh(lambda n: eq(x, look(n)))
+    with pytest.raises(TypeError, match=line_of(look)):
+        run(0, x, relation(lambda out: eq(out, look(var("n"))))(x))
+
+
 def test_a_closure_that_tests_a_local_variable_is_an_error():
     def same(a):
         b = var()
@@ -513,11 +521,16 @@ def test_a_closure_that_tests_a_local_variable_is_an_error():
         run(0, x, relation(same)(1))
 
 
-def test_a_wrong_number_of_arguments_is_an_error_with_its_line():
-    def wrong(a):
-        return noto(membero(a))
-
-    with pytest.raises(TypeError, match=line_of(wrong, 1) + r"membero\(x, ls\)"):
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        lambda a: noto(membero(a)),
+        lambda a: noto(road(a)),
+        lambda a: eq(a),
+    ],
+)
+def test_a_wrong_number_of_arguments_is_an_error_with_its_line(wrong):
+    with pytest.raises(TypeError, match=line_of(wrong) + ".*argument"):
         run(0, x, relation(wrong)(x))
 
 

@@ -21,12 +21,12 @@ from relational.engine.terms.variables import Term, Token, is_var, new_token
 from relational.engine.terms.walks import occurrences, substitute, variables
 from relational.kernel import Store
 from relational.logic.goals.places import Place
+from relational.logic.goals.probes import ArgumentProbe, Look, Recorder
 from relational.logic.goals.relations import Call, Delayed, ListRule, Rule
 from relational.logic.goals.subqueries import Aggregate, Conda, ForAll, Not, Once, Project
 from relational.logic.inspector.findings import Findings, Need
 from relational.logic.inspector.flow import inspect
 from relational.logic.inspector.objects import is_library_function
-from relational.logic.inspector.probes import ArgumentProbe, Look, Recorder
 
 
 class Signature(NamedTuple):

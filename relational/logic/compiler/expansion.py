@@ -30,12 +30,13 @@ from relational.kernel import (
 )
 from relational.logic.border import QueryBorder
 from relational.logic.compiler.definitions import Signature, hides_variables, subgoals
+from relational.logic.goals import probes
 from relational.logic.goals.connectives import as_goal
 from relational.logic.goals.places import BodyError, Place
+from relational.logic.goals.probes import TESTS_A_LOCAL, Look
 from relational.logic.goals.subqueries import Not, Project
-from relational.logic.inspector import objects, probes
+from relational.logic.inspector import objects
 from relational.logic.inspector.findings import Findings, Need
-from relational.logic.inspector.probes import TESTS_A_LOCAL, Look
 
 
 class Compiler(Protocol):
@@ -248,9 +249,12 @@ class OpaqueCall:
         self, machine: Machine, terms: tuple[Any, ...], error: Exception, is_sure: bool
     ) -> Any:
         """Go on after the function has raised an error, which `is_sure` if it tested nothing."""
-        if is_sure and re.search(rf"\b{probes.Probe.__name__}\b", str(error)):
-            *_, (frame, line) = traceback.walk_tb(error.__traceback__)
-            raise BodyError(Place(frame.f_code.co_filename, line), TESTS_A_LOCAL) from error
+        *_, (frame, line) = traceback.walk_tb(error.__traceback__)
+        place, message = Place(frame.f_code.co_filename, line), str(error)
+        if is_sure and re.search(rf"\b{probes.Probe.__name__}\b", message):
+            raise BodyError(place, TESTS_A_LOCAL) from error
+        if is_sure and type(error) is TypeError and "positional argument" in message:
+            raise BodyError(place, message) from error
         # It may only have built a goal that it does not need, such as `num("a") > 0`. Its clauses
         # would not have minded, so it is given variables for the arguments that it passes on.
         used = self.findings.uses.keys() | self.findings.asked
@@ -306,6 +310,8 @@ class _Failed(_Waiting):
 
     def force(self, machine: Machine, *terms: Any) -> Any:
         shown = self.show(*map(QueryBorder(context_of(machine)).outward, terms))
+        if len(self.error.args) == 1 and isinstance(message := self.error.args[0], str):
+            self.error.args = (message.replace(probes.ArgumentProbe.__name__, "Var"),)
         self.error.add_note(f"{shown!r} was given variables that have no value yet.")
         raise self.error
 

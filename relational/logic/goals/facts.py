@@ -26,6 +26,7 @@ from relational.kernel import (
     variant,
 )
 from relational.logic.goals.connectives import fail, succeed
+from relational.logic.goals.places import BodyError, caller, watch_recursion
 from relational.logic.goals.subqueries import project
 from relational.logic.goals.tables import Row, cell, read_table
 
@@ -95,7 +96,8 @@ class Relation:
         if arity not in self._arities and self._arities:
             wanted = " or ".join(map(str, sorted(self._arities)))
             noun = "argument" if wanted == "1" else "arguments"
-            raise TypeError(f"{self.name} takes {wanted} {noun}, but is given {arity}.{self._hint}")
+            cause = f"{self.name} takes {wanted} {noun}, but is given {arity}.{self._hint}"
+            raise BodyError(caller(), cause)
 
     @property
     def _hint(self) -> str:
@@ -179,6 +181,7 @@ class Relation:
     def __call__(self, /, *args: Term, **named: Term) -> Goal:
         if named:
             raise TypeError(f"{self.name} has no named columns. Relation.of makes one that has.")
+        watch_recursion()
         self._check(len(args))
         return Lookup(self, tuple(map(freeze, args)))
 

@@ -24,7 +24,7 @@ class Place(NamedTuple):
         return cls(frame.f_code.co_filename, frame.f_lineno)
 
     def __str__(self) -> str:
-        return f"{os.path.basename(self.file)}:{self.line}"
+        return f"{os.path.basename(self.file)}:{self.line}" if self.line else self.file
 
 
 def module_of(frame: FrameType) -> str:
@@ -63,7 +63,7 @@ def watch_recursion() -> None:
 
 
 class BodyError(TypeError):
-    """A relation's function does something that is wrong whatever its arguments are."""
+    """A function that makes goals does something that is wrong whatever it is given."""
 
     def __init__(self, place: Place | str, message: str = "") -> None:
         super().__init__(f"{place}: {message}" if message else place)

@@ -14,7 +14,8 @@ from relational.engine.goal import Exists, Goal, GoalLike, Kind
 from relational.engine.terms.values import freeze
 from relational.engine.terms.variables import Term, anonymous
 from relational.logic.goals.connectives import as_goal
-from relational.logic.goals.places import BodyError, caller
+from relational.logic.goals.places import BodyError, caller, watch_recursion
+from relational.logic.goals.probes import checked
 
 Body = Callable[..., GoalLike]
 Tabling = bool | Literal["min", "max"]
@@ -54,6 +55,7 @@ class Rule:
         return inspect.signature(self.function)
 
     def __call__(self, *args: Term, **named: Term) -> Goal:
+        watch_recursion()
         keywords: tuple[str, ...] = ()
         if named or len(args) not in self._arities:
             try:
@@ -171,6 +173,10 @@ def fresh(function: Body) -> Goal:
     """
     if not callable(function) or isinstance(function, Goal):
         raise TypeError(f"fresh takes a function, as in fresh(lambda a, b: goal), not {function!r}")
+    return checked(lambda: _exists(function))
+
+
+def _exists(function: Body) -> Goal:
     new = tuple(anonymous() for _ in range(_required(function)))
     code, around = getattr(function, "__code__", None), _building.get()
     if _recurs(code, around):
@@ -186,14 +192,16 @@ def fresh(function: Body) -> Goal:
 def _required(function: Body) -> int:
     if inspect.isfunction(function) and not hasattr(function, "__wrapped__"):
         return function.__code__.co_argcount - len(function.__defaults__ or ())
-    return sum(it.default is it.empty for it in inspect.signature(function).parameters.values())
+    return sum(
+        each.default is each.empty for each in inspect.signature(function).parameters.values()
+    )
 
 
 def _recurs(code: Any, around: tuple[Any, ...]) -> bool:
     """True if the `def` that holds this code has been entered again from within itself."""
     if code is None or not around or code in getattr(around[-1], "co_consts", ()):
         return False
-    return any(it is not None and _owner(it) == _owner(code) for it in around)
+    return any(outer is not None and _owner(outer) == _owner(code) for outer in around)
 
 
 def _owner(code: Any) -> tuple[str, str]:

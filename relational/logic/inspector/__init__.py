@@ -2,10 +2,9 @@
 
 An argument that the function only passes on to goals is *logical*: it may be a variable. Any other
 use makes it an *input*, and a call waits for its value. Python tells an object about most uses,
-such as `==`, `if` and `len`, so the function is called on variables that report them. It does not
-tell about `is`, `type`, or what a function written in C does, so the bytecode is read for those.
+such as `==`, `if` and `len`, so the function is called on `goals.probes`, which report them. It
+does not tell about `is`, `type`, or what code written in C does, so the bytecode is read for those.
 
-    probes      variables that report being tested
     bytecode    the instructions of each Python version, as one small set of operations
     objects     what is known of the functions, classes and data that a function can reach
     heap        the things that an expression may be, and what each holds

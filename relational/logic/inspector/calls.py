@@ -14,6 +14,7 @@ from unification import Var
 from relational.engine.goal import Goal
 from relational.engine.terms.variables import is_var
 from relational.logic.goals.places import BodyError, Place
+from relational.logic.goals.probes import TESTS_A_LOCAL
 from relational.logic.goals.relations import Rule
 from relational.logic.inspector import objects
 from relational.logic.inspector.findings import MISSING, Findings, Need, Use
@@ -33,7 +34,6 @@ from relational.logic.inspector.heap import (
     union,
 )
 from relational.logic.inspector.objects import Role
-from relational.logic.inspector.probes import TESTS_A_LOCAL
 
 
 class Arguments(NamedTuple):
@@ -300,7 +300,9 @@ class Calls:
         is_enum = isinstance(thing, EnumMeta) or (
             isinstance(thing, Enum) and name in ("name", "value")
         )
-        is_stored = objects.is_field(member) or not hasattr(type(member), "__get__")
+        is_stored = (
+            name == "__name__" or objects.is_field(member) or not hasattr(type(member), "__get__")
+        )
         if member is not MISSING and (is_stored or (is_enum and not objects.is_method(member))):
             return self.loaded(snapshot.read(getattr, thing, name))
         if objects.is_immutable(thing):

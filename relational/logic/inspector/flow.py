@@ -115,7 +115,7 @@ class Interpreter(Calls):
         super().__init__()
         self.root = function
         code = getattr(function, "__code__", None)
-        self.place = Place(code.co_filename, code.co_firstlineno) if code else Place("?", 0)
+        self.place = Place(code.co_filename, code.co_firstlineno) if code else Place("its start", 0)
         self.frame = Frame(_top)  # type: ignore[arg-type]
         self.step = listing(self.frame.code).steps[0]
         self.frames: dict[Hashable, Frame] = {}

@@ -13,11 +13,11 @@ from unification import Var
 from relational.engine.goal import Goal
 from relational.engine.terms.values import Node, Twin, parts
 from relational.engine.terms.variables import Token, is_var, maker, new_token, pickled, variable_for
-from relational.logic.goals.places import Place, is_ours, module_of, watch_recursion
+from relational.logic.goals.places import BodyError, Place, is_ours, module_of, watch_recursion
 
 TESTS_A_LOCAL = (
-    "Python looks at a variable that the relation has made, and that has no value while the "
-    "function runs. To wait for its value, write project(lambda value: goal, variable). To compare "
+    "Python looks at a logic variable here, and that has no value until the goal is "
+    "run. To wait for its value, write project(lambda value: goal, variable). To compare "
     "it, write eq(a, b), neq(a, b) or num(a) < b."
 )
 # These packages handle variables as variables.
@@ -59,7 +59,7 @@ class Recorder:
 
 
 class Probe(Twin):
-    """A variable that a relation's function has made."""
+    """A variable that a user's function has made."""
 
     __slots__ = ()
 
@@ -134,15 +134,27 @@ def is_in_text(token: Token, goal: Goal | None) -> bool:
     return False
 
 
+def checked(function: Callable[[], Goal]) -> Goal:
+    """The goal that a function gives, unless it has tested a variable that it made."""
+    if isinstance(maker.get(), Recorder):
+        return function()  # It is part of a relation's function, which is checked as a whole.
+    goal = (recorder := Recorder()).run(function)
+    for token, look, place in recorder.reports:
+        if look is Look.VALUE or (look is Look.TEXT and is_in_text(token, goal)):
+            raise BodyError(place, TESTS_A_LOCAL)
+    return goal
+
+
 def _new_variable(cls: type, token: Token = None, prefix: str = "") -> Any:
     """`var()`. It is kanren's own class, so this is the only way to have it give a probe."""
     watch_recursion()
-    if token is not None or not isinstance(recorder := maker.get(), Recorder):
+    if not isinstance(recorder := maker.get(), Recorder):
         return _kanrens_new_variable(cls, token, prefix)
     if cls is Var:
-        return recorder(f"{prefix}{new_token()}")
+        return recorder(f"{prefix}{new_token()}") if token is None else Probe(token)
     variable = _kanrens_new_variable(cls, token, prefix)
-    recorder.made.add(variable.token)
+    if token is None:
+        recorder.made.add(variable.token)
     return variable
 
 
