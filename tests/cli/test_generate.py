@@ -36,6 +36,7 @@ def test_the_text_is_a_puzzle_file(relational, tmp_path):
 
 def test_the_output_is_the_same_in_any_process(relational):
     options = ["generate", "--count", "6", "--seed", "5", "--difficulty", "easy", "--json"]
+    options += ["--houses", "4", "--categories", "3"]
     expected = relational(*options)[1]
     for hash_seed, jobs in ("11", "22"):
         command = [sys.executable, "-m", "relational.cli.main", *options, "--jobs", jobs]

@@ -308,7 +308,7 @@ def test_a_terminal_gets_a_table_that_fits_it_and_obeys_no_markup(saved):
     assert lines[0].split() == ["#", "[red]x"]
     assert lines[2].split() == ["1", *values[0].split()]
     assert "".join(lines).count("b") == 72
-    assert max(map(len, lines)) == 40
+    assert max(len(line) for line in lines if " of " not in line) == 40  # Not a progress bar.
 
 
 def test_a_small_puzzle_loads_no_heavy_library():

@@ -91,6 +91,11 @@ def test_layouts(text):
     assert len(puzzle.clues) == 4
 
 
+def test_a_paste_from_a_terminal_is_not_binary(saved):
+    coloured = CLEAN.replace("red", "\x1b[31mred\x1b[0m") + "\x1a"
+    assert solved(load(saved(coloured))) == STREET
+
+
 def test_clues_keep_their_words_numbers_and_lines():
     puzzle = parse("Pets\n\npet: cat, dog\n\n7) cat = 1\n9) dog != 1.")
     assert puzzle.title == "Pets"

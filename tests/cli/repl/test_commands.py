@@ -1,11 +1,11 @@
 import json
 import os
 import re
+import subprocess
 from pathlib import Path
 
 import pytest
 
-from relational import consult
 from relational.export import to_prolog
 from relational.reading import load
 
@@ -388,11 +388,12 @@ def test_export_follows_the_puzzle(says):
         ("", "eq(houses[2].nationality, Who)"),
     ],
 )
-def test_an_exported_query_has_the_same_answers(says, drop, query):
+def test_an_exported_query_has_the_same_answers(says, swipl, drop, query):
     query = query.replace("(N,", "(_N,")
     rule = ["@relation", "def keepso(who):", "  return house(nationality=who, pet='fish')"]
     out = says(*rule, drop, f"export {query} to q.pl", query)
-    exported = {f"Who = {it['X']!r}" for it in consult("q.pl").query("query(X)")}
+    command = [swipl, "-g", "forall(query(X), writeln(X))", "-t", "halt", "q.pl"]
+    exported = {f"Who = {name!r}" for name in subprocess.check_output(command, text=True).split()}
     assert exported == {line for line in out if line.startswith("Who")} != set()
 
 

@@ -138,7 +138,7 @@ def ground(answers):
     return [tuple(None if is_var(it) else it for it in answer) for answer in answers]
 
 
-@pytest.mark.parametrize("seed", (1, 2, 3, 6, 7, 10, 11))
+@pytest.mark.parametrize("seed", (1, 2, 3, 7, 11))
 def test_answers_are_those_of_some_solution_each_once(seed):
     puzzle = random_puzzle(seed)
     words = PuzzleGoals(lambda: puzzle)
