@@ -1,4 +1,4 @@
-"""Compile the modules that pyproject.toml lists with Cython, as a wheel is built.
+"""Compile the kernel, and the modules that pyproject.toml lists, with Cython as a wheel is built.
 
 They are ordinary Python, with their C types in annotations or in a `.pxd` file beside them. The
 work is done in a scratch copy, so the checkout never holds a binary that could go stale. An
@@ -26,6 +26,7 @@ CHECKS = {"boundscheck": True, "nonecheck": True, "initializedcheck": True}
 # Python's own flags ask for -O3 and debugging information, which double the time to compile. These
 # give way to a module's `# distutils: extra_compile_args` header, and that to the user's CFLAGS.
 FLAGS = [] if sys.platform == "win32" else ["-O2", "-g0", "-w"]
+KERNEL = "relational/kernel/__init__.pyx"
 SETUP = """
 from Cython.Build import cythonize
 from setuptools import setup
@@ -34,21 +35,6 @@ extensions = cythonize({files!r}, compiler_directives={directives!r}, quiet=True
 for extension in extensions:
     extension.extra_compile_args = [*{ours!r}, *extension.extra_compile_args, *{theirs!r}]
 setup(packages=[], ext_modules=extensions, script_args=["-q", "build_ext", "--build-lib=compiled"])
-"""
-MYPYC_SETUP = """
-from mypyc.build import mypycify
-from setuptools import setup
-
-options = ["--ignore-missing-imports", "--follow-imports=silent"]
-extensions = mypycify(
-    options + {files!r}, group_name="relational._engine", opt_level="1", debug_level="0"
-)
-for extension in extensions:
-    flags = extension.extra_compile_args
-    if "-Werror" in flags:
-        flags.remove("-Werror")  # A newer compiler's new warning is no reason to give up.
-        flags += ["-fno-semantic-interposition", "-finline-functions", "-finline-small-functions"]
-setup(packages=[], ext_modules=extensions, script_args=["build_ext", "--build-lib=compiled"])
 """
 
 
@@ -59,7 +45,8 @@ class Compile(BuildHookInterface):
         self.scratch = TemporaryDirectory()
         scratch, is_checked = Path(self.scratch.name), bool(os.environ.get("RELATIONAL_CHECKED"))
         shutil.copytree(Path(self.root, "relational"), scratch / "relational")
-        files = self.files(self.config["cython"])
+        files = [*self.files(self.config["cython"]), KERNEL]
+        (scratch / KERNEL).write_text(joined((scratch / KERNEL).parent), encoding="utf-8")
         directives = DIRECTIVES | CHECKS if is_checked else DIRECTIVES
         if is_checked:
             for file in files:
@@ -69,8 +56,6 @@ class Compile(BuildHookInterface):
             SETUP.format(files=share, directives=directives, ours=FLAGS, theirs=flags)
             for share in shares(files, lambda file: (scratch / file).stat().st_size)
         ]
-        if legacy := self.files(self.config.get("mypyc", [])):
-            scripts.append(MYPYC_SETUP.format(files=legacy))
         builds = [subprocess.Popen([sys.executable, "-c", text], cwd=scratch) for text in scripts]
         if any([build.wait() for build in builds]):  # noqa: C419
             if is_checked:
@@ -90,6 +75,35 @@ class Compile(BuildHookInterface):
                 raise FileNotFoundError(f"pyproject.toml lists {pattern}, which names no module")
             found += [file for file in matches if file.stem != "__init__"]
         return [file.relative_to(root).as_posix() for file in found]
+
+
+def joined(folder):
+    """The kernel's modules as one, with the markers of its native.py spelt out for Cython.
+
+    It takes the place of the package's `__init__.py`, whose docstring lists them in order.
+    """
+    front = (folder / "__init__.py").read_text(encoding="utf-8")
+    native, *names = re.findall(r"(?m)^(\w+)   +\S", front)
+    text = "".join((folder / f"{name}.py").read_text(encoding="utf-8") for name in names) + front
+    values = {}
+
+    def constant(match):
+        name = match[1]
+        values[name] = eval(match[2], {}, values)
+        return f"globals()[{name!r}] = {values[name]}" if f'"{name}",' in front else ""
+
+    for pattern, replacement in [
+        (r"^from relational\.kernel\.\w+ import (\([^)]*\)|.*)$", ""),
+        (r"^from (__future__|typing) import .*", ""),
+        (r"^@primitive$", "@inline\n@cython.exceptval(check=False)"),
+        (r"^( *)@inline$", r"\1@cfunc\n\1@cython.inline"),
+        (r"Public\[Any\]", "Public[object]"),
+        (r"(\w+): Public\[(\w+).*", r"\1 = declare(\2, visibility='public')"),
+        (r"^(\w+): Constant = ([^#\n]+).*", constant),
+    ]:
+        text = re.sub(pattern, replacement, text, flags=re.MULTILINE)
+    constants = "".join(f"cdef const Word {name} = {value}LL\n" for name, value in values.items())
+    return (folder / f"{native}.pxi").read_text(encoding="utf-8") + constants + text
 
 
 def shares(files, size):

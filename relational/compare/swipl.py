@@ -88,7 +88,7 @@ def _source(path: Path) -> str:
 
 def _read(text: str) -> Any:
     try:
-        return Reader(text, Syntax(), lambda: Cell(0), "its answer").whole()
+        return Reader(text, Syntax(), Cell, "its answer").whole()
     except PrologError as error:
         raise EngineError(str(error)) from None
 

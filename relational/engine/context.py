@@ -7,11 +7,10 @@ from time import monotonic
 from typing import TYPE_CHECKING, Any, Final, NamedTuple, Protocol, TypeVar
 from weakref import ref
 
-from mypy_extensions import mypyc_attr
-
 from relational.engine.control import Clock, Event, Stats
 from relational.engine.errors import SpeculationError, UndecidedError
-from relational.kernel import Cell, Machine, rare_collections, register
+from relational.engine.memory import MemoryWatch
+from relational.kernel import Cell, Machine, Register, State, rare_collections
 
 if TYPE_CHECKING:  # `unification` is slow to import, and a Prolog query may never need it.
     from unification import Var
@@ -51,15 +50,14 @@ class Scope(NamedTuple):
     renamed: dict[Token, Cell] = {}  # noqa: RUF012
     # When it began. An unnamed variable made since is its own.
     began: Timestamp | None = None
-    # In a table's search, the relation's name, and the stamp before which no cell may be used.
-    table: tuple[str, int] | None = None
+    # In a table's search, the relation's name, and the state whose cells may not be used.
+    table: tuple[str, State] | None = None
     # Within the condition of `onceo` or `conda`, where a binding may rule out other branches.
     is_committed: bool = False
     # Within the second call of a relation, which checks what the first made of a variable.
     is_checking: bool = False
 
 
-@mypyc_attr(allow_interpreted_subclasses=True)
 class Context:
     """One query, in either language."""
 
@@ -70,7 +68,7 @@ class Context:
         stats: Stats | None = None,
     ) -> None:
         self.clock, self.trace, self.stats = clock, trace, stats
-        self._paused = monotonic()
+        self._paused, self._memory = monotonic(), MemoryWatch()
         self.machine = Machine(self._poll, self)
         # The query's own variables, in both directions.
         self.cells: dict[Token, Cell] = {}
@@ -85,21 +83,17 @@ class Context:
         # While a goal is only being tried out, the step at which that is given up.
         self.speculation: int | None = None
 
-        self._scope, self.error = register(), register()
-        self._host, self.depth = register(), register()
-        self._scope.value = Scope({})
-        self._start = self.machine.mark()
+        self._scope, self.error = Register(Scope({})), Register()
+        self._host, self.depth = Register(), Register()
 
     def close(self) -> None:
-        """Undo it all, and break the cycle with the machine: terms then need no collector."""
-        machine = self.machine
-        machine.owner, machine.poll = None, self.clock.check
-        machine.restore(self._start)
+        self.machine.close()
 
     def timed(self, work: Callable[[], T]) -> T:
         """Do some of the search. The time that the caller takes in between is not the search's."""
         machine, stats, resumed = self.machine, self.stats, monotonic()
         self.clock.deadline += resumed - self._paused
+        self._memory.resume()
         before = machine.steps, machine.calls, machine.branches, machine.failures
         try:
             with self.clock, rare_collections():
@@ -115,6 +109,7 @@ class Context:
 
     def _poll(self) -> None:
         self.clock.check()
+        self._memory.check(self.machine)
         steps, error = self.machine.steps, self.error.value
         if self.speculation is not None and steps > self.speculation:
             raise SpeculationError
@@ -132,11 +127,11 @@ class Context:
 
     @property
     def scope(self) -> Scope:
-        return self._scope.value  # type: ignore[return-value]
+        return self._scope.value  # type: ignore[no-any-return]
 
     @property
     def host(self) -> Host | None:
-        return self._host.value  # type: ignore[return-value]
+        return self._host.value  # type: ignore[no-any-return]
 
     @host.setter
     def host(self, host: Host | None) -> None:
@@ -160,9 +155,9 @@ class Context:
         """Keep this branch clear of the constraints and waiting goals that it has so far."""
         machine = self.machine
         machine.isolate()
-        for cell in (machine.interrupt, self.error):
-            if cell.value is not None:
-                machine.assign(cell, None)
+        for register in (machine.interrupt, self.error):
+            if register.value is not None:
+                machine.assign(register, None)
 
     def find(self, token: Token) -> Cell | None:
         """The cell of a variable that the query has met before."""
@@ -179,7 +174,6 @@ class Context:
         return cell
 
     def escape(self, variable: Var, cell: Cell) -> None:
-        self.machine.mark()  # Other branches can now reach the cell, so it must be trailed.
         self._escaped[variable.token] = ref(variable), cell
         if len(self._escaped) > self._most_escaped:
             self._escaped = {

@@ -10,8 +10,6 @@ from collections.abc import Callable
 from enum import IntEnum
 from typing import Any, ClassVar, final
 
-from mypy_extensions import mypyc_attr
-
 from relational.engine.constraints import base
 from relational.engine.constraints.base import Postponed
 from relational.engine.context import context_of
@@ -50,7 +48,6 @@ class Stage(IntEnum):
     NEVER = 5
 
 
-@mypyc_attr(allow_interpreted_subclasses=True)
 class Delay:
     stage: ClassVar[Stage] = Stage.NEVER
 

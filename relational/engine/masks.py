@@ -11,10 +11,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, final
 
-from relational.kernel.compiler import chain
-from relational.kernel.instructions import Builtin, Instruction
-from relational.kernel.machine import Machine
-from relational.kernel.terms import Cell
+from relational.kernel import Builtin, Cell, Instruction, Machine, chain
 
 # Some rows, as a mask for each table that has any. A mask for each is quicker than one long mask.
 Rows = dict[int, int]

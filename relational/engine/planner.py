@@ -14,16 +14,17 @@ from relational.engine.constraints.labelling import is_numeric, label_only
 from relational.engine.context import context_of
 from relational.engine.delays import Stage, is_due, try_out
 from relational.engine.masks import Plan, Row, take
-from relational.kernel.compiler import chain
-from relational.kernel.instructions import Builtin, Instruction, Test
-from relational.kernel.machine import Machine
-from relational.kernel.terms import (
+from relational.kernel import (
+    Builtin,
     Cell,
     Compound,
+    Computed,
+    Instruction,
+    Machine,
     Pair,
-    Provisional,
     Struct,
-    Trail,
+    Test,
+    chain,
     deref,
     index_key,
     make_list,
@@ -61,7 +62,7 @@ def plan(machine: Machine, *goals: Struct) -> object:
         step: Any = goal.name
         if failed_trials.get(step, 0) >= _MAX_FAILED_TRIALS:
             break
-        if Provisional in [type(deref(arg)) for arg in goal.args]:
+        if Computed in [type(deref(arg)) for arg in goal.args]:
             break  # A row would not keep the number that it meets.
         if not try_out(machine, step.instruction(goal.args), table.add):
             if not table.flounders:
@@ -141,14 +142,13 @@ class _Tabulation:
         self.position, self.numbers = position, numbers
         # The position of a goal that claims an equal number of another class for the same place.
         self.twin: int | None = None
-        self.state: Trail = machine.trail
-        self.start = machine.clock
+        self.start = machine.mark()
         self.rows: list[Row] = []
         self.flounders = False
 
     def add(self, machine: Machine) -> bool:
         """Make a row of the machine's state, and say whether to give up."""
-        bound = [cell for cell in machine.changes(self.state) if cell.stamp < self.start]
+        bound = machine.changes(self.start)
         values: list[Any] = [deref(cell) for cell in bound]
         then: list[tuple[Any, list[Any]]] = []
         if machine.has_constraints():
@@ -171,7 +171,7 @@ class _Tabulation:
                 claims.append((cell, value))
         for at, (place, atom) in enumerate(claims):
             if not isinstance(atom, str):
-                if isinstance(atom, Provisional):
+                if isinstance(atom, Computed):
                     return True  # What it has met does not outlive this state.
                 claims[at] = place, index_key(atom)
                 kind, position = self.numbers.setdefault(claims[at], (type(atom), self.position))

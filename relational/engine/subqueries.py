@@ -32,6 +32,7 @@ from relational.kernel import (
     Unify,
     cells,
     chain,
+    deref,
     make_list,
     spine,
 )
@@ -60,7 +61,7 @@ class Subquery(Delay):
         self.fold: Callable[[Machine, object], object] | None = None
 
     def resume(self, machine: Machine, *terms: Any) -> bool | Instruction:
-        unknown = cells(make_list([*terms[: len(self.outer)]]), machine.trail, 1)
+        unknown = cells(make_list([*terms[: len(self.outer)]]), 1)
         if unknown or self.has_foreign:
             return self.wait(machine, terms, unknown)
         return Builtin(self.force, [*terms])
@@ -103,10 +104,10 @@ class _Run:
     ) -> None:
         self.subquery, self.machine, self.terms, self.hidden = subquery, machine, terms, hidden
         self.context = context = context_of(machine)
-        self.before, self.start = machine.mark(), machine.clock
+        self.start = machine.mark()
         for cell, value in hidden.items():
-            if cell.value is None and cell is not value:
-                machine.assign(cell, value)
+            if deref(cell) is cell:
+                machine.bind(cell, value)
         local = [machine.fresh() for _ in subquery.local]
         self.template = machine.fresh()
         renamed = {**context.scope.renamed, **dict(zip(subquery.local, local, strict=True))}
@@ -125,12 +126,12 @@ class _Run:
     def _step(self, machine: Machine, found: bool) -> Outcome:
         if not found:
             tabling.finish(self.context, self.scope, is_done=True)
-            machine.restore(self.before)
+            machine.restore(self.start)
             return guarded(machine, self._conclude)
         if host := self.context.host:
             host.refuse_constraints(self.context, self.subquery.goal)
         if isinstance(error := self.context.error.value, tuple):
-            machine.restore(self.before)
+            machine.restore(self.start)
             return Postponed.post(machine, error[0])
         needed, waiting = self._needs()
         if self.subquery.fold and not needed:
@@ -143,12 +144,12 @@ class _Run:
             return self.next()
         is_sure = not (needed or waiting) or (not self.subquery.fold and self._has_sure(needed))
         tabling.finish(self.context, self.scope, is_done=False)
-        machine.restore(self.before)
+        machine.restore(self.start)
         if is_sure:
             return False
         if table := self.scope.table:
             for _, _, cell in self.context.known():
-                if cell.stamp >= table[1] and (cell.value is not None or cell in needed):
+                if not cell.is_older(table[1]) and (deref(cell) is not cell or cell in needed):
                     self.hidden.setdefault(cell, cell)
         terms = (make_list([*self.hidden.values(), *needed]), *self.terms)
         return _Floundering(self.subquery, list(self.hidden)).wait(machine, terms, list(needed))
@@ -156,16 +157,16 @@ class _Run:
     def _needs(self) -> tuple[dict[Cell, None], list[Constraint]]:
         """The variables from outside that this answer binds or constrains, and its constraints."""
         machine = self.machine
-        needed = [cell for cell in machine.changes(self.search.origin) if cell.stamp < self.start]
+        needed = [cell for cell in machine.changes(self.search.origin) if cell.is_older(self.start)]
         waiting: list[Constraint] = []
         if machine.has_constraints():
             held = (cell for it in constraints_of(machine) for cell in it.cells())
-            outer = [cell for cell in held if cell.stamp < self.start]
+            outer = [cell for cell in held if cell.is_older(self.start)]
             waiting = residue(
                 machine, [*outer, *cells(self.template)] if self.subquery.fold else outer
             )
         others = [*cells(make_list(needed)), *(cell for it in waiting for cell in it.cells())]
-        return dict.fromkeys([*needed, *(it for it in others if it.stamp < self.start)]), waiting
+        return dict.fromkeys([*needed, *(it for it in others if it.is_older(self.start))]), waiting
 
     def _has_sure(self, needed: dict[Cell, None]) -> bool:
         """Whether an answer that holds for any values comes soon. Others add to `needed`."""

@@ -17,20 +17,26 @@ from relational.engine.residue import residue
 from relational.engine.settle import Boundary, settle
 from relational.engine.terms.border import Border
 from relational.engine.terms.variables import Timestamp
-from relational.kernel.clauses import Call, Procedure
-from relational.kernel.compiler import chain
-from relational.kernel.instructions import Builtin, Instruction, Test, Unify
-from relational.kernel.machine import NO_SLOTS, Choice, Continuation, Machine
-from relational.kernel.search import Search, suspension
-from relational.kernel.terms import (
+from relational.kernel import (
+    Builtin,
+    Call,
     Cell,
+    Choice,
+    Instruction,
+    Machine,
     Pair,
+    Procedure,
+    Register,
+    Search,
+    Test,
+    Unify,
     cells,
+    chain,
     deref,
     is_fixed,
     make_list,
-    register,
     spine,
+    suspension,
     variant,
 )
 
@@ -90,7 +96,7 @@ def call_tabled(machine: Machine, tabled: Tabled, *terms: Any) -> object:
         # The best value is the best of all, whatever the caller hopes for.
         wanted = Unify(args[-1], best := machine.fresh())
         args[-1] = best
-    unknown = cells(make_list(args), machine.trail)
+    unknown = cells(make_list(args))
     given = _restrictions(machine, unknown)
     shape = variant([*args, *[make_list(it[1]) for it in given]], machine.iso)
     key = (tabled, *[it[0] for it in given], shape)
@@ -133,7 +139,7 @@ def _optimise(
     Calls that go round a cycle must share one search, and see each other's best so far.
     """
     context, before = context_of(machine), machine.mark()
-    is_open: Cell = context.cache.setdefault((_optimise, key), register())
+    is_open: Register = context.cache.setdefault((_optimise, key), Register())
     shares = is_open.value is not None or context.scope.nesting >= MAX_NESTING // 2
     machine.assign(is_open, True)
     optimising = context.scope.optimising
@@ -209,7 +215,7 @@ class _Call:
 
 
 def _produce(machine: Machine, call: _Call) -> Instruction | None:
-    context, start = context_of(machine), machine.clock
+    context, start = context_of(machine), machine.mark()
     whole = [make_list(call.args), *[make_list(it[1]) for it in call.given]]
     args, *given = spine(machine.copy(make_list(whole)))[0]
     context.isolate()
@@ -298,8 +304,7 @@ def _answers(machine: Machine, table: AnswerTable, unknown: object, start: int) 
     if len(table.answers) > stop:
         yield rest
     elif not table.is_complete:
-        continuation = Continuation(rest, NO_SLOTS, machine.iso, machine.continuation)
-        table.sleepers.append(Choice(machine.mark(), continuation))
+        table.sleepers.append(machine.branch(rest))
 
 
 def _take(machine: Machine, answer: Answer, unknown: object) -> object:

@@ -1,64 +1,89 @@
 """The machine that runs clauses. It knows nothing of Python's goals, or of Prolog's syntax.
 
-terms          cells, pairs and structures, and walks over them
-store          bindings on a trail tree, unification, and constraints that wait
-patterns       a clause's terms, with numbered slots for its variables
-arithmetic     integer expressions over those slots
-instructions   the goals of a body
-clauses        clauses and procedures; `index` hashes them on whatever a call has bound
-compiler       instructions over terms to a clause
-machine        the loop that runs clauses, depth first
-search         the fair order of branches
+Code outside uses only the names here, and never sees how a term is stored. In the order in which to
+read them, which is also that in which they are joined to be compiled, the modules are:
 
-It is plain typed Python, which mypyc compiles at install time. Compiled code does not check its
-stack, so nothing here recurses on the size of a term. Its classes take no subclasses from
-uncompiled code: extend the machine with functions, through `Test` and `Builtin`.
+native         what differs between the compiled build and the plain one
+words          tagged words
+atoms          Python objects as atomic terms
+heap           one query's memory, and the handles through which Python holds parts of it
+trail          changes, as a tree of states
+terms          cells, pairs and structures as Python sees them, and their way to the heap and back
+walks          the occurs check, and reading a term as a Python value
+copying        copies of a term
+operations     the cells of a term, substitution, and variants
+unification    that, and the standard order of terms
+collector      the garbage collector
+constraints    attributed variables
+store          what Python can do with a heap
+instructions   the goals of a body, as a front end writes them
+patterns       a clause's terms, and how they are matched and built
+arithmetic     the quick way to compare and to solve
+intrinsics     the quick way for Prolog's commonest built-in predicates
+code           a compiled clause
+compiler       from instructions to that
+index          hashing clauses on whatever a call has bound
+procedures     the clauses of a relation
+control        frames and choices
+machine        the control that builtins may use, and the waking of constraints
+emulator       the loop that runs clauses, depth first
+schedule       the tree of waiting branches
+search         the fair order of branches
 """
 
-from relational.kernel.arithmetic import Solves
-from relational.kernel.clauses import Call, Clause, Procedure
-from relational.kernel.compiler import chain, compile_clause
+from relational.kernel.atoms import (
+    LIST_NIL,
+    NIL,
+    Computed,
+    Nil,
+    Opaque,
+    Register,
+    index_key,
+    settled,
+)
+from relational.kernel.code import Clause
+from relational.kernel.compiler import clause_of, compile_clause
+from relational.kernel.constraints import Constraint
+from relational.kernel.control import UNLIMITED
+from relational.kernel.emulator import ANSWER, DONE, PAUSED
+from relational.kernel.heap import MEMORY_LIMIT, MemoryLimitError
 from relational.kernel.instructions import (
     Arithmetic,
     Builtin,
+    Call,
     Cut,
     Instruction,
     Outcome,
+    Solves,
     Test,
     Unify,
+    chain,
 )
-from relational.kernel.machine import ANSWER, DONE, PAUSED, UNLIMITED, Choice, Continuation, Machine
+from relational.kernel.intrinsics import INTRINSICS
+from relational.kernel.machine import Machine
+from relational.kernel.operations import cells, detached, substitute, variant
+from relational.kernel.procedures import Procedure
 from relational.kernel.search import Search, rare_collections, suspension
-from relational.kernel.store import Constraint, Store
+from relational.kernel.store import State, Store
 from relational.kernel.terms import (
-    LIST_NIL,
-    NIL,
     Cell,
+    Choice,
     Compound,
     CyclicTermError,
-    Nil,
-    Opaque,
     Pair,
-    Provisional,
     Struct,
-    Trail,
-    cells,
     deref,
-    index_key,
     is_fixed,
     make_list,
-    make_pair,
-    make_struct,
-    register,
     spine,
-    substitute,
-    variant,
 )
 
 __all__ = [
     "ANSWER",
     "DONE",
+    "INTRINSICS",
     "LIST_NIL",
+    "MEMORY_LIMIT",
     "NIL",
     "PAUSED",
     "UNLIMITED",
@@ -69,36 +94,37 @@ __all__ = [
     "Choice",
     "Clause",
     "Compound",
+    "Computed",
     "Constraint",
-    "Continuation",
     "Cut",
     "CyclicTermError",
     "Instruction",
     "Machine",
+    "MemoryLimitError",
     "Nil",
     "Opaque",
     "Outcome",
     "Pair",
     "Procedure",
-    "Provisional",
+    "Register",
     "Search",
     "Solves",
+    "State",
     "Store",
     "Struct",
     "Test",
-    "Trail",
     "Unify",
     "cells",
     "chain",
+    "clause_of",
     "compile_clause",
     "deref",
+    "detached",
     "index_key",
     "is_fixed",
     "make_list",
-    "make_pair",
-    "make_struct",
     "rare_collections",
-    "register",
+    "settled",
     "spine",
     "substitute",
     "suspension",

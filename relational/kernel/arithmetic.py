@@ -1,162 +1,251 @@
-"""Integer expressions, worked out straight from a clause's slots.
+"""Arithmetic, worked out straight from a clause's slots.
 
-This is only the quick way. For anything but integers it gives None, and the caller falls back on
-its own language's arithmetic. An expression is a structure with one of Prolog's names.
+This is only the quick way, for integers and for Prolog's floats. Anything else, and every error, is
+left UNDECIDED, and the instruction then falls back on its own language's arithmetic.
+
+An expression is a pattern, with an OPERATION for each structure whose name is in `OPERATIONS`.
 """
 
-from __future__ import annotations
+from math import isfinite
+from typing import Any
 
-from enum import Enum
-from typing import Final, final
+from relational.kernel.atoms import EXACT_IN_FLOAT
+from relational.kernel.heap import Heap, follow, object_of, part, put_atom, spend, weight
+from relational.kernel.native import (
+    Constant,
+    Flag,
+    Index,
+    Word,
+    Words,
+    cfunc,
+    inline,
+    primitive,
+)
+from relational.kernel.patterns import AGAIN, FIRST, SHARED
+from relational.kernel.terms import get, put
+from relational.kernel.trail import bind
+from relational.kernel.words import (
+    INT,
+    INT_LIMIT,
+    OBJECT,
+    PAIR,
+    REF,
+    STRUCT,
+    is_small,
+    payload,
+    small,
+    tag,
+)
 
-from relational.kernel.patterns import Again, First, Slots, StructPattern
-from relational.kernel.store import Store
-from relational.kernel.terms import Cell, Pair, Struct, deref
+FAILS: Constant = 0
+HOLDS: Constant = 1
+UNDECIDED: Constant = 2
 
-_NAMES: Final = ["+", "-", "*", "div", "mod", "//", "min", "max", "abs"]
-_ADD: Final = 0
-_SUBTRACT: Final = 1
-_MULTIPLY: Final = 2
-_FLOOR: Final = 3
-_MODULO: Final = 4
-_TRUNCATE: Final = 5
-_MIN: Final = 6
-_MAX: Final = 7
-# Evaluation recurses, so a deeper expression goes the slow way.
-_MAX_DEPTH: Final = 50
-# A result between these may be what an unequal float prints as, so it goes the slow way too.
-_EXACT_IN_FLOAT: Final = 2**53
-_BEYOND_FLOAT: Final = 2**1024
+# The address in code of an operator and two operands.
+OPERATION: Constant = STRUCT
+# The first item of the list in a slot, which a guard can read before the head is matched.
+FIRST_ITEM: Constant = PAIR
 
-# For each comparison, a bit for each outcome that meets it: less, equal, greater.
-COMPARISONS: Final = {"<": 0b001, "==": 0b010, "<=": 0b011, ">": 0b100, "!=": 0b101, ">=": 0b110}
+_ADD: Constant = 0
+SUBTRACT: Constant = 1
+_MULTIPLY: Constant = 2
+_DIVIDE: Constant = 3
+_FLOOR: Constant = 4
+_MODULO: Constant = 5
+_TRUNCATE: Constant = 6
+_REMAINDER: Constant = 7
+_MIN: Constant = 8
+_MAX: Constant = 9
+ABS: Constant = 10
+_AND: Constant = 11
+_OR: Constant = 12
+_XOR: Constant = 13
+_SHIFT_RIGHT: Constant = 14
+_SHIFT_LEFT: Constant = 15
+_NAMES = r"+ - * / div mod // rem min max abs /\ \/ xor >> <<"
+OPERATIONS = {name: operator for operator, name in enumerate(_NAMES.split())}
 
+# A comparison in code has five words. OUTCOMES has a bit for each of less, equal and greater.
+OUTCOMES: Constant = 0
+SOLVES: Constant = 1
+LEFT: Constant = 2
+RIGHT: Constant = 3
+_FLOATS: Constant = 4
+COMPARISON_SIZE: Constant = 5
+COMPARISONS = {"<": 0b001, "==": 0b010, "<=": 0b011, ">": 0b100, "!=": 0b101, ">=": 0b110}
+# The values of `Solves`.
+_SOLVES_LEFT: Constant = 1
+_SOLVES_ADDEND: Constant = 2
 
-class Solves(Enum):
-    """Which unknown an equation may give a value to."""
-
-    NOTHING = 0
-    LEFT = 1  # Prolog's `is`: a variable that is the whole left side.
-    ADDEND = 2  # One that is added or subtracted, on either side.
-
-
-@final
-class Operation:
-    __slots__ = ("code", "left", "right")
-
-    def __init__(self, code: int, left: object, right: object) -> None:
-        self.code = code
-        self.left = left
-        self.right = right
-
-
-@final
-class FirstItem:
-    """The first item of an argument, which a guard can read before the head is matched."""
-
-    __slots__ = ("slot",)
-
-    def __init__(self, slot: int) -> None:
-        self.slot = slot
-
-
-@final
-class Guard:
-    """A comparison that reads only a call's arguments."""
-
-    __slots__ = ("left", "outcomes", "right")
-
-    def __init__(self, outcomes: int, left: object, right: object) -> None:
-        self.outcomes = outcomes
-        self.left = left
-        self.right = right
-
-    def is_false(self, args: Slots) -> bool:
-        a, b = evaluate(self.left, args), evaluate(self.right, args)
-        return a is not None and b is not None and not compares(self.outcomes, a, b)
-
-
-def expression(pattern: object, depth: int = 0) -> object:
-    """A pattern with each operation that is known here looked up once and for all."""
-    if not isinstance(pattern, (StructPattern, Struct)) or depth > _MAX_DEPTH:
-        return pattern
-    if pattern.name not in _NAMES:
-        return pattern
-    code = _NAMES.index(str(pattern.name))
-    args = [expression(arg, depth + 1) for arg in pattern.args]
-    if pattern.name == "abs":
-        return Operation(code, args[0], 0) if len(args) == 1 else pattern
-    if code == _SUBTRACT and len(args) == 1:
-        return Operation(code, 0, args[0])
-    return Operation(code, args[0], args[1]) if len(args) == 2 else pattern
+# Longer integers are multiplied the slow way, which has a limit on their size. This is 128 kB.
+_MOST_WORDS: Constant = 16384
+_BEYOND_FLOAT = 2 ** int("1024")
 
 
-def from_arguments(node: object, places: dict[int, object]) -> object:
-    """An expression with each slot read from its place among the arguments, if each has one."""
-    if not isinstance(node, Operation):
-        return (
-            places.get(node.slot)
-            if isinstance(node, Again)
-            else node
-            if type(node) is int
-            else None
-        )
-    left, right = from_arguments(node.left, places), from_arguments(node.right, places)
-    return None if left is None or right is None else Operation(node.code, left, right)
-
-
-def evaluate(node: object, slots: Slots) -> int | None:
-    if not isinstance(node, Operation):
-        value = deref(slots[node.slot] if isinstance(node, (Again, FirstItem)) else node)
-        if isinstance(node, FirstItem):
-            value = deref(value.head) if isinstance(value, Pair) else None
-        return value if type(value) is int else None
-    a = evaluate(node.left, slots)
-    if a is None:
-        return None
-    b = evaluate(node.right, slots)
-    return None if b is None else _apply(node.code, a, b)
-
-
-def _apply(code: int, a: int, b: int) -> int | None:
-    if code == _ADD:
-        return a + b
-    if code == _SUBTRACT:
-        return a - b
-    if code == _MULTIPLY:
-        return a * b
-    if code > _TRUNCATE:
-        return min(a, b) if code == _MIN else max(a, b) if code == _MAX else abs(a)
-    if b == 0:
-        return None
-    if code == _MODULO:
-        return a % b
-    return a // b if code == _FLOOR or (a < 0) == (b < 0) else -(-a // b)
-
-
-def compares(outcomes: int, a: int, b: int) -> bool:
+@primitive
+def meets(outcomes: Word, a: Word, b: Word) -> Flag:
     return outcomes & (0b001 if a < b else 0b010 if a == b else 0b100) != 0
 
 
-def solve(node: object, value: int, slots: Slots, store: Store) -> bool:
+@inline
+def decide(heap: Heap, code: Words, slots: Words, comparison: Index) -> Index:
+    """Whether a comparison FAILS or HOLDS, perhaps by giving a value to an unknown."""
+    left, right, solves = (
+        code[comparison + LEFT],
+        code[comparison + RIGHT],
+        code[comparison + SOLVES],
+    )
+    if solves == _SOLVES_LEFT and tag(left) == OPERATION:
+        return UNDECIDED
+    a, b = evaluate(heap, code, slots, left), evaluate(heap, code, slots, right)
+    if a and b:
+        return HOLDS if meets(code[comparison + OUTCOMES], a, b) else FAILS
+    if solves and b and _solve(heap, code, slots, left, payload(b)):
+        return HOLDS
+    if solves == _SOLVES_ADDEND and a and _solve(heap, code, slots, right, payload(a)):
+        return HOLDS
+    return _decide_objects(heap, code, slots, comparison)
+
+
+@inline
+def evaluate(heap: Heap, code: Words, slots: Words, expression: Word) -> Word:
+    """The value of an expression if it is an INT, and all its parts are. Otherwise 0."""
+    if tag(expression) == OPERATION:
+        return _operate(heap, code, slots, payload(expression))
+    word = _operand(heap, slots, expression)
+    return word if tag(word) == INT else 0
+
+
+@inline
+def _operand(heap: Heap, slots: Words, expression: Word) -> Word:
+    if tag(expression) == AGAIN:
+        return follow(heap, slots[payload(expression)])
+    if tag(expression) == FIRST_ITEM:
+        items = follow(heap, slots[payload(expression)])
+        return part(heap, items, 0) if tag(items) == PAIR else 0
+    if tag(expression) == SHARED:
+        return follow(heap, put(heap, object_of(heap, expression)))
+    return expression
+
+
+@cfunc
+def _operate(heap: Heap, code: Words, slots: Words, start: Index) -> Word:
+    a = evaluate(heap, code, slots, code[start + 1])
+    b = evaluate(heap, code, slots, code[start + 2])
+    if not a or not b:
+        return 0
+    result = _apply(code[start], payload(a), payload(b))
+    return small(result) if is_small(result) else 0
+
+
+@inline
+def _apply(operator: Word, a: Word, b: Word) -> Word:
+    """The result, or else a number that is not small."""
+    if operator == _ADD:
+        return a + b
+    if operator == SUBTRACT:
+        return a - b
+    if operator == _MULTIPLY:
+        return a * b if abs(float(a) * float(b)) < INT_LIMIT else INT_LIMIT
+    if operator <= _REMAINDER:
+        if not b or operator == _DIVIDE:
+            return INT_LIMIT
+        quotient = a // b
+        if operator >= _TRUNCATE and quotient < 0 and quotient * b != a:
+            quotient += 1
+        return quotient if operator in (_FLOOR, _TRUNCATE) else a - quotient * b
+    if operator <= ABS:
+        return min(a, b) if operator == _MIN else max(a, b) if operator == _MAX else max(a, -a)
+    if operator <= _XOR:
+        return a & b if operator == _AND else a | b if operator == _OR else a ^ b
+    if not 0 <= b < 56:
+        return INT_LIMIT
+    if operator == _SHIFT_RIGHT:
+        return a >> b
+    return a << b if max(a, -a) < INT_LIMIT >> b else INT_LIMIT
+
+
+@cfunc
+def _solve(heap: Heap, code: Words, slots: Words, expression: Word, value: Word) -> Flag:
     """Bind the one unknown addend that gives an expression this value, if there is one."""
-    while isinstance(node, Operation) and node.code <= _SUBTRACT:
-        sign = 1 if node.code == _ADD else -1
-        right = evaluate(node.right, slots)
-        if right is not None:
-            node, value = node.left, value - sign * right
-            continue
-        left = evaluate(node.left, slots)
-        if left is None:
+    while tag(expression) == OPERATION and code[payload(expression)] <= SUBTRACT:
+        start = payload(expression)
+        sign: Word = 1 if code[start] == _ADD else -1
+        if right := evaluate(heap, code, slots, code[start + 2]):
+            expression, value = code[start + 1], value - sign * payload(right)
+        elif left := evaluate(heap, code, slots, code[start + 1]):
+            expression, value = code[start + 2], sign * (value - payload(left))
+        else:
             return False
-        node, value = node.right, sign * (value - left)
-    if abs(value) > _EXACT_IN_FLOAT and not store.iso and abs(value) < _BEYOND_FLOAT:
+        if not is_small(value):
+            return False
+    # In Python's arithmetic, a larger result may be what an unequal float prints as.
+    is_plain: Flag = heap.iso or -EXACT_IN_FLOAT <= value <= EXACT_IN_FLOAT
+    return is_plain and _give(heap, slots, expression, small(value))
+
+
+@inline
+def _give(heap: Heap, slots: Words, unknown: Word, value: Word) -> Flag:
+    if tag(unknown) == FIRST:
+        slots[payload(unknown)] = value
+        return True
+    if tag(unknown) == OPERATION:
         return False
-    if isinstance(node, First):
-        slots[node.slot] = value
-        return True
-    unknown = deref(slots[node.slot] if isinstance(node, Again) else node)
-    if isinstance(unknown, Cell):
-        store.bind(unknown, value)
-        return True
-    return False
+    variable = _operand(heap, slots, unknown)
+    return tag(variable) == REF and bind(heap, variable, value)
+
+
+@cfunc
+def _decide_objects(heap: Heap, code: Words, slots: Words, comparison: Index) -> Index:
+    """As `decide`, with long integers and floats."""
+    left, solves = code[comparison + LEFT], code[comparison + SOLVES]
+    floats: Flag = code[comparison + _FLOATS] != 0
+    b = _number(heap, code, slots, code[comparison + RIGHT], floats)
+    if b is None:
+        return UNDECIDED
+    a = _number(heap, code, slots, left, floats)
+    if a is None:
+        is_plain = solves and (heap.iso or not EXACT_IN_FLOAT < abs(b) < _BEYOND_FLOAT)
+        return HOLDS if is_plain and _give(heap, slots, left, put_atom(heap, b)) else UNDECIDED
+    # A language may round a long integer to compare it with a float. And `is` tells 1 from 1.0.
+    if (type(a) is float or type(b) is float) and (solves or max(abs(a), abs(b)) > EXACT_IN_FLOAT):
+        return UNDECIDED
+    return HOLDS if meets(code[comparison + OUTCOMES], a > b, a < b) else FAILS
+
+
+@cfunc
+def _number(heap: Heap, code: Words, slots: Words, expression: Word, floats: Flag) -> Any:
+    """The value of an expression, or None."""
+    if tag(expression) != OPERATION:
+        word = _operand(heap, slots, expression)
+        result = get(heap, word) if tag(word) == INT or tag(word) == OBJECT else None
+    else:
+        start = payload(expression)
+        a = _number(heap, code, slots, code[start + 1], floats)
+        b = None if a is None else _number(heap, code, slots, code[start + 2], floats)
+        result = None if b is None else _apply_to_objects(heap, code[start], a, b)
+    if type(result) is float:
+        return result if floats and isfinite(result) else None
+    return result if type(result) is int else None
+
+
+@cfunc
+def _apply_to_objects(heap: Heap, operator: Word, a: Any, b: Any) -> Any:
+    are_integers = type(a) is int and type(b) is int
+    size = weight(a) + weight(b)
+    spend(heap, size)
+    try:
+        if operator <= SUBTRACT:
+            # `-x` is written `0 - x`, which is wrong for a float zero.
+            return a + b if operator == _ADD else a - b if are_integers or a or b else None
+        if size > _MOST_WORDS:
+            return None
+        if operator == _MULTIPLY:
+            return a * b
+        if not are_integers:
+            return a / b if operator == _DIVIDE else None
+        if operator == _FLOOR or (operator == _TRUNCATE and (a < 0) == (b < 0)):
+            return a // b
+        return a % b if operator == _MODULO else a & b if operator == _AND else None
+    except ArithmeticError:
+        return None

@@ -1,145 +1,225 @@
 """Hashing on whichever parts of its arguments a call has bound, as SWI-Prolog's JIT indexes do.
 
-A *path* leads from a list of arguments to a part of one. A call's *signature* is the paths at
-which it has something to look up, and each signature gets an index when it is first met.
+A call's *signature* says which parts those are. It has a number for each part that is looked at, in
+prefix order: 0 if that gives no key, and otherwise one more than the count of its own parts that
+are looked at next. Each signature gets an index when it is first met.
 """
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import Any, final
 
-from relational.kernel.patterns import Again, First, PairPattern, StructPattern
-from relational.kernel.terms import Cell, Opaque, Pair, Struct, deref, index_key, is_fixed
+from relational.kernel.atoms import EXACT_IN_FLOAT, Opaque, index_key
+from relational.kernel.code import NEVER, Clause
+from relational.kernel.heap import Heap, Stack, part, push, size_of
+from relational.kernel.native import (
+    Buffer,
+    Constant,
+    Flag,
+    Index,
+    Pins,
+    Word,
+    Words,
+    cclass,
+    cfunc,
+    inline,
+    pinned,
+    primitive,
+    resize,
+    trashcan,
+)
+from relational.kernel.patterns import is_variable, pattern_size
+from relational.kernel.words import (
+    ARGUMENTS,
+    INT,
+    NAME,
+    PAIR,
+    STRUCT,
+    SYMBOL,
+    is_compound,
+    payload,
+    tag,
+)
 
 # How many parts of a call are looked at. It covers the state of a sliding puzzle.
-_MAX_PARTS: Final = 48
-# A path is a number with a digit in this base for each step, counting parts from 1.
-_BASE: Final = 64
+MAX_PARTS: Constant = 48
+_KEY_MASK: Constant = 0xFFF_FFFF_FFFF_FFFF
+# A hash is never negative, so these are none.
+NO_KEY: Constant = -2
+_NO_MATCH: Constant = -3
 
 
 @final
+@trashcan(True)
+@cclass
+class Link:
+    clause: Clause
+    next: Link | None
+    # The last heap's epoch in which it was pinned.
+    epoch: Index
+
+
+@final
+@cclass
 class Chain:
     """A singly linked list that grows at either end, so that a reader's place stays good."""
 
-    __slots__ = ("first", "last")
+    first: Link | None
+    last: Link
 
     def __init__(self) -> None:
-        self.first: Link | None = None
-        self.last: Link | None = None
+        self.first = self.last = None  # type: ignore[assignment]
 
-    def add(self, item: object, at_end: bool) -> None:
-        link = Link(item, None if at_end else self.first)
-        if self.first is None or self.last is None:
-            self.first = self.last = link
-        elif at_end:
-            self.last.next = link
-            self.last = link
-        else:
-            self.first = link
 
-    def items(self) -> list[object]:
-        found = []
-        link = self.first
-        while link is not None:
-            found.append(link.item)
-            link = link.next
-        return found
+@cfunc
+def add_link(chain: Chain, clause: Clause, at_end: Flag) -> Flag:
+    added: Link = Link.__new__(Link)
+    added.clause, added.next, added.epoch = clause, None if at_end else chain.first, 0
+    if chain.first is None:
+        chain.first = chain.last = added
+    elif at_end:
+        chain.last.next = added
+        chain.last = added
+    else:
+        chain.first = added
+    return True
+
+
+@cfunc
+def clauses_in(chain: Chain) -> list[Any]:
+    """Those that have not been erased."""
+    found: list[Any] = []
+    each = chain.first
+    while each is not None:
+        if each.clause.died == NEVER:
+            found.append(each.clause)
+        each = each.next
+    return found
+
+
+@primitive
+def _mixed(key: Word, more: Word) -> Word:
+    return (key * 1_000_003 + more) & _KEY_MASK
+
+
+@inline
+def top_key(words: Words, pins: Pins, word: Word) -> Word:
+    """A hash that a term or a pattern shares with all that it unifies with, or NO_KEY."""
+    if tag(word) == INT and 0 <= payload(word) < EXACT_IN_FLOAT:
+        return payload(word)
+    if tag(word) == PAIR:
+        return PAIR
+    if tag(word) == STRUCT:
+        word = words[payload(word) + NAME]
+    elif tag(word) < INT:
+        return NO_KEY
+    atom = payload(word) if tag(word) == INT else pinned(pins, payload(word))
+    try:
+        key: Word = hash(atom if tag(word) == SYMBOL else index_key(atom))
+    except TypeError:
+        return NO_KEY
+    return NO_KEY if type(atom) is Opaque else key & _KEY_MASK
+
+
+@cfunc
+def describe(heap: Heap, term: Word, is_deep: Flag, key: Word, end: Index) -> Word:
+    """Stack the signature of a call's argument up to the height `end`, and mix in its keys."""
+    own = top_key(heap.words, heap.pins, term) if heap.stack.height < end else NO_KEY
+    if own == NO_KEY:
+        push(heap.stack, 0)
+        return key
+    first: Index = ARGUMENTS if tag(term) == STRUCT else 0
+    count = min(size_of(heap, term) - first, MAX_PARTS) if is_deep and is_compound(term) else 0
+    push(heap.stack, 1 + count)
+    key = _mixed(key, own)
+    for offset in range(first, first + count):
+        key = describe(heap, part(heap, term, offset), True, key, end)
+    return key
 
 
 @final
-class Link:
-    __slots__ = ("item", "next")
+@cclass
+class HashIndex(Buffer):
+    """Clauses by their keys, for the signature that its words hold.
 
-    def __init__(self, item: object, next: Link | None) -> None:
-        self.item = item
-        self.next = next
+    A clause with a variable where the signature has a key is *loose*, and is in every bucket.
+    """
+
+    buckets: dict[Any, Any]
+    loose: Chain
+    # How much of the signature `_key_of` has read.
+    position: Index
 
 
-@final
-class Index:
-    """Items by the keys of their heads. One with a variable on a path is in every bucket."""
+@cfunc
+def new_index(signature: Stack, start: Index) -> HashIndex:
+    index: HashIndex = HashIndex.__new__(HashIndex)
+    index.buckets, index.loose = {}, Chain()
+    resize(index, signature.height - start)
+    for position in range(index.capacity):
+        index.words[position] = signature.words[start + position]
+    return index
 
-    def __init__(self, paths: list[int]) -> None:
-        self.steps = [_steps(path) for path in paths]
-        self.buckets: dict[object, Chain] = {}
-        self.loose = Chain()
 
-    def add(self, item: object, head: list[object], at_end: bool) -> None:
-        keys = [_key_at(steps, head) for steps in self.steps]
-        if any(key is None for key in keys):
-            for chain in [self.loose, *self.buckets.values()]:
-                chain.add(item, at_end)
-            return
-        bucket = self.buckets.get(joined(keys))
+@primitive
+def is_for(index: HashIndex, signature: Stack, start: Index) -> Flag:
+    if index.capacity != signature.height - start:
+        return False
+    for position in range(index.capacity):
+        if index.words[position] != signature.words[start + position]:
+            return False
+    return True
+
+
+@cfunc
+def add_to_index(index: HashIndex, clause: Clause, at_end: Flag) -> Flag:
+    key: Word = 0
+    index.position = 0
+    for position in range(clause.arity):
+        if key >= 0:
+            key = _key_of(index, clause, clause.words[clause.shape + position], key)
+    if key == NO_KEY:
+        for chain in [index.loose, *index.buckets.values()]:
+            add_link(chain, clause, at_end)
+    elif key != _NO_MATCH:
+        bucket: Chain | None = index.buckets.get(key)
         if bucket is None:
             bucket = Chain()
-            if self.loose.first is not None:
-                for earlier in self.loose.items():
-                    bucket.add(earlier, True)
-            self.buckets[joined(keys)] = bucket
-        bucket.add(item, at_end)
+            if index.loose.first is not None:
+                for earlier in clauses_in(index.loose):
+                    add_link(bucket, earlier, True)
+            index.buckets[key] = bucket
+        add_link(bucket, clause, at_end)
+    return True
 
 
-def joined(keys: list[object]) -> object:
-    return keys[0] if len(keys) == 1 else tuple(keys)
+@cfunc
+def _key_of(index: HashIndex, clause: Clause, pattern: Word, key: Word) -> Word:
+    """As `describe`, for a pattern, and as far as the index's signature says."""
+    count = index.words[index.position] - 1
+    index.position += 1
+    if count < 0:
+        return key
+    own = top_key(clause.words, clause.constants, pattern)
+    if own == NO_KEY:
+        return NO_KEY
+    first: Index = ARGUMENTS if tag(pattern) == STRUCT else 0
+    if count and (not is_compound(pattern) or pattern_size(clause.words, pattern) < first + count):
+        return _NO_MATCH
+    key = _mixed(key, own)
+    for offset in range(first, first + count):
+        if key >= 0:
+            key = _key_of(index, clause, clause.words[payload(pattern) + offset], key)
+    return key
 
 
-def top_key(part: object) -> object:
-    """What a term or pattern shares with all that it unifies with, or None for a variable."""
-    if part is None or isinstance(part, (Cell, First, Again)):
-        return None
-    if isinstance(part, (Pair, PairPattern)):
-        return Pair
-    if isinstance(part, (Struct, StructPattern)):
-        return None if isinstance(part.name, Opaque) else part.name
-    return index_key(part)
-
-
-def is_closed(pattern: object) -> bool:
+@cfunc
+def is_closed(code: Words, pattern: Word) -> Flag:
     """True if a pattern has no variable in it."""
-    return not isinstance(pattern, (PairPattern, StructPattern)) and is_fixed(pattern)
-
-
-def collect(term: object, path: int, deep: bool, paths: list[object], keys: list[object]) -> None:
-    """Add the keys that a call's argument has, with their paths."""
-    term = deref(term)
-    key = top_key(term)
-    if key is None or len(keys) >= _MAX_PARTS:
-        return
-    paths.append(path)
-    keys.append(key)
-    if deep and isinstance(term, Pair):
-        collect(term.head, path * _BASE + 1, True, paths, keys)
-        collect(term.tail, path * _BASE + 2, True, paths, keys)
-    elif deep and isinstance(term, Struct):
-        for step, arg in enumerate(term.args[: _BASE - 1], 1):
-            collect(arg, path * _BASE + step, True, paths, keys)
-
-
-def indexable(arity: int) -> int:
-    """How many of a procedure's arguments have a path."""
-    return min(arity, _BASE - 1)
-
-
-def _steps(path: int) -> list[int]:
-    steps = []
-    while path:
-        steps.append(path % _BASE - 1)
-        path //= _BASE
-    steps.reverse()
-    return steps
-
-
-def _key_at(steps: list[int], head: list[object]) -> object:
-    part = head[steps[0]]
-    for position in range(1, len(steps)):
-        step = steps[position]
-        if top_key(part) is None:
-            return None
-        if isinstance(part, (Pair, PairPattern)) and step < 2:
-            part = part.tail if step else part.head
-        elif isinstance(part, (Struct, StructPattern)) and step < len(part.args):
-            part = part.args[step]
-        else:
-            return Index  # It has no such part, so no call with this signature can match it.
-    return top_key(part)
+    while is_compound(pattern):
+        last = payload(pattern) + pattern_size(code, pattern) - 1
+        for address in range(payload(pattern), last):
+            if not is_closed(code, code[address]):
+                return False
+        pattern = code[last]
+    return not is_variable(pattern)

@@ -1,137 +1,158 @@
-"""The goals of a clause's body, but for calls."""
+"""The goals of a clause's body, as a front end writes them. Their `args` are terms.
 
-from __future__ import annotations
+`compile_clause` turns them into code. They can also run as they are, on the very cells that they
+have: `chain` links them for that.
+"""
 
 from collections.abc import Callable, Iterator
+from enum import Enum
 from typing import Any, TypeAlias, final
 
-from relational.kernel import arithmetic
-from relational.kernel.arithmetic import Solves
-from relational.kernel.patterns import Slots, build, match
-from relational.kernel.store import Store
+from relational.kernel.native import (
+    Flag,
+    Public,
+    cclass,
+    trashcan,
+)
 
 # What a builtin's function returns. It succeeds or fails; or it gives instructions to run in its
 # place; or an iterator of alternatives, each of which is drawn in the state of the call.
 Outcome: TypeAlias = "bool | Instruction | Iterator[bool | Instruction]"
 
 
-class Instruction:
-    """One goal of a body. Its `args` are terms, until `compile_clause` makes them patterns."""
+class Solves(Enum):
+    """Which unknown an equation may give a value to."""
 
-    __slots__ = ("args", "is_test", "next")
+    NOTHING = 0
+    LEFT = 1  # Prolog's `is`: a variable that is the whole left side.
+    ADDEND = 2  # One that is added or subtracted, on either side.
+
+
+@trashcan(True)
+@cclass
+class Instruction:
+    """A goal. This one itself succeeds, and does nothing."""
+
+    args: Public[Any]
+    next: Public[Any]
 
     def __init__(self, args: list[Any]) -> None:
-        self.args = args
-        self.next: Instruction | None = None
-        self.is_test = False
-
-    def holds(self, store: Store, slots: Slots) -> bool:
-        return True
+        self.args, self.next = args, None
 
 
-class Test(Instruction):
-    """`function(machine, *args)` says whether it holds. It may bind cells and post constraints.
+@final
+@cclass
+class Call(Instruction):
+    procedure: Public[Any]
 
-    Tests at the start of a body run before the call leaves a choice point (shallow backtracking).
-    `expects` is a term that the first argument must look like, if that is known.
+    def __init__(self, procedure: Any, args: list[Any]) -> None:
+        self.args, self.next, self.procedure = args, None, procedure
+
+
+@cclass
+class Callout(Instruction):
+    """A goal that calls `function(machine, *args)`.
+
+    If it is one of the `INTRINSICS`, and says which, the machine does the common cases by itself.
+    Where those are all the cases, it needs no function.
     """
 
-    __slots__ = ("expects", "function")
-
-    def __init__(self, function: Callable[..., Any], args: list[Any], expects: object = None):
-        super().__init__(args)
-        self.function = function
-        self.expects = expects
-        self.is_test = True
-
-    def holds(self, store: Store, slots: Slots) -> bool:
-        return bool(apply(self.function, self.args, store, slots))
-
-
-@final
-class Unify(Test):
-    __slots__ = ()
-
-    def __init__(self, a: object, b: object) -> None:
-        super().__init__(Store.unify, [a, b])
-
-    def holds(self, store: Store, slots: Slots) -> bool:
-        return match(self.args[1], build(self.args[0], slots, store), slots, store)
-
-
-@final
-class Arithmetic(Test):
-    """A comparison of two expressions. `function` decides it unless they come to integers."""
-
-    __slots__ = ("left", "outcomes", "right", "solves")
+    function: Public[Any]
+    intrinsic: Public[str]
+    # The clause that it has been compiled to, if it has run as it is.
+    clause: Any
 
     def __init__(
-        self, function: Callable[..., Any], args: list[Any], comparison: str, solves: Solves
+        self, function: Callable[..., Any] | None, args: list[Any], intrinsic: str = ""
     ) -> None:
-        super().__init__(function, args)
-        self.outcomes = arithmetic.COMPARISONS[comparison]
-        self.solves = solves
-        self.left = arithmetic.expression(args[0])
-        self.right = arithmetic.expression(args[1])
-
-    def holds(self, store: Store, slots: Slots) -> bool:
-        a = arithmetic.evaluate(self.left, slots)
-        b = arithmetic.evaluate(self.right, slots)
-        solves = self.solves
-        if b is not None:
-            is_term = not isinstance(self.left, arithmetic.Operation)
-            if a is not None and (is_term or solves is not Solves.LEFT):
-                return arithmetic.compares(self.outcomes, a, b)
-            may_solve = solves is Solves.ADDEND or (is_term and solves is Solves.LEFT)
-            if may_solve and arithmetic.solve(self.left, b, slots, store):
-                return True
-        elif a is not None and solves is Solves.ADDEND:
-            return arithmetic.solve(self.right, a, slots, store) or super().holds(store, slots)
-        return super().holds(store, slots)
+        self.args, self.next, self.clause = args, None, None
+        self.function, self.intrinsic = function, intrinsic
 
 
 @final
-class Builtin(Instruction):
-    """`function(machine, *args)` gives an `Outcome`. It may also use the machine's control."""
-
-    __slots__ = ("function",)
-
-    def __init__(self, function: Callable[..., Any], args: list[Any]) -> None:
-        super().__init__(args)
-        self.function = function
+@cclass
+class Builtin(Callout):
+    """Its function gives an `Outcome`, and may use the machine's control."""
 
 
-def apply(function: Callable[..., Any], args: list[Any], store: Store, slots: Slots) -> object:
-    if len(args) == 1:
-        return function(store, build(args[0], slots, store))
-    if len(args) == 2:
-        return function(store, build(args[0], slots, store), build(args[1], slots, store))
-    if len(args) == 3:
-        first, second = build(args[0], slots, store), build(args[1], slots, store)
-        return function(store, first, second, build(args[2], slots, store))
-    return function(store, *[build(arg, slots, store) for arg in args])
+@cclass
+class Test(Callout):
+    """Its function says whether it holds. It may bind cells and post constraints.
+
+    `expects` is an atom that the first argument must look like, if that is known.
+    """
+
+    expects: Public[Any]
+
+    def __init__(
+        self, function: Callable[..., Any] | None, args: list[Any], expects: object = None
+    ) -> None:
+        Callout.__init__(self, function, args)
+        self.expects = expects
+
+
+def _unify_terms(store: Any, a: object, b: object) -> Any:
+    return store.unify(a, b)
 
 
 @final
+@cclass
+class Unify(Test):
+    def __init__(self, a: object, b: object) -> None:
+        Test.__init__(self, _unify_terms, [a, b])
+
+
+@final
+@cclass
+class Arithmetic(Test):
+    """A comparison of two expressions, by Python's sign for it. See `arithmetic`.
+
+    With `floats`, those are added and compared as they are, and need no call of the function.
+    """
+
+    sign: str
+    solves: Any
+    floats: Flag
+
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        args: list[Any],
+        sign: str,
+        solves: Solves,
+        floats: Flag = False,
+    ) -> None:
+        Test.__init__(self, function, args)
+        self.sign, self.solves, self.floats = sign, solves, floats
+
+
+@final
+@cclass
 class Cut(Instruction):
     """Drop the choices made since `barrier`: a value of `machine.choice`, or a clause's barrier.
 
     It is for searches that are not fair, in which the choices are still on the stack.
     """
 
-    __slots__ = ()
-
     def __init__(self, barrier: object) -> None:
-        super().__init__([barrier])
+        Instruction.__init__(self, [barrier])
 
 
 @final
+@cclass
 class Await(Instruction):
     """Stop until another search has been run, which `search` does without recursion."""
 
-    __slots__ = ("is_over", "search")
+    search: Any
+    is_over: Flag
 
     def __init__(self, search: object) -> None:
-        super().__init__([])
-        self.search = search
-        self.is_over = False
+        Instruction.__init__(self, [])
+        self.search, self.is_over = search, False
+
+
+def chain(instructions: list[Instruction]) -> Instruction | None:
+    """The first of these, linked to the others."""
+    for position in range(1, len(instructions)):
+        instructions[position - 1].next = instructions[position]
+    return instructions[0] if instructions else None

@@ -1,172 +1,181 @@
-"""Patterns: the terms of a clause, with numbered *slots* in place of its variables.
+"""Patterns: the terms of a clause, which lie in its code as terms do on the heap.
 
-Whatever holds no slot stands for itself, so any term is a pattern too. As in the Warren Abstract
-Machine, matching builds nothing unless it meets an unbound cell.
+A pattern has numbered *slots* in place of variables. As in the Warren Abstract Machine, matching
+one builds nothing unless it meets an unbound variable. These functions recurse on all but the last
+part of a compound, and the compiler keeps that shallow.
 """
 
-from __future__ import annotations
-
-from typing import final
-
-from relational.kernel.store import Store, same_name
-from relational.kernel.terms import (
-    Cell,
-    Nil,
-    Opaque,
-    Pair,
-    Provisional,
-    Struct,
-    deref,
-    is_opaque,
+from relational.kernel.atoms import Opaque, may_equal
+from relational.kernel.heap import Heap, allocate, follow, new_variable, object_of, part
+from relational.kernel.native import Constant, Flag, Index, Word, Words, cfunc, inline, primitive
+from relational.kernel.terms import get, put
+from relational.kernel.trail import bind
+from relational.kernel.unification import checks, is_opaque, unify, without
+from relational.kernel.words import (
+    GROUND,
+    INT,
+    NAME,
+    OBJECT,
+    PAIR,
+    RECORD,
+    REF,
+    SIZE,
+    SOURCED,
+    STRUCT,
+    SYMBOL,
+    UNBOUND,
+    bits_of,
+    is_compound,
+    payload,
+    tag,
+    tagged,
 )
 
-Slots = list[object]
+# Three tags mean something else in code.
+FIRST: Constant = UNBOUND  # A variable's first occurrence, which fills its slot.
+AGAIN: Constant = REF  # A later one, which reads the slot.
+SHARED: Constant = RECORD  # The address of a term that is the same in every call.
 
 
-@final
-class First:
-    """A variable's first occurrence, which fills its slot."""
-
-    __slots__ = ("slot",)
-
-    def __init__(self, slot: int) -> None:
-        self.slot = slot
+@primitive
+def pattern_size(code: Words, pattern: Word) -> Index:
+    return 2 if tag(pattern) == PAIR else payload(code[payload(pattern) + SIZE])
 
 
-@final
-class Again:
-    """A later occurrence, which reads the slot."""
-
-    __slots__ = ("slot",)
-
-    def __init__(self, slot: int) -> None:
-        self.slot = slot
-
-
-@final
-class PairPattern:
-    __slots__ = ("head", "source", "tail")
-
-    def __init__(self, head: object, tail: object, source: object) -> None:
-        self.head = head
-        self.tail = tail
-        self.source = source
+@inline
+def build(heap: Heap, code: Words, slots: Words, pattern: Word, sought: Word) -> Word:
+    """The term that a pattern stands for, dereferenced; or 0 if it holds the variable `sought`."""
+    if tag(pattern) == AGAIN:
+        word = follow(heap, slots[payload(pattern)])
+        if sought and (word := without(heap, sought, word)):
+            slots[payload(pattern)] = word  # It may be known to be ground now.
+        return word
+    if tag(pattern) == FIRST:
+        word = slots[payload(pattern)] = new_variable(heap)
+        return word
+    return pattern if tag(pattern) >= INT else _build_whole(heap, code, slots, pattern, sought)
 
 
-@final
-class StructPattern:
-    __slots__ = ("args", "name", "source")
-
-    def __init__(self, name: object, args: list[object], source: object) -> None:
-        self.name = name
-        self.args = args
-        self.source = source
-
-
-def build(pattern: object, slots: Slots, store: Store) -> object:
-    """The term that a pattern stands for."""
-    if isinstance(pattern, Again):
-        return slots[pattern.slot]
-    if isinstance(pattern, First):
-        slots[pattern.slot] = cell = store.fresh()
-        return cell
-    if isinstance(pattern, PairPattern):
-        whole = last = Pair(deref(build(pattern.head, slots, store)), None)
-        whole.source = pattern.source
-        rest = pattern.tail
-        while isinstance(rest, PairPattern):
-            last.tail = pair = Pair(deref(build(rest.head, slots, store)), None)
-            last, rest = pair, rest.tail
-        last.tail = deref(build(rest, slots, store))
-        return whole
-    if isinstance(pattern, StructPattern):
-        struct = Struct(pattern.name, [deref(build(arg, slots, store)) for arg in pattern.args])
-        struct.source = pattern.source
-        return struct
-    return pattern
-
-
-def match(pattern: object, term: object, slots: Slots, store: Store) -> bool:
-    """Unify a pattern with a term."""
+@cfunc
+def _build_whole(heap: Heap, code: Words, slots: Words, pattern: Word, sought: Word) -> Word:
+    if tag(pattern) == SHARED:
+        word = follow(heap, put(heap, object_of(heap, pattern)))
+        return without(heap, sought, word) if sought else word
+    whole: Word = tagged(heap.top, bits_of(pattern))
+    ground: Word = GROUND
     while True:
-        if isinstance(pattern, First):
-            slots[pattern.slot] = term
-            return True
-        if isinstance(pattern, Again):
-            return store.unify(slots[pattern.slot], term)
-        term = deref(term)
-        if isinstance(pattern, PairPattern):
-            if not isinstance(term, Pair):
-                return _match_by_building(pattern, term, slots, store)
-            if not match(pattern.head, term.head, slots, store):
-                return False
-            pattern, term = pattern.tail, term.tail
-        elif isinstance(pattern, StructPattern):
-            if not isinstance(term, Struct) or not same_name(pattern.name, term.name):
-                return _match_by_building(pattern, term, slots, store)
-            if is_opaque(term) or len(pattern.args) != len(term.args):
-                return store.unify(build(pattern, slots, store), term)
-            for position, arg in enumerate(pattern.args):
-                if not match(arg, term.args[position], slots, store):
-                    return False
-            return True
+        start, size = payload(pattern), pattern_size(code, pattern)
+        address = allocate(heap, size + (pattern & SOURCED != 0))
+        if pattern & SOURCED:
+            heap.words[address + size] = code[start + size]
+        for offset in range(size):
+            pattern = code[start + offset]
+            if offset == size - 1 and is_compound(pattern):
+                heap.words[address + offset] = tagged(heap.top, bits_of(pattern))
+                break
+            word = heap.words[address + offset] = build(heap, code, slots, pattern, sought)
+            if not word:
+                return 0
+            ground &= word
         else:
-            return pattern is term or store.unify(pattern, term)
+            return whole | ground
 
 
-def _match_by_building(pattern: object, term: object, slots: Slots, store: Store) -> bool:
-    if not isinstance(term, Cell):
-        return not clashes(pattern, term) and store.unify(build(pattern, slots, store), term)
-    built = build(pattern, slots, store)
-    if store.checks() and _holds(pattern, term, slots, store):
-        return False
-    store.bind(term, built)
-    return True
+@inline
+def match(heap: Heap, code: Words, slots: Words, pattern: Word, term: Word) -> Flag:
+    """Unify a pattern with a term."""
+    if tag(pattern) == FIRST:
+        slots[payload(pattern)] = term
+        return True
+    if tag(pattern) >= INT and pattern == term:
+        return True
+    return _match_whole(heap, code, slots, pattern, term)
 
 
-def _holds(pattern: object, cell: Cell, slots: Slots, store: Store) -> bool:
-    """The occurs check, on only those parts of a term just built that are not new."""
-    while isinstance(pattern, PairPattern):
-        if _holds(pattern.head, cell, slots, store):
+@cfunc
+def _match_whole(heap: Heap, code: Words, slots: Words, pattern: Word, term: Word) -> Flag:
+    term = follow(heap, term)
+    while is_compound(pattern):
+        start = payload(pattern)
+        if tag(term) == REF:
+            word = _build_whole(heap, code, slots, pattern, term if checks(heap) else 0)
+            return word != 0 and bind(heap, term, word)
+        if tag(pattern) == PAIR and tag(term) == PAIR:
+            if not match(heap, code, slots, code[start], part(heap, term, 0)):
+                return False
+            pattern, term = code[start + 1], part(heap, term, 1)
+        elif tag(pattern) == STRUCT and _has_functor(heap, code, start, term):
+            last = pattern_size(code, pattern) - 1
+            for offset in range(NAME + 1, last):
+                if not match(heap, code, slots, code[start + offset], part(heap, term, offset)):
+                    return False
+            pattern, term = code[start + last], part(heap, term, last)
+        elif clashes(heap, code, pattern, term, heap.iso):
+            return False
+        else:
+            break
+    if tag(pattern) == FIRST:
+        slots[payload(pattern)] = term
+        return True
+    return unify(heap, build(heap, code, slots, pattern, 0), term)
+
+
+@primitive
+def _has_functor(heap: Heap, code: Words, start: Index, term: Word) -> Flag:
+    """True if a term has the size and the name of a structure in code, and that is a symbol."""
+    return (
+        tag(term) == STRUCT
+        and heap.words[payload(term) + NAME] == code[start + NAME]
+        and heap.words[payload(term) + SIZE] == code[start + SIZE]
+        and tag(code[start + NAME]) == SYMBOL
+    )
+
+
+@primitive
+def is_plainly_other(heap: Heap, code: Words, pattern: Word, term: Word) -> Flag:
+    """As `clashes`, but it misses a clash that only an object can tell."""
+    if tag(pattern) == STRUCT:
+        name = code[payload(pattern) + NAME]
+        if tag(name) != SYMBOL or tag(term) == REF:
+            return False
+        if tag(term) != STRUCT:
             return True
-        pattern = pattern.tail
-    if isinstance(pattern, StructPattern):
-        return any(_holds(arg, cell, slots, store) for arg in pattern.args)
-    term = deref(slots[pattern.slot] if isinstance(pattern, Again) else pattern)
-    return term is cell or (isinstance(term, (Pair, Struct)) and store.occurs(cell, term))
+        other = heap.words[payload(term) + NAME]
+        return tag(other) == SYMBOL and not _has_functor(heap, code, payload(pattern), term)
+    if tag(term) == STRUCT:
+        return tag(heap.words[payload(term) + NAME]) == SYMBOL
+    if tag(pattern) == PAIR or tag(term) == PAIR:
+        return tag(term) != REF and tag(pattern) != tag(term)
+    return INT <= tag(term) <= SYMBOL and tag(pattern) != OBJECT and pattern != term
 
 
-def clashes(pattern: object, term: object) -> bool:
-    """True if a glance shows that they do not unify.
-
-    It looks at a list's first item too, since that is where a Python tuple has its tag.
-    """
-    term = deref(term)
-    if isinstance(term, Pair):
-        if isinstance(pattern, PairPattern):
-            return _clash_on_top(pattern.head, deref(term.head))
-        if isinstance(pattern, Pair):
-            return _clash_on_top(pattern.head, deref(term.head))
-    return _clash_on_top(pattern, term)
+@primitive
+def is_variable(pattern: Word) -> Flag:
+    """True of a pattern that says nothing, at a glance, of the terms that it matches."""
+    return tag(pattern) == AGAIN or tag(pattern) == FIRST or tag(pattern) == SHARED
 
 
-def _clash_on_top(pattern: object, term: object) -> bool:
-    if pattern is term or isinstance(term, Cell) or isinstance(pattern, (First, Again, Cell)):
+@primitive
+def holds_object(words: Words, word: Word) -> Flag:
+    """True of an object, and of a structure that is named by one."""
+    return tag(words[payload(word) + NAME] if tag(word) == STRUCT else word) == OBJECT
+
+
+@cfunc
+def clashes(heap: Heap, code: Words, pattern: Word, term: Word, iso: Flag) -> Flag:
+    """True if their tops show that they do not unify. Neither is a variable."""
+    if is_opaque(heap, term) or (tag(pattern) == STRUCT and _names_opaque(heap, code, pattern)):
         return False
-    if isinstance(pattern, (PairPattern, Pair)):
-        return not isinstance(term, Pair) and not is_opaque(term)
-    if isinstance(pattern, StructPattern):
-        return _name_clashes(pattern.name, term)
-    if isinstance(pattern, Struct):
-        return _name_clashes(pattern.name, term)
-    if isinstance(term, (Pair, Struct)):
-        return not is_opaque(term)
-    if isinstance(pattern, Nil) or isinstance(term, Nil):
-        return type(pattern) is not type(term)
-    return not (same_name(term, pattern) if type(term) is Provisional else same_name(pattern, term))
+    if not is_compound(pattern) and not is_compound(term):
+        return not may_equal(get(heap, pattern), get(heap, term), iso)
+    if tag(pattern) != STRUCT or tag(term) != STRUCT:
+        return tag(pattern) != tag(term)
+    start = payload(pattern)
+    return code[start + SIZE] != part(heap, term, SIZE) or not may_equal(
+        get(heap, code[start + NAME]), get(heap, part(heap, term, NAME)), iso
+    )
 
 
-def _name_clashes(name: object, term: object) -> bool:
-    if isinstance(name, Opaque) or is_opaque(term):
-        return False
-    return not (isinstance(term, Struct) and same_name(name, term.name))
+@cfunc
+def _names_opaque(heap: Heap, code: Words, pattern: Word) -> Flag:
+    return type(get(heap, code[payload(pattern) + NAME])) is Opaque

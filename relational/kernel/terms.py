@@ -1,381 +1,409 @@
-"""Terms. A term is a `Cell`, a `Pair`, a `Struct`, or an *atom*: any hashable object but None."""
+"""Terms as Python code sees them: a `Cell`, a `Pair`, a `Struct`, or any other object as an atom.
 
-from __future__ import annotations
+Those that the machine hands out are handles, which read their parts from its heap, dereferenced.
+Those that Python code makes are *detached*. They belong to no query, and are copied to a heap when
+it needs them. Both kinds are used in the same way, and may be mixed.
+"""
 
-from collections.abc import Callable
-from numbers import Number
-from typing import Any, Final, final
+from itertools import count
+from typing import Any, final
 
-# Floats hold every integer up to here.
-_EXACT_IN_FLOAT: Final = 2**53
+from relational.kernel.atoms import NIL
+from relational.kernel.heap import (
+    Handle,
+    Heap,
+    allocate,
+    attach,
+    follow,
+    new_variable,
+    object_of,
+    part,
+    pop,
+    push,
+    put_atom,
+    put_object,
+    size_of,
+)
+from relational.kernel.native import (
+    Constant,
+    Flag,
+    Index,
+    Word,
+    ccall,
+    cclass,
+    cfunc,
+    inline,
+    primitive,
+    references,
+    trashcan,
+)
+from relational.kernel.words import (
+    ARGUMENTS,
+    FIXED,
+    GROUND,
+    INT,
+    NAME,
+    PAIR,
+    RECORD,
+    REF,
+    SIZE,
+    SOURCED,
+    STRUCT,
+    UNBOUND,
+    is_compound,
+    payload,
+    small,
+    tag,
+    tagged,
+)
 
+# Parts are counted only up to here, since a term that shares them may have 2 ** 100.
+_MANY_PARTS: Constant = 0x4000_0000
 
-@final
-class Cell:
-    """A variable, which holds its own value, or None while it is unbound.
-
-    `stamp` is its place in the order of creation. A negative stamp marks a *global* cell, which
-    every branch and every clause of a query shares.
-    """
-
-    __slots__ = ("attributes", "stamp", "value")
-
-    def __init__(self, stamp: int) -> None:
-        self.value: object = None
-        self.stamp = stamp
-        self.attributes: Attributes | None = None
-
-
-@final
-class Attributes:
-    """The constraints on an unbound cell. They are held in cells, so that they are trailed.
-
-    `restriction` is the one that says what the cell alone may be, such as its domain. `watchers`
-    is a chain of pairs with those that any change wakes, and `sleepers` with those that only a
-    binding does.
-    """
-
-    __slots__ = ("restriction", "sleepers", "watchers")
-
-    def __init__(self, stamp: int) -> None:
-        self.restriction = Cell(stamp)
-        self.watchers = Cell(stamp)
-        self.sleepers = Cell(stamp)
-
-
-# What a register has for attributes, by which it is told from a variable.
-REGISTER: Final = Attributes(-1)
-
-
-def register(stamp: int = -1) -> Cell:
-    """A cell for a value of the engine's own, which `Store.assign` changes for one branch."""
-    cell = Cell(stamp)
-    cell.attributes = REGISTER
-    return cell
-
-
-@final
-class Lamp:
-    """Lit while some state holds. A term points to this, since the state would make a cycle."""
-
-    __slots__ = ("is_lit",)
-
-    def __init__(self) -> None:
-        self.is_lit = True
-
-
-@final
-class Trail:
-    """One change to a cell, and through `parent` all the changes before it: a state.
-
-    `other` is whichever of the old and the new value is not in the cell just now.
-    """
-
-    __slots__ = ("cell", "depth", "is_applied", "lamp", "other", "parent")
-
-    def __init__(self, cell: Cell, other: object, parent: Trail | None, depth: int) -> None:
-        self.cell = cell
-        self.other = other
-        self.parent = parent
-        self.depth = depth
-        self.is_applied = True
-        self.lamp: Lamp | None = None
-
-    def lit_lamp(self) -> Lamp:
-        if self.lamp is None:
-            self.lamp = Lamp()
-        return self.lamp
-
-    def switch(self) -> None:
-        self.is_applied = not self.is_applied
-        if self.lamp is not None:
-            self.lamp.is_lit = self.is_applied
-
-
-@final
-class Visit:
-    """One walk over a term. If it met no unbound cell, `ground_in` is its state's lamp."""
-
-    __slots__ = ("ground_in",)
-
-    def __init__(self, ground_in: Lamp | None) -> None:
-        self.ground_in = ground_in
-
-
-# The mark of a term that holds no cell at all. It is never written to, so queries can share it.
-FIXED: Final = Visit(Lamp())
-
-
-class Compound:
-    """`visit` is the last walk that passed. `source` is kept for whoever made the term.
-
-    Hot code tests for `(Pair, Struct)`: mypyc tells a final class by one comparison.
-    """
-
-    __slots__ = ("source", "visit")
-    source: object
-    visit: Visit | None
-
-
-@final
-class Pair(Compound):
-    __slots__ = ("head", "tail")
-
-    def __init__(self, head: object, tail: object) -> None:
-        self.visit = None
-        self.source = None
-        self.head = head
-        self.tail = tail
-
-
-@final
-class Struct(Compound):
-    __slots__ = ("args", "name")
-
-    def __init__(self, name: object, args: list[object]) -> None:
-        self.visit = None
-        self.source = None
-        self.name = name
-        self.args = args
-
-
-@final
-class Opaque:
-    """The name of a structure that unifies by rules of its own.
-
-    `match` takes the store and two terms, and returns a list of pairs that must unify for them to,
-    or None. Two structures are variants if their names have equal `key`s.
-    """
-
-    __slots__ = ("key", "match")
-
-    def __init__(self, key: object, match: Callable[..., list[tuple[Any, Any]] | None]) -> None:
-        self.key = key
-        self.match = match
-
-
-@final
-class Provisional:
-    """An atom that was worked out, and gives way to an equal one that it is unified with.
-
-    So a result of 1/10 can turn out to be the user's own 0.1. That is kept in the cell `met`.
-    """
-
-    __slots__ = ("equals", "met", "value")
-
-    def __init__(self, value: Any, equals: Callable[[Any, Any], bool], met: Cell) -> None:
-        self.value = value
-        self.equals = equals
-        self.met = met
-
-    def __eq__(self, other: object) -> bool:
-        return self.equals(self.value, other)
-
-    def __hash__(self) -> int:
-        return hash(index_key(self.value))
-
-
-@final
-class Nil:
-    """The empty list. Python has two: one ends a tuple, and the other a list."""
-
-    __slots__ = ()
-
-
-NIL: Final = Nil()
-LIST_NIL: Final = Nil()
+_DETACHED_CELLS = count(1)
 
 
 class CyclicTermError(ValueError):
     """A term holds itself. Only unifying without the occurs check makes one."""
 
 
-def deref(term: object) -> object:
-    """The term, or if it is a bound cell, its value."""
-    while isinstance(term, Cell):
-        value = term.value
-        if value is None:
-            break
-        term = value
-    return term
+@final
+@cclass
+class Cell(Handle):
+    """A variable. A detached one moves to the first heap that needs it."""
+
+    def __init__(self) -> None:
+        self.heap, self.word = None, 0  # type: ignore[assignment]
+
+    def __repr__(self) -> str:
+        if self.heap is not None:
+            return f"_{payload(self.word)}"
+        self.word = self.word or tagged(next(_DETACHED_CELLS), REF)
+        return f"_G{payload(self.word)}"
+
+    def __reduce__(self) -> Any:
+        value = deref(self)
+        return (Cell, ()) if value is self else (deref, (value,))
 
 
-def is_fixed(term: object) -> bool:
-    """True if the term is known to hold no cell, bound or not."""
-    return term.visit is FIXED if isinstance(term, (Pair, Struct)) else not isinstance(term, Cell)
+@trashcan(True)
+@cclass
+class Compound(Handle):
+    """`source` is kept for whoever made the term, and goes with its copies.
+
+    The `word` of a detached one says if it is FIXED, and then how many parts it has in all.
+    """
+
+    _source: Any
+
+    @property
+    def source(self) -> Any:
+        if self.heap is None:
+            return self._source
+        return source_of(self.heap, self.word)
+
+    @source.setter
+    def source(self, source: object) -> None:
+        if self.heap is not None:
+            raise AttributeError("a term on a heap keeps the source that it has")
+        self._source = source
 
 
-def is_opaque(term: object) -> bool:
-    return isinstance(term, Struct) and isinstance(term.name, Opaque)
+@final
+@trashcan(True)
+@cclass
+class Pair(Compound):
+    _head: Any
+    _tail: Any
+
+    def __init__(self, head: object, tail: object, source: object = None) -> None:
+        _fill_pair(self, head, tail)
+        self._source = source
+
+    @property
+    def head(self) -> Any:
+        return self._head if self.heap is None else _get_part(self, 0)
+
+    @property
+    def tail(self) -> Any:
+        return self._tail if self.heap is None else _get_part(self, 1)
+
+    def __reduce__(self) -> Any:
+        return make_list, spine(self)
 
 
-def is_known_ground(term: Compound) -> bool:
-    visit = term.visit
-    if visit is None:
-        return False
-    lamp = visit.ground_in
-    return lamp is not None and lamp.is_lit
+@final
+@trashcan(True)
+@cclass
+class Struct(Compound):
+    _name: Any
+    _args: list[Any]
+
+    def __init__(self, name: object, args: list[Any], source: object = None) -> None:
+        self.heap = None  # type: ignore[assignment]
+        self._name, self._args, self._source = name, args, source
+        word = tagged(1, FIXED)
+        for arg in args:
+            word = _with_part(word, arg)
+        self.word = word
+
+    @property
+    def name(self) -> Any:
+        return self._name if self.heap is None else _get_part(self, NAME)
+
+    @property
+    def arity(self) -> int:
+        return len(self._args) if self.heap is None else size_of(self.heap, self.word) - ARGUMENTS
+
+    @property
+    def args(self) -> list[Any]:
+        """They are not to be changed. Reading them takes time for each, unlike `arg`."""
+        return parts_of(self)
+
+    def arg(self, position: Index) -> Any:
+        if not 0 <= position < self.arity:
+            raise IndexError(position)
+        return self._args[position] if self.heap is None else _get_part(self, ARGUMENTS + position)
+
+    def __reduce__(self) -> Any:
+        return Struct, (self.name, self.args, self.source)
 
 
-def make_pair(head: object, tail: object) -> Pair:
-    """A pair, marked if it is fixed, so that it is never walked or copied."""
-    pair = Pair(head, tail)
-    if is_fixed(head) and is_fixed(tail):
-        pair.visit = FIXED
+@final
+@cclass
+class Choice(Handle):
+    """A branch that is still to run. As a term, it is the barrier that a cut goes back to."""
+
+
+@inline
+def _with_part(word: Word, term: Any) -> Word:
+    """The word of a detached compound, once it has this part too."""
+    if not word or not isinstance(term, Handle):
+        return word
+    handle: Handle = term
+    if handle.heap is not None or not handle.word & FIXED:
+        return 0
+    return tagged(min(payload(word) + payload(handle.word), _MANY_PARTS), FIXED)
+
+
+@cfunc
+def _fill_pair(pair: Pair, head: Any, tail: Any) -> Pair:
+    pair.heap = None  # type: ignore[assignment]
+    pair._head, pair._tail, pair._source = head, tail, None
+    pair.word = _with_part(_with_part(tagged(1, FIXED), head), tail)
     return pair
 
 
-def make_struct(name: object, args: list[object]) -> Struct:
-    """A structure, marked if it is fixed."""
-    struct = Struct(name, args)
-    if all(is_fixed(arg) for arg in args):
-        struct.visit = FIXED
-    return struct
+@cfunc
+def _get_part(term: Compound, offset: Index) -> Any:
+    word = part(term.heap, term.word, offset)
+    return get(term.heap, word | (term.word & FIXED) if is_compound(word) else word)
 
 
-def make_list(items: list[Any], end: object = NIL) -> object:
-    position = len(items)
-    while position:
-        position -= 1
-        end = make_pair(items[position], end)
+@cfunc
+def parts_of(term: Compound) -> list[Any]:
+    if term.heap is not None:
+        first: Index = ARGUMENTS if tag(term.word) == STRUCT else 0
+        return [_get_part(term, offset) for offset in range(first, size_of(term.heap, term.word))]
+    if type(term) is Pair:
+        pair: Pair = term
+        return [pair._head, pair._tail]
+    struct: Struct = term
+    return struct._args
+
+
+@cfunc
+def source_of(heap: Heap, compound: Word) -> Any:
+    if not compound & SOURCED:
+        return None
+    return object_of(heap, heap.words[payload(compound) + size_of(heap, compound)])
+
+
+@primitive
+def fixed_size(term: Compound) -> Index:
+    """How many compounds a detached term is made of, or 0 if it has a variable or a handle."""
+    return payload(term.word) if term.heap is None else 0
+
+
+@ccall
+def deref(term: Any) -> Any:
+    """The term, or if it is a bound cell, its value."""
+    if type(term) is Cell:
+        cell: Cell = term
+        if cell.heap is not None and tag(cell.heap.words[payload(cell.word)]) != UNBOUND:
+            return get(cell.heap, cell.word)
+    return term
+
+
+def is_fixed(term: Any) -> bool:
+    """True if the term is known to be the same in every state: it holds no cell, bound or not."""
+    if not isinstance(term, Compound):
+        return type(term) is not Cell
+    compound: Compound = term
+    # In Prolog, `setarg` may change any term on the heap.
+    return bool(compound.word & FIXED) and (compound.heap is None or not compound.heap.iso)
+
+
+def make_list(items: Any, end: Any = NIL, source: object = None) -> Any:
+    pair: Pair = None  # type: ignore[assignment]
+    for item in reversed(items):
+        end = pair = _fill_pair(Pair.__new__(Pair), item, end)
+    if pair is not None:
+        pair._source = source
     return end
 
 
-def spine(term: object) -> tuple[list[Any], object]:
+def spine(term: Any) -> tuple[list[Any], Any]:
     """The items of a list, as far as they are known, and what it ends with."""
     items: list[Any] = []
     term = deref(term)
-    # Brent's cycle detection: compare with the pair that was met at the last power of two.
-    earlier: object = None
-    while isinstance(term, Pair):
-        if term is earlier:
-            raise CyclicTermError
-        items.append(deref(term.head))
-        if not len(items) & (len(items) - 1):
-            earlier = term
-        term = deref(term.tail)
+    while type(term) is Pair:
+        pair: Pair = term
+        if pair.heap is not None:
+            word = pair.word
+            for _ in range(count_pairs(pair.heap, word)):
+                items.append(get(pair.heap, part(pair.heap, word, 0)))
+                word = part(pair.heap, word, 1)
+            return items, get(pair.heap, word)
+        items.append(deref(pair._head))
+        term = deref(pair._tail)
     return items, term
 
 
-def cells(term: object, now: Trail | None = None, most: int = -1) -> list[Cell]:
-    """The unbound cells of a term, from left to right, or the first `most` of them.
+@cfunc
+def count_pairs(heap: Heap, word: Word) -> Index:
+    """The length of a list, as far as it is known."""
+    length = list_length(heap, word)
+    if length < 0:
+        raise CyclicTermError
+    return length
 
-    Given the state `now`, a term that has none is marked as ground for as long as that holds.
+
+@primitive
+def list_length(heap: Heap, word: Word) -> Index:
+    """As `count_pairs`, or -1 for a cycle."""
+    length: Index = 0
+    # Brent's cycle detection: compare with the pair that was met at the last power of two.
+    earlier: Word = 0
+    while tag(word) == PAIR:
+        if payload(word) == earlier:
+            return -1
+        length += 1
+        if not length & (length - 1):
+            earlier = payload(word)
+        word = follow(heap, heap.words[payload(word) + 1])
+    return length
+
+
+@cfunc
+def get(heap: Heap, word: Word) -> Any:
+    """A word as a term."""
+    word = follow(heap, word)
+    if tag(word) == INT:
+        return payload(word)
+    if tag(word) > INT:
+        return object_of(heap, word)
+    if is_compound(word):
+        # A handle may be used in another state, where only what is fixed is sure to be ground.
+        word = word | GROUND if word & FIXED else word & ~GROUND
+    return handle_of(heap, word)
+
+
+@cfunc
+def handle_of(heap: Heap, word: Word) -> Any:
+    found = heap.handles.get(payload(word))
+    if found is not None:
+        return found
+    if tag(word) == REF:
+        return attach(heap, Cell.__new__(Cell), word)
+    if tag(word) == RECORD:
+        return attach(heap, Choice.__new__(Choice), word)
+    return attach(heap, Pair.__new__(Pair) if tag(word) == PAIR else Struct.__new__(Struct), word)
+
+
+@cfunc
+def put(heap: Heap, term: Any) -> Word:
+    """A term as a word. One from outside this heap is copied, the first time that it comes."""
+    if not isinstance(term, Handle):
+        return put_atom(heap, term)
+    handle: Handle = term
+    if handle.heap is heap:
+        return handle.word
+    known: Handle | None = heap.imported.get(term)
+    if known is not None:
+        return known.word
+    copies: dict[Any, Any] = {}
+    word = copy_in(heap, term, copies, False)
+    for original, copy in copies.items():
+        heap.imported[original] = get(heap, copy)
+    return word
+
+
+@cfunc
+def copy_in(heap: Heap, term: Any, copies: dict[Any, Any], renames: Flag) -> Word:
+    """Copy the parts of a term that are not on this heap. If it `renames`, it takes no cell over.
+
+    `copies` gets the word of the term, and of each part that something else holds too.
     """
-    found: dict[Cell, None] = {}
-    visit = Visit(None)
-    stack = [term]
-    while stack:
-        term = deref(stack.pop())
-        if isinstance(term, Cell):
-            found[term] = None
-            if len(found) == most:
-                break
-        elif (
-            isinstance(term, (Pair, Struct))
-            and term.visit is not visit
-            and not is_known_ground(term)
-        ):
-            term.visit = visit
-            if isinstance(term, Pair):
-                stack.append(term.tail)
-                stack.append(term.head)
-            elif isinstance(term, Struct):
-                stack.extend(reversed(term.args))
-    if not found and now is not None:
-        visit.ground_in = now.lit_lamp()
-    return list(found)
+    whole = allocate(heap, 1)
+    # The terms that are still to copy. The addresses for their words are on the heap's stack.
+    waiting = [term]
+    push(heap.stack, whole)
+    while waiting:
+        # The list has one reference to it, and the term that it is a part of has another.
+        is_shared: Flag = references(waiting, len(waiting) - 1) > 2
+        term, place = waiting.pop(), pop(heap.stack)
+        word = _known_word(heap, term, copies, renames)
+        if not word:
+            compound: Compound = deref(term)
+            word = _copy_top(heap, compound, waiting)
+            if is_shared or place == whole or compound.heap is not None:
+                copies[compound] = word
+        heap.words[place] = word
+    return heap.words[whole]
 
 
-def substitute(term: object, replace: Callable[[Cell], object]) -> object:
-    """A copy of a term with no bound cell in it, and `replace(cell)` for each unbound one."""
-    term = deref(term)
-    if not isinstance(term, (Pair, Struct)):
-        return replace(term) if isinstance(term, Cell) else term
-    copies: dict[Compound, object] = {}
-    parts: list[object] = []
-    # None stands above a compound whose parts are being copied.
-    stack: list[object] = [term]
-    while stack:
-        term = deref(stack.pop())
-        if term is None:
-            original = stack.pop()
-            assert isinstance(original, (Pair, Struct))
-            copies[original] = copy = _rebuilt(original, parts)
-            parts.append(copy)
-        elif isinstance(term, Cell):
-            parts.append(replace(term))
-        elif not isinstance(term, (Pair, Struct)) or term.visit is FIXED:
-            parts.append(term)
-        elif term in copies:
-            if copies[term] is None:
-                raise CyclicTermError
-            parts.append(copies[term])
-        else:
-            copies[term] = None
-            stack.append(term)
-            stack.append(None)
-            if isinstance(term, Pair):
-                stack.append(term.tail)
-                stack.append(term.head)
-            elif isinstance(term, Struct):
-                stack.extend(reversed(term.args))
-    return parts[0]
+@cfunc
+def _known_word(heap: Heap, term: Any, copies: dict[Any, Any], renames: Flag) -> Word:
+    """The word of a term, or 0 if it is a compound that must be copied."""
+    if not isinstance(term, Handle):
+        return put_atom(heap, term)
+    handle: Handle = term
+    if handle.heap is heap:
+        return handle.word
+    if (value := deref(term)) is not term:
+        return _known_word(heap, value, copies, renames)
+    if term in copies:
+        return copies[term]  # type: ignore[no-any-return]
+    if term in heap.imported and not (renames and isinstance(term, Compound)):
+        return put(heap, term)
+    if isinstance(term, Compound):
+        return 0
+    if type(term) is not Cell:
+        raise ValueError("a choice belongs to the query that made it")
+    word = new_variable(heap)
+    if renames or (handle.heap is not None and not handle.heap.is_closed):
+        copies[term] = word
+        return word
+    attach(heap, handle, word)
+    return word
 
 
-def _rebuilt(original: Compound, parts: list[object]) -> Compound:
-    """A term like `original`, whose parts are taken off the end of `parts`."""
-    copy: Compound
-    if isinstance(original, Struct):
-        args = [parts.pop() for _ in original.args]
-        args.reverse()
-        copy = make_struct(original.name, args)
-    else:
-        tail = parts.pop()
-        copy = make_pair(parts.pop(), tail)
-    copy.source = original.source
-    return copy
-
-
-def index_key(atom: object) -> object:
-    """A key that atoms share if they may unify. Equal numbers of any class have the same."""
-    if isinstance(atom, str) or (
-        isinstance(atom, int) and -_EXACT_IN_FLOAT < atom < _EXACT_IN_FLOAT
-    ):
-        return atom
-    if isinstance(atom, Nil):
-        return NIL
-    if isinstance(atom, Provisional):
-        return index_key(atom.value)
-    if not isinstance(atom, Number):
-        return atom
-    number: Any = atom
-    try:
-        return complex(number)
-    except (OverflowError, ValueError):
-        return atom
-
-
-def variant(terms: list[Any], iso: bool = False) -> tuple[object, ...]:
-    """A key that lists of terms share if they differ only in which cells they have.
-
-    It is flat, since hashing a deeply nested tuple overflows the C stack. With `iso`, 1 is not 1.0.
-    """
-    key: list[object] = []
-    numbers: dict[Cell, int] = {}
-    stack = terms[::-1]
-    while stack:
-        term = deref(stack.pop())
-        if isinstance(term, Cell):
-            key.append((Cell, numbers.setdefault(term, len(numbers))))
-        elif isinstance(term, Pair):
-            key.append(Pair)
-            stack.append(term.tail)
-            stack.append(term.head)
-        elif isinstance(term, Struct):
-            name = term.name
-            key.append((Struct, name.key if isinstance(name, Opaque) else name, len(term.args)))
-            stack.extend(reversed(term.args))
-        else:
-            key.append((float, term) if iso and isinstance(term, float) else term)
-    return tuple(key)
+@cfunc
+def _copy_top(heap: Heap, term: Compound, waiting: list[Any]) -> Word:
+    """Make room for a compound, and have its parts wait to be copied into it."""
+    parts, source = parts_of(term), term._source if term.heap is None else term.source
+    first: Index = 0 if type(term) is Pair else ARGUMENTS
+    size = first + len(parts)
+    address = allocate(heap, size + (source is not None))
+    bits: Word = (STRUCT if first else PAIR) | (GROUND | FIXED if fixed_size(term) else 0)
+    if first:
+        heap.words[address + SIZE] = small(size)
+        heap.words[address + NAME] = put_atom(heap, term.name)  # type: ignore[attr-defined]
+    if source is not None:
+        heap.words[address + size] = put_object(heap, source)
+        bits |= SOURCED
+    for offset in range(size - 1, first - 1, -1):
+        waiting.append(parts[offset - first])
+        push(heap.stack, address + offset)
+    return tagged(address, bits)

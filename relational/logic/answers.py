@@ -93,7 +93,7 @@ class Answers:
             showing.constraints = silent.constraints = tuple(goals)
             showing.shown = tuple(goal for goal in goals if goal not in printed)
             printed.update(goals)
-        border = Naming(machine, lambda cell: first.pop(cell, None) or names.of(cell), varies=True)
+        border = Naming(machine, lambda cell: first.pop(cell, None) or names.of(cell))
         return border.outward(self.term)
 
     def _marked(self, visible: list[Cell], waiting: list[Constraint]) -> dict[Cell, list[Goal]]:

@@ -9,7 +9,7 @@ from weakref import ref
 from relational.engine.context import Context
 from relational.engine.terms.border import Border
 from relational.engine.terms.variables import new_token, variable_for
-from relational.kernel.terms import Cell
+from relational.kernel import Cell
 
 
 @final
@@ -37,7 +37,7 @@ class QueryBorder(Border):
             return cell
         cell = cell or context.adopt(variable)
         table = None if self.is_new is None else context.scope.table
-        if table is not None and cell.stamp < table[1]:
+        if table is not None and cell.is_older(table[1]):
             raise ValueError(
                 f"{table[0]} is tabled, so it can use only its arguments and variables that it "
                 f"makes with var(), but it uses ~{variable.token}. Pass that as an argument."

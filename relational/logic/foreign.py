@@ -106,13 +106,13 @@ def export(context: Context, border: QueryBorder) -> Any:
     known = [(it or variable_for(token), cell) for token, it, cell in context.known()]
     # One that the host has bound cannot stand for its aliases: that would close a cycle.
     free = [(variable, cell) for variable, cell in known if variable not in host]
-    for variable, cell in sorted(free, key=lambda it: it[1].value is not None):
+    for variable, cell in sorted(free, key=lambda pair: deref(pair[1]) is not pair[1]):
         if isinstance(end := deref(cell), Cell):
             border.variables.setdefault(end, variable)
     new = {
         variable: border.outward(cell)
         for variable, cell in free
-        if border.variables.get(deref(cell)) is not variable  # type: ignore[call-overload]
+        if border.variables.get(deref(cell)) is not variable
     }
     if type(host) is dict:
         return host | new

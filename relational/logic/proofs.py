@@ -124,7 +124,7 @@ def _bind(machine: Machine, proof: Any, entries: object) -> bool:
     # The variable is in no other term, and an occurs check would read all the values each time.
     cell = deref(proof)
     assert isinstance(cell, Cell)
-    machine.assign(cell, entries)
+    machine.bind(cell, entries)
     return True
 
 

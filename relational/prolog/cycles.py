@@ -4,10 +4,10 @@ from relational.kernel import Cell, Compound, deref, is_fixed
 from relational.prolog.terms import compound, parts
 
 
-def untied(term: object, shares: bool = True) -> tuple[object, dict[Cell, object]]:
+def untied(term: object) -> tuple[object, dict[Cell, object]]:
     """A finite term, with a new variable for each part that holds itself, and their values.
 
-    It is a copy, which `shares` with the term the parts that are known to hold no variable.
+    It is a copy, which shares with the term the parts that are known to hold no variable.
     """
     knots: dict[Compound, Cell] = {}
     values: dict[Cell, object] = {}
@@ -17,7 +17,7 @@ def untied(term: object, shares: bool = True) -> tuple[object, dict[Cell, object
     while stack:
         term, has_parts = stack.pop()
         term = deref(term)
-        if not isinstance(term, Compound) or (shares and is_fixed(term)):
+        if not isinstance(term, Compound) or is_fixed(term):
             done.append(term)
         elif has_parts:
             name, args = parts(term)
@@ -31,7 +31,7 @@ def untied(term: object, shares: bool = True) -> tuple[object, dict[Cell, object
             copies[term] = None
             stack += [(term, True), *((arg, False) for arg in reversed(parts(term)[1]))]
         elif copies[term] is None:
-            done.append(knots.setdefault(term, Cell(-1 - len(knots))))
+            done.append(knots.setdefault(term, Cell()))
         else:
             done.append(copies[term])
     return done[0], values

@@ -69,8 +69,8 @@ class HaltError(PrologError):
 
 def error(formal: object, culprit: Key | None = None, message: str = "") -> PrologError:
     """`error(Formal, Context)`. With no culprit, the builtin that raises it is filled in."""
-    place = Cell(0) if culprit is None else indicator(culprit)
-    return PrologError(struct("error", formal, struct("context", place, Cell(0))), message)
+    place = Cell() if culprit is None else indicator(culprit)
+    return PrologError(struct("error", formal, struct("context", place, Cell())), message)
 
 
 def instantiation_error() -> PrologError:

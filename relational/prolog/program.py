@@ -172,7 +172,7 @@ class Query:
             while answer := context_of(self.machine).timed(self._next_answer):
                 yield answer
         finally:
-            self.machine.restore(self.search.origin)  # This undoes `setarg/3` on global variables.
+            self.machine.close()
 
     def _next_answer(self) -> Answer | None:
         if not running.advance(self.search):

@@ -8,9 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from math import copysign
 from typing import Any, Final, TypeAlias
 
-from relational.kernel.terms import Cell, Nil, Pair, Struct, deref
+from relational.kernel import Nil, Pair, Struct, deref
 
 # A predicate's name and arity.
 Key: TypeAlias = tuple[str, int]
@@ -18,14 +19,6 @@ Key: TypeAlias = tuple[str, int]
 NUMBERS: Final = (int, float, Fraction)
 # A walk this long may be going round a cycle, and is then worth checking.
 LONG_WALK: Final = 2**16
-
-_VARIABLE: Final = 0
-_NUMBER: Final = 1
-_STRING: Final = 2
-_NIL: Final = 3
-_ATOM: Final = 4
-_FOREIGN: Final = 5
-_COMPOUND: Final = 6
 
 
 class String:
@@ -96,87 +89,28 @@ def indicator(key: Key) -> Struct:
     return Struct("/", [key[0], key[1]])
 
 
-def _rank(term: object) -> int:
-    if isinstance(term, str):
-        return _ATOM
-    if isinstance(term, (Struct, Pair)):
-        return _COMPOUND
-    if isinstance(term, Cell):
-        return _VARIABLE
-    if isinstance(term, Nil):
-        return _NIL
-    if isinstance(term, String):
-        return _STRING
-    return _NUMBER if isinstance(term, NUMBERS) else _FOREIGN
+def _rank(atom: object) -> int:
+    """Numbers come first, then strings, `[]`, atoms, and last any other Python object."""
+    kinds: tuple[Any, ...] = (NUMBERS, String, Nil, str, object)
+    return next(rank for rank, kind in enumerate(kinds) if isinstance(atom, kind))
 
 
 def _sign(a: Any, b: Any) -> int:
     return 0 if a == b else -1 if a < b else 1
 
 
-def _compare_simple(a: object, b: object) -> int:
-    """The order of two terms, of which at most one is compound."""
-    if isinstance(a, str) and isinstance(b, str):
-        return 0 if a == b else -1 if a < b else 1
-    if type(a) is int and type(b) is int:
-        return 0 if a == b else -1 if a < b else 1
-    rank, other = _rank(a), _rank(b)
-    if rank != other:
-        return -1 if rank < other else 1
-    if isinstance(a, Cell) and isinstance(b, Cell):
-        return -1 if a.stamp < b.stamp else 1
-    if isinstance(a, String) and isinstance(b, String):
+def compare_atoms(a: Any, b: Any) -> int:
+    """The standard order of atomic terms, on which `machine.compare` builds that of all terms."""
+    if isinstance(a, NUMBERS) and isinstance(b, NUMBERS):
+        if a != a or b != b:  # NaN is before every other number.
+            return _sign(a == a, b == b)
+        if sign := _sign(a, b) or _sign(isinstance(b, float), isinstance(a, float)):
+            return sign
+        return _sign(copysign(1, a), copysign(1, b)) if isinstance(a, float) else 0
+    if sign := _sign(_rank(a), _rank(b)):
+        return sign
+    if isinstance(a, String):
         return _sign(a.text, b.text)
-    if rank != _NUMBER:
-        return 0 if rank == _NIL or a == b else _sign(repr(a), repr(b))
-    if a != a or b != b:  # NaN is before every other number.
-        return _sign(a == a, b == b)
-    return _sign(a, b) or _sign(isinstance(b, float), isinstance(a, float))
-
-
-def compare(a: object, b: object) -> int:
-    """-1, 0 or 1, as `a` is before, the same as, or after `b` in the standard order of terms."""
-    a, b = deref(a), deref(b)
-    if not (isinstance(a, (Struct, Pair)) and isinstance(b, (Struct, Pair))):
-        return 0 if a is b else _compare_simple(a, b)
-    stack: list[object] = []
-    met: set[tuple[object, object]] | None = None
-    length = 0
-    while True:
-        a, b = deref(a), deref(b)
-        if a is b:
-            pass
-        elif not (isinstance(a, (Struct, Pair)) and isinstance(b, (Struct, Pair))):
-            order = _compare_simple(a, b)
-            if order:
-                return order
-        elif met is None or (a, b) not in met:
-            length += 1
-            if length > LONG_WALK:
-                met = met or set()
-                met.add((a, b))
-            if isinstance(a, Pair) and isinstance(b, Pair):
-                # Most lists have simple items, and need no stack.
-                x, y = deref(a.head), deref(b.head)
-                if not (isinstance(x, (Struct, Pair)) and isinstance(y, (Struct, Pair))):
-                    order = 0 if x is y else _compare_simple(x, y)
-                    if order:
-                        return order
-                    a, b = a.tail, b.tail
-                    continue
-            name, args = parts(a)
-            other_name, other_args = parts(b)
-            position = len(args)
-            if position != len(other_args):
-                return -1 if position < len(other_args) else 1
-            order = _compare_simple(name, other_name)
-            if order:
-                return order
-            while position:
-                position -= 1
-                stack.append(args[position])
-                stack.append(other_args[position])
-        if not stack:
-            return 0
-        b = stack.pop()
-        a = stack.pop()
+    if isinstance(a, str):
+        return _sign(a, b)
+    return 0 if isinstance(a, Nil) or a == b else _sign(repr(a), repr(b))

@@ -47,7 +47,7 @@ def plain(term: Any) -> Any:
 
 def _read(text: str, syntax: Syntax) -> object:
     with suppress(PrologError):
-        return Reader(text, syntax, lambda: Cell(0), "").whole()
+        return Reader(text, syntax, Cell, "").whole()
     return None
 
 
@@ -94,7 +94,7 @@ class TopLevel:
         self.adopt_declarations(text)
 
     def adopt_declarations(self, text: str) -> None:
-        reader = Reader(text, self._database.syntax, lambda: Cell(0), "")
+        reader = Reader(text, self._database.syntax, Cell, "")
         while reader.has_more():
             with suppress(PrologError):
                 directive = match(reader.read(), ":-", 1)
@@ -103,7 +103,7 @@ class TopLevel:
 
     def queries(self, text: str) -> list[str]:
         """Each query of an entry, as in `a. b.` If any cannot be read, the entry is left whole."""
-        reader, found = Reader(text, self._database.syntax, lambda: Cell(0), ""), []
+        reader, found = Reader(text, self._database.syntax, Cell, ""), []
         try:
             while reader.has_more():
                 reader.read()
@@ -126,7 +126,7 @@ class TopLevel:
     def answers(self, text: str, traced: Collection[str] | None = None) -> Query:
         """A trace shows the four ports of the calls of these names, or of all if there are none."""
         if traced is not None and _read(text, self._database.syntax) is not None:
-            (reader := Reader(text, self._database.syntax, lambda: Cell(0), "")).read()
+            (reader := Reader(text, self._database.syntax, Cell, "")).read()
             names = ", ".join(in_quotes(name, "'") for name in traced)
             text = f"'$traced'(({text[: reader.end - 1]}\n), [{names}])."
         return self._program.answers(text)

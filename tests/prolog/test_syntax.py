@@ -6,11 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from relational.kernel import Cell
+from relational.kernel import Cell, variant
 from relational.prolog.errors import PrologError
 from relational.prolog.syntax.reader import Reader, Syntax
 from relational.prolog.syntax.writer import Writer
-from relational.prolog.terms import compare
 from tests.prolog.oracle import both, differences
 
 OPERATORS = """:- op(200, xf, ##). :- op(700, xfx, likes). :- op(650, fy, not). :- op(300, yf, so).
@@ -27,7 +26,7 @@ check(Text) :-
 
 
 def read(text):
-    return Reader(text, Syntax(), lambda: Cell(0), "text").whole()
+    return Reader(text, Syntax(), Cell, "text").whole()
 
 
 def random_term(rng, depth):
@@ -94,8 +93,7 @@ def test_any_text_gives_a_term_or_a_clean_error(text):
         assert (source, kind) == ("text", " syntax error")
         assert 1 <= int(column) <= len(text.split("\n")[int(line) - 1]) + 1
     else:
-        written = Writer().text(term)
-        assert Writer().text(read(written)) == written
+        assert variant([read(Writer().text(term))], iso=True) == variant([term], iso=True)
 
 
 @pytest.mark.parametrize(
@@ -111,4 +109,4 @@ def test_any_text_gives_a_term_or_a_clean_error(text):
 )
 def test_depth_is_no_limit(text):
     term = read(text)
-    assert compare(read(Writer().text(term)), term) == 0
+    assert variant([read(Writer().text(term))], iso=True) == variant([term], iso=True)

@@ -107,7 +107,7 @@ def _apart(machine: Machine, terms: list[object]) -> bool:
     alike: dict[object, list[object]] = {}
     partial: list[object] = []
     for term in terms:
-        if isinstance(term, (Pair, Struct)) and cells(term, machine.trail, 1):
+        if isinstance(term, (Pair, Struct)) and cells(term, 1):
             partial.append(term)
             continue
         parts = variant([term]) if isinstance(term, (Pair, Struct)) else (term,)

@@ -22,7 +22,7 @@ from relational.engine.errors import NotAnIntegerError
 from relational.engine.terms.border import Border
 from relational.engine.terms.numbers import integer
 from relational.finite import formulas
-from relational.kernel import Cell, Provisional, Store, Struct, cells, deref
+from relational.kernel import Cell, Computed, Store, Struct, cells, deref
 
 # A longer range with a step is not listed.
 MAX_LISTED: Final = 4096
@@ -169,7 +169,7 @@ def as_integer(term: object) -> int:
     """A term as Prolog's integer."""
     if isinstance(term, int):
         return term
-    if isinstance(term, Provisional) and isinstance(term.value, int):
+    if isinstance(term, Computed) and isinstance(term.value, int):
         return term.value
     raise NotAnIntegerError(term)
 

@@ -23,10 +23,10 @@ from relational.kernel import (
     Pair,
     Store,
     deref,
+    is_fixed,
     make_list,
     spine,
 )
-from relational.kernel.terms import FIXED
 
 
 class Empty(Constraint):
@@ -84,7 +84,7 @@ def is_open(store: Store, end: object) -> bool:
 def open_end(store: Store, term: object) -> Cell | None:
     """The tail of a list whose length is not known."""
     term = deref(term)
-    while isinstance(term, Pair) and term.visit is not FIXED:
+    while isinstance(term, Pair) and not is_fixed(term):
         term = deref(term.tail)
     return term if isinstance(term, Cell) and is_open(store, term) else None
 

@@ -275,4 +275,4 @@ def _as_expression(border: Border, term: object) -> Any:
         first = args[0] if isinstance(args[0], Expression) else Expression("num", args[0])
         second = Expression("neg", args[1]) if term.name == "-" else args[1]
         return Expression("+", *(first.args if first.head in ("+", "num") else [first]), second)
-    return Expression(_HEADS.get(term.name, term.name), *args)  # type: ignore[call-overload]
+    return Expression(_HEADS.get(term.name, term.name), *args)

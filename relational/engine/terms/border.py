@@ -17,26 +17,18 @@ from relational.engine.terms.data import Missing, as_atom
 from relational.engine.terms.numbers import DecimalFraction, as_term, as_value, exact
 from relational.engine.terms.values import KINDS, Structure
 from relational.engine.terms.variables import new_token, variable_for
-from relational.kernel.store import Store
-from relational.kernel.terms import (
-    FIXED,
+from relational.kernel import (
     LIST_NIL,
     NIL,
     Cell,
-    Compound,
+    Computed,
     CyclicTermError,
-    Nil,
     Opaque,
     Pair,
-    Provisional,
+    Store,
     Struct,
     cells,
-    deref,
-    is_opaque,
     make_list,
-    make_pair,
-    make_struct,
-    spine,
 )
 
 _VAR: Final[int] = values.VAR
@@ -47,6 +39,8 @@ _PAIR: Final[int] = values.PAIR
 _NODE: Final[int] = values.NODE
 _RECORD: Final[int] = values.RECORD
 _KINDS: Final[Any] = KINDS
+# Values of these types are terms as they are.
+_OWN_TERMS: Final = frozenset({str, int})
 
 
 @final
@@ -135,57 +129,31 @@ class Border:
             self.has_closures = True
             return value
         known = self.converted.get(id(value))
+        if known is None and type(value) is tuple and _OWN_TERMS.issuperset(map(type, value)):
+            known = self.converted[id(value)] = value, make_list(value, NIL, value)
         if known is not None and known[1] is None:
             raise CyclicTermError("a term cannot hold itself")
         return None if known is None else known[1]
 
     def outward(self, term: object) -> Any:
-        term = deref(term)
-        if not isinstance(term, (Pair, Struct)):
-            return self._atomic(term)
-        if _is_kept(term):
-            return term.source
-        done: dict[Compound, Any] | None = None
-        stack: list[tuple[Compound, list[Any], list[Any]]] = []
-        whole: Compound = term
-        parts, made = _subterms(whole), list[Any]()
-        while True:
-            if len(made) < len(parts):
-                part = deref(parts[len(made)])
-                if not isinstance(part, (Pair, Struct)):
-                    made.append(self._atomic(part))
-                elif _is_kept(part):
-                    made.append(part.source)
-                elif done is not None and part in done:
-                    if done[part] is None:
-                        raise CyclicTermError("a term that holds itself has no value in Python")
-                    made.append(done[part])
-                else:
-                    done = done or {}
-                    done[whole] = None
-                    stack.append((whole, parts, made))
-                    whole, parts, made = part, _subterms(part), []
-                continue
-            value = _joined(whole, made) if isinstance(whole, Pair) else _rebuilt(whole, made)
-            if done is None or not stack:
-                return value
-            if self.is_shared(whole):
-                done[whole] = value
-            else:
-                done.pop(whole, None)
-            whole, parts, made = stack.pop()
-            made.append(value)
+        return self.store.read(term, self)
 
-    def is_shared(self, term: Compound) -> bool:
-        """True if the value just made for a term may stand wherever else it occurs."""
-        return True
+    def sequence(self, items: list[Any], end: Any, cls: Any) -> Any:
+        if type(end) is tuple:
+            return tuple.__new__(cls, items)
+        return items if type(end) is list else values.prepended(items, end)
 
-    def _atomic(self, term: object) -> Any:
+    def structure(self, term: Struct, parts: list[Any]) -> Any:
+        if isinstance(source := term.source, _Model):
+            return values.rebuild(source.value, parts) if parts else source.value
+        return Structure(term.name, parts)
+
+    def atomic(self, term: object) -> Any:
         if isinstance(term, Cell):
             return self.variable(term)
-        if isinstance(term, Nil):
-            return [] if term is LIST_NIL else ()
-        if isinstance(term, Provisional):
+        if term is LIST_NIL:
+            return []
+        if isinstance(term, Computed):
             return as_value(term)
         if isinstance(term, Missing):
             return term.value
@@ -194,25 +162,14 @@ class Border:
 
 @final
 class Naming(Border):
-    """A border that asks a function for the variable of each cell, each time that it meets it.
+    """A border that asks a function for the variable of each cell, each time that it meets it."""
 
-    If the function's first answer for a cell `varies`, only a term's second value is shared.
-    """
-
-    def __init__(self, store: Store, name: Callable[[Cell], Any], varies: bool = False) -> None:
+    def __init__(self, store: Store, name: Callable[[Cell], Any]) -> None:
         super().__init__(store)
         self.name = name
-        self.varies = varies
-        self.met: set[Compound] = set()
 
     def variable(self, cell: Cell) -> Any:
         return self.name(cell)
-
-    def is_shared(self, term: Compound) -> bool:
-        if not self.varies or term in self.met:
-            return True
-        self.met.add(term)
-        return False
 
 
 def is_closure(value: Any) -> bool:
@@ -234,26 +191,20 @@ def _assembled(value: Any, terms: list[object]) -> object:
     if kind == _LIST:
         return make_list(terms, LIST_NIL)
     if kind == _TUPLE:
-        term = make_list(terms)
-        if isinstance(term, Pair):
-            if term.visit is FIXED and all(_is_frozen(part) for part in terms):
-                term.source = value
-            elif type(value) is not tuple:
-                term.source = type(value)
-        return term
+        if all(map(_is_frozen, terms)):
+            return make_list(terms, NIL, value)
+        return make_list(terms, NIL, None if type(value) is tuple else type(value))
     if kind == _PAIR:
-        return make_pair(terms[0], terms[1])
+        return Pair(terms[0], terms[1])
     if isinstance(value, Structure):
-        return make_struct(value.name, terms)
+        return Struct(value.name, terms)
     if kind == _NODE:
         name: object = (type(value), getattr(value, "head", None))
     elif kind == _RECORD:
         name = (type(value), *values.fields(value))
     else:
         name = Opaque(_Likeness(value), _match)
-    struct = make_struct(name, terms)
-    struct.source = _Model(value)
-    return struct
+    return Struct(name, terms, _Model(value))
 
 
 @final
@@ -290,41 +241,14 @@ def _same_object(a: Any, b: Any) -> bool:
     return a is b or (a == b) is True
 
 
-def _is_kept(term: Compound) -> bool:
-    return isinstance(term.source, tuple)
-
-
 def _is_frozen(term: object) -> bool:
     if isinstance(term, (Pair, Struct)):
-        return _is_kept(term)
-    return term is not LIST_NIL and not isinstance(term, (Provisional, Missing))
+        return isinstance(term.source, tuple)
+    return term is not LIST_NIL and not isinstance(term, (Cell, Computed, Missing))
 
 
-def _subterms(term: Compound) -> list[Any]:
-    if isinstance(term, Struct):
-        return term.args
-    items, end = spine(term)
-    items.append(end)
-    return items
-
-
-def _joined(first: Pair, items: list[Any]) -> Any:
-    """The list with these items, of which the last is its end."""
-    end = items.pop()
-    if type(end) is tuple:
-        cls: Any = first.source
-        return tuple(items) if cls is None else tuple.__new__(cls, items)
-    if type(end) is list:
-        return items
-    return values.prepended(items, end)
-
-
-def _rebuilt(term: Compound, parts: list[Any]) -> Any:
-    source = term.source
-    if isinstance(source, _Model):
-        return values.rebuild(source.value, parts) if parts else source.value
-    assert isinstance(term, Struct)
-    return Structure(term.name, parts)
+def is_opaque(term: object) -> bool:
+    return isinstance(term, Struct) and isinstance(term.name, Opaque)
 
 
 def model_of(term: object) -> Any:

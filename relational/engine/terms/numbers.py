@@ -9,7 +9,7 @@ from sys import float_info
 from typing import Any, TypeAlias
 
 from relational.engine.errors import NotANumberError
-from relational.kernel import Cell, Provisional, Store, deref, register
+from relational.kernel import Computed, Store, settled
 
 Exact: TypeAlias = int | Fraction
 
@@ -41,7 +41,7 @@ def exact(term: Any) -> Any:
     """A number as an int or a Fraction, unless it is irrational. A float is what it prints as."""
     if type(term) is int:
         return term
-    if isinstance(term, Provisional):
+    if isinstance(term, Computed):
         return exact(term.value)
     if isinstance(term, Integral):
         return int(term)
@@ -96,24 +96,11 @@ def as_term(number: Exact, store: Store) -> object:
     """The term to bind a variable to, when this number is worked out for it."""
     if type(number) is int and not _is_misprinted(number):
         return number
-    return _provisional(number, store)
+    return _computed(number, store)
 
 
-def _provisional(number: Any, store: Store) -> Provisional:
-    """A result stands for any number that prints as it, until it has met one. Then it is that."""
-    met = register(store.fresh().stamp)
-
-    def equals(value: Any, other: Any) -> bool:
-        given = deref(met)
-        other = deref(other.met) if _has_met(other) else other
-        is_open = isinstance(given, Cell) or isinstance(other, Provisional)
-        return is_equal(value, other) and (is_open or bool(given == other))
-
-    return Provisional(number, equals, met)
-
-
-def _has_met(term: object) -> bool:
-    return isinstance(term, Provisional) and not isinstance(deref(term.met), Cell)
+def _computed(number: Any, store: Store) -> Computed:
+    return Computed(number, is_equal, store.register())
 
 
 def exact_sum(values: Sequence[Any], store: Store) -> object:
@@ -128,7 +115,7 @@ def exact_sum(values: Sequence[Any], store: Store) -> object:
     if kinds and -float_info.max < total < float_info.max:
         rounded = Decimal(total.numerator) / total.denominator if Decimal in kinds else float(total)
         if is_equal(total, rounded):
-            return _provisional(rounded, store)
+            return _computed(rounded, store)
     return as_term(total, store)
 
 
@@ -144,7 +131,7 @@ class DecimalFraction(Fraction):
         return repr(Fraction(self))
 
 
-def as_value(term: Provisional) -> Any:
-    if _has_met(term):
-        return deref(term.met)
+def as_value(term: Computed) -> Any:
+    if not isinstance(met := settled(term), Computed):
+        return met
     return DecimalFraction(term.value) if isinstance(term.value, Fraction) else term.value

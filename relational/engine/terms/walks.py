@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping
 from typing import Any
 
+from relational import kernel
 from relational.engine.terms.border import Border
 from relational.engine.terms.values import ATOM, KINDS, VAR, parts
-from relational.kernel import terms
-from relational.kernel.store import Store
+from relational.kernel import Store
 
 
 def occurrences(term: Any) -> list[Any]:
@@ -42,10 +42,10 @@ def substitute(term: Any, values: Mapping[Hashable, Any]) -> Any:
     before, after = Border(store := Store()), Border(store)
     converted = before.inward(term)
     for cell, variable in before.variables.items():
-        cell.value = after.inward(values.get(variable.token, variable))
+        store.bind(cell, after.inward(values.get(variable.token, variable)))
     return after.outward(converted)
 
 
 def variant(term: Any) -> Hashable:
     """A key that terms share if they differ only in the names of their variables."""
-    return terms.variant([Border(Store()).inward(term)])
+    return kernel.variant([Border(Store()).inward(term)])

@@ -229,7 +229,7 @@ class _Writer:
     def _plain(self, term: Term, names: dict[kernel.Cell, str]) -> object:
         """The kernel's term, with a named cell for each occurrence of a variable."""
         if is_var(term):
-            names[cell := kernel.Cell(0)] = next(self.names)
+            names[cell := kernel.Cell()] = next(self.names)
             return cell
         if not isinstance(term, (list, Structure)):
             return term

@@ -117,7 +117,7 @@ class Body:
             if is_template:
                 procedure.add(kernel.compile_clause(head, body))
             else:
-                procedure.add(kernel.Clause([], kernel.chain(body), 0, False))
+                procedure.add(kernel.clause_of(kernel.chain(body)))
 
     def _auxiliary(self, goal: Goal, head: list[Any], is_split: bool = False) -> Procedure:
         procedure = Procedure("", len(head))

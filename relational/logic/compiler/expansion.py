@@ -136,7 +136,7 @@ class OpaqueCall:
         return self.signature.call(values).body()
 
     def enter(self, machine: Machine, *terms: Any, forced: _Waiting | None = None) -> Any:
-        is_ground = not cells(make_list([*terms]), None, 1)
+        is_ground = not cells(make_list([*terms]), 1)
         findings = self.findings if is_ground else self._findings_for(terms)
         awaited = {} if is_ground else self._inputs(findings, terms, None if forced else 1)
         if awaited and not forced:
@@ -183,7 +183,7 @@ class OpaqueCall:
                 if isinstance(term, Cell):
                     awaited[term] = Look.KIND if use.is_test else awaited.get(term, Look.MAYBE)
                 elif use.need is Need.GROUND:
-                    awaited = dict.fromkeys(cells(term, None, most or -1), Look.MAYBE) | awaited
+                    awaited = dict.fromkeys(cells(term, most or -1), Look.MAYBE) | awaited
         return awaited
 
     def _hidden_inputs(
@@ -322,7 +322,7 @@ class _Check(_Waiting):
     stage = Stage.SUBQUERY
 
     def resume(self, machine: Machine, *terms: Any) -> bool | Instruction:
-        if unknown := cells(make_list([*terms]), machine.trail, 1):
+        if unknown := cells(make_list([*terms]), 1):
             return self.wait(machine, terms, unknown)
         return Builtin(self._run, [*terms])
 
@@ -352,7 +352,7 @@ class Projection(Delay):
         self.compiler_of, self.function, self.suspends = compiler_of, function, suspends
 
     def resume(self, machine: Machine, *terms: Any) -> bool | Instruction:
-        if unknown := cells(make_list([*terms]), machine.trail, 1):
+        if unknown := cells(make_list([*terms]), 1):
             return self.wait(machine, terms, unknown)
         step = Builtin(self._run, [*terms])
         return suspension(step) if self.suspends else step

@@ -16,7 +16,6 @@ from relational.engine.terms.values import ATOM, KINDS, freeze
 from relational.engine.terms.variables import Term, anonymous
 from relational.kernel import (
     Call,
-    Clause,
     Procedure,
     Store,
     Test,
@@ -121,7 +120,7 @@ class Relation:
                 if Missing in classes:
                     self._guard(procedure)
                 if all(map(_is_atomic, classes)) and not any(map(ne, values, values)):
-                    _load(procedure, self._kept(alike, alike))
+                    procedure.add_facts(self._kept(alike, alike))
                 else:
                     for row in alike:
                         self._add_row(procedure, row)
@@ -166,7 +165,7 @@ class Relation:
         self._check(len(wanted))
         procedure, removed = self._procedure(len(wanted)), 0
         with _changing:
-            for clause in procedure.candidates(wanted):
+            for clause in procedure.candidates(store, wanted):
                 row, own = self._rows[clause.source], Border(store)
                 terms = [own.inward(value) for value in row]
                 start = store.mark()
@@ -289,14 +288,6 @@ def _are_present(store: Store, *terms: object) -> bool:
 
 def _is_atomic(cls: type) -> bool:
     return KINDS[cls] == ATOM and issubclass(cls, _ATOMIC)
-
-
-def _load(procedure: Procedure, rows: Mapping[Hashable, Row]) -> None:
-    """Give the kernel rows of atoms. The key of each becomes the `source` of its clause."""
-    for key, row in rows.items():
-        clause = Clause([*row], None, len(row), False)
-        clause.source = key
-        procedure.add(clause)
 
 
 class Lookup(Goal):

@@ -18,17 +18,19 @@ from relational.engine.context import context_of
 from relational.engine.terms.border import Border, model_of
 from relational.engine.terms.numbers import integer
 from relational.engine.terms.values import members
-from relational.kernel.clauses import Call, Clause, Procedure
-from relational.kernel.compiler import chain
-from relational.kernel.instructions import Test
-from relational.kernel.machine import Machine
-from relational.kernel.terms import (
-    FIXED,
+from relational.kernel import (
+    Call,
     Cell,
+    Machine,
     Nil,
     Pair,
+    Procedure,
+    Test,
     cells,
+    chain,
+    compile_clause,
     deref,
+    is_fixed,
     make_list,
     spine,
     variant,
@@ -83,7 +85,7 @@ def _each(machine: Machine, x: Cell, numbers: Iterable[int]) -> Iterator[bool]:
 
 
 def precedes(machine: Machine, procedure: Procedure, a: object, b: object, items: object) -> object:
-    indexed = None if cells(a, None, 1) else _indexed(machine, deref(items))
+    indexed = None if cells(a, 1) else _indexed(machine, deref(items))
     if indexed is None:
         return Call(procedure, [a, b, _listed(machine, items)])
     first, second = machine.fresh(), machine.fresh()
@@ -107,7 +109,7 @@ def _is_long(items: object) -> bool:
 
 def _indexed(machine: Machine, items: object) -> tuple[Procedure, int] | None:
     """The items of a list that ends as this one does, with their positions; and where it starts."""
-    if not (isinstance(items, Pair) and items.visit is FIXED and _is_long(items)):
+    if not (isinstance(items, Pair) and is_fixed(items) and _is_long(items)):
         return None
     known: dict[Pair, Any] = context_of(machine).cache.setdefault(_indexed, {})
     if known.get(items) is not None:
@@ -124,7 +126,7 @@ def _indexed(machine: Machine, items: object) -> tuple[Procedure, int] | None:
     rest: object = items
     while isinstance(rest, Pair):
         known[rest] = procedure, procedure.count
-        procedure.add(Clause([rest.head, procedure.count], None, 2, False))
+        procedure.add(compile_clause([rest.head, procedure.count], []))
         rest = rest.tail
     return procedure, 0
 

@@ -3,7 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from relational.kernel import Call, Cell, Clause, Compound, Machine, Outcome, Struct, deref
+from relational.kernel import (
+    Call,
+    Cell,
+    Clause,
+    Compound,
+    Machine,
+    Outcome,
+    Struct,
+    deref,
+    detached,
+)
 from relational.prolog.builtins.declarations import declared
 from relational.prolog.builtins.streams import current_output
 from relational.prolog.errors import error, existence_error, permission_error, type_error
@@ -33,7 +43,7 @@ def _reference(term: object) -> _Reference:
 def _add(caller: Module, machine: Machine, term: object, out: object, at_end: bool) -> bool:
     if out is not None and not arguments.is_unbound(out):
         raise error(struct("uninstantiation_error", out))
-    module, source = caller.rule(machine.copy(term))
+    module, source = caller.rule(detached(term))
     key = arguments.goal(source.args[0])[0]
     if key == ("=>", 2):
         raise permission_error("assert", "single_sided_rule", term)
@@ -83,7 +93,7 @@ def retract(caller: Module, machine: Machine, term: object) -> Outcome:
             procedure.erase(clause)
         return fits
 
-    return attempts(machine, attempt, predicate.matching(args))
+    return attempts(machine, attempt, predicate.matching(machine, args))
 
 
 @core.test("retractall/1", transparent=True, iso=True)
@@ -93,7 +103,7 @@ def retractall(caller: Module, machine: Machine, term: object) -> bool:
     predicate = module.defined(key)
     if predicate is None or not predicate.is_dynamic:
         predicate = module.dynamic(key)
-    for clause in predicate.matching(args):
+    for clause in predicate.matching(machine, args):
         if machine.trial(head, machine.copy(clause.source.args[0])) is not None:
             predicate.procedure.erase(clause)
     return True
@@ -131,7 +141,7 @@ def clause(
         fits = machine.unify(pattern, machine.copy(clause.source))
         return fits and (out is None or machine.unify(out, _Reference(predicate, clause)))
 
-    return attempts(machine, attempt, predicate.matching(args))
+    return attempts(machine, attempt, predicate.matching(machine, args))
 
 
 @core.test("compile_predicates/1", transparent=True)

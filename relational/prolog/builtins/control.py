@@ -4,15 +4,8 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from relational.kernel import (
-    NIL,
-    Instruction,
-    Machine,
-    Outcome,
-    Search,
-    deref,
-    make_list,
-)
+from relational.engine.memory import LOOK_INTERVAL, memory_in_use
+from relational.kernel import NIL, Instruction, Machine, Outcome, Search, make_list
 from relational.prolog.errors import (
     HaltError,
     PrologError,
@@ -59,11 +52,11 @@ def halt(machine: Machine, status: object = 0) -> bool:
 
 @core.builtin("$on_cut/2", transparent=True)
 def on_cut(module: Module, machine: Machine, cleanup: object, choice: object) -> bool:
-    """Have a goal run when the latest choice is cut. Those below it must have older stamps."""
-    outer, stamp = machine.on_cut, machine.choice.stamp
+    """Have a goal run when the latest choice is cut."""
+    outer, latest = machine.on_cut, machine.choice
 
     def check(machine: Machine) -> object:
-        if machine.choice.stamp >= stamp:
+        if not machine.choice.is_older(latest):
             return True
         machine.on_cut = outer
         # Only the last cut of this goal goes down far enough to run the outer cleanup.
@@ -75,7 +68,6 @@ def on_cut(module: Module, machine: Machine, cleanup: object, choice: object) ->
 
 
 core.builtin("$choice/1")(lambda machine, out: machine.unify(out, machine.choice))
-core.test("$is_latest/1")(lambda machine, choice: machine.choice is deref(choice))
 
 
 @core.builtin("phrase/2,3", transparent=True, iso=True, purity=MODED, meta="2??")
@@ -98,7 +90,7 @@ def dcg_translate_rule(machine: Machine, term: object, out: object) -> bool:
 def sleep(database: Database, machine: Machine, seconds: object) -> bool:
     end = time.monotonic() + database.evaluate(seconds)
     while (left := end - time.monotonic()) > 0:
-        time.sleep(min(left, running.LOOK_INTERVAL))
+        time.sleep(min(left, LOOK_INTERVAL))
         machine.poll()
     return True
 
@@ -116,9 +108,9 @@ def statistics(database: Database, machine: Machine, key: object, value: object)
     if name in single:
         return machine.unify(value, single[name])
     if name in ("memory", "global_stack", "local_stack", "core", "program"):
-        return machine.unify(value, make_list([running.memory_in_use(), 0]))
+        return machine.unify(value, make_list([memory_in_use(), 0]))
     if name in ("stack", "globalused", "localused", "heapused"):
-        return machine.unify(value, running.memory_in_use())
+        return machine.unify(value, memory_in_use())
     totals = {"runtime": cpu * 1000, "walltime": wall * 1000, "real_time": time.time()}
     if name not in totals:
         raise domain_error("key", key)
@@ -170,12 +162,12 @@ def call_with_inference_limit(
                     raise
             if is_over():
                 machine.restore(search.origin)
-                machine.pop(machine.choice)
+                machine.pop()
                 yield machine.unify(result, exceeded)
             if not is_found:
                 return
             if search.is_exhausted:
-                machine.pop(machine.choice)
+                machine.pop()
             yield machine.unify(result, "!" if search.is_exhausted else "true")
 
     return outcomes()

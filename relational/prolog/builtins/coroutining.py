@@ -34,7 +34,7 @@ def _awaited(machine: Machine, condition: object) -> list[Cell]:
         case "nonvar", 1:
             return [term] if isinstance(term := deref(args[0]), Cell) else []
         case "ground", 1:
-            return cells(args[0], None, 1)
+            return cells(args[0], 1)
         case "?=", 2:
             bindings = machine.trial(*args) or []
             return [side for pair in bindings for side in pair if isinstance(side, Cell)]

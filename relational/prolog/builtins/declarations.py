@@ -1,5 +1,6 @@
 """What directives declare: the properties of predicates, operators and flags."""
 
+import sys
 from collections.abc import Collection, Iterator
 
 from relational.kernel import Call, Cell, Machine, Nil, Outcome, Pair, Procedure, Struct, deref
@@ -90,7 +91,7 @@ def det(module: Module, machine: Machine, term: object) -> bool:
     for predicate in _predicates(module, term):
         home = module.database.modules[predicate.module]
         home.wrap(predicate)
-        head: list[object] = [Cell(0) for _ in range(predicate.key[1])]
+        head: list[object] = [Cell() for _ in range(predicate.key[1])]
         goal = struct("$clauses", predicate.procedure, Struct("", head))
         body = struct("deterministic_", goal, predicate.indicator, "property")
         predicate.entry.add(compiler.compile_rule(head, body, home.libraries))
@@ -156,6 +157,8 @@ def set_prolog_flag(caller: Module, machine: Machine, flag: object, value: objec
         database.flags[name] = value
     if name == "occurs_check":
         machine.always_checks = value == "true"
+    elif name == "stack_limit":
+        machine.memory_limit = min(arguments.integer(value), sys.maxsize)
     elif name == "prefer_rationals":
         functions.install(database.evaluator, value == "true")
     return True

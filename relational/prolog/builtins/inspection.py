@@ -12,31 +12,29 @@ from relational.kernel import (
     Nil,
     Outcome,
     Struct,
+    Test,
     Unify,
     cells,
     deref,
-    is_fixed,
     make_list,
     spine,
     substitute,
     variant,
 )
 from relational.prolog.builtins import structure
-from relational.prolog.builtins.structure import renamed
-from relational.prolog.cycles import is_cyclic, untied
-from relational.prolog.errors import error, instantiation_error, shown, type_error
+from relational.prolog.cycles import is_cyclic
+from relational.prolog.errors import instantiation_error, type_error
 from relational.prolog.runtime import arguments, calls
 from relational.prolog.runtime.database import Database
 from relational.prolog.runtime.libraries import LOGICAL, MODED, core
 from relational.prolog.runtime.listing import letters
 from relational.prolog.runtime.residuals import (
-    copy_plain,
     copy_with_goals,
     reachable,
     restoring,
     waiting_goals,
 )
-from relational.prolog.terms import String, compare, compound, parts, struct
+from relational.prolog.terms import NUMBERS, String, compound, parts, struct
 
 _standard = partial(core.test, iso=True, purity=MODED, hot=True)
 _extra = partial(core.test, purity=MODED, hot=True)
@@ -44,36 +42,31 @@ _extra = partial(core.test, purity=MODED, hot=True)
 core.instruction("=/2", iso=True, purity=LOGICAL, cut_free=True)(lambda module, args: Unify(*args))
 core.builtin("\\=/2", stateful=True, iso=True, purity=MODED, hot=True)(structure.does_not_unify)
 core.builtin("arg/3", iso=True, purity=MODED)(structure.arg)
-core.test("functor/3", stateful=True, iso=True, purity=MODED)(structure.functor)
+core.test("functor/3", iso=True, purity=MODED)(structure.functor)
 core.test("=../2", iso=True, purity=MODED)(structure.univ)
 core.test("compare/3", iso=True, purity=MODED)(structure.order)
 
-_standard("var/1")(structure.var)
-_standard("nonvar/1")(structure.nonvar)
-_standard("atom/1")(structure.atom)
-_standard("number/1")(structure.number)
-_standard("integer/1")(structure.integer)
-_standard("atomic/1")(structure.atomic)
-_standard("compound/1")(structure.is_compound)
+core.instruction(
+    "var/1 nonvar/1 atomic/1 compound/1 ground/1 ==/2 \\==/2 @</2 @>/2 @=</2 @>=/2",
+    iso=True,
+    purity=MODED,
+    hot=True,
+)(lambda module, args: Test(None, args))  # The kernel decides these in every case.
+_standard("atom/1")(lambda machine, term: isinstance(deref(term), str))
+_standard("number/1")(lambda machine, term: isinstance(deref(term), NUMBERS))
+_standard("integer/1")(lambda machine, term: isinstance(deref(term), int))
 _standard("float/1")(lambda machine, term: isinstance(deref(term), float))
 _standard("callable/1")(lambda machine, term: isinstance(deref(term), (str, Compound)))
-_standard("==/2")(structure.same)
-_standard("\\==/2")(structure.not_same)
-_standard("@</2")(structure.before)
-_standard("@>/2")(structure.after)
-_standard("@=</2")(structure.not_after)
-_standard("@>=/2")(structure.not_before)
-_standard("ground/1")(lambda machine, term: not cells(term, machine.trail))
 _standard("acyclic_term/1")(lambda machine, term: not is_cyclic(term))
 _standard("term_variables/2")(lambda machine, term, out: machine.unify(out, make_list(cells(term))))
 _extra("rational/1")(lambda machine, term: isinstance(deref(term), (int, Fraction)))
 _extra("string/1")(lambda machine, term: isinstance(deref(term), String))
 _extra("cyclic_term/1")(lambda machine, term: is_cyclic(term))
-_extra("same_term/2")(lambda machine, a, b: _is_same(deref(a), deref(b)))
+_extra("same_term/2")(lambda machine, a, b: _is_same(machine, deref(a), deref(b)))
 _extra("?=/2")(lambda machine, a, b: not machine.trial(a, b))
-_extra("=@=/2")(lambda machine, a, b: _are_variants(a, b))
-_extra("\\=@=/2")(lambda machine, a, b: not _are_variants(a, b))
-_extra("copy_term_nat/2")(lambda machine, term, out: machine.unify(out, _renamed(machine, term)))
+_extra("=@=/2")(lambda machine, a, b: _are_variants(machine, a, b))
+_extra("\\=@=/2")(lambda machine, a, b: not _are_variants(machine, a, b))
+_extra("copy_term_nat/2")(lambda machine, term, out: machine.unify(out, machine.copy(term)))
 
 
 @core.test("is_list/1", purity=MODED)
@@ -84,11 +77,11 @@ def is_list(machine: Machine, term: object) -> bool:
         return False
 
 
-def _is_same(a: object, b: object) -> bool:
-    return a is b if isinstance(a, Compound) else compare(a, b) == 0
+def _is_same(machine: Machine, a: object, b: object) -> bool:
+    return a is b if isinstance(a, Compound) else machine.compare(a, b) == 0
 
 
-def _are_variants(a: object, b: object) -> bool:
+def _are_variants(machine: Machine, a: object, b: object) -> bool:
     """True if a renaming of variables makes the terms the same. They may be cyclic."""
     forth: dict[object, object] = {}
     back: dict[object, object] = {}
@@ -100,12 +93,12 @@ def _are_variants(a: object, b: object) -> bool:
             if forth.setdefault(a, b) != b or back.setdefault(b, a) != a:
                 return False
         elif not (isinstance(a, Compound) and isinstance(b, Compound)):
-            if compare(a, b):
+            if machine.compare(a, b):
                 return False
         elif (a, b) not in met:
             met.add((a, b))
             (name, args), (other, others) = parts(a), parts(b)
-            if len(args) != len(others) or compare(name, other):
+            if len(args) != len(others) or machine.compare(name, other):
                 return False
             stack += zip(args, others, strict=True)
     return True
@@ -150,18 +143,10 @@ def _name(term: object) -> object:
 
 
 @core.builtin("copy_term/2", stateful=True, iso=True, purity=MODED)
+@core.builtin("duplicate_term/2", stateful=True)
 def copy_term(database: Database, machine: Machine, term: object, out: object) -> Outcome:
-    if not machine.has_constraints():
-        return machine.unify(out, database.unshared(_renamed(machine, term)))
     copy, goals = copy_with_goals(machine, term)
     return calls.call(database.user, machine, restoring(goals, copy, out))
-
-
-def _renamed(machine: Machine, term: object) -> object:
-    try:
-        return renamed(machine, term)
-    except CyclicTermError:
-        return copy_plain(machine, term)
 
 
 @core.test("$waiting/2")
@@ -204,33 +189,13 @@ def term_singletons(machine: Machine, term: object, out: object) -> bool:
     return machine.unify(out, make_list([cell for cell in cells(term) if names[cell] == "_"]))
 
 
-@core.builtin("duplicate_term/2", stateful=True)
-def duplicate_term(database: Database, machine: Machine, term: object, out: object) -> Outcome:
-    copy, goals = copy_with_goals(machine, term)
-    copy = untied(copy, shares=False)[0]
-    return calls.call(database.user, machine, restoring(goals, copy, out))
-
-
 def _set_argument(
     is_undone: bool, machine: Machine, index: object, term: object, value: object
 ) -> bool:
     position, term = arguments.natural(index) - 1, deref(term)
-    if not isinstance(term, Struct):
+    if not isinstance(term, Compound):
         raise type_error("compound", term)
-    if is_fixed(term):
-        message = f"setarg/3 cannot change {shown(term)}, which is shared. Use duplicate_term/2."
-        raise error(struct("permission_error", "modify", "shared_term", term), message=message)
-    if not 0 <= position < len(term.args):
-        return False
-    term.visit = None
-    if is_undone:
-        # A cell older than any choice holds the argument, so that its change is trailed.
-        holder = Cell(-1)
-        holder.value, term.args[position] = term.args[position], holder
-        machine.assign(holder, deref(value))
-    else:
-        term.args[position] = untied(machine.copy(value), shares=False)[0]
-    return True
+    return machine.set_argument(term, position, value, is_undone)
 
 
 core.test("setarg/3")(partial(_set_argument, True))

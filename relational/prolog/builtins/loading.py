@@ -99,7 +99,7 @@ def _import(module: Module, other: Module, imports: object) -> None:
 
 
 def _alias(module: Module, other: Module, key: Key, name: str) -> None:
-    args: list[object] = [Cell(0) for _ in range(key[1])]
+    args: list[object] = [Cell() for _ in range(key[1])]
     head, goal = (Struct(each, args) if args else each for each in (name, key[0]))
     predicate = module.define((name, key[1]))
     predicate.clear()

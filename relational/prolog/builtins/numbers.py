@@ -43,7 +43,7 @@ COMPARISONS = {
 def _comparison(name: str, module: Module, args: list[Any]) -> Instruction:
     sign, holds = COMPARISONS[name]
     function = partial(compares, module.database.evaluator, holds)
-    return Arithmetic(function, args, sign, Solves.NOTHING)
+    return Arithmetic(function, args, sign, Solves.NOTHING, floats=True)
 
 
 for _name in COMPARISONS:
@@ -52,7 +52,7 @@ for _name in COMPARISONS:
 
 @core.instruction("is/2", iso=True, purity=MODED)
 def _is(module: Module, args: list[Any]) -> Instruction:
-    return Arithmetic(partial(is_, module.database.evaluator), args, "==", Solves.LEFT)
+    return Arithmetic(partial(is_, module.database.evaluator), args, "==", Solves.LEFT, floats=True)
 
 
 @core.test("succ/2", purity=MODED)
@@ -96,7 +96,7 @@ def length(database: Database, machine: Machine, term: object, size: object) -> 
             struct(":", "library", struct("lengths_", end, len(known), size)),
         )
     missing = wanted - len(known)
-    return missing >= 0 and machine.unify(end, make_list(variables(database, machine, missing)))
+    return missing >= 0 and machine.unify(end, make_list(variables(machine, missing)))
 
 
 @core.test("set_random/1", stateful=True)

@@ -9,7 +9,7 @@ from relational.prolog.runtime import arguments, calls
 from relational.prolog.runtime.database import Database
 from relational.prolog.runtime.libraries import core
 from relational.prolog.runtime.residuals import copy_with_goals, restoring
-from relational.prolog.terms import compare, joined, match, parts, struct
+from relational.prolog.terms import joined, match, parts, struct
 
 
 class _Bag:
@@ -34,12 +34,12 @@ def new_bag(machine: Machine, bag: object) -> bool:
     return machine.unify(bag, _Bag())
 
 
-@core.test("$collect/2", stateful=True)
-def collect(database: Database, machine: Machine, bag: object, term: object) -> bool:
+@core.test("$collect/2")
+def collect(machine: Machine, bag: object, term: object) -> bool:
     """Keep a copy of the term, and fail."""
     copy, goals = copy_with_goals(machine, term)
     _bag(bag).goals += goals
-    _bag(bag).items.append(database.unshared(copy))
+    _bag(bag).items.append(copy)
     return False
 
 
@@ -89,7 +89,7 @@ def free_variables(
         goal = sides[1]
     goal = goal if module is None else struct(":", module, goal)
     hidden = set(cells(Struct("", bound)))
-    free = [cell for cell in cells(goal, machine.trail) if cell not in hidden]
+    free = [cell for cell in cells(goal) if cell not in hidden]
     if free and machine.has_constraints() and not arguments.is_unbound(goal):
         # The free variables keep their own waiting goals, so the answers' copies must not.
         witness, kept = make_list(free), machine.fresh()
@@ -115,8 +115,8 @@ def groups(machine: Machine, term: object, out: object) -> bool:
         for cell, common in zip(own, shared, strict=False):
             machine.unify(cell, common)
     found: list[tuple[object, list[object]]] = []
-    for witness, item in ordered(pairs, [deref(witness) for witness, _ in pairs], "=<"):
-        if not found or compare(found[-1][0], witness):
+    for witness, item in ordered(machine, pairs, [deref(witness) for witness, _ in pairs], "=<"):
+        if not found or machine.compare(found[-1][0], witness):
             found.append((witness, []))
         found[-1][1].append(item)
     return machine.unify(out, make_list([struct("-", key, make_list(it)) for key, it in found]))

@@ -7,16 +7,15 @@ from relational.kernel import Compound, Machine, Pair, deref, make_list
 from relational.prolog.errors import PrologError, domain_error, error, type_error
 from relational.prolog.runtime import arguments
 from relational.prolog.runtime.libraries import MODED, core
-from relational.prolog.terms import compare, match, parts, struct
+from relational.prolog.terms import match, parts, struct
 
-_IN_ORDER = cmp_to_key(compare)
 _ORDERS = ("@<", "@=<", "@>", "@>=", "<", "=<", ">", ">=")
 
 
-def ordered(items: list[Any], keys: list[Any], order: str) -> list[Any]:
+def ordered(machine: Machine, items: list[Any], keys: list[Any], order: str) -> list[Any]:
     """The items, sorted stably by their keys. A strict `order` keeps the first with each key."""
     if set(map(type, keys)) not in ({int}, {str}):
-        keys = list(map(_IN_ORDER, keys))
+        keys = list(map(cmp_to_key(machine.compare), keys))
     places = sorted(range(len(items)), key=keys.__getitem__, reverse=">" in order)
     if "=" not in order:
         places = [p for n, p in enumerate(places) if not n or keys[p] != keys[places[n - 1]]]
@@ -63,7 +62,7 @@ def sort_by(machine: Machine, key: object, order: object, term: object, out: obj
     keys = items
     for position in path:
         keys = [_argument(position, key) for key in keys]
-    return machine.unify(out, make_list(ordered(items, keys, sign)))
+    return machine.unify(out, make_list(ordered(machine, items, keys, sign)))
 
 
 @core.test("sort/2", iso=True, purity=MODED)

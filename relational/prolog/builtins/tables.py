@@ -14,10 +14,7 @@ from relational.kernel import (
     Builtin,
     Call,
     Cell,
-    Choice,
-    Continuation,
     Cut,
-    Instruction,
     Machine,
     Outcome,
     Procedure,
@@ -32,15 +29,15 @@ from relational.prolog.errors import domain_error
 from relational.prolog.runtime import arguments, running
 from relational.prolog.runtime.database import Database, Module
 from relational.prolog.runtime.libraries import core
-from relational.prolog.terms import compare, indicator, match, parts, struct
+from relational.prolog.terms import indicator, match, parts, struct
 
 # Of these, only `incremental` and `dynamic` change what a program's answers are.
 _OPTIONS = ("incremental", "dynamic", "variant", "subsumptive", "shared", "private", "opaque")
 # From the machine, an argument's old value and a new one, to the value that is kept.
 _Join = Callable[[Machine, object, object], object]
 _JOINS: dict[object, _Join] = {
-    "min": lambda machine, old, new: new if compare(new, old) < 0 else old,
-    "max": lambda machine, old, new: new if compare(new, old) > 0 else old,
+    "min": lambda machine, old, new: new if machine.compare(new, old) < 0 else old,
+    "max": lambda machine, old, new: new if machine.compare(new, old) > 0 else old,
     "first": lambda machine, old, new: old,
     "-": lambda machine, old, new: old,
     "last": lambda machine, old, new: new,
@@ -98,7 +95,7 @@ def _join(module: Module, mode: object) -> _Join:
 def _join_all(joins: list[_Join], machine: Machine, old: object, new: object) -> object:
     rows = zip(joins, parts(old)[1], parts(new)[1], strict=True)
     kept = Struct("modes", [join(machine, a, b) for join, a, b in rows])
-    return kept if compare(kept, old) else None
+    return kept if machine.compare(kept, old) else None
 
 
 def _connect(
@@ -109,23 +106,18 @@ def _connect(
     proves: bool = False,
 ) -> None:
     """Have `entry` consult tables that `clauses` fill. The moded arguments go last, as one."""
-    head = [Cell(0) for _ in range(entry.arity)]
+    head = [Cell() for _ in range(entry.arity)]
     own = head[:-1] if proves else head
     packed: list[object] = [cell for place, cell in enumerate(own) if place not in joins]
     if joins:
         packed.append(Struct("modes", [head[place] for place in joins]))
     packed += head[len(own) :]
     producer = Procedure("", len(packed))
-    body = [Call(clauses, list(head)), Test(_produced, [])]
+    body = [Call(clauses, list(head))]
     producer.add(compile_clause(packed, body, iso=True))
     join = partial(_join_all, list(joins.values()))
     tabled = tabling.Tabled(entry.name, producer, "join" if joins else "", join, proves)
     entry.add(compile_clause(head, [Builtin(call, [tabled, *packed])], iso=True))
-
-
-def _produced(machine: Machine) -> bool:
-    """It marks where a producer's continuation ends."""
-    return True
 
 
 def _call(machine: Machine, tabled: tabling.Tabled, *args: object) -> Outcome:
@@ -152,7 +144,7 @@ def _complete(machine: Machine, tabled: tabling.Tabled, args: list[Any]) -> Iter
     while scope.held_back:
         yield tabling.release(scope)
     tabling.finish(context, scope, True)
-    machine.pop(machine.choice)
+    machine.pop()
     yield Builtin(tabling.call_tabled, [tabled, *args])
 
 
@@ -161,24 +153,8 @@ def _consume(machine: Machine, tabled: tabling.Tabled, args: list[Any]) -> Itera
 
     def resume(machine: Machine) -> bool:
         if has_slept:
-            machine.continuation = _with_barrier(machine.continuation, machine.choice)
+            machine.fence_cuts()  # Those in its continuation go back no further than its waking.
         return True
 
     yield chain([Builtin(tabling.call_tabled, [tabled, *args]), Builtin(resume, [])])
     has_slept = True
-
-
-def _with_barrier(continuation: Continuation, barrier: Choice) -> Continuation:
-    """A woken consumer's continuation, whose cuts go back no further than to its waking."""
-    frames = []
-    while continuation.parent is not None and not _is_end(continuation.goal):
-        frames.append(continuation)
-        continuation = continuation.parent
-    for frame in reversed(frames):
-        slots = [barrier if isinstance(it, Choice) else it for it in frame.slots]
-        continuation = Continuation(frame.goal, slots, frame.iso, continuation)
-    return continuation
-
-
-def _is_end(goal: Instruction | None) -> bool:
-    return isinstance(goal, Test) and goal.function is _produced

@@ -9,7 +9,7 @@ from relational.prolog.errors import domain_error, permission_error, type_error
 from relational.prolog.runtime import arguments
 from relational.prolog.runtime.libraries import attempts, core
 from relational.prolog.syntax.writer import Writer
-from relational.prolog.terms import compare, parts, struct
+from relational.prolog.terms import parts, struct
 
 
 class Trie:
@@ -48,7 +48,7 @@ def trie_insert(machine: Machine, trie: object, key: object, value: object = "tr
     """It fails if the key has that value already."""
     if (entry := _entries(trie).get(variant_key(key))) is None:
         return trie_update(machine, trie, key, value)
-    if compare(parts(entry)[1][1], value):
+    if machine.compare(parts(entry)[1][1], value):
         raise permission_error("modify", "trie_key", key)
     return False
 

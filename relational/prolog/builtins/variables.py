@@ -4,17 +4,14 @@ What `nb_setval/2` stores belongs to the program. What `b_setval/2` does belongs
 hides the program's value until backtracking takes it away.
 """
 
-from functools import cache
-
 from relational.kernel import (
     Cell,
     Compound,
     Machine,
     Outcome,
+    Register,
     deref,
     make_list,
-    register,
-    substitute,
 )
 from relational.prolog.errors import existence_error
 from relational.prolog.runtime import arguments, calls
@@ -25,29 +22,24 @@ from relational.prolog.runtime.state import state_of
 from relational.prolog.terms import struct
 
 
-def _register(machine: Machine, key: object) -> Cell:
+def _register(machine: Machine, key: object) -> Register:
     registers = state_of(machine).globals
     if key not in registers:
-        registers[key] = register()
+        registers[key] = Register()
     return registers[key]
 
 
 def _find(database: Database, machine: Machine, name: str) -> Global | None:
-    held = deref(state_of(machine).globals.get(name))
-    return held if isinstance(held, Global) else database.globals.get(name)
+    register = state_of(machine).globals.get(name)
+    return (register and register.value) or database.globals.get(name)
 
 
 @core.test("nb_setval/2 nb_linkval/2", stateful=True)
 def nb_setval(database: Database, machine: Machine, name: object, value: object) -> bool:
-    name, value = arguments.atom(name), deref(value)
-    goals: list[object] = []
-    if isinstance(value, (Cell, Compound)):
-        value, goals = copy_with_goals(machine, value)
-        # The copy outlives this query, so its variables are global too.
-        whole = substitute(make_list([value, *goals]), cache(lambda cell: machine.fresh_global()))
-        value, *goals = arguments.items(whole)
+    name = arguments.atom(name)
+    value, goals = copy_with_goals(machine, value)
     variable = _find(database, machine, name) or database.globals.setdefault(name, Global(value))
-    variable.value, variable.goals = database.unshared(value), tuple(goals)
+    variable.value, variable.goals = value, tuple(goals)
     return True
 
 
@@ -62,8 +54,14 @@ def getval(database: Database, machine: Machine, name: object, value: object) ->
     variable = _find(database, machine, arguments.atom(name))
     if variable is None:
         raise existence_error("variable", name)
+    # A term that another query stored moves to this one, so that `nb_setarg/3` changes it.
+    if isinstance(held := variable.value, Cell | Compound) and machine.adopt(held) is not deref(
+        held
+    ):
+        variable.value, *goals = map(machine.adopt, [held, *variable.goals])
+        variable.goals = tuple(goals)
     # A branch posts the value's constraints when it first looks at it.
-    if variable.goals and deref(posted := _register(machine, variable)) is not variable.goals:
+    if variable.goals and (posted := _register(machine, variable)).value is not variable.goals:
         machine.assign(posted, variable.goals)
         return calls.call(
             database.user, machine, restoring([*variable.goals], variable.value, value)

@@ -76,7 +76,7 @@ def _cheapest_first(
     yield Builtin(search.start, [])
     if (least := search.objective.best) is not None:
         yield machine.unify(costs[0], least) and Builtin(_label, [terms, strategy, costs[1:]])
-        machine.pop(machine.choice)
+        machine.pop()
         yield in_set(machine, costs[0], between(least + 1, None)) and Builtin(
             _label, [terms, strategy, costs]
         )
@@ -117,7 +117,7 @@ class _Search:
     def _attempts(self, machine: Machine, other: Instruction) -> Iterator[bool | Instruction]:
         self.patience = _PATIENCE
         yield Builtin(self._step, [0])
-        machine.pop(machine.choice)
+        machine.pop()
         has_stalled = self.patience == 0
         self.patience, self.repeats = -1, self.answers
         yield (has_stalled and chain([other, Builtin(self._step, [0])])) or False
@@ -160,7 +160,7 @@ class _Search:
             yield self._take(machine, x, first) and then
             if self.branching != "enum" or rest.size == 1 or self.patience == 0:
                 break
-        machine.pop(machine.choice)
+        machine.pop()
         yield self._take(machine, x, rest) and then
 
     def _split(self, values: IntervalSet) -> tuple[IntervalSet, IntervalSet]:

@@ -111,4 +111,4 @@ def _extended(closure: object, mark: str) -> object:
     extra = 0 if mark == "^" else int(mark)
     if not extra or arguments.is_unbound(closure):
         return deref(closure)
-    return Struct(name, [*args, *(Cell(0) for _ in range(extra))])
+    return Struct(name, [*args, *(Cell() for _ in range(extra))])

@@ -87,8 +87,9 @@ setup_call_catcher_cleanup(Setup, Goal, Catcher, Cleanup) :-
 cleanup_(Goal, Catcher, Cleanup, End) :-
     '$on_cut'(library:clean_up_(End, Catcher, Cleanup), Choice),
     catch(Goal, Error, true),
+    '$choice'(Latest),
     (   nonvar(Error) -> End = exception(Error), !, throw(Error)
-    ;   '$is_latest'(Choice) -> End = exit, !
+    ;   Latest == Choice -> End = exit, !
     ;   true
     ).
 cleanup_(_, _, _, fail) :- !, fail.

@@ -15,15 +15,11 @@ from relational.kernel import (
     Clause,
     Cut,
     Instruction,
-    Pair,
     Procedure,
     Struct,
     cells,
     compile_clause,
     deref,
-    is_fixed,
-    make_list,
-    spine,
 )
 from relational.prolog.errors import PrologError, type_error
 from relational.prolog.runtime import arguments
@@ -38,7 +34,7 @@ def _not(goal: object) -> Struct:
 
 
 def _findall(template: object, goal: object, out: object) -> object:
-    bag = Cell(0)
+    bag = Cell()
     collect = _not(struct(",", _checked(goal), struct("$collect", bag, template)))
     return joined(",", [struct("$bag", bag), collect, struct("$bagged", bag, out)])
 
@@ -98,7 +94,7 @@ def compile_skeleton(keys: tuple[Key, ...], scope: Scope) -> Procedure:
         if (name, arity) in CONNECTIVES:
             args = [goals.pop() for _ in range(arity)]
         else:
-            args = [Cell(0) for _ in range(arity)]
+            args = [Cell() for _ in range(arity)]
             head += reversed(args)  # type: ignore[arg-type]
         goals.append(Struct(name, args) if args else name)
     procedure = Procedure("", len(head))
@@ -106,33 +102,11 @@ def compile_skeleton(keys: tuple[Key, ...], scope: Scope) -> Procedure:
     return procedure
 
 
-def compile_rule(head: list[Any], body: object, scope: Scope, unshare: bool = False) -> Clause:
-    """With `unshare`, each call gets structures of its own, which `setarg/3` may then change."""
-    if body == "true" and not unshare:
+def compile_rule(head: list[Any], body: object, scope: Scope) -> Clause:
+    if body == "true":
         return compile_clause(head, [], iso=True)
-    barrier = Cell(0)
-    goals = list(_goals(body, barrier, scope))
-    if unshare:
-        equations: list[object] = []
-        head = [_unshared(it, equations) for it in head]
-        goals = [_unshared(it, equations) for it in goals]
-        goals = equations + goals
-    return _clause(head, goals, barrier, scope)
-
-
-def _unshared(term: object, equations: list[object]) -> object:
-    """The term with a variable in each structure, since the kernel shares those that have none."""
-    term = deref(term)
-    if isinstance(term, Pair):
-        items, end = spine(term)
-        return make_list([_unshared(it, equations) for it in items], end)
-    if not isinstance(term, Struct) or not term.args:
-        return term
-    args = [_unshared(it, equations) for it in term.args]
-    if all(map(is_fixed, args)):
-        equations.append(struct("=", cell := Cell(0), args[0]))
-        args[0] = cell
-    return Struct(term.name, args)
+    barrier = Cell()
+    return _clause(head, list(_goals(body, barrier, scope)), barrier, scope)
 
 
 def with_calls(body: object) -> object:
@@ -186,7 +160,7 @@ def _branches(goal: object) -> Iterator[object]:
     """The alternatives of a disjunction. A soft cut sets a flag that rules out those after it."""
     while sides := match(goal, ";", 2) or match(goal, "|", 2):
         if soft := match(sides[0], "*->", 2):
-            flag = Cell(0)
+            flag = Cell()
             first = joined(",", [struct("call", soft[0]), struct("$raise", flag), soft[1]])
             second = struct(",", struct("$is_down", flag), sides[1])
             yield struct(",", struct("$bag", flag), struct(";", first, second))
@@ -199,11 +173,11 @@ def _branches(goal: object) -> Iterator[object]:
 
 def _branch(goal: object, barrier: Cell, scope: Scope) -> Struct:
     """A branch's own barrier, and then its goals."""
-    own = Cell(0)
+    own = Cell()
     sides = match(goal, "->", 2)
     if sides is None:
         return struct("$branch", own, *_goals(goal, barrier, scope))
-    local = Cell(0)
+    local = Cell()
     condition = list(_goals(sides[0], local, scope))
     if local in cells(Struct("", condition)):
         condition = [struct("$branches", struct("$branch", local, *condition))]

@@ -22,9 +22,7 @@ from relational.kernel import (
     Struct,
     compile_clause,
     deref,
-    make_struct,
 )
-from relational.prolog.cycles import untied
 from relational.prolog.errors import PrologError, permission_error, type_error
 from relational.prolog.runtime import arguments, compiler, flags, functions
 from relational.prolog.runtime.autoload import Libraries
@@ -36,7 +34,6 @@ from relational.prolog.syntax.reader import Syntax
 from relational.prolog.terms import Key, indicator, match, operands, parts, struct
 
 STYLE_CHECKS = ("singleton", "discontiguous")
-_MUTATORS = (("setarg", 3), ("nb_setarg", 3))
 # A program that makes up goals may meet any number of skeletons. Few need more than this many.
 _MAX_SKELETONS = 1000
 
@@ -92,7 +89,6 @@ class Database:
         self.derived: dict[object, Any] = {}
         # The names that compiled clauses take to mean something other than their module's own.
         self.assumed: set[Key] = set()
-        self.mutates = False
 
     @property
     def source_module(self) -> "Module":
@@ -124,15 +120,6 @@ class Database:
             module.forget(key)
         if key in self.assumed:
             self.recompile()
-
-    def notice_mutators(self) -> None:
-        if not self.mutates and not self.assumed.isdisjoint(_MUTATORS):
-            self.mutates = True
-            self.recompile()
-
-    def unshared(self, copy: object) -> object:
-        """A copy that `setarg/3` may change, if the program calls that."""
-        return untied(copy, shares=False)[0] if self.mutates else copy
 
     def recompile(self) -> None:
         self.assumed.clear()
@@ -175,7 +162,7 @@ class Module:
         module, head = outer.stripped(head)
         if module is not outer and body != "true" and not match(body, ":", 2):
             body = struct(":", outer.name, body)
-        return module, make_struct(":-", [head, body])
+        return module, Struct(":-", [head, body])
 
     def use(self, library: Library) -> None:
         self.syntax.operators.extend(library.operators)
@@ -254,7 +241,6 @@ class Module:
             if len(self._skeletons) > _MAX_SKELETONS:
                 self._skeletons.clear()
             procedure = compiler.compile_skeleton(keys, self)
-            self.database.notice_mutators()
             self._skeletons[keys] = procedure
         return self._skeletons[keys]
 
@@ -266,7 +252,7 @@ class Module:
         return self._predicates[key]
 
     def _autoload(self, key: Key, procedure: Procedure) -> None:
-        head = [Cell(0) for _ in range(key[1])]
+        head = [Cell() for _ in range(key[1])]
         if self.defined(key) or self.libraries.is_in_python(key):
             call = self.instruction(key, head)
         elif callable(self.database.relations.get(key[0])):
@@ -337,9 +323,8 @@ class Module:
             predicate.has_equations |= bool(match(first, "=", 2))
         origin = source.source
         scope = _Placed(self, origin.place) if isinstance(origin, Origin) else self
-        clause = compiled(source, scope, database.mutates)
+        clause = compiled(source, scope)
         predicate.procedure.add(clause, at_end)
-        database.notice_mutators()
         return clause
 
     def wrap(self, predicate: Predicate) -> None:
@@ -365,7 +350,7 @@ class Module:
         self.entries.clear()
         for predicate in self.own():
             sources = [clause.source for clause in predicate.procedure.clauses()]
-            if self.database.mutates or any(source.args[1] != "true" for source in sources):
+            if any(source.args[1] != "true" for source in sources):
                 predicate.clear()
                 for source in sources:
                     self.add(predicate, source)

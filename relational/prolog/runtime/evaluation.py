@@ -14,16 +14,7 @@ from fractions import Fraction
 from typing import Any, Final, final
 
 from relational.engine.sizes import TooLargeError, check_size, size_of
-from relational.kernel.machine import Machine
-from relational.kernel.terms import (
-    NIL,
-    Cell,
-    Nil,
-    Pair,
-    Provisional,
-    Struct,
-    deref,
-)
+from relational.kernel import NIL, Cell, Computed, Machine, Nil, Pair, Struct, deref
 from relational.prolog.cycles import is_cyclic
 from relational.prolog.errors import (
     error,
@@ -191,7 +182,7 @@ def _number(term: object) -> object:
         return term
     if isinstance(term, Cell):
         raise instantiation_error()
-    if isinstance(term, Provisional):  # A fraction that Python's `num` has worked out.
+    if isinstance(term, Computed):  # A fraction that Python's `num` has worked out.
         return term.value
     if isinstance(term, String) and len(term.text) == 1:
         return ord(term.text)

@@ -3,7 +3,7 @@
 import sys
 from typing import NamedTuple
 
-from relational.kernel import NIL
+from relational.kernel import MEMORY_LIMIT, NIL
 from relational.prolog.errors import PrologError, domain_error, permission_error, shown, type_error
 from relational.prolog.runtime import arguments
 from relational.prolog.syntax.reader import TEXT_FORMS
@@ -79,7 +79,7 @@ _UNSUPPORTED = (
 
 def defaults() -> dict[str, object]:
     values = {name: flag.default for name, flag in FLAGS.items()}
-    return values | {"argv": NIL, "stack_limit": 2**30}
+    return values | {"argv": NIL, "stack_limit": MEMORY_LIMIT}
 
 
 def check(name: str, value: object) -> None:

@@ -8,7 +8,7 @@ from relational.prolog.runtime import arguments
 from relational.prolog.terms import String, joined, match, operands, struct
 
 
-def translated(term: object, fresh: Callable[[], Cell] = lambda: Cell(0)) -> object:
+def translated(term: object, fresh: Callable[[], Cell] = Cell) -> object:
     """The clause of a grammar rule. Any other term is left as it is."""
     if not (rule := match(term, "-->", 2)):
         return term

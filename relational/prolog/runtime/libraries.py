@@ -17,7 +17,17 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple, TypedDict, TypeVar, Unpack
 
-from relational.kernel import Builtin, Cell, Instruction, Machine, Outcome, Struct, Test, Unify
+from relational.kernel import (
+    INTRINSICS,
+    Builtin,
+    Cell,
+    Instruction,
+    Machine,
+    Outcome,
+    Struct,
+    Test,
+    Unify,
+)
 from relational.prolog.errors import PrologError
 from relational.prolog.runtime import arguments
 from relational.prolog.runtime.grammar import translated
@@ -79,6 +89,8 @@ class Declaration(NamedTuple):
         made = self.make(module, list(args))
         if isinstance(made, Test | Builtin) and not (self.hot or isinstance(made, Unify)):
             made.function = _blaming(made.function, self.key, place)
+        if isinstance(made, Test | Builtin) and (name := "{}/{}".format(*self.key)) in INTRINSICS:
+            made.intrinsic = name
         return made
 
 
@@ -209,7 +221,7 @@ class Library:
     def _read(self, text: str) -> dict[Key, Declaration]:
         rules: dict[Key, list[Struct]] = {}
         declared: dict[Key, dict[str, Any]] = {}
-        for term in iter(Reader(text, self._syntax, lambda: Cell(0), "library").read, None):
+        for term in iter(Reader(text, self._syntax, Cell, "library").read, None):
             if directive := match(term, ":-", 1):
                 key, traits = _declared(*parts(directive[0])[1])
                 declared[key] = traits
@@ -285,7 +297,7 @@ def _attempts(
     while then is not None:
         yield attempt(value)
         value, then = then, next(rest, None)
-    machine.pop(machine.choice)
+    machine.pop()
     yield attempt(value)
 
 

@@ -178,7 +178,7 @@ class Loader:
 
     def _read(self, path: Path, text: str) -> None:
         text = re.sub(r"\r\n?", "\n", f"%{text}" if text.startswith("#!") else text)
-        reader = Reader(text, self.source.module.syntax, lambda: Cell(0), str(path))
+        reader = Reader(text, self.source.module.syntax, Cell, str(path))
         self._reading.append(path.resolve())
         errors: list[str] = []
         while len(errors) < _MAX_ERRORS:
@@ -260,7 +260,7 @@ class Loader:
         modules = [self.source.module, self.database.module("system")]
         if not any(module.defined(hook) for module in modules for hook in _HOOKS):
             return [translated(term)]
-        out, names = Cell(0), self.source.origin.names
+        out, names = Cell(), self.source.origin.names
         goal = struct(":", "library", struct("expanded_", term, out))
         terms, copies = parts(self._solve(goal, struct("-", out, make_list([*names.values()]))))[1]
         pairs = zip(names, arguments.items(copies), strict=True)
@@ -365,7 +365,7 @@ def _matching(head: object, body: object) -> Struct:
     """The clause for `Head, Guard => Body`, whose head binds nothing in the call."""
     head, guard = match(head, ",", 2) or (head, "true")
     (name, _), patterns = arguments.goal(head)
-    args: list[object] = [Cell(0) for _ in patterns]
+    args: list[object] = [Cell() for _ in patterns]
     sides = [make_list(patterns), make_list(args)]
     goals = [Struct("subsumes_term", sides), Struct("=", sides), guard, "!", body]
     return struct(":-", Struct(name, args), joined(",", goals))
@@ -373,5 +373,5 @@ def _matching(head: object, body: object) -> Struct:
 
 def _no_rule_matches(predicate: Predicate) -> Struct:
     name, arity = predicate.key
-    head = Struct(name, [Cell(0) for _ in range(arity)])
+    head = Struct(name, [Cell() for _ in range(arity)])
     return struct(":-", head, struct("throw", existence_error("matching_rule", head).ball))

@@ -70,11 +70,11 @@ class Predicate:
         for clause in self.procedure.clauses():
             self.procedure.erase(clause)
 
-    def matching(self, args: list[Any]) -> Iterator[Clause]:
+    def matching(self, machine: Machine, args: list[Any]) -> Iterator[Clause]:
         """The clauses whose heads may unify with these arguments."""
         if self.has_equations:
             return iter(self.procedure.clauses())
-        return (each for each in self.procedure.candidates(args) if each.body or each.may_fit(args))
+        return self.procedure.candidates(machine, args)
 
     def mirror(self) -> Procedure | None:
         """A fact for each clause, with its body as one more argument.
@@ -99,9 +99,9 @@ def qualified(module: str, term: object) -> object:
     return term if module == "user" else struct(":", module, term)
 
 
-def compiled(source: Struct, scope: compiler.Scope, unshare: bool = False) -> Clause:
+def compiled(source: Struct, scope: compiler.Scope) -> Clause:
     head, body = parts(source.args[0])[1], source.args[1]
-    clause = compiler.compile_rule(head, body, scope, unshare)
+    clause = compiler.compile_rule(head, body, scope)
     clause.source = source
     return clause
 
@@ -114,6 +114,6 @@ def on_first_call(procedure: Procedure, fill: Callable[[Procedure], None]) -> No
         procedure.erase(stub)
         return Call(procedure, list(args))
 
-    head = [Cell(0) for _ in range(procedure.arity)]
+    head = [Cell() for _ in range(procedure.arity)]
     stub = compile_clause(head, [Builtin(replace, head)], iso=True)
     procedure.add(stub)

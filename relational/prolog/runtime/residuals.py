@@ -2,10 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from relational.kernel import CyclicTermError, Machine, cells, make_list
-from relational.prolog.cycles import untied
+from relational.kernel import Machine, cells, make_list
 from relational.prolog.runtime import arguments
-from relational.prolog.terms import joined, operands, parts, struct
+from relational.prolog.terms import joined, operands, struct
 
 if TYPE_CHECKING:
     from relational.engine.constraints.base import Constraint
@@ -37,32 +36,10 @@ def waiting_goals(machine: Machine, term: object) -> list[object]:
 
 
 def copy_with_goals(machine: Machine, term: object) -> tuple[object, list[object]]:
-    """A copy of a term, and the goals that make it whole: they tie its cycles, and constrain it."""
+    """A copy of a term, and the goals that constrain it as the term is constrained."""
     if not machine.has_constraints():
-        try:
-            return machine.copy(term), []
-        except CyclicTermError:
-            pass
-    return _copy(machine, term, waiting_goals(machine, term))
-
-
-def copy_plain(machine: Machine, term: object) -> object:
-    """A copy with no constraints, even of a cyclic term."""
-    copy, equations = _copy(machine, term, [])
-    for equation in equations:
-        machine.unify(*parts(equation)[1])
-    return copy
-
-
-def _copy(machine: Machine, term: object, goals: list[object]) -> tuple[object, list[object]]:
-    try:
-        whole = machine.copy(make_list([term, *goals]))
-    except CyclicTermError:
-        finite, knots = untied(struct("-", term, make_list(goals)))
-        term, rest = parts(finite)[1]
-        equations = [struct("=", *knot) for knot in knots.items()]
-        whole = machine.copy(make_list([term, *equations], rest))
-    copy, *goals = arguments.items(whole)
+        return machine.copy(term), []
+    copy, *goals = arguments.items(machine.copy(make_list([term, *waiting_goals(machine, term)])))
     return copy, goals
 
 

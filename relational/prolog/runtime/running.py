@@ -1,10 +1,7 @@
-"""Running a goal: exceptions, and the limits on time and memory."""
+"""Running a goal, and its exceptions."""
 
-import mmap
 import sys
-from collections.abc import Callable
-from pathlib import Path
-from time import monotonic
+from contextlib import closing
 from typing import NamedTuple
 
 from relational.engine.context import Context, context_of
@@ -15,28 +12,21 @@ from relational.kernel import (
     PAUSED,
     UNLIMITED,
     Builtin,
-    Choice,
-    Continuation,
     Cut,
     CyclicTermError,
     Instruction,
     Machine,
+    MemoryLimitError,
     Search,
-    Test,
     chain,
+    detached,
 )
 from relational.prolog.errors import HaltError, PrologError, error, resource_error, type_error
 from relational.prolog.runtime import arguments
 from relational.prolog.runtime.calls import call
 from relational.prolog.runtime.database import Database, Module
 from relational.prolog.runtime.residuals import copy_with_goals, restoring
-from relational.prolog.terms import parts, struct
-
-# Seconds between looks at the memory. A look takes about 15 microseconds.
-LOOK_INTERVAL = 0.02
-_STATM = Path("/proc/self/statm")
-# The mean size of the objects that a deep recursion holds, as measured beside `_STATM`.
-_BYTES_PER_BLOCK = 45
+from relational.prolog.terms import compare_atoms, parts, struct
 
 
 def later(module: Module, goal: object) -> Instruction:
@@ -45,9 +35,8 @@ def later(module: Module, goal: object) -> Instruction:
 
 
 class _Catch(NamedTuple):
-    """A `catch/3` whose goal is running. It is the one slot of a continuation that leaves it."""
+    """A `catch/3` whose goal is running."""
 
-    guard: Choice
     catcher: object
     recovery: object
     module: Module
@@ -55,32 +44,14 @@ class _Catch(NamedTuple):
     tables: int
 
 
-def _leave(machine: Machine) -> bool:
-    frame = machine.slots[0]
-    assert isinstance(frame, _Catch)
-    if machine.choice is frame.guard:
-        machine.cut(frame.guard.below or frame.guard)
-    return True
-
-
 def fail(machine: Machine) -> bool:
     return False
-
-
-_LEAVE = Builtin(_leave, [])
-_FAIL = Test(fail, [])
 
 
 def catch(
     module: Module, machine: Machine, goal: object, catcher: object, recovery: object
 ) -> Instruction:
-    machine.save()
-    after = machine.continuation
-    # This choice has nothing to offer. It keeps the state that an exception must return to.
-    guard = Choice(machine.trail, Continuation(_FAIL, [], True, after))
-    machine.push(guard)
-    frame = _Catch(guard, catcher, recovery, module, len(context_of(machine).scope.tables))
-    machine.continuation = Continuation(_LEAVE, [frame], True, after)
+    machine.guard(_Catch(catcher, recovery, module, len(context_of(machine).scope.tables)))
     return call(module, machine, goal)
 
 
@@ -91,22 +62,16 @@ def _recover(machine: Machine, problem: Exception) -> bool:
         return False
     if thrown.goals is None:  # Or else a search inside this one has copied it.
         thrown.ball, thrown.goals = copy_with_goals(machine, thrown.ball)
-    place: Continuation | None = machine.continuation
-    while place is not None:
-        if place.goal is _LEAVE and isinstance(frame := place.slots[0], _Catch):
-            machine.restore(frame.guard.state)
-            machine.cut(frame.guard.below or frame.guard)
-            if machine.trial(frame.catcher, thrown.ball) is not None:
-                while len(context_of(machine).scope.tables) > frame.tables:
-                    context_of(machine).scope.tables.popitem()
-                caught = restoring(thrown.goals, thrown.ball, frame.catcher)
-                recovery = later(frame.module, struct(",", caught, struct("call", frame.recovery)))
-                # The cut runs the cleanups of the goals that the exception has ended.
-                goal = chain([Cut(machine.choice), recovery])
-                machine.push(Choice(machine.trail, Continuation(goal, [], True, place.parent)))
-                return True
-        place = place.parent
-    # The traceback would keep the whole of a deep recursion alive.
+    while (handler := machine.unwind()) is not None:
+        if machine.trial(handler.catcher, thrown.ball) is not None:
+            while len(context_of(machine).scope.tables) > handler.tables:
+                context_of(machine).scope.tables.popitem()
+            caught = restoring(thrown.goals, thrown.ball, handler.catcher)
+            recovery = later(handler.module, struct(",", caught, struct("call", handler.recovery)))
+            machine.iso = True
+            # The cut runs the cleanups of the goals that the exception has ended.
+            machine.push(machine.branch(chain([Cut(machine.choice), recovery])))
+            return True
     raise thrown.with_traceback(None) from None
 
 
@@ -122,6 +87,11 @@ def _as_prolog(problem: Exception) -> PrologError | None:
         return type_error("integer", problem.term)
     if isinstance(problem, RecursionError):
         return resource_error(f"a clause or a goal is nested too deeply: {problem}.")
+    if isinstance(problem, MemoryLimitError):
+        return resource_error(
+            f"the query passed its memory limit of {problem.limit / 2**20:,.0f} MB "
+            "(resource_error). Look for a recursion that never ends, or raise the flag stack_limit."
+        )
     if isinstance(problem, (MemoryError, OverflowError)):
         return resource_error("there is not enough memory.")
     if isinstance(problem, PrologError) and not isinstance(problem, HaltError):
@@ -129,43 +99,11 @@ def _as_prolog(problem: Exception) -> PrologError | None:
     return None
 
 
-def memory_in_use() -> int:
-    if _STATM.exists():
-        return int(_STATM.read_bytes().split()[1]) * mmap.PAGESIZE
-    return sys.getallocatedblocks() * _BYTES_PER_BLOCK
-
-
-class _MemoryLimit:
-    """Holds a query to the memory that the flag `stack_limit` allows it."""
-
-    def __init__(self, database: Database, poll: Callable[[], object]) -> None:
-        self.flags = database.flags
-        self.poll = poll
-        self._next_look = monotonic() + LOOK_INTERVAL
-        self._start: int | None = None
-        self._last = 0
-
-    def check(self) -> None:
-        self.poll()
-        if monotonic() < self._next_look:
-            return
-        used, limit = memory_in_use(), arguments.integer(self.flags["stack_limit"])
-        self._next_look = monotonic() + LOOK_INTERVAL
-        self._start = min(used, self._start or used)
-        # Memory that was freed may not have gone back to the system, so only growth counts.
-        is_growing, self._last = used > self._last, used
-        if is_growing and used - self._start > limit:
-            raise resource_error(
-                f"the query passed its memory limit of {limit / 2**20:,.0f} MB (resource_error). "
-                "Look for a recursion that never ends, or raise the flag stack_limit."
-            )
-
-
 def new_machine(database: Database, timeout: float | None = None) -> Machine:
     """A machine for one query."""
     machine = Context(Clock.checked(timeout)).machine
-    machine.poll = _MemoryLimit(database, machine.poll).check
-    machine.iso = True
+    machine.iso, machine.order = True, compare_atoms
+    machine.memory_limit = min(arguments.integer(database.flags["stack_limit"]), sys.maxsize)
     machine.always_checks = database.flags["occurs_check"] == "true"
     return machine
 
@@ -212,4 +150,6 @@ def solve(module: Module, goal: object, template: object = "true") -> object:
     """As `first`, in a query of its own."""
     machine = new_machine(module.database)
     template, goal = parts(machine.copy(struct("-", template, goal)))[1]
-    return context_of(machine).timed(lambda: first(module, machine, goal, template))
+    with closing(machine):
+        found = context_of(machine).timed(lambda: first(module, machine, goal, template))
+        return detached(found)

@@ -1,14 +1,14 @@
 """What one query has to itself, so that two live queries of a program do not meet."""
 
 from relational.engine.context import context_of
-from relational.kernel import Cell, Machine
+from relational.kernel import Machine, Register
 from relational.prolog.runtime.streams import Input, Output
 
 
 class QueryState:
     def __init__(self) -> None:
         # The registers of its global variables.
-        self.globals: dict[object, Cell] = {}
+        self.globals: dict[object, Register] = {}
         # The current streams, if they are not those that the program starts a query with.
         self.input: Input | None = None
         self.output: Output | None = None

@@ -174,9 +174,7 @@ class Writer:
             is_usual = (self.escapes and not self.unicode_escapes) or text == term
             return text if is_usual else self._quoted(term, "'")
         if isinstance(term, Cell):
-            return self.names.get(term) or (
-                f"_{term.stamp}" if term.stamp >= 0 else f"_S{-term.stamp}"
-            )
+            return self.names.get(term) or repr(term)
         if isinstance(term, Nil):
             return "[]"
         if isinstance(term, String):

@@ -50,7 +50,7 @@ class Goals:
         return self._by_module[module]
 
     def _operation(self, name: str, arity: int) -> Operation:
-        goal = compound(name, [Cell(0) for _ in range(arity)])
+        goal = compound(name, [Cell() for _ in range(arity)])
         is_logical = Fair.of(self.module).kind(goal) is not Kind.BARRIER
         kind = Kind.RECURSION if is_logical else Kind.BARRIER
         return Operation(name, partial(self._run, name), kind)

@@ -63,7 +63,7 @@ class Prover:
     def goal(self, goal: object, proof: object) -> Struct:
         return struct("$prove", self, goal, proof)
 
-    def rewritten(self, body: object, proof: object, fresh: Any = lambda: Cell(0)) -> object:
+    def rewritten(self, body: object, proof: object, fresh: Any = Cell) -> object:
         """A body that also binds `proof` to the entries for its goals."""
         goals: list[object] = []
         entries: list[object] = []
@@ -173,7 +173,7 @@ class Prover:
 
     def rule(self, clause: Clause) -> tuple[list[Any], object]:
         """The arguments of a clause's head, and its body, both rewritten."""
-        (head, body), proof = clause.source.args, Cell(0)
+        (head, body), proof = clause.source.args, Cell()
         return [*parts(head)[1], proof], self.rewritten(body, proof)
 
     def _aggregate(self, machine: Machine, goal: object, proof: object) -> Outcome:

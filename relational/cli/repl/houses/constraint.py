@@ -26,7 +26,7 @@ from relational.engine.goal import Kind, Operation, Primitive
 from relational.engine.settle import Boundary, settle
 from relational.engine.terms.variables import anonymous
 from relational.engine.terms.walks import variables, variant
-from relational.kernel import Builtin, Cell, Machine, Outcome, cells, deref, make_list, register
+from relational.kernel import Builtin, Cell, Machine, Outcome, Register, cells, deref, make_list
 from relational.logic import Goal, Term, UndecidedError, eq, lall, pending, run
 from relational.puzzle.model.formula import Compare, Not, Number
 from relational.puzzle.puzzle import Puzzle
@@ -221,9 +221,9 @@ class _Street:
     def __init__(self, machine: Machine, inquiry: Inquiry, case: Case | None) -> None:
         self.machine, self.inquiry, self._case = machine, inquiry, case
         # `shown` is set to the answer's variables once the query's goals have all run.
-        self.shown, self._is_posted = register(), register()
+        self.shown, self._is_posted = Register(), Register()
         # What was left for each cell when the constraint was last lifted, for when it is put back.
-        self._left = register()
+        self._left = Register()
         # The name that a subquery last tried in each cell, and so the one to decide first.
         self._tried: dict[int, str] = {}
 

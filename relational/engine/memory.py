@@ -1,0 +1,54 @@
+"""The limit on a query's memory.
+
+The machine holds its own heap to the limit. Tables and the like are Python's objects, so the growth
+of the whole process is watched too.
+"""
+
+import mmap
+import sys
+from time import monotonic
+
+from relational.kernel import Machine, MemoryLimitError
+
+# Seconds between looks at the memory. A look takes about 15 microseconds.
+LOOK_INTERVAL = 0.02
+# The mean size of the objects that a large table holds, for a system that has no /proc.
+_BYTES_PER_BLOCK = 45
+# An object may be far larger than the heap can tell. So it collects after this much growth.
+_BYTES_PER_COLLECTION = 2**27
+
+
+def memory_in_use() -> int:
+    try:
+        with open("/proc/self/statm", "rb") as statistics:
+            return int(statistics.read().split()[1]) * mmap.PAGESIZE
+    except OSError:
+        return sys.getallocatedblocks() * _BYTES_PER_BLOCK
+
+
+class MemoryWatch:
+    """Adds up how much the process grows while one query runs."""
+
+    def __init__(self) -> None:
+        self._next_look = monotonic() + LOOK_INTERVAL
+        self._last: int | None = None
+        self._grown = self._collected_at = 0
+
+    def resume(self) -> None:
+        """What the caller has done with memory since the last answer is not the query's."""
+        if monotonic() >= self._next_look:
+            self._last = None
+
+    def check(self, machine: Machine) -> None:
+        if monotonic() < self._next_look:
+            return
+        used = memory_in_use()
+        self._grown = max(0, self._grown + used - (self._last or used))
+        self._last, self._next_look = used, monotonic() + LOOK_INTERVAL
+        if self._grown > machine.memory_limit:
+            # What is freed may not go back to the system, so start again, for `catch/3`.
+            self._grown = self._collected_at = 0
+            raise MemoryLimitError(machine.memory_limit)
+        if self._grown > 2 * self._collected_at + _BYTES_PER_COLLECTION:
+            self._collected_at = self._grown
+            machine.collect_soon()

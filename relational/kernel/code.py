@@ -1,0 +1,152 @@
+"""A compiled clause. Its code is a block of words:
+
+    head patterns | shape | patterns' parts, expressions, guards and operations, as they were made
+
+An operation begins with three words: its OPCODE, how many slots are FILLED before it runs, and the
+address of the NEXT. The filled slots are always the lowest, so the machine can stop before any
+operation, and the collector knows which slots hold words.
+"""
+
+from typing import Any, final
+
+from relational.kernel.arithmetic import (
+    COMPARISON_SIZE,
+    FAILS,
+    HOLDS,
+    LEFT,
+    OUTCOMES,
+    RIGHT,
+    UNDECIDED,
+    evaluate,
+    meets,
+)
+from relational.kernel.heap import OBJECT_WEIGHT, Heap, part
+from relational.kernel.native import (
+    Buffer,
+    Constant,
+    Flag,
+    Index,
+    Pins,
+    Public,
+    Words,
+    add_pin,
+    cclass,
+    cfunc,
+    inline,
+    share_pins,
+)
+from relational.kernel.patterns import clashes, holds_object, is_plainly_other, is_variable
+from relational.kernel.words import PAIR, REF, payload, tag
+
+OPCODE: Constant = 0
+FILLED: Constant = 1
+NEXT: Constant = 2
+OPERANDS: Constant = 3
+
+# The opcodes, and their operands.
+CALL: Constant = 0  # A procedure, and the rest as below.
+PROCEED: Constant = 1  # None. Return to the continuation.
+UNIFY: Constant = 2  # A pattern to build, and one to match with it.
+CUT: Constant = 3  # The pattern of a barrier.
+COMPARE: Constant = 4  # Where to go if it is undecided, and a comparison.
+INTRINSIC: Constant = 5  # Where to go if it is undecided, its number, and three patterns.
+TEST: Constant = 6  # A function, and the rest as below.
+BUILTIN: Constant = 7  # The same.
+STEP: Constant = 8  # None. Run the instruction that is in the first slot.
+LEAVE: Constant = 9  # None. Leave a guarded goal, whose guard and handler are in the slots.
+
+# The operands of a call, to a procedure or to Python. SAVED is the address of a count, and then of
+# the slots that the continuation needs. They come back as the lowest slots.
+TARGET: Constant = 3
+SAVED: Constant = 4
+COUNT: Constant = 5
+PATTERNS: Constant = 6
+SAVES_NOTHING: Constant = -1  # It is the last call.
+SAVES_ALL: Constant = -2
+OTHERWISE: Constant = 3
+
+# A generation that never comes.
+NEVER: Constant = 0x100_0000_0000_0000
+
+
+@final
+@cclass
+class Clause(Buffer):
+    """It is visible to calls from the generation `born` until `died`: the logical update view.
+
+    `source` is kept for whoever made it.
+    """
+
+    arity: Index
+    # The slots that it fills, and those with the arguments of its largest call.
+    size: Index
+    room: Index
+    # Addresses in its code. The shape is the head, with what the first tests expect. The guards are
+    # comparisons that read only the arguments, and end with a 0.
+    shape: Index
+    guards: Index
+    body: Index
+    # Whether the slot after the arguments holds the choice that its cuts go back to.
+    has_barrier: Flag
+    # Whether it cuts as soon as its guard holds, with nothing before that can fail.
+    commits: Flag
+    iso: Flag
+    # The objects whose addresses its code holds, and the last heap's epoch in which it was pinned.
+    constants: Pins
+    epoch: Index
+    born: Index
+    died: Index
+    source: Public[Any]
+
+
+@inline
+def pin_clause(heap: Heap, clause: Clause) -> Flag:
+    """Let the heap hold words of this clause's code."""
+    if clause.epoch != heap.epoch:
+        add_pin(heap.pins, clause)
+        share_pins(heap.pins, clause.constants)
+        heap.limit -= OBJECT_WEIGHT
+        clause.epoch = heap.epoch
+    return True
+
+
+@inline
+def may_match(heap: Heap, clause: Clause, args: Words) -> Flag:
+    """False if a glance at some dereferenced arguments shows that they do not fit a clause's head.
+
+    It looks at a list's first item too, since that is where a Python tuple has its tag.
+    """
+    code = clause.words
+    for position in range(clause.arity):
+        pattern, term = code[clause.shape + position], args[position]
+        if tag(pattern) == PAIR and tag(term) == PAIR:
+            pattern = code[payload(pattern)]
+            term = term if is_variable(pattern) else part(heap, term, 0)
+        if is_variable(pattern) or tag(term) == REF:
+            continue
+        if is_plainly_other(heap, code, pattern, term):
+            return False
+        has_object = holds_object(code, pattern) or holds_object(heap.words, term)
+        if (
+            has_object
+            and pin_clause(heap, clause)
+            and clashes(heap, code, pattern, term, clause.iso)
+        ):
+            return False
+    return True
+
+
+@cfunc
+def guards_say(heap: Heap, clause: Clause, args: Words) -> Index:
+    """FAILS if a guard does, HOLDS if all do, and otherwise UNDECIDED."""
+    code, guard = clause.words, clause.guards
+    verdict: Index = HOLDS
+    while code[guard + OUTCOMES]:
+        a = evaluate(heap, code, args, code[guard + LEFT])
+        b = evaluate(heap, code, args, code[guard + RIGHT])
+        if not a or not b:
+            verdict = UNDECIDED
+        elif not meets(code[guard + OUTCOMES], a, b):
+            return FAILS
+        guard += COMPARISON_SIZE
+    return verdict

@@ -1,0 +1,275 @@
+"""The garbage collector: mark, and then slide the live words down, which keeps their order of age.
+
+It runs only between instructions, when each word in use is a root or is reached from one. The roots
+are the machine's registers, and the handles that Python code still holds.
+"""
+
+from typing import Any, final
+
+from relational.kernel.atoms import Register
+from relational.kernel.heap import (
+    BLOCK_SHIFT,
+    NOWHERE,
+    NURSERY,
+    OBJECT_WEIGHT,
+    Handle,
+    Heap,
+    Stack,
+    bit,
+    field,
+    forget_visits,
+    link,
+    object_of,
+    pop,
+    protect,
+    push,
+    set_capacity,
+    set_mark,
+    size_of,
+    start_epoch,
+    weight,
+)
+from relational.kernel.native import (
+    Buffer,
+    Constant,
+    Flag,
+    Index,
+    Pins,
+    Word,
+    add_pin,
+    cclass,
+    cfunc,
+    count_bits,
+    inline,
+    pinned,
+    references,
+    resize,
+)
+from relational.kernel.trail import CLOCK, EARLIER, NEW_VALUE, OVERWRITTEN, PLACE
+from relational.kernel.words import (
+    FIXED,
+    INT,
+    PAIR,
+    RECORD,
+    REF,
+    SIZE,
+    SOURCED,
+    bits_of,
+    is_pointer,
+    payload,
+    record,
+    tag,
+    tagged,
+)
+
+# Flags on the size of a trail node, during a collection: it leads to the present state; and some
+# other state or node points to it.
+_ON_PATH: Constant = FIXED
+_JUNCTION: Constant = SOURCED
+# A collection is followed by this many times as much allocation as it found alive.
+_GROWTH: Constant = 3
+# The size of a cache that keeps most objects from being pinned more than once. It is a prime.
+_RECENT_PINS: Constant = 509
+
+
+@cfunc
+def collect(heap: Heap, roots: Stack) -> Pins:
+    """Update `roots`, and give the old pins, to be dropped once the machine is in order again."""
+    handles = _held_handles(heap)
+    forget_visits(heap)
+    heap.stack.height = 0
+    path = _flag_path(heap)
+    _mark(heap, record(NOWHERE))
+    for position in range(roots.height):
+        _mark(heap, roots.words[position])
+    handle: Handle
+    for handle in handles:
+        _mark(heap, handle.word)
+    _tidy_trail(heap, path)
+
+    slide = _Slide(heap)
+    slide.compact()
+    for position in range(roots.height):
+        roots.words[position] = slide.moved(roots.words[position])
+    heap.trail = payload(slide.moved(record(heap.trail)))
+    heap.handles = {}
+    for handle in handles:
+        handle.word = slide.moved(handle.word)
+        heap.handles[payload(handle.word)] = handle
+    for block in range(slide.capacity):
+        heap.marks.words[block] = 0
+    protect(heap)
+    _set_limit(heap, heap.top + slide.weight + 2 * OBJECT_WEIGHT * len(handles))
+    return slide.old_pins
+
+
+@cfunc
+def _set_limit(heap: Heap, alive: Index) -> Flag:
+    heap.alive = 8 * alive
+    room = min(_GROWTH * alive, heap.memory_limit // 8 - heap.top)
+    heap.limit = heap.top + max(room, alive // 8, NURSERY)
+    if heap.capacity > 4 * heap.limit:
+        set_capacity(heap, heap.limit)
+    return True
+
+
+@cfunc
+def _held_handles(heap: Heap) -> list[Any]:
+    """Forget the terms and the handles that only the heap's own tables hold."""
+    originals = list(heap.imported)
+    # A term came in before its parts, so dropping it may let them go too.
+    for position in range(len(originals)):
+        if references(originals, position) == 2:
+            del heap.imported[originals[position]]
+            originals[position] = None
+    handles = list(heap.handles.values())
+    heap.handles.clear()
+    for position in range(len(handles)):
+        if references(handles, position) > 1:
+            handle: Handle = handles[position]
+            heap.handles[payload(handle.word)] = handle
+    return list(heap.handles.values())
+
+
+@cfunc
+def _mark(heap: Heap, word: Word) -> Flag:
+    stack = heap.stack
+    while True:
+        address = payload(word)
+        size: Index = 0
+        if tag(word) == REF:
+            size = 1
+        elif tag(word) == RECORD and heap.words[address + SIZE] & _ON_PATH:
+            heap.words[address + SIZE] |= _JUNCTION
+        # The trail may point to one word of a pair, so only a size shows that all are marked.
+        elif tag(word) == PAIR or (is_pointer(word) and set_mark(heap, address + SIZE)):
+            size = size_of(heap, word) + (word & SOURCED != 0)
+        for place in range(address + size - 1, address - 1, -1):
+            if set_mark(heap, place) and is_pointer(heap.words[place]):
+                push(stack, heap.words[place])
+        if not stack.height:
+            return True
+        word = pop(stack)
+
+
+@cfunc
+def _flag_path(heap: Heap) -> Stack:
+    """The nodes that lead to the present state, newest first."""
+    path, node = Stack(), heap.trail
+    while node != NOWHERE:
+        push(path, node)
+        heap.words[node + SIZE] |= _ON_PATH
+        node = field(heap, node, EARLIER)
+    return path
+
+
+@cfunc
+def _tidy_trail(heap: Heap, path: Stack) -> Flag:
+    """Mark the nodes of the path that are still needed, and unlink the others.
+
+    A *stretch* of it runs up to a junction. No state lies within one, so it is undone as a whole or
+    not at all. It need not record changes to what is newer than itself, or two changes to a place.
+    """
+    kept: Index = NOWHERE
+    stretch = _Stretch()
+    while path.height:
+        node = pop(path)
+        is_last: Flag = heap.words[node + SIZE] & _JUNCTION != 0 or not path.height
+        heap.words[node + SIZE] &= ~(_ON_PATH | _JUNCTION)
+        if is_last or stretch.needs(heap, node):
+            link(heap, node, EARLIER, kept)
+            _mark(heap, record(node))
+            kept = node
+        if is_last:
+            stretch.clear()
+    return True
+
+
+@final
+@cclass
+class _Stretch:
+    # The address and the clock of its first node, or -1, and its node for each place.
+    start: Index
+    clock: Index
+    nodes: dict[Any, Any]
+
+    def __init__(self) -> None:
+        self.nodes = {}
+        self.clear()
+
+    @cfunc
+    def clear(self) -> Flag:
+        self.start = self.clock = -1
+        self.nodes.clear()
+        return True
+
+    @cfunc
+    def needs(self, heap: Heap, node: Index) -> Flag:
+        place = heap.words[node + PLACE]
+        if self.start < 0:
+            self.start = node
+        if tag(place) == REF:
+            if payload(place) >= self.start and payload(place) not in heap.handles:
+                return False
+            return not place & OVERWRITTEN or self.nodes.setdefault(place, node) == node
+        if self.clock < 0:
+            self.clock = field(heap, node, CLOCK)
+        register: Register = object_of(heap, place)
+        if register.stamp >= self.clock:
+            return False
+        first: Index = self.nodes.setdefault(place, node)
+        heap.words[first + NEW_VALUE] = heap.words[node + NEW_VALUE]
+        return first == node
+
+
+@final
+@cclass
+class _Slide(Buffer):
+    """For each block of the heap, how many marked words lie before it."""
+
+    heap: Heap
+    old_pins: Pins
+    recent: Buffer
+    # That of the objects that are still pinned.
+    weight: Index
+
+    def __init__(self, heap: Heap) -> None:
+        self.heap, self.old_pins, self.recent, self.weight = heap, heap.pins, Buffer(), 0
+        start_epoch(heap)
+        resize(self.recent, _RECENT_PINS)
+        for position in range(_RECENT_PINS):
+            self.recent.words[position] = 0
+        resize(self, (heap.top >> BLOCK_SHIFT) + 1)
+        total: Index = 0
+        for block in range(self.capacity):
+            self.words[block] = total
+            total += count_bits(heap.marks.words[block])
+
+    @cfunc
+    def compact(self) -> Flag:
+        heap = self.heap
+        top: Index = 0
+        for block in range(self.capacity):
+            address, bits = block << BLOCK_SHIFT, heap.marks.words[block]
+            while bits:
+                if bits & 1:
+                    heap.words[top] = self.moved(heap.words[address])
+                    top += 1
+                address, bits = address + 1, bits >> 1
+        heap.top = top
+        return True
+
+    @inline
+    def moved(self, word: Word) -> Word:
+        """A live word as it is to be. The object that it holds, if any, is pinned anew."""
+        address = payload(word)
+        if is_pointer(word):
+            block = address >> BLOCK_SHIFT
+            before = count_bits(self.heap.marks.words[block] & (bit(address) - 1))
+            return tagged(self.words[block] + before, bits_of(word))
+        if tag(word) != INT and address and self.recent.words[address % _RECENT_PINS] != address:
+            self.recent.words[address % _RECENT_PINS] = address
+            value = pinned(self.old_pins, address)
+            add_pin(self.heap.pins, value)
+            self.weight += weight(value)
+        return word

@@ -1,0 +1,422 @@
+"""The loop that runs clauses, depth first.
+
+Python is called only when all that the branch needs is in frames, and no slot is in use. So a
+builtin may run a search of its own on the same machine, and that may collect garbage.
+"""
+
+from typing import Any
+
+from relational.kernel.arithmetic import FAILS, HOLDS, UNDECIDED, decide
+from relational.kernel.code import (
+    BUILTIN,
+    CALL,
+    COMPARE,
+    COUNT,
+    CUT,
+    FILLED,
+    INTRINSIC,
+    NEXT,
+    OPCODE,
+    OPERANDS,
+    OTHERWISE,
+    PATTERNS,
+    PROCEED,
+    SAVED,
+    SAVES_ALL,
+    SAVES_NOTHING,
+    STEP,
+    TARGET,
+    TEST,
+    UNIFY,
+    Clause,
+    guards_say,
+    may_match,
+)
+from relational.kernel.compiler import compile_as_it_is
+from relational.kernel.control import (
+    ALTERNATIVE,
+    CHOICE_SLOTS,
+    DRAWS,
+    DRAWS_ISO,
+    FRAME,
+    GUARDS,
+    KIND,
+    PROCEEDING,
+    RESUMES,
+    STATE,
+    STEPPING,
+    UNLIMITED,
+    collect_garbage,
+    cut,
+    go_to,
+    go_to_own,
+    new_choice,
+    pop_choice,
+    pop_frame,
+    push_choice,
+    push_frame,
+    push_goal,
+    save_slots,
+)
+from relational.kernel.heap import (
+    NOWHERE,
+    MemoryLimitError,
+    field,
+    follow,
+    object_of,
+    put_object,
+    spend,
+)
+from relational.kernel.index import Link
+from relational.kernel.instructions import (
+    Arithmetic,
+    Await,
+    Builtin,
+    Call,
+    Callout,
+    Cut,
+    Instruction,
+    Unify,
+)
+from relational.kernel.intrinsics import perform
+from relational.kernel.machine import Machine, count_step, propagate
+from relational.kernel.native import (
+    Constant,
+    Flag,
+    Index,
+    Word,
+    Words,
+    address_of,
+    cfunc,
+    inline,
+    resize,
+)
+from relational.kernel.patterns import build, match
+from relational.kernel.procedures import Procedure, first_link
+from relational.kernel.terms import get, put
+from relational.kernel.trail import reroot
+from relational.kernel.unification import unify
+from relational.kernel.words import (
+    GROUND,
+    OBJECT,
+    RECORD,
+    SIZE,
+    payload,
+    record,
+    small,
+    tag,
+    tagged,
+)
+
+ANSWER: Constant = 0
+DONE: Constant = 1
+PAUSED: Constant = 2
+AWAITING: Constant = 3
+_RUNNING: Constant = 4
+
+# A search with no recursion in it ends, and so keeps its order, unless it meets this many dead
+# ends in a row. Other branches then get a turn.
+_PATIENCE: Constant = 65536
+
+
+@cfunc
+def run(machine: Machine) -> Index:
+    """Take the latest choice and go on, to an ANSWER, until it is PAUSED, or until DONE."""
+    for _ in range(_PATIENCE):
+        if machine.latest == NOWHERE:
+            return DONE
+        if machine.top > machine.limit:
+            _make_room(machine, 0)
+        machine.steps += 1
+        spend(machine, 0)
+        status = _run_branch(machine) if _backtrack(machine) else DONE
+        if status != DONE:
+            return status
+        machine.failures += 1
+    return PAUSED
+
+
+@inline
+def _run_branch(machine: Machine) -> Index:
+    """Run operations until the branch stops. It is DONE if it fails."""
+    while True:
+        code, counter = machine.clause.words, machine.counter
+        if machine.top > machine.limit:
+            _make_room(machine, code[counter + FILLED])
+        opcode, slots = code[counter + OPCODE], machine.slots.words
+        operands = counter + OPERANDS
+        machine.counter = code[counter + NEXT]
+        holds: Flag = True
+        if machine.woken:
+            holds = save_slots(machine, counter) and propagate(machine) and pop_frame(machine)
+        elif opcode == CALL:
+            procedure: Procedure = object_of(machine, code[counter + TARGET])
+            if procedure.suspends and machine.fuel <= 0:
+                return _stop(machine, counter, PAUSED)
+            holds = _pass_arguments(machine, code, counter) and _call(machine, procedure)
+        elif opcode == PROCEED:
+            if machine.frame == NOWHERE:
+                return ANSWER
+            pop_frame(machine)
+        elif opcode == UNIFY:
+            term = build(machine, code, slots, code[operands], 0)
+            holds = match(machine, code, slots, code[operands + 1], term)
+        elif opcode == COMPARE or opcode == INTRINSIC:  # noqa: SIM109
+            if opcode == COMPARE:
+                verdict = decide(machine, code, slots, operands + 1)
+            else:
+                verdict = _intrinsic(machine, code, slots, operands + 1)
+            if verdict == UNDECIDED:
+                machine.counter = code[counter + OTHERWISE]
+            holds = verdict != FAILS
+        elif opcode == CUT:
+            _cut_to(machine, build(machine, code, slots, code[operands], 0))
+            if machine.on_cut is not None:
+                holds = save_slots(machine, machine.counter) and _after_cut(machine)
+        elif opcode == TEST or opcode == BUILTIN:  # noqa: SIM109
+            function, count = object_of(machine, code[counter + TARGET]), code[counter + COUNT]
+            _pass_arguments(machine, code, counter)
+            holds = _call_python(machine, function, _arguments(machine, count), opcode == TEST)
+        elif opcode == STEP:
+            status = _step(machine, object_of(machine, slots[0]), counter)
+            if status != _RUNNING:
+                return status
+        else:  # LEAVE
+            if machine.latest == payload(slots[0]):
+                cut(machine, machine.latest - 1)
+            machine.counter = PROCEEDING
+        if not holds:
+            return DONE
+
+
+@cfunc
+def _make_room(machine: Machine, filled: Index) -> Flag:
+    collect_garbage(machine, filled)
+    if machine.alive > machine.memory_limit:
+        raise MemoryLimitError(machine.memory_limit)
+    return True
+
+
+@cfunc
+def _stop(machine: Machine, counter: Index, status: Index) -> Index:
+    """Leave a choice to go on with the operation that was about to run."""
+    save_slots(machine, counter)
+    push_choice(machine, new_choice(machine, RESUMES, small(0), 0))
+    return status
+
+
+@inline
+def _pass_arguments(machine: Machine, code: Words, counter: Index) -> Flag:
+    """Save the rest of the clause, unless this is its last call, and fill the slots for it."""
+    slots, count, spare = machine.slots.words, code[counter + COUNT], machine.clause.size
+    for position in range(count):
+        slots[spare + position] = build(
+            machine, code, slots, code[counter + PATTERNS + position], 0
+        )
+    saved = code[counter + SAVED]
+    if saved == SAVES_ALL:
+        save_slots(machine, machine.counter)
+    elif saved != SAVES_NOTHING:
+        address = push_frame(machine, machine.clause, machine.counter, code[saved])
+        for position in range(code[saved]):
+            machine.words[address + position] = slots[code[saved + 1 + position]]
+    for position in range(count):
+        slots[position] = slots[spare + position]
+    return True
+
+
+@cfunc
+def _arguments(machine: Machine, count: Index) -> list[Any]:
+    return [get(machine, machine.slots.words[slot]) for slot in range(count)]
+
+
+@inline
+def _call(machine: Machine, procedure: Procedure) -> Flag:
+    """Call a procedure, whose arguments are in the slots."""
+    machine.steps += 1
+    spend(machine, 0)
+    if procedure.suspends:
+        machine.fuel -= 1
+        if machine.interrupt.value is not None and procedure.is_named:
+            call = Call(procedure, _arguments(machine, procedure.arity))
+            return _call_python(machine, machine.interrupt.value, [call], False)
+    machine.calls += procedure.is_named
+    generation = procedure.generation
+    return _resolve(machine, first_link(machine, procedure, machine.slots.words), generation, False)
+
+
+@inline
+def _resolve(machine: Machine, each: Link | None, generation: Index, is_checked: Flag) -> Flag:
+    """Enter the first clause of a chain that may fit, and leave a choice if another may too.
+
+    The first `is_checked` if it is known that it may.
+    """
+    args = machine.slots.words
+    chosen: Clause = None  # type: ignore[assignment]
+    barrier = machine.latest
+    while each is not None:
+        clause = each.clause
+        verdict: Index = UNDECIDED
+        if not clause.born <= generation < clause.died:
+            verdict = FAILS
+        elif is_checked or (chosen is None and each.next is None):
+            is_checked = False
+        elif not may_match(machine, clause, args):
+            verdict = FAILS
+        elif clause.guards:
+            verdict = guards_say(machine, clause, args)
+        if verdict != FAILS:
+            if chosen is not None:
+                _leave_choice(machine, each, generation)
+                break
+            chosen = clause
+            if verdict == HOLDS and clause.commits:
+                break
+        each = each.next
+    return chosen is not None and _enter(machine, chosen, barrier)
+
+
+@inline
+def _leave_choice(machine: Machine, rest: Link, generation: Index) -> Flag:
+    if rest.epoch != machine.epoch:
+        put_object(machine, rest)
+        rest.epoch = machine.epoch
+    machine.branches += 1
+    alternative = tagged(address_of(rest), GROUND | OBJECT)
+    return push_choice(machine, new_choice(machine, generation, alternative, rest.clause.arity))
+
+
+@inline
+def _enter(machine: Machine, clause: Clause, barrier: Index) -> Flag:
+    go_to(machine, clause, clause.body)
+    code, slots = clause.words, machine.slots.words
+    if clause.has_barrier:
+        slots[clause.arity] = record(barrier)
+    for position in range(clause.arity):
+        if not match(machine, code, slots, code[position], slots[position]):
+            return False
+    return True
+
+
+@inline
+def _backtrack(machine: Machine) -> Flag:
+    """Go back to the latest choice, free what is newer, and take its next alternative."""
+    choice = machine.latest
+    kind, size = field(machine, choice, KIND), field(machine, choice, SIZE)
+    reroot(machine, field(machine, choice, STATE))
+    machine.frame = field(machine, choice, FRAME)
+    if kind <= DRAWS:
+        machine.top = machine.boundary = max(choice + size, machine.floor)
+        machine.clock_boundary = machine.clock
+        machine.low, machine.iso = UNLIMITED, kind == DRAWS_ISO
+        return _draw(machine, object_of(machine, machine.words[choice + ALTERNATIVE]))
+    pop_choice(machine)
+    machine.top = max(choice, machine.floor)
+    if kind < 0:
+        return kind != GUARDS and go_to_own(machine, PROCEEDING)
+    for slot in range(size - CHOICE_SLOTS):
+        machine.slots.words[slot] = machine.words[choice + CHOICE_SLOTS + slot]
+    return _resolve(machine, object_of(machine, machine.words[choice + ALTERNATIVE]), kind, True)
+
+
+@cfunc
+def _draw(machine: Machine, outcomes: Any) -> Flag:
+    count_step(machine)
+    outcome = next(outcomes, None)
+    if outcome is not None:
+        return _follow(machine, outcome)
+    if payload(machine.words[machine.latest + ALTERNATIVE]) == address_of(outcomes):
+        pop_choice(machine)
+    machine.failures -= 1  # To run out of alternatives is no dead end of its own.
+    return False
+
+
+@cfunc
+def _follow(machine: Machine, outcome: Any) -> Flag:
+    """Go on as an `Outcome` says."""
+    if outcome is True or outcome is False:
+        return outcome is True and go_to_own(machine, PROCEEDING)
+    if isinstance(outcome, Instruction):
+        machine.slots.words[0] = put_object(machine, outcome)
+        return go_to_own(machine, STEPPING)
+    if machine.woken and not propagate(machine):
+        return False
+    kind: Word = DRAWS_ISO if machine.iso else DRAWS
+    push_choice(machine, new_choice(machine, kind, put_object(machine, iter(outcome)), 0))
+    machine.failures -= 1  # This is no dead end: backtracking takes the first alternative.
+    return False
+
+
+@cfunc
+def _call_python(machine: Machine, function: Any, args: Any, is_test: Flag) -> Flag:
+    count_step(machine)
+    outcome = function(machine, *args)
+    return _follow(machine, bool(outcome) if is_test else outcome)
+
+
+@inline
+def _intrinsic(machine: Machine, code: Words, slots: Words, operands: Index) -> Index:
+    a = build(machine, code, slots, code[operands + 1], 0)
+    b = build(machine, code, slots, code[operands + 2], 0)
+    return perform(
+        machine, code[operands], a, b, build(machine, code, slots, code[operands + 3], 0)
+    )
+
+
+@inline
+def _cut_to(machine: Machine, barrier: Word) -> Flag:
+    if tag(barrier) != RECORD:
+        raise TypeError("a cut needs a choice to go back to")
+    return cut(machine, payload(barrier))
+
+
+@cfunc
+def _after_cut(machine: Machine) -> Flag:
+    return _call_python(machine, machine.on_cut, (), False)
+
+
+@cfunc
+def _step(machine: Machine, goal: Instruction, counter: Index) -> Index:
+    """Run an instruction as it is."""
+    if type(goal) is Await:
+        waiting: Await = goal
+        if not waiting.is_over:
+            machine.awaited = waiting
+            return _stop(machine, counter, AWAITING)
+    elif type(goal) is Call:
+        call: Call = goal
+        procedure: Procedure = call.procedure
+        if procedure.suspends and machine.fuel <= 0:
+            return _stop(machine, counter, PAUSED)
+        push_goal(machine, goal.next, machine.iso)
+        return (
+            _RUNNING if _load(machine, procedure, goal.args) and _call(machine, procedure) else DONE
+        )
+    push_goal(machine, goal.next, machine.iso)
+    holds: Flag = go_to_own(machine, PROCEEDING)
+    if type(goal) is Unify:
+        holds = unify(machine, put(machine, goal.args[0]), put(machine, goal.args[1]))
+    elif type(goal) is Cut:
+        _cut_to(machine, follow(machine, put(machine, goal.args[0])))
+        holds = machine.on_cut is None or _after_cut(machine)
+    elif isinstance(goal, Callout):
+        callout: Callout = goal
+        if type(goal) is Arithmetic or callout.intrinsic:
+            clause: Clause = callout.clause
+            if clause is None or clause.iso != machine.iso:
+                callout.clause = clause = compile_as_it_is(goal, machine.iso)
+            go_to(machine, clause, clause.body)
+        else:
+            holds = _call_python(machine, callout.function, goal.args, type(goal) is not Builtin)
+    return _RUNNING if holds else DONE
+
+
+@cfunc
+def _load(machine: Machine, procedure: Procedure, args: Any) -> Flag:
+    if len(args) != procedure.arity:
+        raise TypeError(f"{procedure.name} has {procedure.arity} arguments, not {len(args)}")
+    if procedure.arity > machine.slots.capacity:
+        resize(machine.slots, procedure.arity)
+    for slot in range(procedure.arity):
+        machine.slots.words[slot] = follow(machine, put(machine, args[slot]))
+    return True

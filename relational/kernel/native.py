@@ -1,0 +1,96 @@
+"""The few things that differ between the two builds. native.pxi is the compiled twin of this file.
+
+The kernel is Python, typed as Cython's pure Python mode asks. To compile it, hatch_build.py joins
+its files into one, so that calls between them are inlined. Here the markers do nothing:
+
+    @cclass               a class whose annotated fields are those of a C struct
+    @trashcan(True)       its objects may form a long chain, which is freed without recursion
+    @cfunc, @ccall        a C function; and one that Python may call too
+    @inline               a C function that is inlined
+    @primitive            one that is inlined, and cannot raise
+    NAME: Constant = 1    a C constant
+    name: Public[T]       a C field that Python may read and write
+    declare(T, value)     a C variable of the module
+"""
+
+import sys
+from array import array
+from collections.abc import Callable
+from typing import Annotated, Any, TypeAlias, TypeVar
+from typing import Final as Constant
+
+__all__ = ["Constant"]
+
+Word: TypeAlias = int
+Index: TypeAlias = int
+Flag: TypeAlias = bool
+Words: TypeAlias = "array[int]"
+# Python objects that are kept alive, so that words may hold their addresses.
+Pins: TypeAlias = dict[int, Any]
+
+_T = TypeVar("_T")
+Public: TypeAlias = Annotated[_T, "public"]
+
+
+def cfunc(definition: _T) -> _T:
+    return definition
+
+
+cclass = ccall = inline = primitive = cfunc
+
+
+def trashcan(is_used: bool) -> Callable[[_T], _T]:
+    return cfunc
+
+
+def declare(kind: type[_T], value: _T) -> _T:
+    return value
+
+
+class Buffer:
+    """A block of words. Compiled, `words` is a C pointer, which `resize` may change."""
+
+    words: Words
+    capacity: Index = 0
+
+
+def resize(buffer: Buffer, capacity: Index) -> None:
+    """What the new words hold is not defined."""
+    if not buffer.capacity:
+        buffer.words = array("q")
+    if capacity > buffer.capacity:
+        buffer.words.frombytes(bytes(8 * (capacity - buffer.capacity)))
+    del buffer.words[capacity:]
+    buffer.capacity = capacity
+
+
+def new_pins() -> Pins:
+    return {}
+
+
+def add_pin(pins: Pins, value: object) -> Word:
+    """Keep an object alive, and give its address."""
+    pins[id(value)] = value
+    return id(value)
+
+
+def share_pins(pins: Pins, others: Pins) -> None:
+    """Let `pinned` find these objects too. It is for the caller to keep `others` alive."""
+    pins.update(others)
+
+
+def pinned(pins: Pins, address: Word) -> Any:
+    return pins[address]
+
+
+def references(items: list[Any], position: Index) -> Index:
+    """How many references there are to an item, the list's own included."""
+    return sys.getrefcount(items[position]) - 1
+
+
+def count_bits(bits: Word) -> Index:
+    return bits.bit_count()
+
+
+def address_of(value: object) -> Word:
+    return id(value)

@@ -1,0 +1,204 @@
+"""Procedures, and how a call finds the clauses that may fit it."""
+
+from collections.abc import Iterator
+from threading import RLock
+from typing import Any, final
+
+from relational.kernel.code import NEVER, Clause, may_match
+from relational.kernel.compiler import compile_fact
+from relational.kernel.heap import Heap, Stack, follow, push
+from relational.kernel.index import (
+    MAX_PARTS,
+    Chain,
+    HashIndex,
+    Link,
+    add_link,
+    add_to_index,
+    clauses_in,
+    describe,
+    is_closed,
+    is_for,
+    new_index,
+)
+from relational.kernel.native import (
+    Buffer,
+    Constant,
+    Flag,
+    Index,
+    Public,
+    Word,
+    Words,
+    cclass,
+    cfunc,
+    inline,
+    resize,
+)
+from relational.kernel.patterns import is_variable
+from relational.kernel.terms import put
+
+# Up to this many clauses, looking at each is as quick as hashing.
+_FEW_CLAUSES: Constant = 8
+# Each index holds every clause. Past this many, a new signature is cut down to one key.
+_MAX_INDEXES: Constant = 64
+
+_CHANGING = RLock()
+
+
+@final
+@cclass
+class Procedure(Buffer):
+    """The clauses of a relation. They may change while it runs, from any thread.
+
+    One that `suspends` may go on for ever, so each call of it uses fuel and may be made to wait
+    its turn. One with no name is a disjunction or the like, and its calls are not counted.
+
+    It has two words for each argument: how many clauses have a variable for it, and within it.
+    """
+
+    name: Public[Any]
+    suspends: Public[Flag]
+    arity: Public[Index]
+    count: Public[Index]
+    generation: Public[Index]
+    is_named: Flag
+    erased: Index
+    chain: Chain
+    indexes: list[Any]
+
+    def __init__(self, name: str, arity: Index, suspends: Flag = False) -> None:
+        self.name, self.is_named, self.arity, self.suspends = name, bool(name), arity, suspends
+        self.count = self.generation = self.erased = 0
+        self.chain, self.indexes = Chain(), []
+        resize(self, 2 * arity + 1)
+        for position in range(self.capacity):
+            self.words[position] = 0
+
+    def add(self, clause: Clause, at_end: Flag = True) -> None:
+        with _CHANGING:
+            _add_clause(self, clause, at_end)
+
+    def add_facts(self, rows: dict[Any, Any]) -> None:
+        """Add a clause for each row of terms, with its key as its source."""
+        with _CHANGING:
+            for key, row in rows.items():
+                clause = compile_fact(row, False)
+                clause.source = key
+                _add_clause(self, clause, True)
+
+    def erase(self, clause: Clause) -> bool:
+        """Remove a clause, or say that it is gone already."""
+        with _CHANGING:
+            if clause.died != NEVER:
+                return False
+            clause.died = self.generation + 1
+            self.generation += 1
+            _tally(self, clause, -1)
+            self.erased += 1
+            if self.erased > self.count + _FEW_CLAUSES:
+                living = Chain()
+                for other in self.clauses():
+                    add_link(living, other, True)
+                self.chain, self.indexes, self.erased = living, [], 0
+        return True
+
+    def clauses(self) -> list[Clause]:
+        return clauses_in(self.chain)
+
+    def candidates(self, heap: Heap, args: list[Any]) -> Iterator[Clause]:
+        """The clauses whose heads may unify with these arguments, as of the first `next`."""
+        if len(args) != self.arity:
+            raise TypeError(f"{self.name} has {self.arity} arguments, not {len(args)}")
+        generation, each = self.generation, first_link(heap, self, _words_of(heap, args).words)
+        while each is not None:
+            clause = each.clause
+            if clause.born <= generation < clause.died:
+                words = _words_of(heap, args)  # They may have moved since the last.
+                if may_match(heap, clause, words.words):
+                    yield clause
+            each = each.next
+
+
+@cfunc
+def _words_of(heap: Heap, terms: list[Any]) -> Stack:
+    words = Stack()
+    for term in terms:
+        push(words, follow(heap, put(heap, term)))
+    return words
+
+
+@cfunc
+def _add_clause(procedure: Procedure, clause: Clause, at_end: Flag) -> Flag:
+    _tally(procedure, clause, 1)
+    clause.born = procedure.generation + 1
+    add_link(procedure.chain, clause, at_end)
+    for index in procedure.indexes:
+        add_to_index(index, clause, at_end)
+    procedure.generation += 1
+    return True
+
+
+@cfunc
+def _tally(procedure: Procedure, clause: Clause, change: Index) -> Flag:
+    if clause.arity != procedure.arity:
+        raise TypeError(f"{procedure.name} has {procedure.arity} arguments, not {clause.arity}")
+    procedure.count += change
+    for position in range(clause.arity):
+        pattern = clause.words[clause.shape + position]
+        procedure.words[2 * position] += change if is_variable(pattern) else 0
+        procedure.words[2 * position + 1] += 0 if is_closed(clause.words, pattern) else change
+    return True
+
+
+@inline
+def first_link(heap: Heap, procedure: Procedure, args: Words) -> Link | None:
+    """The start of a chain that has every clause that may fit some dereferenced arguments."""
+    if procedure.count <= _FEW_CLAUSES and not procedure.erased:
+        return procedure.chain.first
+    chain = procedure.chain if procedure.count <= _FEW_CLAUSES else _bucket(heap, procedure, args)
+    first = chain.first
+    # Erased clauses are dropped from the front, so that a queue of facts stays cheap.
+    while first is not None and first.clause.died != NEVER and first.next is not None:
+        chain.first = first = first.next
+    return first
+
+
+@cfunc
+def _bucket(heap: Heap, procedure: Procedure, args: Words) -> Chain:
+    signature, start, half = heap.stack, heap.stack.height, procedure.count // 2
+    index: HashIndex
+    for is_cut_down in range(2):
+        key: Word = 0
+        has_key: Flag = False
+        for position in range(procedure.arity):
+            height = signature.height
+            if procedure.words[2 * position] > half or (is_cut_down and has_key):
+                push(signature, 0)
+                continue
+            is_deep: Flag = not is_cut_down and procedure.words[2 * position + 1] <= half
+            key = describe(heap, args[position], is_deep, key, start + position + 2 * MAX_PARTS)
+            has_key = has_key or signature.words[height] != 0
+        if not has_key:
+            signature.height = start
+            return procedure.chain
+        for index in procedure.indexes:
+            if is_for(index, signature, start):
+                break
+        else:
+            if len(procedure.indexes) >= _MAX_INDEXES and not is_cut_down:
+                signature.height = start
+                continue
+            index = _add_index(procedure, signature, start)
+        break
+    signature.height = start
+    return index.buckets.get(key, index.loose)  # type: ignore[no-any-return]
+
+
+@cfunc
+def _add_index(procedure: Procedure, signature: Stack, start: Index) -> HashIndex:
+    index = new_index(signature, start)
+    with _CHANGING:
+        for clause in procedure.clauses():
+            add_to_index(index, clause, True)
+        # Stored only when whole, so that Ctrl-C cannot leave half an index.
+        procedure.indexes.append(index)
+    return index
