@@ -237,6 +237,17 @@ def halves(term):
     return fresh(lambda half: eq(term, Structure(";", (half, half))))
 
 
+@relation
+def hop(a, b):
+    return lall(neq(a, b), hops(a, b), num(b) > 1)
+
+
+@relation(tabled=True)
+def hops(a, b):
+    c = var()
+    return conde([edge(a, b)], [neq(c, 3), hop(a, c), edge(c, b)], [hop(a, c), hop(c, b)])
+
+
 CALLS = [0]
 childless = fresh(lambda child: noto(fresh(lambda other: parent(x, other))))
 someone = fresh(lambda a: lall(membero(a, (1, 2)), membero(a, (x, y))))
@@ -398,6 +409,9 @@ QUERIES = {
     "greatest of many": (z, num(x).max(y, 2, -num(y)) == z, membero((x, y), [(1, 5), (1, -7)])),
     "circuit": ((x, y, z, w), circuito((x, y, z, w))),
     "cardinality": ((x, y, z), cardinalityo((x, y, 2), {1: 1, 2: z, 5: 0})),
+    "a tuple is no list": (x, lany(eq((x, (2,)), (1, [y])), appendo((1,), (x,), [1, 2]), eq(x, 0))),
+    "floor of a fraction": (z, num(x) + x == 3, num(z) == num(x) // 1 + num(x) % 1 * 4),
+    "a relation between a table and itself": ((x, y), hop(x, y)),
     "no goals": (1,),
     "failure": (x, fail),
 }

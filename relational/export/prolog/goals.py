@@ -70,6 +70,8 @@ class Body:
             case Exists():
                 names = inspect.signature(goal.head).parameters
                 return self._apart(self.goal(goal.args[0]), goal.args[1:], names)
+            case Eq() if _clash(*goal.args):
+                return "fail"
             case Eq():
                 sides = sorted(goal.args, key=lambda side: not is_var(side))
                 return struct("=", *map(self.values.term, sides))
@@ -196,6 +198,8 @@ class Body:
         )
 
     def _on_lists(self, rule: ListRule, args: tuple[Term, ...]) -> Term:
+        if rule is lists.appendo and _clash(spine(args[1])[1], spine(args[2])[1]):
+            return "fail"
         if rule is all_domaino:
             return self._when_known(self.values.domains(*args), args[:1])
         # A relation that only reads a list does not care whether it is a tuple.
@@ -300,3 +304,9 @@ class Body:
             )
         collect = struct("findallo", outer, template, inner, items)
         return struct("when_ground", outer, joined(",", [collect, *fold]))
+
+
+def _clash(a: Term, b: Term) -> bool:
+    """True if two terms differ as a tuple does from a list, which Prolog would not see."""
+    (items, end), (others, other_end) = spine(a), spine(b)
+    return {type(end), type(other_end)} == {tuple, list} or any(map(_clash, items, others))

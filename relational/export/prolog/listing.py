@@ -34,6 +34,7 @@ def relation_to_prolog(relation: Relation | Callable[..., Goal], name: str | Non
         membero(X, A).
     """
     program = Program()
+    program.values.has_domains = True  # Its arithmetic is in the notation of CLP(FD).
     if isinstance(relation, Relation):
         name, rows = name or relation.name, sorted(relation.facts, key=len)
         facts = (clause(struct(name, *map(program.values.term, row))) for row in rows)

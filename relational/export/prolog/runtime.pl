@@ -195,7 +195,7 @@ holds(Test) :-
 
 divides_by_zero(Expression) :-
     sub_term(Part, Expression), compound(Part),
-    (   member(Part, [_ / Zero, _ div Zero, _ mod Zero]), Power = -1
+    (   member(Part, [_ / Zero, _ rdiv Zero, _ div Zero, _ mod Zero]), Power = -1
     ;   Part = Zero^Power
     ),
     ground(Zero-Power), \+ divides_by_zero(Zero-Power),

@@ -170,10 +170,10 @@ class Values:
                     is_flat = isinstance(total, Structure) and total.name == sign and total.args[1:]
                     total = struct(sign, *(total.args if is_flat else [total]), part)
                 return total
-            case "//", a, b if self.has_fractions:
-                return struct("floor", struct("/", a, b))
-            case "%", a, b if self.has_fractions:
-                return struct("-", a, struct("*", b, struct("floor", struct("/", a, b))))
+            case "//", a, b if not self.is_finite:
+                return struct("floor", struct("rdiv", a, b))
+            case "%", a, b if not self.is_finite:
+                return struct("-", a, struct("*", b, struct("floor", struct("rdiv", a, b))))
             case "**", _, exponent if not isinstance(exponent, Fraction | float):
                 self.has_fractions |= not isinstance(exponent, int) or exponent < 0
                 return struct("^", *args)
