@@ -10,7 +10,7 @@ from relational.prolog.errors import type_error
 from relational.prolog.runtime import arguments
 from relational.prolog.runtime.libraries import attempts, core
 from relational.prolog.syntax.tokens import is_symbol, is_variable_start
-from relational.prolog.terms import Key, String, parts, struct
+from relational.prolog.terms import Key, parts, struct
 
 
 def upper(letter: str) -> str:
@@ -80,8 +80,7 @@ _INVERSES: dict[str, Callable[[str], object]] = {
 
 
 def _letter(term: object) -> str:
-    term = deref(term)
-    return arguments.character(term.text if isinstance(term, String) else term, "character")
+    return arguments.character(term, "character")
 
 
 def _is_in(key: Key, letter: str) -> bool:

@@ -17,13 +17,14 @@ from relational.prolog.errors import (
     domain_error,
     error,
     existence_error,
+    type_error,
 )
 from relational.prolog.runtime import arguments, running
 from relational.prolog.runtime.database import Database, Module
 from relational.prolog.runtime.libraries import core
 from relational.prolog.runtime.streams import Output, column_after
 from relational.prolog.syntax import writer
-from relational.prolog.terms import struct
+from relational.prolog.terms import NUMBERS, struct
 
 _DIRECTIVE = re.compile(r"([^~]+)|~(\d+|\*|`.)?(:?)(.?)", re.DOTALL)
 _TERMS = {"w": writing.written, "p": writing.portrayed, "q": writing.quoted, "k": writing.canonical}
@@ -91,17 +92,19 @@ def _format(
         items = arguments.items(args)
     except PrologError:
         items = [deref(args)]
+    if (text := arguments.text_if_any(template)) is None or isinstance(deref(template), NUMBERS):
+        raise type_error("text", template)
     rest, line = iter(items), _Line(output)
     try:
-        for plain, size, _, letter in _DIRECTIVE.findall(arguments.wording(template)):
+        for plain, size, _, letter in _DIRECTIVE.findall(text):
             if plain:
                 line.add(plain)
             elif letter != "@":
                 _obey(module.database, machine, line, letter or size[-1:], _size(size, rest), rest)
-            elif (text := _output_of(module, machine, _take(rest))) is None:
+            elif (written := _output_of(module, machine, _take(rest))) is None:
                 return False
             else:
-                line.add(text)
+                line.add(written)
         if next(rest, None) is not None:
             raise _complaint("too many arguments")
     finally:

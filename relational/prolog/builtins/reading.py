@@ -82,10 +82,10 @@ def read_open_line(database: Database, machine: Machine, term: object, *out: obj
 @core.test("read_string/5", stateful=True)
 def read_until(database: Database, machine: Machine, term: object, *rest: object) -> bool:
     stream, (ends, pad, *out) = input_of(database, machine, term), rest
-    padding = arguments.text(pad)
+    padding = arguments.wording(pad)
     while stream.peek() and stream.peek() in padding:
         stream.take()
-    text, end = stream.until(arguments.text(ends))
+    text, end = stream.until(arguments.wording(ends))
     return all(map(machine.unify, out, (ord(end) if end else -1, String(text.rstrip(padding)))))
 
 
@@ -195,7 +195,7 @@ def _parse(
 @core.test("read_term_from_atom/3", stateful=True)
 def read_text(database: Database, machine: Machine, text: object, term: Any, options: Any) -> bool:
     given = arguments.options(options, _FLAGS)
-    return _parse(database, machine, arguments.text(text), term, given)
+    return _parse(database, machine, arguments.wording(text), term, given)
 
 
 @core.test("atom_to_term/3", stateful=True)

@@ -26,7 +26,7 @@ from relational.prolog.runtime.libraries import core, one_of
 from relational.prolog.runtime.state import state_of
 from relational.prolog.runtime.streams import Input, Output, Stream
 from relational.prolog.syntax.reader import TEXT_FORMS
-from relational.prolog.terms import String, match, parts, struct
+from relational.prolog.terms import String, match, operands, parts, struct
 
 # Python's name for each of Prolog's encodings.
 ENCODINGS = {
@@ -115,9 +115,7 @@ def deliver(machine: Machine, term: object) -> bool:
 
 def file_name(term: object) -> str:
     """The path that a text stands for, or some texts joined with `/`."""
-    if sides := match(term, "/", 2):
-        return "/".join(map(file_name, sides))
-    name = arguments.text(term)
+    name = "/".join(map(arguments.wording, operands(term, "/")))
     if "\0" in name:
         raise domain_error("file_name", term)
     return os.path.expanduser(name)
@@ -179,8 +177,7 @@ def open_(
 ) -> bool:
     given = arguments.options(rest[0]) if rest else {}
     mode = arguments.choice(how, "io_mode", ("read", "write", "append", "update"))
-    if not arguments.is_unbound(out):
-        raise error(struct("uninstantiation_error", out))
+    arguments.unbound(out)
     if match(source, "pipe", 1):
         ball = permission_error("open", "source_sink", source).ball
         raise PrologError(ball, "the shell and other processes are not supported.")
@@ -210,12 +207,12 @@ def open_(
 
 @core.test("open_string/2")
 def open_string(machine: Machine, text: object, out: object) -> bool:
-    return machine.unify(out, Input(arguments.text(text)))
+    return machine.unify(arguments.unbound(out), Input(arguments.wording(text)))
 
 
 @core.test("open_null_stream/1")
 def open_null_stream(machine: Machine, out: object) -> bool:
-    return machine.unify(out, Output(len))
+    return machine.unify(arguments.unbound(out), Output(len))
 
 
 @core.test("close/1,2", stateful=True, iso=True)
@@ -378,6 +375,6 @@ def string_bytes(machine: Machine, string: object, codes: object, encoding: obje
         if arguments.is_unbound(string):
             data = arguments.spelling(codes).encode("latin-1")
             return machine.unify(string, String(data.decode(name)))
-        return machine.unify(codes, make_list(list(arguments.text(string).encode(name))))
+        return machine.unify(codes, make_list(list(arguments.wording(string).encode(name))))
     except UnicodeError:
         raise error(struct("representation_error", "encoding")) from None

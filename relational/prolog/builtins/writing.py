@@ -15,7 +15,7 @@ from relational.prolog.runtime.residuals import reachable
 from relational.prolog.runtime.streams import Output
 from relational.prolog.syntax.tokens import is_variable_start
 from relational.prolog.syntax.writer import Writer, must_part
-from relational.prolog.terms import String, match, struct
+from relational.prolog.terms import match, struct
 
 _FLAGS = """quoted ignore_ops numbervars portray portrayed dotlists no_lists brace_terms cycles
     character_escapes character_escapes_unicode fullstop nl partial""".split()  # noqa: SIM905
@@ -141,8 +141,7 @@ def _spaces(database: Database, term: object) -> str:
 
 
 def _character(database: Database, term: object) -> str:
-    term = deref(term)
-    return arguments.character(term.text if isinstance(term, String) else term, "character")
+    return arguments.character(term, "character")
 
 
 def _target(database: Database, machine: Machine, stream: tuple[object, ...]) -> Output:

@@ -19,7 +19,11 @@ syntax_error(Cause) :- throw(error(syntax_error(Cause), _)).
 
 resource_error(Resource) :- throw(error(resource_error(Resource), _)).
 
-must_be(Type, X) :- ( is_of_type(Type, X) -> true ; refuse_(Type, X) ).
+must_be(Type, X) :-
+    (   is_of_type(Type, X) -> true
+    ;   ( is_type_(Type) ; clause(error:has_type(Type, _), _) ) -> refuse_(Type, X)
+    ;   existence_error(type, Type)
+    ).
 
 refuse_(var, X) :- !, uninstantiation_error(X).
 refuse_(cyclic, X) :- !, domain_error(cyclic_term, X).
@@ -37,9 +41,7 @@ refuse_(Type, X) :- type_error(Type, X).
 is_of_type(Type, X) :-
     (   var(Type) -> instantiation_error(Type)
     ;   has_type_(Type, X) -> true
-    ;   is_type_(Type) -> fail
-    ;   clause(error:has_type(Type, _), _) -> once(error:has_type(Type, X))
-    ;   existence_error(type, Type)
+    ;   clause(error:has_type(Type, X), Body), error:Body -> true
     ).
 
 has_type_(acyclic, X) :- acyclic_term(X).

@@ -69,7 +69,7 @@ pop_(Direction) :-
 
 :- declare(skip/1, [system]).
 skip(Char) :- skip(current_input, Char).
-skip(Stream, Char) :- text_to_string([Char], End), read_string(Stream, End, "", _, _).
+skip(Stream, Char) :- format(string(End), "~@", [system:put_char(Char)]), read_string(Stream, End, "", _, _).
 
 :- declare(get/1, [system]).
 get(Code) :- get(current_input, Code).

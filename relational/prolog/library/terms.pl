@@ -15,6 +15,7 @@ is_most_general_term(Term) :-
 
 term_hash(Term, Depth, Range, Hash) :-
     must_be(nonneg, Depth),
+    must_be(positive_integer, Range),
     cut_off_(Depth, Term, Top),
     ( ground(Top) -> term_hash(Top, Whole), Hash is Whole mod Range ; true ).
 
@@ -51,9 +52,12 @@ subsumes_chk(General, Specific) :- subsumes_term(General, Specific).
 term_variables(Term, Variables, Tail) :- term_variables(Term, Own), append(Own, Tail, Variables).
 
 mapargs(Goal, Term, Mapped) :-
-    compound_name_arguments(Term, Name, Args),
-    maplist(Goal, Args, Results),
-    compound_name_arguments(Mapped, Name, Results).
+    same_functor(Term, Mapped),
+    (   compound(Term)
+    ->  compound_name_arguments(Term, _, Args), compound_name_arguments(Mapped, _, Results),
+        maplist(Goal, Args, Results)
+    ;   true
+    ).
 
 mapsubterms(Goal, Term, Mapped) :- foldsubterms(library:stateless_(Goal), Term, Mapped, _, _).
 

@@ -3,11 +3,13 @@
 term_to_atom(Term, Atom) :-
     (   var(Atom)
     ->  format(atom(Atom), "~W", [Term, [quoted(true)]])
-    ;   read_term_from_atom(Atom, Term, [])
+    ;   atom_to_term(Atom, Term, _)
     ).
 
-term_string(Term, String) :- term_string(Term, String, []).
+term_string(Term, String) :-
+    ( var(String) -> term_string(Term, String, []) ; atom_to_term(String, Term, _) ).
 term_string(Term, String, Options) :-
+    must_be(list, Options),
     (   var(String)
     ->  format(string(String), "~W", [Term, [quoted(true)|Options]])
     ;   read_term_from_atom(String, Term, Options)
@@ -59,7 +61,7 @@ get_string_code(Index, Text, Code) :-
 
 string_lines(String, Lines) :-
     (   var(String)
-    ->  append(Lines, [""], All), atomics_to_string(All, '\n', String)
+    ->  must_be(list, Lines), append(Lines, [""], All), atomics_to_string(All, '\n', String)
     ;   split_string(String, "\n", "", All),
         ( append(Own, [""], All) -> Lines = Own ; Lines = All )
     ).

@@ -1,6 +1,7 @@
 % library(ugraphs). A graph is an ordered list of Vertex-Neighbours pairs.
 
 vertices_edges_to_ugraph(Given, Edges, Graph) :-
+    must_be(list, Edges),
     pairs_keys_values(Edges, Starts, Ends),
     append([Given, Starts, Ends], All),
     sort(All, Vertices),

@@ -71,22 +71,33 @@ def list_or_variable(term: object) -> object:
     return term
 
 
+def unbound(term: object) -> object:
+    """An argument that is to be given something new, such as a stream."""
+    if not is_unbound(term):
+        raise error(struct("uninstantiation_error", term))
+    return term
+
+
 def options(term: object, flags: Collection[str] = ()) -> dict[str, Any]:
     """Each option's value by its name. One of the `flags` is true if its name stands alone."""
-    given = {}
-    for option in items(term):
+    given, (known, end) = {}, partial_list(term)
+    for option in known:
         name, args = parts(option)
         if name == "=" and len(args) == 2:
             name, args = atom(args[0]), args[1:]
         if len(args) != 1 and (args or name not in flags):
             raise type_error("option", option)
         given[name] = deref(args[0]) if args else "true"
+    if not isinstance(end, Nil):
+        raise type_error("list", end)
     return given
 
 
 def character(term: object, expected: str = "character_code") -> str:
-    """A character, given as itself or as its code."""
+    """A character, given as itself or as its code. As a `character`, a string of it will do."""
     term = deref(term)
+    if isinstance(term, String) and len(term.text) == 1 and expected == "character":
+        return term.text
     if isinstance(term, str) and len(term) == 1:
         return term
     if not isinstance(term, int) or term < 0:

@@ -169,7 +169,9 @@ class Evaluator:
             elif isinstance(term, Struct):
                 stack += [term, None, *term.args]
             elif isinstance(term, Pair) and isinstance(deref(term.tail), Nil):
-                values.append(ord(character(term.head, "character")))
+                if isinstance(item := deref(term.head), String):
+                    raise type_error("character", item)
+                values.append(ord(character(item, "character")))
             elif isinstance(term, str):
                 values.append(self._function(term, 0).apply(()))
             else:
