@@ -1,6 +1,8 @@
 """The names and the rows of whatever holds a table: a data frame, a cursor, or records."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
+from itertools import chain
+from operator import itemgetter
 from typing import Any
 
 from relational.engine.terms.data import Missing, array_items, as_atom, frame_columns, is_frame
@@ -59,22 +61,25 @@ def _transposed(
     """The names and the columns of some rows. A key that a dict lacks is missing."""
     classes = set(map(type, rows))
     if len({getattr(cls, "_fields", None) for cls in classes}) > 1 or any(map(_has_keys, classes)):
-        rows = [_as_mapping(row, number) for number, row in enumerate(rows, 1)]
-        names = list({name: None for row in rows for name in row})
+        if classes != {dict}:
+            rows = [_as_mapping(row, number) for number, row in enumerate(rows, 1)]
+        names = list(dict.fromkeys(chain.from_iterable(rows)))
         return names, [[row.get(name) for row in rows] for name in names]
     if not rows:
         return names or (), []
-    if any(issubclass(cls, str | bytes | Set) or not hasattr(cls, "__len__") for cls in classes):
+    if any(
+        issubclass(cls, str | bytes | Set) or not hasattr(cls, "__getitem__") for cls in classes
+    ):
         raise TypeError(
             f"a row is a dict or a tuple, as in [(value,) for value in ...], not {rows[0]!r:.60}"
         )
     names = names or getattr(rows[0], "_fields", range(len(rows[0])))
-    for number, row in enumerate(rows, 1):
-        if len(row) != len(names):
-            raise ValueError(f"row {number} does not have {len(names)} values: {row!r:.60}")
+    if set(map(len, rows)) != {len(names)}:
+        number, row = next(pair for pair in enumerate(rows, 1) if len(pair[1]) != len(names))
+        raise ValueError(f"row {number} does not have {len(names)} values: {row!r:.60}")
     if hasattr(rows[0], "keys"):  # As `sqlite3.Row` has.
         names = list(rows[0].keys())
-    return names, list(zip(*rows, strict=True))
+    return names, [list(map(itemgetter(place), rows)) for place in range(len(names))]
 
 
 def _has_keys(cls: type) -> bool:
@@ -82,7 +87,7 @@ def _has_keys(cls: type) -> bool:
 
 
 def _as_mapping(row: Any, number: int) -> Mapping[Hashable, Term]:
-    if type(row) is dict or isinstance(row, Mapping):
+    if isinstance(row, Mapping):
         return row
     if not (hasattr(row, "_fields") or _has_keys(type(row))):
         raise TypeError(f"row {number} does not name its columns, as others do: {row!r:.60}")

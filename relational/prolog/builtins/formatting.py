@@ -34,6 +34,10 @@ def _complaint(message: str) -> PrologError:
     return error(struct("format", message))
 
 
+def _misfit(letter: str, term: object) -> PrologError:
+    return error(struct("format_argument_type", letter, term))
+
+
 class _Line:
     """Text that is held back from the last column stop, since fill may yet go into it."""
 
@@ -152,7 +156,7 @@ def _obey(
             _take(rest)
         case "c":
             if not isinstance(code := _take(rest), int) or code < 0:
-                raise error(struct("format_argument_type", "c", code))
+                raise _misfit("c", code)
             line.add(arguments.character(code) * times)
         case "W":
             line.add(writing.with_options(database, machine, _take(rest), _take(rest)))
@@ -172,12 +176,13 @@ def _output_of(module: Module, machine: Machine, goal: object) -> str | None:
 def _shown(database: Database, letter: str, size: int | None, term: object) -> str:
     if letter in _TERMS:
         return _TERMS[letter](database, term)
-    wrong = error(struct("format_argument_type", letter, term))
+    if letter == "d" and not size and type(term) is int:
+        return writer.number(term)
     if letter in "as":
         try:
             return arguments.atomic_text(term) if letter == "a" else arguments.wording(term)[:size]
         except PrologError:
-            raise wrong from None
+            raise _misfit(letter, term) from None
     number = database.evaluate(term)
     places = 6 if size is None else size
     if letter == "f" and (not isinstance(number, float) or not isfinite(number)):
@@ -190,7 +195,7 @@ def _shown(database: Database, letter: str, size: int | None, term: object) -> s
     if letter in "efg":
         return f"{float(number):.{places}{letter}}"
     if not isinstance(number, int):
-        raise wrong
+        raise _misfit(letter, term)
     if letter in "dD":
         return _fixed(number, size or 0, "," if letter == "D" else "")
     if letter == "I":

@@ -15,7 +15,7 @@ from relational.prolog.runtime.residuals import reachable
 from relational.prolog.runtime.streams import Output
 from relational.prolog.syntax.tokens import is_variable_start
 from relational.prolog.syntax.writer import Writer, must_part
-from relational.prolog.terms import match, struct
+from relational.prolog.terms import NUMBERS, String, match, struct
 
 _FLAGS = """quoted ignore_ops numbervars portray portrayed dotlists no_lists brace_terms cycles
     character_escapes character_escapes_unicode fullstop nl partial""".split()  # noqa: SIM905
@@ -23,7 +23,9 @@ _FLAGS = """quoted ignore_ops numbervars portray portrayed dotlists no_lists bra
 
 def written(database: Database, term: object) -> str:
     term = deref(term)
-    return term if type(term) is str else Writer(database.syntax.operators, quoted=False).text(term)
+    if isinstance(term, (str, String, *NUMBERS)):
+        return arguments.atomic_text(term)
+    return Writer(database.syntax.operators, quoted=False).text(term)
 
 
 def quoted(database: Database, term: object) -> str:

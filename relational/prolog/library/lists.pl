@@ -65,6 +65,7 @@ nth_(First, Index, List, X, Rest) :-
         N is Index - First, taken_(N, List, X, Rest)
     ).
 
+at_(N, [_, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _|Ys], X) :- N > 15, !, M is N - 16, at_(M, Ys, X).
 at_(N, [_, _, _, _|Ys], X) :- N > 3, !, M is N - 4, at_(M, Ys, X).
 at_(0, [X|_], X).
 at_(1, [_, X|_], X).

@@ -154,6 +154,8 @@ def _escaped_letter(found: re.Match[str]) -> str:
 
 def number_in(text: str) -> object:
     """The number that the whole of `text` spells, with its sign, or None."""
+    if len(text) < 19 and text.isascii() and text.isdigit():  # Most are, and need no tokens.
+        return int(text)
     digits = text[text.startswith(("-", "+")) :]
     kind, value, start, end = next(tokens(digits))
     if kind != "number" or (start, end) != (0, len(digits)):

@@ -60,10 +60,10 @@ def decimal(value: int) -> Decimal:
 
 
 def number(value: int | float | Fraction) -> str:
-    if isinstance(value, Fraction):
-        return f"{number(value.numerator)}r{number(value.denominator)}"
     if isinstance(value, int):
         return str(value if value.bit_length() < _SHORT_BITS else decimal(value))
+    if isinstance(value, Fraction):
+        return f"{number(value.numerator)}r{number(value.denominator)}"
     if not isfinite(value):
         return {"inf": "1.0Inf", "-inf": "-1.0Inf", "nan": "1.5NaN"}[str(value)]
     if abs(value) < 1e15 and "e" not in (text := str(value)):
