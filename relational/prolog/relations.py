@@ -9,14 +9,14 @@ from relational.engine.settle import Boundary, settle
 from relational.engine.terms.border import Border
 from relational.engine.terms.values import KINDS
 from relational.engine.terms.variables import Term
-from relational.kernel import Builtin, Machine, Outcome, Search, chain
+from relational.kernel import Builtin, Machine, Outcome, chain
 from relational.logic import lall, why
 from relational.logic.compiler.expansion import expand
 from relational.logic.compiler.program import program_of
 from relational.logic.failures import Failure, why_not
 from relational.logic.goals.relations import Rule
 from relational.prolog.fair.search import Fair
-from relational.prolog.runtime import arguments
+from relational.prolog.runtime import arguments, running
 from relational.prolog.runtime.database import Module
 from relational.prolog.runtime.libraries import core
 from relational.prolog.terms import operands
@@ -39,7 +39,7 @@ def call_relation(module: Module, machine: Machine, goal: object) -> Outcome:
         program = program_of(context_of(machine))
         return expand(machine, program, lambda *values: lall(function(*values)), args)
 
-    return Search(machine, chain([Builtin(start, []), Builtin(settle, [Boundary.END])])).outcomes()
+    return running.fairly(machine, chain([Builtin(start, []), Builtin(settle, [Boundary.END])]))
 
 
 def goals_of(module: Module, as_python: bool = False) -> Goals:

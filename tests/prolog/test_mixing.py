@@ -162,3 +162,13 @@ def test_a_predicate_is_a_clue(load, tmp_path, capsys):
     file.write_text("pet: cat, dog, fish\n\nbroken(cat)\n")
     assert main(command) == 2
     assert "mine.pl:4: unknown procedure missing/1" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("tabled", [False, True])
+def test_a_frozen_goal_that_python_wakes_keeps_its_cuts_and_its_variables(load, tabled):
+    program = load("small(A, B) :- freeze(A, ( member(A, [1, 2]) -> B = y(A) ; B = n )).")
+    small = program.relation("small", 2)
+    wrapped = relation(lambda a, b: small(a, b), tabled=tabled)
+    x, y = var(), var()
+    answers = run(0, (x, y), wrapped(x, y), membero(x, range(2)))
+    assert sorted(map(str, answers)) == ["(0, 'n')", "(1, y(1))"]

@@ -60,11 +60,15 @@ MAIN = """
     :- use_module(cat, [cat/1 as kitty, likes_text/1, meow//0, op(_, _, of)]).
     :- use_module([dog, counter, lib/deep, ping, paths, hooks]).
     :- use_module(three, except([one/0, two/0 as deux])).
+    :- assertz(file_search_path(shelf, here(lib))).
+
     :- use_module(library(lists), [last/2 as final]).
     :- dynamic n/1.
     :- multifile hook/1.
     n(mine).
+    :- prolog_load_context(directory, D), assertz(file_search_path(here, D)).
     hook(main).
+    :- use_module(shelf(deep)).
     sound(human).
     later(users).
     only_in_user(yes).
@@ -105,9 +109,10 @@ finished
 predicate_property(dog(_), imported_from(M)), predicate_property(twice(_), meta_predicate(S))
 current_predicate(dog:later/N), \\+ current_predicate(edge/_)
 module_property(pair, exports(E)), msort(E, L), print(L), fail
-consult(late), late(X)
-ensure_loaded(late), [late], findall(X, late(X), L)
+consult(here(late)), late(X)
+ensure_loaded(here(late)), [here(late)], findall(X, late(X), L)
 consult(absent)
+exists_source(library(lists)), exists_source(shelf(deep)), \\+ exists_source(library(absent))
 dog:nothing"""
 
 

@@ -2,6 +2,9 @@
 
 import random
 
+import pytest
+
+from relational import PrologError
 from tests.prolog.oracle import differences
 
 PROGRAM = r"""
@@ -87,3 +90,16 @@ def test_random_datalog(swipl, tmp_path):
                 text += f"{name}(X, Z) :- {rng.choice([*bodies, fact, fact])}.\n"
             goals += [as_set(f"{name}({args})") for args in ("X, Y", "1, Y")]
     assert differences(swipl, tmp_path, goals, text) == []
+
+
+def test_findall_sees_whole_tables(load):
+    program = load("""
+        :- table size/2, own/1.
+        size(N, S) :- findall(T, ( between(1, 2, K), M is N - K, M >= 0, size(M, T) ), Ts),
+            sum_list([1|Ts], S).
+        own(1).
+        own(X) :- findall(Y, own(Y), L), length(L, X).
+    """)
+    assert list(program.query("size(40, S)")) == [{"S": 433494436}]
+    with pytest.raises(PrologError, match="depends on a findall of its own answers"):
+        list(program.query("own(X)"))

@@ -26,7 +26,9 @@ core.defer(
     """dif freeze when put_attr put_attrs get_attr get_attrs del_attr del_attrs attvar
     term_attvars $kept $shed $constraints $constrained_since""",
 )
-core.defer(f"{__name__}.tables", "table abolish_all_tables")
+core.defer(
+    f"{__name__}.tables", "table abolish_all_tables abolish_private_tables abolish_table_subgoals"
+)
 core.defer("relational.prolog.relations", "$relation")
 # These are seldom wanted.
 core.defer(f"{__name__}.dates", "date_time_stamp stamp_date_time format_time parse_time")

@@ -203,6 +203,10 @@ def current_predicate(caller: Module, machine: Machine, term: object) -> Outcome
     if not sides or not (isinstance(sides[0], (Cell, str)) and isinstance(sides[1], (Cell, int))):
         raise type_error("predicate_indicator", bare)
     extra = 0 if match(bare, "/", 2) else 2
+    if isinstance(sides[0], str) and isinstance(sides[1], int) and isinstance(module, str):
+        home, key = caller.database.module(module), (sides[0], sides[1] + extra)
+        supplied = _supplied(home, key)
+        return bool(home.defined(key) or (supplied and supplied.system))
     found = [
         struct("-", name, predicate.key[0], predicate.key[1] - extra)
         for name, predicate in _known(caller.database, module, sides[0])

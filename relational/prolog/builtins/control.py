@@ -16,6 +16,7 @@ from relational.prolog.errors import (
 from relational.prolog.runtime import arguments, calls, grammar, running
 from relational.prolog.runtime.database import Database, Module
 from relational.prolog.runtime.libraries import LOGICAL, MODED, core
+from relational.prolog.runtime.state import state_of
 from relational.prolog.terms import struct
 
 _STARTED = time.monotonic()
@@ -65,6 +66,12 @@ def on_cut(module: Module, machine: Machine, cleanup: object, choice: object) ->
 
     machine.on_cut = check
     return machine.unify(choice, machine.choice)
+
+
+@core.test("$unwinding/1")
+def unwinding(machine: Machine, ball: object) -> bool:
+    thrown = state_of(machine).unwinding.value
+    return thrown is not None and machine.unify(ball, thrown)
 
 
 core.builtin("$choice/1")(lambda machine, out: machine.unify(out, machine.choice))

@@ -8,7 +8,6 @@ from relational.engine.constraints.disequality import Differ
 from relational.kernel import (
     NIL,
     Cell,
-    Instruction,
     Machine,
     Outcome,
     Store,
@@ -47,18 +46,17 @@ def _awaited(machine: Machine, condition: object) -> list[Cell]:
 
 
 class _When(Constraint):
-    """A goal that waits for a condition. With none but a variable, it is frozen."""
+    """A condition, the goal that waits for it, and that goal's module."""
 
     __slots__ = ()
     name = "when"
 
     @classmethod
-    def post(cls, machine: Machine, condition: object, goal: object, then: Instruction) -> Outcome:
-        """`then` runs the goal in its module."""
+    def post(cls, machine: Machine, condition: object, goal: object, module: Module) -> Outcome:
         if watched := _awaited(machine, condition):
-            machine.watch(cls([condition, goal, then]), watched)
+            machine.watch(cls([condition, goal, module]), watched)
             return True
-        return then
+        return running.in_order(module, goal)
 
     def as_prolog(self, store: Store) -> object:
         return Struct("when", self.args[:2])
@@ -87,15 +85,17 @@ def _wait(
 ) -> Outcome:
     if not match(goal, ":", 2):
         goal = struct(":", module.name, goal)
-    return kind.post(machine, condition, goal, running.later(module, goal))
+    return kind.post(machine, condition, goal, module)
 
 
 @core.test("$shed/2")
 def shed(machine: Machine, free: object, kept: object) -> bool:
     """Drop the goals that `$kept` has listed, so that a copy of `free` does not have them too."""
-    thens = set(arguments.items(kept))
+    goals = arguments.items(kept)
     for constraint in reachable(machine, free):
-        if isinstance(constraint, _When) and constraint.args[2] in thens:
+        if isinstance(constraint, _When) and any(
+            machine.compare(constraint.args[1], goal) == 0 for goal in goals
+        ):
             machine.retire(constraint)
     return True
 
@@ -105,8 +105,8 @@ def kept(machine: Machine, free: object, template: object, out: object) -> bool:
     """The goals that wait on the free variables of a `bagof/3`, and not on its template."""
     own = set(cells(template))
     waiting = (each for each in reachable(machine, free) if isinstance(each, _When))
-    thens = [each.args[2] for each in waiting if own.isdisjoint(each.cells())]
-    return machine.unify(out, make_list(thens))
+    goals = [each.args[1] for each in waiting if own.isdisjoint(each.cells())]
+    return machine.unify(out, make_list(goals))
 
 
 class _Attributes(Constraint):
@@ -126,7 +126,7 @@ class _Attributes(Constraint):
             struct(":", name, struct("attr_unify_hook", value, variable))
             for name, value in _unchained(chain).items()
         ]
-        return running.later(user, joined(",", hooks))
+        return running.in_order(user, joined(",", hooks))
 
     def as_prolog(self, store: Store) -> object:
         variable, chain, _ = self.args

@@ -178,7 +178,7 @@ def current_prolog_flag(caller: Module, machine: Machine, flag: object, value: o
 
 
 @core.test(
-    """public/1 volatile/1 encoding/1 mode/1 index/1 set_prolog_stack/2 garbage_collect/0
+    """public/1 volatile/1 encoding/1 mode/1 index/1 garbage_collect/0
     garbage_collect_atoms/0 trim_stacks/0 prompt1/1 notrace/0 nodebug/0 debug/0"""
 )
 def advice(machine: Machine, *args: object) -> bool:

@@ -7,10 +7,23 @@ from pathlib import Path
 
 from relational.kernel import NIL, Cell, Machine, Nil, Outcome, Pair, Struct, deref, make_list
 from relational.prolog.builtins.declarations import op
-from relational.prolog.errors import domain_error, existence_error, shown, shown_key, type_error
+from relational.prolog.errors import (
+    PrologError,
+    domain_error,
+    existence_error,
+    shown,
+    shown_key,
+    type_error,
+)
 from relational.prolog.runtime import arguments, calls
 from relational.prolog.runtime.database import STYLE_CHECKS, Database, Module
-from relational.prolog.runtime.libraries import AUTOLOADED, core, one_of, optional_libraries
+from relational.prolog.runtime.libraries import (
+    AUTOLOADED,
+    core,
+    is_library_name,
+    one_of,
+    optional_libraries,
+)
 from relational.prolog.runtime.loading import (
     Loader,
     UnsupportedError,
@@ -34,10 +47,21 @@ def _files(caller: Module, term: object) -> Iterator[tuple[Module, object]]:
         yield module.stripped(each)
 
 
+def _library_name(source: object) -> str:
+    name = "_".join(map(arguments.atom, operands(parts(source)[1][0], "/")))
+    return name.removeprefix("clp_")  # SWI-Prolog finds `clpfd` in its folder `clp` too.
+
+
+def _is_file(database: Database, name: object) -> bool:
+    try:
+        return located(database, name).is_file()
+    except PrologError:
+        return False
+
+
 def _library(module: Module, source: object) -> Module:
     """Make a library's predicates known. They belong to no module, so this one is empty."""
-    name = "_".join(map(arguments.atom, operands(parts(source)[1][0], "/")))
-    name = name.removeprefix("clp_")  # SWI-Prolog finds `clpfd` in its folder `clp` too.
+    name = _library_name(source)
     if name in optional_libraries():
         module.use(import_module(f"relational.prolog.library.{name}").library)
     elif name in _LANGUAGES:
@@ -51,10 +75,10 @@ def _library(module: Module, source: object) -> Module:
 def _load(module: Module, name: object, imports: object, is_forced: bool = False) -> Module:
     """Load a file unless it is loaded and has not changed, and import from it."""
     database = module.database
-    if match(name, "library", 1):
+    if match(name, "library", 1) and not _is_file(database, name):
         _import(module, other := _library(module, name), imports)
         return other
-    path = located(name, database.loading)
+    path = located(database, name)
     source = database.sources.get(path.resolve())
     if source is not None:
         is_open = any(source is other for other in database.loading)
@@ -124,6 +148,12 @@ def consult(caller: Module, machine: Machine, files: object) -> bool:
 @core.test("[|]/2", transparent=True)
 def consult_list(caller: Module, machine: Machine, first: object, rest: object) -> bool:
     return consult(caller, machine, make_list([first], rest))
+
+
+@core.test("exists_source/1", stateful=True)
+def exists_source(database: Database, machine: Machine, name: object) -> bool:
+    is_ours = match(name, "library", 1) and is_library_name(_library_name(name))
+    return bool(is_ours) or _is_file(database, name)
 
 
 @core.test("reexport/1,2", transparent=True)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from relational.engine.context import context_of
 from relational.kernel import Cell, Machine, Outcome, Struct, cells, deref, make_list
 from relational.prolog.builtins.inspection import variant_key
 from relational.prolog.builtins.sorting import ordered
@@ -9,6 +10,7 @@ from relational.prolog.runtime import arguments, calls
 from relational.prolog.runtime.database import Database
 from relational.prolog.runtime.libraries import core
 from relational.prolog.runtime.residuals import copy_with_goals, restoring
+from relational.prolog.runtime.state import state_of
 from relational.prolog.terms import joined, match, parts, struct
 
 
@@ -32,6 +34,15 @@ def _bag(term: Any) -> _Bag:
 @core.test("$bag/1")
 def new_bag(machine: Machine, bag: object) -> bool:
     return machine.unify(bag, _Bag())
+
+
+@core.test("$collecting/0", hot=True)
+def collecting(machine: Machine) -> bool:
+    """Have the tabled calls of this branch give all their answers before they give one."""
+    scope = context_of(machine).scope
+    if scope.optimising:
+        machine.assign(state_of(machine).collecting, scope.tables)
+    return True
 
 
 @core.test("$collect/2")

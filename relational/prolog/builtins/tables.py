@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from relational.engine import tabling
-from relational.engine.context import context_of
+from relational.engine.context import MAX_NESTING, context_of
 from relational.kernel import (
     Builtin,
     Call,
@@ -18,17 +18,20 @@ from relational.kernel import (
     Machine,
     Outcome,
     Procedure,
+    Register,
     Struct,
     Test,
     chain,
     compile_clause,
     deref,
+    variant,
 )
 from relational.prolog.builtins.declarations import declared
-from relational.prolog.errors import domain_error
+from relational.prolog.errors import domain_error, permission_error
 from relational.prolog.runtime import arguments, running
 from relational.prolog.runtime.database import Database, Module
 from relational.prolog.runtime.libraries import core
+from relational.prolog.runtime.state import state_of
 from relational.prolog.terms import indicator, match, parts, struct
 
 # Of these, only `incremental` and `dynamic` change what a program's answers are.
@@ -66,8 +69,8 @@ def table(caller: Module, machine: Machine, term: object) -> bool:
     return True
 
 
-@core.test("abolish_all_tables/0")
-def abolish_all_tables(machine: Machine) -> bool:
+@core.test("abolish_all_tables/0 abolish_private_tables/0 abolish_table_subgoals/1")
+def abolish_all_tables(machine: Machine, goal: object = None) -> bool:
     context_of(machine).complete.clear()
     return True
 
@@ -121,8 +124,20 @@ def _connect(
 
 
 def _call(machine: Machine, tabled: tabling.Tabled, *args: object) -> Outcome:
-    within = tabled in context_of(machine).scope.optimising
-    return (_consume if within else _complete)(machine, tabled, list(args))
+    context = context_of(machine)
+    scope = context.scope
+    if tabled not in scope.optimising:
+        return _complete(machine, tabled, list(args))
+    is_collected = state_of(machine).collecting.value is scope.tables
+    if not is_collected or scope.nesting >= MAX_NESTING // 2:
+        return _consume(machine, tabled, list(args))
+    # A `findall/3` cannot wait for later answers, so the call is solved in a search of its own.
+    is_open = context.cache.setdefault((_call, tabled, variant(args, True)), Register())
+    if is_open.value:
+        problem = permission_error("collect", "incomplete_table", tabled.name)
+        problem.message = f"the table of {tabled.name} depends on a findall of its own answers."
+        raise problem
+    return _complete(machine, tabled, list(args), is_open)
 
 
 def _call_afresh(database: Database, machine: Machine, *args: Any) -> Outcome:
@@ -134,9 +149,14 @@ def _call_afresh(database: Database, machine: Machine, *args: Any) -> Outcome:
     return _call(machine, *args)
 
 
-def _complete(machine: Machine, tabled: tabling.Tabled, args: list[Any]) -> Iterator[Any]:
+def _complete(
+    machine: Machine, tabled: tabling.Tabled, args: list[Any], is_open: Register | None = None
+) -> Iterator[Any]:
     context = context_of(machine)
-    scope = context.inner(tabled.name, optimising=(*context.scope.optimising, tabled))
+    if is_open is not None:
+        machine.assign(is_open, True)
+    within = context.scope.optimising
+    scope = context.inner(tabled.name, optimising=within if tabled in within else (*within, tabled))
     context.enter(scope)
     # The producer has run to its end before the first answer comes.
     consult = Builtin(tabling.call_tabled, [tabled, *args])

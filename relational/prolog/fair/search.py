@@ -19,7 +19,6 @@ from relational.kernel import (
     Machine,
     Outcome,
     Procedure,
-    Search,
     Struct,
     Test,
     cells,
@@ -174,4 +173,4 @@ def fair_query(module: Module, goal: object) -> object:
 
 @core.builtin("$fair/1", transparent=True)
 def _search(module: Module, machine: Machine, goal: object) -> Outcome:
-    return Search(machine, Fair.of(module).call(goal, order.ONCE)).outcomes()
+    return running.fairly(machine, Fair.of(module).call(goal, order.ONCE))

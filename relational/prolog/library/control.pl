@@ -96,8 +96,14 @@ cleanup_(_, _, _, fail) :- !, fail.
 
 % An exception that is on its way wins over one of the cleanup's.
 clean_up_(End, Catcher, Cleanup) :-
-    ( var(End) -> Catcher = ! ; Catcher = End ),
-    ( Catcher = exception(_) -> catch(Cleanup, _, true) ; call(Cleanup) ).
+    (   nonvar(End) -> Catcher = End
+    ;   '$unwinding'(Ball) -> Catcher = external_exception(Ball)
+    ;   Catcher = !
+    ),
+    (   ( Catcher = exception(_) ; Catcher = external_exception(_) )
+    ->  catch(Cleanup, _, true)
+    ;   call(Cleanup)
+    ).
 
 time(Goal) :-
     statistics(cputime, Start),

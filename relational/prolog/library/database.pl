@@ -60,3 +60,19 @@ subsumer_(A, B, General, Seen0, Seen) :-
     ;   member(Pair-General, Seen0), Pair == A-B -> Seen = Seen0
     ;   Seen = [A-B-General|Seen0]
     ).
+
+prolog_flag(Flag, Value) :- current_prolog_flag(Flag, Value).
+prolog_flag(Flag, Old, New) :- current_prolog_flag(Flag, Old), set_prolog_flag(Flag, New).
+
+set_prolog_stack(_, Property) :-
+    ( Property = limit(Bytes) -> Limit is Bytes, set_prolog_flag(stack_limit, Limit) ; true ).
+
+source_file(Head, File) :- predicate_property(Head, file(File)).
+
+current_key(Key) :- distinct(Key, system:recorded(Key, _)).
+
+is_most_general_term(Term) :-
+    (   is_list(Term) -> Args = Term ; callable(Term), Term =.. [_|Args] ),
+    term_variables(Args, Variables),
+    Variables == Args,
+    term_attvars(Args, []).

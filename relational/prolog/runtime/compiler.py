@@ -35,7 +35,7 @@ def _not(goal: object) -> Struct:
 
 def _findall(template: object, goal: object, out: object) -> object:
     bag = Cell()
-    collect = _not(struct(",", _checked(goal), struct("$collect", bag, template)))
+    collect = _not(joined(",", ["$collecting", _checked(goal), struct("$collect", bag, template)]))
     return joined(",", [struct("$bag", bag), collect, struct("$bagged", bag, out)])
 
 

@@ -1,5 +1,6 @@
 """Prolog's flags: the value that each starts with, and the others that it may be given."""
 
+import os
 import sys
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ from relational.kernel import MEMORY_LIMIT, NIL
 from relational.prolog.errors import PrologError, domain_error, permission_error, shown, type_error
 from relational.prolog.runtime import arguments
 from relational.prolog.syntax.reader import TEXT_FORMS
+from relational.prolog.terms import struct
 
 _BOOLEAN = ("false", "true")
 
@@ -64,7 +66,9 @@ FLAGS = {
     "min_integer": Flag(-(2**63)),
     "min_tagged_integer": Flag(-(2**56)),
     "threads": Flag("false"),
+    "unix": Flag("true" if os.name == "posix" else "false"),
     "version": Flag(90004),
+    "version_data": Flag(struct("swi", 9, 0, 4, NIL)),
 }
 # These would change what a program does, and have no value that is ours.
 _UNSUPPORTED = (

@@ -18,7 +18,7 @@ from relational.prolog.errors import (
     shown_key,
 )
 from relational.prolog.runtime import arguments, running
-from relational.prolog.runtime.database import Module, Source, is_protected
+from relational.prolog.runtime.database import Database, Module, Source, is_protected
 from relational.prolog.runtime.grammar import translated
 from relational.prolog.runtime.predicates import Origin, Predicate
 from relational.prolog.syntax.reader import NO_DICTS, Reader
@@ -57,14 +57,31 @@ def with_suffix(path: Path) -> Path:
     return longer if not os.path.isfile(path) and os.path.isfile(longer) else path
 
 
-def located(name: object, loading: list[Source]) -> Path:
-    """The file of a name such as `lib/deep`: beside the one being loaded, or else from here."""
-    path = Path(os.path.expanduser("/".join(map(arguments.text, operands(name, "/")))))
-    if not loading:
-        return with_suffix(path)
-    beside = with_suffix(Path(loading[-1].origin.place.rpartition(":")[0]).parent / path)
-    is_elsewhere = not os.path.isfile(beside) and os.path.isfile(with_suffix(path))
-    return with_suffix(path) if is_elsewhere else beside
+def located(database: Database, name: object) -> Path:
+    """The file of a name such as `lib/deep` or `alias(deep)`, whether it is there or not.
+
+    It is looked for beside the file being loaded, and then from the working directory.
+    """
+    here = [Path(source.origin.place.rpartition(":")[0]).parent for source in database.loading[-1:]]
+    paths = [
+        with_suffix(folder / path) for path in _paths(database, name) for folder in [*here, Path()]
+    ]
+    if not paths:
+        raise existence_error("source_sink", name, f"{shown(name)} is in no file_search_path.")
+    return next(filter(os.path.isfile, paths), paths[0])
+
+
+def _paths(database: Database, name: object, aliases: tuple[object, ...] = ()) -> list[Path]:
+    alias, args = parts(name)
+    if len(args) != 1:
+        return [Path(os.path.expanduser("/".join(map(arguments.text, operands(name, "/")))))]
+    if alias in aliases or not database.user.defined(("file_search_path", 2)):
+        return []
+    folder, out = Cell(), Cell()
+    goal = struct("findall", folder, struct("file_search_path", alias, folder), out)
+    folders = arguments.items(running.solve(database.user, goal, out))
+    bases = [path for each in folders for path in _paths(database, each, (*aliases, alias))]
+    return [base / rest for base in bases for rest in _paths(database, args[0])]
 
 
 def modified(path: Path) -> float | None:
@@ -310,7 +327,7 @@ class Loader:
             case "module", 2 | 3:
                 self._begin_module(args[0], arguments.items(args[1]))
             case "include", 1:
-                path = located(args[0], self.database.loading)
+                path = located(self.database, args[0])
                 if path.resolve() in self._reading:
                     raise permission_error("include", "source_sink", args[0])
                 self._read(path, read_file(path))

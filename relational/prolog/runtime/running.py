@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import closing
+from functools import partial
 from typing import NamedTuple
 
 from relational.engine.context import Context, context_of
@@ -17,7 +18,9 @@ from relational.kernel import (
     Instruction,
     Machine,
     MemoryLimitError,
+    Outcome,
     Search,
+    Test,
     chain,
     detached,
 )
@@ -26,12 +29,30 @@ from relational.prolog.runtime import arguments
 from relational.prolog.runtime.calls import call
 from relational.prolog.runtime.database import Database, Module
 from relational.prolog.runtime.residuals import copy_with_goals, restoring
+from relational.prolog.runtime.state import QueryState, state_of
 from relational.prolog.terms import compare_atoms, parts, struct
 
 
 def later(module: Module, goal: object) -> Instruction:
     """As `call`, but the goal is looked at only when the instruction runs."""
     return Builtin(lambda machine: call(module, machine, goal), [])
+
+
+def in_order(module: Module, goal: object) -> Instruction:
+    """As `later`, for a goal that may be woken in a fair search, where a cut would not prune."""
+
+    def run(machine: Machine) -> Outcome:
+        if state_of(machine).is_depth_first:
+            return call(module, machine, goal)
+        return depth_first(module, machine, goal).outcomes()
+
+    return Builtin(run, [])
+
+
+def fairly(machine: Machine, goal: Instruction | None) -> Outcome:
+    """The answers of a fair search inside a Prolog query."""
+    state_of(machine).is_depth_first = False
+    return Search(machine, goal).outcomes()
 
 
 class _Catch(NamedTuple):
@@ -70,9 +91,17 @@ def _recover(machine: Machine, problem: Exception) -> bool:
             recovery = later(handler.module, struct(",", caught, struct("call", handler.recovery)))
             machine.iso = True
             # The cut runs the cleanups of the goals that the exception has ended.
-            machine.push(machine.branch(chain([Cut(machine.choice), recovery])))
+            unwinding = partial(_set_unwinding, state_of(machine))
+            cleanups = [Test(unwinding, [thrown.ball]), Cut(machine.choice), Test(unwinding, [])]
+            steps = [*cleanups, recovery] if machine.on_cut else [recovery]
+            machine.push(machine.branch(chain(steps)))
             return True
     raise thrown.with_traceback(None) from None
+
+
+def _set_unwinding(state: QueryState, machine: Machine, ball: object = None) -> bool:
+    machine.assign(state.unwinding, ball)
+    return True
 
 
 def _cyclic() -> PrologError:
@@ -105,6 +134,7 @@ def new_machine(database: Database, timeout: float | None = None) -> Machine:
     machine.iso, machine.order = True, compare_atoms
     machine.memory_limit = min(arguments.integer(database.flags["stack_limit"]), sys.maxsize)
     machine.always_checks = database.flags["occurs_check"] == "true"
+    state_of(machine).is_depth_first = True
     return machine
 
 

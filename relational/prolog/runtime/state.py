@@ -9,6 +9,12 @@ class QueryState:
     def __init__(self) -> None:
         # The registers of its global variables.
         self.globals: dict[object, Register] = {}
+        # False once a fair search may be running, as it is from the start under Python's goals.
+        self.is_depth_first = False
+        # The ball of the exception whose cleanups are running.
+        self.unwinding = Register()
+        # Inside a `findall/3`, the tables that were being filled when it began.
+        self.collecting = Register()
         # The current streams, if they are not those that the program starts a query with.
         self.input: Input | None = None
         self.output: Output | None = None

@@ -21,7 +21,6 @@ from relational.kernel import (
     Machine,
     Outcome,
     Procedure,
-    Search,
     Struct,
     Test,
     chain,
@@ -30,7 +29,7 @@ from relational.kernel import (
     spine,
 )
 from relational.prolog.fair.search import Fair
-from relational.prolog.runtime import arguments, calls, compiler, grammar
+from relational.prolog.runtime import arguments, calls, compiler, grammar, running
 from relational.prolog.runtime.database import Module, qualified_arguments
 from relational.prolog.runtime.libraries import core, keys_in
 from relational.prolog.runtime.predicates import Predicate
@@ -102,7 +101,7 @@ class Prover:
             return self.entered(machine, goal, proof, self.home(predicate)._procedure(predicate))
         if key == ("$fair", 1):
             body = self.rewritten(args[0], proof, machine.fresh)
-            return Search(machine, self.fair.call(body, order.ONCE)).outcomes()
+            return running.fairly(machine, self.fair.call(body, order.ONCE))
         if key == ("$refuted", 1):
             return self.show(machine, machine.copy(struct("\\+", *args)), proof)
         if key in _AGGREGATES:
