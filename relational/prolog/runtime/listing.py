@@ -3,14 +3,17 @@
 from collections import Counter
 from itertools import count
 
-from relational.kernel import Cell, Struct, deref
-from relational.prolog.cycles import untied
+from relational.kernel import Cell, Nil, Struct, deref, spine
+from relational.prolog.cycles import is_cyclic, untied
+from relational.prolog.runtime.libraries import core
 from relational.prolog.runtime.predicates import Predicate
 from relational.prolog.syntax.operators import Operators
 from relational.prolog.syntax.writer import Writer, variable_name
 from relational.prolog.terms import match, operands, parts, struct
 
 _INDENT = "    "
+# The longest line that SWI-Prolog leaves whole.
+_WIDTH = 79
 
 
 def letters(term: object, given: dict[str, Cell] | None = None) -> dict[Cell, str]:
@@ -25,7 +28,7 @@ def letters(term: object, given: dict[str, Cell] | None = None) -> dict[Cell, st
         stack += reversed(parts(term)[1])
     names = {cell: name for name, cell in given.items()}
     shared = [cell for cell in uses if uses[cell] > 1 and cell not in names]
-    free = (it for it in map(variable_name, count()) if it not in given)
+    free = (name for name in map(variable_name, count()) if name not in given)
     return dict.fromkeys(uses, "_") | names | dict(zip(shared, free, strict=False))
 
 
@@ -42,16 +45,16 @@ def clause_text(term: object, operators: Operators, names: dict[str, Cell] | Non
 
 def predicate_text(predicate: Predicate, operators: Operators) -> str:
     name = Writer(operators).text(struct("/", *predicate.key))
-    sources = (it.source for it in predicate.procedure.clauses())
-    clauses = (clause_text(it, operators, it.source and it.source.names) for it in sources)
-    header = f":- dynamic {name}.\n" * predicate.is_dynamic
+    sources = (clause.source for clause in predicate.procedure.clauses())
+    clauses = (clause_text(rule, operators, rule.source and rule.source.names) for rule in sources)
+    header = f":- dynamic {name}.\n" if predicate.is_dynamic else ""
     if predicate.is_tabled:
         header += f":- table {Writer(operators).text(predicate.tabling, 999)}.\n"
-    return header + "\n" * bool(header) + "".join(clauses) + "\n"
+    return (f"{header}\n" if header else "") + "".join(clauses) + "\n"
 
 
 def _body(writer: Writer, body: object, indent: str) -> str:
-    return f",\n{indent}".join(_goal(writer, it, indent) for it in operands(body, ","))
+    return f",\n{indent}".join(_goal(writer, goal, indent) for goal in operands(body, ","))
 
 
 def _is_branching(goal: object) -> bool:
@@ -63,18 +66,54 @@ def _goal(writer: Writer, goal: object, indent: str) -> str:
         if match(negated[0], ",", 2):
             return f"\\+ ( {_body(writer, negated[0], indent + ' ' * 5)}\n{indent}   )"
         return f"\\+ {_goal(writer, negated[0], indent + ' ' * 3)}"
+    if inside := match(goal, "{}", 1):
+        return f"{{ {_body(writer, inside[0], indent + '  ')}\n{indent}}}"
     if not _is_branching(goal):
-        return writer.text(goal, 999)
+        return _call(writer, goal, indent)
     branches = []
     while sides := match(goal, ";", 2):
         branches.append(sides[0])
         goal = sides[1]
-    texts = (_branch(writer, it, indent) for it in [*branches, goal])
+    texts = (_branch(writer, branch, indent) for branch in [*branches, goal])
     return "(   " + f"\n{indent};   ".join(texts) + f"\n{indent})"
+
+
+def _call(writer: Writer, goal: object, indent: str) -> str:
+    """A goal such as `findall/3` has a line for each argument if one of them is a body."""
+    name, args = parts(goal)
+    declared = core.find((name, len(args))) if isinstance(name, str) else None
+    are_bodies = [
+        mode in "0^" and bool(match(arg, ",", 2) or _is_branching(deref(arg)))
+        for mode, arg in zip(declared.meta if declared else "", args, strict=False)
+    ]
+    if not any(are_bodies) or name in writer.operators:
+        return _wrapped(writer, goal, indent)
+    inner, lines = indent + " " * len(f"{name}("), []
+    for arg, is_body in zip(args, are_bodies, strict=True):
+        if is_body and match(arg, ",", 2):
+            lines.append(f"( {_body(writer, arg, inner + '  ')}\n{inner})")
+        else:
+            lines.append(_goal(writer, deref(arg), inner) if is_body else writer.text(arg, 999))
+    return f"{name}(" + f",\n{inner}".join(lines) + ")"
+
+
+def _wrapped(writer: Writer, term: object, indent: str) -> str:
+    """A term that does not fit on its line has a line for each argument or item."""
+    text, (name, args) = writer.text(term, 999), parts(term)
+    if len(indent) + len(text) <= _WIDTH or len(indent) > _WIDTH or not args:
+        return text
+    if name == "[|]" and not is_cyclic(term) and isinstance((whole := spine(term))[1], Nil):
+        opening, args, closing = "[ ", whole[0], f"\n{indent}]"
+    elif name in writer.operators or name in ("[|]", "{}"):
+        return text
+    else:
+        opening, closing = f"{writer.text(name)}(", ")"
+    inner = indent + " " * len(opening)
+    return opening + f",\n{inner}".join(_wrapped(writer, arg, inner) for arg in args) + closing
 
 
 def _branch(writer: Writer, goal: object, indent: str) -> str:
     name, args = parts(goal)
     if name == ";" or not _is_branching(goal):
         return _body(writer, goal, indent + _INDENT)
-    return f"\n{indent}{name:<4}".join(_body(writer, it, indent + _INDENT) for it in args)
+    return f"\n{indent}{name:<4}".join(_body(writer, side, indent + _INDENT) for side in args)
