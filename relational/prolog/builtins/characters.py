@@ -58,7 +58,7 @@ _CLASSES: dict[Key, Callable[[str], object]] = {
     ("punct", 0): lambda c: _is_graphic(c) and not c.isalnum(),
     ("space", 0): lambda c: c.isspace() and c not in "\x1c\x1d\x1e\x1f",
     ("end_of_file", 0): lambda c: False,
-    ("end_of_line", 0): lambda c: c in "\n\r",
+    ("end_of_line", 0): lambda c: c in "\n\v\f\r",
     ("newline", 0): lambda c: c == "\n",
     ("period", 0): lambda c: c in ".?!",
     ("quote", 0): lambda c: c in "'\"`",

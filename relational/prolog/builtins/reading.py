@@ -11,15 +11,15 @@ from relational.prolog.errors import PrologError, domain_error, permission_error
 from relational.prolog.runtime import arguments
 from relational.prolog.runtime.database import Database
 from relational.prolog.runtime.libraries import core
-from relational.prolog.runtime.streams import Input
+from relational.prolog.runtime.streams import Input, column_after
 from relational.prolog.syntax.positions import DetailedReader
 from relational.prolog.syntax.reader import TEXT_FORMS, Reader
 from relational.prolog.syntax.tokens import tokens
-from relational.prolog.terms import String, match, struct
+from relational.prolog.terms import String, match, parts, struct
 
 _CODES = TEXT_FORMS["codes"]
 # The options of `read_term/2` that are more than a `Reader` keeps track of.
-_DETAILS = {"subterm_positions", "comments", "singletons", "var_prefix", "dotlists"}
+_DETAILS = {"subterm_positions", "comments", "var_prefix", "dotlists"}
 _FLAGS = ("var_prefix", "dotlists", "cycles", "character_escapes", "backquoted_string")
 
 
@@ -108,17 +108,20 @@ def _read_term(
     database: Database, machine: Machine, stream: Input, term: object, options: object = NIL
 ) -> bool:
     given = arguments.options(options, _FLAGS)
-    start, text = stream.position, stream.sentence()
-    first, end = next(tokens(text)), stream.position
-    stream.is_past_end = first.kind == "eof"
-    if "term_position" in given and stream.can_seek:
-        stream.seek(start + first.start)
-        place = position_of(stream)
-        stream.seek(end)
-        if not machine.unify(given["term_position"], place):
+    # Counting the bytes so far takes time, so it is done only for these.
+    start = position_of(stream) if given.keys() & {"term_position", "comments"} else None
+    offset, line, text = stream.position, stream.line, stream.sentence()
+    reader = _reader(database, machine, text, given, stream.file_name or "input")
+    reader.start_at_line(line)
+    if isinstance(reader, DetailedReader):
+        reader.offset, reader.place_of = offset, partial(_place, start, text)
+    stream.is_past_end = not reader.has_more()
+    if "term_position" in given:
+        first = _place(start, text, next(tokens(text)).start)
+        if not machine.unify(given["term_position"], first):
             return False
     try:
-        return _parse(database, machine, text, term, given, stream, start)
+        return _parse(database, machine, reader, reader.read, term, given)
     except PrologError as problem:
         if given.get("syntax_errors") != "dec10" or not _is_syntax_error(problem):
             raise
@@ -128,6 +131,15 @@ def _read_term(
 
 _reads("read", 1, iso=True)(_read_term)
 _reads("read_term", 2, iso=True)(_read_term)
+
+
+def _place(start: object, text: str, offset: int) -> object:
+    """The position in a stream of a place in a text, which was read from the position `start`."""
+    if start is None:
+        return "-"
+    (chars, line, column, size), passed = parts(start)[1], text[:offset]
+    counts = chars + offset, line + passed.count("\n"), column_after(passed, column)
+    return struct("$stream_position", *counts, size + len(passed.encode(errors="replace")))
 
 
 def _is_syntax_error(problem: PrologError) -> bool:
@@ -155,24 +167,16 @@ def _reader(database: Database, machine: Machine, text: str, given: Any, source:
 def _parse(
     database: Database,
     machine: Machine,
-    text: str,
+    reader: Reader,
+    take: Callable[[], object],
     term: object,
     given: dict[str, Any],
-    stream: Input | None = None,
-    offset: int = 0,
 ) -> bool:
-    """True if the first term of a text is `term`. Only one from a stream needs its full stop."""
-    reader = _reader(
-        database, machine, text, given, stream.file_name or "input" if stream else "text"
-    )
+    """True if `term` is what `take` gets from the reader."""
     handling = given.get("syntax_errors", "error")
     arguments.choice(handling, "syntax_errors", ("error", "fail", "quiet", "dec10"))
-    if isinstance(reader, DetailedReader):
-        reader.offset = offset
-    if stream is not None:
-        reader.start_at_line(stream.line - text.count("\n"))
     try:
-        read = (reader.read() if stream else reader.first()) if reader.has_more() else "end_of_file"
+        read = take() if reader.has_more() else "end_of_file"
     except PrologError as problem:
         if handling == "fail":
             database.warn(f"warning: {problem}")
@@ -182,6 +186,7 @@ def _parse(
     found = {
         "variable_names": make_list([struct("=", *pair) for pair in reader.variables.items()]),
         "variables": make_list(cells(read)),
+        "singletons": make_list([struct("=", n, reader.variables[n]) for n in reader.singletons()]),
     }
     if isinstance(reader, DetailedReader):
         found |= reader.details()
@@ -195,10 +200,12 @@ def _parse(
 @core.test("read_term_from_atom/3", stateful=True)
 def read_text(database: Database, machine: Machine, text: object, term: Any, options: Any) -> bool:
     given = arguments.options(options, _FLAGS)
-    return _parse(database, machine, arguments.wording(text), term, given)
+    reader = _reader(database, machine, arguments.wording(text), given, "text")
+    return _parse(database, machine, reader, reader.first, term, given)
 
 
 @core.test("atom_to_term/3", stateful=True)
 def atom_to_term(database: Database, machine: Machine, text: object, term: Any, names: Any) -> bool:
     given = {"variable_names": arguments.list_or_variable(names)}
-    return _parse(database, machine, arguments.text(text), term, given)
+    reader = Reader(arguments.text(text), database.syntax, machine.fresh, "text")
+    return _parse(database, machine, reader, reader.first, term, given)

@@ -238,3 +238,8 @@ def split_string(machine: Machine, term: object, at: object, pad: object, out: o
     pieces = re.split("|".join(marks), whole.strip(padding)) if separators else [whole]
     strings = make_list([String(piece.strip(padding)) for piece in pieces])
     return machine.unify(arguments.list_or_variable(out), strings)
+
+
+@_extra("$normalized/2")
+def normalized(machine: Machine, term: object, out: object) -> bool:
+    return machine.unify(out, " ".join(atomic_text(term, "atomic").split()))

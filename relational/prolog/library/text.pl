@@ -22,10 +22,7 @@ write_length(Term, Length, Options) :-
 
 :- declare(normalize_space/2, [system]).
 normalize_space(Sink, Text) :-
-    string_concat(Text, "", String),
-    split_string(String, " \t\n\r\v\f", " \t\n\r\v\f", Pieces),
-    delete(Pieces, "", Words),
-    atomic_list_concat(Words, ' ', Atom),
+    '$normalized'(Text, Atom),
     format(Sink, "~w", [Atom]).
 
 :- declare(atomic_concat/3, [system]).

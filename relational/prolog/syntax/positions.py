@@ -32,26 +32,25 @@ class DetailedReader(Reader):
         self._next = next(self._tokens)
         # Where the text starts in its stream.
         self.offset = 0
+        # What stands for a place in the text, before a comment.
+        self.place_of: Callable[[int], object] = lambda place: "-"
         # The position of each term that has been read, and is not yet a part of another.
         self._positions: list[object] = []
         # The token that began each bracket or prefix operator that is open, by the `id` of that.
         self._openers: dict[int, Token] = {}
-        self._occurrences: list[tuple[str, object]] = []
 
     def details(self) -> dict[str, object]:
         """The values of the options, by their names."""
-        once = self.singletons()
-        alone = (struct("=", *pair) for pair in self._occurrences if pair[0] in (*once, "_"))
         return {
             "subterm_positions": (self._positions or [self._span(self.end, self.end)])[-1],
-            "singletons": make_list(list(alone)),
-            "comments": make_list([struct("-", "-", String(text)) for text in self._comments()]),
+            "comments": make_list(list(self._comments())),
         }
 
-    def _comments(self) -> Iterator[str]:
+    def _comments(self) -> Iterator[object]:
         start = 0
         for token in tokens(self.text):
-            yield from _COMMENT.findall(self.text, start, token.start)
+            for comment in _COMMENT.finditer(self.text, start, token.start):
+                yield struct("-", self.place_of(comment.start()), String(comment[0]))
             if token.kind in ("end", "eof"):
                 return
             start = token.end
@@ -84,8 +83,6 @@ class DetailedReader(Reader):
             is_text = first.kind in ("string", "codes")
             name = "string_position" if is_text else "-"
             self._positions.append(self._span(first.start, self.end, name))
-        if first.kind == "variable":
-            self._occurrences.append((first.value, term))
         return term
 
     def _closed(self, top: Open) -> object:
