@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from math import inf
 from threading import current_thread, main_thread
 from time import monotonic
-from typing import TYPE_CHECKING, Literal, NamedTuple, NoReturn
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, NoReturn
 
 if TYPE_CHECKING:
     from relational.engine.goal import Goal
 
 
 class TimeLimitError(TimeoutError):
-    """A search ran out of time."""
+    """A search ran out of time. `answers` has those so far: under a cost, the best so far."""
+
+    answers: tuple[Any, ...] = ()
 
 
 class Clock:
@@ -45,6 +47,16 @@ class Clock:
             yield
         finally:
             Clock.running.reset(token)
+
+    @contextmanager
+    def postponed(self, seconds: float) -> Iterator[None]:
+        """Give the block some seconds from now, whatever this clock and those outside it say."""
+        deadline, self.deadline = self.deadline, max(self.deadline, monotonic() + seconds)
+        try:
+            with self.outer.postponed(seconds) if self.outer else nullcontext():
+                yield
+        finally:
+            self.deadline = deadline
 
     def __enter__(self) -> None:
         """Become the running clock, and listen for a lost Ctrl-C.

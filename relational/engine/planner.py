@@ -10,9 +10,9 @@ from math import prod
 from typing import Any, Final, final
 
 from relational.engine.constraints.domains import InDomain, domain_for
-from relational.engine.constraints.labelling import is_numeric, label_only
 from relational.engine.context import context_of
 from relational.engine.delays import Stage, is_due, try_out
+from relational.engine.labelling.label import is_numeric, label_only
 from relational.engine.masks import Plan, Row, take
 from relational.kernel import (
     Builtin,

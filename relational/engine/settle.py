@@ -8,10 +8,11 @@ from itertools import product
 from typing import Any, get_args
 
 from relational.engine import delays
-from relational.engine.constraints import arithmetic, disequality, ends, labelling
+from relational.engine.constraints import arithmetic, disequality, ends
 from relational.engine.constraints.domains import InDomain
 from relational.engine.context import context_of
 from relational.engine.delays import Stage
+from relational.engine.labelling.label import label
 from relational.kernel import Builtin, Cell, Constraint, Instruction, Machine, chain
 
 
@@ -41,7 +42,7 @@ def settle(machine: Machine, boundary: Boundary) -> bool | Instruction | None:
 
 
 def _label(machine: Machine, waiting: list[Constraint]) -> list[Instruction]:
-    return [Builtin(labelling.label, [])]
+    return [Builtin(label, [])]
 
 
 def _close(machine: Machine, waiting: list[Any], by_default: bool = True) -> list[Instruction]:

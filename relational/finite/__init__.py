@@ -29,10 +29,17 @@ Nothing here knows of time. Long-running functions call a `tick` often, which ma
     propagation   narrowing until no constraint has more to say
     branching     depth-first search
     search        its options, and the hand-over to SAT once it stalls
-    surrogate     a bound on a sum, strengthened by the other sums
     matching      what counting shows of an all-different
     sat           the same constraints as clauses, for PySAT
     analysis      counts, possible values and minimal conflicts
+
+Statements about integers themselves, and not about masks, can go to this solver or to another:
+
+    formulas      what can be said, and its exact value
+    flattening    expressions as sums of a solver's variables
+    encoding      formulas as a `Problem`
+    translation   formulas as a model for OR-Tools CP-SAT
+    cpsat         searching that model, the same way on every run
 """
 
 from relational.finite.branching import Order

@@ -32,6 +32,8 @@ class InTable(Constraint):
 
     def narrow(self, domains: list[int]) -> list[int] | None:
         scope, table = self.scope, self.table
+        if len(scope) == 1:
+            return _store(domains, scope, [domains[scope[0]] & table.values])
         if len(scope) == 2:
             first, second = domains[scope[0]], domains[scope[1]]
             forward, backward = table.supports

@@ -219,7 +219,7 @@ class Check(Formula):
 
 
 def is_number(expression: Expression) -> bool:
-    return type(expression) is int or isinstance(expression, Fraction)
+    return type(expression) is int or type(expression) is Fraction
 
 
 def value(expression: Expression, values: Values) -> Any:

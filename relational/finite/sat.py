@@ -56,7 +56,9 @@ def solutions(
     problem: Problem,
     excluded: Iterable[Sequence[tuple[int, int]]],
     tick: Tick,
-    visited: Callable[[int], object] | None = None,
+    visited: Callable[[int], object] | None,
+    shown: Sequence[int] | None,
+    is_done: Callable[[Row], bool],
 ) -> Iterator[Row | None]:
     """Each solution that extends no `excluded` list of (variable, value); None between slices."""
     with Gluecard4() as solver:
@@ -77,7 +79,8 @@ def solutions(
                 return
             yield (solution := encoding.solution() if satisfiable else None)
             if solution is not None:
-                encoding.forbid(enumerate(solution))
+                kept = shown if shown is not None and is_done(solution) else range(len(solution))
+                encoding.forbid([(x, solution[x]) for x in kept])
 
 
 @lru_cache(maxsize=4096)

@@ -12,7 +12,6 @@ from typing import Any, get_args
 from relational.finite.branching import Order, Tree
 from relational.finite.constraints import Constraint, Problem
 from relational.finite.propagation import Network, Tick
-from relational.finite.surrogate import Surrogates
 from relational.finite.tables import Row
 
 # About a millisecond of search, beside which a pause costs nothing.
@@ -41,7 +40,10 @@ def slices(
     bound: Callable[[], Constraint | None] | None = None,
     budget: float | None = None,
     prefer: Sequence[int] | None = None,
+    shown: Sequence[int] | None = None,
+    is_done: Callable[[Row], bool] = lambda _: False,
     visited: Callable[[int], object] | None = None,
+    failed: Callable[[int], object] | None = None,
 ) -> Iterator[Row | None]:
     """Each solution once, and None whenever a slice of the search has found none.
 
@@ -50,13 +52,15 @@ def slices(
     (first-fail). Values are tried rising, but those of the mask `prefer[variable]` first.
 
     `bound` is asked before the first slice and after each yield. A constraint that it returns
-    holds of every later solution, and must imply those that it returned before. A `Linear`
-    prunes best, since it is combined with the problem's own.
+    holds of every later solution, and must imply those that it returned before.
+
+    Variables that are `shown` get their values first. `is_done` is then asked after each solution
+    is yielded: if so, the others that show the same are skipped.
 
     The search has stalled once it has met `budget` dead ends for each solution, found or sought:
     at once for 0, and never for `math.inf`. SAT then takes over, if the order is "hardest" and
     there is no `bound` and no `Linear`. `visited` is told of nodes as they are searched, and
-    SAT's decisions count as nodes.
+    SAT's decisions count as nodes. `failed` is told of dead ends.
     """
     if order not in get_args(Order):
         raise ValueError(f"there is no order {order!r}. Use one of {', '.join(get_args(Order))}.")
@@ -66,8 +70,8 @@ def slices(
     if budget is None:
         budget = _patience(prod([root[x].bit_count() for x in network.variables]).bit_length())
     allowed = budget
-    tree = Tree(network, root, order, prefer)
-    surrogates, latest = Surrogates(problem.constraints, root) if bound else None, None
+    tree = Tree(network, root, order, prefer, shown)
+    latest = None
     while tree.stack:
         if tree.dead_ends >= allowed:
             from relational.finite import matching, sat
@@ -75,19 +79,23 @@ def slices(
             if (tight := matching.tightened(Problem(root, problem.constraints), tick)) is None:
                 return
             if order == "hardest" and not bound and sat.fits(problem):
-                yield from sat.solutions(tight, tree.explored(), tick, visited)
+                yield from sat.solutions(tight, tree.explored(), tick, visited, shown, is_done)
                 return
             allowed = inf
-        if bound and surrogates and (constraint := bound()) and constraint is not latest:
-            network.bound(surrogates.strengthened(latest := constraint))
+        if bound and (constraint := bound()) and constraint is not latest:
+            network.bound(latest := constraint)
         tick()
-        before = tree.nodes
+        before, dead_ends = tree.nodes, tree.dead_ends
         row = tree.advance(before + _SLICE, int(min(allowed, sys.maxsize >> 1)))
         if visited:
             visited(tree.nodes - before)
+        if failed:
+            failed(tree.dead_ends - dead_ends)
+        yield row
         if row is not None:
             allowed += budget
-        yield row
+            if shown is not None and is_done(row):
+                tree.skip_hidden()
 
 
 def _patience(bits: int) -> float:

@@ -62,6 +62,8 @@ class Table:
             and self.sizes[0] == self.sizes[1] == len(self.rows)
             and all(row[0] == row[1] for row in self.rows)
         )
+        # For one column: the mask of its values.
+        self.values = sum([1 << row[0] for row in self.rows]) if len(self.sizes) == 1 else 0
         self._complement: Table | None = None
         self._supports: list[Image] = []
         self._holders: list[Image] = []

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Hashable, Iterable, Iterator
 from contextlib import closing
 from functools import partial
 from itertools import islice
@@ -11,21 +11,21 @@ from typing import Any, overload
 from unification import unify
 
 from relational import kernel
-from relational.engine.constraints import labelling
 from relational.engine.constraints.base import constraints_of
 from relational.engine.constraints.expressions import difference
 from relational.engine.context import Context, if_unsettled
-from relational.engine.control import Clock, Event, Stats
+from relational.engine.control import Clock, Event, Stats, TimeLimitError
 from relational.engine.errors import UndecidedError
-from relational.engine.expressions import Compare, num, operand
+from relational.engine.expressions import Compare, Expression, num, operand
 from relational.engine.goal import Conjunction, Goal, GoalLike, State
+from relational.engine.labelling.wishes import Bounded, Costs, Objective, Seen, Unseen, key_of
 from relational.engine.settle import Boundary, settle
 from relational.engine.terms.values import KINDS, freeze
 from relational.engine.terms.variables import Term
 from relational.engine.terms.walks import variables
-from relational.kernel import ANSWER, DONE, UNLIMITED, Builtin, Instruction, Search
+from relational.kernel import ANSWER, DONE, UNLIMITED, Builtin, Instruction, Search, cells
 from relational.logic import foreign
-from relational.logic.answers import Answers
+from relational.logic.answers import Answers, pending
 from relational.logic.border import QueryBorder
 from relational.logic.compiler import tracing
 from relational.logic.compiler.program import program_of
@@ -48,13 +48,15 @@ def run(  # type: ignore[misc]
     stats: Stats | None = None,
     minimize: Term = None,
     maximize: Term = None,
+    distinct: bool = False,
 ) -> tuple[Term, ...] | Iterator[Term]:
     """The values of `x` for which all the goals are true: `n` of them, or with 0 all.
 
-    With None for `n`, the answers come from a lazy iterator. Given a cost to `minimize` or
-    `maximize`, only the best answers are given. After `timeout` seconds of search, TimeLimitError
-    is raised. `trace` is called with each call, answer and failure (try `print`), and `stats`
-    counts the work.
+    With None for `n`, the answers come from a lazy iterator. With `distinct`, each comes once.
+    Given a cost to `minimize` or `maximize`, only the best answers are given; of a tuple of costs,
+    each decides where those before it tie. After `timeout` seconds of search, TimeLimitError is
+    raised, with the `answers` so far. `trace` is called with each call, answer and failure (try
+    `print`), and `stats` counts the work.
 
     >>> run(0, x, membero(x, (1, 2, 3)), neq(x, 2))
     (1, 3)
@@ -65,28 +67,52 @@ def run(  # type: ignore[misc]
         raise TypeError(f"run takes first the number of answers (0 for all), not {n!r}")
     if n is not None and n < 0:
         raise ValueError(f"run cannot give {n} answers. Ask for 0 to get them all.")
-    if minimize is not None and maximize is not None:
-        raise TypeError("run takes a cost to minimize or one to maximize, but not both")
+    costs = costs_of(minimize, maximize)
     if isinstance(x, Goal):
         raise TypeError(f"run takes the term to report before the goals, as in run(0, x, {x!r})")
     query = Query(Clock.checked(timeout), trace, stats)
     x, goal = freeze(x), lall(*goals)
-    if minimize is None and maximize is None:
-        answers = query.answers(x, goal)
+    if costs:
+        objective = Objective(1 if maximize is None else -1, 0 if results_filter else n or 0)
+        answers = query.best(x, goal, costs, objective, distinct)
     else:
-        cost, sign = (minimize, "<") if maximize is None else (maximize, ">")
-        answers = query.best(x, goal, operand(num(cost)), sign, None if results_filter else n)
+        answers = query.answers(x, goal, distinct)
     if n is not None and results_filter is None:
         return query.timed(lambda: _first(n, answers))
     lazy = query.lazily(answers)
     if results_filter is not None:
         lazy = iter(results_filter(lazy))
-    return lazy if n is None else tuple(islice(lazy, n or None))
+    return lazy if n is None else _collected(n, lazy)
+
+
+def costs_of(minimize: Term, maximize: Term) -> list[Expression]:
+    """The costs that `run` was given, in order."""
+    if minimize is not None and maximize is not None:
+        raise TypeError(
+            "give costs to minimize or to maximize, but not both. To mix them, negate some: "
+            "minimize=(a, -num(b))."
+        )
+    given = maximize if minimize is None else minimize
+    if isinstance(given, tuple | list):
+        if not given:
+            raise ValueError("the list of costs is empty")
+        return [num(cost) for cost in given]
+    return [] if given is None else [num(given)]
 
 
 def _first(n: int, answers: Generator[Term]) -> tuple[Term, ...]:
     with closing(answers):
-        return tuple(islice(answers, n or None))
+        return _collected(n, answers)
+
+
+def _collected(n: int, answers: Iterator[Term]) -> tuple[Term, ...]:
+    found: list[Term] = []
+    try:
+        found.extend(islice(answers, n or None))
+    except TimeLimitError as error:
+        error.answers = tuple(found) or error.answers
+        raise
+    return tuple(found)
 
 
 def _post(goals: Iterable[Goal], context: Context) -> Any:
@@ -139,38 +165,71 @@ class Query(Context):
         first = self.program.compile(goal, border, is_given)
         return first, Answers(self, border.inward(x))
 
-    def answers(self, x: Term, goal: Goal) -> Generator[Term]:
+    def answers(self, x: Term, goal: Goal, distinct: bool = False) -> Generator[Term]:
         first, answers = self.prepare(goal, x)
-        for _ in self.solve(first):
-            answer = answers.read()
-            if self.stats:
-                self.stats.answers += 1
-            yield answer
+        seen = Seen()
+        unseen = Builtin(Unseen.post, [seen, answers.term, True]) if distinct else None
+        try:
+            for _ in self.solve(unseen, first):
+                answer = answers.read()
+                if not distinct or seen.add(_key(answers, answer)):
+                    if self.stats:
+                        self.stats.answers += 1
+                    yield answer
+        except TimeLimitError as error:
+            error.answers = ()  # Any that it has are those of a query inside this one.
+            raise
 
-    def best(self, x: Term, goal: Goal, cost: Term, sign: str, most: int | None) -> Generator[Term]:
-        """The answers of the best cost, by branch and bound. It seeks up to `most` that tie."""
-        first, answers = self.prepare(goal, x, cost)
-        compared: Any = _post([Compare(sign, cost, 0)], self)
-        term, objective, kept = compared.args[0], labelling.Objective(sign), list[Term]()
-        for _ in self.solve(Builtin(labelling.Bounded.post, [term, objective]), first):
-            try:
-                form = difference(self.machine, term, 0)
-            except ZeroDivisionError:
-                continue
-            if form is None or form.factors:
-                raise UndecidedError(f"the cost {num(cost)!r} must come to a rational number")
-            if objective.allows(form.constant):
-                kept = kept if form.constant == objective.best else []
-                kept.append(answers.read())
-                objective.best = form.constant
-                objective.sign = sign if len(kept) == most else f"{sign}="
+    def best(
+        self, x: Term, goal: Goal, costs: list[Expression], objective: Objective, distinct: bool
+    ) -> Generator[Term]:
+        """The answers of the best costs, by branch and bound."""
+        first, answers = self.prepare(goal, x, *map(operand, costs))
+        least = [operand(cost if objective.way > 0 else -cost) for cost in costs]
+        terms = [_post([Compare("<", cost, 0)], self).args[0] for cost in least]
+        seen, kept = Seen(), list[Term]()
+        unseen = Builtin(Unseen.post, [seen, answers.term, False]) if distinct else None
+        try:
+            for _ in self.solve(Builtin(Bounded.post, [objective, *terms]), unseen, first):
+                if (values := self._values(terms, costs)) is None or not objective.allows(values):
+                    continue
+                answer = answers.read()
+                if values != objective.best:
+                    seen.keys, kept = set(), []
+                if not distinct or seen.add(_key(answers, answer)):
+                    kept.append(answer)
+                    objective.record(values)
+        except TimeLimitError as error:
+            error.answers = tuple(kept)
+            raise
         if self.stats:
             self.stats.answers += len(kept)
         yield from kept
 
+    def _values(self, terms: list[Any], costs: list[Expression]) -> Costs | None:
+        """What the terms of some costs come to at an answer. None if one has no value."""
+        values = []
+        for term, cost in zip(terms, costs, strict=True):
+            try:
+                form = difference(self.machine, term, 0)
+            except ZeroDivisionError:
+                return None
+            if form is None or form.factors:
+                raise UndecidedError(f"the cost {cost!r} must come to a rational number")
+            values.append(form.constant)
+        return tuple(values)
+
     def lazily(self, answers: Iterator[Term]) -> Iterator[Term]:
         while (answer := self.timed(lambda: next(answers, self))) is not self:
             yield answer
+
+
+def _key(answers: Answers, answer: Term) -> Hashable:
+    """Answers are the same if they differ only in the names of their variables."""
+    key = key_of([answers.term])
+    if cells(answers.term) and (constraints := pending(answer)):
+        return key, frozenset(map(repr, constraints))
+    return key
 
 
 def _stream(goal: Goal, given: State) -> Iterator[State]:

@@ -13,6 +13,7 @@ from relational.finite import (
     AnyOf,
     InTable,
     Linear,
+    Network,
     Predicate,
     Problem,
     Table,
@@ -22,6 +23,7 @@ from relational.finite import (
     slices,
     solutions,
 )
+from relational.finite.branching import Tree
 
 VARIABLES, SIZE = 5, 4
 
@@ -148,17 +150,17 @@ def test_small_knapsacks_agree_with_brute_force(seed):
     assert knapsack(weights, worths, most, is_named=seed % 2)[0] == expected
 
 
-@pytest.mark.parametrize("is_named", [False, True])
-def test_a_knapsack_whose_worths_follow_its_weights_takes_few_nodes(is_named):
-    random = Random(0)
-    weights = random.choices(range(10, 100), k=22)
-    worths = [weight + random.randint(-9, 9) for weight in weights]
-    best = [0] * (sum(weights) // 2 + 1)
-    for weight, worth in zip(weights, worths, strict=True):
-        best[weight:] = map(max, best[weight:], [before + worth for before in best])
-    packings, nodes = knapsack(weights, worths, 1, is_named)
-    assert {sum(map(mul, worths, row)) for row in packings} == {best[-1]}
-    assert nodes < 5000
+def test_a_deep_search_of_many_variables_keeps_only_changes():
+    size = 1600
+    free = Problem([0b11] * size, [InTable((0, 1), Table([2, 2], [(0, 1), (1, 0)]))])
+    network = Network(free, lambda: None)
+    tree = Tree(network, network.root(), "leftmost", None, shown=[0, 1, 2])
+    found = []
+    while row := tree.advance(10**9, 10**9):
+        found.append(row[:4])
+        assert sum(len(domains) for domains, _, _ in tree.stack) < size * size / 2
+        tree.skip_hidden()
+    assert found == [(0, 1, 0, 0), (0, 1, 1, 0), (1, 0, 0, 0), (1, 0, 1, 0)]
 
 
 def test_a_sum_narrows_wide_domains_without_branching():

@@ -12,7 +12,6 @@ expressions    a goal's expression as a linear form or a formula
 narrowing      domains narrowed by a whole formula
 arithmetic     a goal's comparisons, and their disjunctions
 reals          the comparisons that no domain decides
-labelling      giving each variable that has a domain its values
 
 `all_different`, `cardinality`, `circuit`, `element`, `less` and `table` have one constraint each.
 """

@@ -8,11 +8,11 @@ from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
 from relational.engine.constraints.domains import domain_of
-from relational.engine.constraints.labelling import label
 from relational.engine.context import context_of
 from relational.engine.control import TimeLimitError
 from relational.engine.delays import Delay, Stage, guarded
 from relational.engine.goal import Goal
+from relational.engine.labelling.label import label
 from relational.engine.terms.border import Border
 from relational.engine.terms.variables import Term, Token
 from relational.engine.terms.walks import variables

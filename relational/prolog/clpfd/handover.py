@@ -2,11 +2,14 @@
 
 from typing import Any
 
+from relational import finite
 from relational.engine.constraints.base import Constraint
 from relational.engine.constraints.domains import InSet, set_of
-from relational.engine.constraints.labelling import Bounded, Model, Objective
 from relational.engine.constraints.linear import LinearForm
+from relational.engine.labelling.label import Labelling, bind, statement_of
+from relational.engine.labelling.wishes import Bounded, Objective
 from relational.finite import formulas
+from relational.finite.encoding import Encoding, TooWideError
 from relational.kernel import Builtin, Cell, Instruction, Machine, Outcome, cells, make_list
 from relational.prolog.runtime.residuals import reachable
 
@@ -30,15 +33,24 @@ def handover(
     held = [each.args[0] for each in waiting if isinstance(each, InSet)]
     if not all(x in domains and domains[x].size > 0 for x in held):
         return None
-    if cost is not None:
-        constraints.append(Bounded([cost, objective]))
 
     def solve(machine: Machine) -> Outcome:
-        model = Model(machine, domains, is_rising)
-        model.lower(constraints)
-        if model.awkward or not all(x in model.axes for x in labelled):
+        statement, stated, blocked = statement_of(machine, domains, constraints)
+        if blocked:
             return True
-        return model.solutions("leftmost" if cost is None else "hardest")
+        if cost is not None:
+            return Labelling(machine, statement, stated, Bounded([objective, cost])).start()
+        falling = () if is_rising else domains
+        try:
+            encoding = Encoding(statement.intervals(), statement.formulas, {}, (), falling)
+        except TooWideError:
+            return True
+        if not all(x in encoding.numbers for x in labelled):
+            return True
+        for constraint in stated:
+            machine.retire(constraint)
+        solutions = finite.slices(encoding.problem, machine.poll, order="leftmost")
+        return (bind(machine, domains, row and encoding.row(row)) for row in solutions)
 
     return Builtin(solve, [])
 

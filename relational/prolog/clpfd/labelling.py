@@ -9,7 +9,7 @@ from typing import Any
 from relational.engine.constraints.base import constraints_on, unbound
 from relational.engine.constraints.domains import as_integer, in_set, replace_set, set_of
 from relational.engine.constraints.interval_sets import IntervalSet, between, single
-from relational.engine.constraints.labelling import Objective
+from relational.engine.labelling.wishes import Objective
 from relational.kernel import Builtin, Cell, Instruction, Machine, Outcome, chain, deref
 from relational.prolog.clpfd.handover import handover
 from relational.prolog.clpfd.notation import compare
@@ -74,7 +74,8 @@ def _cheapest_first(
     """The answers at which the first cost is least, and then the others."""
     search = _Search(machine, terms, strategy, costs[0])
     yield Builtin(search.start, [])
-    if (least := search.objective.best) is not None:
+    if search.objective.best is not None:
+        [least] = search.objective.best
         yield machine.unify(costs[0], least) and Builtin(_label, [terms, strategy, costs[1:]])
         machine.pop()
         yield in_set(machine, costs[0], between(least + 1, None)) and Builtin(
@@ -101,7 +102,7 @@ class _Search:
             if is_counted
         }
         self.cost = cost
-        self.objective = Objective("<")
+        self.objective = Objective()
         # The branches that are left until it stalls, or -1 if it never will.
         self.patience = -1
         self.answers = self.repeats = 0
@@ -131,8 +132,8 @@ class _Search:
             x = variables[start] if self.selection == "leftmost" else self._select(machine, start)
             return self._branches(machine, x, Builtin(self._step, [start]))
         if self.cost is not None:
-            if self.objective.allows(cost := arguments.integer(self.cost)):
-                self.objective.best = cost
+            if self.objective.allows(costs := (arguments.integer(self.cost),)):
+                self.objective.record(costs)
             return False
         if self.repeats:
             self.repeats -= 1
@@ -178,5 +179,5 @@ class _Search:
         self.patience = max(self.patience - 1, -1)
         best = self.objective.best
         return replace_set(machine, x, values) and (
-            best is None or in_set(machine, self.cost, between(None, best - 1))
+            best is None or in_set(machine, self.cost, between(None, best[0] - 1))
         )
