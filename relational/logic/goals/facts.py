@@ -27,7 +27,7 @@ from relational.kernel import (
 from relational.logic.goals.connectives import fail, succeed
 from relational.logic.goals.places import BodyError, caller, watch_recursion
 from relational.logic.goals.subqueries import project
-from relational.logic.goals.tables import Row, cell, read_table
+from relational.logic.goals.tables import PRESENT, Row, cell, read_table
 
 _serials = count()
 _changing = RLock()
@@ -119,7 +119,7 @@ class Relation:
                 classes = set(map(type, values))
                 if Missing in classes:
                     self._guard(procedure)
-                if all(map(_is_atomic, classes)) and not any(map(ne, values, values)):
+                if classes <= PRESENT or _are_atoms(classes, values):
                     procedure.add_facts(self._kept(alike, alike))
                 else:
                     for row in alike:
@@ -150,7 +150,8 @@ class Relation:
         new: dict[Hashable, Row] = {}
         for key, row in zip(variants, rows, strict=True):
             if key not in self._rows:
-                self._rows[key] = new[key] = row
+                new.setdefault(key, row)
+        self._rows.update(new)
         return new
 
     def retract(self, *pattern: Term) -> int:
@@ -286,8 +287,9 @@ def _are_present(store: Store, *terms: object) -> bool:
     return Missing not in map(type, map(deref, terms))
 
 
-def _is_atomic(cls: type) -> bool:
-    return KINDS[cls] == ATOM and issubclass(cls, _ATOMIC)
+def _are_atoms(classes: set[type], values: Sequence[Term]) -> bool:
+    are_atomic = all(KINDS[cls] == ATOM and issubclass(cls, _ATOMIC) for cls in classes)
+    return are_atomic and not any(map(ne, values, values))
 
 
 class Lookup(Goal):

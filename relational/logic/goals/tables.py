@@ -12,7 +12,7 @@ from relational.engine.terms.variables import Term
 Row = tuple[Term, ...]
 
 # Values of these types need no converting, and are never missing.
-_PRESENT = frozenset({str, int, bool, bytes})
+PRESENT = frozenset({str, int, bool, bytes})
 
 
 def read_table(table: Any) -> tuple[tuple[Hashable, ...], list[Row]]:
@@ -95,9 +95,9 @@ def _as_mapping(row: Any, number: int) -> Mapping[Hashable, Term]:
 
 
 def _cells(column: Sequence[Term]) -> Sequence[Term]:
-    if _PRESENT.issuperset(map(type, column)):
+    if PRESENT.issuperset(map(type, column)):
         return column
-    return [value if type(value) in _PRESENT else cell(value) for value in column]
+    return [value if type(value) in PRESENT else cell(value) for value in column]
 
 
 def cell(value: Term) -> Term:

@@ -7,12 +7,6 @@ compound_name_arity(Term, Name, Arity) :-
     ;   compound_name_arguments(Term, Name, Args), length(Args, Count), Arity = Count
     ).
 
-is_most_general_term(Term) :-
-    (   atom(Term) -> true
-    ;   ( is_list(Term) -> Args = Term ; compound(Term), compound_name_arguments(Term, _, Args) ),
-        term_variables(Args, Variables), Args == Variables, copy_term(Args, _, [])
-    ).
-
 term_hash(Term, Depth, Range, Hash) :-
     must_be(nonneg, Depth),
     must_be(positive_integer, Range),
