@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 from relational.kernel import (
     Call,
@@ -10,7 +12,9 @@ from relational.kernel import (
     Compound,
     Machine,
     Outcome,
+    Procedure,
     Struct,
+    compile_clause,
     deref,
     detached,
 )
@@ -40,10 +44,19 @@ def _reference(term: object) -> _Reference:
     return term
 
 
-def _add(caller: Module, machine: Machine, term: object, out: object, at_end: bool) -> bool:
+def _add(at_end: bool, caller: Module, machine: Machine, term: object, out: object = None) -> bool:
+    term = detached(term)
+    if out is None and type(term) is Struct:
+        # Programs assert facts in their inner loops, so those take a short way.
+        args = term.args
+        if predicate := caller.dynamics.get((term.name, len(args))):
+            fact = compile_clause(args, (), True)
+            fact.source = Struct(":-", [term, "true"])
+            predicate.procedure.add(fact, at_end)
+            return True
     if out is not None and not arguments.is_unbound(out):
         raise error(struct("uninstantiation_error", out))
-    module, source = caller.rule(detached(term))
+    module, source = caller.rule(term)
     key = arguments.goal(source.args[0])[0]
     if key == ("=>", 2):
         raise permission_error("assert", "single_sided_rule", term)
@@ -52,16 +65,10 @@ def _add(caller: Module, machine: Machine, term: object, out: object, at_end: bo
     return out is None or machine.unify(out, _Reference(predicate, clause))
 
 
-@core.test("assertz/1", transparent=True, iso=True)
-@core.test("assertz/2 assert/1,2", transparent=True)
-def assertz(module: Module, machine: Machine, term: object, out: object = None) -> bool:
-    return _add(module, machine, term, out, at_end=True)
-
-
-@core.test("asserta/1", transparent=True, iso=True)
-@core.test("asserta/2", transparent=True)
-def asserta(module: Module, machine: Machine, term: object, out: object = None) -> bool:
-    return _add(module, machine, term, out, at_end=False)
+core.test("assertz/1", transparent=True, iso=True)(partial(_add, True))
+core.test("assertz/2 assert/1,2", transparent=True)(partial(_add, True))
+core.test("asserta/1", transparent=True, iso=True)(partial(_add, False))
+core.test("asserta/2", transparent=True)(partial(_add, False))
 
 
 @core.test("erase/1")
@@ -74,37 +81,50 @@ def erase(machine: Machine, term: object) -> bool:
     return True
 
 
-@core.builtin("retract/1", transparent=True, iso=True)
-def retract(caller: Module, machine: Machine, term: object) -> Outcome:
-    module, term = caller.stripped(term)
-    head, body = match(term, ":-", 2) or (term, "true")
-    module, head = module.stripped(head)
+def _find(caller: Module, head: object) -> tuple[Module, Predicate | None, object, list[Any]]:
+    """A head's module and predicate, and the head without its module, with its arguments."""
+    if type(head) is Struct:
+        args = head.args
+        if predicate := caller.dynamics.get((head.name, len(args))):
+            return caller, predicate, head, args
+    module, head = caller.stripped(head)
     key, args = arguments.goal(head)
     predicate = module.defined(key)
-    if predicate is None and not is_protected(key):
-        return False
+    if predicate and predicate.is_dynamic and module.local(key):
+        module.dynamic(key)
+    return module, predicate, head, args
+
+
+def _take(machine: Machine, procedure: Procedure, pattern: object, clause: Clause) -> bool:
+    if fits := machine.unify(pattern, machine.copy(clause.source)):
+        procedure.erase(clause)
+    return fits
+
+
+@core.builtin("retract/1", transparent=True, iso=True)
+def retract(caller: Module, machine: Machine, term: object) -> Outcome:
+    body = "true"
+    if type(term) is not Struct or term.name in (":-", ":"):
+        caller, term = caller.stripped(term)
+        term, body = match(term, ":-", 2) or (term, body)
+    _, predicate, head, args = _find(caller, term)
     if predicate is None or not predicate.is_dynamic:
+        key = arguments.goal(head)[0]
+        if predicate is None and not is_protected(key):
+            return False
         name = predicate.indicator if predicate else indicator(key)
         raise permission_error("modify", "static_procedure", name)
-    pattern, procedure = struct(":-", head, body), predicate.procedure
-
-    def attempt(clause: Clause) -> bool:
-        if fits := machine.unify(pattern, machine.copy(clause.source)):
-            procedure.erase(clause)
-        return fits
-
+    attempt = partial(_take, machine, predicate.procedure, Struct(":-", [head, body]))
     return attempts(machine, attempt, predicate.matching(machine, args))
 
 
 @core.test("retractall/1", transparent=True, iso=True)
 def retractall(caller: Module, machine: Machine, term: object) -> bool:
-    module, head = caller.stripped(term)
-    key, args = arguments.goal(head)
-    predicate = module.defined(key)
+    module, predicate, head, args = _find(caller, term)
     if predicate is None or not predicate.is_dynamic:
-        predicate = module.dynamic(key)
+        predicate = module.dynamic(arguments.goal(head)[0])
     for clause in predicate.matching(machine, args):
-        if machine.trial(head, machine.copy(clause.source.args[0])) is not None:
+        if machine.trial(head, machine.copy(clause.source.arg(0))) is not None:
             predicate.procedure.erase(clause)
     return True
 
@@ -123,13 +143,13 @@ def abolish(caller: Module, machine: Machine, term: object, arity: object = None
 def clause(
     caller: Module, machine: Machine, head: object, body: object, out: object = None
 ) -> Outcome:
-    module, head = caller.stripped(head)
-    pattern = struct(":-", head, body)
     if out is not None and not arguments.is_unbound(out):
-        return machine.unify(pattern, machine.copy(_reference(out).clause.source))
-    key, args = arguments.goal(head)
-    predicate = module.defined(key)
+        source = machine.copy(_reference(out).clause.source)
+        return machine.unify(struct(":-", caller.stripped(head)[1], body), source)
+    module, predicate, head, args = _find(caller, head)
+    pattern = Struct(":-", [head, body])
     if predicate is None:
+        key = arguments.goal(head)[0]
         found = _supplied(module, key)
         if found and found.system:
             raise permission_error("access", "private_procedure", indicator(key))
@@ -148,7 +168,8 @@ def clause(
 def compile_predicates(caller: Module, machine: Machine, term: object) -> bool:
     """Make dynamic predicates static."""
     for module, each, _ in declared(caller, term):
-        module.define(arguments.predicate_key(each)).is_dynamic = False
+        module.define(key := arguments.predicate_key(each)).is_dynamic = False
+        module.database.forget(key)
     return True
 
 

@@ -5,7 +5,19 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from relational.engine.memory import LOOK_INTERVAL, memory_in_use
-from relational.kernel import NIL, Instruction, Machine, Outcome, Search, make_list
+from relational.kernel import (
+    NIL,
+    Call,
+    Cell,
+    Instruction,
+    Machine,
+    Outcome,
+    Procedure,
+    Search,
+    Unify,
+    compile_clause,
+    make_list,
+)
 from relational.prolog.errors import (
     HaltError,
     PrologError,
@@ -74,7 +86,15 @@ def unwinding(machine: Machine, ball: object) -> bool:
     return thrown is not None and machine.unify(ball, thrown)
 
 
-core.builtin("$choice/1")(lambda machine, out: machine.unify(out, machine.choice))
+def _latest_choice() -> Procedure:
+    """A procedure whose argument is the choice that was the latest at its call."""
+    procedure, out, barrier = Procedure("", 1), Cell(), Cell()
+    procedure.add(compile_clause([out], [Unify(out, barrier)], iso=True, barrier=barrier))
+    return procedure
+
+
+_CHOICE = _latest_choice()
+core.instruction("$choice/1")(lambda module, args: Call(_CHOICE, args))
 
 
 @core.builtin("phrase/2,3", transparent=True, iso=True, purity=MODED, meta="2??")

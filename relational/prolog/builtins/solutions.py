@@ -1,4 +1,4 @@
-"""What `findall/3`, `bagof/3` and the soft cut are made of: state that outlives backtracking."""
+"""What `findall/3`, `bagof/3` and their kin are made of: state that outlives backtracking."""
 
 from typing import Any
 
@@ -70,11 +70,6 @@ def count(machine: Machine, term: object, total: object = None) -> bool:
     items = _bag(term).items
     items[:] = [arguments.integer(items[0]) + 1 if items else 1]
     return total is None or machine.unify(total, items[0])
-
-
-@core.test("$is_down/1")
-def is_empty(machine: Machine, bag: object) -> bool:
-    return not _bag(bag).items
 
 
 @core.test("$is_new/2")

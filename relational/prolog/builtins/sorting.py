@@ -1,13 +1,13 @@
 """Sorting, in the standard order of terms."""
 
-from functools import cmp_to_key
+from functools import cmp_to_key, partial
 from typing import Any
 
-from relational.kernel import Compound, Machine, Pair, deref, make_list
+from relational.kernel import Compound, Machine, Pair, Struct, deref, make_list
 from relational.prolog.errors import PrologError, domain_error, error, type_error
 from relational.prolog.runtime import arguments
 from relational.prolog.runtime.libraries import MODED, core
-from relational.prolog.terms import match, parts, struct
+from relational.prolog.terms import parts, struct
 
 _ORDERS = ("@<", "@=<", "@>", "@>=", "<", "=<", ">", ">=")
 
@@ -16,6 +16,8 @@ def ordered(machine: Machine, items: list[Any], keys: list[Any], order: str) -> 
     """The items, sorted stably by their keys. A strict `order` keeps the first with each key."""
     if set(map(type, keys)) not in ({int}, {str}):
         keys = list(map(cmp_to_key(machine.compare), keys))
+    elif keys is items:
+        return sorted(items if "=" in order else set(items), reverse=">" in order)
     places = sorted(range(len(items)), key=keys.__getitem__, reverse=">" in order)
     if "=" not in order:
         places = [p for n, p in enumerate(places) if not n or keys[p] != keys[places[n - 1]]]
@@ -54,30 +56,36 @@ def _cycle(term: object) -> list[object]:
 @core.test("sort/4", purity=MODED)
 def sort_by(machine: Machine, key: object, order: object, term: object, out: object) -> bool:
     path, sign = _path(key), arguments.choice(order, "order", _ORDERS)
-    try:
-        items = arguments.items(term)
-    except PrologError:
-        if "=" in sign or not (items := _cycle(term)):
-            raise
-    keys = items
+    keys = items = _items(term, sign)
     for position in path:
         keys = [_argument(position, key) for key in keys]
     return machine.unify(out, make_list(ordered(machine, items, keys, sign)))
 
 
-@core.test("sort/2", iso=True, purity=MODED)
-def sort(machine: Machine, term: object, out: object) -> bool:
-    return sort_by(machine, 0, "@<", term, out)
+def _items(term: object, order: str) -> list[Any]:
+    """A cyclic list has only so many different items, so an order that drops repeats takes it."""
+    try:
+        return arguments.items(term)
+    except PrologError:
+        if "=" in order or not (items := _cycle(term)):
+            raise
+        return items
 
 
-@core.test("msort/2", purity=MODED)
-def msort(machine: Machine, term: object, out: object) -> bool:
-    return sort_by(machine, 0, "@=<", term, out)
+def _sort(order: str, machine: Machine, term: object, out: object) -> bool:
+    items = _items(term, order)
+    return machine.unify(out, make_list(ordered(machine, items, items, order)))
+
+
+core.test("sort/2", iso=True, purity=MODED)(partial(_sort, "@<"))
+core.test("msort/2", purity=MODED)(partial(_sort, "@=<"))
 
 
 @core.test("keysort/2", iso=True, purity=MODED)
 def keysort(machine: Machine, term: object, out: object) -> bool:
-    for item in arguments.items(term):
-        if not match(item, "-", 2):
-            raise type_error("pair", item)
-    return sort_by(machine, 1, "@=<", term, out)
+    pairs = arguments.items(term)
+    for pair in pairs:
+        if type(pair) is not Struct or pair.name != "-" or pair.arity != 2:
+            raise type_error("pair", pair)
+    keys = [deref(pair.arg(0)) for pair in pairs]
+    return machine.unify(out, make_list(ordered(machine, pairs, keys, "@=<")))

@@ -12,6 +12,13 @@ otherwise.
 :- declare(apply/2, [system]).
 apply(Goal, Args) :- must_be(list, Args), Call =.. [call, Goal|Args], call(Call).
 
+% The argument of a meta-predicate, with one module before it.
+qualified_(Module, Goal, Qualified) :-
+    (   nonvar(Goal), Goal = Other:Inner
+    ->  ( atom(Other) -> qualified_(Other, Inner, Qualified) ; Qualified = Goal )
+    ;   Qualified = Module:Goal
+    ).
+
 % As library(main) has it.
 main :-
     context_module(Module),

@@ -70,9 +70,3 @@ set_prolog_stack(_, Property) :-
 source_file(Head, File) :- predicate_property(Head, file(File)).
 
 current_key(Key) :- distinct(Key, system:recorded(Key, _)).
-
-is_most_general_term(Term) :-
-    (   is_list(Term) -> Args = Term ; callable(Term), Term =.. [_|Args] ),
-    term_variables(Args, Variables),
-    Variables == Args,
-    term_attvars(Args, []).

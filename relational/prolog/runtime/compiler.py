@@ -157,18 +157,32 @@ def _distributed(module: object, goal: object) -> object:
 
 
 def _branches(goal: object) -> Iterator[object]:
-    """The alternatives of a disjunction. A soft cut sets a flag that rules out those after it."""
+    """The alternatives of a disjunction."""
     while sides := match(goal, ";", 2) or match(goal, "|", 2):
         if soft := match(sides[0], "*->", 2):
-            flag = Cell()
-            first = joined(",", [struct("call", soft[0]), struct("$raise", flag), soft[1]])
-            second = struct(",", struct("$is_down", flag), sides[1])
-            yield struct(",", struct("$bag", flag), struct(";", first, second))
+            yield _soft_cut(soft[0], soft[1], sides[1])
             return
         yield sides[0]
         goal = sides[1]
     soft = match(goal, "*->", 2)
-    yield struct(",", struct("call", soft[0]), soft[1]) if soft else goal
+    yield struct(",", _opaque(soft[0]), soft[1]) if soft else goal
+
+
+def _soft_cut(condition: object, then: object, otherwise: object) -> object:
+    """A condition that leaves no choice cuts the last branch. Any other sets a flag against it."""
+    flag, outer, before, after = Cell(), Cell(), Cell(), Cell()
+    unset, rule_out = struct("flag", "unset"), struct("nb_setarg", 1, flag, "set")
+    is_only = struct("->", struct("==", before, after), struct("$cut", outer))
+    choose = struct(";", is_only, struct(":", "system", rule_out))
+    first = [struct("$choice", before), _opaque(condition), struct("$choice", after), choose, then]
+    either = struct(";", joined(",", first), struct(",", struct("==", flag, unset), otherwise))
+    return joined(",", [struct("=", flag, unset), struct("$choice", outer), either])
+
+
+def _opaque(goal: object) -> object:
+    """The goal, with any cut in it kept from the clause."""
+    keys = skeleton(goal)[0]
+    return struct("call", goal) if ("!", 0) in keys or (":", 2) in keys else goal
 
 
 def _branch(goal: object, barrier: Cell, scope: Scope) -> Struct:

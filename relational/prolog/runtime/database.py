@@ -5,19 +5,17 @@ that it imports, to one of `user`, or else to a library's. If the name later com
 else, the clauses are compiled again. So a call never looks a module up.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from relational.kernel import (
-    Builtin,
     Call,
     Cell,
     Clause,
     Instruction,
-    Machine,
     Procedure,
     Struct,
     compile_clause,
@@ -34,6 +32,8 @@ from relational.prolog.syntax.reader import Syntax
 from relational.prolog.terms import Key, indicator, match, operands, parts, struct
 
 STYLE_CHECKS = ("singleton", "discontiguous")
+# A term of these is no fact, whatever predicates a program has.
+_SYNTAX = ((":-", 2), (":", 2))
 # A program that makes up goals may meet any number of skeletons. Few need more than this many.
 _MAX_SKELETONS = 1000
 
@@ -145,7 +145,10 @@ class Module:
         self.unknown: object = None
         # What `call` has found for each predicate, for the next time.
         self.entries: dict[Key, Procedure] = {}
+        # The dynamic predicates that `assert` and its kin have met, for the next time.
+        self.dynamics: dict[Key, Predicate] = {}
         self._predicates: dict[Key, Predicate] = {}
+        self._wrappers: dict[Procedure, Procedure] = {}
         self._skeletons: dict[tuple[Key, ...], Procedure] = {}
 
     def stripped(self, term: object) -> tuple["Module", object]:
@@ -208,8 +211,22 @@ class Module:
         if predicate.module != self.name:
             self.database.assumed.add(key)
         if predicate.meta:
-            return Builtin(partial(_call_with_module, self.name, predicate), list(args))
+            return self.meta_call(predicate, predicate.entry, args)
         return Call(predicate.entry, list(args))
+
+    def meta_call(self, predicate: Predicate, procedure: Procedure, args: list[Any]) -> Call:
+        """A call that first puts `Module:` before each argument that is declared to be a goal."""
+        if procedure not in self._wrappers:
+            head: list[object] = [Cell() for _ in args]
+            passed, body = head.copy(), []
+            for position, mode in enumerate(predicate.meta):
+                if isinstance(mode, int) or mode in (":", "^", "//"):
+                    passed[position] = Cell()
+                    own = [self.name, head[position], passed[position]]
+                    body.append(self.libraries.instruction(("qualified_", 3), own))
+            self._wrappers[procedure] = wrapper = Procedure("", len(args))
+            wrapper.add(compile_clause(head, [*body, Call(procedure, passed)], iso=True))
+        return Call(self._wrappers[procedure], list(args))
 
     def qualified(self, name: object, key: Key, args: list[Any], place: str = "") -> Instruction:
         """The instruction for `Name:Goal`. A library's name means this module's copy of it."""
@@ -307,6 +324,8 @@ class Module:
             predicate.is_dynamic = True
         elif not predicate.is_dynamic:
             raise permission_error("modify", "static_procedure", predicate.indicator)
+        if key not in _SYNTAX:
+            self.dynamics[key] = predicate
         return predicate
 
     def add(self, predicate: Predicate, source: Struct, at_end: bool = True) -> Clause:
@@ -340,6 +359,7 @@ class Module:
 
     def forget(self, key: Key) -> None:
         self.entries.pop(key, None)
+        self.dynamics.pop(key, None)
         predicate = self._predicates.get(key)
         if predicate and not predicate.is_defined:
             predicate.clear()
@@ -347,6 +367,7 @@ class Module:
 
     def recompile(self) -> None:
         self._skeletons.clear()
+        self._wrappers.clear()
         self.entries.clear()
         for predicate in self.own():
             sources = [clause.source for clause in predicate.procedure.clauses()]
@@ -366,22 +387,6 @@ def _is_plain_call(module: object, goal: object) -> bool:
     name, args = parts(goal)
     is_named = isinstance(deref(module), str) and isinstance(name, str)
     return is_named and not core.is_control((name, len(args)))
-
-
-def _call_with_module(caller: str, predicate: Predicate, machine: Machine, *args: object) -> Call:
-    return Call(predicate.entry, qualified_arguments(caller, predicate, args))
-
-
-def qualified_arguments(caller: str, predicate: Predicate, args: Sequence[object]) -> list[object]:
-    """A meta-predicate's arguments, with `Module:` before each that it declares as a goal."""
-    passed = list(args)
-    for position, mode in enumerate(predicate.meta):
-        if isinstance(mode, int) or mode in (":", "^", "//"):
-            module, term = caller, args[position]
-            while (sides := match(term, ":", 2)) and isinstance(sides[0], str):
-                module, term = sides
-            passed[position] = term if sides else struct(":", module, term)
-    return passed
 
 
 class _Placed:

@@ -30,7 +30,7 @@ from relational.kernel import (
 )
 from relational.prolog.fair.search import Fair
 from relational.prolog.runtime import arguments, calls, compiler, grammar, running
-from relational.prolog.runtime.database import Module, qualified_arguments
+from relational.prolog.runtime.database import Module
 from relational.prolog.runtime.libraries import core, keys_in
 from relational.prolog.runtime.predicates import Predicate
 from relational.prolog.terms import Key, compound, joined, match, operands, parts, struct
@@ -148,7 +148,7 @@ class Prover:
             return calls.call(self.module, machine, goal)
         key, args = arguments.goal(goal)
         if (predicate := self.module.defined(key)) and predicate.meta:
-            args = qualified_arguments(self.module.name, predicate, args)
+            return self.module.meta_call(predicate, procedure, [*args, below])
         return Call(procedure, [*args, below])
 
     def home(self, predicate: Predicate) -> "Prover":

@@ -1,0 +1,48 @@
+"""Each line of the files in `core/` gives the answers, output and error that SWI-Prolog does.
+
+A file's goals run beside the program of its name. A line that starts with `%` is known to differ.
+"""
+
+import subprocess
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+import pytest
+
+from relational.prolog.program import Program
+from relational.prolog.runtime.libraries import Library, core
+from tests.prolog.oracle import differences
+
+FILES = sorted(Path(__file__).with_name("core").glob("*.txt"))
+
+
+@pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
+def test_goals(swipl, tmp_path, file):
+    goals = [line for line in file.read_text("utf-8").splitlines() if not line.startswith("%")]
+    program = file.with_suffix(".pl")
+    text = program.read_text("utf-8") if program.exists() else ""
+    assert differences(swipl, tmp_path, goals, text) == []
+
+
+def test_no_predicate_of_the_library_is_defined_twice():
+    Program()
+    homes = defaultdict(list)
+    for file in core.files:
+        library = Library(file)
+        for name in library._texts:
+            for key in library._read(library._texts[name]):
+                homes[key] += [file, "Python"] if core.is_in_python(key) else [file]
+    assert {key: files for key, files in homes.items() if len(files) > 1} == {}
+
+
+def test_each_predicate_of_a_deferred_module_is_listed():
+    script = """
+import importlib, relational.prolog.program
+from relational.prolog.runtime.libraries import core
+before = set(core._in_python)
+for module in set(core._deferred.values()) - {"relational.prolog.relations"}:
+    importlib.import_module(module)
+print(*{name for name, _ in core._in_python.keys() - before} - core._deferred.keys())
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == ""
