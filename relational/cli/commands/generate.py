@@ -9,6 +9,7 @@ from relational.cli import batch
 from relational.cli import options as shared
 from relational.cli.alarm import limited
 from relational.cli.batch import Outcome, Write
+from relational.cli.numbers import positive
 from relational.cli.terminal import Exit, use_utf8
 from relational.export.generated import readable
 from relational.puzzle import PuzzleError
@@ -20,7 +21,7 @@ from relational.reading import load
 
 
 def configure(parser: ArgumentParser) -> None:
-    add, positive = parser.add_argument, shared.positive
+    add = parser.add_argument
     add("--houses", metavar="N", type=positive, help="5 by default")
     add("--categories", metavar="M", type=positive, help="5 by default")
     add("--count", metavar="K", type=positive, default=1, help="how many puzzles; 1 by default")

@@ -11,6 +11,7 @@ from relational.cli import batch
 from relational.cli import options as shared
 from relational.cli.alarm import limited
 from relational.cli.batch import Outcome, Write
+from relational.cli.numbers import positive
 from relational.cli.terminal import Exit, formatted
 from relational.puzzle import Puzzle, PuzzleError, Result, display
 from relational.puzzle.result import Solution, table
@@ -25,9 +26,7 @@ def configure(parser: ArgumentParser) -> None:
     shared.add_puzzle(parser)
     listing = parser.add_mutually_exclusive_group()
     listing.add_argument("--all", action="store_true", help="list every solution")
-    listing.add_argument(
-        "--limit", metavar="N", type=shared.positive, help="list up to N solutions"
-    )
+    listing.add_argument("--limit", metavar="N", type=positive, help="list up to N solutions")
     parser.add_argument("--count", action="store_true", help="count the solutions")
     parser.add_argument(
         "--redundant", action="store_true", help="list the clues that follow from the others"

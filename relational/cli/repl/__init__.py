@@ -18,6 +18,7 @@ from argparse import ArgumentParser, Namespace
 
 from relational.cli import options as shared
 from relational.cli.alarm import limited
+from relational.cli.numbers import seconds
 from relational.cli.repl.commands import COMMANDS
 from relational.cli.repl.session import Session
 from relational.cli.repl.state.workspace import Workspace
@@ -34,7 +35,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--timeout",
         metavar="SECONDS",
-        type=shared.seconds,
+        type=seconds,
         help=f"give up looking for an answer after this long ({_SCRIPT_TIMEOUT} in a script)",
     )
 
