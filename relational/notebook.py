@@ -15,8 +15,7 @@ from relational.engine.control import Clock, TimeLimitError
 from relational.logic import Relation
 from relational.logic.goals.relations import Rule
 from relational.prolog.errors import PrologError
-from relational.prolog.program import Program
-from relational.prolog.runtime.streams import Output, standard
+from relational.prolog.program import Output, Program, standard
 from relational.puzzle import PuzzleError
 from relational.reading import parse
 

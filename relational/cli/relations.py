@@ -45,8 +45,7 @@ def run_file(path: str) -> ModuleType:
 def _consulted(path: str) -> ModuleType:
     """A module with a relation for each name that a Prolog file defines."""
     from relational.prolog.errors import PrologError
-    from relational.prolog.program import Program
-    from relational.prolog.runtime.streams import standard
+    from relational.prolog.program import Program, standard
 
     program = Program(standard("stderr"), complain)
     try:

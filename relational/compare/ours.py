@@ -12,9 +12,7 @@ from time import perf_counter
 from relational.compare.meter import REPEATS, EngineError, HaltedError, Meter, ThrownError
 from relational.prolog.answers import Answer
 from relational.prolog.errors import HaltError, PrologError
-from relational.prolog.program import Program
-from relational.prolog.runtime.loading import read_file
-from relational.prolog.runtime.streams import Output
+from relational.prolog.program import Output, Program, read_file
 from relational.prolog.syntax.writer import in_quotes
 from relational.prolog.terms import match
 from relational.puzzle import Puzzle

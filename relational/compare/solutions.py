@@ -19,7 +19,7 @@ from relational.compare.meter import (
 from relational.compare.questions import Partial
 from relational.compare.spelling import Speller
 from relational.prolog.answers import Answer
-from relational.prolog.runtime.loading import read_file
+from relational.prolog.program import read_file
 from relational.puzzle import Puzzle
 from relational.puzzle.solve.solver import Houses
 

@@ -18,7 +18,7 @@ from relational.kernel import Cell, spine
 from relational.logic import TimeLimitError
 from relational.prolog.answers import Answer
 from relational.prolog.errors import PrologError
-from relational.prolog.runtime.loading import read_file
+from relational.prolog.program import read_file
 from relational.prolog.syntax.operators import CLPFD, Operators
 from relational.prolog.syntax.reader import Reader, Syntax
 from relational.prolog.syntax.writer import Writer, in_quotes

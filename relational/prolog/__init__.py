@@ -1,13 +1,19 @@
-"""Prolog, as SWI-Prolog 9 has it, on the kernel. Each part imports only those above it.
+"""Prolog, as SWI-Prolog 9 has it, on the kernel.
 
-terms, cycles      Prolog's view of terms, and their standard order
-errors, syntax/    exceptions and their messages; text to terms and back
-runtime/           a program's state, and how its clauses are loaded, compiled and run
-builtins/          the predicates that are written in Python
-clpfd/, library/   finite domains; the predicates that are written in Prolog
-fair/, relations   pure predicates under the fair search; predicates as Python's relations
-answers, program   queries
+Other packages use these:
+
+program, answers   a loaded program, its queries and their answers. Start reading here.
 toplevel           all that the REPL uses: typed clauses, listings and the tracer
+errors             exceptions and their messages
+terms, syntax/     Prolog's view of terms; text to terms and back
+
+These are its own:
+
+runtime/           modules, and how their clauses are loaded, compiled and run
+builtins/          the predicates that are written in Python
+library/, clpfd/   those that are written in Prolog; finite domains
+fair/, why/        pure predicates under the fair search; proofs
+relations          the bridge to Python's goals
 """
 
 # The endings of a Prolog file's name.

@@ -26,10 +26,10 @@ class Answer:
         waiting, *values = parts(whole)[1]
         self.goals = spine(waiting)[0]
         self.bindings = dict(zip(shown, values, strict=True))
-        self.names = {it: name for name, it in self.bindings.items() if isinstance(it, Cell)}
+        self.names = {term: name for name, term in self.bindings.items() if isinstance(term, Cell)}
         for number, (knot, value) in enumerate(knots.items(), 1):
             self.bindings[self.names.setdefault(knot, f"_S{number}")] = value
-        letters = (f"_{variable_name(it)}" for it in count())
+        letters = (f"_{variable_name(number)}" for number in count())
         for cell in cells(Struct("", [*self.bindings.values(), waiting])):
             if cell not in self.names:
                 self.names[cell] = next(letters)
@@ -107,9 +107,9 @@ class Answer:
                 case _ if is_var(value):
                     stack.append({"variable": value.token})
                 case dict():
-                    stack += _bracketed("{}", [[it, (": ",), value[it]] for it in value])
+                    stack += _bracketed("{}", [[key, (": ",), value[key]] for key in value])
                 case list():
-                    stack += _bracketed("[]", [[it] for it in value])
+                    stack += _bracketed("[]", [[item] for item in value])
                 case _ if isinstance(value, int) or (isinstance(value, float) and isfinite(value)):
                     pieces.append(self._writer.text(value))
                 case _:

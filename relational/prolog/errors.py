@@ -9,6 +9,7 @@ from relational.prolog.terms import Key, String, indicator, match, parts, struct
 
 # Longer terms are cut short in messages. This is a few lines of a terminal.
 _MAX_SHOWN = 300
+_WRITER = Writer()
 
 
 class PrologError(PicklableError):
@@ -35,7 +36,8 @@ class PrologError(PicklableError):
             self.ball = struct("error", formal, context)
 
     def __str__(self) -> str:
-        return f"{self.place}: " * bool(self.place) + (self.message or describe(self.ball))
+        message = self.message or describe(self.ball)
+        return f"{self.place}: {message}" if self.place else message
 
     def __reduce__(self) -> tuple[Any, ...]:
         """The ball travels as a Python value, or as text if it cannot, as when it is cyclic."""
@@ -65,6 +67,17 @@ class HaltError(PrologError):
     def __init__(self, status: int) -> None:
         super().__init__(struct("halt", status), f"the program called halt({status})")
         self.status = status
+
+
+class LoadError(PrologError):
+    """A file cannot be read, or has syntax errors."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(error(struct("syntax_error", message)).ball, message)
+
+
+class UnsupportedError(PrologError):
+    """A program needs a language that is left out. Unless it is caught, it ends the loading."""
 
 
 def error(formal: object, culprit: Key | None = None, message: str = "") -> PrologError:
@@ -105,7 +118,7 @@ def resource_error(message: str) -> PrologError:
 
 
 def shown(term: object) -> str:
-    text = Writer().text(term)
+    text = _WRITER.text(term)
     return text if len(text) <= _MAX_SHOWN else f"{text[:_MAX_SHOWN]}..."
 
 

@@ -19,7 +19,8 @@ from relational.prolog.runtime.libraries import is_library_name
 from relational.prolog.runtime.listing import predicate_text
 from relational.prolog.runtime.loading import Loader, import_all
 from relational.prolog.runtime.residuals import waiting_goals
-from relational.prolog.runtime.streams import Output, Streams
+from relational.prolog.runtime.sources import read_file
+from relational.prolog.runtime.streams import Output, Streams, standard
 from relational.prolog.syntax.reader import Reader
 from relational.prolog.syntax.writer import Writer
 from relational.prolog.terms import match, parts, struct
@@ -27,6 +28,8 @@ from relational.prolog.terms import match, parts, struct
 if TYPE_CHECKING:  # Python's goals, proofs and the fair search load only when they are asked for.
     from relational.engine.proofs import Proof
     from relational.prolog.relations import Failure, Rule
+
+__all__ = ["Output", "Program", "Query", "consult", "read_file", "standard"]
 
 
 class Program:
@@ -133,7 +136,7 @@ class Program:
     def listing(self, name: str) -> str:
         """The clauses of the program's predicates with this name."""
         operators = self.database.syntax.operators
-        return "".join(predicate_text(it, operators) for it in self.database.user.known(name))
+        return "".join(predicate_text(each, operators) for each in self.database.user.known(name))
 
 
 class Query:

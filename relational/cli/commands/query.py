@@ -10,8 +10,7 @@ from relational.cli.terminal import Exit, complain, use_utf8
 from relational.engine.control import Clock
 from relational.prolog.answers import Answer
 from relational.prolog.errors import HaltError, PrologError
-from relational.prolog.program import Program
-from relational.prolog.runtime.streams import Output, standard
+from relational.prolog.program import Output, Program, standard
 
 
 def configure(parser: ArgumentParser) -> None:

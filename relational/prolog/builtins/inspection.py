@@ -125,7 +125,7 @@ def subsumes_term(machine: Machine, general: object, specific: object) -> bool:
     holds = machine.unify(general, specific)
     images = set(map(deref, own))
     machine.restore(start)
-    return holds and len(images) == len(own) and all(isinstance(it, Cell) for it in images)
+    return holds and len(images) == len(own) and all(isinstance(image, Cell) for image in images)
 
 
 @core.test("compound_name_arguments/3")

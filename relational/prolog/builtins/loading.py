@@ -9,6 +9,7 @@ from relational.kernel import NIL, Cell, Machine, Nil, Outcome, Pair, Struct, de
 from relational.prolog.builtins.declarations import op
 from relational.prolog.errors import (
     PrologError,
+    UnsupportedError,
     domain_error,
     existence_error,
     shown,
@@ -24,15 +25,8 @@ from relational.prolog.runtime.libraries import (
     one_of,
     optional_libraries,
 )
-from relational.prolog.runtime.loading import (
-    Loader,
-    UnsupportedError,
-    import_all,
-    import_one,
-    located,
-    modified,
-    warn,
-)
+from relational.prolog.runtime.loading import Loader, import_all, import_one, warn
+from relational.prolog.runtime.sources import located, modified
 from relational.prolog.terms import Key, indicator, match, operands, parts, struct
 
 # These libraries are languages of their own, so nothing after them in a file could be read.

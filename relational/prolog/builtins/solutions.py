@@ -125,4 +125,6 @@ def groups(machine: Machine, term: object, out: object) -> bool:
         if not found or machine.compare(found[-1][0], witness):
             found.append((witness, []))
         found[-1][1].append(item)
-    return machine.unify(out, make_list([struct("-", key, make_list(it)) for key, it in found]))
+    return machine.unify(
+        out, make_list([struct("-", key, make_list(items)) for key, items in found])
+    )

@@ -31,7 +31,9 @@ def key_of(goal: object) -> Key:
 
 
 def _bodies(predicate: Predicate) -> list[object]:
-    return [body for it in predicate.procedure.clauses() if (body := it.source.args[1]) != "true"]
+    return [
+        body for rule in predicate.procedure.clauses() if (body := rule.source.args[1]) != "true"
+    ]
 
 
 class Analysis:
@@ -47,7 +49,7 @@ class Analysis:
 
     def purity(self, module: Module, body: object) -> Purity:
         own, callees = _scan(module, [body])
-        return max([own, *(self._closure(it)[0] for it in callees)])
+        return max([own, *(self._closure(callee)[0] for callee in callees)])
 
     def is_recursive(self, predicate: Predicate) -> bool:
         return self._closure(predicate)[1]

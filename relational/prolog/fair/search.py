@@ -82,7 +82,7 @@ class Fair:
     def _opened(self, key: Key, args: list[Any]) -> Instruction | None:
         """For `call/N` or `phrase/3` of a predicate whose clauses may take turns, its call."""
         name, own = parts(args[0])
-        args = [*own, *args[1:], *[NIL] * (key == ("phrase", 2))]
+        args = [*own, *args[1:], NIL] if key == ("phrase", 2) else [*own, *args[1:]]
         predicate = self.module.defined((name, len(args)))
         if not (predicate and self.analysis.is_free(predicate)):
             return None
@@ -117,7 +117,7 @@ class Fair:
             planning = order.OFTEN if self.analysis.is_recursive(predicate) else order.ONCE
             sources = map(self.rule, predicate.procedure.clauses())
             rules = [(head, self._arranged(body, planning)) for head, body in sources]
-            for clause in [compiler.compile_rule(*it, self) for it in rules]:
+            for clause in [compiler.compile_rule(*rule, self) for rule in rules]:
                 procedure.add(clause)
 
         if predicate not in self._procedures:
@@ -133,16 +133,16 @@ class Fair:
             for goal in operands(body, ",")
         ]
         goals = [
-            Struct("$plan", [each.instruction.args[0] for each in it])
-            if isinstance(it, list)
-            else it.instruction.args[0]
-            for it in order.arranged(items, planning)
+            Struct("$plan", [each.instruction.args[0] for each in run])
+            if isinstance(run, list)
+            else run.instruction.args[0]
+            for run in order.arranged(items, planning)
         ]
         return joined(",", goals)
 
     def _inside(self, goal: object, planning: order.Planning) -> object:
         if sides := match(goal, ";", 2) or match(goal, "|", 2):
-            return Struct(";", [self._arranged(it, planning) for it in sides])
+            return Struct(";", [self._arranged(side, planning) for side in sides])
         return struct("$in_order", goal) if key_of(goal) in compiler.CONNECTIVES else goal
 
     def kind(self, goal: object) -> Kind:
@@ -166,7 +166,7 @@ def fair_query(module: Module, goal: object) -> object:
     compiler.skeleton(goal)
     analysis, goals = Fair.of(module).analysis, list(operands(goal, ","))
     count = next(
-        (at for at, it in enumerate(goals) if not analysis.is_free_body(module, it)), len(goals)
+        (at for at, each in enumerate(goals) if not analysis.is_free_body(module, each)), len(goals)
     )
     return joined(",", [struct("$fair", joined(",", goals[:count])), *goals[count:]])
 

@@ -7,6 +7,7 @@ for each branch. A cut becomes `'$cut'(Barrier)`, so its barrier is passed like 
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 from typing import Any, Protocol
 
 from relational.kernel import (
@@ -109,16 +110,20 @@ def compile_rule(head: list[Any], body: object, scope: Scope) -> Clause:
     return _clause(head, list(_goals(body, barrier, scope)), barrier, scope)
 
 
-def with_calls(body: object) -> object:
-    """A body with `call(Goal)` for each goal that is a variable, as a clause keeps it."""
-    if ("call", 1) not in skeleton(body)[0]:
+def normalised(body: object) -> object:
+    """A body as a clause keeps it: with flat conjunctions, no `|`, and `call/1` of a variable."""
+    keys = skeleton(body)[0]
+    is_nested = ((",", 2), (",", 2)) in pairwise(keys)
+    if not (is_nested or ("call", 1) in keys or ("|", 2) in keys):
         return body
     if isinstance(deref(body), Cell):
         return struct("call", body)
     key, args = arguments.goal(body)
     if key == (",", 2):
-        return joined(",", list(map(with_calls, operands(body, ","))))
-    return Struct(key[0], list(map(with_calls, args))) if key in CONNECTIVES else body
+        return joined(",", list(map(normalised, operands(body, ","))))
+    if key in CONNECTIVES:
+        return Struct(";" if key[0] == "|" else key[0], list(map(normalised, args)))
+    return body
 
 
 def _checked(goal: object) -> object:
@@ -141,7 +146,7 @@ def _goals(body: object, barrier: Cell, scope: Scope) -> Iterator[object]:
         elif key == (":", 2) and (inner := _distributed(*args)) is not None:
             yield from _goals(inner, barrier, scope)
         elif key in CONNECTIVES:
-            yield Struct("$branches", [_branch(it, barrier, scope) for it in _branches(goal)])
+            yield Struct("$branches", [_branch(each, barrier, scope) for each in _branches(goal)])
         elif key != ("true", 0):
             yield struct("$cut", barrier) if key == ("!", 0) else goal
 

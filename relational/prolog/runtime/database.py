@@ -89,6 +89,8 @@ class Database:
         self.derived: dict[object, Any] = {}
         # The names that compiled clauses take to mean something other than their module's own.
         self.assumed: set[Key] = set()
+        # Every name that any module has defined.
+        self.names: set[Key] = set()
 
     @property
     def source_module(self) -> "Module":
@@ -300,6 +302,7 @@ class Module:
             predicate = self.predicate(key)
             predicate.clear()
             predicate.is_defined = True
+            self.database.names.add(key)
             self.imports.pop(key, None)
             self.database.forget(key)
         return predicate
@@ -337,7 +340,7 @@ class Module:
             if predicate.module != self.name:
                 source.args[1] = struct(":", self.name, body)
                 return database.modules[predicate.module].add(predicate, source, at_end)
-            source.args[1] = compiler.with_calls(body)
+            source.args[1] = compiler.normalised(body)
             first = next((goal for goal in operands(body, ",") if goal != "true"), "true")
             predicate.has_equations |= bool(match(first, "=", 2))
         origin = source.source

@@ -37,10 +37,12 @@ def phrase(body: object, start: object, end: object, fresh: Callable[[], Cell]) 
         case (",", 2):
             steps = list(operands(body, ","))
             points = [start, *(fresh() for _ in steps[1:]), end]
-            goals = (phrase(it, points[at], points[at + 1], fresh) for at, it in enumerate(steps))
-            return joined(",", [it for goal in goals for it in operands(goal, ",")])
+            goals = (
+                phrase(step, points[at], points[at + 1], fresh) for at, step in enumerate(steps)
+            )
+            return joined(",", [part for goal in goals for part in operands(goal, ",")])
         case (";" | "|", 2):
-            return Struct(";", [phrase(it, start, end, fresh) for it in args])
+            return Struct(";", [phrase(side, start, end, fresh) for side in args])
         case ("->" | "*->", 2):
             middle = fresh()
             condition = phrase(args[0], start, middle, fresh)

@@ -307,18 +307,8 @@ def one_of(machine: Machine, term: object, values: Iterable[Any]) -> Outcome:
 
 # What every program has. The modules of `builtins` fill it in.
 core = Library(
-    *(
-        "control.pl",
-        "expansion.pl",
-        "attributes.pl",
-        "messages.pl",
-        "continuations.pl",
-        "database.pl",
-        "lists.pl",
-        "apply.pl",
-        "solutions.pl",
-        "ordsets.pl",
-    ),
-    *("assoc.pl", "rbtrees.pl", "heaps.pl", "ugraphs.pl", "terms.pl", "random.pl", "error.pl"),
-    *("io.pl", "text.pl", "numbers.pl", "option.pl", "maps.pl", "csv.pl", "plunit.pl"),
+    *("control.pl", "solutions.pl", "database.pl", "expansion.pl", "attributes.pl"),
+    *("continuations.pl", "messages.pl", "error.pl", "terms.pl", "option.pl"),
+    *("lists.pl", "apply.pl", "ordsets.pl", "assoc.pl", "rbtrees.pl", "heaps.pl", "ugraphs.pl"),
+    *("io.pl", "text.pl", "numbers.pl", "random.pl", "maps.pl", "csv.pl", "plunit.pl"),
 )

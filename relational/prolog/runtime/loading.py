@@ -1,91 +1,32 @@
 """Consulting a file: its clauses, its grammar rules and its directives."""
 
-import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from relational.decoding import NOT_TEXT, decoded
-from relational.kernel import Cell, Struct, cells, make_list
+from relational.kernel import Cell, make_list
 from relational.prolog.errors import (
     HaltError,
+    LoadError,
     PrologError,
-    error,
+    UnsupportedError,
     existence_error,
     permission_error,
     shown,
     shown_key,
 )
-from relational.prolog.runtime import arguments, running
-from relational.prolog.runtime.database import Database, Module, Source, is_protected
+from relational.prolog.runtime import arguments, rules, running
+from relational.prolog.runtime.database import Module, Source, is_protected
 from relational.prolog.runtime.grammar import translated
 from relational.prolog.runtime.predicates import Origin, Predicate
+from relational.prolog.runtime.sources import located, modified, read_file, with_suffix
 from relational.prolog.syntax.reader import NO_DICTS, Reader
-from relational.prolog.terms import Key, indicator, joined, match, operands, parts, struct
+from relational.prolog.terms import Key, indicator, match, parts, struct
 
 # Past this many, more syntax errors are likely to be echoes of the first, or not Prolog at all.
 _MAX_ERRORS = 10
 _HOOKS = [(name, arity) for name in ("term_expansion", "goal_expansion") for arity in (2, 4)]
-
-
-class LoadError(PrologError):
-    """A file cannot be read, or has syntax errors."""
-
-    def __init__(self, message: str) -> None:
-        super().__init__(error(struct("syntax_error", message)).ball, message)
-
-
-class UnsupportedError(PrologError):
-    """A program needs a language that is left out. Unless it is caught, it ends the loading."""
-
-
-def read_file(path: Path) -> str:
-    try:
-        text = decoded(path.read_bytes())
-    except OSError as problem:
-        message = f"{path}: cannot be read: {problem.strerror}."
-        raise existence_error("source_sink", str(path), message) from None
-    if text is None:
-        raise LoadError(f"{path}: {NOT_TEXT}")
-    return text
-
-
-def with_suffix(path: Path) -> Path:
-    """The file that a name stands for. Its `.pl` may be left out."""
-    longer = Path(f"{path}.pl")
-    return longer if not os.path.isfile(path) and os.path.isfile(longer) else path
-
-
-def located(database: Database, name: object) -> Path:
-    """The file of a name such as `lib/deep` or `alias(deep)`, whether it is there or not.
-
-    It is looked for beside the file being loaded, and then from the working directory.
-    """
-    here = [Path(source.origin.place.rpartition(":")[0]).parent for source in database.loading[-1:]]
-    paths = [
-        with_suffix(folder / path) for path in _paths(database, name) for folder in [*here, Path()]
-    ]
-    if not paths:
-        raise existence_error("source_sink", name, f"{shown(name)} is in no file_search_path.")
-    return next(filter(os.path.isfile, paths), paths[0])
-
-
-def _paths(database: Database, name: object, aliases: tuple[object, ...] = ()) -> list[Path]:
-    alias, args = parts(name)
-    if len(args) != 1:
-        return [Path(os.path.expanduser("/".join(map(arguments.text, operands(name, "/")))))]
-    if alias in aliases or not database.user.defined(("file_search_path", 2)):
-        return []
-    folder, out = Cell(), Cell()
-    goal = struct("findall", folder, struct("file_search_path", alias, folder), out)
-    folders = arguments.items(running.solve(database.user, goal, out))
-    bases = [path for each in folders for path in _paths(database, each, (*aliases, alias))]
-    return [base / rest for base in bases for rest in _paths(database, args[0])]
-
-
-def modified(path: Path) -> float | None:
-    return os.path.getmtime(path) if os.path.isfile(path) else None
 
 
 def warn(module: Module, cause: object) -> None:
@@ -187,7 +128,7 @@ class Loader:
             if not (predicate.procedure.count or predicate.is_dynamic):
                 modules[predicate.module].undefine(predicate)
         for predicate in self._single_sided:
-            modules[predicate.module].add(predicate, _no_rule_matches(predicate))
+            modules[predicate.module].add(predicate, rules.no_rule_matches(predicate.key))
         for key in module.exports if module.file == self.path else []:
             if not (module.defined(key) or module.libraries.offers(key)):
                 cause = f"{shown_key(key)} is exported, but not defined."
@@ -274,8 +215,10 @@ class Loader:
                 self._add(term)
 
     def _expanded(self, term: object) -> list[object]:
-        modules = [self.source.module, self.database.module("system")]
-        if not any(module.defined(hook) for module in modules for hook in _HOOKS):
+        modules = self.source.module, self.database.module("system")
+        if self.database.names.isdisjoint(_HOOKS) or not any(
+            module.defined(hook) for module in modules for hook in _HOOKS
+        ):
             return [translated(term)]
         out, names = Cell(), self.source.origin.names
         goal = struct(":", "library", struct("expanded_", term, out))
@@ -287,9 +230,11 @@ class Loader:
 
     def _add(self, term: object) -> None:
         single_sided = match(term, "=>", 2)
-        module, source = self.source.module.rule(_matching(*single_sided) if single_sided else term)
+        module, source = self.source.module.rule(
+            rules.single_sided(*single_sided) if single_sided else term
+        )
         predicate = self._predicate(module, arguments.goal(source.args[0])[0])
-        source = source if predicate.is_dynamic else _folded(source)
+        source = source if predicate.is_dynamic else rules.folded_rule(source)
         source.source = self.source.origin
         module.add(predicate, source)
         if single_sided:
@@ -358,37 +303,3 @@ def _directive(term: object) -> object:
 
 def _is_shared(predicate: Predicate) -> bool:
     return predicate.is_dynamic or predicate.is_multifile
-
-
-def _folded(source: Struct) -> Struct:
-    """A rule with its first equations moved into its head, as SWI-Prolog keeps a static one.
-
-    So `clause/2` and `listing/1` show `det --> [the]` as the fact `det([the|A], A)`.
-    """
-    head, body = source.args
-    first, rest = match(body, ",", 2) or (body, "true")
-    sides = match(first, "=", 2)
-    if not sides or not isinstance(head, Struct):
-        return source
-    variable, value = sides if isinstance(sides[0], Cell) else reversed(sides)
-    if not isinstance(variable, Cell) or isinstance(value, Cell) or head.args.count(variable) != 1:
-        return source
-    head = Struct(head.name, [value if arg is variable else arg for arg in head.args])
-    folded = struct(":-", head, rest)
-    return source if variable in cells(folded) else _folded(folded)
-
-
-def _matching(head: object, body: object) -> Struct:
-    """The clause for `Head, Guard => Body`, whose head binds nothing in the call."""
-    head, guard = match(head, ",", 2) or (head, "true")
-    (name, _), patterns = arguments.goal(head)
-    args: list[object] = [Cell() for _ in patterns]
-    sides = [make_list(patterns), make_list(args)]
-    goals = [Struct("subsumes_term", sides), Struct("=", sides), guard, "!", body]
-    return struct(":-", Struct(name, args), joined(",", goals))
-
-
-def _no_rule_matches(predicate: Predicate) -> Struct:
-    name, arity = predicate.key
-    head = Struct(name, [Cell() for _ in range(arity)])
-    return struct(":-", head, struct("throw", existence_error("matching_rule", head).ball))

@@ -9,6 +9,7 @@ from relational.kernel import NIL, Cell, Struct, make_list
 from relational.prolog.errors import PrologError, error
 from relational.prolog.syntax.operators import Operator, Operators
 from relational.prolog.syntax.tokens import Token, tokens
+from relational.prolog.syntax.writer import atom
 from relational.prolog.terms import String, compound, struct
 
 # A tag with its brace, or a variable with a key, as in `point{x: 1}` and `P.x`.
@@ -173,7 +174,8 @@ class Reader:
                 continue
             kind, name = self._next[:2]
             is_separator = inside in ("[", "tail") or (inside == "arguments" and kind == ",")
-            if kind == "atom" or (kind in (",", "|") and not is_separator):
+            is_name = kind == "atom" or (kind == "quoted" and _needs_quotes(name))
+            if is_name or (kind in (",", "|") and not is_separator):
                 operator = infix.get(name) or postfix.get(name)
                 if operator and operator.priority <= limit and priority <= operator.left:
                     self._take()
@@ -274,3 +276,8 @@ def _token_error(text: str, cause: str) -> object:
     if text[0].isdigit():
         return "float_overflow" if cause.endswith("float") else "illegal_number"
     return "illegal_character"
+
+
+def _needs_quotes(name: str) -> bool:
+    """Quotes keep an atom from being an operator, unless it cannot be written without them."""
+    return atom(name) != name

@@ -25,7 +25,7 @@ _TOKEN = re.compile(
     | (?P<end>\.(?=\s|%|\Z))
     | (?P<code>0'(?:''|{_ESCAPE}|.))
     | (?P<based>0x{_grouped("0-9a-fA-F")}|0o{_grouped("0-7")}|0b{_grouped("01")}
-        |[1-9][0-9]?'{_grouped("0-9a-zA-Z")})
+        |0[xob]|[1-9][0-9]?'{_grouped("0-9a-zA-Z")})
     | (?P<float>[0-9]+(?:\.[0-9]+(?:[eE][-+]?[0-9]+|Inf|NaN)?|[eE][-+]?[0-9]+))
     | (?P<rational>{_DIGITS}(?:r0*[1-9][0-9]*)?)
     | (?P<quoted>{_QUOTED})
@@ -35,6 +35,8 @@ _TOKEN = re.compile(
     | (?P<eof>\Z))""",
     re.VERBOSE | re.DOTALL,
 )
+# Python reads integers of this many digits, whatever its own limit is set to.
+_FEW_DIGITS = 640
 _COMMENT_MARK = re.compile(r"/\*|\*/")
 ESCAPES = {"a": "\a", "b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v", "\\": "\\"}
 _ALL_ESCAPES = ESCAPES | {"e": "\x1b", "s": " ", "'": "'", '"': '"', "`": "`"}
@@ -98,9 +100,11 @@ def _meaning(group: str, text: str) -> tuple[str, object]:
             return "variable" if is_variable_start(text[0]) else "atom", text
         case "punctuation":
             return text, text
+        case "rational" if len(text) < _FEW_DIGITS and text.isdigit():
+            return "number", int(text)
         case "rational":
             # Unlike `int`, `Decimal` takes any number of digits.
-            top, *bottom = (int(Decimal(re.sub(r"[_\s]", "", it))) for it in text.split("r"))
+            top, *bottom = (int(Decimal(re.sub(r"[_\s]", "", part))) for part in text.split("r"))
             return "number", simplest(Fraction(top, *bottom)) if bottom else top
         case "float":
             number = {"Inf": inf, "NaN": nan}.get(text[-3:])

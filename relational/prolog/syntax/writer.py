@@ -26,7 +26,7 @@ ARGUMENT = 999
 _OPERAND = 0.5
 _REST_OF_LIST = -1
 # These are written as they are, and cannot be read back.
-_BLOBS = ("<stream>", "<trie>")
+_BLOBS = ("<clause>", "<stream>", "<trie>")
 
 # Text, or a term with the highest priority that it may have. An operand's is `_OPERAND` more.
 _Item = str | tuple[object, float]
@@ -125,7 +125,7 @@ class Writer:
 
     def text(self, term: object, limit: int = 1200, is_operand: bool = False) -> str:
         pieces: list[str] = []
-        stack: list[_Item] = [(term, limit + _OPERAND * is_operand)]
+        stack: list[_Item] = [(term, limit + _OPERAND if is_operand else limit)]
         last = " "
         steps = 0
         while stack:
