@@ -20,6 +20,7 @@ from relational.prolog.runtime.listing import predicate_text
 from relational.prolog.runtime.loading import Loader, import_all
 from relational.prolog.runtime.residuals import waiting_goals
 from relational.prolog.runtime.sources import read_file
+from relational.prolog.runtime.state import state_of
 from relational.prolog.runtime.streams import Output, Streams, standard
 from relational.prolog.syntax.reader import Reader
 from relational.prolog.syntax.writer import Writer
@@ -171,10 +172,14 @@ class Query:
         return next(self._answers)
 
     def _run(self) -> Iterator[Answer]:
+        state = state_of(self.machine)
         try:
             while answer := context_of(self.machine).timed(self._next_answer):
+                state.rewind = partial(self.machine.restore, self.search.origin)
                 yield answer
+                state.rewind = None
         finally:
+            state.rewind = None
             self.machine.close()
 
     def _next_answer(self) -> Answer | None:

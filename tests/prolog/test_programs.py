@@ -246,6 +246,7 @@ def test_deterministic_loops_leave_no_choice_points(load):
         (":- set_prolog_flag(var_prefix, true).", "var_prefix cannot be true"),
         (":- table p/1 as max_answers(1).", "expected supported option"),
         (":- module(m, [p/1]).", "p/1 is exported, but not defined"),
+        (":- table p/1. :- det(p/1).", "no permission to det table p/1"),
         (":- if(true).", "has no :- endif"),
         (":- set_prolog_flag(unknown, warning). :- \\+ absent.", "unknown procedure absent/0"),
     ],
@@ -302,3 +303,17 @@ def test_bagof_runs_a_waiting_goal_once(load, capsys):
     goal = "freeze(P, write(p)), freeze(Q, write(q)), bagof(t, P = Q, _), P = 1"
     assert len(list(load("").query(goal))) == 1
     assert sorted(capsys.readouterr().out) == ["p", "q"]
+
+
+def test_a_live_query_keeps_its_bindings_out_of_a_global_variable(load):
+    program = load(":- nb_setval(v, f(_, kept)).")
+    live = program.query("nb_getval(v, T), T = f(bound, _), setarg(2, T, set), member(X, [1, 2])")
+    assert next(live)["X"] == 1
+    assert values(program, "nb_getval(v, f(A, X)), var(A)") == ["kept"]
+    assert next(live) == {"T": Structure("f", ("bound", "set")), "X": 2}
+
+
+def test_loading_a_file_again_forgets_its_tables(load, tmp_path):
+    program = load(":- table t/1. t(1). t(1).")
+    program.consult(tmp_path / "mine.pl", "t(2). t(2).")
+    assert values(program, "t(X)") == [2, 2]

@@ -90,7 +90,7 @@ def module_transparent(module: Module, machine: Machine, term: object) -> bool:
 def det(module: Module, machine: Machine, term: object) -> bool:
     for predicate in _predicates(module, term):
         home = module.database.modules[predicate.module]
-        home.wrap(predicate)
+        home.wrap(predicate, "det")
         head: list[object] = [Cell() for _ in range(predicate.key[1])]
         goal = struct("$clauses", predicate.procedure, Struct("", head))
         body = struct("deterministic_", goal, predicate.indicator, "property")

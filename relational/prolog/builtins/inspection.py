@@ -23,7 +23,7 @@ from relational.kernel import (
 )
 from relational.prolog.builtins import structure
 from relational.prolog.cycles import is_cyclic
-from relational.prolog.errors import instantiation_error, type_error
+from relational.prolog.errors import error, instantiation_error, type_error
 from relational.prolog.runtime import arguments, calls
 from relational.prolog.runtime.database import Database
 from relational.prolog.runtime.libraries import LOGICAL, MODED, core
@@ -118,14 +118,19 @@ def unify_with_occurs_check(machine: Machine, a: object, b: object) -> bool:
         machine.always_checks = checks
 
 
-@core.test("subsumes_term/2", iso=True)
-def subsumes_term(machine: Machine, general: object, specific: object) -> bool:
+@core.builtin("subsumes_term/2", stateful=True, iso=True)
+def subsumes_term(
+    database: Database, machine: Machine, general: object, specific: object
+) -> Outcome:
     start = machine.mark()
     own = cells(specific)
     holds = machine.unify(general, specific)
     images = set(map(deref, own))
     machine.restore(start)
-    return holds and len(images) == len(own) and all(isinstance(image, Cell) for image in images)
+    holds = holds and len(images) == len(own) and all(isinstance(image, Cell) for image in images)
+    if holds and machine.has_constraints():  # Those that wake may refuse.
+        return database.user.call(("\\+", 1), [struct("\\=", general, specific)])
+    return holds
 
 
 @core.test("compound_name_arguments/3")
@@ -195,6 +200,10 @@ def _set_argument(
     position, term = arguments.natural(index) - 1, deref(term)
     if not isinstance(term, Compound):
         raise type_error("compound", term)
+    if not is_undone and waiting_goals(machine, value):
+        problem = error(struct("type_error", "free_of_attvar", value))
+        problem.message = "nb_setarg/3 cannot keep the constraints on a term. Use nb_setval/2."
+        raise problem
     return machine.set_argument(term, position, value, is_undone)
 
 

@@ -59,10 +59,10 @@ def table(caller: Module, machine: Machine, term: object) -> bool:
             if not isinstance(mode, Cell) and mode not in ("index", "+")
         }
         predicate = module.define(key)
+        module.wrap(predicate, "table")
         predicate.is_dynamic |= "dynamic" in options
         named = [mode if at in joins else struct("$VAR", "_") for at, mode in enumerate(modes)]
         predicate.tabling = machine.copy(Struct(key[0], named) if joins else indicator(key))
-        module.wrap(predicate)
         call = partial(_call_afresh, module.database) if "incremental" in options else _call
         predicate.connect = partial(_connect, joins, call)
         predicate.connect(predicate.entry, predicate.procedure)

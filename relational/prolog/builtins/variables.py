@@ -40,13 +40,24 @@ def nb_setval(database: Database, machine: Machine, name: object, value: object)
     value, goals = copy_with_goals(machine, value)
     variable = _find(database, machine, name) or database.globals.setdefault(name, Global(value))
     variable.value, variable.goals = value, tuple(goals)
+    variable.owner = state_of(machine)
     return True
 
 
 @core.test("b_setval/2", stateful=True)
 def b_setval(database: Database, machine: Machine, name: object, value: object) -> bool:
-    machine.assign(_register(machine, arguments.atom(name)), Global(deref(value)))
+    machine.assign(
+        _register(machine, arguments.atom(name)), Global(deref(value), state_of(machine))
+    )
     return True
+
+
+def _take_over(machine: Machine, variable: Global) -> None:
+    """Move a term that another query stored to this one, so that `nb_setarg/3` changes it."""
+    if variable.owner and variable.owner.rewind:
+        variable.owner.rewind()
+    variable.value, *goals = map(machine.adopt, [variable.value, *variable.goals])
+    variable.goals, variable.owner = tuple(goals), state_of(machine)
 
 
 @core.builtin("nb_getval/2 b_getval/2", stateful=True)
@@ -54,12 +65,8 @@ def getval(database: Database, machine: Machine, name: object, value: object) ->
     variable = _find(database, machine, arguments.atom(name))
     if variable is None:
         raise existence_error("variable", name)
-    # A term that another query stored moves to this one, so that `nb_setarg/3` changes it.
-    if isinstance(held := variable.value, Cell | Compound) and machine.adopt(held) is not deref(
-        held
-    ):
-        variable.value, *goals = map(machine.adopt, [held, *variable.goals])
-        variable.goals = tuple(goals)
+    if isinstance(variable.value, Cell | Compound) and variable.owner is not state_of(machine):
+        _take_over(machine, variable)
     # A branch posts the value's constraints when it first looks at it.
     if variable.goals and (posted := _register(machine, variable)).value is not variable.goals:
         machine.assign(posted, variable.goals)

@@ -27,6 +27,7 @@ from relational.prolog.runtime.autoload import Libraries
 from relational.prolog.runtime.evaluation import Evaluator
 from relational.prolog.runtime.libraries import Library, core, is_library_name
 from relational.prolog.runtime.predicates import Origin, Predicate, compiled, on_first_call
+from relational.prolog.runtime.state import QueryState
 from relational.prolog.runtime.streams import Streams
 from relational.prolog.syntax.reader import Syntax
 from relational.prolog.terms import Key, indicator, match, operands, parts, struct
@@ -56,8 +57,10 @@ class Source:
 class Global:
     """The value of a global variable, and the goals that put its constraints back."""
 
-    def __init__(self, value: object) -> None:
+    def __init__(self, value: object, owner: QueryState | None = None) -> None:
         self.value = value
+        # The query in whose memory the value is.
+        self.owner = owner
         self.goals: tuple[object, ...] = ()
 
 
@@ -315,7 +318,8 @@ class Module:
 
     def undefine(self, predicate: Predicate) -> None:
         predicate.clear()
-        predicate.procedure, predicate.tabling, predicate.file = predicate.entry, None, None
+        predicate.unwrap()
+        predicate.file = None
         predicate.is_defined = predicate.is_dynamic = False
         self.database.forget(predicate.key)
 
@@ -349,8 +353,11 @@ class Module:
         predicate.procedure.add(clause, at_end)
         return clause
 
-    def wrap(self, predicate: Predicate) -> None:
+    def wrap(self, predicate: Predicate, wrapper: str) -> None:
         """Move a predicate's clauses to a procedure of their own, and leave its entry empty."""
+        if predicate.wrapper not in ("", wrapper):
+            raise permission_error(wrapper, predicate.wrapper, predicate.indicator)
+        predicate.wrapper = wrapper
         sources = [clause.source for clause in predicate.procedure.clauses()]
         predicate.clear()
         for clause in predicate.entry.clauses():

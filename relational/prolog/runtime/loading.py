@@ -115,6 +115,7 @@ class Loader:
                 if is_own or (isinstance(origin, Origin) and origin.file == earlier.path):
                     predicate.procedure.erase(clause)
             if is_own:
+                predicate.unwrap()
                 predicate.file = self.path
                 former.append(predicate)
         self.database.derived.clear()
@@ -170,6 +171,7 @@ class Loader:
         except UnsupportedError as problem:
             raise LoadError(f"{place}: {problem}") from None
         except PrologError as problem:
+            problem.place = "" if problem.place == place else problem.place
             self.database.warn(f"{place}: warning: {problem}")
         except RecursionError as problem:
             raise LoadError(f"{place}: this is nested too deeply: {problem}.") from None

@@ -47,6 +47,8 @@ class Predicate:
         self.meta: list[object] = []
         # If it is tabled, what has one procedure consult the tables that another fills.
         self.connect: Callable[..., None] | None = None
+        # The declaration whose clause is in `entry`, if any: "table" or "det".
+        self.wrapper = ""
         self.is_defined = self.is_dynamic = self.is_multifile = self.is_discontiguous = False
         # Whether a body starts with an equation, which the procedure's indexes take as its head's.
         self.has_equations = False
@@ -60,7 +62,7 @@ class Predicate:
 
     @property
     def is_wrapped(self) -> bool:
-        return self.entry is not self.procedure
+        return bool(self.wrapper)
 
     @property
     def indicator(self) -> object:
@@ -69,6 +71,12 @@ class Predicate:
     def clear(self) -> None:
         for clause in self.procedure.clauses():
             self.procedure.erase(clause)
+
+    def unwrap(self) -> None:
+        """Forget the declaration that wraps it, and with that its clauses."""
+        if self.wrapper:
+            self.procedure, self.wrapper, self.tabling, self.connect = self.entry, "", None, None
+            self.clear()
 
     def matching(self, machine: Machine, args: list[Any]) -> Iterator[Clause]:
         """The clauses whose heads may unify with these arguments."""

@@ -1,5 +1,7 @@
 """What one query has to itself, so that two live queries of a program do not meet."""
 
+from collections.abc import Callable
+
 from relational.engine.context import context_of
 from relational.kernel import Machine, Register
 from relational.prolog.runtime.streams import Input, Output
@@ -15,6 +17,8 @@ class QueryState:
         self.unwinding = Register()
         # Inside a `findall/3`, the tables that were being filled when it began.
         self.collecting = Register()
+        # While it waits at an answer, what undoes its bindings. It can still go on after that.
+        self.rewind: Callable[[], object] | None = None
         # The current streams, if they are not those that the program starts a query with.
         self.input: Input | None = None
         self.output: Output | None = None
