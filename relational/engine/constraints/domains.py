@@ -1,3 +1,5 @@
+# cython: annotation_typing=False
+# distutils: extra_compile_args = -O1
 """Integer domains. A variable's domain is an `IntervalSet`, which its restriction holds."""
 
 from __future__ import annotations
@@ -97,6 +99,10 @@ class InSet(Constraint):
             return InSteps.post(store, x, domain)
         return in_set(store, x, domain.listed)
 
+    def propagate(self, store: Store) -> bool:
+        store.retire(self)
+        return in_set(store, self.args[0], self.values)
+
     def as_prolog(self, store: Store) -> object:
         return clpfd("in", self.args[0], domain_term(self.values))
 
@@ -192,6 +198,16 @@ def set_of(store: Store, x: object) -> IntervalSet:
     return single(x) if type(x) is int else INTEGERS
 
 
+def sets_of(store: Store, terms: list[Any]) -> tuple[list[IntervalSet], int]:
+    """The set of each term, and how many of them have no value yet."""
+    sets, unknown = [], 0
+    for term in terms:
+        values = set_of(store, term)
+        unknown += values.size != 1
+        sets.append(values)
+    return sets, unknown
+
+
 def domain_of(store: Store, x: object) -> IntervalSet | None:
     """The set of an unbound variable, if it has one that can be labelled."""
     held = store.restriction(x)
@@ -205,15 +221,15 @@ def is_integer(store: Store, term: object) -> bool:
 
 def in_set(store: Store, x: object, allowed: IntervalSet) -> bool:
     """Keep a term to these integers."""
+    if store.restriction(x) is not None:
+        old = set_of(store, x)
+        new = old.meet(allowed)
+        return new.size != 0 and (new is old or replace_set(store, x, new))
     x = deref(x)
-    if not isinstance(x, Cell):
-        number = x if type(x) is int else as_integer(x) if store.iso else integer(x)
-        return number is not None and allowed.has(number)
-    if store.restriction(x) is None:
+    if isinstance(x, Cell):
         return replace_set(store, x, allowed)
-    old = set_of(store, x)
-    new = old.meet(allowed)
-    return new.size != 0 and (new is old or replace_set(store, x, new))
+    number = x if type(x) is int else as_integer(x) if store.iso else integer(x)
+    return number is not None and allowed.has(number)
 
 
 def exclude(store: Store, x: object, numbers: Iterable[int]) -> bool:
@@ -229,6 +245,8 @@ def replace_set(store: Store, x: object, allowed: IntervalSet) -> bool:
     if size == 0 or not isinstance(x, Cell):
         return size != 0
     if size == 1:
+        if (held := store.restriction(x)) is not None:
+            store.retire(held)  # It need not wake to check this value.
         store.bind(x, allowed.low)
     elif 0 < size <= MAX_LABELLED:
         store.set_restriction(x, InDomain(x, allowed))

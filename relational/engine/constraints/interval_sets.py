@@ -1,13 +1,14 @@
+# cython: annotation_typing=False, boundscheck=False, wraparound=False
+# distutils: extra_compile_args = -O1
 """Sets of integers that may have holes, and no least or no greatest member."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from math import inf
-from typing import Any, Final, final
+from typing import Any, Final
 
 
-@final
 class IntervalSet:
     """An inversion list: `edges` are the integers at which membership changes, in rising order.
 
@@ -25,12 +26,13 @@ class IntervalSet:
         self.has_high = has_high
         self.low = edges[0] if has_low and count else 0
         self.high = edges[count - 1] - 1 if has_high and count else 0
-        size = -1
-        if has_low and has_high:
-            size = 0
-            for at in range(0, count, 2):
-                size += edges[at + 1] - edges[at]
+        size = 0 if has_low and has_high else -1
+        for at in range(0, count if size == 0 else 0, 2):
+            size += edges[at + 1] - edges[at]
         self.size = size
+
+    def __reduce__(self) -> Any:
+        return IntervalSet, (self.edges, self.has_low)
 
     def __repr__(self) -> str:
         return " | ".join([f"{low}..{high}" for low, high in self.intervals()])
@@ -75,7 +77,7 @@ class IntervalSet:
         rank = self._rank(number)
         if not self._is_inside(rank):
             return self
-        edges = self.edges.copy()
+        edges = self.edges[:]
         if rank < len(edges) and edges[rank] == number + 1:
             edges.pop(rank)
         else:
@@ -89,6 +91,10 @@ class IntervalSet:
     def meet(self, other: IntervalSet) -> IntervalSet:
         """The intersection."""
         ours, theirs = self.edges, other.edges
+        if len(theirs) == other.has_low + other.has_high:  # It is one interval.
+            kept = self.at_least(other.low) if other.has_low else self
+            kept = kept.at_most(other.high) if other.has_high else kept
+            return kept if self.size != 0 else self
         in_ours, in_theirs = not self.has_low, not other.has_low
         has_low = self.has_low or other.has_low
         is_inside, has_lost = not has_low, in_ours and not in_theirs
@@ -158,8 +164,8 @@ def between(low: Any, high: Any) -> IntervalSet:
 def set_from(rising: Iterable[int]) -> IntervalSet:
     edges: list[int] = []
     for number in rising:
-        if edges and edges[-1] == number:
-            edges[-1] = number + 1
+        if edges and edges[len(edges) - 1] == number:
+            edges[len(edges) - 1] = number + 1
         else:
             edges += [number, number + 1]
     return IntervalSet(edges)
@@ -171,8 +177,8 @@ def interval_set(intervals: list[tuple[Any, Any]]) -> IntervalSet:
     for low, high in sorted(intervals):
         if low > high or low == inf or high == -inf:
             continue
-        if ends and low <= ends[-1]:
-            ends[-1] = max(ends[-1], high + 1)
+        if ends and low <= ends[len(ends) - 1]:
+            ends[len(ends) - 1] = max(ends[len(ends) - 1], high + 1)
         else:
             ends += [low, high + 1]
     edges = [end for end in ends if isinstance(end, int)]
@@ -224,9 +230,13 @@ def _extremes(factors: Sequence[int], sets: list[IntervalSet]) -> tuple[int, int
     for position, values in enumerate(sets):
         factor = factors[position]
         if factor > 0:
-            least, no_least = least + factor * values.low, no_least + (not values.has_low)
-            most, no_most = most + factor * values.high, no_most + (not values.has_high)
+            least += factor * values.low
+            most += factor * values.high
+            no_least += not values.has_low
+            no_most += not values.has_high
         elif factor < 0:
-            least, no_least = least + factor * values.high, no_least + (not values.has_high)
-            most, no_most = most + factor * values.low, no_most + (not values.has_low)
+            least += factor * values.high
+            most += factor * values.low
+            no_least += not values.has_high
+            no_most += not values.has_low
     return least, no_least, most, no_most

@@ -17,6 +17,7 @@ from relational.engine.constraints.domains import (
     in_set,
     replace_set,
     set_of,
+    sets_of,
 )
 from relational.engine.constraints.interval_sets import (
     EMPTY,
@@ -179,8 +180,7 @@ class Linear(IntegerConstraint):
 
     def _sets(self, store: Store) -> list[IntervalSet] | None:
         """The set of each term, or None if so many have values that a shorter sum should serve."""
-        sets = [set_of(store, term) for term in self.terms]
-        left = len([values for values in sets if values.size != 1])
+        sets, left = sets_of(store, self.terms)
         return None if left < len(sets) and (left <= 2 or 2 * left <= len(sets)) else sets
 
     def _may_end(self, machine: Machine) -> bool:
@@ -264,11 +264,10 @@ class _Pair(Linear):
     __slots__ = ("offset", "slope", "x", "y")
 
     def __init__(self, args: list[Any]) -> None:
+        _, _, constant, (first, second), self.x, self.y = args
+        self.slope, self.offset = slope, offset = -first * second, -first * constant
+        args[2:4] = -offset, (1, -slope)
         super().__init__(args)
-        self.x, self.y = self.terms
-        first, second = self.factors
-        self.slope, self.offset = -first * second, -first * self.constant
-        self.factors, self.constant = (1, -self.slope), -self.offset
 
 
 class Apart(_Pair):

@@ -53,8 +53,9 @@ class Nonlinear(IntegerConstraint):
         return constraint._narrow(store)
 
     def propagate(self, store: Store) -> Any:
-        if any(deref(cell) is not cell for cell in self.watched):
-            return self.restart(store)
+        for cell in self.watched:
+            if deref(cell) is not cell:
+                return self.restart(store)
         return self._narrow(store)
 
     def _narrow(self, store: Store) -> bool:

@@ -55,6 +55,8 @@ class Operator:
 
 class Times(Operator):
     def image(self, xs: IntervalSet, ys: IntervalSet) -> IntervalSet:
+        if xs.size > 1 < ys.size and xs.low >= 0 <= ys.low:
+            return between(xs.low * ys.low, xs.high * ys.high)
         if ys.size == 1:
             xs, ys = ys, xs
         if xs.size == 1:
@@ -69,6 +71,8 @@ class Times(Operator):
 
     def _factor(self, ys: IntervalSet, zs: IntervalSet) -> IntervalSet:
         """What may give one of `zs` when multiplied by one of `ys`."""
+        if ys.size > 0 < zs.size and ys.low > 0 < zs.low and (ys.size > 1 or len(zs.edges) == 2):
+            return between(-(-zs.low // ys.high), zs.high // ys.low)
         if zs.has(0) and ys.has(0):
             return INTEGERS
         if ys.size == 1 and ys.low:

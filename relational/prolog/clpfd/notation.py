@@ -24,6 +24,8 @@ COMPARISONS = {
 }
 # Each of these is a comparison of two truths.
 _CONNECTIVES = {"#<==>": "#=", "#\\": "#\\=", "#==>": "#=<", "#<==": "#>="}
+# An expression with this many parts is checked for holding itself. Few are so large.
+_SUSPECT = 256
 
 
 def variable(machine: Machine, term: object) -> object:
@@ -90,9 +92,15 @@ def _is_operation(term: object) -> bool:
 class _Flattening:
     """Takes a comparison apart. Each operation in it is `named` by a new variable."""
 
-    def __init__(self, machine: Machine) -> None:
-        self.machine = machine
+    def __init__(self, machine: Machine, sides: list[object]) -> None:
+        self.machine, self.sides, self.parts = machine, sides, 0
         self.named: list[tuple[object, object]] = []
+
+    def tick(self) -> None:
+        self.machine.tick()
+        self.parts += 1
+        if self.parts == _SUSPECT:
+            _acyclic(Struct("-", self.sides))
 
     def operand(self, term: object) -> object:
         term = deref(term)
@@ -105,9 +113,16 @@ class _Flattening:
         form, constant = LinearForm({}, 0), 0
         stack = [(right, -way), (left, way)]
         while stack:
-            self.machine.tick()
+            self.tick()
             term, times = stack.pop()
             term = deref(term)
+            if type(term) is int:
+                constant += times * term
+                continue
+            if type(term) is Cell:
+                make_integer(self.machine, term)
+                form.add_term(term, times)
+                continue
             if isinstance(term, Struct) and not _is_marked(term):
                 name, args = term.name, term.args
                 if len(args) == 2 and (name == "+" or name == "-"):
@@ -141,7 +156,7 @@ class _Flattening:
         machine = self.machine
         steps: list[Any] = []
         for term, cell in self.named:
-            machine.tick()
+            self.tick()
             if isinstance(term, Struct) and _is_operation(term):
                 args = [self.operand(it) for it in term.args]
                 steps.append((term.name, args[0], args[-1], cell))
@@ -195,8 +210,8 @@ def _post(machine: Machine, form: LinearForm, sign: str, truth: object) -> bool:
 
 
 def compare(name: str, machine: Machine, left: object, right: object, truth: object = 1) -> bool:
-    flattening = _Flattening(machine)
-    left, right, truth = _acyclic(left), _acyclic(right), deref(truth)
+    flattening = _Flattening(machine, [left, right])
+    truth = deref(truth)
     if name == "#=" and truth == 1:
         for side, other in ((left, right), (right, left)):
             if _is_simple(side) and _is_operation(other):
@@ -214,6 +229,8 @@ def compare(name: str, machine: Machine, left: object, right: object, truth: obj
     conditions: list[object] = []
     if not flattening.define(None if truth == 1 else conditions):
         return False
+    if not flattening.named and sign != "==":
+        return post_linear(machine, form, sign, truth)
     if not conditions:
         return _post(machine, form, sign, truth)
     conditions.append(_new_truth(machine))

@@ -1,0 +1,18 @@
+cimport cython
+
+from relational.engine.constraints.interval_sets cimport IntervalSet
+
+cpdef current(term)
+
+cpdef IntervalSet set_of(store, x)
+
+@cython.locals(values=IntervalSet, unknown=Py_ssize_t)
+cpdef tuple sets_of(store, list terms)
+
+@cython.locals(old=IntervalSet, new=IntervalSet)
+cpdef bint in_set(store, x, IntervalSet allowed) except -1
+
+@cython.locals(values=IntervalSet, rest=IntervalSet)
+cpdef bint exclude(store, x, numbers) except -1
+
+cpdef bint replace_set(store, x, IntervalSet allowed) except -1
