@@ -138,7 +138,7 @@ CATALOGUE = {
     "less tuples": (
         lambda a, b, c, d: (a, b) < (c, d),
         lambda a, b, c, d: lesso((a, b), (c, d)),
-        "A #< C #\\/ A #= C #/\\ B #< D",
+        "lex_chain([[A, B, 1], [C, D, 0]])",
     ),
     "all different": (
         lambda *items: len(set(items)) == 4,

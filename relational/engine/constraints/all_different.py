@@ -6,7 +6,13 @@ from typing import Any
 
 from relational.engine.constraints.base import Constraint, clpfd, unbound
 from relational.engine.constraints.disequality import Differ
-from relational.engine.constraints.domains import InSet, IntegerConstraint, exclude, set_of
+from relational.engine.constraints.domains import (
+    InSet,
+    IntegerConstraint,
+    exclude,
+    exclude_known,
+    sets_of,
+)
 from relational.engine.constraints.ends import items_of
 from relational.engine.constraints.interval_sets import IntervalSet
 from relational.engine.goal import Goal
@@ -17,6 +23,7 @@ from relational.kernel import (
     Cell,
     Machine,
     Pair,
+    Register,
     Store,
     Struct,
     cells,
@@ -50,12 +57,16 @@ class Distinct(Constraint):
 class AllDifferent(IntegerConstraint):
     """An item that gets a value leaves it, and that value is taken from the others.
 
-    Its first term is the list as Prolog wrote it, or NIL. The others are the items that are left.
+    Its first term is the list as Prolog wrote it, or NIL. The others are the items. If they all
+    have domains, `left` holds those that had no value at the last look.
     """
 
-    __slots__ = ()
+    __slots__ = ("left",)
     name = "all_different"
     is_harmless = True
+
+    def __init__(self, args: list[Any], left: Register | None) -> None:
+        self.args, self.left = args, left
 
     @classmethod
     def post(cls, machine: Machine, whole: object, *items: object) -> bool:
@@ -64,14 +75,27 @@ class AllDifferent(IntegerConstraint):
         if rest is None or (whole is NIL and len(set(rest)) < len(rest)):
             return False
         if len(rest) > 1:
-            machine.watch(cls([whole, *rest]), rest, True)
+            left = None
+            if all(isinstance(machine.restriction(cell), InSet) for cell in rest):
+                machine.assign(left := machine.register(), rest)
+            machine.watch(cls([whole, *rest], left), rest, True)
         return True
 
+    def propagate(self, machine: Machine) -> Any:
+        if self.left is None:
+            return self.restart(machine)
+        rest = exclude_known(machine, self.left.value)
+        if rest is not None and len(rest) < 2:
+            machine.retire(self)
+        elif rest is not None and len(rest) < len(self.left.value):
+            machine.assign(self.left, rest)
+        return rest is not None
+
     def lower(self, store: Store) -> formulas.Formula:
-        return formulas.Distinct(self.args[1:])
+        return formulas.Distinct(unbound(self.args[1:]))
 
     def as_goal(self, border: Border) -> Goal:
-        return Distinct.goal(border.outward(make_list(self.args[1:])))
+        return Distinct.goal(border.outward(make_list(unbound(self.args[1:]))))
 
     def as_prolog(self, store: Store) -> object:
         whole, *items = self.args
@@ -95,7 +119,9 @@ def _separate(machine: Machine, items: Any) -> list[Cell] | None:
         return None
     for cell in rest if numbers or others else ():
         if isinstance(machine.restriction(cell), InSet):
-            if not (exclude(machine, cell, numbers) and _differs(machine, cell, others)):
+            if not exclude(machine, cell, numbers) or (
+                others and not _differs(machine, cell, others)
+            ):
                 return None
         elif not _differs(machine, cell, [*numbers, *others]):
             return None
@@ -166,13 +192,13 @@ class HallSets(IntegerConstraint):
         if len(rest) < 2:
             store.retire(self)
             return True
-        sets = [set_of(store, cell) for cell in rest]
+        sets, _ = sets_of(store, rest)
         if sets == self.pruned:
             return True
         losses = _hall_losses(sets)
         if losses is None or not all(exclude(store, rest[at], lost) for at, lost in losses):
             return False
-        self.pruned = [set_of(store, cell) for cell in rest] if losses else sets
+        self.pruned = sets_of(store, rest)[0] if losses else sets
         return True
 
     def lower(self, store: Store) -> formulas.Formula:

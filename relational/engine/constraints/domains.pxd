@@ -15,4 +15,10 @@ cpdef bint in_set(store, x, IntervalSet allowed) except -1
 @cython.locals(values=IntervalSet, rest=IntervalSet)
 cpdef bint exclude(store, x, numbers) except -1
 
+@cython.locals(position=Py_ssize_t)
+cpdef bint replace_sets(store, list terms, list old, list new) except -1
+
+@cython.locals(rest=list, numbers=set)
+cpdef list exclude_known(store, list terms)
+
 cpdef bint replace_set(store, x, IntervalSet allowed) except -1

@@ -239,6 +239,40 @@ def exclude(store: Store, x: object, numbers: Iterable[int]) -> bool:
     return rest is values or replace_set(store, x, rest)
 
 
+def replace_sets(
+    store: Store, terms: list[Any], old: list[IntervalSet], new: list[IntervalSet]
+) -> bool:
+    """Replace each set that has changed."""
+    for position, term in enumerate(terms):
+        if new[position] is not old[position] and not replace_set(store, term, new[position]):
+            return False
+    return True
+
+
+def exclude_known(store: Store, terms: list[Any]) -> list[Any] | None:
+    """Take the value of each integer from the others, which all have domains, until none is left.
+
+    Returns the variables that remain, or None if two of the terms are the same integer.
+    """
+    while True:
+        rest: list[Any] = []
+        numbers: set[int] = set()
+        for term in terms:
+            term = current(term)
+            if type(term) is not int:
+                rest.append(term)
+            elif term in numbers:
+                return None
+            else:
+                numbers.add(term)
+        if not numbers:
+            return rest
+        for term in rest:
+            if not exclude(store, term, numbers):
+                return None
+        terms = rest
+
+
 def replace_set(store: Store, x: object, allowed: IntervalSet) -> bool:
     """Give a term these values, which are fewer than `set_of` it."""
     x, size = deref(x), allowed.size

@@ -55,6 +55,9 @@ class Reader:
             term = deref(term)
             if isinstance(term, Cell):
                 return form.add_term(term, times)
+            if type(term) is int and times in (1, -1):
+                form.constant += term * times
+                return None
             return self._add_number(form, number(term), times)
         name, args = term.name, term.args
         if name == "+":
@@ -64,6 +67,8 @@ class Reader:
             if len(args) == 2:
                 self._add(form, args[0], times)
             self._add(form, args[-1], -times)
+        elif name == "*" and type(factor := args[1]) is int and factor:
+            self._add(form, args[0], multiply(times, factor))
         elif name in CONDITIONS:
             truth = self.condition(term)
             if isinstance(truth, bool):

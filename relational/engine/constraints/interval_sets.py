@@ -206,8 +206,14 @@ def narrow_terms(
     # How far the sum may rise from its least, and fall from its most.
     rise = high - least if high is not None and caps and no_least < 2 else None
     fall = most - low if low is not None and lifts and no_most < 2 else None
+    if (rise is not None and not no_least and rise < 0) or (
+        fall is not None and not no_most and fall < 0
+    ):
+        return [(0, EMPTY)]
     changes: list[tuple[int, IntervalSet]] = []
     for position, old in enumerate(sets):
+        if old.size == 1:
+            continue
         factor, new = factors[position], old
         if factor > 0:
             if rise is not None and not (no_least and old.has_low):

@@ -15,7 +15,7 @@ from relational.engine.constraints.domains import (
     domain_term,
     exclude,
     in_set,
-    replace_set,
+    replace_sets,
     set_of,
     sets_of,
 )
@@ -37,6 +37,8 @@ from relational.reals import simplex
 _PROLOG_SIGNS: Final = {"==": "#=", "!=": "#\\=", "<=": "#=<"}
 # So many narrowings take about as long as the simplex method on a short cycle.
 _CREEPING: Final = 256
+# The most passes over an equation before the other constraints have their turn.
+_PASSES: Final = 4
 
 
 @final
@@ -137,16 +139,18 @@ def post_linear(machine: Machine, form: LinearForm, sign: str, truth: object = 1
 class Linear(IntegerConstraint):
     """A sum is compared with 0, by bounds consistency. One by != waits for all variables but one.
 
+    `settled` are the last sets that it could not narrow, so that its own changes cost it little.
     `runs` counts its narrowings in all branches, towards the next look for a cycle at `patience`.
     """
 
-    __slots__ = ("constant", "factors", "patience", "runs", "sign", "terms", "truth")
+    __slots__ = ("constant", "factors", "patience", "runs", "settled", "sign", "terms", "truth")
     name = "linear"
 
     def __init__(self, args: list[Any]) -> None:
         self.args = args
         self.truth, self.sign, self.constant, self.factors, *self.terms = args
         self.runs, self.patience = 0, _CREEPING
+        self.settled: list[IntervalSet] | None = None
 
     @classmethod
     def post(
@@ -166,17 +170,23 @@ class Linear(IntegerConstraint):
         sets = self._sets(machine)
         if sets is None:
             return self.restart(machine)
-        if self.sign == "!=":
+        if self.sign == "!=" or sets == self.settled:
             return True
-        low = -self.constant if self.sign == "==" else None
-        changes = narrow_terms(self.factors, sets, low, -self.constant)
-        if changes is None:
-            machine.retire(self)
-            return True
-        for position, values in changes:
-            if not replace_set(machine, self.terms[position], values):
-                return False
-        return not changes or self._may_end(machine)
+        low, new = -self.constant if self.sign == "==" else None, sets[:]
+        for _ in range(_PASSES):
+            changes = narrow_terms(self.factors, new, low, -self.constant)
+            if changes is None:
+                machine.retire(self)
+            for position, values in changes or ():
+                if values.size == 0:
+                    return False
+                new[position] = values
+            if not changes or low is None:
+                self.settled = None if changes is None else new
+                break
+        return new == sets or (
+            replace_sets(machine, self.terms, sets, new) and self._may_end(machine)
+        )
 
     def _sets(self, store: Store) -> list[IntervalSet] | None:
         """The set of each term, or None if so many have values that a shorter sum should serve."""

@@ -10,9 +10,11 @@ from relational.engine.constraints.domains import (
     current,
     exclude,
     in_set,
-    set_of,
+    make_integer,
+    replace_set,
+    sets_of,
 )
-from relational.engine.constraints.interval_sets import single
+from relational.engine.constraints.interval_sets import IntervalSet, single
 from relational.engine.constraints.operators import MAX_BITS, OPERATORS
 from relational.finite import formulas
 from relational.kernel import Cell, Store, Struct, deref
@@ -42,6 +44,8 @@ class Nonlinear(IntegerConstraint):
             name, y = "*" if (name == "<<") == (y > 0) else "div", 2 ** abs(y)
         if type(y) is int and name in ("*", "min", "max"):
             x, y = y, x
+        if isinstance(z, Cell) and store.restriction(z) is None:
+            make_integer(store, z)
         constraint = cls([name, x, y, z])
         # With these, narrowing leaves the operand only values that give the result.
         is_solved = type(z) is int and (
@@ -60,22 +64,25 @@ class Nonlinear(IntegerConstraint):
 
     def _narrow(self, store: Store) -> bool:
         name, x, y, z = self.args
-        same = self._same(store)
+        operator = OPERATORS[name]
+        (xs, ys, zs), _ = sets_of(store, [x, y, z])
+        same = self._same(xs, ys)
         if same is not None:
             store.retire(self)
             return store.unify(z, same)
-        operator, xs, ys = OPERATORS[name], set_of(store, x), set_of(store, y)
-        if not (xs.size and ys.size and in_set(store, z, operator.image(xs, ys))):
+        if not (xs.size and ys.size and zs.size):
             return False
-        zs = set_of(store, z)
+        results = zs.meet(operator.image(xs, ys))
+        if results is not zs and not replace_set(store, z, results):
+            return False
         if name == "*" and (x is z or y is z):  # Then that one is 0, or the other is 1.
             other = y if x is z else x
-            if type(other) is int or not zs.has(0):
+            if type(other) is int or not results.has(0):
                 return store.unify(z, 0) if type(other) is int else store.unify(other, 1)
-        xs, ys = operator.operands(xs, ys, zs)
+        xs, ys = operator.operands(xs, ys, results)
         return in_set(store, x, xs) and in_set(store, y, ys)
 
-    def _same(self, store: Store) -> object:
+    def _same(self, xs: IntervalSet, ys: IntervalSet) -> object:
         """The operand or the number that the result must be, if there is one."""
         name, x, y, z = self.args
         if name == "*":
@@ -86,7 +93,7 @@ class Nonlinear(IntegerConstraint):
             return 1 if x is y else x if y == 1 else None
         if name not in ("mod", "rem", "min", "max"):
             return None
-        (a, b), (c, d) = set_of(store, x).bounds(), set_of(store, y).bounds()
+        (a, b), (c, d) = xs.bounds(), ys.bounds()
         if name in ("mod", "rem"):
             return 0 if x is y or y in (1, -1) else x if c == d and a >= 0 and b < c else None
         if b < c or d < a:

@@ -7,7 +7,7 @@ from math import prod
 from typing import Any
 
 from relational.engine.constraints.base import constraints_on, unbound
-from relational.engine.constraints.domains import as_integer, in_set, replace_set, set_of
+from relational.engine.constraints.domains import as_integer, in_set, replace_set, set_of, sets_of
 from relational.engine.constraints.interval_sets import IntervalSet, between, single
 from relational.engine.labelling.wishes import Objective
 from relational.kernel import Builtin, Cell, Instruction, Machine, Outcome, chain, deref
@@ -144,7 +144,7 @@ class _Search:
     def _select(self, machine: Machine, start: int) -> Cell:
         """The leftmost of the best."""
         rest = unbound(self.variables[start:])
-        sets = [set_of(machine, it) for it in rest]
+        sets, _ = sets_of(machine, rest)
         keys: list[Any]
         if self.selection == "ffc":
             keys = [(it.size, -self.degrees.get(x, 0)) for x, it in zip(rest, sets, strict=True)]
