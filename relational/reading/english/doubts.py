@@ -231,13 +231,11 @@ def unsafe(
     for line, unknown in ((line, u) for line, own in unknowns.items() for u in own):
         if is_posed and unknown.risk == Risk.DENIES:
             uses.setdefault(unknown.stem, []).append((line, unknown))
-    found = dict(_rivals(formulas, list(uses.values()), solve, solved)) if len(solved) == 1 else {}
     # "The ship that sank in 1713" is one ship, as one that did not sink then would not be.
-    trusted = {
-        stem
-        for stem, own in uses.items()
-        if len(solved) == 1 or any(unknown.is_description for _, unknown in own)
-    }
+    described = {stem for stem, own in uses.items() if any(u.is_description for _, u in own)}
+    tried = [own for stem, own in uses.items() if not (own[1:] and stem in described)]
+    found = dict(_rivals(formulas, tried, solve, solved)) if len(solved) == 1 else {}
+    trusted = uses.keys() if len(solved) == 1 else described
     suspects = [
         (line, unknown)
         for line, own in unknowns.items()

@@ -89,6 +89,7 @@ class _Reader:
         self.readings: dict[Line, list[Reading]] = {}
         self.unknowns: dict[Line, list[Unknown]] = {}
         self.unread: list[Unread] = []
+        self.idle: list[tuple[Line, Tagged]] = []
         self.pending: list[Line] = []
         self.solve = cache(self._solutions)
 
@@ -163,6 +164,7 @@ class _Reader:
             doubts.readings(self.context, partial(self._meaning, [sentence], clue.is_story), {})
         except Unreadable as fault:
             self.context.unknowns = {**known, sentence.words[0]: Unknown(fault, Risk.ADDS)}
+            self.idle.append((clue.line, sentence))
             return True
         return False
 
@@ -175,10 +177,13 @@ class _Reader:
         found = {}
         for line, sentence in [
             *self.story.remarks,
+            *self.idle,
             *((clue.line, sentence) for clue in unread for sentence in clue.sentences),
         ]:
             fault = rules.breach(self.context, sentence)
-            if not (fault or (self.context.is_large and line not in self.clues)):
+            # Trust a clue that names two values, and the story of a large grid, to be just that.
+            is_plain = sentence.mentions[1:] if line in self.clues else self.context.is_large
+            if not (fault or is_plain):
                 fault = rules.unknown_claim(self.context, sentence)
             if fault and not is_foreign(line.text):
                 found[line] = Unread(line, fault.explain())

@@ -212,7 +212,7 @@ def _name(items: list[Item], words: list[Word]) -> str:
     known = Counter(vocabulary.members().get(value_key(item)) for item in items)
     kind = next((kind for kind, n in known.items() if kind and 2 * n >= len(items)), None)
     is_proper = all(item[0].is_capital for item in items) and not kind
-    for word in takewhile(lambda word: word.text != ")", reversed(earlier[-7:])):
+    for word in takewhile(lambda word: word.text not in ");", reversed(earlier[-7:])):
         named = vocabulary.kinds_named().get(stem(word.key), [""])[0]
         cued = vocabulary.kinds_cued().get(stem(word.key), [""])
         if "name" in (named, *cued) or (is_proper and not named and cued == ["child"]):

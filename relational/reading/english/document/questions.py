@@ -50,11 +50,9 @@ class QuestionText(NamedTuple):
 def parts(text: str, linker: Linker) -> list[str]:
     """The questions in a sentence, without a lead-in such as "The question is:"."""
     lead_in = _LEAD_IN.match(text)
-    if (
-        lead_in
-        and all(symbol.kind == "COMMA" for symbol in tag(lead_in[0], linker).symbols)
-        and vocabulary.LOGICAL.isdisjoint(keys(split(lead_in[0])))
-    ):
+    spoken = keys(split(lead_in[0])) if lead_in else []
+    is_known = all(key in CLOSED | _ASKING_WORDS or vocabulary.is_harmless(key) for key in spoken)
+    if lead_in and is_known and all(s.kind == "COMMA" for s in tag(lead_in[0], linker).symbols):
         text = text[lead_in.end() :]
     return [part.strip("_* ") for part in _SECOND_QUESTION.split(text)]
 

@@ -31,14 +31,14 @@ def breach(context: Discourse, sentence: Tagged) -> Unreadable | None:
     for spoken in (" ".join(word.key for word in words), " ".join(shown)):
         usual = [range(*match.span()) for match in RULES["usual"].finditer(spoken)]
         for match in RULES["unusual"].finditer(spoken):
-            if not any(match.end() - 1 in span for span in usual):
+            if not any(match.start() in span or match.end() - 1 in span for span in usual):
                 first, last = (spoken.count(" ", 0, at) for at in match.span())
                 return Unreadable(_MAY_CHANGE, words[first : last + 1])
     return None
 
 
 def unknown_claim(context: Discourse, sentence: Tagged) -> Unreadable | None:
-    """A short general claim in words that are not known, as "all three were bluffing" is."""
+    """A general claim that is hedged, or short and in unknown words: "all three were bluffing"."""
     clauses: list[list[tuple[Word, str]]] = [[]]
     for word, shown in zip(sentence.words, _shown(context, sentence), strict=True):
         if word.key in _CLAUSE_ENDS:
@@ -47,8 +47,12 @@ def unknown_claim(context: Discourse, sentence: Tagged) -> Unreadable | None:
             clauses[-1].append((word, shown))
     for clause in clauses:
         spoken = " ".join(shown for _, shown in clause)
+        is_general = RULES["general"].match(spoken) and not RULES["usual"].search(spoken)
+        hedge = is_general and RULES["hedging"].search(spoken)
+        if hedge:
+            return Unreadable(_MAY_CHANGE, [clause[spoken.count(" ", 0, hedge.end() - 1)][0]])
         is_short = len(clause) <= _LONGEST_RULE and not RULES["allotting"].search(spoken)
-        if RULES["of_clues"].search(spoken) or (is_short and RULES["general"].match(spoken)):
+        if RULES["of_clues"].search(spoken) or (is_short and is_general):
             unknown = [word for word, shown in clause if shown == word.key and not _is_known(word)]
             if unknown:
                 return Unreadable(_MAY_CHANGE, unknown[-1:])
@@ -59,23 +63,24 @@ def _is_known(word: Word) -> bool:
     key = stem(word.key)
     return (
         key in _KNOWN
-        or key in vocabulary.ACTIONS
+        or key in vocabulary.ACTIONS | vocabulary.DEALINGS
         or vocabulary.is_harmless(word.key)
         or key in vocabulary.kinds_cued()
         or key in vocabulary.kinds_named()
         or value_key([word]) in vocabulary.members()
-        or bool(vocabulary.unit(word.key) or re.search(r"^\W|\d", word.key))
+        or bool(vocabulary.unit(word.key) or re.search(r"^\W|\d|ly$", word.key))
         or bool(word.start and word.text.istitle())
     )
 
 
 def _shown(context: Discourse, sentence: Tagged) -> list[str]:
     """The words as `RULES` take them: see phrases.toml."""
-    named = {word for symbol in sentence.mentions for word in symbol.words if not word.is_number}
+    values = (s for s in sentence.symbols if s.values or "amount" in s.details)
+    named = {word for symbol in values for word in symbol.words}
     nouns = {key for topic in context.topics if "name" not in topic.kinds for key in topic.naming}
 
     def shown(word: Word) -> str:
-        if word.key == str(context.size):
+        if word.key == str(context.size) and word not in named:
             return "SIZE"
         if word.key not in CLOSED and stem(word.key) in nouns:
             return "NOUNS" if word.key.endswith("s") else "NOUN"

@@ -24,7 +24,7 @@ _INSTRUCTION = vocabulary.words("instruction")
 # Any prose has these symbols. The others are the mark of a clue.
 _EVERYDAY = frozenset({"VALUE", "COMMA", "AND", "OR", "NUMBER", "DIFFERENT", "OF", "DOUBT"})
 _RELATIONS = frozenset({"SIDE", "THEIR", "GAP", "DISTANCE", "BETWEEN", "MORE"})
-_REQUEST = re.compile(r"\W*(?:\w+ ){0,3}?(?:find|determine|figure|work|tell|identify)\b", re.I)
+_REQUEST = re.compile(r"\W*(?:\w+ ){0,5}?(?:find|determine|figure|work|tell|identify)\b", re.I)
 _SUPPOSITION = re.compile(
     r"(?:If|Given that|Assuming|Suppose) (.+?)(?=,(?: then)? (?:who|wh[aie]|how))"
 )
@@ -311,7 +311,10 @@ def _named(tagged: Tagged) -> list[Symbol]:
 
 def _is_stray_letter(symbol: Symbol) -> bool:
     text = symbol.words[0].text
-    return len(text) == 1 and (text in "AI" or not text.isupper())
+    is_subject = text == "A" and any(
+        stem(word.key) in vocabulary.VERBS for word in symbol.after[:1]
+    )
+    return len(text) == 1 and (text in "AI" or not text.isupper()) and not is_subject
 
 
 def _relates(tagged: Tagged) -> bool:

@@ -40,7 +40,12 @@ def meaning(context: Discourse, sentence: Tagged, is_clue: bool = True) -> Formu
     if is_clue and not claims:
         claims, remarks = _without_chatter(context, sentence.symbols)
         # "Ann, a keen cook, has a cat" says more of her. "Ann, allegedly, has a cat" may not.
-        inside = {w for words in remarks if gaps.is_remark(context, words) for w in words}
+        inside = {
+            w
+            for words in remarks
+            if gaps.is_remark(context, words) and _is_early(context, sentence, words)
+            for w in words
+        }
         unknowns = [u for u in unknowns if u.risk == Risk.ADDS or u.fault.words[0] not in inside]
         for words in remarks:
             cause = f"has {{}}, where {cite(words[-1].text)} is in no category"
@@ -65,6 +70,13 @@ def meaning(context: Discourse, sentence: Tagged, is_clue: bool = True) -> Formu
     return formulas[senses.index(context.choose(Doubt(f"sense of {cite(sentence.text)}", senses)))]
 
 
+def _is_early(context: Discourse, sentence: Tagged, words: list[Word]) -> bool:
+    """False for "had a cat, but sold it", where an afterthought may take back what was said."""
+    return context.is_large or any(
+        s.is_name and s.words[0].start > words[0].start for s in sentence.symbols
+    )
+
+
 def _without_chatter(
     context: Discourse, symbols: list[Symbol]
 ) -> tuple[list[Claim], list[list[Word]]]:
@@ -80,7 +92,13 @@ def _without_chatter(
         if ends and words and is_bounded and (has_verb or not left or left.kind == "COMMA"):
             remarks.append(words)
             joints |= dict.fromkeys(ends)
-        elif left and ends == [right] and has_verb and _opens(symbols, left):
+        elif (
+            left
+            and ends == [right]
+            and (has_verb or left.kind == "NOT")
+            and words
+            and _opens(symbols, left)
+        ):
             remarks.append(words)  # "Ann gets seasick and did not sail."
             joints |= dict.fromkeys([*left.earlier, left, *ends])
     for size in range(len(joints) + 1 if symbols and len(joints) <= _MOST_JOINTS else 0):

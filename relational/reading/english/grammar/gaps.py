@@ -82,7 +82,7 @@ def opening(context: Discourse, lead: Sequence[Word]) -> str:
 
 def is_remark(context: Discourse, words: Sequence[Word]) -> bool:
     """True for "a keen cook" and "who gets seasick", which say more of somebody."""
-    return len(words) > 1 and opening(context, words) != "place"
+    return len(words) > 1 and opening(context, words) != "place" and words[0].key not in _PRONOUNS
 
 
 def is_finite(lead: Sequence[Word]) -> bool:

@@ -92,8 +92,8 @@ KINDS = {
 
 LIKING = frozenset(map(stem, words("liking")))
 VERBS = LIKING.union(map(stem, FINITE | words("dwelling", "holding", "using", "naming")))
-HARMLESS = words("belonging", "exactly", "harmless")
-TRANSFERS = frozenset(map(stem, words("transfer")))
+HARMLESS = words("belonging", "exactly", "harmless", "thing")
+DEALINGS = frozenset(map(stem, words("dealing")))
 ACTIONS = frozenset(map(stem, words("action")))
 
 
@@ -217,6 +217,4 @@ PHRASES = [
     ),
 ]
 STREET, HOUSES = map(re.compile, _phrases["text"].values())
-RULES = {
-    name: re.compile(expand(pattern), re.VERBOSE) for name, pattern in _phrases["rules"].items()
-}
+RULES = {name: re.compile(expand("|".join(each))) for name, each in _phrases["rules"].items()}

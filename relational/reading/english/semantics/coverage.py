@@ -38,8 +38,12 @@ _DWELLING, _BELONGING = vocabulary.words("dwelling"), vocabulary.words("belongin
 _BEING = vocabulary.words("copula", "naming", "relative") | NOUNS | {"'s", "does", "did"}
 _BEING_THERE = vocabulary.words("holding") | _DWELLING | {"in", "at", "on", "into"}
 _ADVERBS = vocabulary.words("adverb", "title", "exactly") | {"only", "both", "he", "she"}
+_IMPLICATIVE = frozenset(map(stem, vocabulary.words("implicative")))
+_THINGS = vocabulary.words("thing")
+_VERBS = vocabulary.VERBS.union(vocabulary.ACTIONS, vocabulary.DEALINGS, vocabulary.kinds_cued())
 _PEOPLE = frozenset({"name", "nationality", "job"})
 _ADJECTIVES = frozenset({"color", "nationality"})
+_ARTICLES = (["the"], ["a"], ["an"])
 _JOINTS = ("AND", "OR", "NOR", "COMMA", "THEN", "IF", "OTHER")
 _OUTDOING = re.compile(r"out(?!ing|fit|door|l[ei]|post|put|field|back)\w{3}")
 _AGENT = re.compile(r"\w{3,}(?:[eo]r|ist|man)")
@@ -66,9 +70,7 @@ def unknowns(context: Discourse, sentence: Tagged, allowed: Collection[str] = ()
             fault = Unreadable("has {}, which may be an amount", symbol.before[-2:])
             found.append(Unknown(fault, Risk.ADDS))
     for word in sentence.plain:
-        if word.key in allowed or (
-            word.key not in _GENDERED and _is_label(context, sentence, word)
-        ):
+        if word.key in allowed or _is_label(context, sentence, word):
             continue
         if _is_logical(context, sentence, word):
             raise Unreadable(NOT_UNDERSTOOD, [word])
@@ -98,7 +100,12 @@ def _describes(sentence: Tagged, word: Word) -> bool:
         if word in symbol.before:
             lead = keys(symbol.before[: symbol.before.index(word)])
             opens = not symbol.previous or not symbol.previous.is_name or "the" in lead
-            is_one = symbol.previous and symbol.previous.kind in ("ONE", "OTHER")
+            # Nobody writes "does not shun", or "one shuns tea and the other milk".
+            last = symbol.previous
+            is_one = last and (
+                last.kind in ("ONE", "OTHER")
+                or (last.kind == "NOT" and keys(last.before[-1:]) in (["does"], ["did"]))
+            )
             if is_one or (opens and "the" in lead) or not vocabulary.RELATIVES.isdisjoint(lead):
                 return True
         if word in symbol.after[:2] and keys(symbol.before[-1:]) == ["the"]:
@@ -115,6 +122,8 @@ def _is_label(context: Discourse, sentence: Tagged, word: Word) -> bool:
             for symbol in sentence.mentions
             for topic in map(context.topic, symbol.values)
         )
+    if word.key in NOUNS:
+        return word.key not in _GENDERED and any(stem(word.key) in t.naming for t in context.topics)
     return stem(word.key) in context.labels
 
 
@@ -155,6 +164,8 @@ def _doubt(context: Discourse, sentence: Tagged, word: Word) -> tuple[Risk, str]
     key, (before, after) = word.key, _beside(sentence, word)
     leads = next((s for s in sentence.mentions if word in s.lead), None)
     trails = next((s for s in sentence.mentions if word in s.after), None)
+    if sentence.mentions and word in sentence.symbols[-1].after:
+        trails = sentence.mentions[-1]
     topic = context.topic(leads.values[0]) if leads else None
     is_dated = bool(topic and topic.calendar and topic.calendar != "amount")
     if key in ("only", "alone"):
@@ -179,26 +190,51 @@ def _doubt(context: Discourse, sentence: Tagged, word: Word) -> tuple[Risk, str]
         if is_place and not context.has_street:
             return Risk.DENIES, _NOT_KNOWN
         return Risk.SHIFTS, NOT_UNDERSTOOD
-    is_idiom = (key, after) == ("used", "to") or (key == "home" and before in _BEING_THERE)
+    is_idiom = ((key, after) == ("used", "to") and before not in COPULAS) or (
+        key == "home" and before in _DWELLING | {"at"} and is_dated
+    )
     is_bound = is_dated and key in ("by", "from") and leads and word in leads.before[-1:]
     # One who cannot does not, and one who can play the flute does.
     is_skill = key == "can" and topic and not topic.calendar and stem(after) in topic.cues
     if (key in _MODALS and after != "not" and not is_skill) or is_idiom or is_bound:
         return Risk.DENIES, _NOT_KNOWN
+    if key in _SOMEBODY and before == "'s" and _is_possessor(context, sentence, word):
+        return Risk.DENIES if context.is_table else Risk.SHIFTS, NOT_UNDERSTOOD  # "Ann's guest".
     if key in CLOSED or key in "$€£#" or stem(key) in context.story or key in NOUNS | KIN:
         return None
+    if _governs(sentence, word) or (key in _THINGS and after == "of" and topic and topic.has_verbs):
+        return Risk.DENIES, _NOT_KNOWN
     if not vocabulary.is_harmless(key) and (complaint := unlisted(context, sentence, word)):
         return Risk.ADDS, complaint
-    if _is_harmless(context, word, leads, trails) or _is_compared(sentence, word):
+    if _is_harmless(context, word, leads, trails) or _is_compared(context, sentence, word):
         return None
     # "The eve of Wednesday" is some other day.
     return Risk.SHIFTS if is_dated and after == "of" else Risk.DENIES, _NOT_KNOWN
 
 
-def _is_compared(sentence: Tagged, word: Word) -> bool:
+def _is_possessor(context: Discourse, sentence: Tagged, word: Word) -> bool:
+    """True if the "'s" before `word` follows a person."""
+    owner = sentence.words[max(sentence.words.index(word) - 2, 0)]
+    named = (s for s in sentence.mentions if s.words[-1] == owner)
+    return owner.key in _SOMEBODY or any("name" in context.topic(s.values[0]).kinds for s in named)
+
+
+def _governs(sentence: Tagged, word: Word) -> bool:
+    """True for the first verb of "tried to come" and "stopped coming": the second may not hold."""
+    first, second = [*keys(sentence.words[sentence.words.index(word) + 1 :]), "", ""][:2]
+    verb = second if first == "to" else first if first.endswith("ing") else ""
+    is_verb = stem(verb) in _VERBS and verb not in NOUNS
+    is_plain = any(other.key == verb for other in sentence.plain)
+    is_open = stem(word.key) not in _IMPLICATIVE and word.key not in vocabulary.HARMLESS
+    return is_verb and is_plain and is_open and (first == "to" or word.key.endswith(("ed", "s")))
+
+
+def _is_compared(context: Discourse, sentence: Tagged, word: Word) -> bool:
     """True for the one verb of "Ann knitted more than Ben", which says what is compared."""
     for symbol in sentence.symbols:
         if symbol.kind in ("MORE", "SIDE", "DISTANCE", "TIMES") and word in symbol.before:
+            if symbol.details.get("word") in ("more", "less", "fewer") and not context.is_large:
+                return False  # Whoever "conceded more" may have scored less.
             gap = keys(symbol.before)
             verbs = [key for key in gap if key not in CLOSED | NOUNS or key == "to"]
             return verbs == [word.key] and (word.key.endswith("ed") or COPULAS.isdisjoint(gap))
@@ -219,7 +255,7 @@ def _is_harmless(
         return False  # The "s" of "in her 30s".
     if vocabulary.unit(word.key):
         return any(topic.calendar for topic in (*ahead, *behind))
-    if trails and word == trails.after[0] and not word.key.endswith("ed"):
+    if trails and word in trails.after[:1] and not word.key.endswith("ed"):
         # The noun of "5 laps", "the red kite" and "the laser light", but not of "a cat allergy".
         is_last = not trails.following or trails.following.kind in _JOINTS
         is_noun = bool(trails.after[1:]) or is_last
@@ -233,12 +269,19 @@ def _is_harmless(
             return True
     # One may see a cat without having it. A category with no verbs of its own takes any action.
     is_passive = bool(leads and keys(leads.before[-1:]) == ["by"])
-    is_action = key in vocabulary.ACTIONS or key in vocabulary.kinds_cued()
-    is_action |= key in vocabulary.TRANSFERS and context.is_table and context.is_large
     rest = keys(leads.before[leads.before.index(word) :]) if leads and word in leads.before else []
-    is_late = not COPULAS.isdisjoint(rest) or not (leads or (trails and trails.following))
+    is_late = not COPULAS.isdisjoint(rest) or not (
+        leads or (trails and word in trails.after and trails.following)
+    )
     objects = behind if is_passive or is_late else ahead
-    return is_action and not any(topic.has_verbs for topic in objects)
+    if any(topic.has_verbs for topic in objects):
+        return False
+    if key in vocabulary.DEALINGS:
+        is_seen = bool(leads and not is_passive and not COPULAS.isdisjoint(keys(leads.before)))
+        is_own = all(t.calendar or all(key in w for w in context.wordings[t]) for t in objects)
+        return context.is_large or is_seen or is_own
+    is_dated = any("date" in topic.kinds for topic in objects)
+    return key in vocabulary.ACTIONS or (key in vocabulary.kinds_cued() and not is_dated)
 
 
 def unlisted(context: Discourse, sentence: Tagged, word: Word) -> str | None:
@@ -265,11 +308,14 @@ def is_idle(context: Discourse, sentence: Tagged) -> bool:
     if set(kinds) - {"VALUE", "NOT"} or kinds.count("VALUE") > 1:
         return False
     stems = {stem(word.key) for word in sentence.plain if word.key not in AGENTS}
-    has_verb = bool(stems & (vocabulary.VERBS | vocabulary.ACTIONS | set(vocabulary.kinds_cued())))
+    has_verb = bool(stems & (_VERBS))
+    is_called = not stems.isdisjoint({"call", "name"})
     # "Ann drinks rooibos" and "Zoe is tall" name something that is missing from the lists.
-    is_missing = any(stems & topic.cues - topic.naming for topic in context.topics) or any(
+    is_missing = any(
+        stems & topic.cues - topic.naming for topic in context.topics if topic.has_verbs
+    ) or any(
         _is_logical(context, sentence, word)
-        or (word.key not in COMMON and unlisted(context, sentence, word))
+        or (word.key not in COMMON and not is_called and unlisted(context, sentence, word))
         for word in sentence.plain
     )
     return has_verb and not is_missing and not is_foreign(sentence.text)
@@ -290,54 +336,59 @@ def _relations(context: Discourse, sentence: Tagged) -> Iterator[Unknown]:
             is_plain = following in (CLOSED | NOUNS | _DWELLING) - {"by", "from"}
             if word.key in _DWELLING and context.has_street and not is_plain:
                 yield _unknown(sentence, lead[place : place + 2], Risk.SHIFTS, _RELATES)
-        joint, head = _joint(context, symbol, lead)
-        is_two = head == "person" and (
-            keys(joint[-1:]) == ["with"] or _is_person(context, _subject(symbol))
-        )
-        if head == "place":
-            is_known = not (joint and context.has_street) or joint[-1].key in _BEING_THERE
-        else:
-            is_known = not head
-        if not (is_known or _identifies(context, joint, is_two)):
-            # In a table of things, "the boat carried Ann" likely puts Ann in the boat's row.
-            risk = Risk.SHIFTS if is_two or not context.is_table else Risk.DENIES
-            words = joint[-2:] if joint[-1].key in CLOSED else joint[-1:]
-            yield _unknown(sentence, words, risk, _RELATES)
+        for joint, head in _noun_phrases(context, symbol, lead):
+            is_two = head == "person" and (
+                joint[-1].key == "with" or _is_person(context, _subject(symbol))
+            )
+            is_there = head == "place" and (joint[-1].key in _BEING_THERE or not context.has_street)
+            if not (is_there or _identifies(context, joint, is_two)):
+                # In a table of things, "the boat carried Ann" likely puts Ann in the boat's row.
+                risk = Risk.SHIFTS if is_two or not context.is_table else Risk.DENIES
+                words = joint[-2:] if joint[-1].key in CLOSED else joint[-1:]
+                yield _unknown(sentence, words, risk, _RELATES)
 
 
-def _joint(context: Discourse, symbol: Symbol, lead: list[Word]) -> tuple[list[Word], str]:
-    """The words before the noun phrase that holds `symbol`, and whether that is a "person", a
-    "name" or a "place"."""
+def _noun_phrases(
+    context: Discourse, symbol: Symbol, lead: list[Word]
+) -> Iterator[tuple[list[Word], str]]:
+    """For each phrase that holds `symbol` and stands for a row, the words before it and its head.
+
+    The head is a "person", a "place", or a "name" that may be either a person or a thing.
+    """
     for place, word in enumerate(lead[:-1]):
         is_described = lead[place + 1].key in ("who", "whose", "in", "with", "from", "wearing")
-        is_agent = is_described and _AGENT.fullmatch(word.key) and stem(word.key) not in _ORDERS
-        is_agent = is_agent and stem(word.key) not in context.labels | context.row_nouns
+        is_agent = is_described and _AGENT.fullmatch(word.key)
+        is_agent = is_agent and stem(word.key) not in _ORDERS | context.labels | context.row_nouns
         joint = _before_group(lead[:place], reach=2)
-        is_group = joint != lead[:place] or word.key in ("someone", "somebody")
-        if joint and is_group and (word.key in _SOMEBODY or is_agent):
+        is_group = joint != lead[:place] and (word.key in _SOMEBODY or is_agent)
+        if joint and (is_group or word.key in ("someone", "somebody", "whoever")):
             is_thing = word.key in ("one", "ones") and context.is_table and "who" not in keys(lead)
-            return joint, "name" if is_thing else "person"
-    joint = _before_group(lead, reach=1)
+            yield joint, "name" if is_thing else "person"
+    if (joint := _before_group(lead, reach=1)) and (head := _head(context, symbol, joint)):
+        yield joint, head
+
+
+def _head(context: Discourse, symbol: Symbol, joint: list[Word]) -> str | None:
     topic = context.topic(symbol.values[0]) if symbol.values else None
-    head = symbol.details.get("noun") or "".join(keys(symbol.after[:1]))
-    if head in PLACES:
-        return joint, "place"
-    if not joint or topic is None or (topic.calendar and head not in AGENTS):
-        return joint, ""
-    last = stem(joint[-1].key)
-    is_agent = not symbol.exact and symbol.words[-1].key.endswith(("er", "ist"))
-    is_agent &= symbol.words[-1].key not in symbol.values[0].name.casefold().split()
-    if is_agent or head in _SOMEBODY - {"one", "ones"}:
+    after = keys(symbol.after[:2])
+    is_whose = topic and topic.calendar and after[:1] == ["'s"]  # "Monday's visitor".
+    noun = symbol.details.get("noun") or "".join(after[1:] if is_whose else after[:1])
+    if noun in PLACES:
+        return "place"
+    if topic is None or (topic.calendar and noun not in AGENTS):
+        return None
+    own, last = symbol.words[-1].key, stem(joint[-1].key)
+    is_agent = own.endswith(("er", "ist")) and own not in symbol.values[0].name.casefold()
+    if (is_agent and not symbol.exact) or noun in _SOMEBODY - {"one", "ones"}:
         # "Loves the pizza eater" is said of the pizza, if it is said of a food at all.
         is_food = "food" in topic.kinds and last in topic.usual and "who" in keys(joint)
-        return joint, "" if is_food else "person"
+        return None if is_food else "person"
     is_origin = "nationality" in topic.kinds and last in ("from", "of", "in")
     if not _is_person(context, symbol) or is_origin or last in context.labels:  # "Her dog Rex".
-        return joint, ""
-    # Two lists of names, though, are there to be paired.
-    is_described = keys(symbol.before[-1:]) == ["the"] or symbol.words[0].sentence[:4] == "The "
-    is_two = is_described and _is_person(context, _subject(symbol))
-    return joint, "person" if is_two and "name" not in topic.kinds else "name"
+        return None
+    # Two lists of names are there to be paired, but "Ann" and "the doctor" are two people.
+    is_two = "name" not in topic.kinds and _is_person(context, _subject(symbol))
+    return "person" if is_two else "name"
 
 
 def _subject(symbol: Symbol) -> Symbol | None:
@@ -351,7 +402,7 @@ def _is_person(context: Discourse, symbol: Symbol | None) -> bool:
     if not symbol or not symbol.values or keys(symbol.after[:1]) == ["'s"]:
         return False
     kinds = context.topic(symbol.values[0]).kinds
-    is_noun = keys(symbol.before[-1:]) == ["the"] and not (
+    is_noun = keys(symbol.before[-1:]) in _ARTICLES[: 3 if "job" in kinds else 1] and not (
         context.is_table and symbol.after and stem(symbol.after[0].key) in context.row_nouns
     )
     return "name" in kinds or bool(kinds & _PEOPLE and is_noun)
@@ -380,7 +431,8 @@ def _identifies(context: Discourse, joint: Sequence[Word], are_people: bool) -> 
         case "to":
             return before in _BELONGING
         case "of":
-            return before in NOUNS | {"that", "is", ""} or stem(before) in context.labels
+            is_own = before in NOUNS | {"that", "is", ""} or stem(before) in context.labels
+            return is_own and not (are_people and before in _SOMEBODY)
         case "with" | "in" | "at" | "on":
             return before in _DWELLING or (before in _BEING | {""} and not are_people)
     return last in _DWELLING

@@ -155,7 +155,9 @@ class Discourse:
         placed = {key for s in sentence.symbols if s.kind == "PLACE" for key in keys(s.words)}
         self.story |= placed & {"floor", "ground"}
         for symbol in sentence.mentions:
-            if len(symbol.values) == 1 and (opened := list(filter(_is_open, self._lead(symbol)))):
+            if len(symbol.values) == 1 and (
+                opened := [w for w in self._lead(symbol) if w.key != "with"]
+            ):
                 self.wordings[self.topic(symbol.values[0])].append({stem(w.key) for w in opened})
             if len(symbol.values) == 1 and (form := self._form(symbol)) not in NOUNS | {""}:
                 self.forms[self.topic(symbol.values[0])].add(form)
