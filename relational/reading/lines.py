@@ -74,7 +74,9 @@ _MARKER = re.compile(
 )
 _NEXT_NUMBER = re.compile(r"(?<=[.:;]\s)(?=(?:Clue )?\(?(\d{1,3})[.:)]\s+[A-Z])")
 _NEXT_LETTER = re.compile(r" (?=\([A-Z]\) )")
-_NEXT_LIST = re.compile(r"(?<=[.;])\s+(?=[A-Za-z][\w -]{0,40}:\s[^:,]+,)")
+_NEXT_LIST = re.compile(
+    r"(?<=[.;])(?<!\b[DM][rs]\.)(?<!Mrs\.)\s+(?=[A-Za-z][\w -]{0,40}:\s[^:,]+,)"
+)
 # A list's full stop, where a sentence follows: "runners: Ann, Ben and Cy. Ann ran fast."
 _LIST_END = re.compile(
     r":(?>[^:]*?(?:,| and ))[^:]*?(?<!\b[DMJS][rst])(?<!\bMrs)(?<!\bProf)\.\s+"

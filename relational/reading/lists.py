@@ -72,7 +72,9 @@ _AROUND_A_VALUE = re.compile(
     r"(?:an? \w+ of |(?:an?|the) )?"
     r"| (?:owner|lover|drinker|eater|player|reader|keeper|enthusiast|fan|fanatic|buff)$"
 )
-_RANGE = re.compile(r"(?:from )?([$€£]?)(\w{1,9})(?: to | through | ?[-–] ?|\.\.)\1(\w{1,9})")
+_RANGE = re.compile(
+    r"(?:from )?([$€£]?)(\w{1,9}?)(?: ?[ap]m)?(?: to | through | ?[-–] ?|\.\.)\1(\w{1,9}?)( ?[ap]m)?"
+)
 _SERIES = [*(tuple(map(str.title, run)) for run in (WEEKDAYS, MONTHS, ascii_lowercase)), ORDINALS]
 ALLDIFF = re.compile(r"alldiff\s*\((.+)\)[.;,]?", re.I)
 ANOTHER = r"(?:one(?: of them)?|(?:another|(?:the|a) (?:other|second|third|fourth|last))(?: one)?)"
@@ -131,10 +133,10 @@ def expanded(text: str) -> tuple[str, ...]:
     (('$7', '$8', '$9'), ('Monday', 'Tuesday', 'Wednesday'), ())
     """
     match = _RANGE.fullmatch(text)
-    sign, first, last = match.groups() if match else ("", "", "")
+    sign, first, last, unit = match.groups("") if match else ("", "", "", "")
     if first.isdecimal() and last.isdecimal():
         numbers = range(int(first), int(last) + 1)
-        return tuple(f"{sign}{n}" for n in numbers) if len(numbers) <= MAX_HOUSES else ()
+        return tuple(f"{sign}{n}{unit}" for n in numbers) if 1 < len(numbers) <= MAX_HOUSES else ()
     for series in _SERIES:
         if first in series and last in series:
             return series[series.index(first) : series.index(last) + 1]
@@ -193,7 +195,7 @@ def _unquoted(value: str) -> str:
 def evened(listings: list[Listing]) -> list[Listing]:
     """With "tea and milk" at the end of a list cut in two, unless the list is long enough."""
     cuts = [
-        (*item.values[:-1], *re.split(r" (?:and|or) ", item.values[-1], maxsplit=1))
+        (*item.values[:-1], *map(_unquoted, re.split(r" (?:and|or) ", item.values[-1], maxsplit=1)))
         for item in listings
     ]
     sure = [len(c) for item, c in zip(listings, cuts, strict=True) if c == item.values and c[1:]]

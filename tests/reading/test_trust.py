@@ -15,6 +15,17 @@ ROW = "Three houses stand in a row. / name: Ida, Jon, Kit"
 DRINKS = "name: Ida, Jon, Kit / drink: cider, tea, milk / 1. Ida drinks tea. / 2. Jon drinks milk."
 
 REFUSED = cases(f"""
+{DAYS} / Ida tried to come on Monday. / Jon came on Tuesday. => tried
+{DAYS} / Ida phoned whoever came on Monday. / Jon came on Tuesday. => phoned
+{DAYS} / Ida met the Monday visitor. / Jon came on Tuesday. => met
+{PETS} / Ida is the cat owner's guest. / Jon has the dog. => guest
+{PETS} / Ida has a model of a cat. / Jon has the dog. => model
+{PETS} / Ida had a cat, but sold it. / Jon has the dog. => sold
+{PETS} / 1. Ida has the cat. / 2. Jon has the dog. / 3. Kit has no pet. => no pet
+{PETS} / 1. Ida has the cat. This is not so. / 2. Jon has the dog. => is not
+name: Ida, Jon, Kit / item: lamp, vase, clock / Ida returned the lamp. / Jon bought the vase. => returned
+name: Ida, Jon, Kit / job: baker, nurse, pilot / Ida works for a baker. / Jon is the nurse. => works for
+name: Ida, Jon, Kit / score: 10, 20, 30 / Ida conceded more than Jon. / Kit scored 10. => conceded
 {DAYS} / Ida was absent on Monday. / Jon came on Tuesday. => absent
 {DAYS} / Ida is unavailable on Monday. / Jon came before Kit. => unavailable
 {DAYS} / Ida is unavailable on Monday. / Jon is unavailable on Tuesday. => unavailable
@@ -132,6 +143,10 @@ def test_a_question_is_answered_rightly_or_not_at_all(text, expected):
 
 
 BREACHES = """
+Each orders at least one drink.
+A drink can be ordered more than once.
+One drink was not ordered.
+Duplicates are allowed.
 Two may like the same drink.
 Asked what they drank, all three were fibbing.
 None of them told the truth.

@@ -1,17 +1,12 @@
-"""Puzzles in English, read by rule. The stages, in order:
+"""Puzzles in English, read by rule. Each stage imports only those above it:
 
-    enumerations, inference   categories that the text does not declare
-    words                     a sentence as words
-    topics, linking           which words name which values
-    symbols                   the phrases that carry the logic
-    story                     which sentences are clues, questions or asides
-    leftovers, connections    the guards against a half-read sentence
-    grammar                   symbols to a formula, with `quantities` and `comparisons`
-    questions                 symbols, and any choices, to a question
-    rows                      whether there is a street
-    doubts                    a wording with two readings is settled by solving
-
-`reader` runs them against one `context`. The vocabulary is in `data/`.
+lexicon     a sentence as words, and the vocabulary in `data/`
+tagging     words as symbols: values, and the phrases that carry the logic
+semantics   what symbols mean in this puzzle, and the account of all other words
+grammar     symbols to a formula
+document    the lists, story, clues and questions of a text
+doubts      what has several readings is settled by solving
+reader      runs them, and hands the formulas to a `Puzzle`
 """
 
 from relational.reading.english.reader import read

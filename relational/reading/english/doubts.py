@@ -13,7 +13,7 @@ from relational.puzzle.errors import cite
 from relational.puzzle.model.formula import Compare, Connective, Formula, Value, walk
 from relational.puzzle.solve.solver import Houses
 from relational.reading.english.grammar.meanings import all_of, negation
-from relational.reading.english.lexicon.words import Unreadable
+from relational.reading.english.lexicon import Unreadable
 from relational.reading.english.semantics.discourse import (
     EITHER_OR,
     LEFT_OF,

@@ -18,7 +18,7 @@ from relational.reading.english.document.inference import UNKNOWN, Found, discov
 from relational.reading.english.document.story import ClueText, Story
 from relational.reading.english.doubts import Choices, Formulas, Reading, Trials, doubts_of
 from relational.reading.english.grammar.meanings import all_of
-from relational.reading.english.lexicon.words import Unreadable
+from relational.reading.english.lexicon import Unreadable
 from relational.reading.english.semantics import coverage, rows
 from relational.reading.english.semantics.discourse import (
     LEFT_OF,
@@ -27,7 +27,7 @@ from relational.reading.english.semantics.discourse import (
     Risk,
     Unknown,
 )
-from relational.reading.english.tagging.symbols import Tagged, tag
+from relational.reading.english.tagging import Tagged, tag
 from relational.reading.extent import is_foreign
 from relational.reading.layout import ANY_ORDER, Layout, categories
 from relational.reading.lines import Line, numbering
@@ -90,6 +90,8 @@ class _Reader:
         self.unknowns: dict[Line, list[Unknown]] = {}
         self.unread: list[Unread] = []
         self.idle: list[tuple[Line, Tagged]] = []
+        # These sentences held lists, and "all" stands in their place.
+        self.listing = {sentence.original for sentence in found.sentences}
         self.pending: list[Line] = []
         self.solve = cache(self._solutions)
 
@@ -183,7 +185,7 @@ class _Reader:
             fault = rules.breach(self.context, sentence)
             # Trust a clue that names two values, and the story of a large grid, to be just that.
             is_plain = sentence.mentions[1:] if line in self.clues else self.context.is_large
-            if not (fault or is_plain):
+            if not (fault or is_plain or line.text in self.listing):
                 fault = rules.unknown_claim(self.context, sentence)
             if fault and not is_foreign(line.text):
                 found[line] = Unread(line, fault.explain())

@@ -7,12 +7,18 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from relational.puzzle.errors import PuzzleError, cite
-from relational.puzzle.model.scales import MONTHS, WEEKDAYS
+from relational.puzzle.model import scales
 from relational.reading import lists
 from relational.reading.english.document.story import Sentence
-from relational.reading.english.lexicon import vocabulary
-from relational.reading.english.lexicon.vocabulary import AGENTS, CLOSED, COMMON, stem
-from relational.reading.english.lexicon.words import Word, keys, split, value_key
+from relational.reading.english.lexicon import Word, keys, split, stem, value_key, vocabulary
+from relational.reading.english.lexicon.vocabulary import (
+    AGENTS,
+    CLOSED,
+    COMMON,
+    COPULAS,
+    KINDS,
+    NOUNS,
+)
 
 Item = list[Word]
 
@@ -21,12 +27,14 @@ _ORDERED = re.compile(
     re.I,
 )
 _ABOUT_ANSWERS = re.compile(r"\b(?:answers?|format|output)\b", re.I)
-_NO_VALUE = CLOSED | vocabulary.words("place", "person", "dwelling", "scene")
+_NO_VALUE = CLOSED | vocabulary.words("place", "person", "dwelling", "scene") | {"order", "namely"}
 _RANGE = re.compile(
-    r"(?:\b(?:from|numbered|aged|ages|labell?ed|lettered|are|were|on|in|at)\b:? |\()"
-    r"(?P<range>[$€£]?\w+(?: to | through |[-–])[$€£]?\w+)"
+    r"(?<=between )\S+ and [$€£]?\w+|[$€£]?\b\w+(?: [ap]m)?(?: to | through |[-–])[$€£]?\w+(?: [ap]m)?"
 )
 _VERBS = vocabulary.words("dwelling", "holding", "using")
+_LABELLING = frozenset({"numbered", "labeled", "labelled", "lettered", "marked"})
+_ROWS = frozenset(map(stem, [*KINDS["place"].names, *KINDS["sequence"].names, "floor"]))
+_CALENDARS = {"weekday": "day", "month": "month", "time": "time", "date": "date"}
 _SURNAME = re.compile(r"\b(?:last |family |sur)names?")
 _JOINTS = (",", "and", "or")
 
@@ -53,7 +61,7 @@ def enumerations(passage: Sequence[Sentence], size: int | None) -> list[Enumerat
             *(_lists(sentence.text, place) if _may_list(sentence, size) else ()),
         )
     ]
-    found.sort(key=lambda item: (item.place, item.start))
+    found = sorted((item for item in found if _is_used(item, passage)), key=lambda item: item[2:4])
     sizes = [len(item.values) for item in found if len(item.values) > 2]
     size = size or max(sizes, key=sizes.count, default=None)
     # "Two boys (Al and Bo) and two girls (Cy and Di)" are one list.
@@ -83,6 +91,18 @@ def enumerations(passage: Sequence[Sentence], size: int | None) -> list[Enumerat
     return kept
 
 
+def _is_used(item: Enumeration, passage: Sequence[Sentence]) -> bool:
+    """A run of numbers is a category only if what follows speaks of it, as "box 3" does."""
+    if not item.values[0].isdecimal() or item.name == "age":
+        return True
+    later = " ".join(stem(w.key) for text, *_ in passage[item.place + 1 :] for w in split(text))
+    name, numbers = re.escape(stem(item.name)), "|".join(map(re.escape, item.values))
+    if item.values[0] == "1":
+        return bool(re.search(rf"\b{name} (?:number |# )?\d" if item.wording else name, later))
+    is_range = "," not in passage[item.place].text[item.start : item.end]
+    return not is_range or bool(re.search(rf"\b(?:{numbers}|{name})\b", later))
+
+
 def _may_list(sentence: Sentence, size: int | None) -> bool:
     is_story = not sentence.line.listed and re.search(
         r"\(\w+ and \w+\)|(?:are|were) \w+ and ", sentence.text
@@ -91,30 +111,18 @@ def _may_list(sentence: Sentence, size: int | None) -> bool:
 
 
 def _ranges(sentence: Sentence, place: int) -> Iterator[Enumeration]:
-    """Lists such as "aged 7 to 10". Houses or people "numbered 1 to 5" are only the street."""
+    """Lists such as "aged 7 to 10"."""
     for match in _RANGE.finditer(sentence.text) if not sentence.line.listed else ():
-        words, values = split(sentence.text), lists.expanded(match["range"])
-        before = [word for word in words if word.start < match.start("range")]
-        nouns = [w.key for w in before[-7:] if w.key.endswith("s") and w.key not in CLOSED | _VERBS]
-        is_numbered = "numbered" in keys(before[-3:])
-        noun = nouns[-1] if nouns and is_numbered else ""
-        if not values[1:] or (
-            values[0] == "1" and (not noun or noun in _NO_VALUE) and "aged" not in keys(before[-2:])
-        ):
-            continue
-        items = [[word for word in words if word.start >= match.start("range")][:1]]
-        name = noun or _name(items, words) or "number"
-        yield Enumeration(
-            name, list(values), place, *match.span("range"), "numbered" if noun else ""
-        )
+        if values := lists.expanded(match[0].replace(" and ", " to ")):
+            yield from _named(list(values), sentence.text, place, *match.span())
 
 
 def _lists(text: str, place: int) -> Iterator[Enumeration]:
-    words = split(text)
     if said := lists.of_predicates("", text):
-        yield Enumeration(_name(list(map(split, said)), words), list(said), place, 0, len(text))
+        name = _name(list(map(split, said)), split(text), [])
+        yield Enumeration(name, list(said), place, 0, len(text))
         return
-    chunks, joints = _chunks(words)
+    chunks, joints = _chunks(split(text))
     first = 0
     while first < len(chunks) - 1:
         last = first + 1
@@ -123,13 +131,44 @@ def _lists(text: str, place: int) -> Iterator[Enumeration]:
         inner = [_whole(chunk) for chunk in chunks[first + 1 : last]]
         edges = _edge(chunks[first][::-1], inner)[::-1], _edge(_bare(chunks[last]), inner)
         items = [item for item in (edges[0], *inner, edges[1]) if item]
-        if joints[first] in _JOINTS and _are_values(items, words):
-            start, end = items[0][0].start, items[-1][-1].end
+        if joints[first] in _JOINTS and _are_values(items):
+            # The last may bring a noun for them all: "red, blue and green bikes".
+            is_alike = {len(item) for item in items[:-1]} == {1} and items[-1][1:]
+            kinds = {vocabulary.members().get(value_key(item[:1])) for item in items}
+            if is_alike and (kinds == {"color"} or items[-1][0].is_number):
+                items[-1] = items[-1][:1]
             values = [text[item[0].start : item[-1].end] for item in items]
-            yield Enumeration(_name(items, words), values, place, start, end)
+            yield from _named(values, text, place, items[0][0].start, items[-1][-1].end)
             first = last
         else:
             first += 1
+
+
+def _named(values: list[str], text: str, place: int, start: int, end: int) -> Iterator[Enumeration]:
+    """The list from `start` to `end`, unless it only numbers the street: "houses 1, 2 and 3"."""
+    items = list(map(split, values))
+    before = [word for word in split(text) if word.start < start]
+    after = [word for word in split(text) if word.start >= end]
+    if not (items[-1][0].is_number or len(values[0]) == 1):
+        yield Enumeration(_name(items, before, after), values, place, start, end)
+        return
+    unit = "".join(key for key in keys(after[:1]) if _is_plural(key))
+    noun = next((key for key in keys(before[::-1][:4]) if _is_plural(key)), "")
+    is_label = keys(before[-1:]) == [noun] or not _LABELLING.isdisjoint(keys(before[-3:]))
+    name = noun if is_label and noun else _name(items, before, after)
+    if unit and (vocabulary.unit(unit) and name != "age"):
+        values = [f"{value} {unit}" for value in values]
+    name = unit if unit and not vocabulary.unit(unit) else name
+    counts = [item[0].key.removesuffix("th").replace("one", "1") for item in items]
+    is_street = not (noun or unit or name == "age") or (is_label and noun in NOUNS) or name in NOUNS
+    if counts != [str(n + 1) for n in range(len(items))] or not is_street:
+        # "Four boxes numbered 1 to 4" are the row. Jerseys that people wear need not be.
+        is_row = is_label and (stem(noun) in _ROWS or noun in (*NOUNS, *keys(before[:4])))
+        yield Enumeration(name, values, place, start, end, "numbered" if is_row else "")
+
+
+def _is_plural(key: str) -> bool:
+    return (key.endswith("s") or key in ("children", "feet")) and key not in CLOSED | _VERBS
 
 
 def _chunks(words: list[Word]) -> tuple[list[Item], list[str]]:
@@ -150,6 +189,9 @@ def _chunks(words: list[Word]) -> tuple[list[Item], list[str]]:
 
 
 def _bare(chunk: Item) -> Item:
+    """The chunk without its article, or its "a bag of"."""
+    if chunk[3:] and chunk[0].key == "a" and chunk[2].key == "of":
+        return chunk[3:]
     return chunk[1:] if chunk[1:] and chunk[0].key in ("a", "an", "the") else chunk
 
 
@@ -171,19 +213,22 @@ def _edge(words: Item, inner: list[Item]) -> Item:
     item = list(takewhile(_may_be_value, words[:3]))
     if not item or (item[0].key.endswith("s") and stem(item[0].key) in vocabulary.kinds_named()):
         return []
-    if inner and all(other[0].is_capital for other in inner) and not item[0].is_capital:
+    if inner and all(other[-1].is_capital for other in inner) and not item[0].is_capital:
         return []
-    # An article shows where the item begins. Otherwise it is no longer than the others.
-    has_article = keys(words[len(item) : len(item) + 1]) in (["a"], ["an"])
+    # An article or an "are" shows where the item begins. Otherwise it is no longer than the others.
+    has_article = not COPULAS.union(["a", "an"]).isdisjoint(keys(words[len(item) :][:1]))
     width = max(map(len, inner), default=1)
     for size, word in enumerate(item[1:], 1):
+        is_title = word.key in vocabulary.words("title")
         is_verb = word.key in COMMON or word.key.endswith("ed") or stem(word.key) in _verbs()
         is_known = (
             value_key(sorted(item[: size + 1], key=lambda w: w.start)) in vocabulary.members()
         )
         is_alike = word.is_capital == item[0].is_capital or size < width
         goes_on = word.is_capital or size < width or has_article or len(words) == len(item)
-        if not is_known and word.key not in AGENTS and (is_verb or not is_alike or not goes_on):
+        if not (is_known or is_title or word.key in AGENTS) and (
+            is_verb or not is_alike or not goes_on
+        ):
             return item[:size]
     return item
 
@@ -192,23 +237,22 @@ def _verbs() -> set[str]:
     return {*vocabulary.kinds_cued(), *vocabulary.kinds_named(), *vocabulary.LIKING}
 
 
-def _are_values(items: list[Item], words: list[Word]) -> bool:
-    """False for "a color, a drink and a pet", and for "houses 1, 2 and 3"."""
-    if len(items) < 2:
+def _are_values(items: list[Item]) -> bool:
+    """False for "a color, a drink and a pet"."""
+    firsts = [item[0] for item in items]
+    if len({word.is_number or word.key == "one" for word in firsts}) != 1 or len(items) < 2:
         return False
     are_labels = 2 * sum(stem(item[-1].key) in _verbs() for item in items) > len(items)
-    counted = [item[0].key.removesuffix("th") for item in items]
-    before = " ".join(keys(words[: words.index(items[0][0])][-4:]))
-    if len({item[0].is_number for item in items}) > 1 or {"left", "right"} & set(counted):
-        return False
-    is_street = counted == [str(n) for n in range(1, len(items) + 1)]
-    is_street &= not re.search(r"\bage[ds]\b|\bnumber of", before)
-    return not (are_labels and not items[0][0].key.endswith("ing")) and not is_street
+    are_labels &= not (firsts[0].key.endswith("ing") or firsts[-1].is_number)
+    return not are_labels and {"left", "right"}.isdisjoint(keys(firsts))
 
 
-def _name(items: list[Item], words: list[Word]) -> str:
+def _name(items: list[Item], earlier: list[Word], later: list[Word]) -> str:
     """What the sentence calls the list, or else the kind of most of its values."""
-    earlier = list(takewhile(lambda word: word.key != items[0][0].key, words))
+    if items[-1][0].is_number and not {"old", "aged", "ages"}.isdisjoint(
+        keys([*earlier[-4:], *later[:2]])
+    ):
+        return "age"
     known = Counter(vocabulary.members().get(value_key(item)) for item in items)
     kind = next((kind for kind, n in known.items() if kind and 2 * n >= len(items)), None)
     is_proper = all(item[0].is_capital for item in items) and not kind
@@ -222,16 +266,14 @@ def _name(items: list[Item], words: list[Word]) -> str:
             continue  # Not the "Bill" of "Ann and Bill are a nurse and a pilot".
         elif is_proper and not word.key.endswith("s") and word is not earlier[-1]:
             continue  # Not the "flower" of "at the flower show, Ann, Ben and Cy".
-        elif named and named != "place" and word.key != "number":
-            return word.key
+        elif named and named != "place" and word.key not in ("number", "order"):
+            return kind if known["color"] == len(items) and kind else word.key
         elif cued[0]:
             return kind if kind in cued else cued[0]
-    if kind:
-        return kind
-    if items[0][0].key in (*WEEKDAYS, *MONTHS):
-        return "day" if items[0][0].key in WEEKDAYS else "month"
-    if items[0][0].is_number and not {"old", "aged"}.isdisjoint(keys(words)):
-        return "age"
+    if kind or items[0][0].key in "$€£":
+        return kind or "price"
+    if (calendar := scales.kind([item[0].sentence for item in items])) in _CALENDARS:
+        return _CALENDARS[calendar]
     nouns = [word.key for word in earlier if word.key not in COMMON and not word.is_number]
     plurals = [noun for noun in nouns[-1:] if noun.endswith("s") or not is_proper]
     return "".join(plurals) or "name" * is_proper

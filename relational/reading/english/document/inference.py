@@ -13,12 +13,10 @@ from relational.reading.english.document import story
 from relational.reading.english.document.enumerations import Enumeration, enumerations
 from relational.reading.english.document.questions import ASKING, parts
 from relational.reading.english.document.story import Sentence
-from relational.reading.english.lexicon import vocabulary
-from relational.reading.english.lexicon.vocabulary import CLOSED, COMMON, COPULAS, NOUNS, stem
-from relational.reading.english.lexicon.words import Word, keys, split, value_key
-from relational.reading.english.tagging.linking import Linker, one_edit
-from relational.reading.english.tagging.symbols import tag
-from relational.reading.english.tagging.topics import Topic
+from relational.reading.english.lexicon import Word, keys, split, stem, value_key, vocabulary
+from relational.reading.english.lexicon.vocabulary import CLOSED, COMMON, COPULAS, NOUNS
+from relational.reading.english.tagging import Linker, Topic, tag
+from relational.reading.english.tagging.linking import one_edit
 from relational.reading.lines import Line
 from relational.reading.lists import Listing, exact_label
 

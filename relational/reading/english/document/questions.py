@@ -11,14 +11,11 @@ from relational.puzzle.model.clues import Question
 from relational.puzzle.model.formula import Number, Value
 from relational.reading.english import grammar
 from relational.reading.english.grammar.nouns import house_of
-from relational.reading.english.lexicon import vocabulary
-from relational.reading.english.lexicon.vocabulary import CLOSED, COMMON, NOUNS, stem
-from relational.reading.english.lexicon.words import Unreadable, keys, split
+from relational.reading.english.lexicon import Unreadable, keys, split, stem, vocabulary
+from relational.reading.english.lexicon.vocabulary import CLOSED, COMMON, NOUNS
 from relational.reading.english.semantics import coverage
 from relational.reading.english.semantics.discourse import LEFT_OF, Discourse, Doubt, House, Risk
-from relational.reading.english.tagging.linking import Linker
-from relational.reading.english.tagging.symbols import tag
-from relational.reading.english.tagging.topics import Topic
+from relational.reading.english.tagging import Linker, Topic, tag
 from relational.reading.lines import Line
 
 ASKING = re.compile(r"(?<![a-z])(?:who|whom|whose|what|which|where|when|how)\b", re.I)
@@ -118,7 +115,7 @@ def _question(context: Discourse, text: str) -> Question:
     unknowns = [
         u
         for u in unknowns
-        if (is_who or u.risk != Risk.SHIFTS or not u.fault.cause.startswith("relates"))
+        if (is_who or u.risk != Risk.SHIFTS or u.fault.cause != coverage.RELATES)
         and (related or u.risk != Risk.ADDS or "category" in u.fault.cause)
     ]
     context.unknowns = {unknown.fault.words[0]: unknown for unknown in unknowns}

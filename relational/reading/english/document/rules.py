@@ -7,11 +7,10 @@ clues or the values is harmless only if it is known to leave those rules alone.
 
 import re
 
-from relational.reading.english.lexicon import vocabulary
-from relational.reading.english.lexicon.vocabulary import CLOSED, COMMON, RULES, stem
-from relational.reading.english.lexicon.words import Unreadable, Word, value_key
+from relational.reading.english.lexicon import Unreadable, Word, stem, value_key, vocabulary
+from relational.reading.english.lexicon.vocabulary import CLOSED, COMMON, RULES
 from relational.reading.english.semantics.discourse import Discourse
-from relational.reading.english.tagging.symbols import Tagged
+from relational.reading.english.tagging import Tagged
 
 _CLUES = frozenset(map(stem, vocabulary.words("clue")))
 _KNOWN = frozenset(map(stem, COMMON | vocabulary.words("instruction", "scene", "mood", "kin")))

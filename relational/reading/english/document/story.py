@@ -9,12 +9,12 @@ from relational.puzzle.errors import PuzzleError
 from relational.puzzle.limits import MAX_CLUES
 from relational.reading import lists
 from relational.reading.english.document.questions import ASKING, QuestionText
-from relational.reading.english.lexicon import vocabulary
-from relational.reading.english.lexicon.vocabulary import COMMON, stem
-from relational.reading.english.lexicon.words import keys, sentences, split
+from relational.reading.english.lexicon import keys, split, stem, vocabulary
+from relational.reading.english.lexicon.vocabulary import COMMON
+from relational.reading.english.lexicon.words import sentences
 from relational.reading.english.semantics import coverage
 from relational.reading.english.semantics.discourse import Discourse
-from relational.reading.english.tagging.symbols import Symbol, Tagged, tag
+from relational.reading.english.tagging import Symbol, Tagged, tag
 from relational.reading.layout import Layout
 from relational.reading.lines import Line
 

@@ -17,11 +17,11 @@ from relational.reading.english.grammar import (
 )
 from relational.reading.english.grammar.chart import Grammar
 from relational.reading.english.grammar.meanings import Claim, Predicate, all_of
-from relational.reading.english.lexicon.vocabulary import ACTIONS, is_known, stem
-from relational.reading.english.lexicon.words import Unreadable, Word
+from relational.reading.english.lexicon import Unreadable, Word, stem
+from relational.reading.english.lexicon.vocabulary import ACTIONS, is_known
 from relational.reading.english.semantics import coverage
 from relational.reading.english.semantics.discourse import Discourse, Doubt, Risk, Unknown
-from relational.reading.english.tagging.symbols import Symbol, Tagged
+from relational.reading.english.tagging import Symbol, Tagged
 
 _GRAMMAR = Grammar(nouns.rule, relations.rule, predicates.rule, clauses.rule, sentences.rule)
 _MOST_JOINTS = 6  # Every subset of them is tried.

@@ -5,8 +5,8 @@ from functools import lru_cache
 from itertools import chain, product
 from typing import Any, NamedTuple, TypeVar
 
-from relational.reading.english.lexicon.words import Unreadable
-from relational.reading.english.tagging.symbols import Symbol
+from relational.reading.english.lexicon import Unreadable
+from relational.reading.english.tagging import Symbol
 
 Action = TypeVar("Action", bound=Callable[..., Any])
 Span = tuple[str, int, int]

@@ -20,7 +20,7 @@ from relational.reading.english.grammar.meanings import (
 )
 from relational.reading.english.grammar.predicates import in_region
 from relational.reading.english.semantics.discourse import EITHER_OR, Discourse, House
-from relational.reading.english.tagging.symbols import Symbol
+from relational.reading.english.tagging import Symbol
 
 rule = Rules()
 

@@ -7,7 +7,7 @@ anything else.
 from collections.abc import Sequence
 from itertools import dropwhile
 
-from relational.reading.english.lexicon import vocabulary
+from relational.reading.english.lexicon import Word, keys, stem, vocabulary
 from relational.reading.english.lexicon.vocabulary import (
     CLOSED,
     COMMON,
@@ -16,11 +16,9 @@ from relational.reading.english.lexicon.vocabulary import (
     NOUNS,
     PREPOSITIONS,
     RELATIVES,
-    stem,
 )
-from relational.reading.english.lexicon.words import Word, keys
 from relational.reading.english.semantics.discourse import Discourse
-from relational.reading.english.tagging.symbols import Symbol
+from relational.reading.english.tagging import Symbol
 
 _ADVERBS = vocabulary.words("adverb")
 _VERBS = FINITE | vocabulary.words("dwelling", "holding")

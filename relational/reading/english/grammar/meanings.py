@@ -13,10 +13,10 @@ from relational.puzzle.model.formula import (
     Number,
     Value,
 )
-from relational.reading.english.lexicon.words import Word
+from relational.reading.english.lexicon import Word
 from relational.reading.english.semantics.comparisons import Relation
 from relational.reading.english.semantics.discourse import EITHER_OR, Discourse, House
-from relational.reading.english.tagging.symbols import Symbol
+from relational.reading.english.tagging import Symbol
 
 
 class Claim(NamedTuple):

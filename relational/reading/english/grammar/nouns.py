@@ -6,11 +6,11 @@ from relational.puzzle.errors import cite
 from relational.reading.english.grammar import gaps
 from relational.reading.english.grammar.chart import Rules
 from relational.reading.english.grammar.meanings import Noun, are_rivals, same
-from relational.reading.english.lexicon.vocabulary import COMMON, stem
-from relational.reading.english.lexicon.words import Unreadable, Word, keys
+from relational.reading.english.lexicon import Unreadable, Word, keys, stem
+from relational.reading.english.lexicon.vocabulary import COMMON
 from relational.reading.english.semantics import comparisons
 from relational.reading.english.semantics.discourse import Discourse, Doubt, House
-from relational.reading.english.tagging.symbols import ONE_SUBJECT, Symbol
+from relational.reading.english.tagging import ONE_SUBJECT, Symbol
 
 rule = Rules("noun = name")
 

@@ -26,11 +26,11 @@ from relational.reading.english.grammar.meanings import (
     same,
 )
 from relational.reading.english.grammar.relations import comparison, side
-from relational.reading.english.lexicon.vocabulary import COMPARATIVES, PLACES, stem
-from relational.reading.english.lexicon.words import Unreadable
+from relational.reading.english.lexicon import Unreadable, stem
+from relational.reading.english.lexicon.vocabulary import COMPARATIVES, PLACES
 from relational.reading.english.semantics import comparisons
 from relational.reading.english.semantics.discourse import BETWEEN, Discourse, House
-from relational.reading.english.tagging.symbols import Symbol
+from relational.reading.english.tagging import Symbol
 
 rule = Rules("predicate = simple")
 

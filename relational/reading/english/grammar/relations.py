@@ -7,7 +7,7 @@ from relational.reading.english.semantics import comparisons
 from relational.reading.english.semantics.comparisons import BOUNDS
 from relational.reading.english.semantics.discourse import LEFT_OF, NOT_LEFT_OF, Discourse
 from relational.reading.english.semantics.quantities import amount
-from relational.reading.english.tagging.symbols import Symbol
+from relational.reading.english.tagging import Symbol
 
 rule = Rules()
 

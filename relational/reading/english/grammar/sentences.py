@@ -15,7 +15,7 @@ from relational.reading.english.grammar.meanings import (
 )
 from relational.reading.english.grammar.nouns import house_of
 from relational.reading.english.semantics.discourse import Discourse
-from relational.reading.english.tagging.symbols import Symbol
+from relational.reading.english.tagging import Symbol
 
 rule = Rules("sentence = clause", "clause = single")
 

@@ -39,6 +39,7 @@ def words(*classes: str) -> frozenset[str]:
 COPULAS, FINITE = words("copula"), words("copula", "auxiliary")
 DETERMINERS, PREPOSITIONS, RELATIVES = words("determiner"), words("preposition"), words("relative")
 AGENTS, PLACES, KIN = words("agent"), words("place"), words("kin")
+SOMEBODY, DWELLING = words("person", "agent"), words("dwelling")
 CLOSED = words("determiner", "preposition", "relative", "copula", "auxiliary", "pronoun", "adverb")
 CLOSED |= {"'s", "and", "or", ",", ";"}
 NOUNS = words("place", "person", "agent", "street", "title")

@@ -75,7 +75,7 @@ _SPELLINGS = {
     **{word: f"{number}th" for number, word in enumerate(ORDINALS, 1)},
     **dict.fromkeys(("n't", "'t", "!=", "≠"), "not"),
     **dict.fromkeys(("=", "=="), "is"),
-    **dict.fromkeys(("(", ")", ":", "-", "--"), ","),
+    **dict.fromkeys(("(", ")", "[", "]", ":", "-", "--"), ","),
     **dict.fromkeys(("noon", "12 noon"), "12:00pm"),
     **IDIOMS,
     "a dozen": "12",

@@ -18,18 +18,11 @@ from relational.puzzle.model.formula import (
     Number,
     constant,
 )
-from relational.reading.english.lexicon import vocabulary
-from relational.reading.english.lexicon.vocabulary import (
-    COMPARATIVES,
-    POSITIVES,
-    SUPERLATIVES,
-    stem,
-)
-from relational.reading.english.lexicon.words import Unreadable, keys
+from relational.reading.english.lexicon import Unreadable, keys, stem, vocabulary
+from relational.reading.english.lexicon.vocabulary import COMPARATIVES, POSITIVES, SUPERLATIVES
 from relational.reading.english.semantics.discourse import Discourse, House
 from relational.reading.english.semantics.quantities import FACTORS, ORDERS, amount, choose_scale
-from relational.reading.english.tagging.symbols import Symbol
-from relational.reading.english.tagging.topics import Topic
+from relational.reading.english.tagging import Symbol, Topic
 
 Relation = Callable[[House, House], Formula]
 

@@ -6,282 +6,256 @@ out by solving whether that is safe.
 """
 
 import re
-from collections.abc import Collection, Iterator, Sequence
-from itertools import takewhile
+from collections.abc import Collection, Sequence
 
 from relational.puzzle.errors import cite
-from relational.reading.english.lexicon import vocabulary
-from relational.reading.english.lexicon.vocabulary import (
-    AGENTS,
-    CLOSED,
-    COMMON,
-    COPULAS,
-    DETERMINERS,
-    KIN,
-    NOUNS,
-    PLACES,
-    PREPOSITIONS,
-    stem,
-)
-from relational.reading.english.lexicon.words import Unreadable, Word, keys, value_key
+from relational.reading.english.lexicon import Unreadable, Word, keys, stem, value_key, vocabulary
+from relational.reading.english.lexicon.vocabulary import CLOSED, COPULAS, KIN, NOUNS, SOMEBODY
+from relational.reading.english.semantics import identity
 from relational.reading.english.semantics.discourse import Discourse, Risk, Unknown
-from relational.reading.english.tagging.symbols import ONE_SUBJECT, Symbol, Tagged
-from relational.reading.english.tagging.topics import Topic
+from relational.reading.english.semantics.identity import JOINTS, is_person
+from relational.reading.english.tagging import ONE_SUBJECT, Tagged
 from relational.reading.extent import is_foreign
 
 _LOGICAL = vocabulary.LOGICAL.union(vocabulary.COMPARATIVES, vocabulary.SUPERLATIVES) - {"over"}
-_ORDERS = frozenset(map(stem, vocabulary.words("place", "street") | {"order", "rank"}))
 _PRONOUNS = frozenset({"he", "she", "him", "his", "her", "it", "its", "them", "their", "they"})
-_MODALS, _LOCATING = vocabulary.words("modal"), vocabulary.words("locating")
-_GENDERED, _SOMEBODY = vocabulary.words("male", "female"), vocabulary.words("person", "agent")
-_DWELLING, _BELONGING = vocabulary.words("dwelling"), vocabulary.words("belonging")
-_BEING = vocabulary.words("copula", "naming", "relative") | NOUNS | {"'s", "does", "did"}
-_BEING_THERE = vocabulary.words("holding") | _DWELLING | {"in", "at", "on", "into"}
-_ADVERBS = vocabulary.words("adverb", "title", "exactly") | {"only", "both", "he", "she"}
+_MODALS, _LOCATING, _THINGS = map(vocabulary.words, ("modal", "locating", "thing"))
+_GENDERED = vocabulary.words("male", "female")
 _IMPLICATIVE = frozenset(map(stem, vocabulary.words("implicative")))
-_THINGS = vocabulary.words("thing")
 _VERBS = vocabulary.VERBS.union(vocabulary.ACTIONS, vocabulary.DEALINGS, vocabulary.kinds_cued())
-_PEOPLE = frozenset({"name", "nationality", "job"})
-_ADJECTIVES = frozenset({"color", "nationality"})
-_ARTICLES = (["the"], ["a"], ["an"])
-_JOINTS = ("AND", "OR", "NOR", "COMMA", "THEN", "IF", "OTHER")
 _OUTDOING = re.compile(r"out(?!ing|fit|door|l[ei]|post|put|field|back)\w{3}")
-_AGENT = re.compile(r"\w{3,}(?:[eo]r|ist|man)")
 
 NOT_UNDERSTOOD = "has {}, which is not understood here"
 _NOT_KNOWN = "has {}, which is not known, and the solution depends on what it means"
-_RELATES = "relates two people or places by {}, which is not understood"
+RELATES = "relates two people or places by {}, which is not understood"
 
 
 def unknowns(context: Discourse, sentence: Tagged, allowed: Collection[str] = ()) -> list[Unknown]:
-    """The words of `sentence` that may change what its symbols say. Unreadable if one must."""
+    """The words that may change what the symbols say, gravest first. Unreadable if one must."""
+    found = []
+    tail = sentence.symbols[-1].after[-2:] if sentence.symbols else []
+    is_by = keys(tail[:-1]) in (["in"], ["by"]) and stem(tail[1].key) not in identity.ORDERS
     for symbol in sentence.symbols:
         if symbol.kind == "DOUBT":
             raise Unreadable(NOT_UNDERSTOOD, symbol.words)
-    # "Second in age" and "next to Ann in height" speak of no street.
-    if any(s.is_positional or s.is_ordinal or s.kind == "BETWEEN" for s in sentence.symbols):
-        tail = sentence.symbols[-1].after[-2:]
-        if keys(tail[:-1]) in (["in"], ["by"]) and stem(tail[1].key) in context.measured - _ORDERS:
-            raise Unreadable(NOT_UNDERSTOOD, tail)
-    found = list(_relations(context, sentence))
-    for symbol in sentence.symbols:  # "On a day before Ben".
+        is_placed = symbol.is_positional or symbol.is_ordinal or symbol.kind == "BETWEEN"
+        if is_placed and is_by and stem(tail[1].key) in context.measured:
+            raise Unreadable(NOT_UNDERSTOOD, tail)  # "Next to Ann in height" is of no street.
         *article, last = ["", *keys(symbol.before[-2:])]
         if symbol.kind == "MORE" and "a" in article and vocabulary.unit(last):
             fault = Unreadable("has {}, which may be an amount", symbol.before[-2:])
             found.append(Unknown(fault, Risk.ADDS))
     for word in sentence.plain:
-        if word.key in allowed or _is_label(context, sentence, word):
-            continue
-        if _is_logical(context, sentence, word):
-            raise Unreadable(NOT_UNDERSTOOD, [word])
-        if doubt := _doubt(context, sentence, word):
-            found.append(_unknown(sentence, [word], *doubt))
-    return sorted(found, key=lambda u: (-u.risk, u.fault.cause == _RELATES, u.fault.words[0].start))
+        use = _Use(context, sentence, word)
+        if word.key not in allowed and not use.is_label():
+            if use.is_logical():
+                raise Unreadable(NOT_UNDERSTOOD, [word])
+            if doubt := use.doubt():
+                found.append(use.unknown([word], *doubt))
+    for words, risk in identity.relations(context, sentence):
+        found.append(_Use(context, sentence, words[0]).unknown(words, risk, RELATES))
+    return sorted(found, key=lambda unknown: -unknown.risk)
 
 
-def _unknown(sentence: Tagged, words: Sequence[Word], risk: Risk, cause: str) -> Unknown:
-    """The words bear on the value that they lead up to, or else on the last one before them."""
-    earlier = [symbol for symbol in sentence.mentions if symbol.words[0].start < words[0].start]
-    later = sentence.mentions[len(earlier) :]
-    following = next((s for s in sentence.symbols if words[0] in s.before), None)
-    is_trailing = not following or following.kind in _JOINTS
-    run = earlier[-1:] if earlier and (is_trailing or not later) else later[:1]
-    for symbol in later[1:] if run == later[:1] else ():  # "Shuns tea and milk".
-        if symbol.before or not symbol.previous or symbol.previous.previous is not run[-1]:
-            break
-        run.append(symbol)
-    values = frozenset(value for symbol in run for value in symbol.values)
-    return Unknown(Unreadable(cause, words), risk, values, _describes(sentence, words[0]))
+class _Use:
+    """A word where it stands: the words beside it, and the values that it `leads` or `trails`."""
 
+    def __init__(self, context: Discourse, sentence: Tagged, word: Word) -> None:
+        self.context, self.sentence, self.word, self.key = context, sentence, word, word.key
+        self.place = sentence.words.index(word)
+        self.before = sentence.words[self.place - 1].key if self.place else ""
+        self.after, self.beyond, *_ = *keys(sentence.words[self.place + 1 :][:2]), "", ""
+        self.earlier = [symbol for symbol in sentence.symbols if symbol.words[0].start < word.start]
+        self.next = next((s for s in sentence.symbols if word in s.before), None)
+        self.leads = next((s for s in sentence.mentions if word in s.lead), None)
+        passed = self.earlier[-1:] if self.next else self.earlier
+        self.trails = next((symbol for symbol in reversed(passed) if symbol.values), None)
+        self.ahead, self.behind = (
+            [context.topic(value) for value in symbol.values] if symbol else []
+            for symbol in (self.leads, self.trails)
+        )
+        self.is_last = bool(self.leads and word in self.leads.before[-1:])
+        self.is_dated = any(topic.calendar not in (None, "amount") for topic in self.ahead)
 
-def _describes(sentence: Tagged, word: Word) -> bool:
-    """True within "the ship that sank in 1713" or "the $5 model", which picks out one row."""
-    for symbol in sentence.symbols:
-        if word in symbol.before:
-            lead = keys(symbol.before[: symbol.before.index(word)])
-            opens = not symbol.previous or not symbol.previous.is_name or "the" in lead
-            # Nobody writes "does not shun", or "one shuns tea and the other milk".
-            last = symbol.previous
-            is_one = last and (
-                last.kind in ("ONE", "OTHER")
-                or (last.kind == "NOT" and keys(last.before[-1:]) in (["does"], ["did"]))
-            )
-            if is_one or (opens and "the" in lead) or not vocabulary.RELATIVES.isdisjoint(lead):
-                return True
-        if word in symbol.after[:2] and keys(symbol.before[-1:]) == ["the"]:
+    def unknown(self, words: Sequence[Word], risk: Risk, cause: str) -> Unknown:
+        """The words bear on the values that they lead up to, or else on the one before them."""
+        earlier = [symbol for symbol in self.earlier if symbol.values]
+        later = self.sentence.mentions[len(earlier) :]
+        run = later[:1] if self.next and self.next.kind not in JOINTS else []
+        for symbol in later[1:] if run else ():  # "Shuns tea and milk".
+            if not symbol.before and symbol.previous and symbol.previous.previous is run[-1]:
+                run.append(symbol)
+        values = frozenset(value for symbol in run or earlier[-1:] for value in symbol.values)
+        return Unknown(Unreadable(cause, words), risk, values, self._describes())
+
+    def _describes(self) -> bool:
+        """True within "the ship that sank in 1713" or "the $5 model", which picks out one row."""
+        last = self.earlier[-1] if self.earlier else None
+        lead = keys(self.next.before[: self.next.before.index(self.word)]) if self.next else []
+        before = "".join(keys(last.before[-1:])) if last else ""
+        if "the" in lead or not vocabulary.RELATIVES.isdisjoint(lead):
             return True
-    return False
+        # Nor does anybody write "does not shun", or "one shuns tea and the other milk".
+        return last is not None and (
+            last.kind in ("ONE", "OTHER")
+            or (last.kind == "NOT" and before in ("does", "did"))
+            or (before == "the" and self.word in last.after[:2])
+        )
 
-
-def _is_label(context: Discourse, sentence: Tagged, word: Word) -> bool:
-    """True for a category's own word. "Last" or "mother" must stand by one of its values."""
-    if word.key in _LOGICAL or word.key in KIN:
+    def is_label(self) -> bool:
+        """True for a category's own word. "Last" or "mother" must stand by one of its values."""
+        key, context = stem(self.key), self.context
+        if self.key in NOUNS:
+            return self.key not in _GENDERED and any(key in t.naming for t in context.topics)
+        if self.key not in _LOGICAL and self.key not in KIN:
+            return key in context.labels
+        # Whoever has a child is its mother or father.
         return any(
-            word in (*symbol.lead[-5:], *symbol.after[:3])
-            and (word.key in topic.label or stem(word.key) in _kin(topic) | topic.spoken)
-            for symbol in sentence.mentions
+            self.word in (*symbol.lead[-5:], *symbol.after[:3])
+            and (
+                self.key in topic.label
+                or key in (topic.cues if "child" in topic.kinds else topic.naming) | topic.spoken
+            )
+            for symbol in self.sentence.mentions
             for topic in map(context.topic, symbol.values)
         )
-    if word.key in NOUNS:
-        return word.key not in _GENDERED and any(stem(word.key) in t.naming for t in context.topics)
-    return stem(word.key) in context.labels
 
-
-def _kin(topic: Topic) -> frozenset[str]:
-    """Whoever has a child is its mother or father."""
-    return topic.cues if "child" in topic.kinds else topic.naming
-
-
-def _beside(sentence: Tagged, word: Word) -> tuple[str, str]:
-    spoken = ["", *keys(sentence.words), ""]
-    place = sentence.words.index(word)
-    return spoken[place], spoken[place + 2]
-
-
-def _is_logical(context: Discourse, sentence: Tagged, word: Word) -> bool:
-    """True if the word does what no "has" or "has not" could, as "unless" and "than" do."""
-    key = word.key
-    if key in _PRONOUNS:
+    def is_logical(self) -> bool:
+        """True if the word does what no "has" or "has not" could, as "unless" and "than" do."""
+        key, earlier = self.key, self.earlier
         # With one subject before it, a pronoun means that subject. With none or two, who knows?
-        earlier = [symbol for symbol in sentence.symbols if symbol.words[0].start < word.start]
-        if not earlier:
-            lead = keys(sentence.words[: sentence.words.index(word)])
+        if key in _PRONOUNS and not earlier:
+            lead = keys(self.sentence.words[: self.place])
             return key != "they" and NOUNS.isdisjoint(lead) and len(lead) < 3
-        opens = earlier[-1].after[0] == word and not earlier[-1].is_name
-        opens &= key != "they" or earlier[-1].kind == "AND"
-        return opens and not ONE_SUBJECT.issuperset(symbol.kind for symbol in earlier)
-    if key in CLOSED or key in "$€£#" or key in ("only", "alone"):
-        return False
-    if key == "left":
-        before, after = _beside(sentence, word)
-        return context.has_street or before in ("the", "is") or after == "of"
-    is_alien = not word.is_capital and is_foreign(key)
-    return key in _LOGICAL or bool(_OUTDOING.match(key)) or is_alien or not key[0].isalpha()
+        if key in _PRONOUNS:
+            opens = earlier[-1].after[0] == self.word and not earlier[-1].is_name
+            opens &= key != "they" or earlier[-1].kind == "AND"
+            return opens and not ONE_SUBJECT.issuperset(symbol.kind for symbol in earlier)
+        if key in CLOSED or key in "$€£#" or key in ("only", "alone"):
+            return False
+        if key == "left":
+            return self.context.has_street or self.before in ("the", "is") or self.after == "of"
+        is_alien = not self.word.is_capital and is_foreign(key)
+        return key in _LOGICAL or bool(_OUTDOING.match(key)) or is_alien or not key[0].isalpha()
 
-
-def _doubt(context: Discourse, sentence: Tagged, word: Word) -> tuple[Risk, str] | None:
-    """What `word` may do to the sentence, and the complaint if it must. None if it is harmless."""
-    key, (before, after) = word.key, _beside(sentence, word)
-    leads = next((s for s in sentence.mentions if word in s.lead), None)
-    trails = next((s for s in sentence.mentions if word in s.after), None)
-    if sentence.mentions and word in sentence.symbols[-1].after:
-        trails = sentence.mentions[-1]
-    topic = context.topic(leads.values[0]) if leads else None
-    is_dated = bool(topic and topic.calendar and topic.calendar != "amount")
-    if key in ("only", "alone"):
-        is_simple = all(symbol.is_name for symbol in sentence.symbols)
-        return None if is_simple else (Risk.ADDS, NOT_UNDERSTOOD)
-    if key in _GENDERED and key not in context.everybody:
-        is_named = key in _PRONOUNS and _is_person(context, next(iter(sentence.mentions), None))
-        return None if is_named else (Risk.ADDS, "has {}, but no list says who is one")
-    if key in KIN and (before in ("'s", "whose", "a", *_PRONOUNS) or after == "of"):
-        if leads and word in leads.before[-1:]:
-            return None  # "Her friend Ann".
-        is_row = before == "whose" and context.is_table
-        return Risk.DENIES if is_row else Risk.SHIFTS, NOT_UNDERSTOOD
-    if key in _LOCATING:
-        is_place = bool(
-            leads and leads.words[0].is_capital and not (is_dated or _is_person(context, leads))
-        )
-        # "5 miles away" and "the Rome side" have named their value already.
-        reach = 3 if trails and trails.words[-1].is_number else 1
-        if context.is_table and trails and word in trails.after[:reach]:
+    def doubt(self) -> tuple[Risk, str] | None:
+        """What the word may do to the sentence, and the complaint. None if it is harmless."""
+        key, context, sentence = self.key, self.context, self.sentence
+        if key in ("only", "alone"):
+            is_simple = all(symbol.is_name for symbol in sentence.symbols)
+            return None if is_simple else (Risk.ADDS, NOT_UNDERSTOOD)
+        if key in _GENDERED and key not in context.everybody:
+            is_named = key in _PRONOUNS and any(is_person(context, s) for s in sentence.symbols[:1])
+            return None if is_named else (Risk.ADDS, "has {}, but no list says who is one")
+        if self._is_somebody_else():
+            is_row = context.is_table and (self.before == "whose" or key not in KIN)
+            return Risk.DENIES if is_row else Risk.SHIFTS, NOT_UNDERSTOOD
+        if key in _LOCATING:
+            return self._located()
+        if self._is_hedge():
+            return Risk.DENIES, _NOT_KNOWN
+        if key in CLOSED | NOUNS | KIN or key in "$€£#" or stem(key) in context.story:
             return None
-        if is_place and not context.has_street:
+        if self._governs():
+            return Risk.DENIES, _NOT_KNOWN
+        if vocabulary.is_harmless(key):
+            return None
+        if complaint := unlisted(context, sentence, self.word):
+            return Risk.ADDS, complaint
+        if self._is_own() or self._is_head() or self._is_action() or self._is_compared():
+            return None
+        # "The eve of Wednesday" is some other day.
+        return Risk.SHIFTS if self.is_dated and self.after == "of" else Risk.DENIES, _NOT_KNOWN
+
+    def _is_somebody_else(self) -> bool:
+        """True for "Ann's guest" and "a friend of Ann", but not for "her friend Ann"."""
+        if self.key in KIN:
+            is_owned = self.before in ("'s", "whose", "a", *_PRONOUNS) or self.after == "of"
+            return is_owned and not self.is_last
+        owner = self.sentence.words[max(self.place - 2, 0)]
+        is_named = self.trails and owner in self.trails.words and "name" in self.behind[0].kinds
+        is_owned = self.before == "'s" and (owner.key in SOMEBODY or bool(is_named))
+        return self.key in SOMEBODY and is_owned
+
+    def _located(self) -> tuple[Risk, str] | None:
+        """ "5 miles away" has named its value already, and "near Rome" may be all that Rome means."""
+        leads, trails, context = self.leads, self.trails, self.context
+        reach = 3 if trails and trails.words[-1].is_number else 1
+        if context.is_table and trails and self.word in trails.after[:reach]:
+            return None
+        is_town = leads and leads.words[0].is_capital and not is_person(context, leads)
+        if is_town and not (self.is_dated or context.has_street):
             return Risk.DENIES, _NOT_KNOWN
         return Risk.SHIFTS, NOT_UNDERSTOOD
-    is_idiom = ((key, after) == ("used", "to") and before not in COPULAS) or (
-        key == "home" and before in _DWELLING | {"at"} and is_dated
-    )
-    is_bound = is_dated and key in ("by", "from") and leads and word in leads.before[-1:]
-    # One who cannot does not, and one who can play the flute does.
-    is_skill = key == "can" and topic and not topic.calendar and stem(after) in topic.cues
-    if (key in _MODALS and after != "not" and not is_skill) or is_idiom or is_bound:
-        return Risk.DENIES, _NOT_KNOWN
-    if key in _SOMEBODY and before == "'s" and _is_possessor(context, sentence, word):
-        return Risk.DENIES if context.is_table else Risk.SHIFTS, NOT_UNDERSTOOD  # "Ann's guest".
-    if key in CLOSED or key in "$€£#" or stem(key) in context.story or key in NOUNS | KIN:
-        return None
-    if _governs(sentence, word) or (key in _THINGS and after == "of" and topic and topic.has_verbs):
-        return Risk.DENIES, _NOT_KNOWN
-    if not vocabulary.is_harmless(key) and (complaint := unlisted(context, sentence, word)):
-        return Risk.ADDS, complaint
-    if _is_harmless(context, word, leads, trails) or _is_compared(context, sentence, word):
-        return None
-    # "The eve of Wednesday" is some other day.
-    return Risk.SHIFTS if is_dated and after == "of" else Risk.DENIES, _NOT_KNOWN
 
+    def _is_hedge(self) -> bool:
+        """True for an everyday word that here may take the statement back."""
+        if self.key in _MODALS:  # One who cannot does not, and one who can play the flute does.
+            is_skill = any(not t.calendar and stem(self.after) in t.cues for t in self.ahead)
+            return self.after != "not" and not (self.key == "can" and is_skill)
+        if self.is_dated and self.key in ("by", "from", "home"):
+            return self.is_last or self.before in vocabulary.DWELLING | {"at"}
+        return (self.key, self.after) == ("used", "to") and self.before not in COPULAS
 
-def _is_possessor(context: Discourse, sentence: Tagged, word: Word) -> bool:
-    """True if the "'s" before `word` follows a person."""
-    owner = sentence.words[max(sentence.words.index(word) - 2, 0)]
-    named = (s for s in sentence.mentions if s.words[-1] == owner)
-    return owner.key in _SOMEBODY or any("name" in context.topic(s.values[0]).kinds for s in named)
+    def _governs(self) -> bool:
+        """True for "tried to come", "stopped coming" and "a model of a cat"."""
+        if self.key in _THINGS and self.after == "of":
+            return any(topic.has_verbs for topic in self.ahead)
+        is_gerund = self.after.endswith("ing") and self.key.endswith(("ed", "s"))
+        verb = self.beyond if self.after == "to" else self.after if is_gerund else ""
+        is_verb = stem(verb) in _VERBS and verb not in NOUNS and verb in keys(self.sentence.plain)
+        return (
+            is_verb and stem(self.key) not in _IMPLICATIVE and self.key not in vocabulary.HARMLESS
+        )
 
+    def _is_own(self) -> bool:
+        """True for part of a name, and for a verb or a unit of a category beside it."""
+        key, topics = stem(self.key), (*self.ahead, *self.behind)
+        return (
+            bool(self.word.start and self.word.text.istitle())
+            or any(key in topic.usual or key in self.context.own_words(topic) for topic in topics)
+            or bool(self.key[1:] and vocabulary.unit(self.key) and any(t.calendar for t in topics))
+        )
 
-def _governs(sentence: Tagged, word: Word) -> bool:
-    """True for the first verb of "tried to come" and "stopped coming": the second may not hold."""
-    first, second = [*keys(sentence.words[sentence.words.index(word) + 1 :]), "", ""][:2]
-    verb = second if first == "to" else first if first.endswith("ing") else ""
-    is_verb = stem(verb) in _VERBS and verb not in NOUNS
-    is_plain = any(other.key == verb for other in sentence.plain)
-    is_open = stem(word.key) not in _IMPLICATIVE and word.key not in vocabulary.HARMLESS
-    return is_verb and is_plain and is_open and (first == "to" or word.key.endswith(("ed", "s")))
+    def _is_head(self) -> bool:
+        """True for the noun of "5 laps", "a red kite" and "the laser light"; not "a cat allergy"."""
+        value = self.trails
+        if not value or self.word not in value.after[:1] or re.fullmatch(r".|.*ed", self.key):
+            return False
+        is_noun = bool(value.after[1:]) or not self.next or self.next.kind in JOINTS
+        is_definite = keys(value.before[-1:]) in (["the"], ["'s"], ["his"], ["her"])
+        return is_noun and any(
+            "color" in topic.kinds
+            or (topic.calendar == "amount" and value.words[-1].is_number)
+            or (is_definite and "nationality" in topic.kinds)
+            or (is_definite and not (topic.has_verbs or identity.AGENT.fullmatch(self.key)))
+            for topic in self.behind
+        )
 
+    def _is_action(self) -> bool:
+        """A category with no verbs of its own takes any action. One may see a cat, and have none."""
+        key, context = stem(self.key), self.context
+        gap = keys(self.next.before) if self.next else []
+        rest = gap[gap.index(self.key) :] if gap else []
+        is_passive = bool(self.leads) and rest[-1:] == ["by"]
+        objects = self.behind if is_passive or not rest or COPULAS & {*rest} else self.ahead
+        if any(topic.has_verbs for topic in objects):
+            return False
+        if key in vocabulary.DEALINGS:
+            is_own = all(t.calendar or all(key in w for w in context.wordings[t]) for t in objects)
+            return is_own or context.is_large or (self.before in COPULAS and not is_passive)
+        return key in vocabulary.ACTIONS or (key in _VERBS and not self.is_dated)
 
-def _is_compared(context: Discourse, sentence: Tagged, word: Word) -> bool:
-    """True for the one verb of "Ann knitted more than Ben", which says what is compared."""
-    for symbol in sentence.symbols:
-        if symbol.kind in ("MORE", "SIDE", "DISTANCE", "TIMES") and word in symbol.before:
-            if symbol.details.get("word") in ("more", "less", "fewer") and not context.is_large:
-                return False  # Whoever "conceded more" may have scored less.
-            gap = keys(symbol.before)
-            verbs = [key for key in gap if key not in CLOSED | NOUNS or key == "to"]
-            return verbs == [word.key] and (word.key.endswith("ed") or COPULAS.isdisjoint(gap))
-    return False
-
-
-def _is_harmless(
-    context: Discourse, word: Word, leads: Symbol | None, trails: Symbol | None
-) -> bool:
-    """True if `word` only ties somebody to the value that it leads up to, or names the thing."""
-    key = stem(word.key)
-    if vocabulary.is_harmless(word.key) or (word.start and word.text.istitle()):
-        return True
-    ahead, behind = ([context.topic(v) for v in s.values] if s else [] for s in (leads, trails))
-    if any(key in topic.usual or key in context.own_words(topic) for topic in (*ahead, *behind)):
-        return True
-    if not word.key[1:]:
-        return False  # The "s" of "in her 30s".
-    if vocabulary.unit(word.key):
-        return any(topic.calendar for topic in (*ahead, *behind))
-    if trails and word in trails.after[:1] and not word.key.endswith("ed"):
-        # The noun of "5 laps", "the red kite" and "the laser light", but not of "a cat allergy".
-        is_last = not trails.following or trails.following.kind in _JOINTS
-        is_noun = bool(trails.after[1:]) or is_last
-        is_definite = keys(trails.before[-1:]) in (["the"], ["'s"], ["his"], ["her"])
-        if is_noun and any(
-            (topic.calendar == "amount" and trails.words[-1].is_number)
-            or (topic.kinds & _ADJECTIVES and (is_definite or "nationality" not in topic.kinds))
-            or (is_definite and not (topic.has_verbs or _AGENT.fullmatch(word.key)))
-            for topic in behind
-        ):
-            return True
-    # One may see a cat without having it. A category with no verbs of its own takes any action.
-    is_passive = bool(leads and keys(leads.before[-1:]) == ["by"])
-    rest = keys(leads.before[leads.before.index(word) :]) if leads and word in leads.before else []
-    is_late = not COPULAS.isdisjoint(rest) or not (
-        leads or (trails and word in trails.after and trails.following)
-    )
-    objects = behind if is_passive or is_late else ahead
-    if any(topic.has_verbs for topic in objects):
-        return False
-    if key in vocabulary.DEALINGS:
-        is_seen = bool(leads and not is_passive and not COPULAS.isdisjoint(keys(leads.before)))
-        is_own = all(t.calendar or all(key in w for w in context.wordings[t]) for t in objects)
-        return context.is_large or is_seen or is_own
-    is_dated = any("date" in topic.kinds for topic in objects)
-    return key in vocabulary.ACTIONS or (key in vocabulary.kinds_cued() and not is_dated)
+    def _is_compared(self) -> bool:
+        """True for the one verb of "Ann knitted longer than Ben", which says what is compared."""
+        relation = self.next
+        if not relation or relation.kind not in ("MORE", "SIDE", "DISTANCE", "TIMES"):
+            return False
+        if relation.details.get("word") in ("more", "less", "fewer") and not self.context.is_large:
+            return False  # Whoever "conceded more" may have scored less.
+        gap = keys(relation.before)
+        verbs = [key for key in gap if key not in CLOSED | NOUNS or key == "to"]
+        return verbs == [self.key] and (self.key.endswith("ed") or COPULAS.isdisjoint(gap))
 
 
 def unlisted(context: Discourse, sentence: Tagged, word: Word) -> str | None:
@@ -305,134 +279,14 @@ def unlisted(context: Discourse, sentence: Tagged, word: Word) -> str | None:
 def is_idle(context: Discourse, sentence: Tagged) -> bool:
     """True for "The dog owner wears glasses": plain English that relates no two values."""
     kinds = [symbol.kind for symbol in sentence.symbols if symbol.kind not in ("COMMA", "AND")]
-    if set(kinds) - {"VALUE", "NOT"} or kinds.count("VALUE") > 1:
+    stems = {stem(word.key) for word in sentence.plain if word.key not in vocabulary.AGENTS}
+    if set(kinds) - {"VALUE", "NOT"} or kinds.count("VALUE") > 1 or stems.isdisjoint(_VERBS):
         return False
-    stems = {stem(word.key) for word in sentence.plain if word.key not in AGENTS}
-    has_verb = bool(stems & (_VERBS))
-    is_called = not stems.isdisjoint({"call", "name"})
-    # "Ann drinks rooibos" and "Zoe is tall" name something that is missing from the lists.
-    is_missing = any(
-        stems & topic.cues - topic.naming for topic in context.topics if topic.has_verbs
-    ) or any(
-        _is_logical(context, sentence, word)
-        or (word.key not in COMMON and not is_called and unlisted(context, sentence, word))
-        for word in sentence.plain
+    # "Ann drinks rooibos" and "Ann is with Zoe" name something that is missing from the lists.
+    strays = [word for word in sentence.plain if word.key not in vocabulary.COMMON]
+    return not (
+        any(topic.has_verbs and stems & topic.cues - topic.naming for topic in context.topics)
+        or any(unlisted(context, sentence, word) for word in strays if not stems & {"call", "name"})
+        or any(_Use(context, sentence, word).is_logical() for word in sentence.plain)
+        or is_foreign(sentence.text)
     )
-    return has_verb and not is_missing and not is_foreign(sentence.text)
-
-
-def _relations(context: Discourse, sentence: Tagged) -> Iterator[Unknown]:
-    """Any verb may give somebody a thing, but only "is" and its like make them somebody else.
-
-    So "Ann adores cats" says what she has, and "Ann adores the man who keeps cats" does not.
-    """
-    flanking = [symbol.previous for symbol in sentence.symbols if symbol.kind == "FLANK"]
-    for symbol in sentence.symbols:
-        if not symbol.is_name or symbol in flanking:
-            continue
-        lead = [word for word in symbol.lead if word.key not in _ADVERBS]
-        for place, word in enumerate(lead[:-1]):
-            following = lead[place + 1].key
-            is_plain = following in (CLOSED | NOUNS | _DWELLING) - {"by", "from"}
-            if word.key in _DWELLING and context.has_street and not is_plain:
-                yield _unknown(sentence, lead[place : place + 2], Risk.SHIFTS, _RELATES)
-        for joint, head in _noun_phrases(context, symbol, lead):
-            is_two = head == "person" and (
-                joint[-1].key == "with" or _is_person(context, _subject(symbol))
-            )
-            is_there = head == "place" and (joint[-1].key in _BEING_THERE or not context.has_street)
-            if not (is_there or _identifies(context, joint, is_two)):
-                # In a table of things, "the boat carried Ann" likely puts Ann in the boat's row.
-                risk = Risk.SHIFTS if is_two or not context.is_table else Risk.DENIES
-                words = joint[-2:] if joint[-1].key in CLOSED else joint[-1:]
-                yield _unknown(sentence, words, risk, _RELATES)
-
-
-def _noun_phrases(
-    context: Discourse, symbol: Symbol, lead: list[Word]
-) -> Iterator[tuple[list[Word], str]]:
-    """For each phrase that holds `symbol` and stands for a row, the words before it and its head.
-
-    The head is a "person", a "place", or a "name" that may be either a person or a thing.
-    """
-    for place, word in enumerate(lead[:-1]):
-        is_described = lead[place + 1].key in ("who", "whose", "in", "with", "from", "wearing")
-        is_agent = is_described and _AGENT.fullmatch(word.key)
-        is_agent = is_agent and stem(word.key) not in _ORDERS | context.labels | context.row_nouns
-        joint = _before_group(lead[:place], reach=2)
-        is_group = joint != lead[:place] and (word.key in _SOMEBODY or is_agent)
-        if joint and (is_group or word.key in ("someone", "somebody", "whoever")):
-            is_thing = word.key in ("one", "ones") and context.is_table and "who" not in keys(lead)
-            yield joint, "name" if is_thing else "person"
-    if (joint := _before_group(lead, reach=1)) and (head := _head(context, symbol, joint)):
-        yield joint, head
-
-
-def _head(context: Discourse, symbol: Symbol, joint: list[Word]) -> str | None:
-    topic = context.topic(symbol.values[0]) if symbol.values else None
-    after = keys(symbol.after[:2])
-    is_whose = topic and topic.calendar and after[:1] == ["'s"]  # "Monday's visitor".
-    noun = symbol.details.get("noun") or "".join(after[1:] if is_whose else after[:1])
-    if noun in PLACES:
-        return "place"
-    if topic is None or (topic.calendar and noun not in AGENTS):
-        return None
-    own, last = symbol.words[-1].key, stem(joint[-1].key)
-    is_agent = own.endswith(("er", "ist")) and own not in symbol.values[0].name.casefold()
-    if (is_agent and not symbol.exact) or noun in _SOMEBODY - {"one", "ones"}:
-        # "Loves the pizza eater" is said of the pizza, if it is said of a food at all.
-        is_food = "food" in topic.kinds and last in topic.usual and "who" in keys(joint)
-        return None if is_food else "person"
-    is_origin = "nationality" in topic.kinds and last in ("from", "of", "in")
-    if not _is_person(context, symbol) or is_origin or last in context.labels:  # "Her dog Rex".
-        return None
-    # Two lists of names are there to be paired, but "Ann" and "the doctor" are two people.
-    is_two = "name" not in topic.kinds and _is_person(context, _subject(symbol))
-    return "person" if is_two else "name"
-
-
-def _subject(symbol: Symbol) -> Symbol | None:
-    """The name that opens the clause."""
-    clause = takewhile(lambda other: other.kind not in _JOINTS, reversed(symbol.earlier))
-    return next((other for other in reversed([*clause]) if other.is_name), None)
-
-
-def _is_person(context: Discourse, symbol: Symbol | None) -> bool:
-    """True for "Ann" and "the Dane", but not for "Ann's cake" or "visited France"."""
-    if not symbol or not symbol.values or keys(symbol.after[:1]) == ["'s"]:
-        return False
-    kinds = context.topic(symbol.values[0]).kinds
-    is_noun = keys(symbol.before[-1:]) in _ARTICLES[: 3 if "job" in kinds else 1] and not (
-        context.is_table and symbol.after and stem(symbol.after[0].key) in context.row_nouns
-    )
-    return "name" in kinds or bool(kinds & _PEOPLE and is_noun)
-
-
-def _before_group(lead: list[Word], reach: int) -> list[Word]:
-    """`lead` without its closing determiner, and the few adjectives that follow that."""
-    for place in reversed(range(max(len(lead) - reach - 1, 0), len(lead))):
-        if lead[place].key in DETERMINERS:
-            return lead[:place]
-        if lead[place].key in CLOSED:
-            break
-    return lead
-
-
-def _identifies(context: Discourse, joint: Sequence[Word], are_people: bool) -> bool:
-    """True if `joint` ends in words that make what follows one with what came before."""
-    if not joint or joint[-1].key in _BEING:
-        return True
-    before, last = ["", *keys(joint)][-2:]
-    if last in PREPOSITIONS and not context.has_street and not are_people:
-        return True  # Off the street, rows are things: "the cake for Ann", "the trip with Ben".
-    match last:
-        case "by":
-            return before.endswith(("ed", "en")) or before in vocabulary.words("participle")
-        case "to":
-            return before in _BELONGING
-        case "of":
-            is_own = before in NOUNS | {"that", "is", ""} or stem(before) in context.labels
-            return is_own and not (are_people and before in _SOMEBODY)
-        case "with" | "in" | "at" | "on":
-            return before in _DWELLING or (before in _BEING | {""} and not are_people)
-    return last in _DWELLING

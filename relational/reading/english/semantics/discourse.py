@@ -10,7 +10,7 @@ from relational.puzzle.errors import cite
 from relational.puzzle.model.formula import Number, Value
 from relational.puzzle.model.grid import Grid
 from relational.puzzle.notation.names import qualified
-from relational.reading.english.lexicon import vocabulary
+from relational.reading.english.lexicon import Unreadable, Word, keys, stem, vocabulary
 from relational.reading.english.lexicon.vocabulary import (
     AGENTS,
     CLOSED,
@@ -18,12 +18,8 @@ from relational.reading.english.lexicon.vocabulary import (
     KIN,
     NOUNS,
     RELATIVES,
-    stem,
 )
-from relational.reading.english.lexicon.words import Unreadable, Word, keys
-from relational.reading.english.tagging.linking import Linker
-from relational.reading.english.tagging.symbols import Symbol, Tagged
-from relational.reading.english.tagging.topics import Topic
+from relational.reading.english.tagging import Linker, Symbol, Tagged, Topic
 from relational.reading.lists import Listing
 
 House = Value | Number

@@ -9,12 +9,10 @@ from typing import NamedTuple
 from relational.puzzle.errors import cite
 from relational.puzzle.limits import MAX_DIGITS
 from relational.puzzle.model.scales import ABBREVIATED, CURRENCIES, MAGNITUDES
-from relational.reading.english.lexicon import vocabulary
-from relational.reading.english.lexicon.vocabulary import CLOSED, COPULAS, FINITE, stem
-from relational.reading.english.lexicon.words import Unreadable, Word, keys
+from relational.reading.english.lexicon import Unreadable, Word, keys, stem, vocabulary
+from relational.reading.english.lexicon.vocabulary import CLOSED, COPULAS, FINITE
 from relational.reading.english.semantics.discourse import Discourse, Doubt
-from relational.reading.english.tagging.symbols import Symbol
-from relational.reading.english.tagging.topics import Topic
+from relational.reading.english.tagging import Symbol, Topic
 
 # For each kind of category, whether a word means a higher number (1) or a lower one (-1).
 Directions = Mapping[str, int]

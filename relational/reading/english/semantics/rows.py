@@ -14,10 +14,10 @@ from relational.puzzle.model.formula import (
     children,
     unknowns,
 )
-from relational.reading.english.lexicon.vocabulary import HOUSES, STREET, stem, words
+from relational.reading.english.lexicon import stem
+from relational.reading.english.lexicon.vocabulary import HOUSES, STREET, words
 from relational.reading.english.semantics.discourse import Discourse
-from relational.reading.english.tagging.symbols import Tagged
-from relational.reading.english.tagging.topics import Topic
+from relational.reading.english.tagging import Tagged, Topic
 
 _PLACES = frozenset(map(stem, words("place")))
 

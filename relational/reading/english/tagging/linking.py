@@ -10,16 +10,8 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from relational.puzzle.model.formula import Value
-from relational.reading.english.lexicon import vocabulary
-from relational.reading.english.lexicon.vocabulary import (
-    CLOSED,
-    COMMON,
-    DETERMINERS,
-    NOUNS,
-    PLACES,
-    stem,
-)
-from relational.reading.english.lexicon.words import Word, keys
+from relational.reading.english.lexicon import Word, keys, stem, vocabulary
+from relational.reading.english.lexicon.vocabulary import CLOSED, COMMON, DETERMINERS, NOUNS, PLACES
 from relational.reading.english.tagging.topics import Topic
 
 _VERBS = vocabulary.words("copula", "auxiliary", "dwelling")

@@ -7,8 +7,7 @@ from functools import cache, lru_cache
 from itertools import accumulate, count, groupby, pairwise
 
 from relational.puzzle.model.formula import Value
-from relational.reading.english.lexicon import vocabulary
-from relational.reading.english.lexicon.words import Word, keys, split
+from relational.reading.english.lexicon import Word, keys, split, vocabulary
 from relational.reading.english.tagging.linking import Linker
 
 _POSITIONAL = {"PLACE", "REGION", "SIDE", "THEIR", "FLANK", "GAP", "DISTANCE", "PARITY", "ENDS"}

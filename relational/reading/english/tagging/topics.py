@@ -10,9 +10,8 @@ from itertools import accumulate, pairwise
 from relational.puzzle.model import scales
 from relational.puzzle.model.grid import Category
 from relational.puzzle.model.units import Unit
-from relational.reading.english.lexicon import vocabulary
-from relational.reading.english.lexicon.vocabulary import CLOSED, KINDS, kinds_named, stem
-from relational.reading.english.lexicon.words import keys, split
+from relational.reading.english.lexicon import keys, split, stem, vocabulary
+from relational.reading.english.lexicon.vocabulary import CLOSED, KINDS, kinds_named
 
 _CALENDAR_UNITS = {"time": "minute", "month": "month", "weekday": "day", "date": "day"}
 _HEADINGS = {key: way for way in ("north", "south", "east", "west") for key in (way, way[0])}
