@@ -90,8 +90,8 @@ class _Reader:
         self.unknowns: dict[Line, list[Unknown]] = {}
         self.unread: list[Unread] = []
         self.idle: list[tuple[Line, Tagged]] = []
-        # These sentences held lists, and "all" stands in their place.
-        self.listing = {sentence.original for sentence in found.sentences}
+        # Where these held lists, "all" stands instead, which makes no claim about everybody.
+        self.reworded = {sentence.original for sentence in found.sentences}
         self.pending: list[Line] = []
         self.solve = cache(self._solutions)
 
@@ -185,7 +185,7 @@ class _Reader:
             fault = rules.breach(self.context, sentence)
             # Trust a clue that names two values, and the story of a large grid, to be just that.
             is_plain = sentence.mentions[1:] if line in self.clues else self.context.is_large
-            if not (fault or is_plain or line.text in self.listing):
+            if not (fault or is_plain or line.text in self.reworded):
                 fault = rules.unknown_claim(self.context, sentence)
             if fault and not is_foreign(line.text):
                 found[line] = Unread(line, fault.explain())

@@ -29,7 +29,8 @@ _ORDERED = re.compile(
 _ABOUT_ANSWERS = re.compile(r"\b(?:answers?|format|output)\b", re.I)
 _NO_VALUE = CLOSED | vocabulary.words("place", "person", "dwelling", "scene") | {"order", "namely"}
 _RANGE = re.compile(
-    r"(?<=between )\S+ and [$€£]?\w+|[$€£]?\b\w+(?: [ap]m)?(?: to | through |[-–])[$€£]?\w+(?: [ap]m)?"
+    r"(?<=between )\S+ and [$€£]?\w+"
+    r"|[$€£]?\b\w+(?: [ap]m)?(?: to | through |[-–])[$€£]?\w+(?: [ap]m)?"
 )
 _VERBS = vocabulary.words("dwelling", "holding", "using")
 _LABELLING = frozenset({"numbered", "labeled", "labelled", "lettered", "marked"})

@@ -67,8 +67,12 @@ def discover(
     listed = [
         item for item in enumerations(passage, size) if passage[item.place].line not in formal
     ]
-    if declared:
-        listed = [item for item in listed if _is_missing(item, declared, passage)]
+    # A story may repeat a declared list. That is no clue, and no new category.
+    own = [{value.casefold() for value in listing.values} for listing in declared]
+    repeated = [item for item in listed if {value.casefold() for value in item.values} in own]
+    repeated = [item for item in repeated if not passage[item.place].line.listed]
+    new = [item for item in listed if not declared or _is_missing(item, declared, passage)]
+    listed = [item for item in listed if item in new or item in repeated]
     passage = list(passage)
     for item in reversed(listed):
         text, line, original = passage[item.place]
@@ -76,8 +80,8 @@ def discover(
         passage[item.place] = Sentence(
             f"{opening}{'all' if opening else 'All'}{text[item.end :]}", line, original or text
         )
-    found = {item.name: item.values for item in listed}
-    wordings = {item.name: item.wording for item in listed}
+    found = {item.name: item.values for item in new}
+    wordings = {item.name: item.wording for item in new}
     if declared:
         return Found(declared + _filled(found, size or 0, [], wordings), passage, [], [])
     topics = [Topic(c, c.name) for c in Grid(found).categories.values()] if found else []

@@ -19,8 +19,14 @@ _MAY_CHANGE = (
     "the story has {}, which may change the rules. Clues are read as true, of a straight street "
     "numbered from the left, with each value used once. If that holds, put # before this line"
 )
-# With more words than this, a clause tells a story rather than a rule.
-_LONGEST_RULE = 8
+_SUBJECT = vocabulary.words("copula", "adverb", "person", "scene", "pronoun") | {
+    "of",
+    "the",
+    "been",
+    "NOUN",
+    "NOUNS",
+}
+_SUBJECT |= {"SIZE", "both", "some", "none", "nobody", "no", "not", "only", "had"}
 
 
 def breach(context: Discourse, sentence: Tagged) -> Unreadable | None:
@@ -37,7 +43,7 @@ def breach(context: Discourse, sentence: Tagged) -> Unreadable | None:
 
 
 def unknown_claim(context: Discourse, sentence: Tagged) -> Unreadable | None:
-    """A general claim that is hedged, or short and in unknown words: "all three were bluffing"."""
+    """A general claim that is hedged, or that lies in a word which is not known."""
     clauses: list[list[tuple[Word, str]]] = [[]]
     for word, shown in zip(sentence.words, _shown(context, sentence), strict=True):
         if word.key in _CLAUSE_ENDS:
@@ -50,11 +56,13 @@ def unknown_claim(context: Discourse, sentence: Tagged) -> Unreadable | None:
         hedge = is_general and RULES["hedging"].search(spoken)
         if hedge:
             return Unreadable(_MAY_CHANGE, [clause[spoken.count(" ", 0, hedge.end() - 1)][0]])
-        is_short = len(clause) <= _LONGEST_RULE and not RULES["allotting"].search(spoken)
-        if RULES["of_clues"].search(spoken) or (is_short and is_general):
-            unknown = [word for word, shown in clause if shown == word.key and not _is_known(word)]
-            if unknown:
-                return Unreadable(_MAY_CHANGE, unknown[-1:])
+        unknown = [word for word, shown in clause if shown == word.key and not _is_known(word)]
+        # In "all three were bluffing" and "they swapped pets", the word is all that is claimed.
+        rest = {shown for word, shown in clause if word not in unknown and not word.is_number}
+        is_bare = len(unknown) == 1 and rest <= _SUBJECT
+        is_bare = is_bare and (clause[-1][0] == unknown[0] or clause[-1][1] == "NOUNS")
+        if unknown and (RULES["of_clues"].search(spoken) or (is_general and is_bare)):
+            return Unreadable(_MAY_CHANGE, unknown[-1:])
     return None
 
 

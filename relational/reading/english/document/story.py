@@ -51,7 +51,7 @@ _LONGEST = 2_000
 
 
 class Sentence(NamedTuple):
-    """A sentence, the line that it is part of, and its `original` if lists were taken out."""
+    """A sentence, the line that it is part of, and its `original` if it has been reworded."""
 
     text: str
     line: Line
@@ -83,35 +83,37 @@ def sentences_of(
         if line in formal or _is_template(line):
             yield Sentence(line.text, line)
         else:
-            for text in _joined(sentences(line.text, dotted), line):
-                if (room := room - 1) < 0 or len(text) > _LONGEST:
+            for sentence in _joined(sentences(line.text, dotted), line):
+                if (room := room - 1) < 0 or len(sentence.text) > _LONGEST:
                     raise PuzzleError(
                         f"prose is limited to {MAX_CLUES:,} sentences, each of {_LONGEST:,} "
                         "characters. Shorten it, or use the notation.",
                         line.line,
                     )
-                yield Sentence(text, line)
+                yield sentence
 
 
 def _is_template(line: Line) -> bool:
     return not line.listed and bool(_TEMPLATE.search(line.text))
 
 
-def _joined(texts: list[str], line: Line) -> list[str]:
+def _joined(texts: list[str], line: Line) -> list[Sentence]:
     """A sentence that leans on the one before it, as "She has a cat" does, joins that one."""
-    found = texts[:1]
+    found = [Sentence(texts[0], line)]
     for text in texts[1:]:
-        is_asking = text.endswith((" it?", " that?", " this?")) and _SOMEBODY.match(found[-1])
+        last, _, original = found[-1]
+        is_asking = text.endswith((" it?", " that?", " this?")) and _SOMEBODY.match(last)
         is_telling = (
             (line.listed or text.startswith(("He ", "She ")))
             and _GOES_ON.match(text)
             and not text.endswith("?")
         ) or _LIKEWISE.match(text)
-        is_listing = found[-1].startswith("One ") and re.match(lists.ANOTHER + " ", text, re.I)
-        if found[-1].endswith(".") and (is_asking or is_telling or is_listing):
-            found[-1] = f"{found[-1][:-1]}{';' if is_telling else ','} {text[0].lower()}{text[1:]}"
+        is_listing = last.startswith("One ") and re.match(lists.ANOTHER + " ", text, re.I)
+        if last.endswith(".") and (is_asking or is_telling or is_listing):
+            joined = f"{last[:-1]}{';' if is_telling else ','} {text[0].lower()}{text[1:]}"
+            found[-1] = Sentence(joined, line, f"{original or last} {text}")
         else:
-            found.append(text)
+            found.append(Sentence(text, line))
     return found
 
 

@@ -195,6 +195,8 @@ class _Use:
             return self.after != "not" and not (self.key == "can" and is_skill)
         if self.is_dated and self.key in ("by", "from", "home"):
             return self.is_last or self.before in vocabulary.DWELLING | {"at"}
+        if (self.key, self.after) == ("going", "to"):
+            return self.before in ("was", "were") and stem(self.beyond) in _VERBS
         return (self.key, self.after) == ("used", "to") and self.before not in COPULAS
 
     def _governs(self) -> bool:
