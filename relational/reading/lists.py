@@ -73,7 +73,8 @@ _AROUND_A_VALUE = re.compile(
     r"| (?:owner|lover|drinker|eater|player|reader|keeper|enthusiast|fan|fanatic|buff)$"
 )
 _RANGE = re.compile(
-    r"(?:from )?([$€£]?)(\w{1,9}?)(?: ?[ap]m)?(?: to | through | ?[-–] ?|\.\.)\1(\w{1,9}?)( ?[ap]m)?"
+    r"(?:from )?([$€£]?)(\w{1,9}?)(?: ?[ap]m)?"
+    r"(?: to | through | ?[-–] ?|\.\.)\1(\w{1,9}?)( ?[ap]m)?"
 )
 _SERIES = [*(tuple(map(str.title, run)) for run in (WEEKDAYS, MONTHS, ascii_lowercase)), ORDINALS]
 ALLDIFF = re.compile(r"alldiff\s*\((.+)\)[.;,]?", re.I)

@@ -101,9 +101,10 @@ class Trials:
         self._clues, self._solve = clues, solve
         self._doubts = doubts_of(reading for clue in clues.values() for reading in clue)
 
-    def verdict(self, is_large: bool) -> Verdict:
+    def verdict(self, is_ample: bool) -> Verdict:
         """The choices that give one solution or, if none do, the defaults.
 
+        In a puzzle that `is_ample`, the clues are enough to show how each category is worded.
         Every trial is solved to its end: a time limit around the call settles nothing.
         """
         if not 0 < len(self._doubts) <= _MOST_TRIALS:
@@ -121,7 +122,7 @@ class Trials:
         )
         unique = [defaults | c for c in tried if len(self._solved(defaults | c)) == 1]
         unique = [c for c in unique if _has_one_side(c)] or unique
-        unique = [c for c in unique if is_large and _has_two_wordings(c)] or unique
+        unique = [c for c in unique if is_ample and _has_two_wordings(c)] or unique
         unique.sort(key=lambda choices: sum(choices[d] != defaults[d] for d in choices))
         chosen = unique[0] if unique else defaults
         rivals = [choices for choices in unique if self._solved(choices) != self._solved(chosen)]

@@ -194,7 +194,8 @@ class _Reader:
     def _settle(self) -> tuple[Formulas, Choices]:
         """What the clues say. If some are unread, only what they say under every reading."""
         trials = Trials(self.readings, self.solve)
-        verdict = None if self.unread else trials.verdict(self.context.is_large)
+        is_ample = self.context.is_large or len(self.grid.names) > 3
+        verdict = None if self.unread else trials.verdict(is_ample)
         is_settled = verdict and not verdict.unsettled
         formulas = trials.formulas(verdict.choices) if verdict and is_settled else trials.certain()
         is_posed = self.context.is_large or self.story.sets_a_task

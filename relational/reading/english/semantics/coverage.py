@@ -178,7 +178,7 @@ class _Use:
         return self.key in SOMEBODY and is_owned
 
     def _located(self) -> tuple[Risk, str] | None:
-        """ "5 miles away" has named its value already, and "near Rome" may be all that Rome means."""
+        """In "5 miles away" the value is named already, and "near Rome" may be all of "Rome"."""
         leads, trails, context = self.leads, self.trails, self.context
         reach = 3 if trails and trails.words[-1].is_number else 1
         if context.is_table and trails and self.word in trails.after[:reach]:
@@ -220,7 +220,7 @@ class _Use:
         )
 
     def _is_head(self) -> bool:
-        """True for the noun of "5 laps", "a red kite" and "the laser light"; not "a cat allergy"."""
+        """True for the noun of "5 laps" or "the laser light"; not "a cat allergy"."""
         value = self.trails
         if not value or self.word not in value.after[:1] or re.fullmatch(r".|.*ed", self.key):
             return False
@@ -235,7 +235,7 @@ class _Use:
         )
 
     def _is_action(self) -> bool:
-        """A category with no verbs of its own takes any action. One may see a cat, and have none."""
+        """A category with no verbs of its own takes any action. To see a cat is not to have it."""
         key, context = stem(self.key), self.context
         gap = keys(self.next.before) if self.next else []
         rest = gap[gap.index(self.key) :] if gap else []
