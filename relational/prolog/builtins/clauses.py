@@ -144,8 +144,12 @@ def clause(
     caller: Module, machine: Machine, head: object, body: object, out: object = None
 ) -> Outcome:
     if out is not None and not arguments.is_unbound(out):
-        source = machine.copy(_reference(out).clause.source)
-        return machine.unify(struct(":-", caller.stripped(head)[1], body), source)
+        reference = _reference(out)
+        source = machine.copy(reference.clause.source)
+        living = reference.predicate.matching(machine, parts(source.arg(0))[1])
+        return reference.clause in living and machine.unify(
+            struct(":-", caller.stripped(head)[1], body), source
+        )
     module, predicate, head, args = _find(caller, head)
     pattern = Struct(":-", [head, body])
     if predicate is None:

@@ -38,9 +38,9 @@ def _find(database: Database, machine: Machine, name: str) -> Global | None:
 def nb_setval(database: Database, machine: Machine, name: object, value: object) -> bool:
     name = arguments.atom(name)
     value, goals = copy_with_goals(machine, value)
-    variable = _find(database, machine, name) or database.globals.setdefault(name, Global(value))
-    variable.value, variable.goals = value, tuple(goals)
-    variable.owner = state_of(machine)
+    variable = database.globals[name] = Global(value, state_of(machine))
+    variable.goals = tuple(goals)
+    variable.owner.globals.pop(name, None)
     return True
 
 
@@ -54,7 +54,7 @@ def b_setval(database: Database, machine: Machine, name: object, value: object) 
 
 def _take_over(machine: Machine, variable: Global) -> None:
     """Move a term that another query stored to this one, so that `nb_setarg/3` changes it."""
-    if variable.owner and variable.owner.rewind:
+    if variable.owner.rewind:
         variable.owner.rewind()
     variable.value, *goals = map(machine.adopt, [variable.value, *variable.goals])
     variable.goals, variable.owner = tuple(goals), state_of(machine)

@@ -57,7 +57,7 @@ class Source:
 class Global:
     """The value of a global variable, and the goals that put its constraints back."""
 
-    def __init__(self, value: object, owner: QueryState | None = None) -> None:
+    def __init__(self, value: object, owner: QueryState) -> None:
         self.value = value
         # The query in whose memory the value is.
         self.owner = owner
