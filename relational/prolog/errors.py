@@ -158,6 +158,9 @@ def _cause(formal: object) -> str | None:
         case "determinism_error", 4:
             outcome = "failed" if words[2] == "fail" else "left a choice point"
             return f"{shown(args[0])} must have just one answer, but {outcome} ({name})"
+        case "assertion_error", 2:
+            outcome = "failed" if words[0] == "fail" else f"threw {shown(args[0])}"
+            return f"the assertion {shown(args[1])} {outcome} ({name})"
         case "evaluation_error", 1:
             return f"arithmetic has no result: {shown(args[0])} ({name})"
         case "syntax_error" | "format" | "representation_error" | "resource_error", 1:

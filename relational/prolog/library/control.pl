@@ -70,9 +70,10 @@ on_exception(Error, Goal, Recovery) :- catch(Goal, Error, Recovery).
 raise_exception(Error) :- throw(Error).
 
 assertion(Goal) :-
-    (   \+ \+ catch(Goal, _, fail)
+    strip_module(Goal, Module, Plain),
+    (   \+ \+ catch(Goal, Ball, throw(error(assertion_error(Ball, Module:Plain), _)))
     ->  true
-    ;   throw(error(assertion_failed(user:Goal), _))
+    ;   throw(error(assertion_error(fail, Module:Plain), _))
     ).
 
 :- declare(setup_call_cleanup(0, 0, 0), [system]).

@@ -196,3 +196,9 @@ nonground(Term, Variable) :- term_variables(Term, [Variable|_]).
 simple(Term) :- \+ compound(Term).
 
 'C'([X|Xs], X, Xs).
+
+is_most_general_term(Term) :-
+    ( is_list(Term) -> Args = Term ; callable(Term), Term =.. [_|Args] ),
+    term_variables(Args, Variables),
+    Variables == Args,
+    term_attvars(Args, []).
