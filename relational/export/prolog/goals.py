@@ -64,9 +64,10 @@ class Body:
 
     def goal(self, goal: Goal) -> Term:
         match goal:
+            case Conjunction():
+                return self._conjunction(operands(goal, Conjunction))
             case Connective():
-                parts = [*map(self.goal, operands(goal, type(goal)))]
-                return joined(",", parts) if isinstance(goal, Conjunction) else either(parts)
+                return either(map(self.goal, operands(goal, type(goal))))
             case Exists():
                 names = inspect.signature(goal.head).parameters
                 return self._apart(self.goal(goal.args[0]), goal.args[1:], names)
@@ -113,6 +114,14 @@ class Body:
 
     def _place(self, what: object) -> str:
         return f"{what}, in {self.callers[-1]}," if self.callers else str(what)
+
+    def _conjunction(self, goals: list[Goal]) -> Term:
+        inner, parts = copy(self), []
+        for goal in goals:
+            parts.append(inner.goal(goal))
+            if isinstance(goal, Eq) and any(isinstance(side, tuple | list) for side in goal.args):
+                inner.lists = inner.lists | {side.token for side in goal.args if is_var(side)}
+        return joined(",", parts)
 
     def _case(self, condition: Goal, *rest: Goal) -> Term:
         judged = struct(",", self.goal(condition), struct("catch_up"))
