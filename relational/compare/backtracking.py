@@ -45,7 +45,9 @@ def backtrack(puzzle: Puzzle, meter: Meter) -> Iterator[Houses]:
         missing = [value for value in clue.values if value.variable not in houses]
         places = [range(first_empty[value.category], grid.size + 1) for value in missing]
         return len(missing) <= 2 and not any(
-            clue.holds(houses | {it.variable: n for it, n in zip(missing, guess, strict=True)})
+            clue.holds(
+                houses | {needed.variable: n for needed, n in zip(missing, guess, strict=True)}
+            )
             for guess in product(*places)
         )
 
@@ -54,7 +56,9 @@ def backtrack(puzzle: Puzzle, meter: Meter) -> Iterator[Houses]:
             yield tuple(houses[value.variable] for value in grid.values)
             return
         house, (category, values) = cells[index]
-        touched = [it for it in clues if not it.values or not set(it.values).isdisjoint(values)]
+        touched = [
+            clue for clue in clues if not clue.values or not set(clue.values).isdisjoint(values)
+        ]
         first_empty[category] += 1
         for value in values:
             if value.variable not in houses:
@@ -98,6 +102,8 @@ def _estimate(grids: float, seconds: float) -> str:
     def amount(logarithm: float) -> str:
         return f"{10**logarithm:,.0f}" if logarithm < 12 else f"10^{logarithm:.0f}"
 
-    unit = next((it for it, size in _SECONDS_IN.items() if seconds > log10(2 * size)), "seconds")
+    unit = next(
+        (unit for unit, size in _SECONDS_IN.items() if seconds > log10(2 * size)), "seconds"
+    )
     wait = amount(seconds - log10(_SECONDS_IN[unit]))
     return f"{HopelessError.OPENING}, all {amount(grids)} grids would take {wait} {unit}"

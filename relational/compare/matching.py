@@ -67,9 +67,9 @@ def solution_in(
 
 def _readings(values: dict[str, Term], speller: Speller) -> Iterator[list[Column]]:
     """Those of the last variable, of each other one, and then of them all under their names."""
-    named = [[*it] for it in values.items()]
-    compounds = [it for it in named if isinstance(it[1], list | Structure)]
-    numbers = [it for it in named if type(it[1]) is int]
+    named = [[*pair] for pair in values.items()]
+    compounds = [pair for pair in named if isinstance(pair[1], list | Structure)]
+    numbers = [pair for pair in named if type(pair[1]) is int]
     known = [pair for pair in numbers if speller.nearest(pair[0], speller.grid.names)[1]]
     size = speller.grid.size
     for term in (*reversed(values.values()), named, compounds, numbers, known):
@@ -88,34 +88,39 @@ class _Match:
         self.faults: list[str] = []
         # Whether the fault may be ours, since there is a name or a category that we cannot place.
         self.is_unsure = False
-        chosen = self._assigned([it for it in columns if not it.is_mixed])
+        chosen = self._assigned([column for column in columns if not column.is_mixed])
         for category, column in chosen.items():
             self._place(column.entries, [category])
         rest = [category for category in self.grid.names if category not in chosen]
-        spare = [it for it in columns if not any(it is own for own in chosen.values())]
-        if rest and (mixed := [entry for it in columns if it.is_mixed for entry in it.entries]):
+        spare = [column for column in columns if not any(column is own for own in chosen.values())]
+        if rest and (
+            mixed := [entry for column in columns if column.is_mixed for entry in column.entries]
+        ):
             self._place(mixed, rest)
         elif rest:
-            names = [[it.name for it in column.entries if it.name] for column in spare]
-            strange = [it for it in names if len({*it}) > 1 and not it[0].isdecimal()]
+            names = [[entry.name for entry in column.entries if entry.name] for column in spare]
+            strange = [spelt for spelt in names if len({*spelt}) > 1 and not spelt[0].isdecimal()]
             aside = f" It has {_listed(strange[0], 'and')}." if strange else ""
             self.faults.append(f"a solution has nothing for {self._described(rest[0])}.{aside}")
             self.is_unsure = len(self.faults) == 1
         self.score = len({(value.category, house) for value, house in self.houses.items()})
-        for column in (it for it in spare if not it.is_mixed):
+        for column in (column for column in spare if not column.is_mixed):
             self._check_spare(column.entries)
         self.fault = "".join(self.faults[:1])
 
     def _check_spare(self, entries: list[Entry]) -> None:
         """A column that is no category's is passed over, unless it contradicts the others."""
         named = sorted((house, name) for name, house in entries if name and house)
-        numbers = [it for _, name in named if (it := house_number(name)) is not None]
+        numbers = [number for _, name in named if (number := house_number(name)) is not None]
         if len(numbers) == len(named) and numbers != sorted({*numbers}):
             self.faults.append("a solution does not give each house one number.")
             self.score //= 2  # A reading that goes by those numbers has more to say.
         names = self.grid.names
         places = [
-            {self.houses.get(it) for it in self.speller.nearest(name, names, Likeness.STEM)[1]}
+            {
+                self.houses.get(value)
+                for value in self.speller.nearest(name, names, Likeness.STEM)[1]
+            }
             for _, name in named
         ]
         for (house, name), own in zip(named, places, strict=True) if all(places) else ():
@@ -125,7 +130,7 @@ class _Match:
     def numbered(self) -> Houses:
         """With no street, the order of the houses means nothing, so they take the puzzle's."""
         rows = {self.houses[value]: row for row, value in enumerate(self.grid.pinned, 1)}
-        return tuple(rows.get(house := self.houses[it], house) for it in self.grid.values)
+        return tuple(rows.get(house := self.houses[value], house) for value in self.grid.values)
 
     def _assigned(self, columns: list[Column]) -> dict[str, Column]:
         """For each category the column with most of its values; or with its name; or the next."""
@@ -134,9 +139,11 @@ class _Match:
             rest = [category for category in self.grid.names if category not in chosen]
             ranked = []
             for place, column in enumerate(columns if rest else ()):
-                names = {it.name for it in column.entries if it.name}
+                names = {entry.name for entry in column.entries if entry.name}
                 found = (self.speller.nearest(name, rest, loosest)[1] for name in names)
-                for category, hits in Counter(it.category for each in found for it in each).items():
+                for category, hits in Counter(
+                    value.category for each in found for value in each
+                ).items():
                     # A stray name or two must not win a column that spells the rest another way.
                     if 2 * hits > len(names) or loosest is Likeness.TYPO:
                         is_named = bool(column.label) and stem(column.label) == stem(category)
@@ -149,7 +156,11 @@ class _Match:
             columns = [column for place, column in enumerate(columns) if place not in taken]
         if self.grid.size == 1:
             chosen |= dict(
-                zip((it for it in self.grid.names if it not in chosen), columns, strict=False)
+                zip(
+                    (category for category in self.grid.names if category not in chosen),
+                    columns,
+                    strict=False,
+                )
             )
         return chosen
 
@@ -159,7 +170,7 @@ class _Match:
         nearest = {name: self.speller.nearest(name, categories) for name, _ in named}
         left: list[tuple[str, int]] = []
         for likeness in Likeness:
-            alike = [it for it in named if nearest[it[0]][0] is likeness]
+            alike = [pair for pair in named if nearest[pair[0]][0] is likeness]
             options = [[v for v in nearest[name][1] if v not in self.houses] for name, _ in alike]
             claims = Counter(value for values in options for value in values)
             for (name, house), values in zip(alike, options, strict=True):
@@ -171,15 +182,15 @@ class _Match:
                     left.append((name, house))
         for category in categories:
             own = self.grid.categories[category].values
-            missing = [it for it in own if it not in self.houses]
-            free = {*range(1, self.grid.size + 1)} - {self.houses.get(it) for it in own}
+            missing = [value for value in own if value not in self.houses]
+            free = {*range(1, self.grid.size + 1)} - {self.houses.get(value) for value in own}
             if len(missing) == len(free) == 1:
                 # The last value of a category need not be named. Any other name stays `left`.
                 self.houses[last := missing[0]] = free.pop()
                 for name, house in left:
                     if house == self.houses[last] and (note := self.speller.as_last(name, last)):
                         self.liberties[name] = f"{cite(name)} as {note}"
-                        left = [it for it in left if it != (name, house)]
+                        left = [pair for pair in left if pair != (name, house)]
                         break
             elif free:
                 self._blame(category, missing, [name for name, _ in left], entries)
@@ -190,18 +201,18 @@ class _Match:
         self, category: str | None, missing: list[Value], names: list[str], entries: Sequence[Entry]
     ) -> None:
         if category and len(entries) <= self.grid.size:
-            given = cite(", ".join(it.name or "_" for it in entries))
+            given = cite(", ".join(entry.name or "_" for entry in entries))
             opening = f"a solution has {given} for {self._described(category)}."
         else:
             opening = "a solution does not give each value one house."
         if names:
-            uses = Counter(it.name for it in entries)
+            uses = Counter(entry.name for entry in entries)
             twice = [name for name in names if uses[name] > 1]
             cause = f"It has {cite(twice[0])} twice." if twice else ""
             self.is_unsure |= not (twice or self.faults)
             cause = cause or f"It is not clear what {_listed(names, 'or')} stands for."
         elif missing:
-            cause = f"It leaves {_listed([it.name for it in missing], 'and')} with no house."
+            cause = f"It leaves {_listed([value.name for value in missing], 'and')} with no house."
         else:
             cause = f"It puts two values of {category} in one house."
         self.faults.append(f"{opening} {cause}")

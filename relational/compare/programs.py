@@ -52,7 +52,7 @@ def compare_program(
                 error = problem
         transcript = _Transcript(answers, error, meter)
         fault = "" if first is None else _fault(first, transcript)
-        first, texts = first or transcript, [str(it) for it in answers]
+        first, texts = first or transcript, [str(answer) for answer in answers]
         if error:
             run = stopped(name, "inferences", meter, error, fault)._replace(solutions=texts)
             is_alike = fault == "" and transcript is not first
@@ -63,16 +63,17 @@ def compare_program(
 
 def _fault(ours: _Transcript, theirs: _Transcript) -> str | None:
     """How SWI-Prolog's answers differ from ours: nothing if they agree, None if we cannot tell."""
-    if any(it.error and not isinstance(it.error, ThrownError) for it in (ours, theirs)):
+    if any(side.error and not isinstance(side.error, ThrownError) for side in (ours, theirs)):
         return None
-    mine, others = ([*map(_key, it.answers)] for it in (ours, theirs))
+    mine, others = ([*map(_key, side.answers)] for side in (ours, theirs))
     if Counter(mine) != Counter(others):
         pairs = enumerate(zip_longest(mine, others))
         place = next(place for place, (a, b) in pairs if a != b)
         if place < min(len(mine), len(others)):
-            a, b = (cite(str(it.answers[place]).replace("\n", " ")) for it in (theirs, ours))
+            a, b = (cite(str(side.answers[place]).replace("\n", " ")) for side in (theirs, ours))
             return f"its answer {place + 1} is {a}, and ours is {b}"
-        return f"it has {len(others)} answer{'s' * (len(others) != 1)}, and we have {len(mine)}"
+        noun = "answer" if len(others) == 1 else "answers"
+        return f"it has {len(others)} {noun}, and we have {len(mine)}"
     a, b = (getattr(each.error, "formal", "no error") for each in (theirs, ours))
     if a != b:
         return f"it ends with {a}, and we end with {b}"

@@ -18,7 +18,7 @@ from relational.puzzle.model.scales import CARDINALS, ORDINALS
 # How deep a table may lie within an answer, and a field within an item.
 _DEPTH = 5
 _CHAINS = ("[|]", ",", "-", "/", ":", "+")
-_NUMBER_WORDS = {word: n for it in (CARDINALS[1:], ORDINALS) for n, word in enumerate(it, 1)}
+_NUMBER_WORDS = {word: n for words in (CARDINALS[1:], ORDINALS) for n, word in enumerate(words, 1)}
 
 
 class Entry(NamedTuple):
@@ -46,11 +46,13 @@ def readings(term: Term, size: int) -> Iterator[list[Column]]:
             yield from readings([items[i : i + step] for i in range(0, len(items), step)], size)
     for _ in range(_DEPTH):
         for is_numbered in (True, False):
-            yield [it for label, part in level for it in _table(part, label, size, is_numbered)]
-        level = [(_label(it) or label, part) for label, it in level for part in parts(it)]
+            yield [
+                column for label, part in level for column in _table(part, label, size, is_numbered)
+            ]
+        level = [(_label(whole) or label, part) for label, whole in level for part in parts(whole)]
     if len(items) == size:
         # Each house may have its values in an order of its own.
-        named = [Entry(_name(it), n) for n, house in enumerate(items, 1) for it in parts(house)]
+        named = [Entry(_name(cell), n) for n, house in enumerate(items, 1) for cell in parts(house)]
         yield [Column("", named, is_mixed=True)]
 
 
@@ -65,14 +67,14 @@ def house_number(term: Term) -> int | None:
 def with_texts(term: Term, depth: int = _DEPTH) -> Term:
     """A term with an atom for each list of characters or codes, as double quotes may give."""
     if isinstance(term, list) and term[1:]:
-        letters = [chr(it) if type(it) is int and 32 <= it < 256 else it for it in term]
-        if all(isinstance(it, str) and len(it) == 1 for it in letters):
+        letters = [chr(code) if type(code) is int and 32 <= code < 256 else code for code in term]
+        if all(isinstance(letter, str) and len(letter) == 1 for letter in letters):
             return "".join(letters)
     if not (depth and _is_compound(term)):
         return term
     if isinstance(term, list):
-        return [with_texts(it, depth - 1) for it in term]
-    return Structure(term.name, tuple(with_texts(it, depth - 1) for it in term.args))
+        return [with_texts(item, depth - 1) for item in term]
+    return Structure(term.name, tuple(with_texts(arg, depth - 1) for arg in term.args))
 
 
 def atoms(term: Term) -> list[str]:
@@ -93,7 +95,9 @@ def parts(term: Term) -> Sequence[Term]:
     while isinstance(term, Structure) and term.name == sign and len(term.args) == 2:
         term, item = term.args if is_leftward else term.args[::-1]
         found.append(item)
-    return [term, *found[::-1]] if is_leftward else found + [term] * (sign != "[|]")
+    if is_leftward:
+        return [term, *found[::-1]]
+    return found if sign == "[|]" else [*found, term]
 
 
 def _label(term: Term) -> str:
@@ -118,11 +122,13 @@ def _is_compound(term: Term) -> bool:
 
 
 def _table(term: Term, label: str, size: int, is_numbered: bool) -> list[Column]:
-    items = [_as_pair(it, term) for it in parts(term)]
+    items = [_as_pair(item, term) for item in parts(term)]
     columns = [*_columns(items, _label(term) or label, _DEPTH)]
     if not is_numbered:
         houses: Sequence[int | None] = range(1, size + 1)
-    elif numbered := {i: own for i, it in enumerate(columns) if (own := _houses(it[1], size))}:
+    elif numbered := {
+        i: own for i, column in enumerate(columns) if (own := _houses(column[1], size))
+    }:
         # In `3-1` the house is last. Among more fields it is first, unless another counts up.
         rising = [place for place, own in numbered.items() if own == [*range(1, size + 1)]]
         chosen = max(numbered) if len(columns) == 2 else min(rising or numbered)
@@ -134,11 +140,13 @@ def _table(term: Term, label: str, size: int, is_numbered: bool) -> list[Column]
         return []
     if len(items) > size and len(columns) == 2:
         # As in `at(color, red, 3)`, one column names the categories of the other.
-        keys, names = sorted((it[1] for it in columns), key=lambda it: len({*map(_name, it)}))
+        keys, names = sorted(
+            (column[1] for column in columns), key=lambda cells: len({*map(_name, cells)})
+        )
         groups: dict[str, list[Entry]] = {}
         for key, name, house in zip(keys, names, houses, strict=True):
             groups.setdefault(_name(key) or "", []).append(Entry(_name(name), house))
-        return [Column(key, it, len(it) > size) for key, it in groups.items()]
+        return [Column(key, entries, len(entries) > size) for key, entries in groups.items()]
     return [
         Column(key, [*map(Entry, map(_name, cells), houses)], len(items) > size)
         for key, cells in columns
@@ -148,32 +156,32 @@ def _table(term: Term, label: str, size: int, is_numbered: bool) -> list[Column]
 def _as_pair(item: Term, table: Term) -> Term:
     """`red(3)` as `[red, 3]`."""
     is_tagged = isinstance(item, Structure) and len(item.args) == 1 and not parts(item.args[0])
-    if is_tagged and any(getattr(it, "name", item.name) != item.name for it in parts(table)):
+    if is_tagged and any(getattr(item, "name", item.name) != item.name for item in parts(table)):
         return [item.name, *item.args]
     return item
 
 
 def _houses(cells: Sequence[Term], size: int) -> list[int | None] | None:
     """The houses that a column numbers, if it does. It may count from 0."""
-    numbers = [house_number(it) for it in cells]
-    houses = [None if it is None else it + (0 in numbers) for it in numbers]
-    known = [house for house, it in zip(houses, cells, strict=True) if _name(it) is not None]
-    return houses if known and all(it in range(1, size + 1) for it in known) else None
+    numbers = [house_number(cell) for cell in cells]
+    houses = [None if number is None else number + (0 in numbers) for number in numbers]
+    known = [house for house, cell in zip(houses, cells, strict=True) if _name(cell) is not None]
+    return houses if known and all(house in range(1, size + 1) for house in known) else None
 
 
 def _columns(cells: list[Term], label: str, depth: int) -> Iterator[tuple[str, list[Term]]]:
     """The columns of atoms, numbers and variables within some terms of one shape."""
-    known = [it for it in cells if _is_compound(it)]
+    known = [cell for cell in cells if _is_compound(cell)]
     if not known:
         yield label, cells
         return
-    if not depth or any(_name(it) is not None for it in cells if not _is_compound(it)):
+    if not depth or any(_name(cell) is not None for cell in cells if not _is_compound(cell)):
         return
-    width = max(len(parts(it)) for it in known)
-    keyed = [{_label(it): it for it in parts(cell) if not is_var(it)} for cell in cells]
+    width = max(len(parts(cell)) for cell in known)
+    keyed = [{_label(field): field for field in parts(cell) if not is_var(field)} for cell in cells]
     keys = dict.fromkeys(key for fields in keyed for key in fields)
     is_distinct = all(
-        len(fields) == sum(not is_var(it) for it in parts(cell))
+        len(fields) == sum(not is_var(field) for field in parts(cell))
         for fields, cell in zip(keyed, cells, strict=True)
     )
     if "" not in keys and is_distinct and 0 < len(keys) <= width:

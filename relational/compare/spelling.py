@@ -68,8 +68,14 @@ class Speller:
         """The values of these categories that are like a name in this way."""
         if likeness >= Likeness.PIECE:
             test = _is_piece if likeness is Likeness.PIECE else _is_typo
-            values = (it for category in categories for it in self.grid.categories[category].values)
-            return [it for it in values if _same_digits(name, it.name) and test(name, it.name)]
+            values = (
+                value for category in categories for value in self.grid.categories[category].values
+            )
+            return [
+                value
+                for value in values
+                if _same_digits(name, value.name) and test(name, value.name)
+            ]
         if likeness is Likeness.SAME:
             found = self._same.get(name)
         elif likeness is Likeness.SQUASHED:

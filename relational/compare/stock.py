@@ -57,7 +57,9 @@ def solve(puzzle: Puzzle, meter: Meter) -> Iterator[Houses]:
 
     for houses in kanren.run(None, street, stock(puzzle.goal(street))):
         cells = {
-            cell: n for n, it in enumerate(houses, 1) for cell in zip(grid.names, it, strict=True)
+            cell: n
+            for n, house in enumerate(houses, 1)
+            for cell in zip(grid.names, house, strict=True)
         }
         yield tuple(cells[value.category, value.name] for value in grid.values)
 
@@ -79,8 +81,8 @@ def _ordered(goals: list[Goal]) -> Iterator[Goal]:
 
 
 def _values(goal: Goal) -> Iterator[str]:
-    houses = (it for it in goal.args if isinstance(it, tuple))
-    return (it for house in houses for it in house if isinstance(it, str))
+    houses = (arg for arg in goal.args if isinstance(arg, tuple))
+    return (field for house in houses for field in house if isinstance(field, str))
 
 
 def _borrowed(goal: Goal) -> Any:

@@ -96,7 +96,7 @@ def _read(text: str) -> Any:
 @lru_cache(maxsize=16)  # A program may give one answer thousands of times.
 def _answer(text: str) -> Answer:
     bindings, goals = parts(_read(text))[1]
-    variables = dict(parts(it)[1] for it in spine(bindings)[0])
+    variables = dict(parts(binding)[1] for binding in spine(bindings)[0])
     return Answer(variables, spine(goals)[0], Writer(Operators(CLPFD)))
 
 

@@ -31,12 +31,14 @@ class QueryBorder(Border):
     def new_cell(self, variable: Any) -> object:
         context = self.context
         cell = context.find(variable.token)
-        if cell is None and self.is_new is not None and self.is_new(variable.token):
+        if self.is_new is None:
+            return cell or context.adopt(variable)
+        if cell is None and self.is_new(variable.token):
             cell = self.store.fresh()
             self.made.append((variable, cell))
             return cell
         cell = cell or context.adopt(variable)
-        table = None if self.is_new is None else context.scope.table
+        table = context.scope.table
         if table is not None and cell.is_older(table[1]):
             raise ValueError(
                 f"{table[0]} is tabled, so it can use only its arguments and variables that it "

@@ -103,7 +103,7 @@ def _host(context: Context) -> Any:
 def export(context: Context, border: QueryBorder) -> Any:
     """The bindings as a kanren state, or False if they break its host's own constraints."""
     host = _host(context)
-    known = [(it or variable_for(token), cell) for token, it, cell in context.known()]
+    known = [(own or variable_for(token), cell) for token, own, cell in context.known()]
     # One that the host has bound cannot stand for its aliases: that would close a cycle.
     free = [(variable, cell) for variable, cell in known if variable not in host]
     for variable, cell in sorted(free, key=lambda pair: deref(pair[1]) is not pair[1]):

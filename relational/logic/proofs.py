@@ -28,7 +28,7 @@ from relational.engine.terms.variables import Term, anonymous, is_unnamed
 from relational.engine.terms.walks import substitute, variables, variant
 from relational.kernel import Cell, Machine, deref, spine
 from relational.logic.answers import Names, Unbound, pending
-from relational.logic.compiler.body import is_formula
+from relational.logic.compiler.comparisons import is_formula
 from relational.logic.compiler.definitions import hides_variables, inner_goals, is_library, subgoals
 from relational.logic.compiler.locality import Locality
 from relational.logic.goals.connectives import as_goal, lall

@@ -181,7 +181,9 @@ def _swapped(u, v, s):
         (Pair((1, 2)), (2, 1)),
         (cons(x, y), Pair((1, 2))),
         (Word("Cat"), Word("CAT")),
+        (Word("Cat"), "cat"),
         (Word("Cat"), "dog"),
+        ((Angle(370), x), (10, 1)),
         ((Angle(370), x), (11, 1)),
     ],
 )

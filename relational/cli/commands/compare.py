@@ -126,8 +126,9 @@ def _program(options: Namespace) -> Exit:
     else:
         runs = _table(found, "answers", len("relational"), limit, sys.stdout.write)
         answers = max((run.solutions for run in runs), key=bool)
-        shown = [it.replace("\n", " ") for it in answers[:_ANSWERS_SHOWN]]
-        shown += [f"... and {len(answers) - len(shown)} more"] * (len(answers) > len(shown))
+        shown = [answer.replace("\n", " ") for answer in answers[:_ANSWERS_SHOWN]]
+        if len(answers) > len(shown):
+            shown.append(f"... and {len(answers) - len(shown)} more")
         print(f"\n{formatted([[*map(harmless, shown)], *_verdict(runs, 'answers')])}")
     if any(run.agrees is False for run in runs):
         return Exit.NOT_UNIQUE
@@ -186,7 +187,7 @@ def _table(found: Iterable[Run], counted: str, width: int, limit: int, write: Wr
     runs = []
     for run in found:
         runs.append(run)
-        count = f"{len(run.solutions)}{' or more' * (len(run.solutions) == limit)}"
+        count = f"{limit} or more" if len(run.solutions) == limit else str(len(run.solutions))
         unit = run.unit.removesuffix("s") if run.work == 1 else run.unit
         row(
             run.name,
@@ -217,7 +218,7 @@ def _verdict(runs: list[Run], counted: str) -> Iterator[display.Block]:
     elif not _agree(runs):
         yield ["Nothing was compared: that takes our engine and one other to finish."]
     else:
-        yield [f"The {count} engines{' that finished' * (count < len(runs))} agree."]
+        yield [f"The {count} engines{' that finished' if count < len(runs) else ''} agree."]
 
 
 def _time(seconds: float | None) -> str:

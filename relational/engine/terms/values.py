@@ -167,14 +167,16 @@ _TOO_WIDE = frozenset({object, tuple, list, dict, Sequence, Iterable, Mapping, *
 _BASES = {Var: VAR, tuple: TUPLE, list: LIST, ConsPair: PAIR, Node: NODE, Structure: RECORD}
 
 
-@lru_cache(maxsize=1024)
-def has_rule(cls: Any, dispatcher: Any = _unify) -> bool:
+def _has_rule(cls: Any, dispatcher: Any = _unify) -> bool:
     """True if a user has told `unification` how to unify this class, or how to reify it."""
     return any(
         str(getattr(rule, "__module__", "")).partition(".")[0] not in _KANRENS_PACKAGES
         and any(other not in _TOO_WIDE and issubclass(cls, other) for other in types[:-1])
         for types, rule in dispatcher.funcs.items()
     )
+
+
+has_rule: Any = lru_cache(maxsize=1024)(_has_rule)
 
 
 def _classify(cls: type) -> int:

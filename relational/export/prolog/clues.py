@@ -162,24 +162,26 @@ class Tables:
         categories = tuple(slot.category if isinstance(slot, Measure) else None for slot in slots)
         key = shape, categories, truth is not None
         if key not in self._names:
-            name = (atom.name if isinstance(atom, Call) else "comparison") + "_truth" * key[-1]
+            name = atom.name if isinstance(atom, Call) else "comparison"
+            name = name if truth is None else f"{name}_truth"
             self._uses[name] += 1
             self._names[key] = name if self._uses[name] == 1 else f"{name} {self._uses[name]}"
             self.facts.append((struct("allowed", self._names[key], self._rows(*key)), []))
         name = self._names[key]
         rows = named(f"{name} rows", name)
-        return [*map(variable, slots), *[truth] * key[-1]], rows, struct("allowed", name, rows)
+        row = [*map(variable, slots), *([] if truth is None else [truth])]
+        return row, rows, struct("allowed", name, rows)
 
     def _rows(self, shape: Atom, categories: tuple[str | None, ...], has_truth: bool) -> Term:
         grid, houses = self.grid, range(1, self.grid.size + 1)
-        axes = tuple(tuple(sorted({*grid.scale(it)})) if it else houses for it in categories)
+        axes = tuple(tuple(sorted({*grid.scale(name)})) if name else houses for name in categories)
         if prod(map(len, axes)) > _MAX_ROWS:
             raise ExportError(f"it would need a table of over {_MAX_ROWS:,} rows. Split it up.")
-        units = [unit(it, grid) if it else 1 for it in categories]
+        units = [unit(name, grid) if name else 1 for name in categories]
         true = set(tables.derive(shape, axes, grid.size).rows)
         return [
             [int(axis[i] * parts) for i, axis, parts in zip(row, axes, units, strict=True)]
-            + [int(row in true)] * has_truth
+            + ([int(row in true)] if has_truth else [])
             for row in product(*(range(len(axis)) for axis in axes))
             if has_truth or row in true
         ]

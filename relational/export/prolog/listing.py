@@ -43,11 +43,13 @@ def relation_to_prolog(relation: Relation | Callable[..., Goal], name: str | Non
         raise TypeError(f"{relation!r} is not a relation")
     rule = relation if isinstance(relation, Rule) else Rule(relation)
     wanted = [
-        it
-        for it in rule.signature.parameters.values()
-        if it.default is it.empty and it.kind is not Parameter.VAR_KEYWORD
+        parameter
+        for parameter in rule.signature.parameters.values()
+        if parameter.default is parameter.empty and parameter.kind is not Parameter.VAR_KEYWORD
     ]
-    keywords = tuple(it.name for it in wanted if it.kind is Parameter.KEYWORD_ONLY)
+    keywords = tuple(
+        parameter.name for parameter in wanted if parameter.kind is Parameter.KEYWORD_ONLY
+    )
     name = name or rule.name
     kind = Signature.of(Call(rule, tuple(anonymous() for _ in wanted), keywords))
     findings, is_ours = kind.inspect(), str(rule.__module__).startswith("relational.logic.")

@@ -62,7 +62,7 @@ def conjuncts(goals: Iterable[Term]) -> list[Term]:
 
 def either(goals: Iterable[Term]) -> Term:
     """A disjunction, in which no branch takes the next one for its "else"."""
-    closed = (struct(";", it, "fail") if _is_soft_cut(it) else it for it in goals)
+    closed = (struct(";", goal, "fail") if _is_soft_cut(goal) else goal for goal in goals)
     return joined(";", closed, "fail")
 
 
@@ -77,7 +77,7 @@ def named(name: str, identity: Hashable = None) -> Term:
 
 def shown(term: Term) -> str:
     """A Python term for a message, with each variable under its name alone."""
-    return repr(substitute(term, {it: variable_for(_given(it)) for it in variables(term)}))
+    return repr(substitute(term, {token: variable_for(_given(token)) for token in variables(term)}))
 
 
 def _given(token: Token) -> str:
@@ -145,7 +145,7 @@ def _occurrences(goal: Term, branches: _Branches, ids: Iterator[int]) -> Iterato
             inner = branches | {disjunction: index} if goal.name == ";" else branches
             yield from _occurrences(part, inner, ids)
     else:
-        yield from ((it.token, branches) for it in subterms(goal) if is_var(it))
+        yield from ((part.token, branches) for part in subterms(goal) if is_var(part))
 
 
 def _names(terms: list[Term]) -> Iterator[str]:
@@ -161,7 +161,9 @@ def _names(terms: list[Term]) -> Iterator[str]:
         )
         for index, (token, ours) in enumerate(occurrences)
     ]
-    shared = [token for (token, _), it in zip(occurrences, is_shared, strict=True) if it]
+    shared = [
+        token for (token, _), is_named in zip(occurrences, is_shared, strict=True) if is_named
+    ]
     hints = {token: _hint(token) for token in shared}
     letters = map(variable_name, count())
     names: dict[Token, str] = {}
@@ -171,8 +173,8 @@ def _names(terms: list[Term]) -> Iterator[str]:
         options = (f"{hint}{n if n > 1 else ''}" for n in count(1)) if hint else letters
         names[token] = next(name for name in options if name not in taken)
         taken.add(names[token])
-    for (token, _), it in zip(occurrences, is_shared, strict=True):
-        yield names[token] if it else "_"
+    for (token, _), is_named in zip(occurrences, is_shared, strict=True):
+        yield names[token] if is_named else "_"
 
 
 def _hint(token: Token) -> str:
@@ -206,9 +208,11 @@ class _Writer:
                 # Each piece is a goal with the operator before it.
                 pieces = [
                     (sign, self.goal(part, inner))
-                    for it in (branches if goal.name == ";" else [goal])
+                    for branch in (branches if goal.name == ";" else [goal])
                     for sign, part in zip(
-                        (";", "*->"), it.args if _is_soft_cut(it) else [it], strict=False
+                        (";", "*->"),
+                        branch.args if _is_soft_cut(branch) else [branch],
+                        strict=False,
                     )
                 ]
                 line = f"({''.join(f' {sign} {text}' for sign, text in pieces)[2:]} )"
@@ -233,7 +237,7 @@ class _Writer:
             return cell
         if not isinstance(term, (list, Structure)):
             return term
-        args = [self._plain(it, names) for it in _parts(term)]
+        args = [self._plain(part, names) for part in _parts(term)]
         if isinstance(term, list):
             return kernel.make_list(args)
         if term.name == "[|]":

@@ -67,9 +67,9 @@ class _Textbook(Classic):
         if others := self.unplaced():
             body += [Comment("The values that no clue names are somewhere, too."), *others]
         measured = {
-            it.category
-            for it in self.numbers
-            if isinstance(it, Measure) and not tables.own_number(it, self.grid)
+            unknown.category
+            for unknown in self.numbers
+            if isinstance(unknown, Measure) and not tables.own_number(unknown, self.grid)
         }
         amounts: list[Clause] = [
             (struct("amount", category, name, amount), [])

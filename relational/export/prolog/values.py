@@ -131,13 +131,13 @@ class Values:
             classes = self.classes[kind]
             if self.has_arithmetic and kind in ("integer", "fraction"):
                 classes = classes.union(_TYPES[kind])
-            fitting = {it for it in classes or _TYPES[kind] if issubclass(it, cls)}
+            fitting = {held for held in classes or _TYPES[kind] if issubclass(held, cls)}
             # A list that a goal makes can be of either class.
-            is_wanted = kind == "list" and any(issubclass(it, cls) for it in _TYPES[kind])
+            is_wanted = kind == "list" and any(issubclass(held, cls) for held in _TYPES[kind])
             if (fitting or is_wanted) and (others := classes - fitting):
                 raise ExportError(
                     f"typeo with {getattr(cls, '__name__', cls)} has no translation to Prolog "
-                    f"here, where that is written just as {min(it.__name__ for it in others)} is."
+                    f"here, where that is written just as {min(other.__name__ for other in others)} is."
                 )
             if fitting or is_wanted:
                 found.append(kind)

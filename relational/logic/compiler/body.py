@@ -7,24 +7,19 @@ for it, so the kernel knows no choice but that among clauses.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence, Sized
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from itertools import groupby
-from math import prod
 from typing import Any, Protocol
 
 from relational import kernel
 from relational.engine import order, planner, subqueries
 from relational.engine.constraints import arithmetic
 from relational.engine.constraints.disequality import Differ, HasType
-from relational.engine.constraints.domains import Domain
 from relational.engine.constraints.ends import Empty
-from relational.engine.constraints.expressions import NAMES, OPPOSITES, as_comparison
 from relational.engine.delays import Step
-from relational.engine.expressions import Compare, Expression
+from relational.engine.expressions import Compare
 from relational.engine.goal import (
     Conjunction,
-    Connective,
     Disjunction,
     Eq,
     Exists,
@@ -38,23 +33,18 @@ from relational.engine.goal import (
 from relational.engine.order import Item
 from relational.engine.settle import Boundary, settle
 from relational.engine.terms.border import Border
-from relational.engine.terms.numbers import exact
-from relational.engine.terms.variables import Term, Token, is_var, new_token, variable_for
+from relational.engine.terms.variables import Term, Token, new_token, variable_for
 from relational.engine.terms.walks import variables
-from relational.kernel import Arithmetic, Builtin, Instruction, Procedure, Solves, Struct, Test
+from relational.kernel import Builtin, Instruction, Procedure, Struct, Test
 from relational.logic import foreign
-from relational.logic.compiler import tracing
+from relational.logic.compiler import comparisons, tracing
 from relational.logic.compiler.definitions import Signature, subgoals
 from relational.logic.compiler.locality import Locality
 from relational.logic.goals.facts import Lookup
 from relational.logic.goals.relations import Call, fresh
 from relational.logic.goals.subqueries import Aggregate, Conda, ForAll, Not, Once, Project
 
-_TOTAL = ("+", "*", "neg", "abs", "min", "max", "num")
-# A longer sum is kept flat, so that it is not a deep term. The kernel adds up only pairs.
-_MAX_NESTED_SUM = 16
-# From about this many inequalities, two sweeps cost less than the propagation that they may save.
-_MIN_SWEPT = 12
+_ONLY_EQUATIONS = {Kind.EQUATION}
 
 
 class Linker(Protocol):
@@ -63,7 +53,9 @@ class Linker(Protocol):
     is_traced: bool
 
     def kind(self, goal: Goal) -> Kind: ...
-    def call(self, signature: Signature, terms: list[Any], body: Body) -> Instruction: ...
+    def call(
+        self, signature: Signature, terms: list[Any], body: Body
+    ) -> tuple[Kind, Instruction]: ...
     def late(self, goal: Project | Stream, terms: list[Any], body: Body) -> Instruction: ...
 
 
@@ -111,7 +103,7 @@ class Body:
         is_split: bool = False,
     ) -> None:
         self._is_template, self._taken = is_template, taken
-        whole = not is_split and is_formula(goal)
+        whole = not is_split and comparisons.is_formula(goal)
         for case in [goal] if whole else operands(goal, Disjunction):
             body = self._conjunction(case)
             if is_template:
@@ -134,7 +126,11 @@ class Body:
         stack = [goal]
         while stack:
             goal = stack.pop()
-            if isinstance(goal, Conjunction) or (type(goal) is Disjunction and len(goal.args) == 1):
+            if type(goal) is Call:
+                items.append(self._call(goal))
+            elif isinstance(goal, Conjunction) or (
+                type(goal) is Disjunction and len(goal.args) == 1
+            ):
                 stack += reversed(goal.args)
             elif isinstance(goal, Exists):
                 stack.append(self._open(goal))
@@ -142,12 +138,23 @@ class Body:
                 stack.append(opposite)
             else:
                 items += self._items(goal)
-        if len(items) < 2:
+        kinds = {item.kind for item in items}
+        if len(items) < 2 or kinds == _ONLY_EQUATIONS:
             return [item.instruction for item in items]
-        return [
-            Builtin(planner.plan, [*map(_as_term, it)]) if type(it) is list else it.instruction  # type: ignore[union-attr]
-            for it in order.arranged(_swept(_domains_first(items)), self.planning)
-        ]
+        if Kind.RECURSION in kinds:
+            items = comparisons.domains_first(items)
+        if Kind.TEST in kinds:
+            items = comparisons.swept(items)
+        return [*map(_instruction_of, order.arranged(items, self.planning))]
+
+    def _call(self, goal: Call) -> Item:
+        signature = Signature.of(goal)
+        kind, instruction = self.linker.call(
+            signature, self._terms(signature.terms(goal.args)), self
+        )
+        if self.linker.is_traced:
+            instruction = tracing.traced(goal, instruction, kind)
+        return Item(kind, instruction, goal)
 
     def _open(self, goal: Exists) -> Goal:
         """The goal within `fresh`. One that is used twice has new variables each time."""
@@ -163,20 +170,24 @@ class Body:
     def _opposite(self, negation: Not) -> Goal | None:
         """A negation as a constraint that propagates, if it can be said as one."""
         goal = negation.args[0]
-        is_simple = type(goal) is Eq or _is_total(goal)
+        is_simple = type(goal) is Eq or comparisons.is_total(goal)
         if not is_simple or self.locality.split(negation, self._taken)[1]:
             return None
-        return Primitive(Differ.operation, *goal.args) if type(goal) is Eq else _negated(goal)
+        return (
+            Primitive(Differ.operation, *goal.args)
+            if type(goal) is Eq
+            else comparisons.negated(goal)
+        )
 
     def _items(self, goal: Goal) -> list[Item]:
         kind, instruction = self.linker.kind(goal), self._instruction(goal)
-        if self.linker.is_traced and (show := _shower(goal, instruction)):
-            instruction = tracing.traced(instruction, show, kind <= Kind.LOOKUP)
+        if self.linker.is_traced:
+            instruction = tracing.traced(goal, instruction, kind)
         item = Item(kind, instruction, goal, isinstance(goal, Compare) and goal.head == "==")
         if isinstance(goal, Aggregate) and goal.head is None:
             # While it waits, no other goal may settle on a Python list for its result.
             return [*self._items(Primitive(HasType.operation, goal.args[2], tuple)), item]
-        if kind is not Kind.BARRIER or isinstance(goal, Call | Disjunction):
+        if kind is not Kind.BARRIER or isinstance(goal, Disjunction):
             return [item]
         boundary = Boundary.CONDITION if isinstance(goal, Once | Conda) else Boundary.FOREIGN
         return [Item(kind, Builtin(settle, [boundary]), goal), item]
@@ -185,13 +196,8 @@ class Body:
         match goal:
             case Eq():
                 return kernel.Unify(*self._terms(goal.args))
-            case Call():
-                signature = Signature.of(goal)
-                return self.linker.call(signature, self._terms(signature.terms(goal.args)), self)
             case Compare():
-                solves = Solves.ADDEND if goal.head == "==" else Solves.NOTHING
-                args = [*map(self._expression, goal.args), goal.head]
-                return Arithmetic(arithmetic.Comparison.post, args, goal.head, solves)
+                return comparisons.comparison(self.border, goal)
             case Lookup():
                 return kernel.Call(goal.head.procedure(len(goal.args)), self._terms(goal.args))
             case Primitive() if goal.head.kind <= Kind.TEST:
@@ -204,45 +210,21 @@ class Body:
             case Not() | ForAll() | Aggregate():
                 return self._subquery(goal)
             case Once() | Conda():
-                return self._committed(goal)
+                return self._soft_cut(goal)
             case Project() | Stream():
                 return self.linker.late(goal, self._terms(goal.args), self)
             case Foreign():
                 return Builtin(foreign.call, [goal])
         raise TypeError(f"{goal!r} is not a goal that can be run")
 
-    def _expression(self, term: Term) -> object:
-        if not isinstance(term, Expression):
-            return self.border.inward(term) if is_var(term) else exact(term)
-        if term.head == "num":
-            return self._expression(term.args[0])
-        if term.head == "truth":
-            return self._formula(term.args[0])
-        if term.head != "+" or len(term.args) > _MAX_NESTED_SUM:
-            return Struct(NAMES.get(term.head, term.head), [*map(self._expression, term.args)])
-        total = self._expression(term.args[0])
-        for arg in term.args[1:]:
-            is_negated = isinstance(arg, Expression) and arg.head == "neg"
-            addend = self._expression(arg.args[0] if is_negated else arg)
-            total = Struct("-" if is_negated else "+", [total, addend])
-        return total
-
     def _disjunction(self, goal: Goal) -> Instruction:
         shared = self._shared(goal)
         call = kernel.Call(self._auxiliary(goal, shared, is_split=True), shared)
-        if not is_formula(goal):
+        if not comparisons.is_formula(goal):
             return call
-        return Builtin(arithmetic.Either.post, [self._formula(goal), Struct(Step(call), shared)])
-
-    def _formula(self, goal: Goal) -> Struct:
-        if isinstance(goal, Compare):
-            return Struct(goal.head, [*map(self._expression, goal.args)])
-        if not isinstance(goal, Connective):
-            equation = Struct("=", self._terms(goal.args))
-            return equation if isinstance(goal, Eq) else Struct("\\+", [equation])
-        kind = Disjunction if isinstance(goal, Disjunction) else Conjunction
-        return Struct(
-            ";" if kind is Disjunction else ",", [*map(self._formula, operands(goal, kind))]
+        return Builtin(
+            arithmetic.Either.post,
+            [comparisons.formula(self.border, goal), Struct(Step(call), shared)],
         )
 
     def _subquery(self, goal: Goal) -> Instruction:
@@ -262,13 +244,13 @@ class Body:
         body._taken = self._taken.union(() if isinstance(goal, Not) else variables(goal.args[0]))
         procedure = Procedure("", len(head))
         body.define(procedure, head)
-        tokens = ([it.token for it in outer], [it.token for it in local])
+        tokens = ([each.token for each in outer], [each.token for each in local])
         subquery = subqueries.Subquery(goal, *tokens, procedure)
-        subquery.has_foreign = any(isinstance(it, Foreign) for it in subgoals(inner))
+        subquery.has_foreign = any(isinstance(part, Foreign) for part in subgoals(inner))
         subquery.fold = subqueries.folding(goal.head) if isinstance(goal, Aggregate) else None
         return Builtin(subquery.resume, self._terms([*outer, *result]))
 
-    def _committed(self, goal: Goal) -> Instruction:
+    def _soft_cut(self, goal: Goal) -> Instruction:
         parts: tuple[Goal, ...]
         if isinstance(goal, Once):
             parts = goal.args[0], Conjunction(()), Disjunction(())
@@ -284,95 +266,7 @@ class Body:
         return Builtin(subqueries.soft_cut, [cases, *shared])
 
 
-def _domains_first(items: list[Item]) -> list[Item]:
-    """The same, but small domains go ahead of recursions, as equations do.
-
-    A table cannot wait for them, and would take its variables for real numbers.
-    """
-    if not any(item.kind is Kind.RECURSION for item in items):
-        return items
-    counts = [_points(item.goal) if item.kind is Kind.CONSTRAINT else 0 for item in items]
-    if prod(filter(None, counts)) > planner.MAX_ENUMERATED:
-        return items
-    pairs = zip(items, counts, strict=True)
-    return [item._replace(kind=Kind.EQUATION) if count else item for item, count in pairs]
-
-
-def _points(goal: Goal) -> int:
-    """How many combinations of values a goal allows, if it states domains, and otherwise 0."""
-    match goal.name, goal.args:
-        case "domaino", (_, Domain(values=values)):
-            return len(values)
-        case "all_domaino", (tuple(terms) | list(terms), Sized() as values):
-            return int(len(values) ** len(terms))
-    return 0
-
-
-def _swept(items: list[Item]) -> list[Item]:
-    """The same, but a long run of inequalities gets its domains and bounds before it is posted."""
-    if sum(type(it.goal) is Compare for it in items) < _MIN_SWEPT:
-        return items
-    result: list[Item] = []
-    for _, group in groupby(items, lambda it: it.kind is Kind.CONSTRAINT or _is_inequality(it)):
-        run = list(group)
-        if len(bounds := [it for it in run if _is_inequality(it)]) >= _MIN_SWEPT:
-            sweep = Test(arithmetic.sweep, [Struct("", [*it.instruction.args]) for it in bounds])
-            run = [it for it in run if it.kind is Kind.CONSTRAINT]
-            run += [Item(Kind.CONSTRAINT, sweep, bounds[0].goal), *bounds]
-        result += run
-    return result
-
-
-def _is_inequality(item: Item) -> bool:
-    goal = item.goal
-    is_plain = isinstance(item.instruction, Arithmetic) and isinstance(goal, Compare)
-    return is_plain and goal.head[0] in "<>" and not goal.implication()  # type: ignore[attr-defined]
-
-
-def _as_term(item: Item) -> Struct:
-    return Struct(Step(item.instruction), item.instruction.args)
-
-
-def is_formula(goal: Goal) -> bool:
-    """True of a disjunction of comparisons, which domains let wait rather than branch."""
-    if type(goal) is not Disjunction or len(goal.args) < 2:
-        return False
-    return all(isinstance(it, Connective | Compare) for it in subgoals(goal))
-
-
-def _is_total(goal: Goal) -> bool:
-    """True of comparisons, joined in any way, of which none can be undefined."""
-    stack: list[Any] = [goal]
-    while stack:
-        part = stack.pop()
-        if isinstance(part, Expression) and part.head == "truth":
-            continue
-        if isinstance(part, Expression) and part.head not in _TOTAL:
-            last = part.args[-1]
-            if part.head not in ("/", "//", "%", "**") or type(last) is not int or last <= 0:
-                return False
-        elif isinstance(part, Goal) and not isinstance(part, Connective | Compare):
-            return False
-        stack += part.args if isinstance(part, Goal | Expression) else ()
-    return True
-
-
-def _negated(goal: Goal) -> Goal:
-    """The opposite of total comparisons, with at most one answer."""
-    if isinstance(goal, Compare):
-        return Compare(OPPOSITES[goal.head], *goal.args)
-    if isinstance(goal, Disjunction):
-        return Conjunction(map(_negated, goal.args))
-    once = [it if isinstance(it, Compare) else _negated(_negated(it)) for it in goal.args]
-    return Disjunction(Conjunction((*once[:n], _negated(it))) for n, it in enumerate(goal.args))
-
-
-def _shower(goal: Goal, instruction: Any) -> Callable[[Border, list[Any]], Goal] | None:
-    """How a trace shows a goal, given the terms of its instruction."""
-    if isinstance(goal, Call):
-        return lambda border, terms: Signature.of(goal).call([*map(border.outward, terms)])
-    if isinstance(goal, Compare):
-        return lambda border, terms: as_comparison(border, *terms)
-    if isinstance(goal, Eq | Lookup | Primitive):
-        return lambda border, terms: goal.with_args(map(border.outward, terms))
-    return (lambda border, terms: goal) if isinstance(goal, Foreign) else None
+def _instruction_of(step: Item | list[Item]) -> Instruction:
+    if not isinstance(step, list):
+        return step.instruction
+    return Builtin(planner.plan, [Struct(Step(goal), goal.args) for _, goal, _, _ in step])

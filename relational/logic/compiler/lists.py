@@ -14,7 +14,7 @@ from relational.logic.goals.relations import ListRule
 
 
 @final
-class Gate(Delay):
+class ListCall(Delay):
     """`whole` is the relation's clauses. In `stepwise`, each recursive call comes back here."""
 
     stage: ClassVar[Stage] = Stage.GENERATOR
@@ -23,7 +23,7 @@ class Gate(Delay):
         assert isinstance(signature.rule, ListRule)
         self.signature, self.ready = signature, signature.rule.ready
         self.shortcut = signature.rule.shortcut
-        arity = signature.fixed.count(None)
+        arity = signature.arity
         self.whole = Procedure(signature.rule.name, arity)
         self.stepwise = Procedure(signature.rule.name, arity)
 

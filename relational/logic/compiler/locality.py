@@ -72,7 +72,9 @@ class Locality:
         # What is local to a subquery within this one is local here too, unless it is seen outside.
         for part in subgoals(goal):
             if isinstance(part, ForAll) or (part is not goal and isinstance(part, Aggregate)):
-                local.update(it for it in variables(part.args[0]) if self._is_private(it, taken))
+                local.update(
+                    token for token in variables(part.args[0]) if self._is_private(token, taken)
+                )
         outer = [variable for token, variable in held.items() if token not in local]
         return outer, [variable for token, variable in held.items() if token in local]
 

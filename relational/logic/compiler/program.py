@@ -15,8 +15,8 @@ from relational.engine import order, tabling
 from relational.engine.context import Context, context_of
 from relational.engine.expressions import Compare
 from relational.engine.goal import (
-    Conjunction,
     Connective,
+    Disjunction,
     Eq,
     Exists,
     Goal,
@@ -38,7 +38,7 @@ from relational.logic.compiler.definitions import (
 )
 from relational.logic.compiler.expansion import OpaqueCall, Projection, read_stream
 from relational.logic.compiler.graphs import components
-from relational.logic.compiler.lists import Gate
+from relational.logic.compiler.lists import ListCall
 from relational.logic.goals.facts import Lookup
 from relational.logic.goals.relations import Call, Delayed, ListRule
 from relational.logic.goals.subqueries import Aggregate, ForAll, Not, Project
@@ -47,6 +47,8 @@ from relational.logic.inspector.findings import Findings
 T = TypeVar("T")
 # A relation that is given a new function in each query keeps only so many of its versions.
 _MAX_VERSIONS = 64
+_LEAF_KINDS: dict[type, Kind] = {Eq: Kind.EQUATION, Lookup: Kind.LOOKUP, Stream: Kind.OPAQUE}
+_LEAF_KINDS |= dict.fromkeys((Compare, Not, ForAll, Aggregate, Project), Kind.TEST)
 
 
 class Compiled:
@@ -91,7 +93,7 @@ class Program:
         self._kinds: dict[int, tuple[Goal, Kind]] = {}
         # Other queries see a procedure only once it is whole, and all those that it calls.
         self._procedures: dict[tuple[Compiled, order.Planning, bool], Procedure] = {}
-        self._gates: dict[Signature, Gate] = {}
+        self._list_calls: dict[Signature, ListCall] = {}
         self._unfilled: list[Callable[[], None]] = []
 
     def compile(
@@ -131,18 +133,20 @@ class Program:
                 self._unfilled.pop()()
             for (relation, planning, suspends), procedure in self._procedures.items():
                 relation.procedures[planning, suspends] = procedure
-            for signature, gate in self._gates.items():
-                signature.rule.compiled[signature] = gate
+            for signature, list_call in self._list_calls.items():
+                signature.rule.compiled[signature] = list_call
             return built
         finally:
-            self._kinds, self._procedures, self._gates, self._unfilled = {}, {}, {}, []
+            self._kinds, self._procedures, self._list_calls, self._unfilled = {}, {}, {}, []
 
     def _is_shared(self, signature: Signature) -> bool:
         return not self.is_traced or signature.is_library
 
     def relation(self, signature: Signature) -> Compiled:
         """A relation, as this query has it."""
-        if signature not in self._relations and not self._reuse(signature):
+        if known := self._relations.get(signature):
+            return known
+        if not self._reuse(signature):
             self._link(signature)
         return self._relations[signature]
 
@@ -198,6 +202,8 @@ class Program:
         self._kinds = {}
 
     def kind(self, goal: Goal) -> Kind:
+        if (kind := _LEAF_KINDS.get(type(goal))) is not None:
+            return kind
         if not _parts(goal):
             return self._own_kind(goal)
         known = self._kinds
@@ -218,35 +224,31 @@ class Program:
                 return Kind.OPAQUE
             case Call():
                 return self.relation(Signature.of(goal)).kind
-            case Eq() | Conjunction() | Exists():
+            case Disjunction() if len(goal.args) > 1:
+                return Kind.CHOICE
+            case Eq() | Connective() | Exists():
                 return Kind.EQUATION
-            case Connective():
-                return Kind.CHOICE if len(goal.args) > 1 else Kind.EQUATION
-            case Compare() | Not() | ForAll() | Aggregate() | Project():
-                return Kind.TEST
-            case Lookup():
-                return Kind.LOOKUP
             case Primitive():
                 return goal.head.kind
-            case Stream():
-                return Kind.OPAQUE
-        return Kind.BARRIER
-
-    def call(self, signature: Signature, terms: list[Any], body: Body) -> Instruction:
-        if isinstance(signature.rule, ListRule):
-            if body.itself and body.itself[0] == signature:
-                return kernel.Call(body.itself[1], terms)
-            return Builtin(self._gate(signature).enter, terms)
-        if isinstance(signature.rule, Delayed):
-            enter = OpaqueCall(_program, signature, Findings()).enter
-            return Builtin(_suspended, [enter, *terms])
-        relation = self.relation(signature)
-        is_often = relation.is_recursive or (
-            body.planning is order.OFTEN and not signature.rule.tabled
+        return next(
+            (kind for cls, kind in _LEAF_KINDS.items() if isinstance(goal, cls)), Kind.BARRIER
         )
+
+    def call(self, signature: Signature, terms: list[Any], body: Body) -> tuple[Kind, Instruction]:
+        rule = signature.rule
+        if isinstance(rule, ListRule):
+            if body.itself and body.itself[0] == signature:
+                return rule.kind, kernel.Call(body.itself[1], terms)
+            list_call = rule.compiled.get(signature) or self._list_call(signature)
+            return rule.kind, Builtin(list_call.enter, terms)
+        if isinstance(rule, Delayed):
+            enter = OpaqueCall(_program, signature, Findings()).enter
+            return Kind.OPAQUE, Builtin(_suspended, [enter, *terms])
+        relation = self.relation(signature)
+        is_often = relation.is_recursive or (body.planning is order.OFTEN and not rule.tabled)
         suspends = relation.is_recursive or (body.is_late and relation.expands)
-        planning = order.OFTEN if is_often else order.ONCE
-        return kernel.Call(self._procedure(relation, planning, suspends), terms)
+        procedure = self._procedure(relation, order.OFTEN if is_often else order.ONCE, suspends)
+        return relation.kind, kernel.Call(procedure, terms)
 
     def late(self, goal: Project | Stream, terms: list[Any], body: Body) -> Instruction:
         if isinstance(goal, Project):
@@ -300,17 +302,17 @@ class Program:
         body.planning, body.itself = planning, itself and (itself, procedure)
         body.define(procedure, definition.parameters)
 
-    def _gate(self, signature: Signature) -> Gate:
-        if gate := signature.rule.compiled.get(signature) or self._gates.get(signature):
-            return gate
+    def _list_call(self, signature: Signature) -> ListCall:
+        if list_call := self._list_calls.get(signature):
+            return list_call
         if self.is_traced:
             library = Program()
-            return library._whole(lambda: library._gate(signature))
-        gate = self._gates[signature] = Gate(signature)
+            return library._whole(lambda: library._list_call(signature))
+        list_call = self._list_calls[signature] = ListCall(signature)
         definition = define(signature, Findings())
-        self._define(gate.whole, definition, order.OFTEN, signature)
-        self._define(gate.stepwise, definition, order.OFTEN)
-        return gate
+        self._define(list_call.whole, definition, order.OFTEN, signature)
+        self._define(list_call.stepwise, definition, order.OFTEN)
+        return list_call
 
 
 def program_of(context: Context) -> Program:

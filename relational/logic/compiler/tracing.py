@@ -6,25 +6,42 @@ takes them, since that is when they come to hold.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, Literal
 
 from relational.engine.constraints.base import Constraint
+from relational.engine.constraints.expressions import as_comparison
 from relational.engine.context import context_of
 from relational.engine.control import Event
 from relational.engine.delays import Step
-from relational.engine.goal import Goal
+from relational.engine.expressions import Compare
+from relational.engine.goal import Eq, Foreign, Goal, Kind, Primitive
 from relational.engine.terms.border import Border
 from relational.kernel import Builtin, Instruction, Machine, Test, chain
 from relational.logic.border import QueryBorder
+from relational.logic.compiler.definitions import Signature
+from relational.logic.goals.facts import Lookup
+from relational.logic.goals.relations import Call
 
 
 class Traced:
-    """One goal of a body. `show(border, terms)` gives it with the values that it has by now."""
+    """One goal of a body, and its instruction."""
 
-    def __init__(self, instruction: Instruction, show: Callable[[Border, list[Any]], Goal]) -> None:
-        self.step, self.show = Step(instruction), show
+    def __init__(self, goal: Goal, instruction: Instruction) -> None:
+        self.goal, self.step = goal, Step(instruction)
         self.is_test = isinstance(instruction, Test)
+
+    def show(self, border: Border, terms: list[Any]) -> Goal:
+        """The goal, with the values that its terms have by now."""
+        if isinstance(self.goal, Compare):
+            return as_comparison(border, *terms)
+        if isinstance(self.goal, Call):
+            return Signature.of(self.goal).call([*map(border.outward, terms)])
+        return (
+            self.goal
+            if isinstance(self.goal, Foreign)
+            else self.goal.with_args(map(border.outward, terms))
+        )
 
     def run(self, machine: Machine, *terms: Any) -> Any:
         if not self.is_test:
@@ -91,10 +108,10 @@ def report_failure(machine: Machine, constraint: Any) -> None:
     context.trace(Event("fail", goal, _depth(machine)))
 
 
-def traced(
-    instruction: Instruction, show: Callable[[Border, list[Any]], Goal], is_finite: bool
-) -> Instruction:
-    """An instruction that runs this one and reports it. Only a finite call is known to fail."""
-    watcher = Traced(instruction, show)
-    watcher.step.is_finite = is_finite
+def traced(goal: Goal, instruction: Instruction, kind: Kind) -> Instruction:
+    """An instruction that runs a goal's and reports it, unless the goal only joins others."""
+    if not isinstance(goal, Call | Compare | Eq | Lookup | Primitive | Foreign):
+        return instruction
+    watcher = Traced(goal, instruction)
+    watcher.step.is_finite = kind <= Kind.LOOKUP  # Only a finite call is known to fail.
     return (Test if watcher.is_test else Builtin)(watcher.run, instruction.args)

@@ -83,8 +83,8 @@ def _may_be_endless(items: Iterator[Any]) -> bool:
         return True
     if isinstance(items, count | cycle | repeat) or length_hint(items) > BATCH:
         return True
-    held = (it for source in get_referents(items) for it in _unwrapped(source))
-    return any(isinstance(it, Iterator) and _may_be_endless(it) for it in held)
+    held = (part for source in get_referents(items) for part in _unwrapped(source))
+    return any(isinstance(inner, Iterator) and _may_be_endless(inner) for inner in held)
 
 
 def _unwrapped(source: object) -> Iterable[object]:

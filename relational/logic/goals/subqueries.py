@@ -124,7 +124,7 @@ def conda(*clauses: GoalLike | Iterable[GoalLike]) -> Goal:
     >>> run(0, y, membero(x, (1, 2)), conda([eq(x, 1), eq(y, "one")], [eq(y, "other")]))
     ('one', 'other')
     """
-    return Conda(it if it.args else Conjunction((it,)) for it in map(lall, clauses))
+    return Conda(clause if clause.args else Conjunction((clause,)) for clause in map(lall, clauses))
 
 
 def project(function: Callable[..., GoalLike], *terms: Term) -> Goal:

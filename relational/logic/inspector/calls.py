@@ -65,6 +65,8 @@ class Calls:
         self.heap = Heap(self.findings.snapshot)
         self.mistakes: list[BodyError] = []
         self.asks_about_locals = False
+        # All that has been put into goals.
+        self.in_goals = EMPTY
         self._attributes: dict[tuple[Outside, str], Value] = {}
 
     def made(self, items: Value, cls: type = object) -> Value:
@@ -124,9 +126,8 @@ class Calls:
     def loaded(self, thing: Any) -> Value:
         """The value of an object that has been read from outside."""
         value = self.heap.outside(thing)
-        if any(
-            type(each) is Outside and is_var(each.object) for each in self.heap.reachable(value)
-        ):
+        held = self.heap.reachable(value) if objects.is_container(thing) else value
+        if any(type(each) is Outside and is_var(each.object) for each in held):
             self.findings.sharing = self.findings.sharing or self.place
         return value
 
@@ -240,9 +241,7 @@ class Calls:
         raise NotImplementedError
 
     def _make_goal(self, callee: Any, name: str, given: Value) -> Value:
-        for thing in self.heap.reachable(given):
-            if type(thing) is Outside and not objects.is_inert(thing.object):
-                self.findings.snapshot.is_complete = False
+        self.in_goals |= given
         if isinstance(callee, Rule) or name in ("project", "aggregateo"):
             # A closure is called later, but on the variables that it has now.
             closures = {each for each in given if type(each) is Closure and each.code.co_freevars}

@@ -66,6 +66,8 @@ def inspect(function: Any, fixed: Sequence[Any], keywords: Sequence[str] = ()) -
     heap.has_grown = True
     while heap.has_grown:
         result = interpreter.run_again(arguments)
+    if interpreter.has_foreign(heap.reachable(interpreter.in_goals)):
+        findings.snapshot.is_complete = False  # A term has been made of what we cannot watch.
     if interpreter.mistakes and not interpreter.asks_about_locals:
         raise interpreter.mistakes[0]
     for goals, place in interpreter.discarded:
@@ -198,14 +200,18 @@ class Interpreter(Calls):
                 stack = _joined(frame.stacks[index], stack)
             if stack is None:
                 continue
-            self.step, self.place = step, Place(frame.code.co_filename, step.lines.start)
+            self.step = step
+            if step.lines.start != self.place.line or not index:
+                self.place = Place(frame.code.co_filename, step.lines.start)
             if step.handler:
                 self._arrive(step.handler[0], stack[: step.handler[1] - 1], step.handler[1])
             height = len(stack) + step.effect
             if step.operation == "unknown":
                 raise LookupError(step.opname)
-            goes_on = getattr(self, step.operation)(stack) is not False
-            stack = _resized(stack, height) if goes_on else None
+            if getattr(self, step.operation)(stack) is False:
+                stack = None
+            elif len(stack) != height:
+                _resized(stack, height)
 
     def _arrive(self, offset: int, stack: Stack, height: int) -> None:
         stacks, index = self.frame.stacks, listing(self.frame.code).indexes[offset]
