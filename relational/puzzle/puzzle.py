@@ -5,6 +5,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Self
 
 from relational.logic import Goal, Term
+from relational.logic.inspector.objects import trusted
 from relational.puzzle.description import Description
 from relational.puzzle.errors import PuzzleError
 from relational.puzzle.model.clues import Clue, ParsedClue, Question
@@ -90,6 +91,7 @@ class Puzzle(Description):
         with time_limit(timeout):
             return Explainer(self).hint(known)
 
+    @trusted
     def goal(self, houses: Term) -> Goal:
         """The whole puzzle as a goal: `houses` is a list of tuples, fields in category order."""
         return classic.goal(self.grid, [clue.formula for clue in self.clues], houses)

@@ -18,6 +18,7 @@ import kanren
 import pytest
 
 from relational import (
+    Puzzle,
     Relation,
     Stats,
     UndecidedError,
@@ -435,7 +436,9 @@ def with_dead_print(a, b):
 
 
 STEPS = {"same": eq, "other": neq}
+PUZZLE = Puzzle({"color": ["red", "blue"]}, ["red = 1"])
 LOGICAL = [
+    lambda a, b: PUZZLE.goal(a),
     pairs_differ,
     with_dead_print,
     decorated(pairs_differ),

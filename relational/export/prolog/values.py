@@ -135,9 +135,10 @@ class Values:
             # A list that a goal makes can be of either class.
             is_wanted = kind == "list" and any(issubclass(held, cls) for held in _TYPES[kind])
             if (fitting or is_wanted) and (others := classes - fitting):
+                other = min(held.__name__ for held in others)
                 raise ExportError(
                     f"typeo with {getattr(cls, '__name__', cls)} has no translation to Prolog "
-                    f"here, where that is written just as {min(other.__name__ for other in others)} is."
+                    f"here, where that is written just as {other} is."
                 )
             if fitting or is_wanted:
                 found.append(kind)

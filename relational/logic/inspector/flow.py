@@ -145,7 +145,8 @@ class Interpreter(Calls):
         key = function, self.frame.code, self.step.offset, self.catches
         frame = self.frames.setdefault(key, Frame(function))
         given = arguments.together() | ({function} if frame.parent else EMPTY)
-        if len(self.frames) > _MAX_FRAMES:
+        is_users = not objects.is_product(self.frame.function)
+        if len(self.frames) > _MAX_FRAMES or (is_users and objects.is_product(frame.function)):
             return self.unknown(given)
         self._bind(frame, function, arguments)
         if frame.round < self.round:

@@ -143,12 +143,14 @@ def _package(thing: Any) -> str:
 
 
 def trusted(function: F) -> F:
-    """Vouch that a record's constructor does nothing with a variable but store it."""
+    """Vouch that a function of ours only puts a variable into a goal or a record."""
     function.__dict__[_MARK] = True
     return function
 
 
 def role_of(callee: Any) -> Role:
+    if type(callee) is FunctionType and _MARK in callee.__dict__:
+        return Role.GOAL
     if role := _ROLES.get(id(callee)):
         return role
     if isinstance(callee, Rule | Relation) or _package(type(callee)) == "kanren":
@@ -164,6 +166,11 @@ def role_of(callee: Any) -> Role:
         return _role_of_class(callee)
     is_library = is_ours(_module(callee)) or _package(callee) in sys.stdlib_module_names
     return Role.PYTHON if type(callee) is FunctionType and not is_library else Role.UNKNOWN
+
+
+def is_product(function: Any) -> bool:
+    """True of our own code, which is too large to follow a user's call into. The riddle is not."""
+    return _package(function) == "relational" and _module(function) != "relational.riddle"
 
 
 def is_library_function(function: Any) -> bool:
