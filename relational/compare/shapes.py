@@ -156,7 +156,7 @@ def _table(term: Term, label: str, size: int, is_numbered: bool) -> list[Column]
 def _as_pair(item: Term, table: Term) -> Term:
     """`red(3)` as `[red, 3]`."""
     is_tagged = isinstance(item, Structure) and len(item.args) == 1 and not parts(item.args[0])
-    if is_tagged and any(getattr(item, "name", item.name) != item.name for item in parts(table)):
+    if is_tagged and any(getattr(other, "name", item.name) != item.name for other in parts(table)):
         return [item.name, *item.args]
     return item
 

@@ -268,6 +268,8 @@ def _match(store: Store, a: object, b: object) -> list[tuple[Any, Any]] | None:
     pairs: list[tuple[Any, Any]] | None
     if values.has_rule(type(u)) or values.has_rule(type(v)):
         found = unification.unify(u, v, {})
+        if found is False and type(u) is not type(v):  # A clause's head may have changed the sides.
+            found = unification.unify(v, u, {})
         pairs = None if found is False else list(found.items())
     elif isinstance(u, deque) and isinstance(b, Pair):
         pairs = [(tuple(u), v)]
