@@ -333,6 +333,23 @@ def test_an_input_waits_through_a_table_a_negation_and_a_commitment():
     assert run(0, x, onceo(relation(known)(x)), membero(x, (None, 3))) == (3,)
 
 
+@relation
+def member(item, items):
+    first, rest = vars(2)
+    return lall(eq(items, cons(first, rest)), lany(eq(item, first), member(item, rest)))
+
+
+@pytest.mark.parametrize("tabled", [False, True])
+@pytest.mark.parametrize(
+    "look", [lambda v: "none" if v is None else v, lambda v: (v, operator.is_(v, None))]
+)
+def test_an_input_waits_for_a_long_recursion_or_a_foreign_goal(look, tabled):
+    inner, values = relation(tabled=tabled)(lambda v, out: eq(out, look(v))), (*range(99), None)
+    for source in (member(x, values), kanren.membero(x, values[-3:])):
+        for goals in permutations([inner(x, y), source]):
+            assert look(None) in answers(y, *goals)
+
+
 def test_a_part_of_an_argument_is_waited_for():
     has_color = relation(lambda house: fail if house.color is None else succeed)
     by_property = relation(lambda rows, out: eq(out, rows[0].kind))

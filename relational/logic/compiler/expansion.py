@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Protocol
 
 from relational.engine.constraints.domains import domain_of
 from relational.engine.context import context_of
 from relational.engine.control import TimeLimitError
-from relational.engine.delays import Delay, Stage, guarded
+from relational.engine.delays import Delay, Stage, guarded, try_out
 from relational.engine.goal import Goal
 from relational.engine.labelling.label import label
 from relational.engine.terms.border import Border
@@ -130,7 +130,8 @@ class OpaqueCall:
         self.compiler_of, self.signature, self.findings = compiler_of, signature, findings
         # The position among the function's arguments of each of a call's terms.
         self.positions = [at for at, fixed in enumerate(signature.fixed) if fixed is None]
-        self.unsure, self.tested, self.undecided = _Unsure(self), _Tested(self), _Waiting(self)
+        self.unsure, self.tested = _Unsure(self), _Tested(self)
+        self.last, self.undecided = _Last(self), _Waiting(self)
 
     def goal(self, *values: Term) -> Goal:
         return self.signature.call(values).body()
@@ -218,10 +219,31 @@ class OpaqueCall:
             return self.undecided.wait(machine, terms, list(awaited))
         if forced is self.unsure and (missing or strongest is Look.KIND):
             return self.tested.wait(machine, terms, list(awaited))
-        is_checked = not (self.findings.has_effects or context_of(machine).scope.is_checking)
-        if strongest is Look.KIND and is_checked and not self.signature.rule.extra_args:
+        scope, findings = context_of(machine).scope, self.findings
+        if findings.has_effects or scope.is_checking:
+            return self._outcome(machine, expansion)
+        if (strongest is Look.KIND or findings.impurity) and not scope.is_committed:
+            # A recursion, a foreign goal or a table's caller may yet have the values.
+            later = self.undecided if scope.table else self.last
+            if forced is not later and self._leaves_open(machine, terms, awaited):
+                return later.wait(machine, terms, list(awaited))
+        if strongest is Look.KIND and not self.signature.rule.extra_args:
             _Check(self).resume(machine, *terms)
         return self._outcome(machine, expansion)
+
+    def _leaves_open(self, machine: Machine, terms: Sequence[Any], awaited: Iterable[Cell]) -> bool:
+        """True if the function's goal soon has an answer that gives none of these a value."""
+        (trial := Expansion(machine, terms)).run(self.goal)
+        outcome, found = self._outcome(machine, trial), []
+
+        def is_open(machine: Machine) -> bool:
+            found.append(
+                not machine.has_constraints() and all(type(deref(cell)) is Cell for cell in awaited)
+            )
+            return found[-1]
+
+        try_out(machine, Builtin(lambda _: outcome, []), is_open)
+        return any(found)
 
     def _outcome(self, machine: Machine, expansion: Expansion) -> Any:
         compiler = self.compiler_of(machine)
@@ -298,6 +320,10 @@ class _Unsure(_Waiting):
 
 class _Tested(_Waiting):
     stage = Stage.TESTED
+
+
+class _Last(_Waiting):
+    stage = Stage.SUBQUERY
 
 
 class _Failed(_Waiting):
