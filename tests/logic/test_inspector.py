@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache, partial, singledispatch, wraps
-from itertools import combinations, pairwise, permutations
+from itertools import combinations, pairwise, permutations, starmap
 from types import SimpleNamespace
 from typing import NamedTuple
 
@@ -186,6 +186,12 @@ def through_a_dict(v):
     return any(item is None for items in held.values() for item in items)
 
 
+def through_a_slice(v):
+    held = [0]
+    held[:] = [v]
+    return held[0] is None
+
+
 def through_a_loop(v):
     first = second = 1
     for _ in range(3):
@@ -261,6 +267,10 @@ LOOKS = {
     "re": lambda v: bool(re.match(r"\d", str(v))),
     "attribute of a module": lambda v: operator.is_(*[v], None),
     "item of a global": lambda v: helpers["none"](v),
+    "starmap": lambda v: next(starmap(is_none, [(v,)])),
+    "dict of pairs": lambda v: dict([(1, v)])[1] is None,  # noqa: C406
+    "exception": lambda v: ValueError(v).args[0] is None,
+    "locals": lambda v: locals()["v"] is None,
     "operator": lambda v: operator.is_(v, None),
     "nested run": lambda v: run(0, y, membero(y, (0, 1)), eq(y, v)),
     "kanren's run": lambda v: kanren.run(0, y, kanren.membero(y, (0, 1)), kanren.eq(y, v)),
@@ -291,7 +301,7 @@ LOOKS = {
         for function in (
             *(kind, matched, converted, caught_further_out, suppressed, imported),
             *(through_a_list, through_a_dict, through_a_loop, through_a_closure),
-            through_a_generator,
+            *(through_a_generator, through_a_slice),
         )
     },
 }

@@ -172,8 +172,14 @@ class Calls:
                 return self.unknown(arguments.together() | {callee}, "a goal")
         return self.made(arguments.together())
 
+    def _given(self, name: str, arguments: Arguments) -> Value:
+        pairs = (
+            self.heap.items(union(arguments.positional)) if name in objects.TAKES_PAIRS else EMPTY
+        )
+        return arguments.together() | pairs
+
     def _call_method(self, name: str, receiver: Value, arguments: Arguments) -> Value:
-        given = arguments.together()
+        given = self._given(name, arguments)
         if name in objects.MUTATORS:
             is_one = name in ("append", "insert", "add")
             self.mutate(receiver, given if is_one else given | self.heap.items(given))
@@ -184,7 +190,7 @@ class Calls:
         return self._call_built_in(name, arguments.after(receiver), name in objects.SELECTORS)
 
     def _call_built_in(self, name: str, arguments: Arguments, selects: bool) -> Value:
-        given = arguments.together()
+        given = self._given(name, arguments)
         callees = [arguments.named.get(keyword, EMPTY) for keyword in ("key", "func")]
         if name in objects.TAKES_A_FUNCTION:
             callees.append(arguments.at(objects.TAKES_A_FUNCTION[name]))
@@ -220,7 +226,10 @@ class Calls:
                 self.touch(given)
                 return self.made(LOCAL)
             case Role.RECORD:
-                return self.made(given | DATA, callee)
+                record = self.made(given | DATA, callee)
+                if not issubclass(callee, tuple):
+                    self.mutate(record, self.made(DATA))  # A field's default may be a list.
+                return record
             case Role.COLLECTION | Role.SELECTION:
                 return self._call_built_in(name, arguments, role is Role.SELECTION)
             case Role.SCALAR:
@@ -234,6 +243,8 @@ class Calls:
                 self.findings.has_effects = True
                 self.findings.printing.update(self.places())
                 return DATA
+        if name in objects.SEES_FRAME:
+            raise LookupError(name)
         return self.unknown(given, f"{name}()")
 
     def places(self) -> list[Place]:
@@ -289,6 +300,13 @@ class Calls:
         if type(thing) is Argument:
             self.findings.attributes.setdefault(thing.position, set()).add(name)
             self.test(own, f".{name}") if hasattr(Var, name) else self.touch(own)
+        if (
+            is_called
+            and name not in objects.METHODS
+            and type(thing) is Made
+            and thing.cls is object
+        ):
+            return self.unknown(own, f".{name}()")
         if name not in objects.METHODS or thing in UNKNOWN:
             return self.heap.items(own)
         return frozenset({Method(name, thing)}) | (EMPTY if is_called else self.heap.items(own))

@@ -334,8 +334,7 @@ class Interpreter(Calls):
 
     def item(self, stack: Stack) -> None:
         container, key = self._operands(stack)
-        is_sliced = any(type(each) is slice for each in exactly(key))
-        if is_sliced or any(type(each) is Made for each in key):
+        if _may_be_slice(key):
             stack.append(self._take(container, key) | self.made(self.heap.items(container)))
         elif known := self._evaluate(objects.stored_item, container, key):
             stack.append(self.heap.outside(known[0]))
@@ -356,9 +355,12 @@ class Interpreter(Calls):
     def change(self, stack: Stack) -> None:
         operands = self._operands(stack, results=0)
         container = operands.pop(0 if self.step.opname.startswith("DELETE") else 1)
-        value = union(operands)
+        value, is_sliced = (
+            union(operands),
+            bool(operands[2:]) or any(map(_may_be_slice, operands[1:])),
+        )
         self.touch(union(operands[1:]))
-        self.mutate(container, value | self.heap.items(value) if operands[2:] else value)
+        self.mutate(container, value | self.heap.items(value) if is_sliced else value)
 
     def collect(self, stack: Stack) -> None:
         stack.append(self.made(union(self._operands(stack))))
@@ -391,7 +393,8 @@ class Interpreter(Calls):
             if any(isinstance(each, list | dict | set) for each in exactly(operands[0])):
                 self.store_outside(operands[1])
             own = frozenset(each for each in operands[0] if type(each) is Made)
-            self.mutate(own, self.heap.items(operands[1]))
+            added = self.heap.items(operands[1])
+            self.mutate(own, added | self.heap.items(added) if sign == "|=" else added)
         stack.append(result)
 
     def format(self, stack: Stack) -> None:
@@ -457,6 +460,10 @@ def _is_goal(value: Value) -> bool:
 
 def _may_be_goal(value: Value) -> bool:
     return any(type(each) is Made for each in value)
+
+
+def _may_be_slice(key: Value) -> bool:
+    return any(type(each) is Made or type(getattr(each, "object", None)) is slice for each in key)
 
 
 def _real(value: Value) -> Value:

@@ -101,6 +101,9 @@ SELECTORS = {"get", "pop", "popitem", "setdefault", "__getitem__"}
 METHODS = {name for cls in (dict, list, set, str) for name in dir(cls) if name[0] != "_"}
 METHODS |= {"_replace", "_asdict", "min", "max", "__getitem__"}
 
+# Those that take their items apart, and those that see all the variables of their caller.
+TAKES_PAIRS = {"dict", "OrderedDict", "defaultdict", "update", "starmap"}
+SEES_FRAME = {"locals", "vars", "eval", "exec", "breakpoint", "_getframe", "currentframe"}
 # Built-in functions that call one of their arguments, with its position.
 TAKES_A_FUNCTION = dict.fromkeys(("map", "filter", "reduce", "starmap", "filterfalse"), 0)
 TAKES_A_FUNCTION |= {"takewhile": 0, "dropwhile": 0, "groupby": 1, "accumulate": 1}
@@ -182,7 +185,11 @@ def _role_of_class(cls: type) -> Role:
         return Role.COLLECTION
     if issubclass(cls, Goal):
         return Role.GOAL
-    if issubclass(cls, BaseException) or _package(cls) in _IMMUTABLE_PACKAGES:
+    if issubclass(cls, BaseException) and not any(
+        type(base.__dict__.get("__init__")) is FunctionType for base in cls.__mro__
+    ):
+        return Role.COLLECTION
+    if _package(cls) in _IMMUTABLE_PACKAGES:
         return Role.SCALAR
     is_record = issubclass(cls, tuple | values.Structure) or hasattr(cls, "__dataclass_fields__")
     is_plain = not has_operators(cls) and _CONSTRUCTORS.isdisjoint(own_code(cls))
