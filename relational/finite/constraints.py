@@ -8,6 +8,9 @@ from itertools import product
 from relational.finite import narrowing
 from relational.finite.tables import Row, Table, members
 
+# Masks and sums of this many bits cannot overflow a machine word as they are narrowed.
+_WORD_BITS = 60
+
 
 class Constraint:
     """Constraints are immutable, so many problems can share one."""
@@ -91,14 +94,21 @@ class Linear(Constraint):
         high: int | None,
     ) -> None:
         self.scope = tuple(scope)
-        self.terms = tuple(terms)
+        # A tuple is read much sooner than a range.
+        self.terms = tuple([tuple(term) if len(term) < _WORD_BITS else term for term in terms])
         self.low = low
         self.high = high
+        ends = [abs(term[0]) + abs(term[-1]) for term in self.terms if term]
+        self.fits_word = all(len(term) < _WORD_BITS for term in self.terms) and (
+            sum(ends) + abs(low or 0) + abs(high or 0) < 2**_WORD_BITS
+        )
         if len(self.scope) != len(self.terms):
             raise ValueError(f"{len(self.scope)} variables cannot have {len(self.terms)} terms")
 
     def narrow(self, domains: list[int]) -> list[int] | None:
-        return narrowing.linear(domains, self.scope, self.terms, self.low, self.high)
+        return narrowing.linear(
+            domains, self.scope, self.terms, self.low, self.high, self.fits_word
+        )
 
 
 class AllDifferent(Constraint):

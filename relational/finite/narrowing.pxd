@@ -16,14 +16,30 @@ cpdef list all_different(list domains, tuple scope)
 )
 cdef list _all_different(list domains, tuple scope, Mask empty)
 
-@cython.locals(i=Py_ssize_t, first=Py_ssize_t, last=Py_ssize_t)
-cpdef list linear(list domains, tuple scope, tuple terms, low, high)
+ctypedef fused Whole:
+    long long
+    object
 
-@cython.locals(first=Py_ssize_t, last=Py_ssize_t)
-cdef _trimmed(domain, term, rise, fall)
+cdef long long _ZERO_WORD
+cdef bytes _HIGHEST
 
-@cython.locals(middle=Py_ssize_t)
-cdef _furthest(term, Py_ssize_t near, Py_ssize_t far, reach)
+cpdef list linear(list domains, tuple scope, tuple terms, low, high, bint fits_word)
 
-cdef Py_ssize_t _highest(domain) except -2
-cdef Py_ssize_t _lowest(domain) except -2
+@cython.locals(
+    i=Py_ssize_t, first=Py_ssize_t, last=Py_ssize_t, domain=Whole, narrowed=Whole, least=Whole,
+    most=Whole, widest=Whole, small=Whole, large=Whole, rise=Whole, fall=Whole,
+)
+cdef list _linear(list domains, tuple scope, tuple terms, low, high, Whole zero)
+
+@cython.locals(
+    first=Py_ssize_t, last=Py_ssize_t, beyond=Py_ssize_t, start=Whole, end=Whole, span=Whole,
+    from_first=Whole, from_last=Whole,
+)
+cdef Whole _trimmed(Whole domain, term, Whole rise, Whole fall)
+
+@cython.locals(middle=Py_ssize_t, origin=Whole, value=Whole)
+cdef Py_ssize_t _furthest(term, Py_ssize_t near, Py_ssize_t far, Whole reach) except -2
+
+@cython.locals(short=Py_ssize_t)
+cdef Py_ssize_t _highest(Whole domain) except -2
+cdef Py_ssize_t _lowest(Whole domain) except -2

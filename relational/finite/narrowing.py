@@ -4,9 +4,11 @@
 
 from collections.abc import Sequence
 
-# Compiled, `_all_different` has two versions, and the class of these chooses between them. Most
+# Compiled, the loops have two versions, and the class of these chooses between them. Most
 # masks fit the one that uses machine words.
-_EMPTY_WORD = _EMPTY_INTEGER = 0
+_EMPTY_WORD = _ZERO_WORD = _EMPTY_INTEGER = 0
+# The highest bit of each 16-bit mask. Compiled, `bit_length` is a slow call into Python.
+_HIGHEST = b"\0" + b"".join([bytes([bit]) * 2**bit for bit in range(16)])
 
 
 def all_different(domains: list[int], scope: tuple[int, ...]) -> list[int] | None:
@@ -53,13 +55,28 @@ def linear(
     terms: Sequence[Sequence[int]],
     low: int | None,
     high: int | None,
+    fits_word: bool,
 ) -> list[int] | None:
     """Narrow the ends of each domain to what the ends of the others leave possible."""
-    least = most = widest = 0
+    if fits_word:
+        return _linear(domains, scope, terms, low, high, _ZERO_WORD)
+    return _linear(domains, scope, terms, low, high, _EMPTY_INTEGER)
+
+
+def _linear(
+    domains: list[int],
+    scope: tuple[int, ...],
+    terms: Sequence[Sequence[int]],
+    low: int | None,
+    high: int | None,
+    zero: int,
+) -> list[int] | None:
+    least = most = widest = zero
     for i in range(len(scope)):
         domain, term = domains[scope[i]], terms[i]
         first, last = _lowest(domain), _highest(domain)
-        small = large = term[last]
+        large = term[last]
+        small = large
         if first != last:
             small = term[first]
             if small > large:
@@ -68,8 +85,13 @@ def linear(
         least += small
         most += large
     # How far any one term may rise above its least, and fall below its most.
-    rise = widest if high is None else high - least
-    fall = widest if low is None else most - low
+    rise = fall = widest
+    if high is not None:
+        rise = high
+        rise -= least
+    if low is not None:
+        fall = low
+        fall = most - fall
     if rise < 0 or fall < 0:
         return None
     changed: list[int] = []
@@ -91,21 +113,25 @@ def _trimmed(domain: int, term: Sequence[int], rise: int, fall: int) -> int:
     first, last = _lowest(domain), _highest(domain)
     if first == last:
         return domain
-    span = term[last] - term[first]
+    start, end = term[first], term[last]
+    span = end - start
     from_first, from_last = (rise, fall) if span > 0 else (fall, rise)
-    if abs(span) > from_first:
-        domain &= (2 << _furthest(term, first, last, from_first)) - 1
-    if abs(span) > from_last:
-        domain &= -1 << _furthest(term, last, first, from_last)
+    if max(span, -span) > from_first:
+        beyond = _furthest(term, first, last, from_first) + 1
+        domain ^= domain >> beyond << beyond
+    if max(span, -span) > from_last:
+        beyond = _furthest(term, last, first, from_last)
+        domain = domain >> beyond << beyond
     return domain
 
 
 def _furthest(term: Sequence[int], near: int, far: int, reach: int) -> int:
     """By bisection, the last index on the way to `far` whose term is within `reach` of `near`'s."""
     origin = term[near]
-    while abs(far - near) > 1:
+    while not -1 <= far - near <= 1:
         middle = (near + far) >> 1
-        if abs(term[middle] - origin) > reach:
+        value = term[middle]
+        if not -reach <= value - origin <= reach:
             far = middle
         else:
             near = middle
@@ -113,7 +139,10 @@ def _furthest(term: Sequence[int], near: int, far: int, reach: int) -> int:
 
 
 def _highest(domain: int) -> int:
-    return domain.bit_length() - 1
+    if domain >> 16:
+        return domain.bit_length() - 1
+    short = domain
+    return _HIGHEST[short]
 
 
 def _lowest(domain: int) -> int:

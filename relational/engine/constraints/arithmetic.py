@@ -256,7 +256,7 @@ def prune(machine: Machine, left: object, right: object, sign: str) -> bool:
         form, _ = LinearForm.of(formula.left).over_integers(formula.sign)
         sets: list[Any] = [domain_of(machine, x) for x in form.factors if isinstance(x, Cell)]
         if form.is_linear() and all(sets):
-            unknown, factors = [*form.factors], [*form.factors.values()]
+            unknown, factors = [*form.factors], tuple(form.factors.values())
             changes = narrow_terms(factors, sets, None, -form.constant) or []
             return all(replace_set(machine, unknown[at], values) for at, values in changes)
     return _narrow(machine, formula, formulas.variables(formula)) is not False

@@ -28,13 +28,19 @@ cdef class IntervalSet:
     )
     cpdef IntervalSet meet(self, IntervalSet other)
 
+    @cython.locals(members=list, at=Py_ssize_t)
+    cpdef list members(self)
+
+@cython.locals(made=IntervalSet, count=Py_ssize_t, at=Py_ssize_t)
+cpdef IntervalSet from_edges(list edges, bint has_low=*)
+
 cpdef IntervalSet single(number)
 
 @cython.locals(
     old=IntervalSet, new=IntervalSet, position=Py_ssize_t, changes=list,
     no_least=Py_ssize_t, no_most=Py_ssize_t, caps=bint, lifts=bint,
 )
-cpdef list narrow_terms(factors, list sets, low, high)
+cpdef list narrow_terms(tuple factors, list sets, low, high)
 
 @cython.locals(values=IntervalSet, position=Py_ssize_t, no_least=Py_ssize_t, no_most=Py_ssize_t)
-cdef tuple _extremes(factors, list sets)
+cdef tuple _extremes(tuple factors, list sets)

@@ -4,7 +4,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from math import inf
 from typing import Any, Final
 
@@ -18,21 +18,15 @@ class IntervalSet:
 
     __slots__ = ("edges", "has_high", "has_low", "high", "low", "size")
 
-    def __init__(self, edges: list[int], has_low: bool = True) -> None:
-        count = len(edges)
-        has_high = (count % 2 == 0) == has_low
-        self.edges = edges
-        self.has_low = has_low
-        self.has_high = has_high
-        self.low = edges[0] if has_low and count else 0
-        self.high = edges[count - 1] - 1 if has_high and count else 0
-        size = 0 if has_low and has_high else -1
-        for at in range(0, count if size == 0 else 0, 2):
-            size += edges[at + 1] - edges[at]
-        self.size = size
+    edges: list[int]
+    has_low: bool
+    has_high: bool
+    low: int
+    high: int
+    size: int
 
     def __reduce__(self) -> Any:
-        return IntervalSet, (self.edges, self.has_low)
+        return from_edges, (self.edges, self.has_low)
 
     def __repr__(self) -> str:
         return " | ".join([f"{low}..{high}" for low, high in self.intervals()])
@@ -62,7 +56,7 @@ class IntervalSet:
         edges = self.edges[rank:]
         if self._is_inside(rank):
             edges.insert(0, number)
-        return IntervalSet(edges)
+        return from_edges(edges)
 
     def at_most(self, number: int) -> IntervalSet:
         if self.has_high and number >= self.high:
@@ -71,7 +65,7 @@ class IntervalSet:
         edges = self.edges[:rank]
         if self._is_inside(rank):
             edges.append(number + 1)
-        return IntervalSet(edges, self.has_low)
+        return from_edges(edges, self.has_low)
 
     def without(self, number: int) -> IntervalSet:
         rank = self._rank(number)
@@ -86,7 +80,7 @@ class IntervalSet:
             edges.pop(rank - 1)
         else:
             edges.insert(rank, number)
-        return IntervalSet(edges, self.has_low)
+        return from_edges(edges, self.has_low)
 
     def meet(self, other: IntervalSet) -> IntervalSet:
         """The intersection."""
@@ -111,10 +105,10 @@ class IntervalSet:
             if (in_ours and in_theirs) != is_inside:
                 is_inside = not is_inside
                 edges.append(edge)
-        return IntervalSet(edges, has_low) if has_lost else self
+        return from_edges(edges, has_low) if has_lost else self
 
     def complement(self) -> IntervalSet:
-        return IntervalSet(self.edges, not self.has_low)
+        return from_edges(self.edges, not self.has_low)
 
     def join(self, other: IntervalSet) -> IntervalSet:
         """The union."""
@@ -123,8 +117,8 @@ class IntervalSet:
     def moved(self, sign: int, offset: int = 0) -> IntervalSet:
         """Each member, negated if `sign` is negative, plus `offset`."""
         if sign >= 0:
-            return IntervalSet([edge + offset for edge in self.edges], self.has_low)
-        return IntervalSet([offset + 1 - edge for edge in reversed(self.edges)], self.has_high)
+            return from_edges([edge + offset for edge in self.edges], self.has_low)
+        return from_edges([offset + 1 - edge for edge in reversed(self.edges)], self.has_high)
 
     def bounds(self) -> tuple[Any, Any]:
         """Its two ends, which may be infinite."""
@@ -139,26 +133,41 @@ class IntervalSet:
 
     def members(self) -> list[int]:
         """Those of a finite set."""
-        edges = self.edges
-        return [n for at in range(0, len(edges), 2) for n in range(edges[at], edges[at + 1])]
+        members: list[int] = []
+        for at in range(0, len(self.edges), 2):
+            members.extend(range(self.edges[at], self.edges[at + 1]))
+        return members
 
 
-INTEGERS: Final = IntervalSet([], False)
-EMPTY: Final = IntervalSet([])
-TRUTHS: Final = IntervalSet([0, 2])
+def from_edges(edges: list[int], has_low: bool = True) -> IntervalSet:
+    # Compiled, this is much quicker than a call of the class.
+    made, count = IntervalSet.__new__(IntervalSet), len(edges)
+    made.edges, made.has_low, made.has_high = edges, has_low, (count % 2 == 0) == has_low
+    made.low = edges[0] if has_low and count else 0
+    made.high = edges[count - 1] - 1 if made.has_high and count else 0
+    made.size = 0 if has_low and made.has_high else -1
+    if made.size == 0:
+        for at in range(0, count, 2):
+            made.size += edges[at + 1] - edges[at]
+    return made
+
+
+INTEGERS: Final = from_edges([], False)
+EMPTY: Final = from_edges([])
+TRUTHS: Final = from_edges([0, 2])
 
 
 def single(number: int) -> IntervalSet:
-    return IntervalSet([number, number + 1])
+    return from_edges([number, number + 1])
 
 
 def between(low: Any, high: Any) -> IntervalSet:
     """The integers from `low` to `high`. An end that is no integer is no limit."""
     if not isinstance(low, int):
-        return IntervalSet([high + 1], False) if isinstance(high, int) else INTEGERS
+        return from_edges([high + 1], False) if isinstance(high, int) else INTEGERS
     if not isinstance(high, int):
-        return IntervalSet([low])
-    return IntervalSet([low, high + 1]) if low <= high else EMPTY
+        return from_edges([low])
+    return from_edges([low, high + 1]) if low <= high else EMPTY
 
 
 def set_from(rising: Iterable[int]) -> IntervalSet:
@@ -168,7 +177,7 @@ def set_from(rising: Iterable[int]) -> IntervalSet:
             edges[len(edges) - 1] = number + 1
         else:
             edges += [number, number + 1]
-    return IntervalSet(edges)
+    return from_edges(edges)
 
 
 def interval_set(intervals: list[tuple[Any, Any]]) -> IntervalSet:
@@ -182,17 +191,17 @@ def interval_set(intervals: list[tuple[Any, Any]]) -> IntervalSet:
         else:
             ends += [low, high + 1]
     edges = [end for end in ends if isinstance(end, int)]
-    return IntervalSet(edges, not ends or ends[0] != -inf)
+    return from_edges(edges, not ends or ends[0] != -inf)
 
 
-def sum_set(factors: Sequence[int], sets: list[IntervalSet], constant: int) -> IntervalSet:
+def sum_set(factors: tuple[int, ...], sets: list[IntervalSet], constant: int) -> IntervalSet:
     """The integers between the bounds of a sum, whose terms are each a factor times a member."""
     least, no_least, most, no_most = _extremes(factors, sets)
     return between(None if no_least else least + constant, None if no_most else most + constant)
 
 
 def narrow_terms(
-    factors: Sequence[int], sets: list[IntervalSet], low: int | None, high: int | None
+    factors: tuple[int, ...], sets: list[IntervalSet], low: int | None, high: int | None
 ) -> list[tuple[int, IntervalSet]] | None:
     """The sets that must shrink for a sum to be from `low` to `high`, with their positions.
 
@@ -230,7 +239,7 @@ def narrow_terms(
     return changes
 
 
-def _extremes(factors: Sequence[int], sets: list[IntervalSet]) -> tuple[int, int, int, int]:
+def _extremes(factors: tuple[int, ...], sets: list[IntervalSet]) -> tuple[int, int, int, int]:
     """A sum's least, leaving out the terms that have none, and how many those are. So its most."""
     least = no_least = most = no_most = 0
     for position, values in enumerate(sets):

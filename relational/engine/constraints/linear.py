@@ -39,6 +39,8 @@ _PROLOG_SIGNS: Final = {"==": "#=", "!=": "#\\=", "<=": "#=<"}
 _CREEPING: Final = 256
 # The most passes over an equation before the other constraints have their turn.
 _PASSES: Final = 4
+# To post a shorter sum than this again costs more than to go on reading its known terms.
+_LONG: Final = 32
 
 
 @final
@@ -139,17 +141,31 @@ def post_linear(machine: Machine, form: LinearForm, sign: str, truth: object = 1
 class Linear(IntegerConstraint):
     """A sum is compared with 0, by bounds consistency. One by != waits for all variables but one.
 
+    With fewer than `fewest` variables left, it is posted again in a simpler form.
     `settled` are the last sets that it could not narrow, so that its own changes cost it little.
-    `runs` counts its narrowings in all branches, towards the next look for a cycle at `patience`.
+    `runs` counts its narrowings. If `patience` of them pass with no more `failures` in the search,
+    it looks for a cycle.
     """
 
-    __slots__ = ("constant", "factors", "patience", "runs", "settled", "sign", "terms", "truth")
+    __slots__ = (
+        "constant",
+        "factors",
+        "failures",
+        "fewest",
+        "patience",
+        "runs",
+        "settled",
+        "sign",
+        "terms",
+        "truth",
+    )
     name = "linear"
 
     def __init__(self, args: list[Any]) -> None:
         self.args = args
         self.truth, self.sign, self.constant, self.factors, *self.terms = args
-        self.runs, self.patience = 0, _CREEPING
+        self.fewest = min(len(self.terms), 3 if len(self.terms) < _LONG else len(self.terms) // 2)
+        self.runs, self.failures, self.patience = 0, -1, _CREEPING
         self.settled: list[IntervalSet] | None = None
 
     @classmethod
@@ -160,15 +176,13 @@ class Linear(IntegerConstraint):
 
     def start(self, machine: Machine) -> bool:
         machine.watch(self, self.terms, self.sign == "!=")
-        if self.sign == "!=":
-            return True
-        return not (self.sign == "==" and self.constant % gcd(*self.factors)) and bool(
-            self.propagate(machine)
-        )
+        if self.sign == "==" and self.constant % gcd(*self.factors):
+            return False
+        return self.sign == "!=" or bool(self.propagate(machine))
 
     def propagate(self, machine: Machine) -> Any:
-        sets = self._sets(machine)
-        if sets is None:
+        sets, left = sets_of(machine, self.terms)
+        if left < self.fewest:
             return self.restart(machine)
         if self.sign == "!=" or sets == self.settled:
             return True
@@ -188,21 +202,23 @@ class Linear(IntegerConstraint):
             replace_sets(machine, self.terms, sets, new) and self._may_end(machine)
         )
 
-    def _sets(self, store: Store) -> list[IntervalSet] | None:
-        """The set of each term, or None if so many have values that a shorter sum should serve."""
-        sets, left = sets_of(store, self.terms)
-        return None if left < len(sets) and (left <= 2 or 2 * left <= len(sets)) else sets
-
     def _may_end(self, machine: Machine) -> bool:
         """False on a cycle such as `x < y < x`, where bounds would creep until they met."""
         self.runs += 1
         if self.runs < self.patience:
             return True
+        if self.failures != machine.failures:  # Then it has been searching, not creeping.
+            self.runs, self.failures = 0, machine.failures
+            return True
         cycle, cells = {self: None}, list(self.terms)
         seen = set(cells)
         for cell in cells:
             for other in constraints_on(machine, cell) if isinstance(deref(cell), Cell) else ():
-                if isinstance(other, Linear) and 4 * other.runs >= self.runs and other not in cycle:
+                if (
+                    isinstance(other, Linear)
+                    and other.failures == self.failures
+                    and other not in cycle
+                ):
                     cycle[other] = None
                     cells += [term for term in other.terms if term not in seen]
                     seen.update(other.terms)
@@ -330,8 +346,8 @@ class Reified(Linear):
         return bool(self.propagate(machine))
 
     def propagate(self, machine: Machine) -> Any:
-        sets = self._sets(machine) if isinstance(deref(self.truth), Cell) else None
-        if sets is None:
+        sets, left = sets_of(machine, self.terms)
+        if left < self.fewest or not isinstance(deref(self.truth), Cell):
             return self.restart(machine)
         truth = truth_of(sum_set(self.factors, sets, self.constant), _ZEROS[self.sign])
         if truth is None:

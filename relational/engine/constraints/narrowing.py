@@ -71,7 +71,7 @@ class _Variable(_Node):
 
 class _Sum(_Node):
     def __init__(self, factors: Sequence[int], terms: Sequence[_Node], constant: int) -> None:
-        self.factors, self.terms, self.constant = factors, terms, constant
+        self.factors, self.terms, self.constant = tuple(factors), terms, constant
         self.sets = [term.values for term in terms]
         is_defined = all(values.size for values in self.sets)
         self.values = sum_set(factors, self.sets, constant) if is_defined else EMPTY

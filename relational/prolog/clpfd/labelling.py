@@ -18,7 +18,7 @@ from relational.prolog.runtime import arguments
 from relational.prolog.terms import match, struct
 
 # So many branches take about as long as stating a problem for `finite`.
-_PATIENCE = 1000
+_PATIENCE = 250
 # The options that rule each other out. The first of each kind is the default.
 _KINDS = [
     ["leftmost", "ff", "ffc", "min", "max"],
