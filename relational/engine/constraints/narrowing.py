@@ -74,7 +74,7 @@ class _Sum(_Node):
         self.factors, self.terms, self.constant = tuple(factors), terms, constant
         self.sets = [term.values for term in terms]
         is_defined = all(values.size for values in self.sets)
-        self.values = sum_set(factors, self.sets, constant) if is_defined else EMPTY
+        self.values = sum_set(self.factors, self.sets, constant) if is_defined else EMPTY
 
     def _pass_down(self, store: Store, kept: IntervalSet) -> bool:
         kept = kept.moved(1, -self.constant)
