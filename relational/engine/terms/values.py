@@ -179,6 +179,12 @@ def _has_rule(cls: Any, dispatcher: Any = _unify) -> bool:
 has_rule: Any = lru_cache(maxsize=1024)(_has_rule)
 
 
+def _is_unifiable(cls: type) -> bool:
+    # `_unify.dispatch` would first sort all its rules, which takes longer than a small query.
+    rules = _unify.funcs.items()
+    return any(rule is _unify_object and issubclass(cls, types[0]) for types, rule in rules)
+
+
 def _classify(cls: type) -> int:
     if not issubclass(cls, Var) and has_rule(cls):
         return OBJECT
@@ -187,7 +193,7 @@ def _classify(cls: type) -> int:
             return _BASES[base]
     if cls in PLAIN:
         return ATOM
-    if _unify.dispatch(cls, cls, dict) is _unify_object:
+    if _is_unifiable(cls):
         return RECORD
     signatures = (*_unify.funcs, *_reify.funcs)
     if any(issubclass(cls, t) for types in signatures for t in types[:-1] if t is not object):
@@ -202,7 +208,7 @@ def fields(term: Term) -> list[str]:
         from dataclasses import fields  # Slow to import, but the term's class has done so.
 
         # As in kanren, `@unifiable` takes every field.
-        takes_all = _unify.dispatch(type(term), type(term), dict) is _unify_object
+        takes_all = _is_unifiable(type(term))
         names = [field.name for field in fields(term) if field.compare or takes_all]
         return [name for name in names if hasattr(term, name)]
     return list(term.__slots__) if hasattr(term, "__slots__") else sorted(vars(term))

@@ -20,7 +20,9 @@ _INSTRUCTIONS = {
         END_SEND""",
     "jump": "JUMP_BACKWARD JUMP_BACKWARD_NO_INTERRUPT JUMP_FORWARD",
     "branch": """JUMP_IF_FALSE_OR_POP JUMP_IF_TRUE_OR_POP POP_JUMP_IF_FALSE POP_JUMP_IF_TRUE
-        POP_JUMP_IF_NONE POP_JUMP_IF_NOT_NONE""",
+        POP_JUMP_IF_NONE POP_JUMP_IF_NOT_NONE POP_JUMP_FORWARD_IF_FALSE POP_JUMP_FORWARD_IF_TRUE
+        POP_JUMP_FORWARD_IF_NONE POP_JUMP_FORWARD_IF_NOT_NONE POP_JUMP_BACKWARD_IF_FALSE
+        POP_JUMP_BACKWARD_IF_TRUE POP_JUMP_BACKWARD_IF_NONE POP_JUMP_BACKWARD_IF_NOT_NONE""",
     "stop": "RAISE_VARARGS RERAISE",
     "leave": "RETURN_VALUE",
     "emit": "YIELD_VALUE",
@@ -104,7 +106,7 @@ def _steps(code: CodeType) -> Iterator[Step]:
     entries = [entry for entry in bytecode.exception_entries if entry.target in blocks]
     keywords: tuple[str, ...] = ()
     for instruction in instructions:
-        opname = instruction.opname.replace("_FORWARD_IF", "_IF").replace("_BACKWARD_IF", "_IF")
+        opname = instruction.opname
         opcode, offset, argument = instruction.opcode, instruction.offset, instruction.argval
         first = instruction.positions.lineno or code.co_firstlineno
         lines = range(first, (instruction.positions.end_lineno or first) + 1)
@@ -133,12 +135,10 @@ def _steps(code: CodeType) -> Iterator[Step]:
                 argument = AssertionError
             case "LOAD_COMMON_CONSTANT":  # Python 3.14 gives its number, and not the constant.
                 argument = vars(dis)["_common_constants"][instruction.arg]
-        handlers = (
-            (entry.target, entry.depth + entry.lasti + 1)
-            for entry in entries
-            if entry.start <= offset < entry.end
-        )
-        target = instruction.argval if opcode in _JUMPS else None
-        jump_effect = dis.stack_effect(opcode, instruction.arg, jump=True)
-        handler = next(handlers, None)
+        handler, target, jump_effect = None, None, 0
+        for entry in entries:
+            if entry.start <= offset < entry.end:
+                handler = entry.target, entry.depth + entry.lasti + 1
+        if opcode in _JUMPS:
+            target, jump_effect = argument, dis.stack_effect(opcode, instruction.arg, jump=True)
         yield Step(operation, argument, effect, opname, offset, lines, target, jump_effect, handler)

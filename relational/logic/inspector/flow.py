@@ -119,7 +119,7 @@ class Interpreter(Calls):
         code = getattr(function, "__code__", None)
         self.place = Place(code.co_filename, code.co_firstlineno) if code else Place("its start", 0)
         self.frame = Frame(_top)  # type: ignore[arg-type]
-        self.step = listing(self.frame.code).steps[0]
+        self.step = Step("skip", None, 0, "NOP", 0, range(0))
         self.frames: dict[Hashable, Frame] = {}
         self.round = 0
         # Goals that stand alone as statements, and all that is stored where we cannot follow it.

@@ -255,6 +255,8 @@ def is_atomic(cls: Any) -> bool:
 def is_container(thing: Any) -> bool:
     if isinstance(thing, dict | set | frozenset | EnumMeta):
         return True
+    if type(thing) in PLAIN or (isinstance(thing, _INERT_TYPES) and not isinstance(thing, Node)):
+        return False
     return KINDS[type(thing)] not in (values.VAR, values.ATOM, values.OBJECT)
 
 
