@@ -94,6 +94,7 @@ def test_every_goal_says_when_it_is_true_and_shows_a_query():
         ("payroll", "boss: Cleo Emil\n.*Ada +5 +360\n.*Ben +2 +155\n"),
         ("queens", "^92 solutions"),
         ("quines", r"\(\(lambda \(_0\) \(list _0 \(list \(quote quote\) _0\)\)\) \(quote"),
+        ("rota", "Mon.*Sun.*Ada.*Flo.*Wishes refused: 2 of 11"),
         ("send_more", r"^9567 \+ 1085 = 10652\n$"),
         ("shortest_plan", r"^6 moves\n(.*\n){5}.*\(4, 3\)\n$"),
         ("sudoku", "^8 1 2 7 5 3 6 4 9\n.*7 9 6 3 1 8 4 5 2\n$"),

@@ -26,7 +26,7 @@ def limited(seconds: float | None) -> Iterator[None]:
         if seconds is None or not can_ring:
             yield
             return
-        previous = signal.signal(signal.SIGALRM, lambda *_: clock.expire())
+        previous = signal.signal(signal.SIGALRM, lambda *_: clock.check())
         try:
             signal.setitimer(signal.ITIMER_REAL, min(seconds + _GRACE, 1e8), _GRACE)
             yield

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from math import inf
@@ -13,6 +13,11 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, NoReturn
 
 if TYPE_CHECKING:
     from relational.engine.goal import Goal
+
+# It is told the best costs so far as an optimisation finds them, and None when that ends.
+cost_watcher: ContextVar[Callable[[tuple[Any, ...] | None], object] | None] = ContextVar(
+    "cost watcher", default=None
+)
 
 
 class TimeLimitError(TimeoutError):

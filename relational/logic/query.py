@@ -82,7 +82,7 @@ def run(  # type: ignore[misc]
     lazy = query.lazily(answers)
     if results_filter is not None:
         lazy = iter(results_filter(lazy))
-    return lazy if n is None else _collected(n, lazy)
+    return lazy if n is None else collected(n, lazy)
 
 
 def costs_of(minimize: Term, maximize: Term) -> list[Expression]:
@@ -102,10 +102,11 @@ def costs_of(minimize: Term, maximize: Term) -> list[Expression]:
 
 def _first(n: int, answers: Generator[Term]) -> tuple[Term, ...]:
     with closing(answers):
-        return _collected(n, answers)
+        return collected(n, answers)
 
 
-def _collected(n: int, answers: Iterator[Term]) -> tuple[Term, ...]:
+def collected(n: int, answers: Iterator[Term]) -> tuple[Term, ...]:
+    """The first `n` answers, or all. If time runs out, the error has those so far."""
     found: list[Term] = []
     try:
         found.extend(islice(answers, n or None))
@@ -202,6 +203,8 @@ class Query(Context):
         except TimeLimitError as error:
             error.answers = tuple(kept)
             raise
+        finally:
+            objective.close()
         if self.stats:
             self.stats.answers += len(kept)
         yield from kept

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import threading
+from contextvars import copy_context
 from itertools import combinations, permutations, product
 
 import pytest
@@ -31,9 +32,8 @@ from relational import (
     var,
     vars,
 )
-from relational.engine.control import Clock
+from relational.engine.control import Clock, cost_watcher
 from relational.engine.labelling import model
-from relational.engine.labelling.wishes import watching
 
 x, y, z = var("x"), var("y"), var("z")
 X, Y, Z = num(x), num(y), num(z)
@@ -160,11 +160,12 @@ def test_a_time_limit_keeps_the_best_so_far_of_either_solver(monkeypatch, patien
         told.append(costs)
         Clock.running.get().deadline = 0
 
-    with watching(stop_at_the_first), pytest.raises(TimeLimitError) as caught:
-        run(1, taken, *goals, maximize=total(worth, map(num, taken)), timeout=600)
+    (context := copy_context()).run(cost_watcher.set, stop_at_the_first)
+    with pytest.raises(TimeLimitError) as caught:
+        context.run(run, 1, taken, *goals, maximize=total(worth, map(num, taken)), timeout=600)
     [best] = caught.value.answers
     assert all(total(row, best) <= sum(row) // 2 for row in rows)
-    assert told[-1] == (total(worth, best),)
+    assert told[-2:] == [(total(worth, best),), None]
 
 
 @pytest.mark.parametrize("solver", ["cpsat"], indirect=True)

@@ -459,9 +459,16 @@ def test_only_the_best_answers_are_given(extreme, swipl, tmp_path):
         ((x, price(x, y)), num(y).min(0.2)),
         ((x, fail), x),
         (((x, y), road(x, y, z), domaino(w, range(3))), num(z) * w),
+        (((x, y), road(x, y, z), domaino(w, range(3))), (num(w) // 2, -num(z))),
+        ((x, domaino(x, range(3)), domaino(w, range(3)), num(x) <= w), None),
     ]
-    programs = [query_to_prolog(*query, **{extreme: cost}) for query, cost in queries]
-    expected = [Counter(plain(run(0, *query, **{extreme: cost}))) for query, cost in queries]
+    cases = [
+        (query, {extreme: cost, "distinct": distinct})
+        for query, cost in queries
+        for distinct in (False, True)
+    ]
+    programs = [query_to_prolog(*query, **options) for query, options in cases]
+    expected = [Counter(plain(run(0, *query, **options))) for query, options in cases]
     assert [*map(Counter, answers(swipl, tmp_path, "query", programs))] == expected
     assert [Counter(read_back("query", it)) for it in programs] == expected
 

@@ -6,6 +6,7 @@ from itertools import islice
 
 from relational.cli.alarm import limited
 from relational.cli.numbers import positive, seconds
+from relational.cli.progress import showing_costs
 from relational.cli.terminal import Exit, complain, use_utf8
 from relational.engine.control import Clock
 from relational.prolog.answers import Answer
@@ -48,7 +49,7 @@ def run(options: Namespace) -> int:
     program.set_arguments(options.args)
     found = 0
     try:
-        with limited(options.timeout):
+        with limited(options.timeout), showing_costs():
             if options.goal is None:
                 return _run_script(program, options.file, screen)
             program.consult(options.file)

@@ -7,6 +7,7 @@ import site
 import sysconfig
 from collections import Counter
 from difflib import get_close_matches
+from textwrap import shorten
 from traceback import StackSummary, TracebackException
 
 import relational
@@ -24,6 +25,8 @@ _LIBRARIES = (
 )
 # So many frames of one function, out of Python's limit of 1,000, make it the culprit.
 _RUNAWAY = 50
+# The characters to show of the answers that a search had when its time ran out: about a screen.
+_MAX_SHOWN = 2000
 
 
 def halt_status(error: Exception) -> int | None:
@@ -45,7 +48,8 @@ def describe(error: Exception, entry: str, workspace: Workspace, commands: list[
     if isinstance(error, relational.PrologError):
         return _in_prolog(str(error), entry, workspace)
     if isinstance(error, relational.TimeLimitError):
-        return [f"{error}. --timeout sets the limit."]
+        found = [f"So far: {shorten(repr(error.answers), _MAX_SHOWN)}"] if error.answers else []
+        return [f"{error}. --timeout sets the limit.", *found]
     if isinstance(error, SyntaxError) and (advice := _if_english(entry, workspace)):
         return [advice]
     report = TracebackException.from_exception(error)

@@ -12,6 +12,7 @@ from itertools import count
 from typing import NamedTuple, TextIO
 
 from relational.cli.alarm import limited
+from relational.cli.progress import showing_costs
 from relational.cli.repl import errors, printing
 from relational.cli.repl.houses.goals import house_class
 from relational.cli.repl.queries.search import PrologSearch, PythonSearch, Search, Traced
@@ -84,6 +85,7 @@ class Session:
             sys.stdout.flush()
         return status
 
+    @showing_costs()
     def run(self, text: str) -> None:
         """Run one entry."""
         puzzle = self.workspace.puzzle

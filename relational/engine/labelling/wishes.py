@@ -5,31 +5,18 @@ Each is a constraint that knows of the answers so far, and fails a branch that c
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 from relational.engine.constraints.arithmetic import prune
 from relational.engine.constraints.base import Constraint
 from relational.engine.constraints.expressions import difference
 from relational.engine.context import context_of
+from relational.engine.control import cost_watcher
 from relational.finite.formulas import Number
 from relational.kernel import Machine, cells, make_list, variant
 
 Costs = tuple[Number, ...]
-
-_watcher: ContextVar[Callable[[Costs], object] | None] = ContextVar("watcher", default=None)
-
-
-@contextmanager
-def watching(watcher: Callable[[Costs], object]) -> Iterator[None]:
-    """Tell `watcher` of the best costs so far, in each optimisation inside the block."""
-    token = _watcher.set(watcher)
-    try:
-        yield
-    finally:
-        _watcher.reset(token)
 
 
 class Objective:
@@ -58,9 +45,14 @@ class Objective:
 
     def report(self, costs: Costs) -> None:
         """Tell of the costs of an answer, or of a solution that is on its way to being one."""
-        if (watcher := _watcher.get()) and (self._reported is None or costs < self._reported):
+        if (watcher := cost_watcher.get()) and (self._reported is None or costs < self._reported):
             self._reported = costs
             watcher(tuple(self.way * cost for cost in costs))
+
+    def close(self) -> None:
+        """Tell that the search is over."""
+        if (watcher := cost_watcher.get()) and self._reported is not None:
+            watcher(None)
 
 
 def is_free(machine: Machine) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from relational.engine.expressions import operand
 from relational.engine.goal import GoalLike
 from relational.engine.terms.values import freeze
 from relational.export.errors import ExportError
@@ -9,6 +10,7 @@ from relational.export.prolog.goals import Body
 from relational.export.prolog.program import Program
 from relational.export.prolog.syntax import Clause, named, struct
 from relational.logic import Goal, Term, lall, num
+from relational.logic.query import costs_of
 
 _ANSWER, _COSTS = named("answer", "query"), named("costs", "query")
 _QUERY = struct("query", _ANSWER)
@@ -36,18 +38,15 @@ def query_to_prolog(
     program, x, goal = Program(), freeze(x), lall(*goals)
     if isinstance(x, Goal):
         raise TypeError(f"give the term to report before the goals, as in (x, {x!r})")
-    if minimize is not None and maximize is not None:
-        raise TypeError("give a cost to minimize or one to maximize, but not both")
-    given = maximize if minimize is None else minimize
-    costs = [] if given is None else given if isinstance(given, tuple | list) else [given]
+    costs = costs_of(minimize, maximize)
 
     def top() -> list[Clause]:
-        body, answer = Body(program, goal, (x, costs)), program.values.items(x)
+        body, answer = Body(program, goal, (x, [*map(operand, costs)])), program.values.items(x)
         stated = [body.goal(goal), struct("settle")]
         if not (costs or distinct):
             return [(struct("query", answer), stated), _MAIN]
         prices = [named("cost", ("query", number)) for number in range(len(costs))]
-        priced = [num(price) == num(cost) for price, cost in zip(prices, costs, strict=True)]
+        priced = [num(price) == cost for price, cost in zip(prices, costs, strict=True)]
         stated += [body.goal(lall(priced)), struct("settle")] if costs else []
         chosen = struct("candidate", _COSTS, _ANSWER)
         if costs:

@@ -30,6 +30,8 @@ _KEYS: dict[str, Callable[[IntervalSet], int]] = {
     "min": lambda values: values.low,
     "max": lambda values: -values.high,
 }
+# Each is made least. It is the negation of what is to be greatest if its way is -1.
+_Costs = list[tuple[Cell, int]]
 
 
 def labeling(machine: Machine, options: object, variables: object) -> Outcome:
@@ -38,9 +40,9 @@ def labeling(machine: Machine, options: object, variables: object) -> Outcome:
         raise instantiation_error()
     goals = [it for it in given if match(it, "min", 1) or match(it, "max", 1)]
     strategy = _strategy([it for it in given if it not in goals], options)
-    costs = [machine.fresh() for _ in goals]
-    for cost, goal in zip(costs, goals, strict=True):
-        term = goal.args[0] if goal.name == "min" else struct("-", goal.args[0])
+    costs = [(machine.fresh(), 1 if goal.name == "min" else -1) for goal in goals]
+    for (cost, way), goal in zip(costs, goals, strict=True):
+        term = goal.args[0] if way > 0 else struct("-", goal.args[0])
         if not compare("#=", machine, cost, term):
             return False
     return Builtin(_label, [terms, strategy, costs])
@@ -62,23 +64,25 @@ def _strategy(options: list[Any], whole: object) -> list[str]:
     return [option or kind[0] for option, kind in zip(chosen, _KINDS, strict=True)]
 
 
-def _label(machine: Machine, terms: list[Any], strategy: list[str], costs: list[Cell]) -> Outcome:
+def _label(machine: Machine, terms: list[Any], strategy: list[str], costs: _Costs) -> Outcome:
     if costs:
         return _cheapest_first(machine, terms, strategy, costs)
     return _Search(machine, terms, strategy, None).start(machine)
 
 
 def _cheapest_first(
-    machine: Machine, terms: list[Any], strategy: list[str], costs: list[Cell]
+    machine: Machine, terms: list[Any], strategy: list[str], costs: _Costs
 ) -> Iterator[bool | Instruction]:
     """The answers at which the first cost is least, and then the others."""
-    search = _Search(machine, terms, strategy, costs[0])
+    cost, way = costs[0]
+    search = _Search(machine, terms, strategy, cost, way)
     yield Builtin(search.start, [])
+    search.objective.close()
     if search.objective.best is not None:
         [least] = search.objective.best
-        yield machine.unify(costs[0], least) and Builtin(_label, [terms, strategy, costs[1:]])
+        yield machine.unify(cost, least) and Builtin(_label, [terms, strategy, costs[1:]])
         machine.pop()
-        yield in_set(machine, costs[0], between(least + 1, None)) and Builtin(
+        yield in_set(machine, cost, between(least + 1, None)) and Builtin(
             _label, [terms, strategy, costs]
         )
 
@@ -90,7 +94,12 @@ class _Search:
     """
 
     def __init__(
-        self, machine: Machine, variables: list[Any], strategy: list[str], cost: Cell | None
+        self,
+        machine: Machine,
+        variables: list[Any],
+        strategy: list[str],
+        cost: Cell | None,
+        way: int = 1,
     ) -> None:
         self.variables = variables
         self.selection, self.branching = strategy[0], strategy[2]
@@ -102,7 +111,7 @@ class _Search:
             if is_counted
         }
         self.cost = cost
-        self.objective = Objective()
+        self.objective = Objective(way)
         # The branches that are left until it stalls, or -1 if it never will.
         self.patience = -1
         self.answers = self.repeats = 0

@@ -236,3 +236,19 @@ def test_a_recursion_with_no_decorator_is_pointed_out(script):
     assert "loopo calls itself" in err
     assert "@relation" in err
     assert err.count("\n") == 1
+
+
+def test_the_options_of_a_model(says, script):
+    both = "all_domaino((X, Y), range(4))"
+    assert says(f"run(0, X, {both}, num(X) < Y, distinct=True)") == ["(0, 1, 2)"]
+    assert says(f"run(2, (X, Y), {both}, maximize=(num(X) // 2, -num(Y)))") == ["((2, 0), (3, 0))"]
+    # There are 2 ** 60 answers that tie.
+    many = (
+        "cells = [var() for _ in range(60)]",
+        "run(1, X, all_domaino([X, *cells], (0, 1)), maximize=X)",
+    )
+    assert says(*many) == ["(1,)"]
+    endless = "loop = relation(lambda: loop())"
+    query = "run(0, X, lany(membero(X, (3, 2)), loop()), minimize=X, timeout=0.2)"
+    status, _, errors = script(endless, query)
+    assert (status, errors.splitlines()[-1]) == (3, "So far: (2,)")

@@ -175,3 +175,12 @@ def test_the_habits_of_a_prolog_programmer(start, tmp_path):
     terminal.type("*", "3 answers\n?-")
     assert re.search(r"2 +1\n *3 +1\n3 answers", terminal.text)
     assert terminal.leave("halt(3).\r") == 3
+
+
+def test_a_long_optimisation_shows_its_best_cost_until_it_ends(start):
+    terminal = start()
+    terminal.type("loop = relation(lambda: loop())\r", "loop())\n?-")
+    terminal.child.send("run(1, X, lany(membero(X, (3, 7)), loop()), maximize=X)\r")
+    terminal.child.expect("Best cost so far: 7 ")
+    terminal.type(CTRL_C, "?-")
+    assert "Best cost" not in terminal.text

@@ -124,8 +124,13 @@ class Inquiry:
         self._witnesses: deque[Names] = deque(maxlen=_WITNESSES)
         self._literal = cache(self._lowered)
 
-    def answers(self, term: Term, goal: Goal, **options: Any) -> Iterator[Term]:
-        """As `run` with these options, but if the puzzle is asked, each answer is given once."""
+    def answers(
+        self, term: Term, goal: Goal, most: int | None = None, **options: Any
+    ) -> Iterator[Term]:
+        """As `run` with these options, but if the puzzle is asked, each answer is given once.
+
+        Under a cost, it seeks no more answers that tie than `most`.
+        """
         if trace := options.get("trace"):
             options["trace"] = lambda event: _is_internal(event) or trace(event)
         costs = [options.get("minimize"), options.get("maximize")]
@@ -134,7 +139,13 @@ class Inquiry:
         cases: list[Case | None] = [None]
         while cases:
             try:
-                for answer in run(None, term, self._within(cases.pop(), goal, shown), **options):
+                within = self._within(cases.pop(), goal, shown)
+                found: Iterable[Term] = run(None, term, within, **options)
+                if most and any(cost is not None for cost in costs):
+                    best = run(most, term, within, **options)
+                    # Repeats are dropped below if the puzzle is asked, and may leave too few.
+                    found = best if most == 1 or self.solutions is None else found
+                for answer in found:
                     if self.solutions == 0:
                         return
                     key = variant((answer, pending(answer)))

@@ -6,7 +6,6 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache, wraps
-from itertools import islice
 from typing import Any
 
 from relational import logic
@@ -19,6 +18,7 @@ from relational.logic import Goal, Term, ato, eq, lall, record, relation, succee
 from relational.logic.compiler.definitions import subgoals
 from relational.logic.goals.relations import Call, Rule
 from relational.logic.inspector.objects import trusted
+from relational.logic.query import collected
 from relational.puzzle import Puzzle, PuzzleError
 from relational.puzzle.errors import cite, did_you_mean
 from relational.puzzle.model.grid import Grid, fold
@@ -90,10 +90,11 @@ class PuzzleGoals:
         @wraps(logic.run)
         def run(n: int | None, x: Term, *goals: Any, results_filter: Any = None, **how: Any) -> Any:
             logic.run(n, x, logic.fail, **{**how, "trace": None})  # It checks the arguments.
-            answers: Iterator[Term] = constraint.Inquiry(current()).answers(x, lall(*goals), **how)
+            inquiry, most = constraint.Inquiry(current()), None if results_filter else n
+            answers: Iterator[Term] = inquiry.answers(x, lall(*goals), most, **how)
             answers = iter(results_filter(answers)) if results_filter else answers
             with Clock(how.get("timeout")).enforced():
-                return answers if n is None else tuple(islice(answers, n or None))
+                return answers if n is None else collected(n, answers)
 
         self.house, self.solution, self.run = Checked(house), solution, run
         self.house.follows = self.solution.follows = lambda: (current(), self._is_stated)
