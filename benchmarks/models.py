@@ -70,7 +70,7 @@ def resolver(packages, seed):
         for version in range(1, VERSIONS):
             lows = [rng.randint(0, version) for _ in others]
             needs[package, version] = [
-                (other, low, low + rng.randint(2, 8))
+                (other, low, low + rng.randint(3, 9))
                 for other, low in zip(others, lows, strict=True)
             ]
 

@@ -29,6 +29,7 @@ Nothing here knows of time. Long-running functions call a `tick` often, which ma
     propagation   narrowing until no constraint has more to say
     branching     depth-first search
     search        its options, and the hand-over to SAT once it stalls
+    surrogate     a bound on a sum, strengthened by the other sums
     matching      what counting shows of an all-different
     sat           the same constraints as clauses, for PySAT
     analysis      counts, possible values and minimal conflicts

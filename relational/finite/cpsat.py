@@ -94,14 +94,12 @@ class Solver:
         status, rows = self._run(translation, _LINEAR, _FIRST_EFFORT, report)
         if status in (OPTIMAL, INFEASIBLE):
             return rows[-1] if rows else None
-        if rows:
-            translation.hold_cost(rows[-1], "<=")
         status, rows = self._run(translation, _RACE, None, report)
         if status == INFEASIBLE:
             return None
         if status != OPTIMAL:
             raise UnsupportedError("it gave up")
-        translation.hold_cost(rows[-1], "==")
+        translation.fix_cost(rows[-1])
         for doubling in count(1):
             for options in _REPEATABLE:
                 status, rows = self._run(translation, options, _FIRST_EFFORT * 2**doubling, size=1)

@@ -83,11 +83,11 @@ class Translation(Flattening):
         self._require_all(self._guards_of(cost))
         self.model.minimize(self._expression(form.times(form.unit())))
 
-    def hold_cost(self, row: Row, sign: str) -> None:
-        """Compare the cost, if there is one, with its value in a solution."""
+    def fix_cost(self, row: Row) -> None:
+        """Hold the cost, if there is one, to its value in a solution."""
         if self.cost is not None:
             values = Values(zip(self.variables, row, strict=True), self.defined)
-            self._require(Comparison(self.cost, sign, formulas.value(self.cost, values)))
+            self._require(Comparison(self.cost, "==", formulas.value(self.cost, values)))
 
     def forbid(self, rows: Sequence[Row], variables: Sequence[Variable] | None = None) -> None:
         """Rule out what these solutions have for some variables, or for all."""

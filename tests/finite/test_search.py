@@ -104,7 +104,7 @@ def test_a_bound_leaves_just_the_solutions_that_meet_it(seed):
         found = []
 
         def bound():
-            return Linear(scope, terms, None, cost(found[-1])) if found else None
+            return Linear(scope, terms, None, cost(found[-1]) - 1) if found else None
 
         for row in solutions(problem, order=order, bound=bound, budget=0):
             found.append(row)
@@ -112,12 +112,11 @@ def test_a_bound_leaves_just_the_solutions_that_meet_it(seed):
 
     records = []
     for row in rows:
-        if not records or cost(row) <= cost(records[-1]):
+        if not records or cost(row) < cost(records[-1]):
             records.append(row)
     assert optimised("leftmost") == records
-    best = [row for row in records if cost(row) == cost(records[-1])]
     for order in ("hardest", "smallest"):
-        assert sorted(row for row in optimised(order) if cost(row) <= cost(best[0])) == best
+        assert [*map(cost, optimised(order)[-1:])] == [*map(cost, records[-1:])]
 
 
 def knapsack(weights, worths, most, is_named):
@@ -148,6 +147,19 @@ def test_small_knapsacks_agree_with_brute_force(seed):
     best = max(sum(map(mul, worths, row)) for row in fit)
     expected = [row for row in fit if sum(map(mul, worths, row)) == best]
     assert knapsack(weights, worths, most, is_named=seed % 2)[0] == expected
+
+
+@pytest.mark.parametrize("is_named", [False, True])
+def test_a_knapsack_whose_worths_follow_its_weights_takes_few_nodes(is_named):
+    random = Random(0)
+    weights = random.choices(range(10, 100), k=22)
+    worths = [weight + random.randint(-9, 9) for weight in weights]
+    best = [0] * (sum(weights) // 2 + 1)
+    for weight, worth in zip(weights, worths, strict=True):
+        best[weight:] = map(max, best[weight:], [before + worth for before in best])
+    packings, nodes = knapsack(weights, worths, 1, is_named)
+    assert {sum(map(mul, worths, row)) for row in packings} == {best[-1]}
+    assert nodes < 5000
 
 
 def test_a_deep_search_of_many_variables_keeps_only_changes():

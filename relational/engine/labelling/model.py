@@ -113,7 +113,8 @@ class Model:
         while True:
             try:
                 if self.solver:
-                    row = self.solver.optimum([*extra, *filter(None, [bound])], cost, self._found)
+                    # It is not told of our bound, which as a constraint can slow it.
+                    row = self.solver.optimum(extra, cost, self._found)
                     best = best if row is None else self._checked(row, extra)
                 else:
                     for row in self.own.rows(Wish(extra, cost, lambda: bound)):
