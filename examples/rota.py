@@ -1,4 +1,4 @@
-"""A fair rota for a week, which grants as many days off as it can, and then spares people nights."""
+"""A fair rota for a week. It grants the days off that it can, and then spares people nights."""
 
 from itertools import pairwise
 
