@@ -10,7 +10,7 @@ from relational.puzzle.limits import MAX_CATEGORIES, MAX_CLUE_LENGTH
 from relational.puzzle.model.grid import Grid, checked_values, fold
 from relational.puzzle.notation import names
 from relational.reading import extent, lists
-from relational.reading.lines import MARK, Line, lines_of, unmarked
+from relational.reading.lines import MARK, Line, lines_of, list_and_rest, unmarked
 from relational.reading.lists import Listing
 
 # As a value of the field "order by": a table, unless some clue needs a street.
@@ -174,7 +174,12 @@ def _unwrapped(lines: list[Line]) -> list[Line]:
     for above, line in zip([None, *lines], lines, strict=False):
         follows = above and above.line and line.line == above.line + 1 and not line.listed
         if above and follows and _runs_on(joined[-1], line, punctuated):
-            joined[-1] = joined[-1]._replace(text=f"{joined[-1].text} {line.text}")
+            text = f"{joined[-1].text} {line.text}"
+            first, *rest = list_and_rest(text) if lists.listing(joined[-1].text, None) else [text]
+            joined[-1:] = [
+                joined[-1]._replace(text=first.strip()),
+                *(Line(r, line.line) for r in rest),
+            ]
         else:
             joined.append(line)
     return joined

@@ -158,7 +158,12 @@ def _parts(text: str) -> list[str]:
         runs = [text]
     found = []
     for part in (part for run in runs for part in _NEXT_LIST.split(run)):
-        colon = part.find(":")
-        end = _LIST_END.match(part, colon) if colon > 0 and part.rstrip()[-1] in ".?!:" else None
-        found += [part[: end.end()], part[end.end() :]] if end else [part]
+        found += list_and_rest(part) if part.rstrip()[-1:] in ".?!:" else [part]
     return found
+
+
+def list_and_rest(text: str) -> list[str]:
+    """`text`, cut where a list ends and a sentence follows."""
+    colon = text.find(":")
+    end = _LIST_END.match(text, colon) if colon > 0 else None
+    return [text[: end.end()], text[end.end() :]] if end else [text]

@@ -114,6 +114,13 @@ Only Ann drinks tea. => Ann = tea
 Ann cannot drink tea. => Ann != tea
 Counting from the right, Ann is second. => Ann = 4
 Ann is halfway between Ben and Cy. => Ben != Cy and Ann + Ann = Ben + Cy
+There are two people in front of Ann. => Ann = 3
+One house is to the right of Ann. => Ann = 4
+Although Ann drinks tea, she has no cat. => Ann = tea and Ann != cat
+Either Ann has the cat or she drinks tea. => Ann = cat or Ann = tea
+Ann has the tabby cat. => Ann = cat
+Ann's age is between Ben's and Cy's, in that order. => age(Ben) < age(Ann) and age(Ann) < age(Cy)
+Ann, Ben and the Dane are the 3 guests. => Alldiff(Ann, Ben, dane)
 Ann lives at number 4. => Ann = 4
 Ann only drinks tea. => Ann = tea
 Ann doesn’t drink tea. => Ann != tea

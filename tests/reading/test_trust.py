@@ -15,6 +15,8 @@ ROW = "Three houses stand in a row. / name: Ida, Jon, Kit"
 DRINKS = "name: Ida, Jon, Kit / drink: cider, tea, milk / 1. Ida drinks tea. / 2. Jon drinks milk."
 
 REFUSED = cases(f"""
+name: Ida, Jon, Kit / age: 7, 8, 9 / Ida is the only one older than Jon. => only
+{PETS} / The cat owner is not Ida, and she has no fish. / Ida has the dog. => she
 {DAYS} / Ida tried to come on Monday. / Jon came on Tuesday. => tried
 {DAYS} / Ida phoned whoever came on Monday. / Jon came on Tuesday. => phoned
 {DAYS} / Ida met the Monday visitor. / Jon came on Tuesday. => met
@@ -86,6 +88,8 @@ def test_a_word_that_may_mean_something_else_is_refused(text, cause):
 
 
 SOLVED = cases(f"""
+name: Ida, Jon, Kit / fruit: apple, / pear, plum. Now read on. / Ida has the plum. / Jon has the pear. => Ida plum; Jon pear; Kit apple
+{PETS} / 1. Ida has the cat. / 2. Snails are molluscs. / 3. Jon has the dog. => Ida cat; Jon dog; Kit fish
 {DAYS} / Ida arrived on Monday morning. / Jon performed on Tuesday. => Ida Monday; Jon Tuesday; Kit Wednesday
 {DAYS} / Ida's appointment is on Monday. / Jon's lesson was on Tuesday. => Ida Monday; Jon Tuesday; Kit Wednesday
 {DAYS} / Ida went shopping on Monday. / Jon came on Tuesday. => Ida Monday; Jon Tuesday; Kit Wednesday

@@ -248,13 +248,11 @@ def unsafe(
     for line, unknown in suspects:
         if line not in found and solve((*sure, negation(formulas[line]))):
             found[line] = unknown
-    if found or solved[1:]:
-        # What a word would add, the other clues make up for only if they leave one solution.
-        adding = {
-            line: u for line, own in unknowns.items() for u in own[::-1] if u.risk == Risk.ADDS
-        }
-        return found or adding
-    return found
+    if found or not solved[1:]:
+        return found
+    # What a word may add, the other clues make up for only if they leave one solution.
+    adding = ((line, u) for line, own in unknowns.items() for u in own if u.risk == Risk.ADDS)
+    return dict(reversed([*suspects, *adding]))
 
 
 def _rivals(

@@ -23,7 +23,7 @@ _RULES = frozenset({"different", "unique", "distinct", "same"})
 _INSTRUCTION = vocabulary.words("instruction")
 # Any prose has these symbols. The others are the mark of a clue.
 _EVERYDAY = frozenset({"VALUE", "COMMA", "AND", "OR", "NUMBER", "DIFFERENT", "OF", "DOUBT"})
-_RELATIONS = frozenset({"SIDE", "THEIR", "GAP", "DISTANCE", "BETWEEN", "MORE"})
+_RELATIONS = frozenset({"OTHERS", "SIDE", "THEIR", "GAP", "DISTANCE", "BETWEEN", "MORE"})
 _REQUEST = re.compile(r"\W*(?:\w+ ){0,5}?(?:find|determine|figure|work|tell|identify)\b", re.I)
 _SUPPOSITION = re.compile(
     r"(?:If|Given that|Assuming|Suppose) (.+?)(?=,(?: then)? (?:who|wh[aie]|how))"
@@ -31,7 +31,7 @@ _SUPPOSITION = re.compile(
 _TASK = re.compile(r"\b(?:clues|hints|determine|deduce|(?:work|figure|find) out)\b", re.I)
 _HOUSES = re.compile(
     r"(?:^|, |street )there are (?:exactly )?(\d{1,9}) (?:\w+ )?(?:houses|people|persons)\b"
-    r"(?!.* between)"
+    r"(?!.* between| in front| ahead| behind| to the (?:left|right) of)"
 )
 _NUMBERING = re.compile(
     r"\bnumbered (?:in order |consecutively |as )?"

@@ -16,7 +16,7 @@ from relational.reading.english.grammar import (
     sentences,
 )
 from relational.reading.english.grammar.chart import Grammar
-from relational.reading.english.grammar.meanings import Claim, Predicate, all_of
+from relational.reading.english.grammar.meanings import Claim, VerbPhrase, all_of
 from relational.reading.english.lexicon import Unreadable, Word, stem
 from relational.reading.english.lexicon.vocabulary import ACTIONS, is_known
 from relational.reading.english.semantics import coverage
@@ -27,9 +27,9 @@ _GRAMMAR = Grammar(nouns.rule, relations.rule, predicates.rule, clauses.rule, se
 _MOST_JOINTS = 6  # Every subset of them is tried.
 
 
-def description(context: Discourse, symbols: list[Symbol]) -> Predicate | None:
+def description(context: Discourse, symbols: list[Symbol]) -> VerbPhrase | None:
     """The one test of a house that `symbols` can mean, as in "next to the Dane"."""
-    found: list[Predicate] = _GRAMMAR.meanings("simple", symbols, context)
+    found: list[VerbPhrase] = _GRAMMAR.meanings("simple", symbols, context)
     return found[0] if len(found) == 1 and not (found[0].given or found[0].noun) else None
 
 

@@ -2,14 +2,14 @@
 
 from itertools import combinations
 
-from relational.puzzle.model.formula import Alldiff, Compare, Connective, Formula, Value
+from relational.puzzle.model.formula import Alldiff, Compare, Connective, Formula, Number, Value
 from relational.reading.english.grammar import gaps
 from relational.reading.english.grammar.chart import Rules
 from relational.reading.english.grammar.meanings import (
     Claim,
     Link,
     Noun,
-    Predicate,
+    VerbPhrase,
     all_of,
     any_of,
     are_rivals,
@@ -20,6 +20,7 @@ from relational.reading.english.grammar.meanings import (
 )
 from relational.reading.english.grammar.predicates import in_region
 from relational.reading.english.semantics.discourse import EITHER_OR, Discourse, House
+from relational.reading.english.semantics.quantities import amount
 from relational.reading.english.tagging import Symbol
 
 rule = Rules()
@@ -31,7 +32,7 @@ def _is_absurd(subject: House, noun: Noun) -> bool:
     return are_rivals(subject, noun.house) and not is_explicit
 
 
-def _says(context: Discourse, subject: House, predicate: Predicate) -> Formula | None:
+def _says(context: Discourse, subject: House, predicate: VerbPhrase) -> Formula | None:
     """`predicate` of `subject`, if it has a verb and could be meant."""
     noun = predicate.noun
     if noun and (_is_absurd(subject, noun) or not gaps.asserts(context, noun.symbol)):
@@ -39,14 +40,14 @@ def _says(context: Discourse, subject: House, predicate: Predicate) -> Formula |
     return predicate.test(subject)
 
 
-def _describing(predicate: Predicate) -> list[House]:
+def _describing(predicate: VerbPhrase) -> list[House]:
     """The "Ben" of "got the cat from Ben", who would be one with the subject if he described it."""
     given = predicate.noun.given if predicate.noun else ()
     return [side for f in given if f[0] == "=" for side in f[1:] if isinstance(side, House)]
 
 
 @rule("single = noun predicates")
-def _statement(context: Discourse, subject: Noun, predicates: list[Predicate]) -> Claim | None:
+def _statement(context: Discourse, subject: Noun, predicates: list[VerbPhrase]) -> Claim | None:
     first = _says(context, subject.house, predicates[0])
     if any(p.noun and _is_absurd(subject.house, p.noun) for p in predicates):
         return None
@@ -61,7 +62,7 @@ def _statement(context: Discourse, subject: Noun, predicates: list[Predicate]) -
 
 
 @rule("single = -ONLY noun predicate")
-def _only(context: Discourse, subject: Noun, predicate: Predicate) -> Claim | None:
+def _only(context: Discourse, subject: Noun, predicate: VerbPhrase) -> Claim | None:
     """Only Ann is older than Ben."""
     claim, house = _statement(context, subject, [predicate]), subject.house
     if not claim or predicate.noun:
@@ -73,7 +74,7 @@ def _only(context: Discourse, subject: Noun, predicate: Predicate) -> Claim | No
 
 
 @rule("single = NOT noun simple")
-def _nobody(context: Discourse, no: Symbol, subject: Noun, predicate: Predicate) -> Claim | None:
+def _nobody(context: Discourse, no: Symbol, subject: Noun, predicate: VerbPhrase) -> Claim | None:
     """No tea drinker has a cat."""
     formula = _says(context, subject.house, predicate)
     if not formula or no.words[0].key != "no" or no.before or given_by([subject, predicate]):
@@ -82,7 +83,9 @@ def _nobody(context: Discourse, no: Symbol, subject: Noun, predicate: Predicate)
 
 
 @rule("single = noun predicate -ALSO noun")
-def _likewise(context: Discourse, subject: Noun, predicate: Predicate, other: Noun) -> Claim | None:
+def _likewise(
+    context: Discourse, subject: Noun, predicate: VerbPhrase, other: Noun
+) -> Claim | None:
     """Ann has no cat, and neither does Ben."""
     claims = [_statement(context, noun, [predicate]) for noun in (subject, other)]
     return conjoined(claims[0], claims[1])
@@ -113,7 +116,9 @@ def _elided(
 
 
 @rule("single = -CLEFT NOT? name predicate")
-def _cleft(context: Discourse, no: Symbol | None, noun: Noun, predicate: Predicate) -> Claim | None:
+def _cleft(
+    context: Discourse, no: Symbol | None, noun: Noun, predicate: VerbPhrase
+) -> Claim | None:
     """It was not Ann who drank tea."""
     if predicate.given or gaps.opening(context, predicate.lead) != "relative":
         return None
@@ -123,7 +128,7 @@ def _cleft(context: Discourse, no: Symbol | None, noun: Noun, predicate: Predica
 
 @rule("single = noun -COMMA predicates -COMMA predicates")
 def _aside(
-    context: Discourse, subject: Noun, aside: list[Predicate], rest: list[Predicate]
+    context: Discourse, subject: Noun, aside: list[VerbPhrase], rest: list[VerbPhrase]
 ) -> Claim | None:
     """Ann, who has no cat, drinks tea."""
     main = _statement(context, subject, rest)
@@ -157,6 +162,14 @@ def _in_region_is(context: Discourse, region: Symbol, noun: Noun) -> Claim | Non
     if "ends" not in region.details:
         return None  # "The odd houses have cats" speaks of them all.
     return Claim(in_region(context, region).test(noun.house), noun.given, tuple(region.before))
+
+
+@rule("single = OTHERS noun")
+def _counted(context: Discourse, others: Symbol, noun: Noun) -> Claim:
+    """There are two people in front of Ann."""
+    passed = int(amount(others.details["n"]).size)
+    house = context.size - passed if "back" in others.details else passed + 1
+    return Claim(same(noun.house, Number(house)), noun.given)
 
 
 @rule("single = nouns NOT? mutual")
@@ -218,7 +231,7 @@ def _paired_after(
 
 
 @rule("single = nouns predicate")
-def _each(context: Discourse, nouns: list[Noun], predicate: Predicate) -> Claim | None:
+def _each(context: Discourse, nouns: list[Noun], predicate: VerbPhrase) -> Claim | None:
     """Ann and Ben are left of the Dane. Two of one category cannot both be one thing."""
     formulas = [predicate.test(noun.house) for noun in nouns]
     # "Are next to Cy and Dee" may pair them off, but "are before Cy and Dee" speaks of all four.
@@ -237,7 +250,7 @@ def _each(context: Discourse, nouns: list[Noun], predicate: Predicate) -> Claim 
 
 @rule("single = -NEITHER denials predicate")
 @rule("single = -NEITHER nouns predicate")
-def _neither(context: Discourse, nouns: list[Noun], predicate: Predicate) -> Claim | None:
+def _neither(context: Discourse, nouns: list[Noun], predicate: VerbPhrase) -> Claim | None:
     if predicate.given:
         return None
     formulas = [negation(predicate.test(noun.house)) for noun in nouns]
@@ -249,7 +262,7 @@ def _neither(context: Discourse, nouns: list[Noun], predicate: Predicate) -> Cla
 
 
 @rule("single = -EITHER? options simple")
-def _one_of_them(context: Discourse, nouns: list[Noun], predicate: Predicate) -> Claim | None:
+def _one_of_them(context: Discourse, nouns: list[Noun], predicate: VerbPhrase) -> Claim | None:
     formulas = [_says(context, noun.house, predicate) for noun in nouns]
     options = [formula for formula in formulas if formula]
     if given_by(nouns) or len(options) < len(formulas):
@@ -260,7 +273,7 @@ def _one_of_them(context: Discourse, nouns: list[Noun], predicate: Predicate) ->
 @rule("single = -OF nouns -ONE simple -OTHER simple")
 @rule("single = -EITHER? options simple -OTHER simple")
 @rule("single = -BETWEEN nouns -ONE simple -OTHER simple")
-def _one_each(context: Discourse, nouns: list[Noun], p: Predicate, q: Predicate) -> Claim | None:
+def _one_each(context: Discourse, nouns: list[Noun], p: VerbPhrase, q: VerbPhrase) -> Claim | None:
     if len(nouns) != 2:
         return None
     a, b = (noun.house for noun in nouns)

@@ -14,7 +14,7 @@ from relational.puzzle.model.formula import (
     Value,
 )
 from relational.reading.english.lexicon import Word
-from relational.reading.english.semantics.comparisons import Relation
+from relational.reading.english.semantics.comparisons import RowTest
 from relational.reading.english.semantics.discourse import EITHER_OR, Discourse, House
 from relational.reading.english.tagging import Symbol
 
@@ -39,11 +39,11 @@ class Noun(NamedTuple):
 
 
 class Link(NamedTuple):
-    holds: Relation
+    holds: RowTest
     symbol: Symbol
 
 
-class Predicate(NamedTuple):
+class VerbPhrase(NamedTuple):
     """`lead` holds its opening words. It only says "is `noun`" if it has one."""
 
     test: Callable[[House], Formula]
@@ -52,7 +52,7 @@ class Predicate(NamedTuple):
     noun: Noun | None = None
 
 
-def given_by(parts: Iterable[Noun | Predicate | Claim]) -> tuple[Formula, ...]:
+def given_by(parts: Iterable[Noun | VerbPhrase | Claim]) -> tuple[Formula, ...]:
     return tuple(formula for part in parts for formula in part.given)
 
 

@@ -1,6 +1,7 @@
 """Predicates, which test a house: "drinks tea", "is not next to Ann"."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from relational.puzzle.model.formula import (
     Arithmetic,
@@ -16,7 +17,7 @@ from relational.reading.english.grammar.chart import Rules
 from relational.reading.english.grammar.meanings import (
     Link,
     Noun,
-    Predicate,
+    VerbPhrase,
     all_of,
     any_of,
     are_rivals,
@@ -29,7 +30,12 @@ from relational.reading.english.grammar.relations import comparison, side
 from relational.reading.english.lexicon import Unreadable, stem
 from relational.reading.english.lexicon.vocabulary import COMPARATIVES, PLACES
 from relational.reading.english.semantics import comparisons
-from relational.reading.english.semantics.discourse import BETWEEN, Discourse, House
+from relational.reading.english.semantics.discourse import (
+    BETWEEN,
+    EXACTLY_BETWEEN,
+    Discourse,
+    House,
+)
 from relational.reading.english.tagging import Symbol
 
 rule = Rules("predicate = simple")
@@ -39,12 +45,12 @@ _EXTREMES = {"1th": "first", "top": "highest", "bottom": "lowest"}
 
 
 @rule("simple = noun")
-def _is(context: Discourse, noun: Noun) -> Predicate:
-    return Predicate(lambda house: same(house, noun.house), noun.lead, noun.given, noun)
+def _is(context: Discourse, noun: Noun) -> VerbPhrase:
+    return VerbPhrase(lambda house: same(house, noun.house), noun.lead, noun.given, noun)
 
 
 @rule("simple = REGION")
-def in_region(context: Discourse, symbol: Symbol) -> Predicate:
+def in_region(context: Discourse, symbol: Symbol) -> VerbPhrase:
     ends = (Number(1), Number(context.size))
     # "Has an odd-numbered locker", "Ann's age is even".
     nouns = {stem(word.key) for word in symbol.after[:1] or symbol.before[-2:]}
@@ -62,11 +68,11 @@ def in_region(context: Discourse, symbol: Symbol) -> Predicate:
         number = Measure(named[0].name, house) if named else house
         return Compare("=", parity(number), Number(int("odd" in symbol.details)))
 
-    return Predicate(test, tuple(symbol.before))
+    return VerbPhrase(test, tuple(symbol.before))
 
 
 @rule("simple = AMONG")
-def _among(context: Discourse, symbol: Symbol) -> Predicate:
+def _among(context: Discourse, symbol: Symbol) -> VerbPhrase:
     """Is one of the two oldest; came in the top three."""
     word = _EXTREMES.get(symbol.details["word"], symbol.details["word"])
     houses = [
@@ -81,27 +87,27 @@ def _among(context: Discourse, symbol: Symbol) -> Predicate:
             return Compare(">", house, Number(last.value - 1))
         return Connective("or", tuple(same(house, other) for other in houses))
 
-    return Predicate(test, tuple(symbol.before))
+    return VerbPhrase(test, tuple(symbol.before))
 
 
 @rule("simple = relation noun")
-def _related(context: Discourse, link: Link, noun: Noun) -> Predicate | None:
+def _related(context: Discourse, link: Link, noun: Noun) -> VerbPhrase | None:
     if noun.is_loose:
         return None
-    return Predicate(
+    return VerbPhrase(
         lambda house: link.holds(house, noun.house), (*link.symbol.before,), noun.given
     )
 
 
 @rule("simple = noun own")
-def _on_their_side(context: Discourse, noun: Noun, link: Link) -> Predicate | None:
+def _on_their_side(context: Discourse, noun: Noun, link: Link) -> VerbPhrase | None:
     """Is the Dane's neighbour."""
     related = _related(context, link, noun)
     return related and related._replace(lead=noun.lead)
 
 
 @rule("simple = DEGREE noun THEIR")
-def _just_there(context: Discourse, degree: Symbol, noun: Noun, own: Symbol) -> Predicate | None:
+def _just_there(context: Discourse, degree: Symbol, noun: Noun, own: Symbol) -> VerbPhrase | None:
     """Is directly on the Dane's left."""
     return _related(
         context, side(context, replace(degree, details=own.details | degree.details)), noun
@@ -109,25 +115,25 @@ def _just_there(context: Discourse, degree: Symbol, noun: Noun, own: Symbol) -> 
 
 
 @rule("simple = noun flank")
-def _flanked(context: Discourse, noun: Noun, link: Link) -> Predicate:
+def _flanked(context: Discourse, noun: Noun, link: Link) -> VerbPhrase:
     """Has the Dane on her left."""
-    return Predicate(lambda house: link.holds(noun.house, house), noun.lead, noun.given)
+    return VerbPhrase(lambda house: link.holds(noun.house, house), noun.lead, noun.given)
 
 
 @rule("simple = MORE noun BY")
-def _by(context: Discourse, symbol: Symbol, noun: Noun, by: Symbol) -> Predicate | None:
+def _by(context: Discourse, symbol: Symbol, noun: Noun, by: Symbol) -> VerbPhrase | None:
     return _related(context, comparison(context, symbol, by), noun)
 
 
 @rule("simple = MORE NUMBER")
-def _beyond(context: Discourse, symbol: Symbol, limit: Symbol) -> Predicate:
-    return Predicate(comparisons.threshold(context, symbol, limit), tuple(symbol.before))
+def _beyond(context: Discourse, symbol: Symbol, limit: Symbol) -> VerbPhrase:
+    return VerbPhrase(comparisons.threshold(context, symbol, limit), tuple(symbol.before))
 
 
 @rule("simple = BETWEEN noun -AND noun ORDER?")
 def _between(
     context: Discourse, symbol: Symbol, first: Noun, last: Noun, order: Symbol | None
-) -> Predicate | None:
+) -> VerbPhrase | None:
     a, b = first.house, last.house
     topic = context.topic(a) if isinstance(a, Value) and are_rivals(a, b) else None
     if (
@@ -137,42 +143,41 @@ def _between(
         and not (context.has_street and first.lead)
     ):
         raise Unreadable("has {}, which may or may not include its bounds", symbol.words)
-    if "halfway" in symbol.details:
-        total = Arithmetic("+", a, b)
-        return Predicate(
-            lambda house: all_of(
-                [Compare("!=", a, b), Compare("=", Arithmetic("+", house, house), total)]
-            ),
-            tuple(symbol.before),
-            given_by([first, last]),
-        )
-    is_bare = not symbol.details and context.size > 3
-    is_tight = context.choose(BETWEEN) == "adjacent" if is_bare else "tight" in symbol.details
-    step = 1 if is_tight else None
+    measure = comparisons.between_in(context, symbol)
+    sense = next(iter(symbol.details), "loose")
+    if not symbol.details and context.size > 3 and not measure:
+        sense = "tight" if context.choose(BETWEEN) == "adjacent" else sense
+    elif sense == "tight" and (measure or symbol.details[sense] == "exactly"):
+        sense = "halfway" if measure or context.choose(EXACTLY_BETWEEN) == "halfway" else sense
+    step = 1 if sense == "tight" else None
 
     def test(house: House) -> Formula:
+        middle, p, q = (Measure(measure, row) if measure else row for row in (house, a, b))
+        if sense == "halfway":
+            sums = Compare("=", Arithmetic("+", middle, middle), Arithmetic("+", p, q))
+            return all_of([Compare("<" if order else "!=", p, q), sums])
         rising, falling = (
-            all_of(comparisons.offset(x, y, -1, "=", step) for x, y in ((p, house), (house, q)))
-            for p, q in ((a, b), (b, a))
+            all_of(comparisons.offset(*pair, -1, "=", step) for pair in pairwise(rows))
+            for rows in ((p, middle, q), (q, middle, p))
         )
         return rising if order else Connective("or", (rising, falling))
 
-    return Predicate(test, tuple(symbol.before), given_by([first, last]))
+    return VerbPhrase(test, tuple(symbol.before), given_by([first, last]))
 
 
 @rule("simple = relation -EITHER? options")
-def _related_to_one(context: Discourse, link: Link, nouns: list[Noun]) -> Predicate | None:
+def _related_to_one(context: Discourse, link: Link, nouns: list[Noun]) -> VerbPhrase | None:
     if given_by(nouns) or any(gaps.opening(context, noun.lead) != "noun" for noun in nouns[1:]):
         return None
-    return Predicate(
+    return VerbPhrase(
         lambda house: Connective("or", tuple(link.holds(house, noun.house) for noun in nouns)),
         tuple(link.symbol.before),
     )
 
 
 @rule("predicate = relation nouns")
-def _related_to_all(context: Discourse, link: Link, nouns: list[Noun]) -> Predicate:
-    return Predicate(
+def _related_to_all(context: Discourse, link: Link, nouns: list[Noun]) -> VerbPhrase:
+    return VerbPhrase(
         lambda house: all_of(link.holds(house, noun.house) for noun in nouns),
         tuple(link.symbol.before),
         given_by(nouns),
@@ -180,12 +185,12 @@ def _related_to_all(context: Discourse, link: Link, nouns: list[Noun]) -> Predic
 
 
 @rule("predicate = noun MORE noun")
-def _is_and_when(context: Discourse, noun: Noun, symbol: Symbol, other: Noun) -> Predicate | None:
+def _is_and_when(context: Discourse, noun: Noun, symbol: Symbol, other: Noun) -> VerbPhrase | None:
     """Married Ben a month before Cy."""
     if symbol.before or "date" not in COMPARATIVES.get(symbol.details.get("word", ""), {}):
         return None
     first, link = _is(context, noun), comparison(context, symbol)
-    return Predicate(
+    return VerbPhrase(
         lambda house: all_of([first.test(house), link.holds(house, other.house)]),
         noun.lead,
         given_by([noun, other]),
@@ -194,8 +199,8 @@ def _is_and_when(context: Discourse, noun: Noun, symbol: Symbol, other: Noun) ->
 
 
 @rule("predicate = relation -NEITHER denials")
-def _related_to_none(context: Discourse, link: Link, nouns: list[Noun]) -> Predicate:
-    return Predicate(
+def _related_to_none(context: Discourse, link: Link, nouns: list[Noun]) -> VerbPhrase:
+    return VerbPhrase(
         lambda house: all_of(negation(link.holds(house, noun.house)) for noun in nouns),
         tuple(link.symbol.before),
         given_by(nouns),
@@ -204,7 +209,7 @@ def _related_to_none(context: Discourse, link: Link, nouns: list[Noun]) -> Predi
 
 @rule("choices = simple -OR simple")
 @rule("refusals = simple -NOR simple")
-def _two(context: Discourse, a: Predicate, b: Predicate) -> list[Predicate] | None:
+def _two(context: Discourse, a: VerbPhrase, b: VerbPhrase) -> list[VerbPhrase] | None:
     return _several(context, a, [b])
 
 
@@ -212,7 +217,9 @@ def _two(context: Discourse, a: Predicate, b: Predicate) -> list[Predicate] | No
 @rule("choices = simple -COMMA choices")
 @rule("refusals = simple -NOR refusals")
 @rule("refusals = simple -COMMA refusals")
-def _several(context: Discourse, first: Predicate, rest: list[Predicate]) -> list[Predicate] | None:
+def _several(
+    context: Discourse, first: VerbPhrase, rest: list[VerbPhrase]
+) -> list[VerbPhrase] | None:
     opening = gaps.opening(context, rest[0].lead)
     # In "next to Ann or Ben", Ben is not a second thing to be.
     is_object = rest[0].noun and opening == "noun" and not first.noun
@@ -222,31 +229,31 @@ def _several(context: Discourse, first: Predicate, rest: list[Predicate]) -> lis
 
 
 @rule("predicate = EITHER? choices")
-def _either(context: Discourse, either: Symbol | None, choices: list[Predicate]) -> Predicate:
+def _either(context: Discourse, either: Symbol | None, choices: list[VerbPhrase]) -> VerbPhrase:
     lead = (*(either.before if either else ()), *choices[0].lead)
     noun = None if either else choices[0].noun
-    return Predicate(
+    return VerbPhrase(
         lambda house: any_of(context, [c.test(house) for c in choices]), lead, (), noun
     )
 
 
 @rule("predicate = NOT simple")
-def _not(context: Discourse, symbol: Symbol, predicate: Predicate) -> Predicate | None:
+def _not(context: Discourse, symbol: Symbol, predicate: VerbPhrase) -> VerbPhrase | None:
     return _none_of(context, symbol, [predicate])
 
 
 @rule("predicate = NOT noun AND noun")
-def _not_but(context: Discourse, no: Symbol, a: Noun, but: Symbol, b: Noun) -> Predicate | None:
+def _not_but(context: Discourse, no: Symbol, a: Noun, but: Symbol, b: Noun) -> VerbPhrase | None:
     """Drinks not tea but milk."""
     is_contrast = but.words[-1].key == "but" and gaps.opening(context, b.lead) != "verb"
     if not is_contrast or a.given or "dislike" in no.details or not are_rivals(a.house, b.house):
         return None
-    return Predicate(_is(context, b).test, (*no.before, *a.lead), b.given)
+    return VerbPhrase(_is(context, b).test, (*no.before, *a.lead), b.given)
 
 
 @rule("predicate = NEITHER refusals")
 @rule("predicate = NOT refusals")
-def _none_of(context: Discourse, symbol: Symbol, refusals: list[Predicate]) -> Predicate | None:
+def _none_of(context: Discourse, symbol: Symbol, refusals: list[VerbPhrase]) -> VerbPhrase | None:
     # In "older than Ann but not Ben", Ben is not a thing to be.
     is_elided = symbol.previous and symbol.previous.kind == "AND" and not symbol.before
     is_elided = is_elided and refusals[0].noun and gaps.opening(context, refusals[0].lead) == "noun"
@@ -254,11 +261,11 @@ def _none_of(context: Discourse, symbol: Symbol, refusals: list[Predicate]) -> P
     if given_by(refusals) or (is_elided and is_related):
         return None
     lead = (*symbol.before, *refusals[0].lead)
-    return Predicate(lambda house: all_of(negation(p.test(house)) for p in refusals), lead)
+    return VerbPhrase(lambda house: all_of(negation(p.test(house)) for p in refusals), lead)
 
 
 @rule("predicate = NOT -EITHER? choices")
-def _not_any(context: Discourse, symbol: Symbol, choices: list[Predicate]) -> Predicate | None:
+def _not_any(context: Discourse, symbol: Symbol, choices: list[VerbPhrase]) -> VerbPhrase | None:
     # "Is not red or is blue" negates only its first half.
     if any(gaps.is_finite(choice.lead) for choice in choices[1:]):
         return None
@@ -266,15 +273,15 @@ def _not_any(context: Discourse, symbol: Symbol, choices: list[Predicate]) -> Pr
 
 
 @rule("predicates = predicate")
-def _one(context: Discourse, predicate: Predicate) -> list[Predicate]:
+def _one(context: Discourse, predicate: VerbPhrase) -> list[VerbPhrase]:
     return [predicate]
 
 
 @rule("predicates = predicate AND predicates")
 @rule("predicates = predicate COMMA predicates")
 def _both(
-    context: Discourse, first: Predicate, joint: Symbol, rest: list[Predicate]
-) -> list[Predicate] | None:
+    context: Discourse, first: VerbPhrase, joint: Symbol, rest: list[VerbPhrase]
+) -> list[VerbPhrase] | None:
     """Drinks tea and owns a cat; has a cat and a red house; is left of Ann but right of Ben."""
     opening, second = gaps.opening(context, rest[0].lead), rest[0].noun
     # "Is first, wearing red", or "is first, with a cat".

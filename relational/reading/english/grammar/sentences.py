@@ -6,7 +6,7 @@ from relational.reading.english.grammar.chart import Rules
 from relational.reading.english.grammar.meanings import (
     Claim,
     Noun,
-    Predicate,
+    VerbPhrase,
     all_of,
     any_of,
     conjoined,
@@ -26,13 +26,14 @@ def _stands_alone(context: Discourse, claim: Claim) -> bool:
 
 
 @rule("clause = single -AND clause")
+@rule("sentence = -AND single -COMMA clause")
 def _and(context: Discourse, first: Claim, rest: Claim) -> Claim | None:
     return conjoined(first, rest) if _stands_alone(context, rest) else None
 
 
 @rule("clause = single COMMA predicates")
 def _by_the_way(
-    context: Discourse, main: Claim, comma: Symbol, aside: list[Predicate]
+    context: Discourse, main: Claim, comma: Symbol, aside: list[VerbPhrase]
 ) -> Claim | None:
     """Ann is not the Dane, who is older than Ben."""
     name = comma.previous
@@ -61,7 +62,9 @@ def _two_clauses(context: Discourse, a: Claim, b: Claim) -> list[Formula] | None
 
 
 @rule("alternatives = noun -EITHER? choices")
-def _two_tests(context: Discourse, subject: Noun, choices: list[Predicate]) -> list[Formula] | None:
+def _two_tests(
+    context: Discourse, subject: Noun, choices: list[VerbPhrase]
+) -> list[Formula] | None:
     fits = len(choices) == 2 and not subject.given
     return [choice.test(subject.house) for choice in choices] if fits else None
 

@@ -24,7 +24,7 @@ from relational.reading.english.semantics.discourse import Discourse, House
 from relational.reading.english.semantics.quantities import FACTORS, ORDERS, amount, choose_scale
 from relational.reading.english.tagging import Symbol, Topic
 
-Relation = Callable[[House, House], Formula]
+RowTest = Callable[[House, House], Formula]
 
 BOUNDS = {"at least": ">=", "at most": "<=", "more than": ">", "less than": "<", "fewer than": "<"}
 BOUNDS |= {"no more than": "<=", "no less than": ">=", "no fewer than": ">="}
@@ -51,7 +51,7 @@ def distance(a: Expression, b: Expression, operator: str, size: int | Fraction) 
     return Connective("and", (Compare("!=", a, b), bounded)) if "<" in operator else bounded
 
 
-def comparison(context: Discourse, symbol: Symbol, by: Symbol | None = None) -> Relation:
+def comparison(context: Discourse, symbol: Symbol, by: Symbol | None = None) -> RowTest:
     """What "2 years older than" or "3 days apart" says of two houses."""
     if "level" in symbol.details:
         return _no_less(context, symbol)
@@ -86,7 +86,18 @@ def comparison(context: Discourse, symbol: Symbol, by: Symbol | None = None) -> 
     return lambda a, b: offset(measure(a), measure(b), sign, operator, size)
 
 
-def _no_less(context: Discourse, symbol: Symbol) -> Relation:
+def between_in(context: Discourse, symbol: Symbol) -> str | None:
+    """The category along which a "between" lies, or None for the street."""
+    is_named = not context.measured.isdisjoint(map(stem, keys(symbol.before)))
+    if not (is_named or (context.is_table and context.axis is None)):
+        return None
+    topic = choose_scale(context, symbol, _EITHER_WAY).topic
+    if topic and topic.numbers != context.grid.scale(topic.name):
+        raise Unreadable("has {}, which is not understood here", symbol.words)
+    return topic.name if topic else None
+
+
+def _no_less(context: Discourse, symbol: Symbol) -> RowTest:
     """The "as old as" of "not as old as"."""
     if not symbol.previous or symbol.previous.kind != "NOT":
         raise Unreadable("has {}, which is not understood here", symbol.words)
@@ -95,7 +106,7 @@ def _no_less(context: Discourse, symbol: Symbol) -> Relation:
     return lambda a, b: Not(more(b, a))
 
 
-def _by_pairs(topic: Topic, holds: Callable[[Fraction, Fraction], bool]) -> Relation:
+def _by_pairs(topic: Topic, holds: Callable[[Fraction, Fraction], bool]) -> RowTest:
     """A comparison as the pairs of values that satisfy it, where numbers cannot say it."""
     numbered = list(zip(topic.values, topic.numbers or (), strict=True))
     pairs = [(v, w) for (v, a), (w, b) in product(numbered, repeat=2) if holds(a, b)]
@@ -109,7 +120,7 @@ def _by_pairs(topic: Topic, holds: Callable[[Fraction, Fraction], bool]) -> Rela
     return relation
 
 
-def ratio(context: Discourse, symbol: Symbol) -> Relation:
+def ratio(context: Discourse, symbol: Symbol) -> RowTest:
     """What "twice as old as" says of two houses."""
     owned = symbol.following.after if symbol.following and "what" not in symbol.details else []
     topic = choose_scale(context, symbol, {"any": 1}, hints=owned).topic  # "Twice Ann's age".

@@ -45,6 +45,8 @@ def unknowns(context: Discourse, sentence: Tagged, allowed: Collection[str] = ()
         if symbol.kind == "MORE" and "a" in article and vocabulary.unit(last):
             fault = Unreadable("has {}, which may be an amount", symbol.before[-2:])
             found.append(Unknown(fault, Risk.ADDS))
+        if symbol.kind == "PRONOUN" and (doubt := _Use(context, sentence, symbol.words[0]).doubt()):
+            found.append(Unknown(Unreadable(doubt[1], symbol.words), Risk.ADDS))
     for word in sentence.plain:
         use = _Use(context, sentence, word)
         if word.key not in allowed and not use.is_label():
@@ -211,10 +213,14 @@ class _Use:
         )
 
     def _is_own(self) -> bool:
-        """True for part of a name, and for a verb or a unit of a category beside it."""
+        """True for part of a name ("the tabby cat"), or a verb or unit of a category beside it."""
         key, topics = stem(self.key), (*self.ahead, *self.behind)
+        is_thing = not any(
+            t.calendar or t.kinds & {"name", "job", "nationality"} for t in self.ahead
+        )
         return (
             bool(self.word.start and self.word.text.istitle())
+            or (self.is_last and self.before == "the" and is_thing)
             or any(key in topic.usual or key in self.context.own_words(topic) for topic in topics)
             or bool(self.key[1:] and vocabulary.unit(self.key) and any(t.calendar for t in topics))
         )
@@ -285,10 +291,16 @@ def is_idle(context: Discourse, sentence: Tagged) -> bool:
     if set(kinds) - {"VALUE", "NOT"} or kinds.count("VALUE") > 1 or stems.isdisjoint(_VERBS):
         return False
     # "Ann drinks rooibos" and "Ann is with Zoe" name something that is missing from the lists.
-    strays = [word for word in sentence.plain if word.key not in vocabulary.COMMON]
+    strays = [word for word in sentence.plain if word.key not in vocabulary.COMMON and word.start]
+    strays = [word for word in strays if sentence.mentions or not word.is_capital]
     return not (
         any(topic.has_verbs and stems & topic.cues - topic.naming for topic in context.topics)
         or any(unlisted(context, sentence, word) for word in strays if not stems & {"call", "name"})
-        or any(_Use(context, sentence, word).is_logical() for word in sentence.plain)
+        or any(
+            _Use(context, sentence, word).is_logical()
+            for word in sentence.plain
+            if word.key != "it"
+        )
+        or (sentence.words[0] in sentence.plain and context.linker.misspelled(sentence.words[0]))
         or is_foreign(sentence.text)
     )

@@ -67,6 +67,7 @@ LEFT_OF = Doubt('"left of" or "right of"', ("anywhere", "adjacent"))
 NOT_LEFT_OF = LEFT_OF._replace(wording='"not left of" or "not right of"')
 EITHER_OR = Doubt("either ... or", ("inclusive", "exclusive"), "inclusive")
 BETWEEN = Doubt('sense of a bare "between"', ("anywhere", "adjacent"), "anywhere")
+EXACTLY_BETWEEN = Doubt('sense of "exactly between"', ("adjacent", "halfway"), "adjacent")
 FIRST_FLOOR = Doubt(
     "first floor", ("the ground floor", "above the ground floor"), "the ground floor"
 )
@@ -142,7 +143,7 @@ class Discourse:
         for gender, other in ((male, female), (female, male)):
             if spoken.isdisjoint(map(stem, other)):
                 is_told = not told.isdisjoint(map(stem, gender - CLOSED))
-                self.everybody |= gender if is_told else gender & (CLOSED | {"man", "men"})
+                self.everybody |= gender if is_told else gender & male - {"boy", "boys"}
 
     def _learn(self, sentence: Tagged) -> None:
         if any(symbol.is_positional for symbol in sentence.symbols):

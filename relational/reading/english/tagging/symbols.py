@@ -10,8 +10,19 @@ from relational.puzzle.model.formula import Value
 from relational.reading.english.lexicon import Word, keys, split, vocabulary
 from relational.reading.english.tagging.linking import Linker
 
-_POSITIONAL = {"PLACE", "REGION", "SIDE", "THEIR", "FLANK", "GAP", "DISTANCE", "PARITY", "ENDS"}
-_OPENERS = {"AND", "THEN", "SIDE", "DISTANCE", "MORE"}
+_POSITIONAL = {
+    "PLACE",
+    "REGION",
+    "SIDE",
+    "THEIR",
+    "FLANK",
+    "GAP",
+    "DISTANCE",
+    "PARITY",
+    "ENDS",
+    "OTHERS",
+}
+_OPENERS = {"AND", "OR", "COMMA", "THEN", "SIDE", "DISTANCE", "MORE"}
 # These bring in no second person, for whom a pronoun might stand.
 ONE_SUBJECT = {"VALUE", "PLACE", "NOT", "AND", "OF", "ONE", "OTHER", "EITHER", "OR", "NOR"}
 
