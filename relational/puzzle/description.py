@@ -13,7 +13,7 @@ from relational.puzzle.model.formula import Value
 from relational.puzzle.model.grid import Grid
 from relational.puzzle.notation import Notation, Relations
 from relational.puzzle.notation.names import qualified
-from relational.puzzle.solve.solver import Model
+from relational.puzzle.solve.solver import PuzzleSolver
 
 
 class Description:
@@ -67,9 +67,9 @@ class Description:
                 return tuple(dict.fromkeys((*self._notes, note)))
         return self._notes
 
-    def model(self, timeout: float | None = None) -> Model:
+    def model(self, timeout: float | None = None) -> PuzzleSolver:
         """The puzzle as a finite problem, for tools that ask many questions of it."""
-        return Model(self.grid, [clue.formula for clue in self.clues], timeout)
+        return PuzzleSolver(self.grid, [clue.formula for clue in self.clues], timeout)
 
     def with_clues(self, *clues: str | Clue | ParsedClue) -> Self:
         """This puzzle with more clues, numbered on from its last."""

@@ -10,7 +10,7 @@ from relational.puzzle.description import Description
 from relational.puzzle.model.clues import ParsedClue, Question
 from relational.puzzle.model.formula import Compare, Not, Number, Value
 from relational.puzzle.model.grid import Grid
-from relational.puzzle.solve.solver import Houses, Model
+from relational.puzzle.solve.solver import Houses, PuzzleSolver
 
 Solution = list[dict[str, str]]
 Status = Literal["none", "unique", "multiple"]
@@ -105,7 +105,7 @@ class Result:
         """For each question, its value or house number; "" unless all solutions agree on it."""
         return [options[0] if len(options) == 1 else "" for options in self.possible_answers]
 
-    def _answers_to(self, question: Question, model: Model) -> tuple[str, ...]:
+    def _answers_to(self, question: Question, model: PuzzleSolver) -> tuple[str, ...]:
         if not question.is_read:
             return ()
         if question.options:
@@ -128,7 +128,7 @@ class Result:
 
         return tuple(name for name, option in options.items() if is_possible(option))
 
-    def _options_of(self, question: Question, model: Model) -> tuple[str, ...]:
+    def _options_of(self, question: Question, model: PuzzleSolver) -> tuple[str, ...]:
         """If all solutions agree, the options that hold are one answer, such as "Ann and Cy"."""
         possible = {name: test for name, test in question.options if model.allows(test)}
         if self._found and not any(model.allows(Not(test)) for test in possible.values()):
@@ -142,7 +142,7 @@ class Result:
             return []
         return ["The cause may lie in the reading, and not in the puzzle.", *self.puzzle.guesses]
 
-    def _restarted(self) -> Model:
+    def _restarted(self) -> PuzzleSolver:
         self._model.restart(self._timeout)
         return self._model
 

@@ -122,7 +122,8 @@ def headers(declared: Mapping[Line, Listing], lines: Sequence[Line]) -> list[Lin
         # Comparisons use a list of numbers without naming any.
         is_numbers = scales.kind(item.values) is not None
         if is_header and is_odd and not (is_numbers and item.values[1:]):
-            found += [line] * (bool(has_prose or size) and named <= 1)
+            if (has_prose or size) and named <= 1:
+                found.append(line)
         elif is_unused and (_CREDIT.match(line.text) or (is_odd and not is_numbers)):
             found.append(line)
     return found

@@ -263,9 +263,11 @@ def _declared(lines: list[Line]) -> tuple[dict[Line, Listing], list[Line]]:
                 found[line] = item
     rest = []
     for line in lines:
-        if line not in found:
-            rest += [line] * (line not in headings)
-        elif re.search(r"[,.(]", found[line].label) and found[line].label[0] != '"':
+        if line not in found and line not in headings:
+            rest.append(line)
+        elif (
+            line in found and re.search(r"[,.(]", found[line].label) and found[line].label[0] != '"'
+        ):
             rest.append(Line(f"{found[line].label}:", line.line))  # It may say more than a name.
     return found, rest
 

@@ -156,7 +156,7 @@ def _parts(text: str) -> list[str]:
         return [text]
     else:
         runs = [text]
-    found = []
+    found: list[str] = []
     for part in (part for run in runs for part in _NEXT_LIST.split(run)):
         found += list_and_rest(part) if part.rstrip()[-1:] in ".?!:" else [part]
     return found

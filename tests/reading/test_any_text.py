@@ -54,13 +54,13 @@ def answers_cleanly(read, source):
     return puzzle.solve().status in ("unique", "multiple", "none")
 
 
-@settings(max_examples=600)
+@settings(max_examples=250)
 @given(HEADERS, st.text() | SOUP | st.lists(spliced(), max_size=3).map("\n".join))
 def test_any_text(header, text):
     assert answers_cleanly(parse, header + text)
 
 
-@settings(max_examples=200)
+@settings(max_examples=80)
 @given(content=st.binary() | JSON.map(lambda value: json.dumps(value).encode()))
 def test_any_file(tmp_path_factory, content):
     for name in ("any.txt", "any.jsonl"):

@@ -3,7 +3,7 @@
 import pytest
 
 from relational.puzzle.errors import PuzzleError
-from relational.puzzle.solve.solver import Model, time_limit
+from relational.puzzle.solve.solver import PuzzleSolver, time_limit
 from relational.reading import parse
 
 PAIR = "Two houses stand in a row.\nname: Ann, Ben\npet: cat, dog\nAnn = 1\n"
@@ -86,13 +86,13 @@ def test_settling_is_held_to_the_time_limit():
 
 
 def test_a_reading_that_runs_out_of_time_settles_nothing(monkeypatch):
-    solutions = Model.solutions
+    solutions = PuzzleSolver.solutions
 
     def slow_if_anywhere(model):
         if model.formulas[-1].operator == "<":
             raise TimeoutError
         return solutions(model)
 
-    monkeypatch.setattr(Model, "solutions", slow_if_anywhere)
+    monkeypatch.setattr(PuzzleSolver, "solutions", slow_if_anywhere)
     with pytest.raises(TimeoutError):
         parse(LEFT_OF)

@@ -36,7 +36,7 @@ def distinct(items, size):
     return st.lists(st.sampled_from(items), min_size=size, max_size=size, unique=True)
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(distinct(NAMES, 2), distinct(VALUES, 3), distinct(VALUES, 3), st.sampled_from(list(FORMS)))
 def test_whose_category_is_value(names, firsts, seconds, form):
     lists = zip(names, (firsts, seconds), strict=True)

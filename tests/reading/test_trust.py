@@ -16,7 +16,7 @@ DRINKS = "name: Ida, Jon, Kit / drink: cider, tea, milk / 1. Ida drinks tea. / 2
 
 REFUSED = cases(f"""
 name: Ida, Jon, Kit / age: 7, 8, 9 / Ida is the only one older than Jon. => only
-{PETS} / The cat owner is not Ida, and she has no fish. / Ida has the dog. => she
+{PETS} / The cat owner is not Ida, and she has no fish. / Ida has the dog. => "she"
 {DAYS} / Ida tried to come on Monday. / Jon came on Tuesday. => tried
 {DAYS} / Ida phoned whoever came on Monday. / Jon came on Tuesday. => phoned
 {DAYS} / Ida met the Monday visitor. / Jon came on Tuesday. => met

@@ -24,7 +24,7 @@ from relational.puzzle.explain.premises import (
 )
 from relational.puzzle.explain.rules import GRADES, Rule
 from relational.puzzle.solve.lowering import Lowered
-from relational.puzzle.solve.solver import Model
+from relational.puzzle.solve.solver import PuzzleSolver
 
 # Nobody tries more cases of one clue against the cases of another than this.
 _MOST_COMBINATIONS = 400
@@ -75,7 +75,7 @@ class Ladder:
                 self._watchers[x] |= 1 << index
 
     @classmethod
-    def of(cls, model: Model, clues: Sequence[Lowered] | None = None) -> Ladder:
+    def of(cls, model: PuzzleSolver, clues: Sequence[Lowered] | None = None) -> Ladder:
         """The ladder for a model's own clues, or for others that it has lowered."""
         cells, numbered = Cells(model.grid), enumerate(model.clues if clues is None else clues)
         return cls(

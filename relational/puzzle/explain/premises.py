@@ -15,7 +15,7 @@ from typing import NamedTuple
 from relational.finite import AllDifferent, AllOf, InTable, Problem, members, search
 from relational.puzzle.explain.cells import Cells
 from relational.puzzle.solve.lowering import Lowered
-from relational.puzzle.solve.solver import Model
+from relational.puzzle.solve.solver import PuzzleSolver
 
 # A clue's cases are listed if there can be no more than this many, in no more than this room.
 _MOST_CASES = 3000
@@ -156,7 +156,7 @@ class WideClue(CluePremise):
         return among & self.scope & ~kept
 
 
-def of_clue(model: Model, cells: Cells, index: int, clue: Lowered) -> CluePremise:
+def of_clue(model: PuzzleSolver, cells: Cells, index: int, clue: Lowered) -> CluePremise:
     """A clue as a premise. It knows that values of one category are in different houses."""
     constraint, definitions = clue
     most = min(_MOST_CASES, _MOST_BITS // cells.consistent.bit_length())

@@ -30,7 +30,7 @@ class Kind(NamedTuple):
     def suits(self, values: Sequence[Value]) -> bool:
         """No value comes twice, and nobody is told that the cat's owner has no dog."""
         subject, *others = values
-        if ".does" in self.english and any(it.category == subject.category for it in others):
+        if ".does" in self.english and any(other.category == subject.category for other in others):
             return False
         return len(set(values)) == len(values)
 

@@ -24,7 +24,9 @@ def text(theme: Theme, clues: Sequence[Draft]) -> str:
 
 
 def _sentence(theme: Theme, clue: Draft) -> str:
-    if any(_UNSPEAKABLE(written(part)[1:-1]) for it in clue.values.values() for part in it[:2]):
+    if any(
+        _UNSPEAKABLE(written(part)[1:-1]) for value in clue.values.values() for part in value[:2]
+    ):
         return clue.notation
     words = {topic.name: topic.words for topic in theme.topics}
     people = {

@@ -19,7 +19,7 @@ from relational.puzzle.model.formula import Not, Value
 from relational.puzzle.notation import Notation
 from relational.puzzle.notation.names import spell
 from relational.puzzle.solve.lowering import Lowered
-from relational.puzzle.solve.solver import Model
+from relational.puzzle.solve.solver import PuzzleSolver
 
 # After so many draws in a row for each cell of the grid bring nothing new, there is nothing new.
 _DRAWS_PER_CELL = 10
@@ -56,7 +56,7 @@ class Setter:
     def __init__(self, notation: Notation, kinds: Sequence[Kind], random: Random) -> None:
         grid = notation.grid
         self.notation, self.kinds, self.random, self.size = notation, kinds, random, grid.size
-        self.model, self.cells = Model(grid), Cells(grid)
+        self.model, self.cells = PuzzleSolver(grid), Cells(grid)
         self.spellings = [spell(value, grid) for value in grid.values]
         self.street = [random.sample(values, grid.size) for _, values in grid.categories.values()]
 

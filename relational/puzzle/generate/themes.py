@@ -69,16 +69,22 @@ def built_in() -> dict[str, Theme]:
     topics = {
         name: Topic(
             name,
-            tuple(value.strip() for value in it["values"].split(",")),
-            Words(it.get("who", f"the person who {it['does']}"), it["does"], it["does_not"]),
+            tuple(value.strip() for value in fields["values"].split(",")),
+            Words(
+                fields.get("who", f"the person who {fields['does']}"),
+                fields["does"],
+                fields["does_not"],
+            ),
         )
-        for name, it in data["categories"].items()
+        for name, fields in data["categories"].items()
     }
     themes = {
         name: Theme(
-            tuple(topics[topic] for topic in it["categories"].split()), it["place"], it["live"]
+            tuple(topics[topic] for topic in fields["categories"].split()),
+            fields["place"],
+            fields["live"],
         )
-        for name, it in data["themes"].items()
+        for name, fields in data["themes"].items()
     }
     return themes | {"codes": Theme(tuple(map(_coded, _CODED)))}
 

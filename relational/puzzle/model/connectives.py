@@ -40,7 +40,7 @@ class BackEnd(ABC, Generic[T]):
             return self.literal(formula, truth)
         if formula.operator == "xor":
             return self._xor(formula.operands)[truth]
-        return self._join(formula, [self.meaning(it, truth) for it in formula.operands], truth)
+        return self._join(formula, [self.meaning(part, truth) for part in formula.operands], truth)
 
     def _join(self, formula: Connective, parts: Sequence[T], truth: bool) -> T:
         is_all = (formula.operator == "and") == truth

@@ -47,10 +47,12 @@ class Checker(BackEnd[Test]):
     def literal(self, atom: Atom | Alldiff, truth: bool) -> Test:
         if isinstance(atom, Alldiff):
             size = len(atom.houses)
-            return lambda at: (len({self._number(it, at) for it in atom.houses}) == size) == truth
+            return lambda at: (
+                (len({self._number(side, at) for side in atom.houses}) == size) == truth
+            )
         (shape, slots), size = tables.shape(atom, self.grid), self.grid.size
         return lambda at: (
-            self._is_true(shape, tuple([self._number(it, at) for it in slots]), size) == truth
+            self._is_true(shape, tuple([self._number(side, at) for side in slots]), size) == truth
         )
 
     def conjunction(self, parts: Sequence[Test]) -> Test:

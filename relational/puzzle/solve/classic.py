@@ -103,7 +103,10 @@ def goal(grid: Grid, formulas: Iterable[Formula], houses: Term) -> Goal:
     street = _Goals(grid, houses)
     blanks = [street.house() for _ in range(grid.size)]
     # A list never unifies with a tuple, and the caller's street may be either.
-    goals = [lengtho(houses, grid.size), *(ato(it, i, houses) for i, it in enumerate(blanks, 1))]
+    goals = [
+        lengtho(houses, grid.size),
+        *(ato(blank, i, houses) for i, blank in enumerate(blanks, 1)),
+    ]
     goals += [ato(street.house(value), row, houses) for row, value in enumerate(grid.pinned, 1)]
     goals += [goal for formula in formulas for goal in street.clue(formula)]
     return lall(*goals, *street.unplaced())
@@ -120,7 +123,7 @@ class _Goals(Classic):
         return goal
 
     def amount(self, category: str, name: Term, number: Term) -> Goal:
-        numbers = (constant(it).value for it in self.grid.scale(category))
+        numbers = (constant(size).value for size in self.grid.scale(category))
         return membero((name, number), tuple(zip(self.grid.names[category], numbers, strict=True)))
 
     def test(self, formula: Formula) -> Goal:
@@ -132,5 +135,5 @@ def _classic_call(formula: Formula) -> Call | None:
     call = meaning.as_call(formula) if isinstance(formula, Compare | Call) else None
     if call is None or not (houses := meaning.house_arguments(call.relation)):
         return None
-    fits = all(isinstance(it, Value) == (i < houses) for i, it in enumerate(call.arguments))
+    fits = all(isinstance(arg, Value) == (i < houses) for i, arg in enumerate(call.arguments))
     return call if fits else None

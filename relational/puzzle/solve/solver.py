@@ -1,6 +1,6 @@
 """A puzzle as a finite problem, and the questions that can be put to it.
 
-Formulas are lowered once, to `Model.clues`. A problem over any subset of them is then cheap:
+Formulas are lowered once, to `PuzzleSolver.clues`. A problem over any subset of them is then cheap:
 
 >>> from itertools import islice
 >>> from relational.puzzle.puzzle import Puzzle
@@ -33,7 +33,7 @@ def time_limit(seconds: float | None) -> AbstractContextManager[None]:
     return Clock(seconds).enforced()
 
 
-class Model:
+class PuzzleSolver:
     """`rules` say that each house holds one value of each category; `domains` hold the pins."""
 
     def __init__(

@@ -5,7 +5,7 @@ only ever read as "has". Its other readings are solved to find out whether that 
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import combinations, islice, product
+from itertools import chain, combinations, islice, product
 from math import prod
 from typing import NamedTuple
 
@@ -244,9 +244,10 @@ def unsafe(
         if unknown.risk == Risk.SHIFTS
         or (unknown.risk == Risk.DENIES and unknown.stem not in trusted)
     ]
-    sure = [formulas[line] for line in formulas if line not in dict(suspects)]
-    for line, unknown in suspects:
-        if line not in found and solve((*sure, negation(formulas[line]))):
+    doubted = dict(reversed(suspects))
+    sure = [formula for line, formula in formulas.items() if line not in doubted]
+    for trial, (line, unknown) in enumerate(doubted.items()):
+        if line not in found and (trial > _MOST_TRIALS or solve((*sure, negation(formulas[line])))):
             found[line] = unknown
     if found or not solved[1:]:
         return found
@@ -262,6 +263,9 @@ def _rivals(
     # A word whose other reading only takes clues away cannot lead to another solution.
     uses = [own for own in uses if any(_denied(formulas[line], [u]) for line, u in own)]
     pairs = (a + b for a, b in combinations(uses, 2))
+    if len(uses) > _MOST_TRIALS:
+        yield from chain(*uses)
+        return
     for group in (*uses, *islice(pairs, _MOST_TRIALS)):
         other = {line: [formula] for line, formula in formulas.items()}
         for line, _ in group:

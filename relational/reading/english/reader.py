@@ -1,6 +1,6 @@
 """The stages of the English reader, put together."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from functools import cache, partial
 from itertools import islice, pairwise
 
@@ -10,7 +10,7 @@ from relational.puzzle.model.formula import Compare, Formula, Measure
 from relational.puzzle.model.grid import Grid
 from relational.puzzle.notation import Notation, Relations
 from relational.puzzle.puzzle import Puzzle
-from relational.puzzle.solve.solver import Houses, Model
+from relational.puzzle.solve.solver import Houses, PuzzleSolver
 from relational.reading.account import CITED, REWORD, Account, Unread, set_aside
 from relational.reading.english import doubts, grammar
 from relational.reading.english.document import questions, rules, story
@@ -201,9 +201,8 @@ class _Reader:
         is_posed = self.context.is_large or self.story.sets_a_task
         unsafe = doubts.unsafe(formulas, self.unknowns, self.solve, is_posed)
         for line, unknown in unsafe.items():
-            # With a clue unread, or a reading open, this word may not be what is at fault.
-            is_sure = unknown.risk == Risk.SHIFTS or "Did you mean" in unknown.fault.cause
-            if is_settled or is_sure or (unknown.risk == Risk.DENIES and (verdict or not is_posed)):
+            # What a word adds may turn out not to be needed, once all the clues are read.
+            if is_settled or unknown.risk != Risk.ADDS or "Did you mean" in unknown.fault.cause:
                 self.unread.append(self._refusal(line, unknown.fault))
         doubtful = {line: doubts_of(clue) for line, clue in self.readings.items()}
         if verdict and not self.unread:
@@ -212,7 +211,7 @@ class _Reader:
                 self.unread.append(Unread(line, cause))
         if verdict and not self.unread:
             self._remark(*verdict.notes)
-            self._note_unknowns(self.unknowns)
+            self._note_unknowns()
             return formulas, verdict.choices
         self.pending = [*(line for line, own in doubtful.items() if own), *unsafe]
         self.pending += (item.line for item in self.unread)
@@ -220,10 +219,10 @@ class _Reader:
         rest = {line: clue for line, clue in self.readings.items() if line not in lost}
         return Trials(rest, self.solve).certain(), {}
 
-    def _note_unknowns(self, unknowns: Mapping[Line, Sequence[Unknown]]) -> None:
+    def _note_unknowns(self) -> None:
         words: dict[str, None] = {}
         for line in self.readings:
-            for fault, risk, *_ in unknowns[line]:
+            for fault, risk, *_ in self.unknowns[line]:
                 if risk != Risk.ADDS:
                     words[cite(fault.fault)] = None
                 elif fault.words:
@@ -289,7 +288,7 @@ class _Reader:
 
     def _solutions(self, formulas: tuple[Formula, ...]) -> list[Houses]:
         grid = Grid(self.grid.names, self._order_by(formulas))
-        return list(islice(Model(grid, [*formulas, *self.unnamed.values()]).solutions(), 2))
+        return list(islice(PuzzleSolver(grid, [*formulas, *self.unnamed.values()]).solutions(), 2))
 
     def _unnamed(self, number: int) -> dict[Line, Formula]:
         """Values that nobody names are alike, so swapping them makes no second solution."""

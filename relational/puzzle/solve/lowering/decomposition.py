@@ -40,7 +40,7 @@ class Lowering(BackEnd[Constraint]):
         self.flattening.tick()
         if not isinstance(atom, Alldiff):
             return self.tabulation.constraint(atom, truth)
-        variables = tuple({it.variable: 0 for it in atom.houses if isinstance(it, Value)})
+        variables = tuple({side.variable: 0 for side in atom.houses if isinstance(side, Value)})
         if truth and len(variables) == len(atom.houses):
             return AllDifferent(variables)
         self.flattening.spend(len(atom.houses) ** 2)

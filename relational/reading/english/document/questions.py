@@ -14,7 +14,7 @@ from relational.reading.english.grammar.nouns import house_of
 from relational.reading.english.lexicon import Unreadable, keys, split, stem, vocabulary
 from relational.reading.english.lexicon.vocabulary import CLOSED, COMMON, NOUNS
 from relational.reading.english.semantics import coverage
-from relational.reading.english.semantics.discourse import LEFT_OF, Discourse, Doubt, House, Risk
+from relational.reading.english.semantics.discourse import LEFT_OF, Discourse, Doubt, House
 from relational.reading.english.tagging import Linker, Topic, tag
 from relational.reading.lines import Line
 
@@ -107,18 +107,12 @@ def _question(context: Discourse, text: str) -> Question:
         if not symbols and (last := sentence.words[-1:]) and not vocabulary.is_known(last[0].key):
             raise Unreadable(f"names {{}}, which is in no category. {_ADVICE}", last)
         raise Unreadable(f"does not ask about one value or one house. {_ADVICE}")
-    # "Who is the girl in house 1?" has the same answer if she is no girl.
-    unknowns = coverage.unknowns(
-        context, whole if sentence.words[-1] == whole.words[-1] else sentence, _ASKING_WORDS
-    )
-    is_who = bool(related) or spoken[0] in ("who", "whom")
-    unknowns = [
-        u
-        for u in unknowns
-        if (is_who or u.risk != Risk.SHIFTS or u.fault.cause != coverage.RELATES)
-        and (related or u.risk != Risk.ADDS or "category" in u.fault.cause)
-    ]
-    context.unknowns = {unknown.fault.words[0]: unknown for unknown in unknowns}
+    spanned = whole if sentence.words[-1] == whole.words[-1] else sentence
+    for unknown in coverage.unknowns(context, spanned, _ASKING_WORDS):
+        # "What is the color of the Dane?" relates no rows, and "the girl" in house 1 is who she is.
+        cause, is_who = unknown.fault.cause, spoken[0] in ("who", "whom")
+        if related or not (cause == coverage.GENDER or (cause == coverage.RELATES and not is_who)):
+            raise unknown.fault
     # In "who lives next to the cat's owner", all that is asked comes before the relation.
     if sentence.words[0].start == asking.start():
         around = symbols[0].before if related else sentence.words

@@ -234,7 +234,8 @@ class Story:
             self.remarks.append((line, tagged))
             self._context.story.update(map(stem, keys(split(line.text))))
             is_scenery = not (_named(tagged) or is_odd or _is_instruction(line, tagged))
-            self.scenery += [line] * (is_scenery and line.text.endswith((".", "!")))
+            if is_scenery and line.text.endswith((".", "!")):
+                self.scenery.append(line)
 
     def may_be_idle(self, tagged: Tagged) -> bool:
         """True if a sentence of the story is too long or too vague to be surely a clue."""

@@ -39,15 +39,15 @@ def meaning(context: Discourse, sentence: Tagged, is_clue: bool = True) -> Formu
     claims = _GRAMMAR.meanings("sentence", sentence.symbols, context)
     if is_clue and not claims:
         claims, remarks = _without_chatter(context, sentence.symbols)
-        # "Ann, a keen cook, has a cat" says more of her. "Ann, allegedly, has a cat" may not.
-        inside = {
-            w
-            for words in remarks
-            if gaps.is_remark(context, words) and _is_early(context, sentence, words)
-            for w in words
-        }
-        unknowns = [u for u in unknowns if u.risk == Risk.ADDS or u.fault.words[0] not in inside]
+        # "Ann, a keen cook, has a cat" says more of her. "Had a cat, but sold it" takes it back.
         for words in remarks:
+            is_early = any(
+                s.is_name and s.words[0].start > words[0].start for s in sentence.symbols
+            )
+            if gaps.is_remark(context, words) and (is_early or context.is_large):
+                unknowns = [
+                    u for u in unknowns if u.risk == Risk.ADDS or u.fault.words[0] not in words
+                ]
             cause = f"has {{}}, where {cite(words[-1].text)} is in no category"
             unknowns.append(Unknown(Unreadable(cause, words), Risk.ADDS))
     for unknown in unknowns:
@@ -56,25 +56,17 @@ def meaning(context: Discourse, sentence: Tagged, is_clue: bool = True) -> Formu
     formulas = list({frozenset(part): all_of(part) for part in parts}.values())[::-1]
     if not formulas:
         # A word that nothing accounts for is a likelier cause than the grammar.
-        strays = [u.fault for u in unknowns if u.risk != Risk.DENIES]
         is_related = sum(symbol.is_name for symbol in sentence.symbols) > 1
-        strays += (
-            Unreadable(coverage.NOT_UNDERSTOOD, u.fault.words)
-            for u in unknowns
-            if is_related and not u.is_description
-        )
-        raise strays[0] if strays else _cause(context, sentence)
+        for fault, risk, _, is_description in unknowns:
+            if risk != Risk.DENIES:
+                raise fault
+            if is_related and not is_description:
+                raise Unreadable(coverage.NOT_UNDERSTOOD, fault.words)
+        raise _cause(context, sentence)
     if len(formulas) == 1:
         return formulas[0]
     senses = tuple(show(formula, lambda value: spell(value, context.grid)) for formula in formulas)
     return formulas[senses.index(context.choose(Doubt(f"sense of {cite(sentence.text)}", senses)))]
-
-
-def _is_early(context: Discourse, sentence: Tagged, words: list[Word]) -> bool:
-    """False for "had a cat, but sold it", where an afterthought may take back what was said."""
-    return context.is_large or any(
-        s.is_name and s.words[0].start > words[0].start for s in sentence.symbols
-    )
 
 
 def _without_chatter(

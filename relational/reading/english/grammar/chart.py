@@ -101,7 +101,7 @@ class Grammar:
                 return
             name = parts[0].strip("-?")
             options: list[Span | None] = [(name, start, end) for end in ends(name, start)]
-            for span in options + [None] * parts[0].endswith("?"):
+            for span in [*options, None] if parts[0].endswith("?") else options:
                 for end, rest in matches(parts[1:], span[2] if span else start):
                     yield end, rest if parts[0][0] == "-" else (span, *rest)
 

@@ -27,6 +27,7 @@ _OUTDOING = re.compile(r"out(?!ing|fit|door|l[ei]|post|put|field|back)\w{3}")
 
 NOT_UNDERSTOOD = "has {}, which is not understood here"
 _NOT_KNOWN = "has {}, which is not known, and the solution depends on what it means"
+GENDER = "has {}, but no list tells women from men"
 RELATES = "relates two people or places by {}, which is not understood"
 
 
@@ -147,8 +148,10 @@ class _Use:
             is_simple = all(symbol.is_name for symbol in sentence.symbols)
             return None if is_simple else (Risk.ADDS, NOT_UNDERSTOOD)
         if key in _GENDERED and key not in context.everybody:
-            is_named = key in _PRONOUNS and any(is_person(context, s) for s in sentence.symbols[:1])
-            return None if is_named else (Risk.ADDS, "has {}, but no list says who is one")
+            is_named = key in _PRONOUNS and any(
+                is_person(context, s) for s in sentence.mentions[:1]
+            )
+            return None if is_named else (Risk.ADDS, GENDER)
         if self._is_somebody_else():
             is_row = context.is_table and (self.before == "whose" or key not in KIN)
             return Risk.DENIES if is_row else Risk.SHIFTS, NOT_UNDERSTOOD
