@@ -6,6 +6,7 @@ goal that has too many answers, or must not be run early, runs after those befor
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from math import prod
 from typing import Any, Final, final
 
@@ -13,11 +14,10 @@ from relational.engine.constraints.domains import InDomain, domain_for
 from relational.engine.context import context_of
 from relational.engine.delays import Stage, is_due, try_out
 from relational.engine.labelling.label import is_numeric, label_only
-from relational.engine.masks import Plan, Row, take
+from relational.engine.masks import Plan, Row
 from relational.kernel import (
     Builtin,
     Cell,
-    Compound,
     Computed,
     Instruction,
     Machine,
@@ -42,6 +42,7 @@ MAX_ENUMERATED: Final = 4096
 _MAX_PARTS: Final = 64
 # A goal that could not be tabulated this many times is not tried again in that query.
 _MAX_FAILED_TRIALS: Final = 2
+_COMPOUNDS: Final = frozenset({Pair, Struct})
 
 # For each claim of a number, the class that it first had, and the position of that goal.
 _Numbers = dict[tuple[object, object], tuple[type, int]]
@@ -106,34 +107,29 @@ def _in_order(goals: list[Any]) -> list[Instruction]:
 
 def _solved(machine: Machine, tables: list[list[Row]]) -> list[Instruction]:
     """Search the tables. Those that are only the domains of integers go to the finite solver."""
-    domains = [it for it in tables if _is_domain(machine, it)]
-    if prod([len(it) for it in domains]) <= MAX_ENUMERATED:
+    domains = [table for table in tables if _is_domain(machine, table)]
+    if prod(map(len, domains)) <= MAX_ENUMERATED:
         return [_search(tables)]
     posted: list[Instruction] = [
-        Test(InDomain.post, [it[0].cells[0], domain_for([row.values[0] for row in it])])
-        for it in domains
+        Test(InDomain.post, [table[0].cells[0], domain_for([row.values[0] for row in table])])
+        for table in domains
     ]
-    others = [it for it in tables if it not in domains]
-    return [*posted, _search(others), Builtin(label_only, [it[0].cells[0] for it in domains])]
+    others = [table for table in tables if not any(table is domain for domain in domains)]
+    return [*posted, _search(others), Builtin(label_only, [table[0].cells[0] for table in domains])]
 
 
 def _is_domain(machine: Machine, table: list[Row]) -> bool:
     cells = table[0].cells
     return (
         len(cells) == 1
-        and all(it.cells == cells and type(it.values[0]) is int and not it.then for it in table)
-        and len({it.values[0] for it in table}) == len(table)
+        and all(row.cells == cells and type(row.values[0]) is int and not row.then for row in table)
+        and len({row.values[0] for row in table}) == len(table)
         and is_numeric(machine, cells[0])
     )
 
 
 def _search(tables: list[list[Row]]) -> Instruction:
-    return Builtin(_start, [Plan(tables)])
-
-
-def _start(machine: Machine, planned: Plan) -> object:
-    node = planned.root()
-    return node is not None and take(machine, node)
+    return Builtin(Plan(tables).start, [])
 
 
 @final
@@ -149,39 +145,43 @@ class _Tabulation:
     def add(self, machine: Machine) -> bool:
         """Make a row of the machine's state, and say whether to give up."""
         bound = machine.changes(self.start)
-        values: list[Any] = [deref(cell) for cell in bound]
+        values: list[Any] = [*map(deref, bound)]
         then: list[tuple[Any, list[Any]]] = []
-        if machine.has_constraints():
+        if machine.has_constraints() or not _COMPOUNDS.isdisjoint(map(type, values)):
             waiting = machine.constraints()
-            self.flounders = any(is_due(it, Stage.VALUES) for it in waiting)
+            self.flounders = any(is_due(constraint, Stage.VALUES) for constraint in waiting)
             if self.flounders:
                 return True
-            values += [make_list(it.args) for it in waiting]
-        if any(isinstance(value, (Pair, Struct)) for value in values):
+            values += [make_list(constraint.args) for constraint in waiting]
             # The row must outlive this state, and its own variables must come without attributes.
             values = spine(machine.copy(make_list(values), self.start))[0]
-        if len(values) > len(bound):
-            for constraint, args in zip(machine.constraints(), values[len(bound) :], strict=True):
+            for constraint, args in zip(waiting, values[len(bound) :], strict=True):
                 then.append((constraint.post, spine(args)[0]))
+            del values[len(bound) :]
         claims: list[tuple[object, object]] = []
-        for cell, value in zip(bound, values):  # noqa: B905
-            if isinstance(value, (Pair, Struct)):
-                _claim_inside(claims, cell, value)
-            elif not isinstance(value, Cell):
-                claims.append((cell, value))
-        for at, (place, atom) in enumerate(claims):
-            if not isinstance(atom, str):
-                if isinstance(atom, Computed):
-                    return True  # What it has met does not outlive this state.
-                claims[at] = place, index_key(atom)
-                kind, position = self.numbers.setdefault(claims[at], (type(atom), self.position))
-                if kind is not type(atom) and self.twin is None:
-                    self.twin = position
+        for claim in zip(bound, values):  # noqa: B905
+            if type(claim[1]) is str:
+                claims.append(claim)
+            elif type(claim[1]) is not Cell and not self._claim(claims, *claim):
+                return True
         self.rows.append(Row(bound, values, then, claims))
         return len(self.rows) > MAX_ROWS
 
+    def _claim(self, claims: list[tuple[object, object]], cell: Cell, value: object) -> bool:
+        """Add the claims of a value. False if it cannot be kept in a row."""
+        for place, atom in _atoms_in(cell, value) if type(value) in _COMPOUNDS else [(cell, value)]:
+            if type(atom) is Computed:
+                return False  # What it has met does not outlive this state.
+            claims.append(claim := (place, index_key(atom)))
+            if not isinstance(atom, str):
+                kind, position = self.numbers.setdefault(claim, (type(atom), self.position))
+                if kind is not type(atom) and self.twin is None:
+                    self.twin = position
+        return True
 
-def _claim_inside(claims: list[tuple[object, object]], cell: Cell, value: Compound) -> None:
+
+def _atoms_in(cell: Cell, value: object) -> Iterator[tuple[object, object]]:
+    """The atoms near the top of a cell's value, each with its place."""
     queue: list[tuple[object, object]] = [(cell, value)]
     for place, part in queue:
         if len(queue) > _MAX_PARTS:
@@ -192,4 +192,4 @@ def _claim_inside(claims: list[tuple[object, object]], cell: Cell, value: Compou
             if isinstance(part.name, (str, tuple)):
                 queue += [((place, n), item) for n, item in enumerate(part.args[:_MAX_PARTS])]
         elif not isinstance(part, Cell):
-            claims.append((place, part))
+            yield place, part
