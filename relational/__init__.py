@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from relational.export.generated import generate
     from relational.logic import (
         Goal,
+        MemoryLimitError,
         Relation,
         Stats,
         Term,
@@ -127,6 +128,7 @@ __all__ = [
     "Explanation",
     "Generated",
     "Goal",
+    "MemoryLimitError",
     "PrologError",
     "Puzzle",
     "PuzzleError",

@@ -9,7 +9,7 @@ from weakref import ref
 
 from relational.engine.control import Clock, Event, Stats
 from relational.engine.errors import SpeculationError, UndecidedError
-from relational.engine.memory import MemoryWatch
+from relational.engine.memory import MemoryWatch, current_limit
 from relational.kernel import Cell, Machine, Register, State, rare_collections
 
 if TYPE_CHECKING:  # `unification` is slow to import, and a Prolog query may never need it.
@@ -70,6 +70,7 @@ class Context:
         self.clock, self.trace, self.stats = clock, trace, stats
         self._paused, self._memory = monotonic(), MemoryWatch()
         self.machine = Machine(self._poll, self)
+        self.machine.memory_limit = current_limit.get()
         # The query's own variables, in both directions.
         self.cells: dict[Token, Cell] = {}
         self.variables: dict[Cell, Var] = {}

@@ -91,7 +91,7 @@ def guarded(machine: Machine, work: Callable[[], Outcome]) -> Outcome:
     """The outcome of a user's function. It can wake before its guard, so an error waits."""
     try:
         return work()
-    except (TimeLimitError, RecursionError):
+    except (TimeLimitError, MemoryError, RecursionError):
         raise
     except Exception as error:
         return Postponed.post(machine, error)
@@ -160,7 +160,7 @@ def try_out(machine: Machine, goal: Instruction, stops: Callable[[Machine], bool
         goal.next = Test(stops, [])
         machine.fuel = MAX_TRIAL_CALLS
         return Search(machine, goal, fair=False).advance() == DONE
-    except TimeLimitError:
+    except (TimeLimitError, MemoryError):
         raise
     except Exception:
         return False  # If a user's error is real, it is raised again when the goal has its turn.

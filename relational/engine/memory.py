@@ -6,9 +6,12 @@ of the whole process is watched too.
 
 import mmap
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from time import monotonic
 
-from relational.kernel import Machine, MemoryLimitError
+from relational.kernel import MEMORY_LIMIT, Machine, MemoryLimitError
 
 # Seconds between looks at the memory. A look takes about 15 microseconds.
 LOOK_INTERVAL = 0.02
@@ -16,6 +19,28 @@ LOOK_INTERVAL = 0.02
 _BYTES_PER_BLOCK = 45
 # An object may be far larger than the heap can tell. So it collects after this much growth.
 _BYTES_PER_COLLECTION = 2**27
+
+# The limit, in bytes, of each query that starts from here on.
+current_limit: ContextVar[int] = ContextVar("memory_limit", default=MEMORY_LIMIT)
+
+
+@contextmanager
+def memory_limited(limit: float | None) -> Iterator[None]:
+    """Give the queries that start inside the block a `memory_limit` that a user gave."""
+    token = current_limit.set(checked_limit(limit))
+    try:
+        yield
+    finally:
+        current_limit.reset(token)
+
+
+def checked_limit(limit: float | None) -> int:
+    if limit is None:
+        return current_limit.get()
+    # A smaller number is more likely meant as megabytes.
+    if not limit >= 2**20:
+        raise ValueError(f"memory_limit is a number of bytes from 2**20 up, not {limit!r}")
+    return int(min(limit, sys.maxsize // 2))
 
 
 def memory_in_use() -> int:

@@ -19,6 +19,7 @@ from relational.engine.expressions import num
 from relational.engine.goal import Goal
 from relational.engine.terms.records import record
 from relational.engine.terms.variables import Term
+from relational.kernel import MemoryLimitError
 from relational.logic.answers import pending
 from relational.logic.failures import why_not
 from relational.logic.goals.connectives import conde, eq, fail, lall, lany, succeed
@@ -75,6 +76,7 @@ from relational.logic.query import run
 
 __all__ = [
     "Goal",
+    "MemoryLimitError",
     "Relation",
     "Stats",
     "Term",

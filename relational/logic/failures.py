@@ -26,6 +26,7 @@ from relational.engine.goal import (
     Primitive,
     operands,
 )
+from relational.engine.memory import memory_limited
 from relational.engine.proofs import Unfolding, describe
 from relational.engine.terms.variables import Term, anonymous, is_var
 from relational.engine.terms.walks import substitute, variables, variant
@@ -91,7 +92,9 @@ class Failure:
         return as_html(self._rows())
 
 
-def why_not(*goals: Goals, timeout: float | None = None) -> Failure | None:
+def why_not(
+    *goals: Goals, timeout: float | None = None, memory_limit: float | None = None
+) -> Failure | None:
     """Why the goals have no answer, or None if they have one.
 
     >>> why_not(membero(x, (1, 2)), eq(y, 3), num(x) > 5)
@@ -104,9 +107,12 @@ def why_not(*goals: Goals, timeout: float | None = None) -> Failure | None:
     ├─ membero(2, (1, 2)) holds
     └─ 2 > 5 fails
     """
-    whole = Conjunction(given := listed(goals))
-    start, clock = monotonic(), Clock.checked(timeout)
-    allowed = clock.remaining()
+    with memory_limited(memory_limit):
+        return _failure(listed(goals), Clock.checked(timeout).remaining())
+
+
+def _failure(given: list[Goal], allowed: float) -> Failure | None:
+    whole, start = Conjunction(given), monotonic()
     try:
         limit = None if allowed == inf else allowed * _SEARCH_SHARE
         if run(1, free_variables(whole), whole, timeout=limit):

@@ -22,6 +22,7 @@ from relational.engine.goal import (
     Stream,
     operands,
 )
+from relational.engine.memory import memory_limited
 from relational.engine.proofs import Proof, Unfolding, read_proofs
 from relational.engine.terms.border import Border, Naming
 from relational.engine.terms.variables import Term, anonymous, is_unnamed
@@ -41,7 +42,9 @@ from relational.logic.query import Goals, Query, run
 _MOST_PASSED_OVER = 1000
 
 
-def why(*goals: Goals, timeout: float | None = None) -> Proof | None:
+def why(
+    *goals: Goals, timeout: float | None = None, memory_limit: float | None = None
+) -> Proof | None:
     """A proof of the first answer of the goals, or None if they have none.
 
     >>> @relation
@@ -53,7 +56,7 @@ def why(*goals: Goals, timeout: float | None = None) -> Proof | None:
     └─ 2 < 5
     """
     goal = Conjunction(parts := listed(goals))
-    with Clock.checked(timeout).enforced():
+    with Clock.checked(timeout).enforced(), memory_limited(memory_limit):
         shown = free_variables(goal)
         if not (answers := run(1, shown, goal)):
             return None

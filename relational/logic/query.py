@@ -19,6 +19,7 @@ from relational.engine.errors import UndecidedError
 from relational.engine.expressions import Compare, Expression, num, operand
 from relational.engine.goal import Conjunction, Goal, GoalLike, State
 from relational.engine.labelling.wishes import Bounded, Costs, Objective, Seen, Unseen, key_of
+from relational.engine.memory import checked_limit
 from relational.engine.settle import Boundary, settle
 from relational.engine.terms.values import KINDS, freeze
 from relational.engine.terms.variables import Term
@@ -44,6 +45,7 @@ def run(  # type: ignore[misc]
     *goals: Goals,
     results_filter: Callable[[Iterator[Term]], Iterable[Term]] | None = None,
     timeout: float | None = None,
+    memory_limit: float | None = None,
     trace: Callable[[Event], object] | None = None,
     stats: Stats | None = None,
     minimize: Term = None,
@@ -55,8 +57,8 @@ def run(  # type: ignore[misc]
     With None for `n`, the answers come from a lazy iterator. With `distinct`, each comes once.
     Given a cost to `minimize` or `maximize`, only the best answers are given; of a tuple of costs,
     each decides where those before it tie. After `timeout` seconds of search, TimeLimitError is
-    raised, with the `answers` so far. `trace` is called with each call, answer and failure (try
-    `print`), and `stats` counts the work.
+    raised, with the `answers` so far; past `memory_limit` bytes (1 GB), MemoryLimitError. `trace`
+    is called with each call, answer and failure (try `print`), and `stats` counts the work.
 
     >>> run(0, x, membero(x, (1, 2, 3)), neq(x, 2))
     (1, 3)
@@ -71,6 +73,7 @@ def run(  # type: ignore[misc]
     if isinstance(x, Goal):
         raise TypeError(f"run takes the term to report before the goals, as in run(0, x, {x!r})")
     query = Query(Clock.checked(timeout), trace, stats)
+    query.machine.memory_limit = checked_limit(memory_limit)
     x, goal = freeze(x), lall(*goals)
     if costs:
         objective = Objective(1 if maximize is None else -1, 0 if results_filter else n or 0)

@@ -22,6 +22,7 @@ from relational.cli.numbers import seconds
 from relational.cli.repl.commands import COMMANDS
 from relational.cli.repl.session import Session
 from relational.cli.repl.state.workspace import Workspace
+from relational.engine.memory import checked_limit, current_limit
 from relational.prolog import PROLOG_SUFFIXES
 from relational.puzzle import PuzzleError
 
@@ -38,6 +39,12 @@ def configure(parser: ArgumentParser) -> None:
         type=seconds,
         help=f"give up looking for an answer after this long ({_SCRIPT_TIMEOUT} in a script)",
     )
+    parser.add_argument(
+        "--memory-limit",
+        metavar="MB",
+        type=shared.positive,
+        help="give up on a query that needs more memory than this (1024)",
+    )
 
 
 def run(options: Namespace) -> int:
@@ -46,6 +53,8 @@ def run(options: Namespace) -> int:
         if not os.path.isfile(source):
             raise PuzzleError("there is no such file.", source=source)
         source, files = _RIDDLE, [source]
+    if options.memory_limit:
+        current_limit.set(checked_limit(options.memory_limit * 2**20))
     with limited(options.timeout):
         workspace = Workspace(source, options.relations, options.left_of)
     # As at Python's own prompt, modules in the current folder can be imported.

@@ -50,6 +50,8 @@ def describe(error: Exception, entry: str, workspace: Workspace, commands: list[
     if isinstance(error, relational.TimeLimitError):
         found = [f"So far: {shorten(repr(error.answers), _MAX_SHOWN)}"] if error.answers else []
         return [f"{error}. --timeout sets the limit.", *found]
+    if isinstance(error, relational.MemoryLimitError):
+        return [str(error).replace("raise memory_limit", "start again with --memory-limit")]
     if isinstance(error, SyntaxError) and (advice := _if_english(entry, workspace)):
         return [advice]
     report = TracebackException.from_exception(error)

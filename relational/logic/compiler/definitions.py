@@ -120,7 +120,7 @@ def define(signature: Signature, findings: Findings, names: Sequence[str] = ()) 
     try:
         body = recorder.run(signature.call(parameters).body)
         hiding = [goal for goal in subgoals(body) if not _is_closed(goal, border)]
-    except TimeLimitError:
+    except (TimeLimitError, MemoryError):
         raise
     except Exception as error:
         reason = f"it raises {type(error).__name__} unless it is given values"

@@ -151,7 +151,7 @@ class OpaqueCall:
             awaited = hidden | awaited
         try:
             expansion.run(self.goal)
-        except (TimeLimitError, RecursionError, BodyError):
+        except (TimeLimitError, MemoryError, RecursionError, BodyError):
             raise
         except Exception as error:
             return self._recover(machine, terms, error, not expansion.looks(findings))
@@ -285,7 +285,7 @@ class OpaqueCall:
         expansion = Expansion(machine, stand_ins)
         try:
             expansion.run(self.goal)
-        except TimeLimitError:
+        except (TimeLimitError, MemoryError):
             raise
         except Exception:
             pass
