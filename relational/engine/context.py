@@ -178,7 +178,7 @@ class Context:
         self._escaped[variable.token] = ref(variable), cell
         if len(self._escaped) > self._most_escaped:
             self._escaped = {
-                token: it for token, it in self._escaped.items() if it[0]() is not None
+                token: entry for token, entry in self._escaped.items() if entry[0]() is not None
             }
             self._most_escaped = 64 + 2 * len(self._escaped)
 
@@ -190,7 +190,7 @@ class Context:
             if (variable := held()) is not None:
                 found.append((token, variable, cell))
         return [(token, None, cell) for token, cell in renamed.items()] + [
-            it for it in found if it[0] not in renamed
+            entry for entry in found if entry[0] not in renamed
         ]
 
 

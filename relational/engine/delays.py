@@ -67,13 +67,13 @@ class Delay:
         return []
 
     def wait(self, machine: Machine, terms: tuple[Any, ...], on: list[Cell]) -> bool:
-        machine.watch(Delayed([self, *terms]), on)
+        machine.watch(DelayedGoal([self, *terms]), on)
         if self.stage <= Stage.TESTED and machine.interrupt.value is None:
             machine.assign(machine.interrupt, _before_recursion)
         return True
 
 
-class Delayed(base.Constraint):
+class DelayedGoal(base.Constraint):
     """A goal that waits. Its terms are a `Delay`, and those of that."""
 
     __slots__ = ()
@@ -98,11 +98,11 @@ def guarded(machine: Machine, work: Callable[[], Outcome]) -> Outcome:
 
 
 def stage_of(constraint: Constraint) -> Stage | None:
-    return constraint.args[0].stage if isinstance(constraint, Delayed) else None
+    return constraint.args[0].stage if isinstance(constraint, DelayedGoal) else None
 
 
 def inputs_of(constraint: Constraint) -> list[Cell]:
-    if not isinstance(constraint, Delayed):
+    if not isinstance(constraint, DelayedGoal):
         return []
     delay: Delay = constraint.args[0]
     return delay.inputs(*constraint.args[1:])
@@ -118,7 +118,7 @@ def force(machine: Machine, constraint: Constraint) -> Any:
 def _before_recursion(machine: Machine, call: Call) -> Instruction | None:
     """A generator may be what bounds a recursion, unless that ends by itself and may feed it."""
     machine.assign(machine.interrupt, None)
-    if not any(is_due(it, Stage.TESTED) for it in machine.constraints()):
+    if not any(is_due(waiting, Stage.TESTED) for waiting in machine.constraints()):
         return call
     if try_out(machine, Call(call.procedure, call.args), lambda _: False):
         return chain([call, Test(_watch_for_recursion, [])])
@@ -137,10 +137,10 @@ def is_due(constraint: Constraint, last: Stage) -> bool:
 
 def force_through(machine: Machine, last: Stage) -> bool | Instruction | None:
     """Force the goals of the stages up to `last`, and those that they leave, oldest first."""
-    due = [it for it in machine.constraints() if is_due(it, last)]
+    due = [waiting for waiting in machine.constraints() if is_due(waiting, last)]
     if not due:
         return True
-    first = min(due, key=lambda it: it.args[0].stage)
+    first = min(due, key=lambda waiting: waiting.args[0].stage)
     return chain([Builtin(force, [first]), Builtin(force_through, [last])])
 
 

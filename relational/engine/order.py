@@ -51,28 +51,32 @@ def arranged(items: list[Item], planning: Planning) -> Iterator[Item | list[Item
 
 def _equations_first(items: list[Item]) -> list[Item]:
     ordered: list[Item] = []
-    for _, stretch in groupby(items, lambda it: it.kind in _PURE):
-        ordered += sorted(stretch, key=lambda it: it.kind is not Kind.EQUATION)
+    for _, stretch in groupby(items, lambda item: item.kind in _PURE):
+        ordered += sorted(stretch, key=lambda item: item.kind is not Kind.EQUATION)
     return ordered
 
 
 def _runs(items: list[Item], planning: Planning) -> list[tuple[bool, list[Item]]]:
     ordered: list[Item] = []
-    for is_finite, group in groupby(items, lambda it: it.kind in _EAGER or it.kind in _FINITE):
+    for is_finite, group in groupby(
+        items, lambda item: item.kind in _EAGER or item.kind in _FINITE
+    ):
         stretch = list(group)
         if not is_finite:
             ordered += stretch
-        elif sum(it.kind is Kind.CHOICE for it in stretch) >= planning.least:
-            ordered += sorted(stretch, key=lambda it: it.kind not in _EAGER)
+        elif sum(item.kind is Kind.CHOICE for item in stretch) >= planning.least:
+            ordered += sorted(stretch, key=lambda item: item.kind not in _EAGER)
         else:
             ordered += _tests_early(stretch)
-    runs = [(key, list(run)) for key, run in groupby(ordered, lambda it: it.kind in planning.kinds)]
+    runs = [
+        (key, list(run)) for key, run in groupby(ordered, lambda item: item.kind in planning.kinds)
+    ]
     return [(key and len(run) >= planning.least, run) for key, run in runs]
 
 
 def _tests_early(items: list[Item]) -> list[Item]:
-    choices = [it for it in items if it.kind in _FINITE]
-    if all(it.kind in _FINITE for it in items[len(items) - len(choices) :]):
+    choices = [item for item in items if item.kind in _FINITE]
+    if all(item.kind in _FINITE for item in items[len(items) - len(choices) :]):
         return items
     # For each cell, how many choices have run once one has mentioned it.
     ready: dict[Cell, int] = {}
@@ -92,4 +96,4 @@ def _tests_early(items: list[Item]) -> list[Item]:
             if item.kind in _FINITE or item.solves:
                 ready.setdefault(cell, place)
         placed.append(((place, order), item))
-    return [item for _, item in sorted(placed, key=lambda it: it[0])]
+    return [item for _, item in sorted(placed, key=lambda entry: entry[0])]

@@ -58,9 +58,9 @@ def _close_awaited(machine: Machine, waiting: list[Constraint]) -> list[Instruct
     """Close the lists that a delayed goal must see whole. It may bind what a generator needs."""
 
     def is_awaited(end: Cell) -> bool:
-        return any(delays.stage_of(it) for it in machine.watchers(end))
+        return any(delays.stage_of(constraint) for constraint in machine.watchers(end))
 
-    return _close(machine, [it for it in waiting if is_awaited(it.args[0])])
+    return _close(machine, [constraint for constraint in waiting if is_awaited(constraint.args[0])])
 
 
 def _generate(machine: Machine, waiting: list[Constraint]) -> list[Instruction]:
@@ -72,7 +72,7 @@ def _force_first(machine: Machine, waiting: list[Constraint]) -> list[Instructio
 
 
 def _force_all(machine: Machine, waiting: list[Constraint]) -> list[Instruction]:
-    return [Builtin(delays.force, [it]) for it in waiting]
+    return [Builtin(delays.force, [constraint]) for constraint in waiting]
 
 
 def _check_types(machine: Machine, waiting: list[Constraint]) -> list[Instruction]:

@@ -136,11 +136,12 @@ class _Run:
         needed, waiting = self._needs()
         if self.subquery.fold and not needed:
             copied = machine.copy(
-                make_list([self.template, *(make_list(it.args) for it in waiting)]), self.start
+                make_list([self.template, *(make_list(constraint.args) for constraint in waiting)]),
+                self.start,
             )
             template, *args = spine(copied)[0]
             self.found.append(template)
-            self.constraints += zip((it.post for it in waiting), args, strict=True)
+            self.constraints += zip((constraint.post for constraint in waiting), args, strict=True)
             return self.next()
         is_sure = not (needed or waiting) or (not self.subquery.fold and self._has_sure(needed))
         tabling.finish(self.context, self.scope, is_done=False)
@@ -160,13 +161,18 @@ class _Run:
         needed = [cell for cell in machine.changes(self.search.origin) if cell.is_older(self.start)]
         waiting: list[Constraint] = []
         if machine.has_constraints():
-            held = (cell for it in constraints_of(machine) for cell in it.cells())
+            held = (cell for constraint in constraints_of(machine) for cell in constraint.cells())
             outer = [cell for cell in held if cell.is_older(self.start)]
             waiting = residue(
                 machine, [*outer, *cells(self.template)] if self.subquery.fold else outer
             )
-        others = [*cells(make_list(needed)), *(cell for it in waiting for cell in it.cells())]
-        return dict.fromkeys([*needed, *(it for it in others if it.is_older(self.start))]), waiting
+        others = [
+            *cells(make_list(needed)),
+            *(cell for constraint in waiting for cell in constraint.cells()),
+        ]
+        return dict.fromkeys(
+            [*needed, *(cell for cell in others if cell.is_older(self.start))]
+        ), waiting
 
     def _has_sure(self, needed: dict[Cell, None]) -> bool:
         """Whether an answer that holds for any values comes soon. Others add to `needed`."""

@@ -87,7 +87,7 @@ def typeo(x: Term, cls: type | tuple[type, ...]) -> Goal:
 
 
 def _flattened(cls: Any) -> list[type]:
-    return [it for part in cls for it in _flattened(part)] if isinstance(cls, tuple) else [cls]
+    return [each for part in cls for each in _flattened(part)] if isinstance(cls, tuple) else [cls]
 
 
 def domaino(x: Term, integers: Iterable[int]) -> Goal:

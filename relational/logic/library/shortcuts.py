@@ -79,7 +79,6 @@ def member(machine: Machine, procedure: Procedure, x: object, items: object) -> 
 
 
 def _each(machine: Machine, x: Cell, numbers: Iterable[int]) -> Iterator[bool]:
-    # Not a generator expression, which mypyc would run to its end at once.
     for number in numbers:
         yield machine.unify(x, number)
 
@@ -173,7 +172,7 @@ def index(
             return machine.unify(x, items.head)
         numbers: Any = model_of(items)
         if isinstance(numbers, range) and position <= wanted:
-            return any(machine.unify(x, it) for it in numbers[wanted - position :][:1])
+            return any(machine.unify(x, item) for item in numbers[wanted - position :][:1])
     items = _listed(machine, items)
     if position == 0 and domain_of(machine, at):
         known, end = spine(items)
@@ -193,8 +192,8 @@ def permutation(machine: Machine, procedure: Procedure, a: object, b: object, *r
         if len(theirs) > len(ours) or (is_closed and len(theirs) < len(ours)):
             return False
         if is_closed and not cells(make_list(ours + theirs)):
-            return Counter([variant([it]) for it in ours]) == Counter(
-                [variant([it]) for it in theirs]
+            return Counter([variant([item]) for item in ours]) == Counter(
+                [variant([item]) for item in theirs]
             )
     return Call(procedure, [a, b, *rest])
 
