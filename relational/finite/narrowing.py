@@ -147,3 +147,13 @@ def _highest(domain: int) -> int:
 
 def _lowest(domain: int) -> int:
     return _highest(domain & -domain)
+
+
+def union(masks: list[int], domain: int, whole: int) -> int:
+    """The union of the masks of a domain's values. `whole` is that of all the masks."""
+    found = 0
+    while domain and found != whole:
+        highest = domain.bit_length() - 1
+        found |= masks[highest]
+        domain ^= 1 << highest
+    return found

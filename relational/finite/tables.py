@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import reduce
 from itertools import product
+from operator import or_
 from typing import Final
+
+from relational.finite import narrowing
 
 Row = tuple[int, ...]
 
@@ -32,16 +36,14 @@ class Image:
 
     def __init__(self, masks: list[int]) -> None:
         self.masks = masks
+        # Most tables allow much, so a few values of a domain already reach all that any can.
+        self.whole = reduce(or_, masks, 0)
         self.known: dict[int, int] = {}
 
     def of(self, domain: int) -> int:
         if (known := self.known.get(domain)) is not None:
             return known
-        masks, rest, union = self.masks, domain, 0
-        while rest:
-            highest = rest.bit_length() - 1
-            union |= masks[highest]
-            rest ^= 1 << highest
+        union = narrowing.union(self.masks, domain, self.whole)
         if len(self.known) >= _REMEMBERED_DOMAINS:
             self.known.clear()
         self.known[domain] = union

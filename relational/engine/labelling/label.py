@@ -159,7 +159,7 @@ class Labelling:
         )
         # What every row meets need not run again, unless it gives a defined variable its value.
         defined = statement.defined
-        self.met = [
+        self.met: list[Any] = [
             each
             for each, formula in zip(stated, statement.formulas, strict=True)
             if not (defined and any(x in defined for x in formulas.variables(formula)))
@@ -184,6 +184,7 @@ class Labelling:
 
     def start(self) -> Iterator[Any]:
         if self.model.own.whole:
+            self.met += map(self.machine.restriction, self.statement.domains)
             self._retire()
             self.met = []
         return self._alternatives()

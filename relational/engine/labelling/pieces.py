@@ -18,12 +18,15 @@ from relational.engine.constraints.domains import current, in_set, is_integer, s
 from relational.engine.constraints.interval_sets import IntervalSet, single
 from relational.engine.constraints.linear import LinearForm, post_linear
 from relational.finite import Row, formulas
-from relational.finite.encoding import MAX_BITS, Encoding, TooWideError
+from relational.finite.encoding import MAX_BITS, MAX_ROWS, Encoding, TooWideError
 from relational.finite.flattening import Definitions, addends, difference
 from relational.finite.formulas import Comparison, Expression, Formula
 from relational.kernel import Cell, Machine
 
 Domains = dict[Cell, IntervalSet]
+
+# A piece's tables serve it alone. One of this size costs about as much as splitting it again.
+_ROWS_IN_PIECE = 1024
 
 
 class Statement(NamedTuple):
@@ -84,12 +87,13 @@ class Meter:
 
 
 class _Piece(NamedTuple):
-    """Narrower domains, and what has been `assumed` of the first `cases` wide disjunctions.
+    """Domains with a `change`, and what has been `assumed` of the first `cases` wide disjunctions.
 
     It `is_hidden` if it was split off when all that is shown had its values.
     """
 
     domains: Domains
+    change: Domains
     assumed: tuple[Formula, ...] = ()
     cases: int = 0
     is_hidden: bool = False
@@ -105,7 +109,7 @@ class Pieces:
         # A variable that lowers the cost as it grows is tried from its greatest value.
         self.falling = {x for factor, x in addends(costs[0]) if factor < 0} if costs else set()
         try:
-            self.whole: Encoding | None = self._encoding(statement.domains)
+            self.whole: Encoding | None = self._encoding(statement.domains, MAX_ROWS)
         except TooWideError:
             self.whole = None
 
@@ -117,12 +121,12 @@ class Pieces:
         if self.whole:
             yield from self._solve(self.whole, wish)
             return
-        stack, disjunctions = [_Piece(self.statement.domains)], self._wide_disjunctions()
+        stack, disjunctions = [_Piece(self.statement.domains, {})], self._wide_disjunctions()
         while stack:
             self.meter.split(len(self.statement.formulas))
             piece = stack.pop()
             assumed = [*wish.extra, *piece.assumed, *filter(None, [wish.bound()])]
-            if (narrowed := self._narrowed(piece.domains, assumed)) is None:
+            if (narrowed := self._narrowed(piece.domains | piece.change, assumed)) is None:
                 yield None
                 continue
             piece = piece._replace(domains=narrowed[0])
@@ -132,12 +136,12 @@ class Pieces:
                 stack += _cases(piece, disjunctions[piece.cases], is_hidden)[::-1]
                 continue
             try:
-                encoding = self._encoding(piece.domains)
+                encoding = self._encoding(piece.domains, _ROWS_IN_PIECE)
             except TooWideError as error:
                 awkward: Any = [x for x in error.variables if piece.domains[x].size > 1]  # type: ignore[index]
                 if choices := [x for x in awkward if x in shown] or shown or awkward:
                     parts = self._parts(piece.domains, choices, wish.cost)
-                    stack += [piece._replace(domains=d, is_hidden=is_hidden) for d in parts[::-1]]
+                    stack += [piece._replace(change=c, is_hidden=is_hidden) for c in parts[::-1]]
                 continue
             for row in self._solve(encoding, wish._replace(extra=[*wish.extra, *piece.assumed])):
                 yield row
@@ -145,11 +149,12 @@ class Pieces:
                     while stack and stack[-1].is_hidden:
                         stack.pop()
 
-    def _encoding(self, domains: Domains) -> Encoding:
+    def _encoding(self, domains: Domains, most_rows: int) -> Encoding:
         statement = self.statement._replace(domains=domains)
         given, defined = statement.formulas, statement.defined
         intervals = statement.intervals()
-        return Encoding(intervals, given, defined, self.costs, self.falling, self.machine.poll)
+        tick = self.machine.poll
+        return Encoding(intervals, given, defined, self.costs, self.falling, tick, most_rows)
 
     def _solve(self, encoding: Encoding, wish: Wish) -> Iterator[Row | None]:
         problem, meter = encoding.problem, self.meter
@@ -208,19 +213,24 @@ class Pieces:
             machine.iso = iso
 
     def _parts(self, domains: Domains, choices: list[Cell], cost: Expression) -> list[Domains]:
-        """The domains with the smallest of some split in two, in the order to search them."""
+        """The parts of the smallest of some domains, in the order to search them."""
         x = min(choices, key=lambda cell: domains[cell].size)
         values = domains[x]
+        if values.size <= MAX_BITS and cost is None:
+            return [{x: single(value)} for value in values.members()]
         if values.size <= MAX_BITS:
+            # A better bound may rule out all the rest at once.
             first = values.high if x in self.falling else values.low
-            return [domains | {x: single(first)}, domains | {x: values.without(first)}]
+            return [{x: single(first)}, {x: values.without(first)}]
         # The lowest value often does, so it is tried before any halving.
         is_untried = values.low == self.statement.domains[x].low
         middle = values.low if is_untried else (values.low + values.high) // 2
-        parts = [domains | {x: values.at_most(middle)}, domains | {x: values.at_least(middle + 1)}]
+        parts = [{x: values.at_most(middle)}, {x: values.at_least(middle + 1)}]
         if cost is not None:
             # From the wrong end, each solution would beat the last by one.
-            parts.sort(key=lambda part: (self._narrowed(part, [], cost) or (part, inf))[1])
+            parts.sort(
+                key=lambda part: (self._narrowed(domains | part, [], cost) or (part, inf))[1]
+            )
         return parts
 
 
@@ -230,6 +240,7 @@ def _cases(piece: _Piece, disjunction: formulas.Or, is_hidden: bool) -> list[_Pi
     return [
         _Piece(
             piece.domains,
+            {},
             (*piece.assumed, case, *map(formulas.Not, parts[:position])),
             piece.cases + 1,
             is_hidden,
