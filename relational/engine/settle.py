@@ -9,6 +9,7 @@ from typing import Any, get_args
 
 from relational.engine import delays
 from relational.engine.constraints import arithmetic, disequality, ends
+from relational.engine.constraints.arithmetic import Comparison
 from relational.engine.constraints.domains import InDomain
 from relational.engine.context import context_of
 from relational.engine.delays import Stage
@@ -32,7 +33,8 @@ def settle(machine: Machine, boundary: Boundary) -> bool | Instruction | None:
         groups: dict[object, list[Constraint]] = {}
         for constraint in machine.constraints():
             stage = delays.stage_of(constraint)
-            groups.setdefault(type(constraint) if stage is None else stage, []).append(constraint)
+            kind = Comparison if isinstance(constraint, Comparison) else type(constraint)
+            groups.setdefault(kind if stage is None else stage, []).append(constraint)
         for key, boundaries, step in _STEPS:
             if key in groups and boundary in boundaries and (first := step(machine, groups[key])):
                 return chain([*first, Builtin(settle, [boundary])])
@@ -106,8 +108,8 @@ _STEPS: list[tuple[object, tuple[Boundary, ...], Callable[..., list[Instruction]
     (Stage.GENERATOR, _ALWAYS, _generate),
     (ends.Empty, _WHOLE, _close),
     (ends.Empty, (Boundary.TABLE,), _close_by_model),
-    (arithmetic.Comparison, (Boundary.CONDITION, *_WHOLE), arithmetic.decide),
-    (arithmetic.Comparison, (Boundary.TABLE,), arithmetic.decide_for_table),
+    (Comparison, (Boundary.CONDITION, *_WHOLE), arithmetic.decide),
+    (Comparison, (Boundary.TABLE,), arithmetic.decide_for_table),
     (Stage.UNSURE, _ALWAYS, _generate),
     (Stage.TESTED, _ALWAYS, _force_first),
     (Stage.VALUES, _LATE, _force_first),

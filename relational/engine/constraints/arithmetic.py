@@ -55,7 +55,7 @@ class Comparison(Constraint):
     def propagate(self, machine: Machine) -> Any:
         reader = Reader(machine)
         try:
-            formula = reader.comparison(*self.args)
+            formula = self.read(reader)
             done = formula if isinstance(formula, bool) else self._finish(machine, reader, formula)
         except NotANumberError as error:
             done = Postponed.post(machine, error)
@@ -73,6 +73,9 @@ class Comparison(Constraint):
         if done and self.watched:
             machine.retire(self)
         return done is not False
+
+    def read(self, reader: Reader) -> Formula | bool:
+        return reader.comparison(*self.args)
 
     def _finish(self, machine: Machine, reader: Reader, formula: Formula) -> bool | None:
         """Solve it, or put simpler constraints in its place. None if it must go on waiting."""
@@ -98,10 +101,20 @@ class Comparison(Constraint):
         return any(isinstance(part, formulas.Apply) for part in formulas.walk(self.lower(store)))
 
     def lower(self, store: Store) -> Formula:
-        return _as_formula(Reader(store).comparison(*self.args))
+        return _as_formula(self.read(Reader(store)))
 
     def as_goal(self, border: Border) -> Goal:
         return expressions.as_comparison(border, *self.args)
+
+
+class Negation(Comparison):
+    """One that stands for the negation of its opposite, and so is true of a missing value."""
+
+    __slots__ = ()
+
+    def read(self, reader: Reader) -> Formula | bool:
+        left, right, sign = self.args
+        return super().read(reader) or reader.comparison(left, right, OPPOSITES[sign]) is False
 
 
 def decide(machine: Machine, waiting: list[Any]) -> list[Instruction]:
@@ -109,7 +122,7 @@ def decide(machine: Machine, waiting: list[Any]) -> list[Instruction]:
     numeric = []
     for comparison in waiting:
         reader = Reader(machine)
-        formula = reader.comparison(*comparison.args)
+        formula = comparison.read(reader)
         if not reader.terms:
             numeric.append(comparison)
         elif formula in reader.terms and reader.terms[formula].name == ";":
@@ -211,8 +224,10 @@ def _split(machine: Machine, reader: Reader, formula: Formula, truth: bool) -> b
     (left, right), sign = term.args, str(term.name)
     if sign == "=":
         return machine.unify(left, right) if truth else Differ.post(machine, left, right)
-    if truth or (isinstance(formula, formulas.Comparison) and is_total(formula.left)):
-        return Comparison.post(machine, left, right, sign if truth else OPPOSITES[sign])
+    if truth:
+        return Comparison.post(machine, left, right, sign)
+    if isinstance(formula, formulas.Comparison) and is_total(formula.left):
+        return Negation.post(machine, left, right, OPPOSITES[sign])
     return None
 
 

@@ -89,15 +89,20 @@ class _Sum(_Node):
 class _Operation(_Node):
     def __init__(self, name: str, x: _Node, y: _Node) -> None:
         self.operator, self.x, self.y = OPERATORS[name], x, y
-        self.ys = y.values.without(0) if self.operator.is_division else y.values
-        if not (x.values.size and self.ys.size):
-            self.values = EMPTY
-        else:
-            self.values = self.operator.tight_image(x.values, self.ys)
+        is_defined = x.values.size and y.values.size
+        self.values = self.operator.tight_image(x.values, y.values) if is_defined else EMPTY
 
     def _pass_down(self, store: Store, kept: IntervalSet) -> bool:
-        xs, ys = self.operator.operands(self.x.values, self.ys, kept)
+        xs, ys = self.operator.operands(self.x.values, self.y.values, kept)
         return self.x.narrow(store, xs) and self.y.narrow(store, ys)
+
+
+class _Divisor(_Node):
+    def __init__(self, node: _Node) -> None:
+        self.node, self.values = node, node.values.without(0)
+
+    def _pass_down(self, store: Store, kept: IntervalSet) -> bool:
+        return self.node.narrow(store, kept)
 
 
 class _Test(_Node):
@@ -180,6 +185,8 @@ def _applied(store: Store, name: str, args: Sequence[Any]) -> _Ratio:
             raise _UnboundedError
         return _Operation("^", a, c), b if b is _ONE else _Operation("^", b, c)
     a, c = _times(a, d), _times(c, b)
+    if name in ("/", "div", "mod"):
+        c = _Divisor(c)
     if name == "/":
         sign = _Operation("max", _Operation("min", c, _ONE), _number(-1))
         return _times(a, sign), _Operation("abs", c, c)

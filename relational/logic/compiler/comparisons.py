@@ -28,10 +28,18 @@ _MAX_NESTED_SUM = 16
 _MIN_SWEPT = 12
 
 
+class _Negated(Compare):
+    """The negation of the opposite comparison. It differs from this one only on a missing value."""
+
+    __slots__ = ()
+    name = "compare"
+
+
 def comparison(border: Border, goal: Compare) -> Arithmetic:
     solves = Solves.ADDEND if goal.head == "==" else Solves.NOTHING
     sides = [_expression(border, side) for side in goal.args]
-    return Arithmetic(arithmetic.Comparison.post, [*sides, goal.head], goal.head, solves)
+    kind = arithmetic.Negation if isinstance(goal, _Negated) else arithmetic.Comparison
+    return Arithmetic(kind.post, [*sides, goal.head], goal.head, solves)
 
 
 def _expression(border: Border, term: Term) -> object:
@@ -55,6 +63,8 @@ def _expression(border: Border, term: Term) -> object:
 
 def formula(border: Border, goal: Goal) -> Struct:
     """Comparisons, `eq` and `neq`, joined by connectives."""
+    if isinstance(goal, _Negated):
+        return Struct("==", [formula(border, negated(goal)), 0])
     if isinstance(goal, Compare):
         return Struct(goal.head, [_expression(border, side) for side in goal.args])
     if isinstance(goal, Connective):
@@ -91,7 +101,8 @@ def is_total(goal: Goal) -> bool:
 def negated(goal: Goal) -> Goal:
     """The opposite of total comparisons, with at most one answer."""
     if isinstance(goal, Compare):
-        return Compare(OPPOSITES[goal.head], *goal.args)
+        kind = Compare if isinstance(goal, _Negated) else _Negated
+        return kind(OPPOSITES[goal.head], *goal.args)
     if isinstance(goal, Disjunction):
         return Conjunction(map(negated, goal.args))
     once = [part if isinstance(part, Compare) else negated(negated(part)) for part in goal.args]
@@ -143,6 +154,6 @@ def swept(items: list[Item]) -> list[Item]:
 
 def _is_inequality(item: Item) -> bool:
     goal = item.goal
-    if not (isinstance(goal, Compare) and isinstance(item.instruction, Arithmetic)):
+    if not (type(goal) is Compare and isinstance(item.instruction, Arithmetic)):
         return False
     return goal.head[0] in "<>" and not goal.implication()
