@@ -70,6 +70,7 @@ _HEADING = re.compile(
     re.I,
 )
 _WORDY = re.compile(r"(?=\S+ \S+ \S).*\b(?:the|an?|in|to|you|your|they|each|no|not|it)\b")
+_VARIABLES = re.compile(r"([^\W_]+_)\w+(?:, \1\w+)+,?")
 _CALL = re.compile(r"\w+ ?\(.*\)")
 _UNFINISHED = re.compile(
     r"(?:,|\b(?:the|an?|of|to|in|on|at|who|that|and|or|than|is|with|next|lives))$"
@@ -96,7 +97,7 @@ def lay_out(text: str) -> Layout:
 
 
 def _without_variables(lines: list[Line]) -> list[Line]:
-    """A CSP may name its variables, and their domain, before its `Alldiff` lines declare them."""
+    """A CSP may list its variables and their domain, beside its `Alldiff` lines or with none."""
     calls = (match for line in lines if (match := lists.ALLDIFF.fullmatch(line.text)))
     variables = {name for match in calls for name in lists.arguments(match[1]) if "_" in name}
 
@@ -106,7 +107,14 @@ def _without_variables(lines: list[Line]) -> list[Line]:
         is_domain = "domain" in label.lower() and all(map(str.isdecimal, items))
         return len(items) > 1 and (is_domain or items <= variables)
 
-    return [line for line in lines if not is_repeated(line)] if variables else lines
+    if variables:
+        return [line for line in lines if not is_repeated(line)]
+    return [
+        line._replace(text=f"Alldiff({line.text.rstrip(',')})")
+        if _VARIABLES.fullmatch(line.text)
+        else line
+        for line in lines
+    ]
 
 
 def _rows_as_lists(lines: list[Line]) -> list[Line]:

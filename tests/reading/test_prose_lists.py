@@ -53,3 +53,11 @@ def test_numbered_things_are_the_street():
     The coin is not next to the key.
     What is in box 2?"""
     assert parse(text).solve().answers == ["ring"]
+
+
+@pytest.mark.parametrize(
+    "alldiffs", ["", "Alldiff(Pet_cat, Pet_dog)\nAlldiff(Hat_red, Hat_blue)\n"]
+)
+def test_a_block_of_variables_is_no_table(alldiffs):
+    text = f"Pet_cat, Pet_dog,\nHat_red, Hat_blue\n{alldiffs}Pet_cat = Hat_red"
+    assert dict(parse(text).categories) == {"Pet": ("cat", "dog"), "Hat": ("red", "blue")}

@@ -15,6 +15,10 @@ ROW = "Three houses stand in a row. / name: Ida, Jon, Kit"
 DRINKS = "name: Ida, Jon, Kit / drink: cider, tea, milk / 1. Ida drinks tea. / 2. Jon drinks milk."
 
 REFUSED = cases(f"""
+{PETS} / The cat owner came with Ida. / Jon has the dog. => came with
+{PETS} / Ida sat with the cat owner. / Jon has the dog. => sat with
+{PETS} / Ida called the cat owner. / Jon has the dog. => called
+Use the clues. / {DAYS} / Ida did not skip Monday. / Jon came on Tuesday. => skip
 name: Ida, Jon, Kit / age: 7, 8, 9 / Ida is the only one older than Jon. => only
 {PETS} / The cat owner is not Ida, and she has no fish. / Ida has the dog. => "she"
 {DAYS} / Ida tried to come on Monday. / Jon came on Tuesday. => tried

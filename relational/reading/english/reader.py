@@ -229,7 +229,7 @@ class _Reader:
                     self.notes.append(f"In clue {line.number}, {cite(fault.fault)} is passed over.")
         if words:
             cited = ", ".join(islice(words, CITED))
-            self.guesses.append(f"Words that are not known are taken to add nothing: {cited}.")
+            self._remark(f"Words that are not known are taken to add nothing: {cited}.")
 
     def _refusal(self, line: Line, fault: Unreadable) -> Unread:
         clue = self.clues[line]

@@ -98,10 +98,12 @@ class _Use:
         before = "".join(keys(last.before[-1:])) if last else ""
         if "the" in lead or not vocabulary.RELATIVES.isdisjoint(lead):
             return True
-        # Nor does anybody write "does not shun", or "one shuns tea and the other milk".
+        # Nor does anybody write "one shuns tea and the other milk". "Did not polish the lamp" can
+        # only deny what ties people to lamps, where "did not skip Monday" may mean to affirm it.
+        is_plain = not any(topic.calendar or topic.has_verbs for topic in self.ahead)
         return last is not None and (
             last.kind in ("ONE", "OTHER")
-            or (last.kind == "NOT" and before in ("does", "did"))
+            or (last.kind == "NOT" and before in ("does", "did") and is_plain)
             or (before == "the" and self.word in last.after[:2])
         )
 
@@ -148,9 +150,8 @@ class _Use:
             is_simple = all(symbol.is_name for symbol in sentence.symbols)
             return None if is_simple else (Risk.ADDS, NOT_UNDERSTOOD)
         if key in _GENDERED and key not in context.everybody:
-            is_named = key in _PRONOUNS and any(
-                is_person(context, s) for s in sentence.mentions[:1]
-            )
+            subjects = (context.topic(symbol.values[0]) for symbol in sentence.mentions[:1])
+            is_named = key in _PRONOUNS and any("name" in topic.kinds for topic in subjects)
             return None if is_named else (Risk.ADDS, GENDER)
         if self._is_somebody_else():
             is_row = context.is_table and (self.before == "whose" or key not in KIN)

@@ -82,7 +82,11 @@ def _head(context: Discourse, symbol: Symbol, joint: list[Word]) -> str | None:
     if not is_person(context, symbol) or is_origin or last in context.labels:  # "Her dog Rex".
         return None
     # Two lists of names are there to be paired, but "Ann" and "the doctor" are two people.
-    is_two = "name" not in topic.kinds and is_person(context, _subject(symbol))
+    subject = _subject(symbol)
+    are_names = all(
+        s and s.values and "name" in context.topic(s.values[0]).kinds for s in (subject, symbol)
+    )
+    is_two = is_person(context, subject) and not are_names
     return "person" if is_two else "name"
 
 
@@ -100,7 +104,8 @@ def is_person(context: Discourse, symbol: Symbol | None) -> bool:
     article, noun = "".join(keys(symbol.before[-1:])), "".join(keys(symbol.after[:1]))
     is_noun = article == "the" or (article in ("a", "an") and "job" in kinds)
     is_noun &= not (context.is_table and stem(noun) in context.row_nouns)  # "The Greek ship".
-    return "name" in kinds or (is_noun and not kinds.isdisjoint({"nationality", "job"}))
+    is_agent = noun in vocabulary.AGENTS and keys(symbol.after[1:2]) != ["'s"]
+    return "name" in kinds or is_agent or (is_noun and not kinds.isdisjoint({"nationality", "job"}))
 
 
 def _before_group(lead: list[Word], reach: int) -> list[Word]:
@@ -115,19 +120,22 @@ def _before_group(lead: list[Word], reach: int) -> list[Word]:
 
 def _identifies(context: Discourse, joint: Sequence[Word], are_people: bool) -> bool:
     """True if `joint` ends in words that make what follows one with what came before."""
-    if not joint or joint[-1].key in _BEING:
-        return True
-    before, last = ["", *keys(joint)][-2:]
+    before, last = ["", "", *keys(joint)][-2:]
+    if not joint or last in _BEING:  # "Is called the baker", but not "called the baker".
+        return not (are_people and last in ("called", "named")) or before in vocabulary.COPULAS
     if last in vocabulary.PREPOSITIONS and not context.has_street and not are_people:
         return True  # Off the street, rows are things: "the cake for Ann", "the trip with Ben".
     match last:
         case "by":
-            return before.endswith(("ed", "en")) or before in vocabulary.words("participle")
+            is_passive = before.endswith(("ed", "en")) or before in vocabulary.words("participle")
+            return is_passive and not are_people
         case "to":
             return before in vocabulary.words("belonging")
         case "of":
             is_own = before in NOUNS | {"that", "is", ""} or stem(before) in context.labels
             return is_own and not (are_people and before in SOMEBODY)
         case "with" | "in" | "at" | "on":
+            if last == "with" and are_people:
+                return stem(before) in ("live", "resid")
             return before in DWELLING or (before in _BEING | {""} and not are_people)
     return last in DWELLING
