@@ -27,9 +27,9 @@ solution(Houses) :-
 % Prints the seconds for one search, then the houses of every solution.
 bench(Repeats) :-
     findall(Houses, solution(Houses), Solutions),
-    get_time(Start),
+    statistics(cputime, Start),
     forall(between(1, Repeats, _), findall(Houses, solution(Houses), _)),
-    get_time(End),
+    statistics(cputime, End),
     Seconds is (End - Start) / Repeats,
     writeln(Seconds),
     forall((member(Street, Solutions), member(h(N, C, D, S, P), Street)),

@@ -16,7 +16,7 @@ from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from statistics import median
-from time import perf_counter
+from time import process_time
 
 import kanren
 
@@ -35,10 +35,10 @@ ANSWER = (
 
 
 def timed(solve, repeats=REPEATS):
-    start = perf_counter()
+    start = process_time()
     for _ in range(repeats):
         answers = solve()
-    seconds = (perf_counter() - start) / repeats
+    seconds = (process_time() - start) / repeats
     assert answers == (ANSWER,), answers
     return seconds
 

@@ -162,7 +162,7 @@ class Context:
 
     def find(self, token: Token) -> Cell | None:
         """The cell of a variable that the query has met before."""
-        renamed = self.scope.renamed
+        renamed = self._scope.value.renamed
         cell = renamed[token] if renamed and token in renamed else self.cells.get(token)
         if cell is not None:
             return cell

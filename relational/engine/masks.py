@@ -1,3 +1,5 @@
+# cython: annotation_typing=False
+# distutils: extra_compile_args = -O1
 """Searching several tables together, with one bit for each row.
 
 To take a row strikes out every row that claims a different atom for the same place. A table with
@@ -10,52 +12,76 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
-from relational.kernel import Builtin, Cell, Instruction, Machine, chain
+from relational.kernel import Builtin, Cell, Instruction, Machine, chain, deref
 
 # A set of rows. The rows of all the tables are numbered in one sequence, and each has a bit.
 Mask = int
 
 
-class Row(NamedTuple):
+class Row:
     """One answer of a goal: values for some cells, and `then` the constraints that it left.
 
     A *claim* gives an atom to a place, which is a cell or a position inside its value.
     """
 
-    cells: list[Cell]
-    values: list[Any]
-    then: list[tuple[Any, list[Any]]]
-    claims: list[tuple[object, object]]
+    def __init__(
+        self,
+        cells: list[Cell],
+        values: list[Any],
+        then: list[tuple[Any, list[Any]]],
+        claims: list[tuple[object, object]],
+    ) -> None:
+        self.cells, self.values, self.then, self.claims = cells, values, then, claims
 
 
-class Node(NamedTuple):
+def plain_row(cells: list[Cell]) -> Row | None:
+    """The row of some cells that are bound only to strings and to other cells, as most are."""
+    values: list[Any] = []
+    claims: list[tuple[object, object]] = []
+    for cell in cells:
+        value = deref(cell)
+        values.append(value)
+        if type(value) is str:
+            claims.append((cell, value))
+        elif type(value) is not Cell:
+            return None
+    return Row(cells, values, [], claims)
+
+
+class Node:
     """The numbers of some rows to take, the rows that are then `live`, and the open tables.
 
     Those are in order from `start` on, as it was when the plan had had so many `failures`.
     """
 
-    taken: list[int]
-    live: Mask
-    tables: list[int]
-    start: int
-    failures: int
+    def __init__(
+        self, taken: list[int], live: Mask, tables: list[int], start: int, failures: int
+    ) -> None:
+        self.taken, self.live, self.tables = taken, live, tables
+        self.start, self.failures = start, failures
 
 
 class Plan:
     """The rows of all the tables. From here on, a table is its number, and so is a row."""
 
     def __init__(self, tables: list[list[Row]]) -> None:
-        self.rows = [row for table in tables for row in table]
-        self.table_of = [number for number, table in enumerate(tables) for _ in table]
+        self.rows: list[Row] = []
+        self.table_of: list[int] = []
         self.weights = [1] * len(tables)
         self.failures = 0
         self.masks: list[Mask] = []
+        self.rivals: list[Mask] = []
+        self._index(tables)
+
+    def _index(self, tables: list[list[Row]]) -> None:
         by_place: dict[object, Mask] = {}
         by_claim: dict[object, Mask] = {}
         bit = 1
-        for table in tables:
+        for number, table in enumerate(tables):
+            self.rows += table
+            self.table_of += [number] * len(table)
             self.masks.append((bit << len(table)) - bit)
             for row in table:
                 for claim in row.claims:
@@ -63,7 +89,6 @@ class Plan:
                     by_claim[claim] = by_claim.get(claim, 0) | bit
                 bit <<= 1
         # For each row, those of other tables that cannot stand beside it.
-        self.rivals: list[Mask] = []
         for row, number in zip(self.rows, self.table_of, strict=True):
             rivals = 0
             for claim in row.claims:
@@ -72,7 +97,7 @@ class Plan:
 
     def start(self, machine: Machine) -> object:
         """The outcome of the whole search."""
-        everything = (1 << len(self.rows)) - 1
+        everything = sum(self.masks)
         node = self._propagate(everything, everything, list(range(len(self.masks))), [])
         return node is not None and self._take(node, machine)
 
@@ -89,23 +114,27 @@ class Plan:
             is_changed = False
             still_open: list[int] = []
             for table in tables:
-                if not (seen := struck & masks[table]):
+                seen = struck & masks[table]
+                if not seen:
                     still_open.append(table)
                     continue
                 struck ^= seen
-                if not (left := live & masks[table]):
+                left = live & masks[table]
+                if not left:
                     self._blame(table)
                     return None
-                last, count = left.bit_length() - 1, left.bit_count()
+                count = left.bit_count()
+                if count > 1:
+                    still_open.append(table)
+                if count > 2:
+                    continue
+                last = left.bit_length() - 1
+                gone = live & rivals[last]
                 if count == 1:
                     taken.append(last)
-                    gone = live & rivals[last]
-                else:
-                    still_open.append(table)
-                    if count > 2:
-                        continue
+                elif gone:
                     # Of two rows one must be taken, so what both strike out is gone.
-                    gone = live & rivals[last] & rivals[(left & -left).bit_length() - 1]
+                    gone &= rivals[(left & -left).bit_length() - 1]
                 if gone:
                     live, struck, is_changed = live ^ gone, struck | gone, True
             tables = still_open
@@ -134,17 +163,20 @@ class Plan:
 
     def _branches(self, node: Node, machine: Machine) -> Iterator[object]:
         """An alternative for each live row of the node's first open table."""
-        _, live, tables, start, failures = node
-        left = live & self.masks[tables[start]]
+        left = self._choices(node)
         while left:
             bit = left & -left
             left ^= bit
-            row = bit.bit_length() - 1
             machine.branches += 1
-            if not self.rivals[row] and failures == self.failures:
-                # Nothing is struck out and nothing has failed, so the order still holds.
-                child: Node | None = Node([row], live, tables, start + 1, failures)
-            else:
-                gone = live & self.rivals[row]
-                child = self._propagate(live ^ gone, gone, tables[start + 1 :], [row])
+            child = self._child(node, bit.bit_length() - 1)
             yield child is not None and self._take(child, machine)
+
+    def _choices(self, node: Node) -> Mask:
+        return node.live & self.masks[node.tables[node.start]]
+
+    def _child(self, node: Node, row: int) -> Node | None:
+        if not self.rivals[row] and node.failures == self.failures:
+            # Nothing is struck out and nothing has failed, so the order still holds.
+            return Node([row], node.live, node.tables, node.start + 1, node.failures)
+        gone = node.live & self.rivals[row]
+        return self._propagate(node.live ^ gone, gone, node.tables[node.start + 1 :], [row])

@@ -14,7 +14,7 @@ from relational.engine.constraints.domains import InDomain, domain_for
 from relational.engine.context import context_of
 from relational.engine.delays import Stage, is_due, try_out
 from relational.engine.labelling.label import is_numeric, label_only
-from relational.engine.masks import Plan, Row
+from relational.engine.masks import Plan, Row, plain_row
 from relational.kernel import (
     Builtin,
     Cell,
@@ -145,6 +145,9 @@ class _Tabulation:
     def add(self, machine: Machine) -> bool:
         """Make a row of the machine's state, and say whether to give up."""
         bound = machine.changes(self.start)
+        if not machine.has_constraints() and (row := plain_row(bound)):
+            self.rows.append(row)
+            return len(self.rows) > MAX_ROWS
         values: list[Any] = [*map(deref, bound)]
         then: list[tuple[Any, list[Any]]] = []
         if machine.has_constraints() or not _COMPOUNDS.isdisjoint(map(type, values)):
@@ -159,10 +162,8 @@ class _Tabulation:
                 then.append((constraint.post, spine(args)[0]))
             del values[len(bound) :]
         claims: list[tuple[object, object]] = []
-        for claim in zip(bound, values):  # noqa: B905
-            if type(claim[1]) is str:
-                claims.append(claim)
-            elif type(claim[1]) is not Cell and not self._claim(claims, *claim):
+        for cell, value in zip(bound, values, strict=True):
+            if type(value) is not Cell and not self._claim(claims, cell, value):
                 return True
         self.rows.append(Row(bound, values, then, claims))
         return len(self.rows) > MAX_ROWS

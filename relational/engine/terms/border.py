@@ -7,7 +7,7 @@ value that it came from, so one that holds no variable and nothing mutable is ne
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Callable, Iterator, Mapping, Set
 from typing import Any, Final, final
 
 import unification
@@ -86,26 +86,25 @@ class Border:
         term = self._simple(value)
         if term is not None:
             return term
-        # The compound values that are open, each with its parts and the terms of those so far.
-        stack: list[tuple[Any, list[Any], list[object]]] = []
-        parts, terms = _parts(value), list[object]()
+        # The compound values that are open, each with its other parts and the terms so far.
+        stack: list[tuple[Any, Iterator[Any], list[object]]] = []
+        parts, simple = iter(_parts(value)), self._simple
+        terms: list[object] = []
         while True:
-            if len(terms) < len(parts):
-                part = parts[len(terms)]
-                term = self._simple(part)
-                if term is None:
+            for part in parts:
+                if (term := simple(part)) is None:
                     stack.append((value, parts, terms))
                     self.converted[id(value)] = (value, None)
-                    value, parts, terms = part, _parts(part), []
-                else:
-                    terms.append(term)
-                continue
-            term = _assembled(value, terms)
-            self.converted[id(value)] = (value, term)
-            if not stack:
-                return term
-            value, parts, terms = stack.pop()
-            terms.append(term)
+                    value, parts, terms = part, iter(_parts(part)), []
+                    break
+                terms.append(term)
+            else:
+                term = _assembled(value, terms)
+                self.converted[id(value)] = (value, term)
+                if not stack:
+                    return term
+                value, parts, terms = stack.pop()
+                terms.append(term)
 
     def _simple(self, value: Any) -> object:
         """The term for a value, or None if its parts must be converted first."""
