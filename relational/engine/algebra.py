@@ -15,14 +15,14 @@ from relational.engine.errors import UndecidedError
 from relational.engine.expressions import Compare, Expression
 from relational.engine.goal import Conjunction, Disjunction, Goal
 from relational.engine.symbols import function_of, to_sympy
-from relational.engine.terms.numbers import RELATIONS
 from relational.engine.terms.variables import Term
 from relational.engine.terms.walks import variables
 from relational.engine.watchdog import within_time_limit
+from relational.finite.formulas import SIGNS
 from relational.reals.numbers import UndefinedError, UnsolvedError, applied, sign
 from relational.reals.systems import Relation, candidates
 
-_SIGNS = {
+_ASSUMED_SIGNS = {
     "positive": ">",
     "negative": "<",
     "nonnegative": ">=",
@@ -75,7 +75,7 @@ def _goal(statement: Any) -> Goal:
 
 def _assumptions(symbol: Any) -> list[Goal]:
     x, known = _term(symbol), symbol.assumptions0
-    honoured = {name: True for name in (*_SIGNS, *_HONOURED) if known.get(name)}
+    honoured = {name: True for name in (*_ASSUMED_SIGNS, *_HONOURED) if known.get(name)}
     implied = sympy.Symbol("x", **{"real": True, **honoured}).assumptions0
     if others := sorted(name for name in known if known[name] != implied.get(name)):
         # The one that implies the most is the one that was written.
@@ -84,7 +84,7 @@ def _assumptions(symbol: Any) -> list[Goal]:
             f"{symbol} is assumed to be {'' if known[name] else 'not '}{name}, which no goal can "
             "check. A symbol may be real, integer, even or odd, and have a sign."
         )
-    assumed = [head for name, head in _SIGNS.items() if known.get(name)]
+    assumed = [head for name, head in _ASSUMED_SIGNS.items() if known.get(name)]
     goals: list[Goal] = [Compare(head, x, 0) for head in assumed[:1]]
     if symbol.is_integer:
         modulus = 2 if symbol.is_even or symbol.is_odd else 1
@@ -104,7 +104,7 @@ def decide(comparison: Compare) -> bool:
         return sign(left - right)
 
     try:
-        return bool(RELATIONS[comparison.head](within_time_limit(difference), 0))
+        return bool(SIGNS[comparison.head](within_time_limit(difference), 0))
     except UndefinedError:
         return False
     except UnsolvedError as error:

@@ -193,7 +193,7 @@ def show(term: Term, context: int = 0) -> str:
 
 
 class Compare(Goal):
-    """`left head right`, where `head` is a key of RELATIONS. False if a side is undefined."""
+    """`left head right`, where `head` is a key of SIGNS. False if a side is undefined."""
 
     __slots__ = ("head",)
 

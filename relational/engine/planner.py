@@ -14,6 +14,7 @@ from relational.engine.constraints.domains import InDomain, domain_for
 from relational.engine.context import context_of
 from relational.engine.delays import Stage, is_due, try_out
 from relational.engine.labelling.label import is_numeric, label_only
+from relational.engine.labelling.wishes import urgent_cells
 from relational.engine.masks import Plan, Row, plain_row
 from relational.kernel import (
     Builtin,
@@ -107,6 +108,11 @@ def _in_order(goals: list[Any]) -> list[Instruction]:
 
 def _solved(machine: Machine, tables: list[list[Row]]) -> list[Instruction]:
     """Search the tables. Those that are only the domains of integers go to the finite solver."""
+    if urgent := urgent_cells(machine):
+        shown = [table for table in tables if not urgent.isdisjoint(table[0].cells)]
+        if 0 < len(shown) < len(tables):
+            hidden = [table for table in tables if urgent.isdisjoint(table[0].cells)]
+            return [*_solved(machine, shown), *_solved(machine, hidden)]
     domains = [table for table in tables if _is_domain(machine, table)]
     if prod(map(len, domains)) <= MAX_ENUMERATED:
         return [_search(tables)]

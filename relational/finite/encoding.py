@@ -26,7 +26,6 @@ from relational.finite.constraints import (
     in_table,
 )
 from relational.finite.flattening import (
-    OPPOSITES,
     Definitions,
     Domains,
     Flattening,
@@ -37,7 +36,15 @@ from relational.finite.flattening import (
     difference,
     needed,
 )
-from relational.finite.formulas import Comparison, Expression, Formula, Node, Number, Variable
+from relational.finite.formulas import (
+    OPPOSITES,
+    Comparison,
+    Expression,
+    Formula,
+    Node,
+    Number,
+    Variable,
+)
 from relational.finite.propagation import Tick
 from relational.finite.tables import Row, Table
 

@@ -15,8 +15,6 @@ Domains: TypeAlias = Mapping[Variable, Sequence[tuple[int, int]]]
 # Variables that are not the solver's, each in terms of its variables and of those listed before.
 Definitions: TypeAlias = dict[Variable, Sum]
 
-OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
-
 
 class UnsupportedError(Exception):
     """CP-SAT cannot be trusted with this problem."""

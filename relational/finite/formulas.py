@@ -31,6 +31,7 @@ SIGNS: dict[str, Callable[[Any, Any], Any]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
+OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 # `div` and `mod` round down, as Python's do. `//` and `rem` round towards 0, as Prolog's do.
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "*": operator.mul,

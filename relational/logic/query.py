@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Generator, Hashable, Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from itertools import islice
 from typing import Any, overload
@@ -18,7 +18,15 @@ from relational.engine.control import Clock, Event, Stats, TimeLimitError
 from relational.engine.errors import UndecidedError
 from relational.engine.expressions import Compare, Expression, num, operand
 from relational.engine.goal import Conjunction, Goal, GoalLike, State
-from relational.engine.labelling.wishes import Bounded, Costs, Objective, Seen, Unseen, key_of
+from relational.engine.labelling.wishes import (
+    Bounded,
+    Costs,
+    Objective,
+    RepeatingError,
+    Seen,
+    Unseen,
+    key_of,
+)
 from relational.engine.memory import checked_limit
 from relational.engine.settle import Boundary, settle
 from relational.engine.terms.values import KINDS, freeze
@@ -79,10 +87,10 @@ def run(  # type: ignore[misc]
         objective = Objective(1 if maximize is None else -1, 0 if results_filter else n or 0)
         answers = query.best(x, goal, costs, objective, distinct)
     else:
-        answers = query.answers(x, goal, distinct)
-    if n is not None and results_filter is None:
+        answers = query.answers(x, goal)
+    if n is not None and results_filter is None and (costs or not distinct):
         return query.timed(lambda: _first(n, answers))
-    lazy = query.lazily(answers)
+    lazy = _each_once(query, x, goal) if distinct and not costs else query.lazily(answers)
     if results_filter is not None:
         lazy = iter(results_filter(lazy))
     return lazy if n is None else collected(n, lazy)
@@ -101,6 +109,17 @@ def costs_of(minimize: Term, maximize: Term) -> list[Expression]:
             raise ValueError("the list of costs is empty")
         return [num(cost) for cost in given]
     return [] if given is None else [num(given)]
+
+
+def _each_once(query: Query, x: Term, goal: Goal) -> Iterator[Term]:
+    """A search that gives only repeats starts again, and then fails as soon as it would repeat."""
+    seen, limit = Seen(), query.machine.memory_limit
+    while True:
+        with suppress(RepeatingError), closing(query.answers(x, goal, seen)) as answers:
+            yield from query.lazily(answers)
+            return
+        query = Query(query.clock, query.trace, query.stats)
+        query.machine.memory_limit = limit
 
 
 def _first(n: int, answers: Generator[Term]) -> tuple[Term, ...]:
@@ -169,14 +188,14 @@ class Query(Context):
         first = self.program.compile(goal, border, is_given)
         return first, Answers(self, border.inward(x))
 
-    def answers(self, x: Term, goal: Goal, distinct: bool = False) -> Generator[Term]:
+    def answers(self, x: Term, goal: Goal, seen: Seen | None = None) -> Generator[Term]:
+        """All the answers, or those that have not been `seen`."""
         first, answers = self.prepare(goal, x)
-        seen = Seen()
-        unseen = Builtin(Unseen.post, [seen, answers.term, True]) if distinct else None
+        unseen = seen and Builtin(Unseen.post, [seen, answers.term, True])
         try:
             for _ in self.solve(unseen, first):
                 answer = answers.read()
-                if not distinct or seen.add(_key(answers, answer)):
+                if seen is None or seen.is_news(self.machine, _key(answers, answer)):
                     if self.stats:
                         self.stats.answers += 1
                     yield answer

@@ -21,6 +21,7 @@ from relational import (
     eq,
     findallo,
     lany,
+    lengtho,
     membero,
     neq,
     num,
@@ -65,6 +66,16 @@ def test_distinct_does_not_search_what_is_hidden(size):
     assert run(0, x, *goals, below, distinct=True, timeout=60) == (1, 2, 3, 4)
     assert run(0, x, *goals, below, distinct=True, minimize=X // 3, timeout=60) == (1, 2)
     assert run(0, "yes", *goals, distinct=True, timeout=60) == ("yes",)
+
+
+@pytest.mark.parametrize("values", ["ab", "abcdefghijklmnop"])
+def test_distinct_does_not_go_through_hidden_choices(values):
+    goals = [membero(hidden, tuple("0123456789")) for hidden in vars(12)]
+    for position in (0, 12):
+        shown = [*goals[:position], membero(x, tuple(values)), *goals[position:]]
+        assert run(0, x, *shown, distinct=True, timeout=20) == tuple(values)
+    endless = membero(x, tuple(values)), lengtho(y, z)
+    assert run(0, (x, 0.5), *endless, distinct=True, timeout=20) == tuple(product(values, [0.5]))
 
 
 def test_a_hidden_value_that_a_later_goal_refuses_loses_no_answer(solver):

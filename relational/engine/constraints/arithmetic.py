@@ -22,7 +22,7 @@ from relational.engine.constraints.domains import (
     replace_set,
     set_of,
 )
-from relational.engine.constraints.expressions import OPPOSITES, Reader, divide, is_total
+from relational.engine.constraints.expressions import Reader, divide, is_total
 from relational.engine.constraints.interval_sets import narrow_terms, set_from
 from relational.engine.constraints.linear import Linear, LinearForm, post_linear
 from relational.engine.errors import NotANumberError
@@ -30,7 +30,7 @@ from relational.engine.goal import Goal
 from relational.engine.terms.border import Border
 from relational.engine.terms.numbers import as_term
 from relational.finite import formulas
-from relational.finite.formulas import Formula
+from relational.finite.formulas import OPPOSITES, Formula
 from relational.kernel import Builtin, Cell, Instruction, Machine, Store, Struct, cells
 
 # A nonlinear comparison is tried at each value of its last unknown, if there are no more than this.
@@ -119,7 +119,7 @@ class Negation(Comparison):
 
 def decide(machine: Machine, waiting: list[Any]) -> list[Instruction]:
     """Goals that take some comparisons further, once no variable has a domain."""
-    numeric = []
+    numeric, conditions = [], []
     for comparison in waiting:
         reader = Reader(machine)
         formula = comparison.read(reader)
@@ -127,7 +127,9 @@ def decide(machine: Machine, waiting: list[Any]) -> list[Instruction]:
             numeric.append(comparison)
         elif formula in reader.terms and reader.terms[formula].name == ";":
             return [Builtin(partial(_cases, comparison, reader, formula), [])]
-    return reals.solve(machine, numeric)
+        elif not isinstance(formula, bool):
+            conditions.append(formula)
+    return reals.solve(machine, numeric, conditions)
 
 
 def decide_for_table(machine: Machine, waiting: list[Any]) -> list[Instruction]:

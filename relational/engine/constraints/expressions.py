@@ -28,7 +28,6 @@ from relational.kernel import Cell, Pair, Store, Struct, cells, deref, substitut
 NAMES: Final = {"//": "div", "%": "mod", "neg": "-"}
 _HEADS: Final = {name: head for head, name in NAMES.items()}
 CONDITIONS: Final = {*SIGNS, "=", ",", ";", "\\+"}
-OPPOSITES: Final = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 
 
 class Reader:

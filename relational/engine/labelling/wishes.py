@@ -14,9 +14,12 @@ from relational.engine.constraints.expressions import difference
 from relational.engine.context import context_of
 from relational.engine.control import cost_watcher
 from relational.finite.formulas import Number
-from relational.kernel import Machine, cells, make_list, variant
+from relational.kernel import Cell, Machine, cells, make_list, variant
 
 Costs = tuple[Number, ...]
+
+# So many repeats in a row take about as long as compiling a query again.
+_MAX_REPEATS = 200
 
 
 class Objective:
@@ -86,17 +89,44 @@ class Bounded(Constraint):
         return prune(machine, costs[-1], objective.best[-1], "<=" if objective.wants_ties else "<")
 
 
+class RepeatingError(Exception):
+    """A search is going through choices that no answer shows, and had better start again."""
+
+
 class Seen:
     """The keys of the answers so far. It is an atom to the kernel."""
 
     def __init__(self) -> None:
         self.keys: set[Hashable] = set()
+        # The search's steps up to its latest new answer, if it has had one, and the repeats since.
+        self.steps: int | None = None
+        self.repeats = 0
+        self.has_restarted = False
 
     def add(self, key: Hashable) -> bool:
         """False if it is there already."""
         is_new = key not in self.keys
         self.keys.add(key)
         return is_new
+
+    def is_news(self, machine: Machine, key: Hashable) -> bool:
+        """As `add`, for a search that can start again."""
+        if not self.add(key):
+            return self.repeat(machine)
+        self.steps, self.repeats = machine.steps, 0
+        return True
+
+    def repeat(self, machine: Machine) -> bool:
+        """Fail. Raises RepeatingError once repeats have cost more than starting again would."""
+        self.repeats += 1
+        if (
+            self.steps is not None
+            and self.repeats > _MAX_REPEATS
+            and machine.steps > 2 * self.steps
+        ):
+            self.steps, self.has_restarted = None, True
+            raise RepeatingError
+        return False
 
 
 class Unseen(Constraint):
@@ -112,9 +142,18 @@ class Unseen(Constraint):
     @classmethod
     def post(cls, machine: Machine, seen: Seen, term: object, prunes: bool) -> bool:
         unknown = cells(term)
+        if seen.has_restarted:
+            context_of(machine).cache[Unseen] = term
         # One variable is enough to wait on, until it has a value.
         machine.watch(cls([seen, term, prunes]), unknown[-1:], True)
-        return bool(unknown) or not (prunes and is_free(machine) and key_of([term]) in seen.keys)
+        is_repeat = not unknown and prunes and is_free(machine) and key_of([term]) in seen.keys
+        return not is_repeat or seen.repeat(machine)
+
+
+def urgent_cells(machine: Machine) -> set[Cell]:
+    """The shown variables, to be chosen first if hidden choices have swamped them."""
+    term = context_of(machine).cache.get(Unseen)
+    return set(cells(term)) if term is not None and is_free(machine) else set()
 
 
 def key_of(terms: Sequence[object]) -> Hashable:

@@ -27,14 +27,6 @@ OPERATIONS: dict[str, tuple[Callable[..., Any], int]] = {
     "max": (max, 5),
     "num": (lambda term: term, 5),
 }
-RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
 
 
 def exact(term: Any) -> Any:

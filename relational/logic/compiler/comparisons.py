@@ -10,13 +10,14 @@ from typing import Any
 from relational.engine import planner
 from relational.engine.constraints import arithmetic
 from relational.engine.constraints.domains import Domain
-from relational.engine.constraints.expressions import NAMES, OPPOSITES
+from relational.engine.constraints.expressions import NAMES
 from relational.engine.expressions import Compare, Expression
 from relational.engine.goal import Conjunction, Connective, Disjunction, Eq, Goal, Kind, operands
 from relational.engine.order import Item
 from relational.engine.terms.border import Border
 from relational.engine.terms.numbers import exact
 from relational.engine.terms.variables import Term, is_var
+from relational.finite.formulas import OPPOSITES
 from relational.kernel import Arithmetic, Solves, Struct, Test
 from relational.logic.compiler.definitions import subgoals
 
