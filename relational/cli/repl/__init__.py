@@ -18,7 +18,7 @@ from argparse import ArgumentParser, Namespace
 
 from relational.cli import options as shared
 from relational.cli.alarm import limited
-from relational.cli.numbers import seconds
+from relational.cli.numbers import positive, seconds
 from relational.cli.repl.commands import COMMANDS
 from relational.cli.repl.session import Session
 from relational.cli.repl.state.workspace import Workspace
@@ -42,7 +42,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--memory-limit",
         metavar="MB",
-        type=shared.positive,
+        type=positive,
         help="give up on a query that needs more memory than this (1024)",
     )
 
