@@ -16,6 +16,7 @@ from relational.engine.delays import Stage, is_due, try_out
 from relational.engine.labelling.label import is_numeric, label_only
 from relational.engine.labelling.wishes import urgent_cells
 from relational.engine.masks import Plan, Row, plain_row
+from relational.engine.terms.numbers import MEETINGS
 from relational.kernel import (
     Builtin,
     Cell,
@@ -56,6 +57,7 @@ def plan(machine: Machine, *goals: Struct) -> object:
     floundering: list[Struct] = []
     numbers: _Numbers = {}
     rows = position = 0
+    meetings = MEETINGS.count
     # How often trying out each step has come to nothing in this query.
     failed_trials = context_of(machine).cache.setdefault(plan, {})
     while position < len(goals) and rows < MAX_ROWS_IN_PLAN:
@@ -64,13 +66,13 @@ def plan(machine: Machine, *goals: Struct) -> object:
         step: Any = goal.name
         if failed_trials.get(step, 0) >= _MAX_FAILED_TRIALS:
             break
-        if Computed in [type(deref(arg)) for arg in goal.args]:
-            break  # A row would not keep the number that it meets.
         if not try_out(machine, step.instruction(goal.args), table.add):
             if not table.flounders:
                 failed_trials[step] = failed_trials.get(step, 0) + 1
                 break
             floundering.append(goal)
+        elif MEETINGS.count != meetings:
+            break  # A row would not keep the number that a computed one has met.
         elif not table.rows:
             return False
         elif (earlier := table.twin) is not None:

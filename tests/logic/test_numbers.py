@@ -26,6 +26,7 @@ from relational import (
     ntho,
     num,
     pending,
+    permuteo,
     relation,
     run,
     var,
@@ -216,6 +217,8 @@ def test_of_two_equal_numbers_the_first_written_comes_back_under_any_plan(pair):
 def test_a_result_is_the_number_that_it_has_met(given, printed):
     result, floats = num(x) == printed, membero(x, (given, 7))
     assert in_any_order(x, result, floats, membero(y, (0, 1)), membero(y, (1, 2))) == (given,)
+    nested = permuteo((y, x), (given, 7)), membero(y, (7, 8)), membero(y, (7, 9))
+    assert in_any_order(x, result, *nested) == (given,)
     assert in_any_order(x, result, floats, membero(x, (printed, 8))) == ()
     assert in_any_order(x, num(x) == Fraction(given), floats) == ()
 

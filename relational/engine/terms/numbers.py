@@ -1,6 +1,7 @@
 """Exact numbers. Those of NumPy, `decimal` and SymPy are known by the `numbers` protocols alone."""
 
 import operator
+import threading
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -92,7 +93,22 @@ def as_term(number: Exact, store: Store) -> object:
 
 
 def _computed(number: Any, store: Store) -> Computed:
-    return Computed(number, is_equal, store.register())
+    return Computed(number, _may_meet, store.register())
+
+
+class _Meetings(threading.local):
+    """How often this thread has found a computed number equal to another."""
+
+    count = 0
+
+
+MEETINGS = _Meetings()
+
+
+def _may_meet(number: Any, other: Any) -> bool:
+    if found := is_equal(number, other):
+        MEETINGS.count += 1
+    return found
 
 
 def exact_sum(values: Sequence[Any], store: Store) -> object:

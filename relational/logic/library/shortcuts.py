@@ -16,7 +16,7 @@ from relational.engine.constraints.element import Element
 from relational.engine.constraints.ends import end_of, is_open
 from relational.engine.context import context_of
 from relational.engine.terms.border import Border, model_of
-from relational.engine.terms.numbers import integer
+from relational.engine.terms.numbers import MEETINGS, integer
 from relational.engine.terms.values import members
 from relational.kernel import (
     Call,
@@ -192,9 +192,11 @@ def permutation(machine: Machine, procedure: Procedure, a: object, b: object, *r
         if len(theirs) > len(ours) or (is_closed and len(theirs) < len(ours)):
             return False
         if is_closed and not cells(make_list(ours + theirs)):
-            return Counter([variant([item]) for item in ours]) == Counter(
-                [variant([item]) for item in theirs]
-            )
+            meetings = MEETINGS.count
+            counts = [Counter([variant([item]) for item in items]) for items in (ours, theirs)]
+            # A computed number must really be unified, to become the one that it equals.
+            if not (is_same := counts[0] == counts[1]) or MEETINGS.count == meetings:
+                return is_same
     return Call(procedure, [a, b, *rest])
 
 
