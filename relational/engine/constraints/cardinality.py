@@ -7,10 +7,13 @@ from typing import Any
 from relational.engine.constraints.base import clpfd, unbound
 from relational.engine.constraints.domains import current, exclude, in_set, set_of
 from relational.engine.constraints.ends import OnList
-from relational.engine.constraints.interval_sets import between, set_from
+from relational.engine.constraints.interval_sets import between, set_from, single
 from relational.engine.constraints.linear import form_of, post_linear
 from relational.finite import formulas, matching
-from relational.kernel import Machine, Store, Struct, make_list, spine
+from relational.kernel import Cell, Machine, Store, Struct, make_list, spine
+
+# A matching takes time by the square of its items: at this many, some milliseconds.
+_MAX_MATCHED = 100
 
 
 class Cardinality(OnList):
@@ -56,10 +59,16 @@ class Cardinality(OnList):
             if not in_set(store, count, between(sure, sure + takers.bit_count())):
                 return False
             least, most = (end - sure for end in set_of(store, count).bounds())
+            if len(rest) > _MAX_MATCHED:
+                if not _by_count(store, rest, key, least, most):
+                    return False
+                continue
             seats.append(((1 << most) - 1) << used)
             used += most
             first_needs.append(len(needs) if least else -1)
             needs += [takers] * least
+        if len(rest) > _MAX_MATCHED:
+            return True
         choices = [
             sum([mask for key, mask in zip(self.keys, seats, strict=True) if allowed.has(key)])
             for allowed in sets
@@ -92,3 +101,11 @@ class Cardinality(OnList):
     def as_prolog(self, store: Store) -> object:
         pairs = [Struct("-", [*pair]) for pair in zip(self.keys, self.counts, strict=True)]
         return clpfd("global_cardinality", self.args[0], make_list([*pairs]))
+
+
+def _by_count(store: Store, cells: list[Cell], key: int, least: int, most: int) -> bool:
+    """Give the key to none of the variables, or to all that can take it, if its count says so."""
+    takers = [cell for cell in cells if set_of(store, cell).has(key)]
+    if most == 0:
+        return all(exclude(store, cell, (key,)) for cell in takers)
+    return least < len(takers) or all(in_set(store, cell, single(key)) for cell in takers)
