@@ -20,7 +20,11 @@ class UndecidedError(RuntimeError):
     """A query ended with a constraint that can be neither decided nor shown in the answer."""
 
 
-class NotANumberError(PicklableError, TypeError):
+class OperandError(PicklableError, TypeError):
+    """A comparison has met a value that it cannot compare."""
+
+
+class NotANumberError(OperandError):
     def __init__(self, term: object) -> None:
         super().__init__(f"arithmetic needs finite real numbers, not {term!r}")
 

@@ -31,7 +31,7 @@ def num(term: Term) -> Expression:
     if isinstance(term, Goal):
         if (condition := as_condition(term)) is None:
             raise TypeError(
-                f"num counts comparisons, eq, neq and their connectives, but not {term!r}. "
+                f"num counts comparisons, eq, neq, lesso and their connectives, but not {term!r}. "
                 "To count the answers of any goal, use aggregateo(len, ...)."
             )
         return Expression("truth", condition)
@@ -40,7 +40,7 @@ def num(term: Term) -> Expression:
 
 @singledispatch
 def as_condition(goal: Goal) -> Goal | None:
-    """A goal as comparisons, `eq` and `neq` joined by `lall` and `lany`, if it can be said so."""
+    """A goal as comparisons, `eq`, `neq` and `lesso` in `lall` and `lany`, if it can be said so."""
     if not isinstance(goal, Connective):
         return goal if isinstance(goal, Compare) else None
     parts = [*map(as_condition, goal.args)]

@@ -231,7 +231,8 @@ class Encoding(Flattening):
             result = self._variable(self._values(operands))
             gaps = [_minus(operand, result) for operand in operands]
             self.parts += [self._compared(gap, ">=" if name == "min" else "<=") for gap in gaps]
-            self.parts.append(AnyOf([self._compared(gap, "==") for gap in gaps]))
+            # Last first: a search fixes the early ones, which are then not looked at again.
+            self.parts.append(AnyOf([self._compared(gap, "==") for gap in reversed(gaps)]))
         elif name == "element":
             index, *items = operands
             if not set(self._values([index])) <= set(range(len(items))):

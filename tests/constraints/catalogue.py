@@ -140,6 +140,16 @@ CATALOGUE = {
         lambda a, b, c, d: lesso((a, b), (c, d)),
         "lex_chain([[A, B, 1], [C, D, 0]])",
     ),
+    "counted order": (
+        lambda a, b, c, d: (a < b) + ((b, a) < (c, 1)) == d,
+        lambda a, b, c, d: num(lesso(a, b)) + num(lesso((b, a), (c, 1))) == d,
+        None,
+    ),
+    "implied order": (
+        lambda a, b, c, d: not a < b or c < d,
+        lambda a, b, c, d: implieso(lesso(a, b), lesso(c, d)),
+        None,
+    ),
     "all different": (
         lambda *items: len(set(items)) == 4,
         lambda *items: distincto(items),

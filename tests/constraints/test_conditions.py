@@ -100,6 +100,12 @@ def test_lesso_is_pythons_order(values):
     assert in_any_order((x, y), lesso(x, y), membero(x, values), membero(y, values)) == (values,)
 
 
+def test_lesso_can_be_counted_and_implied():
+    words = membero(x, ("ant", "bee")), membero(y, ("ant", "bee"))
+    assert in_any_order((x, y), num(lesso(x, y)) == 1, *words) == (("ant", "bee"),)
+    assert in_any_order(x, implieso(lesso(x, "b"), lesso(y, x)), eq(y, "z"), words[0]) == ("bee",)
+
+
 def test_lesso_of_unlike_values_is_an_error_unless_it_is_guarded():
     with pytest.raises(TypeError, match=r"lesso\('a', 3\)"):
         run(0, x, lesso(x, 3), membero(x, ("a", 1)))

@@ -6,7 +6,19 @@ from functools import reduce
 
 import pytest
 
-from relational import Stats, all_domaino, consult, domaino, eq, noto, num, run, var, vars
+from relational import (
+    Stats,
+    all_domaino,
+    cardinalityo,
+    consult,
+    domaino,
+    eq,
+    noto,
+    num,
+    run,
+    var,
+    vars,
+)
 
 x, y, z = var("x"), var("y"), var("z")
 
@@ -91,3 +103,19 @@ def test_finite_domains_do_not_load_sympy_even_after_a_tabled_call():
     """
     shown = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert shown.splitlines() == ["(3,)", "(9,) False"]
+
+
+@pytest.mark.parametrize("limit", [1, 2])
+def test_a_maximum_of_many_domains_is_labelled_in_few_steps(limit):
+    items = vars(1000)
+    most = num(items[0]).max(*items[1:])
+    goal = most <= 1 if limit == 1 else most == 2
+    [answer] = run(1, items, all_domaino(items, range(3)), goal, timeout=60)
+    assert max(answer) == (0 if limit == 1 else 2)
+
+
+def test_a_long_cardinality_is_met():
+    items = vars(150)
+    [answer] = run(1, items, cardinalityo(items, {0: 0, 1: 149, 2: y}), timeout=60)
+    assert sorted(answer) == [1] * 149 + [2]
+    assert run(0, y, cardinalityo(items, {0: 150, 1: y})) == (0,)

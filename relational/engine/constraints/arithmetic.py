@@ -24,8 +24,9 @@ from relational.engine.constraints.domains import (
 )
 from relational.engine.constraints.expressions import Reader, divide, is_total
 from relational.engine.constraints.interval_sets import narrow_terms, set_from
+from relational.engine.constraints.less import Less
 from relational.engine.constraints.linear import Linear, LinearForm, post_linear
-from relational.engine.errors import NotANumberError
+from relational.engine.errors import OperandError
 from relational.engine.goal import Goal
 from relational.engine.terms.border import Border
 from relational.engine.terms.numbers import as_term
@@ -57,7 +58,7 @@ class Comparison(Constraint):
         try:
             formula = self.read(reader)
             done = formula if isinstance(formula, bool) else self._finish(machine, reader, formula)
-        except NotANumberError as error:
+        except OperandError as error:
             done = Postponed.post(machine, error)
         if done is None:
             assert not isinstance(formula, bool)
@@ -193,7 +194,7 @@ class Either(Constraint):
     def lower(self, store: Store) -> Formula | None:
         try:
             return _as_formula(Reader(store).condition(self.args[0]))
-        except NotANumberError:
+        except OperandError:
             return None  # It is reported when its case is run.
 
     def as_goal(self, border: Border) -> Goal:
@@ -203,7 +204,7 @@ class Either(Constraint):
 def _may_hold(machine: Machine, condition: object) -> bool:
     try:
         formula = Reader(machine).condition(condition)
-    except NotANumberError:
+    except OperandError:
         return True
     return formula if isinstance(formula, bool) else narrowing.may_hold(machine, formula)
 
@@ -226,10 +227,12 @@ def _split(machine: Machine, reader: Reader, formula: Formula, truth: bool) -> b
     (left, right), sign = term.args, str(term.name)
     if sign == "=":
         return machine.unify(left, right) if truth else Differ.post(machine, left, right)
+    if truth and sign == "@<":
+        return Less.post(machine, left, right)
     if truth:
         return Comparison.post(machine, left, right, sign)
     if isinstance(formula, formulas.Comparison) and is_total(formula.left):
-        return Negation.post(machine, left, right, OPPOSITES[sign])
+        return Negation.post(machine, left, right, OPPOSITES[sign.lstrip("@")])
     return None
 
 
@@ -284,7 +287,7 @@ def sweep(machine: Machine, *comparisons: Any) -> bool:
 
     That settles a chain such as `a < b < c`. Posted one by one, each link would move all before it.
     """
-    with suppress(NotANumberError):  # It is reported when that comparison is posted.
+    with suppress(OperandError):  # It is reported when that comparison is posted.
         for comparison in comparisons + comparisons[::-1]:
             machine.tick()
             if not prune(machine, *comparison.args):

@@ -2,7 +2,7 @@
 
 An expression is a structure with one of Prolog's names, or with a function of SymPy's. It may also
 be a *condition*, which counts 1 or 0: a comparison named by its sign, `=` of any two terms, `\\+`
-of that, or conditions joined by `,` or `;`.
+of that, `@<` for `lesso`, or conditions joined by `,` or `;`.
 """
 
 from __future__ import annotations
@@ -12,6 +12,7 @@ from typing import Any, Final
 
 from relational.engine.constraints.disequality import Differ
 from relational.engine.constraints.domains import is_integer
+from relational.engine.constraints.less import Less, is_less
 from relational.engine.constraints.linear import LinearForm
 from relational.engine.errors import NotANumberError
 from relational.engine.expressions import Compare, Expression
@@ -27,11 +28,11 @@ from relational.kernel import Cell, Pair, Store, Struct, cells, deref, substitut
 # Python's operators that the kernel knows by other names. Minus has one argument or two.
 NAMES: Final = {"//": "div", "%": "mod", "neg": "-"}
 _HEADS: Final = {name: head for head, name in NAMES.items()}
-CONDITIONS: Final = {*SIGNS, "=", ",", ";", "\\+"}
+CONDITIONS: Final = {*SIGNS, "=", "@<", ",", ";", "\\+"}
 
 
 class Reader:
-    """Its methods may raise NotANumberError, and `form` ZeroDivisionError if there is no value.
+    """Its methods may raise OperandError, and `form` ZeroDivisionError if there is no value.
 
     In a form, an unknown that is not a variable is a node of `formulas`. `terms` has the condition
     that each formula was read from. `is_symbolic` is set on meeting what only SymPy can work out.
@@ -111,6 +112,8 @@ class Reader:
             found = self.comparison(args[0], args[1], name)
         elif name == "=":
             found = self._equation(args[0], args[1])
+        elif name == "@<":
+            found = self._less(term)
         elif name == "\\+":
             found = _negated(self.condition(args[0]))
         else:
@@ -151,6 +154,13 @@ class Reader:
             return self.comparison(a, b, "==")
         needed = self.store.trial(a, b)
         return self._check(Struct("=", [a, b])) if needed else needed is not None
+
+    def _less(self, term: Struct) -> Formula | bool:
+        a, b = term.args
+        if is_integer(self.store, a) and is_integer(self.store, b):
+            return self.comparison(a, b, "<")
+        known = is_less(self.store, a, b)
+        return self._check(term) if known is None else known
 
     def _check(self, term: Struct) -> formulas.Check:
         """A condition that can only be tried at values."""
@@ -263,6 +273,8 @@ def as_goal(border: Border, condition: Any) -> Goal:
         return as_comparison(border, args[0], args[1], name)
     if name == "=":
         return Eq(*map(border.outward, args))
+    if name == "@<":
+        return Less.goal(*map(border.outward, args))
     if name == "\\+":
         return Differ.goal(*map(border.outward, args[0].args))
     goals = [as_goal(border, arg) for arg in args]

@@ -23,7 +23,7 @@ from relational.engine.constraints.expressions import Reader
 from relational.engine.constraints.interval_sets import IntervalSet
 from relational.engine.context import context_of
 from relational.engine.control import TimeLimitError
-from relational.engine.errors import NotANumberError
+from relational.engine.errors import OperandError
 from relational.engine.labelling.model import Model
 from relational.engine.labelling.pieces import Domains, Statement
 from relational.engine.labelling.wishes import Bounded, Objective, Unseen, is_free, key_of
@@ -79,6 +79,9 @@ def _label(machine: Machine, domains: Domains, others: list[Constraint]) -> Outc
         if not blocked:
             return Labelling(machine, statement, stated, bounded, unseen).start()
         domains = {x: domains[x] for x in blocked}
+    elif len(domains) > 1:  # Nothing ties them, so they need not be looked over after each value.
+        in_order = sorted(domains.items(), key=lambda pair: pair[1].size)
+        return chain([Builtin(_label, [dict([pair]), []]) for pair in in_order]) or True
     x = min(domains, key=lambda cell: domains[cell].size)
     values = domains[x]
     if values.size <= MAX_BITS:
@@ -176,7 +179,7 @@ class Labelling:
         reader, (objective, *terms) = Reader(self.machine), bounded.args
         try:
             costs = [reader.form(term).lower() for term in terms]
-        except (ZeroDivisionError, NotANumberError):
+        except (ZeroDivisionError, OperandError):
             return None, []  # The query sees to that at its answers.
         known = self.statement.domains.keys() | self.statement.defined.keys()
         is_decided = all(known.issuperset(formulas.variables(cost)) for cost in costs)

@@ -63,7 +63,7 @@ def _expression(border: Border, term: Term) -> object:
 
 
 def formula(border: Border, goal: Goal) -> Struct:
-    """Comparisons, `eq` and `neq`, joined by connectives."""
+    """Comparisons, `eq`, `neq` and `lesso`, joined by connectives."""
     if isinstance(goal, _Negated):
         return Struct("==", [formula(border, negated(goal)), 0])
     if isinstance(goal, Compare):
@@ -71,7 +71,10 @@ def formula(border: Border, goal: Goal) -> Struct:
     if isinstance(goal, Connective):
         parts = [formula(border, part) for part in operands(goal, type(goal))]
         return Struct(";" if isinstance(goal, Disjunction) else ",", parts)
-    equation = Struct("=", [*map(border.inward, goal.args)])
+    sides = [*map(border.inward, goal.args)]
+    if goal.name == "lesso":
+        return Struct("@<", sides)
+    equation = Struct("=", sides)
     return equation if isinstance(goal, Eq) else Struct("\\+", [equation])
 
 

@@ -2,6 +2,7 @@
 
 from relational.engine.constraints.disequality import Differ
 from relational.engine.constraints.domains import Domain, InSet
+from relational.engine.constraints.less import Less
 from relational.engine.expressions import Compare, Expression, as_condition, num
 from relational.engine.goal import Eq, Goal, GoalLike, Primitive
 from relational.engine.terms.variables import Term, is_anonymous, is_var
@@ -47,7 +48,8 @@ def _negation(goal: Not) -> Goal | None:
 def _constraint(goal: Primitive) -> Goal | None:
     if goal.head is InSet.operation and isinstance(goal.args[1], Domain):
         return _choice(goal.args[0], goal.args[1].values)
-    return goal if goal.head is Differ.operation and all(map(_is_plain, goal.args)) else None
+    is_test = goal.head in (Differ.operation, Less.operation)
+    return goal if is_test and all(map(_is_plain, goal.args)) else None
 
 
 @as_condition.register
