@@ -42,5 +42,8 @@ cpdef IntervalSet single(number)
 )
 cpdef list narrow_terms(tuple factors, list sets, low, high)
 
+@cython.locals(new=list, changes=list, values=IntervalSet, position=Py_ssize_t)
+cpdef tuple settle_terms(tuple factors, list sets, high, bint is_equation)
+
 @cython.locals(values=IntervalSet, position=Py_ssize_t, no_least=Py_ssize_t, no_most=Py_ssize_t)
 cdef tuple _extremes(tuple factors, list sets)

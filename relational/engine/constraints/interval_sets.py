@@ -8,6 +8,11 @@ from collections.abc import Iterable
 from math import inf
 from typing import Any, Final
 
+# How far narrowing has taken a comparison. Another pass would do nothing to one that is settled.
+IMPOSSIBLE, UNSETTLED, SETTLED, CERTAIN = range(4)
+# The most passes over an equation before the other constraints have their turn.
+_PASSES: Final = 4
+
 
 class IntervalSet:
     """An inversion list: `edges` are the integers at which membership changes, in rising order.
@@ -237,6 +242,25 @@ def narrow_terms(
         if new is not old:
             changes.append((position, new))
     return changes
+
+
+def settle_terms(
+    factors: tuple[int, ...], sets: list[IntervalSet], high: int, is_equation: bool
+) -> tuple[list[IntervalSet], int]:
+    """The sets after a few passes of `narrow_terms`, and how far that has taken the comparison."""
+    new = sets
+    for _ in range(_PASSES):
+        changes = narrow_terms(factors, new, high if is_equation else None, high)
+        if not changes:
+            return new, CERTAIN if changes is None else SETTLED
+        new = new[:]
+        for position, values in changes:
+            if values.size == 0:
+                return new, IMPOSSIBLE
+            new[position] = values
+        if not is_equation:
+            return new, SETTLED
+    return new, UNSETTLED
 
 
 def _extremes(factors: tuple[int, ...], sets: list[IntervalSet]) -> tuple[int, int, int, int]:

@@ -20,10 +20,13 @@ from relational.engine.constraints.domains import (
     sets_of,
 )
 from relational.engine.constraints.interval_sets import (
+    CERTAIN,
     EMPTY,
+    IMPOSSIBLE,
     INTEGERS,
+    SETTLED,
     IntervalSet,
-    narrow_terms,
+    settle_terms,
     single,
     sum_set,
 )
@@ -37,8 +40,6 @@ from relational.reals import simplex
 _PROLOG_SIGNS: Final = {"==": "#=", "!=": "#\\=", "<=": "#=<"}
 # So many narrowings take about as long as the simplex method on a short cycle.
 _CREEPING: Final = 256
-# The most passes over an equation before the other constraints have their turn.
-_PASSES: Final = 4
 # To post a shorter sum than this again costs more than to go on reading its known terms.
 _LONG: Final = 32
 
@@ -186,19 +187,13 @@ class Linear(IntegerConstraint):
             return self.restart(machine)
         if self.sign == "!=" or sets == self.settled:
             return True
-        low, new = -self.constant if self.sign == "==" else None, sets[:]
-        for _ in range(_PASSES):
-            changes = narrow_terms(self.factors, new, low, -self.constant)
-            if changes is None:
-                machine.retire(self)
-            for position, values in changes or ():
-                if values.size == 0:
-                    return False
-                new[position] = values
-            if not changes or low is None:
-                self.settled = None if changes is None else new
-                break
-        return new == sets or (
+        new, outcome = settle_terms(self.factors, sets, -self.constant, self.sign == "==")
+        if outcome == IMPOSSIBLE:
+            return False
+        if outcome == CERTAIN:
+            machine.retire(self)
+        self.settled = new if outcome == SETTLED else None
+        return new is sets or (
             replace_sets(machine, self.terms, sets, new) and self._may_end(machine)
         )
 

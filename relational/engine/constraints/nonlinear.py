@@ -14,7 +14,7 @@ from relational.engine.constraints.domains import (
     replace_set,
     sets_of,
 )
-from relational.engine.constraints.interval_sets import IntervalSet, single
+from relational.engine.constraints.interval_sets import INTEGERS, IntervalSet, single
 from relational.engine.constraints.operators import MAX_BITS, OPERATORS
 from relational.finite import formulas
 from relational.kernel import Cell, Store, Struct, deref
@@ -80,7 +80,7 @@ class Nonlinear(IntegerConstraint):
             if type(other) is int or not results.has(0):
                 return store.unify(z, 0) if type(other) is int else store.unify(other, 1)
         xs, ys = operator.operands(xs, ys, results)
-        return in_set(store, x, xs) and in_set(store, y, ys)
+        return in_set(store, x, xs) and (ys is INTEGERS or in_set(store, y, ys))
 
     def _same(self, xs: IntervalSet, ys: IntervalSet) -> object:
         """The operand or the number that the result must be, if there is one."""
