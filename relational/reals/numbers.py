@@ -61,6 +61,8 @@ def _is_multiple_of_its_polynomial(number: Any) -> bool:
 def _forms(number: Any) -> Iterator[Any]:
     """Numbers that are 0 only if this one is, from the cheapest to make."""
     yield sympy.expand(number)
+    if number.has(sympy.sinh, sympy.cosh, sympy.tanh):
+        yield sign(number.rewrite([sympy.sinh, sympy.cosh, sympy.tanh], sympy.exp))
     if number.is_algebraic and not number.has(sympy.Function):
         yield sympy.minimal_polynomial(number, polys=True).TC()
     as_exponentials = number.replace(

@@ -20,9 +20,7 @@ _INVERSES: dict[Any, list[Any]] = {
     sympy.asin: [sin],
     sympy.acos: [cos],
     sympy.atan: [tan],
-    sympy.sinh: [sympy.asinh],
-    sympy.cosh: [sympy.acosh, lambda y: -sympy.acosh(y)],
-    sympy.tanh: [sympy.atanh],
+    sympy.erf: [sympy.erfinv],
     sympy.asinh: [sympy.sinh],
     sympy.acosh: [sympy.cosh],
     sympy.atanh: [sympy.tanh],
@@ -34,6 +32,14 @@ _INVERSES: dict[Any, list[Any]] = {
 # More turns than this have too many roots to be worth listing.
 _MAX_TURNS = 1000
 PIECEWISE = sympy.Abs, sympy.Min, sympy.Max
+
+
+def in_basic_functions(f: Any) -> Any:
+    """With the hyperbolic functions as exponentials, and the reciprocal ones as quotients."""
+    f = f.replace(sympy.cot, lambda u: cos(u) / sin(u))
+    f = f.replace(sympy.sec, lambda u: 1 / cos(u))
+    f = f.replace(sympy.csc, lambda u: 1 / sin(u))
+    return f.rewrite([sympy.sinh, sympy.cosh, sympy.tanh], exp)
 
 
 def pieces(function: Any) -> list[Any]:
@@ -173,7 +179,17 @@ def _polynomial_roots(polynomial: Any) -> Iterator[Any]:
     elif all(number.is_algebraic for number in coefficients):
         yield from sympy.Poly(coefficients, sympy.Symbol("x"), extension=True).lift().real_roots()
     else:
+        yield from _by_formula(sympy.Poly(coefficients, sympy.Symbol("x")))
+
+
+def _by_formula(polynomial: Any) -> list[Any]:
+    """The real roots, if a formula gives every root and each is plainly real or plainly not."""
+    found = sympy.roots(polynomial)
+    parts = {root: sympy.im(root.evalf(30)) for root in found}
+    is_plain = all(part == 0 or (part.is_Float and abs(part) > 1e-9) for part in parts.values())
+    if sum(found.values()) < polynomial.degree() or not is_plain:
         raise UnsolvedError
+    return [root for root, part in parts.items() if part == 0]
 
 
 def _eliminated(f: Any, t: Any, definition: Any) -> Any:

@@ -21,8 +21,11 @@ from relational.reals.numbers import (
     simplest,
     value_at,
 )
-from relational.reals.roots import PIECEWISE, Roots, pieces
+from relational.reals.roots import PIECEWISE, Roots, in_basic_functions, pieces
 from relational.reals.simplex import Linear, fixed_values
+
+# Most inequalities that can hold do so at one of these, which is quicker to try than to find roots.
+_SAMPLES = [sympy.Rational(way * n, 3) for n in (1, 4, 8, 31) for way in (1, -1)]
 
 
 class Relation(NamedTuple):
@@ -43,6 +46,7 @@ def candidates(relations: Sequence[Relation]) -> tuple[Any, list[Any]] | None:
     """
     if any(relation.expression.has(sympy.nan, sympy.zoo) for relation in relations):
         return None, []
+    relations = [Relation(in_basic_functions(f), how) for f, how in relations]
     unknowns = sorted({x for each in relations for x in each.expression.free_symbols}, key=str)
     methods: list[Callable[[Any, Sequence[Relation]], list[Any]]] = [_alone, _by_elimination]
     for method in methods:
@@ -62,6 +66,9 @@ def _alone(x: Any, relations: Sequence[Relation]) -> list[Any]:
     own = [relation for relation in relations if relation.expression.free_symbols == {x}]
     # The simplest equation most often settles it, and then the rest need only be tested.
     own.sort(key=lambda relation: _difficulty(relation, x))
+    strict = [Relation(f, {"<=": "<", ">=": ">"}.get(how, how)) for f, how in own]
+    if all(how != "==" for _, how in own) and any(_all_hold(strict, x, n) for n in _SAMPLES):
+        raise UnsolvedError  # They hold near it too, so there are endless solutions.
     roots, points, understood = Roots(x, *_bounds(x, own)), [sympy.S.Zero], []
     for relation in own:
         try:

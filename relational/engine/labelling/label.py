@@ -200,6 +200,9 @@ class Labelling:
         model = self.model
         try:
             for row in model.rows():
+                if row is None:
+                    # If time has run out, that must be seen here, where the incumbent is.
+                    self.machine.poll()
                 yield self._bind(row)
         except TimeLimitError:
             if model.incumbent is not None and model.is_solution(model.incumbent):
