@@ -73,7 +73,7 @@ def test_an_equation_runs_in_any_direction_exactly():
         ([X + sqrt(X) == 6], [4]),
         ([Eq(sympy.sinh(X) + sympy.cosh(X), 2)], [log(2)]),
         ([Eq(sympy.cot(X), 1), X > 0, X < 3], [pi / 4]),
-        ([X**4 == pi * X**2, X > 1], [sqrt(pi)]),
+        ([pi * X**2 == X**4, X > 1], [sqrt(pi)]),
         ([pi * X**2 == pi, X < 0], [-1]),
         ([abs(X) == X, X <= 0], [0]),
         ([X**2 <= 0], [0]),

@@ -68,8 +68,7 @@ class Model:
         self.own = Pieces(machine, statement, costs, self.meter)
         # What has only tables goes to SAT if it stalls, which is lighter and does those as well.
         if costs or not self.own.whole or self.own.whole.has_sums:
-            bits = sum((values.size - 1).bit_length() for values in statement.domains.values())
-            reach = min(1, _BITS_IN_REACH / max(bits, 1)) if costs else 1
+            reach = min(1, _BITS_IN_REACH / max(_freedom(statement), 1)) if costs else 1
             self.meter.allowed = PATIENCE * max(reach**2, 0.04)
 
     def rows(self) -> Iterator[Row | None]:
@@ -212,6 +211,17 @@ class Model:
             with suppress(UnsupportedError):
                 given, defined = statement.formulas, statement.defined
                 self.solver = cpsat.Solver(statement.intervals(), given, defined, self.machine.poll)
+
+
+def _freedom(statement: Statement) -> int:
+    """About how many bits are left to choose, since each equation decides one of its variables."""
+    bits = {x: (values.size - 1).bit_length() for x, values in statement.domains.items()}
+    for formula in statement.formulas:
+        if isinstance(formula, Comparison) and formula.sign == "==":
+            held: list[Any] = [x for x in formulas.variables(formula) if x in bits]
+            if held:
+                del bits[max(held, key=bits.__getitem__)]
+    return sum(bits.values())
 
 
 def _ranked(costs: Sequence[Expression], sign: str, limits: Costs) -> Formula:
