@@ -22,7 +22,8 @@ arithmetic     the quick way to compare and to solve
 intrinsics     the quick way for Prolog's commonest built-in predicates
 code           a compiled clause
 compiler       from instructions to that
-index          hashing clauses on whatever a call has bound
+switch         choosing among a few clauses
+index          hashing many, on whatever a call has bound
 procedures     the clauses of a relation
 control        frames and choices
 machine        the control that builtins may use, and the waking of constraints

@@ -95,6 +95,11 @@ def decide(heap: Heap, code: Words, slots: Words, comparison: Index) -> Index:
         code[comparison + RIGHT],
         code[comparison + SOLVES],
     )
+    if tag(left) == FIRST and solves:
+        b = evaluate(heap, code, slots, right)
+        if b and -EXACT_IN_FLOAT <= payload(b) <= EXACT_IN_FLOAT:
+            slots[payload(left)] = b
+            return HOLDS
     if solves == _SOLVES_LEFT and tag(left) == OPERATION:
         return UNDECIDED
     a, b = evaluate(heap, code, slots, left), evaluate(heap, code, slots, right)

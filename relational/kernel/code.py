@@ -20,7 +20,7 @@ from relational.kernel.arithmetic import (
     evaluate,
     meets,
 )
-from relational.kernel.heap import OBJECT_WEIGHT, Heap, part
+from relational.kernel.heap import Heap, part
 from relational.kernel.native import (
     Buffer,
     Constant,
@@ -29,7 +29,6 @@ from relational.kernel.native import (
     Pins,
     Public,
     Words,
-    add_pin,
     cclass,
     cfunc,
     inline,
@@ -78,14 +77,15 @@ class Clause(Buffer):
     """
 
     arity: Index
-    # The slots that it fills, and those with the arguments of its largest call.
+    # The most slots that it fills, or that a call in it does.
     size: Index
-    room: Index
     # Addresses in its code. The shape is the head, with what the first tests expect. The guards are
     # comparisons that read only the arguments, and end with a 0.
     shape: Index
     guards: Index
     body: Index
+    # Where the body goes on, if its guards are known to hold.
+    past_guards: Index
     # Whether the slot after the arguments holds the choice that its cuts go back to.
     has_barrier: Flag
     # Whether it cuts as soon as its guard holds, with nothing before that can fail.
@@ -99,18 +99,7 @@ class Clause(Buffer):
     source: Public[Any]
 
 
-@inline
-def pin_clause(heap: Heap, clause: Clause) -> Flag:
-    """Let the heap hold words of this clause's code."""
-    if clause.epoch != heap.epoch:
-        add_pin(heap.pins, clause)
-        share_pins(heap.pins, clause.constants)
-        heap.limit -= OBJECT_WEIGHT
-        clause.epoch = heap.epoch
-    return True
-
-
-@inline
+@cfunc
 def may_match(heap: Heap, clause: Clause, args: Words) -> Flag:
     """False if a glance at some dereferenced arguments shows that they do not fit a clause's head.
 
@@ -126,17 +115,14 @@ def may_match(heap: Heap, clause: Clause, args: Words) -> Flag:
             continue
         if is_plainly_other(heap, code, pattern, term):
             return False
-        has_object = holds_object(code, pattern) or holds_object(heap.words, term)
-        if (
-            has_object
-            and pin_clause(heap, clause)
-            and clashes(heap, code, pattern, term, clause.iso)
-        ):
-            return False
+        if holds_object(code, pattern) or holds_object(heap.words, term):
+            share_pins(heap.pins, clause.constants)
+            if clashes(heap, code, pattern, term, clause.iso):
+                return False
     return True
 
 
-@cfunc
+@inline
 def guards_say(heap: Heap, clause: Clause, args: Words) -> Index:
     """FAILS if a guard does, HOLDS if all do, and otherwise UNDECIDED."""
     code, guard = clause.words, clause.guards

@@ -10,7 +10,6 @@ from relational.kernel.arithmetic import (
     FIRST_ITEM,
     OPERATION,
     OPERATIONS,
-    SOLVES,
     SUBTRACT,
 )
 from relational.kernel.atoms import NIL_WORD, atomic_word
@@ -43,6 +42,7 @@ from relational.kernel.instructions import (
     Callout,
     Cut,
     Instruction,
+    Solves,
     Test,
     Unify,
 )
@@ -168,16 +168,17 @@ class Compiler:
     slots: dict[Any, Any]
     filled: Index
     is_template: Flag
-    # The most compounds of a fixed term that is built, and the most arguments of a call.
+    # The most compounds of a fixed term that is built.
     most_built: Index
-    most_arguments: Index
+    # How many goals at the start of the body are guards, and nothing more.
+    leading_guards: Index
     # The addresses of the words that are to hold the address of the next operation.
     jumps: list[Any]
 
     def __init__(self, arity: Index, iso: Flag) -> None:
         self.clause = clause = new_clause(arity, iso)
         self.code, self.constants, self.slots, self.jumps = Stack(), clause.constants, {}, []
-        self.filled, self.is_template, self.most_arguments = arity, True, 0
+        self.filled, self.is_template, self.leading_guards = arity, True, 0
         self.most_built = _SHARED_IN_PROLOG if iso else _SHARED_IN_HEAD
         self.reserve(arity)
 
@@ -311,11 +312,13 @@ class Compiler:
         """Note what the body's first tests say of the arguments."""
         clause, found = self.clause, []
         places = self.argument_places()
-        for test in body:
+        for position, test in enumerate(body):
             if type(test) is Arithmetic:
                 comparison: Arithmetic = test
                 if all([cell in places for cell in cells(Pair(test.args[0], test.args[1]))]):  # noqa: C419
                     found += self.comparison(comparison, places)
+                    if position == self.leading_guards and comparison.solves is not Solves.LEFT:
+                        self.leading_guards += 1
             elif type(test) is Test and test.expects is not None:
                 self.expect(places.get(deref(test.args[0])), test.expects)
             elif type(test) is not Unify:
@@ -325,7 +328,7 @@ class Compiler:
         if found:
             clause.guards = self.emit([*found, 0])
             is_cut = len(body) > 1 and type(body[1]) is Cut and deref(body[1].args[0]) is barrier
-            clause.commits = is_cut and not found[SOLVES] and self.matches_anything()
+            clause.commits = is_cut and self.leading_guards > 0 and self.matches_anything()
         return True
 
     @cfunc
@@ -377,7 +380,9 @@ class Compiler:
         for position in range(len(body)):
             self.goal(body[position], last, position, position == len(body) - 1)
         self.operation(PROCEED, [])
-        clause.room = clause.size + self.most_arguments
+        clause.past_guards = clause.body
+        for _ in range(self.leading_guards + clause.commits):
+            clause.past_guards = self.code.words[clause.past_guards + NEXT]
         resize(clause, self.code.height)
         for address in range(self.code.height):
             clause.words[address] = self.code.words[address]
@@ -442,7 +447,7 @@ class Compiler:
         target = self.constant(goal.procedure if opcode == CALL else goal.function, GROUND | OBJECT)
         if opcode == CALL and len(goal.args) != goal.procedure.arity:
             raise TypeError(f"{goal.procedure.name} does not have {len(goal.args)} arguments")
-        self.most_arguments = max(self.most_arguments, len(goal.args))
+        self.clause.size = max(self.clause.size, len(goal.args))
         return self.patterned(opcode, [target, SAVES_ALL, len(goal.args)], goal.args)
 
     @cfunc
@@ -458,7 +463,7 @@ class Compiler:
 @cfunc
 def new_clause(arity: Index, iso: Flag) -> Clause:
     clause: Clause = Clause.__new__(Clause)
-    clause.arity = clause.size = clause.room = arity
+    clause.arity = clause.size = arity
     clause.shape = clause.guards = clause.epoch = clause.born = 0
     clause.has_barrier = clause.commits = False
     clause.body, clause.died, clause.iso = -1, NEVER, iso
@@ -477,6 +482,6 @@ def compile_fact(terms: Any, iso: Flag) -> Clause:
     resize(clause, arity + OPERANDS)
     for position in range(arity):
         clause.words[position] = atomic_word(clause.constants, terms[position])
-    clause.body = arity
+    clause.body = clause.past_guards = arity
     clause.words[arity + OPCODE], clause.words[arity + FILLED] = PROCEED, 0
     return clause

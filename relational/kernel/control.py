@@ -8,11 +8,12 @@ branch still to run. Choices make a stack, which `search` may spread out into a 
 from typing import Any
 
 from relational.kernel.atoms import Register
-from relational.kernel.code import FILLED, LEAVE, PROCEED, STEP, Clause, pin_clause
+from relational.kernel.code import FILLED, LEAVE, PROCEED, STEP, Clause
 from relational.kernel.collector import collect
 from relational.kernel.compiler import Compiler
 from relational.kernel.heap import (
     NOWHERE,
+    OBJECT_WEIGHT,
     Stack,
     field,
     link,
@@ -29,6 +30,8 @@ from relational.kernel.native import (
     Index,
     Public,
     Word,
+    Words,
+    add_pin,
     address_of,
     cclass,
     cfunc,
@@ -36,6 +39,7 @@ from relational.kernel.native import (
     inline,
     primitive,
     resize,
+    share_pins,
 )
 from relational.kernel.store import Store
 from relational.kernel.terms import Choice
@@ -59,7 +63,8 @@ LOW: Constant = 4
 KIND: Constant = 5
 ALTERNATIVE: Constant = 6
 CHOICE_SLOTS: Constant = 7
-# A KIND that is not negative is the generation of a call, whose next clause is the ALTERNATIVE.
+# If the KIND is not negative, there are more clauses to try. It is the set of them if the ALTERNATIVE
+# is a switch, and the generation of the call if that is a link.
 RESUMES: Constant = -1  # It returns to its frame.
 GUARDS: Constant = -2  # It fails. It is there to keep a state for `unwind`.
 DRAWS: Constant = -3  # It takes the next outcome of an iterator.
@@ -78,7 +83,11 @@ class Processor(Store):
     clause: Clause
     # The address in the clause's code of the operation that is next.
     counter: Index
-    slots: Buffer
+    # The slots of the clause, and those into which it puts the arguments of a call. They then swap.
+    slots: Words
+    spare: Words
+    buffers: Any
+    slot_count: Index
     frame: Index
     latest: Index
     low: Index
@@ -93,8 +102,9 @@ class Processor(Store):
 
     def __init__(self) -> None:
         Store.__init__(self)
-        self.slots, self.saved, self.fence = Buffer(), Stack(), Register()
-        resize(self.slots, 16)
+        self.saved, self.fence = Stack(), Register()
+        self.slot_count = 0
+        reserve_slots(self, 16)
         self.frame = self.latest = NOWHERE
         self.low = self.fuel = UNLIMITED
         self.calls = self.branches = self.failures = 0
@@ -114,12 +124,37 @@ _PLAIN = declare(Clause, _own_clause(False))
 _ISO = declare(Clause, _own_clause(True))
 
 
+@cfunc
+def reserve_slots(machine: Processor, count: Index) -> Flag:
+    if count > machine.slot_count:
+        slots, spare = Buffer(), Buffer()
+        resize(slots, count)
+        resize(spare, count)
+        for slot in range(machine.slot_count):
+            slots.words[slot] = machine.slots[slot]
+        machine.slots, machine.spare = slots.words, spare.words
+        machine.buffers, machine.slot_count = (slots, spare), count
+    return True
+
+
+@cfunc
+def pin_clause(machine: Processor, clause: Clause) -> Flag:
+    """Get ready to run a clause, and let the heap hold the words of its code."""
+    if clause.epoch != machine.epoch:
+        reserve_slots(machine, clause.size)
+        add_pin(machine.pins, clause)
+        share_pins(machine.pins, clause.constants)
+        machine.limit -= OBJECT_WEIGHT
+        clause.epoch = machine.epoch
+    return True
+
+
 @inline
 def go_to(machine: Processor, clause: Clause, counter: Index) -> Flag:
-    pin_clause(machine, clause)
-    if clause.room > machine.slots.capacity:
-        resize(machine.slots, clause.room)
-    machine.clause, machine.counter, machine.iso = clause, counter, clause.iso
+    if clause.epoch != machine.epoch:
+        pin_clause(machine, clause)
+    machine.clause = clause
+    machine.counter, machine.iso = counter, clause.iso
     return True
 
 
@@ -146,7 +181,7 @@ def save_slots(machine: Processor, counter: Index) -> Flag:
     filled = machine.clause.words[counter + FILLED]
     address = push_frame(machine, machine.clause, counter, filled)
     for slot in range(filled):
-        machine.words[address + slot] = machine.slots.words[slot]
+        machine.words[address + slot] = machine.slots[slot]
     return True
 
 
@@ -182,7 +217,7 @@ def pop_frame(machine: Processor) -> Flag:
         field(machine, frame, RESUMES_AT),
     )
     for slot in range(field(machine, frame, SIZE) - FRAME_SLOTS):
-        machine.slots.words[slot] = machine.words[frame + FRAME_SLOTS + slot]
+        machine.slots[slot] = machine.words[frame + FRAME_SLOTS + slot]
     machine.frame = field(machine, frame, PARENT)
     machine.low = min(machine.low, field(machine, frame, LEVEL) - 1)
     return True
@@ -199,7 +234,7 @@ def new_choice(machine: Processor, kind: Word, alternative: Word, slots: Index) 
     machine.words[choice + KIND] = small(kind)
     machine.words[choice + ALTERNATIVE] = alternative
     for slot in range(slots):
-        machine.words[choice + CHOICE_SLOTS + slot] = machine.slots.words[slot]
+        machine.words[choice + CHOICE_SLOTS + slot] = machine.slots[slot]
     return choice
 
 
@@ -237,7 +272,7 @@ def collect_garbage(machine: Processor, filled: Index) -> Flag:
     """Collect, with so many of the slots in use."""
     roots = machine.saved
     for slot in range(filled):
-        push(roots, machine.slots.words[slot])
+        push(roots, machine.slots[slot])
     push(roots, record(machine.frame))
     push(roots, record(machine.latest))
     # It stays closed if the collection is cut short, as Ctrl-C can do when it is not compiled.
@@ -245,7 +280,7 @@ def collect_garbage(machine: Processor, filled: Index) -> Flag:
     old_pins = collect(machine, roots)
     machine.latest, machine.frame = payload(pop(roots)), payload(pop(roots))
     for slot in range(filled - 1, -1, -1):
-        machine.slots.words[slot] = pop(roots)
+        machine.slots[slot] = pop(roots)
     pin_clause(machine, machine.clause)
     machine.is_closed = False
     old_pins.clear()

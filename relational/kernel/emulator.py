@@ -4,7 +4,7 @@ Python is called only when all that the branch needs is in frames, and no slot i
 builtin may run a search of its own on the same machine, and that may collect garbage.
 """
 
-from typing import Any
+from typing import Any, cast
 
 from relational.kernel.arithmetic import FAILS, HOLDS, UNDECIDED, decide
 from relational.kernel.code import (
@@ -56,6 +56,7 @@ from relational.kernel.control import (
     push_choice,
     push_frame,
     push_goal,
+    reserve_slots,
     save_slots,
 )
 from relational.kernel.heap import (
@@ -89,10 +90,10 @@ from relational.kernel.native import (
     address_of,
     cfunc,
     inline,
-    resize,
 )
-from relational.kernel.patterns import build, match
-from relational.kernel.procedures import Procedure, first_link
+from relational.kernel.patterns import build, match, match_head
+from relational.kernel.procedures import Procedure, first_link, switch_of
+from relational.kernel.switch import Switch, first_of, select
 from relational.kernel.terms import get, put
 from relational.kernel.trail import reroot
 from relational.kernel.unification import unify
@@ -143,14 +144,14 @@ def _run_branch(machine: Machine) -> Index:
         code, counter = machine.clause.words, machine.counter
         if machine.top > machine.limit:
             _make_room(machine, code[counter + FILLED])
-        opcode, slots = code[counter + OPCODE], machine.slots.words
+        opcode, slots = code[counter + OPCODE], machine.slots
         operands = counter + OPERANDS
         machine.counter = code[counter + NEXT]
         holds: Flag = True
         if machine.woken:
             holds = save_slots(machine, counter) and propagate(machine) and pop_frame(machine)
         elif opcode == CALL:
-            procedure: Procedure = object_of(machine, code[counter + TARGET])
+            procedure = cast(Procedure, object_of(machine, code[counter + TARGET]))
             if procedure.suspends and machine.fuel <= 0:
                 return _stop(machine, counter, PAUSED)
             holds = _pass_arguments(machine, code, counter) and _call(machine, procedure)
@@ -208,11 +209,9 @@ def _stop(machine: Machine, counter: Index, status: Index) -> Index:
 @inline
 def _pass_arguments(machine: Machine, code: Words, counter: Index) -> Flag:
     """Save the rest of the clause, unless this is its last call, and fill the slots for it."""
-    slots, count, spare = machine.slots.words, code[counter + COUNT], machine.clause.size
-    for position in range(count):
-        slots[spare + position] = build(
-            machine, code, slots, code[counter + PATTERNS + position], 0
-        )
+    slots, spare = machine.slots, machine.spare
+    for position in range(code[counter + COUNT]):
+        spare[position] = build(machine, code, slots, code[counter + PATTERNS + position], 0)
     saved = code[counter + SAVED]
     if saved == SAVES_ALL:
         save_slots(machine, machine.counter)
@@ -220,14 +219,13 @@ def _pass_arguments(machine: Machine, code: Words, counter: Index) -> Flag:
         address = push_frame(machine, machine.clause, machine.counter, code[saved])
         for position in range(code[saved]):
             machine.words[address + position] = slots[code[saved + 1 + position]]
-    for position in range(count):
-        slots[position] = slots[spare + position]
+    machine.slots, machine.spare = spare, slots
     return True
 
 
 @cfunc
 def _arguments(machine: Machine, count: Index) -> list[Any]:
-    return [get(machine, machine.slots.words[slot]) for slot in range(count)]
+    return [get(machine, machine.slots[slot]) for slot in range(count)]
 
 
 @inline
@@ -241,61 +239,85 @@ def _call(machine: Machine, procedure: Procedure) -> Flag:
             call = Call(procedure, _arguments(machine, procedure.arity))
             return _call_python(machine, machine.interrupt.value, [call], False)
     machine.calls += procedure.is_named
-    generation = procedure.generation
-    return _resolve(machine, first_link(machine, procedure, machine.slots.words), generation, False)
+    switch = procedure.switch
+    if switch is None and (switch := switch_of(procedure)) is None:
+        generation = procedure.generation
+        return _resolve_chain(machine, first_link(machine, procedure, machine.slots), generation)
+    return _resolve(machine, switch, select(machine, switch, machine.slots))
 
 
 @inline
-def _resolve(machine: Machine, each: Link | None, generation: Index, is_checked: Flag) -> Flag:
-    """Enter the first clause of a chain that may fit, and leave a choice if another may too.
-
-    The first `is_checked` if it is known that it may.
-    """
-    args = machine.slots.words
-    chosen: Clause = None  # type: ignore[assignment]
+def _resolve(machine: Machine, switch: Switch, clauses: Word) -> Flag:
+    """Enter the first of a set of clauses whose guards may hold. Leave a choice if another's may."""
+    clause: Clause
+    verdict: Index = FAILS
+    while verdict == FAILS:
+        if not clauses:
+            return False
+        clause = first_of(switch, clauses)
+        verdict = guards_say(machine, clause, machine.slots) if clause.guards else HOLDS
+        clauses &= clauses - 1
     barrier = machine.latest
+    if clauses and not (verdict == HOLDS and clause.commits):
+        while clauses & -clauses & switch.guarded and _fails_guard(
+            machine, first_of(switch, clauses)
+        ):
+            clauses &= clauses - 1
+        if clauses:
+            if switch.epoch != machine.epoch:
+                put_object(machine, switch)
+                switch.epoch = machine.epoch
+            _leave_choice(machine, clauses, address_of(switch), clause.arity)
+    return _enter(machine, clause, clause.past_guards if verdict == HOLDS else clause.body, barrier)
+
+
+@cfunc
+def _fails_guard(machine: Machine, clause: Clause) -> Flag:
+    return clause.guards != 0 and guards_say(machine, clause, machine.slots) == FAILS
+
+
+@cfunc
+def _resolve_chain(machine: Machine, first: Link | None, generation: Index) -> Flag:
+    """As `_resolve`, for the clauses of a chain."""
+    first = _candidate(machine, first, generation)
+    if first is None:
+        return False
+    barrier, other = machine.latest, _candidate(machine, first.next, generation)
+    if other is not None:
+        if other.epoch != machine.epoch:
+            put_object(machine, other)
+            other.epoch = machine.epoch
+        _leave_choice(machine, generation, address_of(other), other.clause.arity)
+    return _enter(machine, first.clause, first.clause.body, barrier)
+
+
+@cfunc
+def _candidate(machine: Machine, each: Link | None, generation: Index) -> Link | None:
     while each is not None:
         clause = each.clause
-        verdict: Index = UNDECIDED
-        if not clause.born <= generation < clause.died:
-            verdict = FAILS
-        elif is_checked or (chosen is None and each.next is None):
-            is_checked = False
-        elif not may_match(machine, clause, args):
-            verdict = FAILS
-        elif clause.guards:
-            verdict = guards_say(machine, clause, args)
-        if verdict != FAILS:
-            if chosen is not None:
-                _leave_choice(machine, each, generation)
-                break
-            chosen = clause
-            if verdict == HOLDS and clause.commits:
-                break
+        is_visible: Flag = clause.born <= generation < clause.died
+        if (
+            is_visible
+            and may_match(machine, clause, machine.slots)
+            and not _fails_guard(machine, clause)
+        ):
+            break
         each = each.next
-    return chosen is not None and _enter(machine, chosen, barrier)
+    return each
 
 
 @inline
-def _leave_choice(machine: Machine, rest: Link, generation: Index) -> Flag:
-    if rest.epoch != machine.epoch:
-        put_object(machine, rest)
-        rest.epoch = machine.epoch
+def _leave_choice(machine: Machine, kind: Word, pinned: Word, arity: Index) -> Flag:
     machine.branches += 1
-    alternative = tagged(address_of(rest), GROUND | OBJECT)
-    return push_choice(machine, new_choice(machine, generation, alternative, rest.clause.arity))
+    return push_choice(machine, new_choice(machine, kind, tagged(pinned, GROUND | OBJECT), arity))
 
 
 @inline
-def _enter(machine: Machine, clause: Clause, barrier: Index) -> Flag:
-    go_to(machine, clause, clause.body)
-    code, slots = clause.words, machine.slots.words
+def _enter(machine: Machine, clause: Clause, counter: Index, barrier: Index) -> Flag:
+    go_to(machine, clause, counter)
     if clause.has_barrier:
-        slots[clause.arity] = record(barrier)
-    for position in range(clause.arity):
-        if not match(machine, code, slots, code[position], slots[position]):
-            return False
-    return True
+        machine.slots[clause.arity] = record(barrier)
+    return match_head(machine, clause.words, machine.slots, clause.arity)
 
 
 @inline
@@ -315,8 +337,11 @@ def _backtrack(machine: Machine) -> Flag:
     if kind < 0:
         return kind != GUARDS and go_to_own(machine, PROCEEDING)
     for slot in range(size - CHOICE_SLOTS):
-        machine.slots.words[slot] = machine.words[choice + CHOICE_SLOTS + slot]
-    return _resolve(machine, object_of(machine, machine.words[choice + ALTERNATIVE]), kind, True)
+        machine.slots[slot] = machine.words[choice + CHOICE_SLOTS + slot]
+    rest = object_of(machine, machine.words[choice + ALTERNATIVE])
+    if type(rest) is Switch:
+        return _resolve(machine, cast(Switch, rest), kind)
+    return _resolve_chain(machine, rest, kind)
 
 
 @cfunc
@@ -337,7 +362,7 @@ def _follow(machine: Machine, outcome: Any) -> Flag:
     if outcome is True or outcome is False:
         return outcome is True and go_to_own(machine, PROCEEDING)
     if isinstance(outcome, Instruction):
-        machine.slots.words[0] = put_object(machine, outcome)
+        machine.slots[0] = put_object(machine, outcome)
         return go_to_own(machine, STEPPING)
     if machine.woken and not propagate(machine):
         return False
@@ -415,8 +440,7 @@ def _step(machine: Machine, goal: Instruction, counter: Index) -> Index:
 def _load(machine: Machine, procedure: Procedure, args: Any) -> Flag:
     if len(args) != procedure.arity:
         raise TypeError(f"{procedure.name} has {procedure.arity} arguments, not {len(args)}")
-    if procedure.arity > machine.slots.capacity:
-        resize(machine.slots, procedure.arity)
+    reserve_slots(machine, procedure.arity)
     for slot in range(procedure.arity):
-        machine.slots.words[slot] = follow(machine, put(machine, args[slot]))
+        machine.slots[slot] = follow(machine, put(machine, args[slot]))
     return True

@@ -2,7 +2,7 @@
 # The compiled twin of native.py, which says what each name is for.
 
 cimport cython
-from cython cimport ccall, cclass, cfunc, declare, final, trashcan
+from cython cimport cast, ccall, cclass, cfunc, declare, final, trashcan
 from cpython.list cimport PyList_GET_ITEM
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
 from cpython.ref cimport PyObject
@@ -65,3 +65,13 @@ cdef inline Index count_bits(Word bits) noexcept:
 
 cdef inline Word address_of(object value) noexcept:
     return <size_t><PyObject*>value
+
+
+cdef extern from *:
+    """
+    #ifdef _MSC_VER
+    #include <intrin.h>
+    #define __builtin_ctzll _tzcnt_u64
+    #endif
+    """
+    int lowest_bit "__builtin_ctzll" (Word bits)

@@ -94,3 +94,8 @@ def count_bits(bits: Word) -> Index:
 
 def address_of(value: object) -> Word:
     return id(value)
+
+
+def lowest_bit(bits: Word) -> Index:
+    """Its position. Some bit must be set."""
+    return (bits & -bits).bit_length() - 1

@@ -64,21 +64,46 @@ def _build_whole(heap: Heap, code: Words, slots: Words, pattern: Word, sought: W
     whole: Word = tagged(heap.top, bits_of(pattern))
     ground: Word = GROUND
     while True:
-        start, size = payload(pattern), pattern_size(code, pattern)
-        address = allocate(heap, size + (pattern & SOURCED != 0))
+        start, last = payload(pattern), pattern_size(code, pattern) - 1
+        address = allocate(heap, last + 2 if pattern & SOURCED else last + 1)
         if pattern & SOURCED:
-            heap.words[address + size] = code[start + size]
-        for offset in range(size):
-            pattern = code[start + offset]
-            if offset == size - 1 and is_compound(pattern):
-                heap.words[address + offset] = tagged(heap.top, bits_of(pattern))
-                break
-            word = heap.words[address + offset] = build(heap, code, slots, pattern, sought)
-            if not word:
+            heap.words[address + last + 1] = code[start + last + 1]
+        for offset in range(last):
+            word = code[start + offset]
+            if tag(word) < INT and not (word := build(heap, code, slots, word, sought)):
                 return 0
+            heap.words[address + offset] = word
             ground &= word
-        else:
-            return whole | ground
+        pattern = code[start + last]
+        if not is_compound(pattern):
+            word = heap.words[address + last] = build(heap, code, slots, pattern, sought)
+            return whole | (ground & word) if word else 0
+        heap.words[address + last] = tagged(heap.top, bits_of(pattern))
+
+
+@inline
+def match_head(heap: Heap, code: Words, slots: Words, arity: Index) -> Flag:
+    """Unify the arguments in the slots with a head. What the head of a list needs is spelt out."""
+    for position in range(arity):
+        pattern, term = code[position], slots[position]
+        if tag(pattern) == PAIR:
+            head, tail = code[payload(pattern)], code[payload(pattern) + 1]
+            term = follow(heap, term)
+            if tag(term) == PAIR:
+                if not match(heap, code, slots, head, part(heap, term, 0)):
+                    return False
+                pattern, term = tail, part(heap, term, 1)
+            elif tag(term) == REF and tag(tail) == FIRST and not pattern & SOURCED:
+                if not (head := build(heap, code, slots, head, term if checks(heap) else 0)):
+                    return False
+                address = allocate(heap, 3)
+                heap.words[address], heap.words[address + 2] = head, UNBOUND
+                heap.words[address + 1] = slots[payload(tail)] = tagged(address + 2, REF)
+                bind(heap, term, tagged(address, PAIR))
+                continue
+        if not match(heap, code, slots, pattern, term):
+            return False
+    return True
 
 
 @inline
@@ -87,8 +112,10 @@ def match(heap: Heap, code: Words, slots: Words, pattern: Word, term: Word) -> F
     if tag(pattern) == FIRST:
         slots[payload(pattern)] = term
         return True
-    if tag(pattern) >= INT and pattern == term:
-        return True
+    if tag(pattern) == AGAIN:
+        return unify(heap, slots[payload(pattern)], term)
+    if tag(pattern) >= INT:
+        return pattern == term or unify(heap, pattern, term)
     return _match_whole(heap, code, slots, pattern, term)
 
 
@@ -114,10 +141,9 @@ def _match_whole(heap: Heap, code: Words, slots: Words, pattern: Word, term: Wor
             return False
         else:
             break
-    if tag(pattern) == FIRST:
-        slots[payload(pattern)] = term
-        return True
-    return unify(heap, build(heap, code, slots, pattern, 0), term)
+    if is_compound(pattern) or tag(pattern) == SHARED:
+        return unify(heap, _build_whole(heap, code, slots, pattern, 0), term)
+    return match(heap, code, slots, pattern, term)
 
 
 @primitive

@@ -30,14 +30,12 @@ from relational.kernel.native import (
     Words,
     cclass,
     cfunc,
-    inline,
     resize,
 )
 from relational.kernel.patterns import is_variable
+from relational.kernel.switch import FEW_CLAUSES, Switch, new_switch
 from relational.kernel.terms import put
 
-# Up to this many clauses, looking at each is as quick as hashing.
-_FEW_CLAUSES: Constant = 8
 # Each index holds every clause. Past this many, a new signature is cut down to one key.
 _MAX_INDEXES: Constant = 64
 
@@ -64,11 +62,13 @@ class Procedure(Buffer):
     erased: Index
     chain: Chain
     indexes: list[Any]
+    # Made when it is called, if it has few clauses, and dropped when they change.
+    switch: Switch | None
 
     def __init__(self, name: str, arity: Index, suspends: Flag = False) -> None:
         self.name, self.is_named, self.arity, self.suspends = name, bool(name), arity, suspends
         self.count = self.generation = self.erased = 0
-        self.chain, self.indexes = Chain(), []
+        self.chain, self.indexes, self.switch = Chain(), [], None
         resize(self, 2 * arity + 1)
         for position in range(self.capacity):
             self.words[position] = 0
@@ -94,7 +94,7 @@ class Procedure(Buffer):
             self.generation += 1
             _tally(self, clause, -1)
             self.erased += 1
-            if self.erased > self.count + _FEW_CLAUSES:
+            if self.erased > self.count + FEW_CLAUSES:
                 living = Chain()
                 for other in self.clauses():
                     add_link(living, other, True)
@@ -142,6 +142,7 @@ def _tally(procedure: Procedure, clause: Clause, change: Index) -> Flag:
     if clause.arity != procedure.arity:
         raise TypeError(f"{procedure.name} has {procedure.arity} arguments, not {clause.arity}")
     procedure.count += change
+    procedure.switch = None
     for position in range(clause.arity):
         pattern = clause.words[clause.shape + position]
         procedure.words[2 * position] += change if is_variable(pattern) else 0
@@ -149,12 +150,20 @@ def _tally(procedure: Procedure, clause: Clause, change: Index) -> Flag:
     return True
 
 
-@inline
+@cfunc
+def switch_of(procedure: Procedure) -> Switch | None:
+    if procedure.count <= FEW_CLAUSES:
+        with _CHANGING:
+            if procedure.count <= FEW_CLAUSES:
+                procedure.switch = new_switch(clauses_in(procedure.chain), procedure.arity)
+            return procedure.switch
+    return None
+
+
+@cfunc
 def first_link(heap: Heap, procedure: Procedure, args: Words) -> Link | None:
     """The start of a chain that has every clause that may fit some dereferenced arguments."""
-    if procedure.count <= _FEW_CLAUSES and not procedure.erased:
-        return procedure.chain.first
-    chain = procedure.chain if procedure.count <= _FEW_CLAUSES else _bucket(heap, procedure, args)
+    chain = procedure.chain if procedure.count <= FEW_CLAUSES else _bucket(heap, procedure, args)
     first = chain.first
     # Erased clauses are dropped from the front, so that a queue of facts stays cheap.
     while first is not None and first.clause.died != NEVER and first.next is not None:
