@@ -10,6 +10,7 @@ from weakref import ref
 from relational.engine.control import Clock, Event, Stats
 from relational.engine.errors import SpeculationError, UndecidedError
 from relational.engine.memory import MemoryWatch, current_limit
+from relational.kernel import Builtin
 from relational.kernel import Cell, Machine, Register, State, rare_collections
 
 if TYPE_CHECKING:  # `unification` is slow to import, and a Prolog query may never need it.
@@ -138,6 +139,10 @@ class Context:
     def host(self, host: Host | None) -> None:
         self.machine.assign(self._host, host)
 
+    def unless_settled(self, function: Callable[..., Any], *args: object) -> Builtin:
+        """A builtin that is called only if a constraint may be waiting. Mostly none is."""
+        return Builtin(lambda machine, _: function(machine, *args), [self._host], "settled")
+
     def enter(self, scope: Scope) -> None:
         self.machine.assign(self._scope, scope)
 
@@ -196,9 +201,3 @@ class Context:
 
 def context_of(machine: Machine) -> Context:
     return machine.owner  # type: ignore[no-any-return]
-
-
-def if_unsettled(machine: Machine, function: Callable[..., Any], argument: object) -> Any:
-    """Call a builtin only if a constraint is waiting, as at most answers none is."""
-    is_settled = not machine.has_constraints() and context_of(machine).host is None
-    return is_settled or function(machine, argument)

@@ -40,6 +40,8 @@ from relational.kernel import (
     variant,
 )
 
+_NO_FUNCTIONS: list[Any] = []
+
 
 @final
 class Tabled:
@@ -68,6 +70,8 @@ class Tabled:
 @final
 class Answer:
     """A list of values for a call's variables, and of the arguments of the constraints left."""
+
+    __slots__ = ("functions", "is_beaten", "terms")
 
     def __init__(self, terms: object, functions: list[Any]) -> None:
         self.terms = terms
@@ -111,7 +115,7 @@ def call_tabled(machine: Machine, tabled: Tabled, *terms: Any) -> object:
         else:
             scope.tables[key] = table
             steps.append(Builtin(_first, [producer]))
-    steps.append(Builtin(_consume, [table, make_list([*proof, *unknown]), 0]))
+    steps.append(Builtin(_consume, [table, machine.adopt(make_list([*proof, *unknown])), 0]))
     if wanted is not None:
         steps.append(wanted)
     return _joined(steps)
@@ -226,8 +230,20 @@ def _produce(machine: Machine, call: _Call) -> Instruction | None:
     ]
     proof = [machine.fresh()] if call.tabled.proves else []
     steps.append(Call(call.tabled.procedure, [*spine(args)[0], *proof]))
-    steps.append(Builtin(_answered, [call, make_list(cells(args)), *proof]))
-    return chain(steps)
+    values = machine.adopt(make_list(unknown := cells(args)))
+    if proof or call.tabled.mode or not unknown:
+        return chain([*steps, Builtin(_answered, [call, values, *proof])])
+    steps.append(context.unless_settled(_answered, call, values))
+    return chain([*steps, Test(_add_plain, [call.table, unknown, values])])
+
+
+def _add_plain(machine: Machine, table: AnswerTable, unknown: list[Cell], values: object) -> bool:
+    """As `_add`, for the commonest answer: one with no constraint, no mode and no proof."""
+    key = variant(unknown, machine.iso)
+    if key not in table.by_key:
+        table.by_key[key] = answer = Answer(machine.copy(values), _NO_FUNCTIONS)
+        _publish(machine, table, answer)
+    return False
 
 
 def _answered(machine: Machine, call: _Call, values: object, *proof: object) -> object:

@@ -9,7 +9,8 @@ atoms          Python objects as atomic terms
 heap           one query's memory, and the handles through which Python holds parts of it
 trail          changes, as a tree of states
 terms          cells, pairs and structures as Python sees them, and their way to the heap and back
-walks          the occurs check, and reading a term as a Python value
+scanning       the variables of a term, and the occurs check
+values         terms as Python's values
 copying        copies of a term
 operations     the cells of a term, substitution, and variants
 unification    that, and the standard order of terms
@@ -53,6 +54,7 @@ from relational.kernel.instructions import (
     Builtin,
     Call,
     Cut,
+    Dispatch,
     Instruction,
     Outcome,
     Solves,
@@ -78,6 +80,7 @@ from relational.kernel.terms import (
     make_list,
     spine,
 )
+from relational.kernel.values import plain_list
 
 __all__ = [
     "ANSWER",
@@ -99,6 +102,7 @@ __all__ = [
     "Constraint",
     "Cut",
     "CyclicTermError",
+    "Dispatch",
     "Instruction",
     "Machine",
     "MemoryLimitError",
@@ -124,6 +128,7 @@ __all__ = [
     "index_key",
     "is_fixed",
     "make_list",
+    "plain_list",
     "rare_collections",
     "settled",
     "spine",

@@ -44,13 +44,13 @@ OPERANDS: Constant = 3
 
 # The opcodes, and their operands.
 CALL: Constant = 0  # A procedure, and the rest as below.
-PROCEED: Constant = 1  # None. Return to the continuation.
-UNIFY: Constant = 2  # A pattern to build, and one to match with it.
-CUT: Constant = 3  # The pattern of a barrier.
-COMPARE: Constant = 4  # Where to go if it is undecided, and a comparison.
-INTRINSIC: Constant = 5  # Where to go if it is undecided, its number, and three patterns.
-TEST: Constant = 6  # A function, and the rest as below.
-BUILTIN: Constant = 7  # The same.
+TEST: Constant = 1  # A function, and the rest as below.
+BUILTIN: Constant = 2  # The same.
+PROCEED: Constant = 3  # None. Return to the continuation.
+UNIFY: Constant = 4  # A pattern to build, and one to match with it.
+CUT: Constant = 5  # The pattern of a barrier.
+COMPARE: Constant = 6  # Where to go if it is undecided, and a comparison.
+INTRINSIC: Constant = 7  # Where to go if it is undecided, its number, and three patterns.
 STEP: Constant = 8  # None. Run the instruction that is in the first slot.
 LEAVE: Constant = 9  # None. Leave a guarded goal, whose guard and handler are in the slots.
 

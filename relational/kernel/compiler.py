@@ -89,6 +89,8 @@ _SHARED_IN_PROLOG: Constant = 0x40_0000
 # A call saves more slots than this as they are, or the lists of them would grow as a square.
 _MOST_TRIMMED: Constant = 256
 
+_NO_CONSTANTS = new_pins()
+
 
 def compile_clause(head: Any, body: Any, iso: Flag = False, barrier: Cell | None = None) -> Clause:
     """A clause in which each cell that is not global is new at each call.
@@ -482,6 +484,8 @@ def compile_fact(terms: Any, iso: Flag) -> Clause:
     resize(clause, arity + OPERANDS)
     for position in range(arity):
         clause.words[position] = atomic_word(clause.constants, terms[position])
+    if not clause.constants:
+        clause.constants = _NO_CONSTANTS
     clause.body = clause.past_guards = arity
     clause.words[arity + OPCODE], clause.words[arity + FILLED] = PROCEED, 0
     return clause

@@ -65,7 +65,9 @@ from relational.kernel.heap import (
     field,
     follow,
     object_of,
+    part,
     put_object,
+    size_of,
     spend,
 )
 from relational.kernel.index import Link
@@ -76,6 +78,7 @@ from relational.kernel.instructions import (
     Call,
     Callout,
     Cut,
+    Dispatch,
     Instruction,
     Unify,
 )
@@ -92,16 +95,20 @@ from relational.kernel.native import (
     inline,
 )
 from relational.kernel.patterns import build, match, match_head
-from relational.kernel.procedures import Procedure, first_link, switch_of
+from relational.kernel.procedures import Procedure, bucket_for, first_link, switch_of
 from relational.kernel.switch import Switch, first_of, select
 from relational.kernel.terms import get, put
 from relational.kernel.trail import reroot
 from relational.kernel.unification import unify
 from relational.kernel.words import (
+    ARGUMENTS,
     GROUND,
+    NAME,
     OBJECT,
     RECORD,
     SIZE,
+    STRUCT,
+    SYMBOL,
     payload,
     record,
     small,
@@ -150,11 +157,18 @@ def _run_branch(machine: Machine) -> Index:
         holds: Flag = True
         if machine.woken:
             holds = save_slots(machine, counter) and propagate(machine) and pop_frame(machine)
-        elif opcode == CALL:
-            procedure = cast(Procedure, object_of(machine, code[counter + TARGET]))
-            if procedure.suspends and machine.fuel <= 0:
+        elif opcode <= BUILTIN:
+            target = object_of(machine, code[counter + TARGET])
+            if opcode == CALL and machine.fuel <= 0 and cast(Procedure, target).suspends:
                 return _stop(machine, counter, PAUSED)
-            holds = _pass_arguments(machine, code, counter) and _call(machine, procedure)
+            _pass_arguments(machine, code, counter)
+            if opcode != CALL and type(target) is Dispatch:
+                target = _dispatched(machine, target, code[counter + COUNT])
+            if type(target) is Procedure:
+                holds = _call(machine, cast(Procedure, target))
+            else:
+                args = _arguments(machine, code[counter + COUNT])
+                holds = _call_python(machine, target, args, opcode == TEST)
         elif opcode == PROCEED:
             if machine.frame == NOWHERE:
                 return ANSWER
@@ -174,10 +188,6 @@ def _run_branch(machine: Machine) -> Index:
             _cut_to(machine, build(machine, code, slots, code[operands], 0))
             if machine.on_cut is not None:
                 holds = save_slots(machine, machine.counter) and _after_cut(machine)
-        elif opcode == TEST or opcode == BUILTIN:  # noqa: SIM109
-            function, count = object_of(machine, code[counter + TARGET]), code[counter + COUNT]
-            _pass_arguments(machine, code, counter)
-            holds = _call_python(machine, function, _arguments(machine, count), opcode == TEST)
         elif opcode == STEP:
             status = _step(machine, object_of(machine, slots[0]), counter)
             if status != _RUNNING:
@@ -228,6 +238,32 @@ def _arguments(machine: Machine, count: Index) -> list[Any]:
     return [get(machine, machine.slots[slot]) for slot in range(count)]
 
 
+@cfunc
+def _dispatched(machine: Machine, dispatch: Dispatch, count: Index) -> Any:
+    """The procedure of the goal in the first slot, whose arguments then take its place there.
+
+    If that is not known, or the call may have to wait its turn, it is the function to call.
+    """
+    goal = machine.slots[0]
+    is_struct: Flag = tag(goal) == STRUCT
+    name = part(machine, goal, NAME) if is_struct else goal
+    own: Index = size_of(machine, goal) - ARGUMENTS if is_struct else 0
+    if tag(name) != SYMBOL or machine.fuel <= 0:
+        return dispatch
+    procedure: Procedure | None = dispatch.procedures.get((get(machine, name), own + count - 1))
+    if procedure is None or procedure.arity != own + count - 1:
+        return dispatch
+    reserve_slots(machine, procedure.arity)
+    slots, spare = machine.slots, machine.spare
+    for position in range(procedure.arity):
+        is_own: Flag = position < own
+        spare[position] = (
+            part(machine, goal, ARGUMENTS + position) if is_own else slots[position - own + 1]
+        )
+    machine.slots, machine.spare = spare, slots
+    return procedure
+
+
 @inline
 def _call(machine: Machine, procedure: Procedure) -> Flag:
     """Call a procedure, whose arguments are in the slots."""
@@ -241,8 +277,7 @@ def _call(machine: Machine, procedure: Procedure) -> Flag:
     machine.calls += procedure.is_named
     switch = procedure.switch
     if switch is None and (switch := switch_of(procedure)) is None:
-        generation = procedure.generation
-        return _resolve_chain(machine, first_link(machine, procedure, machine.slots), generation)
+        return _call_indexed(machine, procedure)
     return _resolve(machine, switch, select(machine, switch, machine.slots))
 
 
@@ -274,6 +309,16 @@ def _resolve(machine: Machine, switch: Switch, clauses: Word) -> Flag:
 @cfunc
 def _fails_guard(machine: Machine, clause: Clause) -> Flag:
     return clause.guards != 0 and guards_say(machine, clause, machine.slots) == FAILS
+
+
+@cfunc
+def _call_indexed(machine: Machine, procedure: Procedure) -> Flag:
+    generation, bucket = procedure.generation, bucket_for(machine, procedure, machine.slots)
+    if type(bucket) is not Clause:
+        return _resolve_chain(machine, first_link(bucket), generation)
+    clause: Clause = bucket
+    is_visible: Flag = clause.born <= generation < clause.died
+    return is_visible and _enter(machine, clause, clause.body, machine.latest)
 
 
 @cfunc

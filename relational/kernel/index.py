@@ -67,9 +67,6 @@ class Chain:
     first: Link | None
     last: Link
 
-    def __init__(self) -> None:
-        self.first = self.last = None  # type: ignore[assignment]
-
 
 @cfunc
 def add_link(chain: Chain, clause: Clause, at_end: Flag) -> Flag:
@@ -83,6 +80,15 @@ def add_link(chain: Chain, clause: Clause, at_end: Flag) -> Flag:
     else:
         chain.first = added
     return True
+
+
+@cfunc
+def chain_of(clauses: list[Any]) -> Chain:
+    made: Chain = Chain.__new__(Chain)
+    made.first = made.last = None  # type: ignore[assignment]
+    for clause in clauses:
+        add_link(made, clause, True)
+    return made
 
 
 @cfunc
@@ -142,6 +148,7 @@ def describe(heap: Heap, term: Word, is_deep: Flag, key: Word, end: Index) -> Wo
 class HashIndex(Buffer):
     """Clauses by their keys, for the signature that its words hold.
 
+    A bucket is a chain, or else its one clause, which saves two objects for each row of a table.
     A clause with a variable where the signature has a key is *loose*, and is in every bucket.
     """
 
@@ -154,7 +161,7 @@ class HashIndex(Buffer):
 @cfunc
 def new_index(signature: Stack, start: Index) -> HashIndex:
     index: HashIndex = HashIndex.__new__(HashIndex)
-    index.buckets, index.loose = {}, Chain()
+    index.buckets, index.loose = {}, chain_of([])
     resize(index, signature.height - start)
     for position in range(index.capacity):
         index.words[position] = signature.words[start + position]
@@ -179,18 +186,25 @@ def add_to_index(index: HashIndex, clause: Clause, at_end: Flag) -> Flag:
         if key >= 0:
             key = _key_of(index, clause, clause.words[clause.shape + position], key)
     if key == NO_KEY:
-        for chain in [index.loose, *index.buckets.values()]:
-            add_link(chain, clause, at_end)
+        for each in list(index.buckets):
+            add_link(_chain_at(index, each), clause, at_end)
+        add_link(index.loose, clause, at_end)
     elif key != _NO_MATCH:
-        bucket: Chain | None = index.buckets.get(key)
-        if bucket is None:
-            bucket = Chain()
-            if index.loose.first is not None:
-                for earlier in clauses_in(index.loose):
-                    add_link(bucket, earlier, True)
-            index.buckets[key] = bucket
-        add_link(bucket, clause, at_end)
+        is_first: Flag = (
+            index.loose.first is None and index.buckets.setdefault(key, clause) is clause
+        )
+        if not is_first:
+            add_link(_chain_at(index, key), clause, at_end)
     return True
+
+
+@cfunc
+def _chain_at(index: HashIndex, key: Any) -> Chain:
+    bucket = index.buckets.get(key)
+    if type(bucket) is not Chain:
+        bucket = chain_of(clauses_in(index.loose) if bucket is None else [bucket])
+        index.buckets[key] = bucket
+    return bucket
 
 
 @cfunc

@@ -71,6 +71,24 @@ class Callout(Instruction):
 
 @final
 @cclass
+class Dispatch:
+    """The function of Prolog's `call/N`. It is passed over for a goal that is in `procedures`.
+
+    That is a dict by name and arity, which may change.
+    """
+
+    procedures: dict[Any, Any]
+    function: Any
+
+    def __init__(self, procedures: dict[Any, Any], function: Callable[..., Any]) -> None:
+        self.procedures, self.function = procedures, function
+
+    def __call__(self, *args: object) -> Any:
+        return self.function(*args)
+
+
+@final
+@cclass
 class Builtin(Callout):
     """Its function gives an `Outcome`, and may use the machine's control."""
 

@@ -15,11 +15,11 @@ from relational.kernel.heap import (
     size_of,
 )
 from relational.kernel.native import Constant, Flag, Index, Word, cfunc, primitive
+from relational.kernel.scanning import is_ground
 from relational.kernel.store import Store, is_constrained, set_argument
-from relational.kernel.terms import list_length
+from relational.kernel.terms import get, list_length
 from relational.kernel.trail import reroot
 from relational.kernel.unification import compare, name_of, unify
-from relational.kernel.walks import scan
 from relational.kernel.words import (
     ARGUMENTS,
     GROUND,
@@ -56,7 +56,8 @@ _UNIV: Constant = 20
 _COPY_TERM: Constant = 21
 _SETARG: Constant = 22
 _NB_SETARG: Constant = 23
-_SETTLED: Constant = 24
+_COLLECT: Constant = 24
+_SETTLED: Constant = 25
 
 INTRINSICS = {
     "==/2": COMPARISONS["=="],
@@ -84,6 +85,8 @@ INTRINSICS = {
     "copy_term/2": _COPY_TERM,
     "setarg/3": _SETARG,
     "nb_setarg/3": _NB_SETARG,
+    # Adds a copy of a term to the `items` of an object, and fails.
+    "$collect/2": _COLLECT,
     # Holds if no constraint is waiting, and its first argument is an empty register.
     "settled": _SETTLED,
 }
@@ -107,7 +110,7 @@ def perform(store: Store, intrinsic: Word, a: Word, b: Word, c: Word) -> Index:
     if intrinsic <= _CALLABLE:
         return _test_type(intrinsic, a)
     if intrinsic == _GROUND:
-        return _verdict(scan(store, a, 0, {}, 1) != 0)
+        return _verdict(is_ground(store, a))
     if intrinsic == _COMPARE and (tag(a) == REF):
         sign = compare(store, b, c, store.order)
         return _verdict(unify(store, a, put_atom(store, "<" if sign < 0 else ">" if sign else "=")))
@@ -117,6 +120,8 @@ def perform(store: Store, intrinsic: Word, a: Word, b: Word, c: Word) -> Index:
         return _univ(store, a, b)
     if intrinsic in (_ARG, _SETARG, _NB_SETARG):
         if tag(a) != INT or payload(a) < 1 or not is_compound(b):
+            return UNDECIDED
+        if intrinsic == _NB_SETARG and not c & GROUND and is_constrained(store):
             return UNDECIDED
         if intrinsic != _ARG:
             return _verdict(set_argument(store, b, payload(a) - 1, c, intrinsic == _SETARG))
@@ -128,7 +133,10 @@ def perform(store: Store, intrinsic: Word, a: Word, b: Word, c: Word) -> Index:
         return _verdict(not _may_unify(store, a, b))
     if intrinsic == _COPY_TERM:
         return _verdict(unify(store, b, copy(store, a, 0, GROUND)))
-    register: Register = object_of(store, a)
+    if intrinsic == _COLLECT:
+        get(store, a).items.append(get(store, copy(store, b, 0, 0)))
+        return FAILS
+    register: Register = get(store, a)
     return HOLDS if register.value is None else UNDECIDED
 
 

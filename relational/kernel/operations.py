@@ -12,6 +12,7 @@ from relational.kernel.native import (
     ccall,
     cfunc,
 )
+from relational.kernel.scanning import scan
 from relational.kernel.terms import (
     Cell,
     Compound,
@@ -23,7 +24,6 @@ from relational.kernel.terms import (
     get,
     parts_of,
 )
-from relational.kernel.walks import scan
 from relational.kernel.words import ARGUMENTS, NAME, PAIR, is_compound, payload, tag
 
 

@@ -14,6 +14,7 @@ from relational.kernel.index import (
     Link,
     add_link,
     add_to_index,
+    chain_of,
     clauses_in,
     describe,
     is_closed,
@@ -68,7 +69,7 @@ class Procedure(Buffer):
     def __init__(self, name: str, arity: Index, suspends: Flag = False) -> None:
         self.name, self.is_named, self.arity, self.suspends = name, bool(name), arity, suspends
         self.count = self.generation = self.erased = 0
-        self.chain, self.indexes, self.switch = Chain(), [], None
+        self.chain, self.indexes, self.switch = chain_of([]), [], None
         resize(self, 2 * arity + 1)
         for position in range(self.capacity):
             self.words[position] = 0
@@ -95,10 +96,7 @@ class Procedure(Buffer):
             _tally(self, clause, -1)
             self.erased += 1
             if self.erased > self.count + FEW_CLAUSES:
-                living = Chain()
-                for other in self.clauses():
-                    add_link(living, other, True)
-                self.chain, self.indexes, self.erased = living, [], 0
+                self.chain, self.indexes, self.erased = chain_of(self.clauses()), [], 0
         return True
 
     def clauses(self) -> list[Clause]:
@@ -108,7 +106,8 @@ class Procedure(Buffer):
         """The clauses whose heads may unify with these arguments, as of the first `next`."""
         if len(args) != self.arity:
             raise TypeError(f"{self.name} has {self.arity} arguments, not {len(args)}")
-        generation, each = self.generation, first_link(heap, self, _words_of(heap, args).words)
+        generation, words = self.generation, _words_of(heap, args)
+        each = first_link(bucket_for(heap, self, words.words))
         while each is not None:
             clause = each.clause
             if clause.born <= generation < clause.died:
@@ -161,9 +160,8 @@ def switch_of(procedure: Procedure) -> Switch | None:
 
 
 @cfunc
-def first_link(heap: Heap, procedure: Procedure, args: Words) -> Link | None:
-    """The start of a chain that has every clause that may fit some dereferenced arguments."""
-    chain = procedure.chain if procedure.count <= FEW_CLAUSES else _bucket(heap, procedure, args)
+def first_link(bucket: Any) -> Link | None:
+    chain: Chain = chain_of([bucket]) if type(bucket) is Clause else bucket
     first = chain.first
     # Erased clauses are dropped from the front, so that a queue of facts stays cheap.
     while first is not None and first.clause.died != NEVER and first.next is not None:
@@ -172,7 +170,10 @@ def first_link(heap: Heap, procedure: Procedure, args: Words) -> Link | None:
 
 
 @cfunc
-def _bucket(heap: Heap, procedure: Procedure, args: Words) -> Chain:
+def bucket_for(heap: Heap, procedure: Procedure, args: Words) -> Any:
+    """A chain that has every clause that may fit some dereferenced arguments, or the one clause."""
+    if procedure.count <= FEW_CLAUSES:
+        return procedure.chain
     signature, start, half = heap.stack, heap.stack.height, procedure.count // 2
     index: HashIndex
     for is_cut_down in range(2):
@@ -199,7 +200,7 @@ def _bucket(heap: Heap, procedure: Procedure, args: Words) -> Chain:
             index = _add_index(procedure, signature, start)
         break
     signature.height = start
-    return index.buckets.get(key, index.loose)  # type: ignore[no-any-return]
+    return index.buckets.get(key, index.loose)
 
 
 @cfunc

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, final
 
+from relational.kernel.atoms import Register
 from relational.kernel.compiler import clause_of
 from relational.kernel.control import RESUMES, STATE, UNLIMITED, new_choice, push_goal
 from relational.kernel.emulator import ANSWER, AWAITING, DONE, PAUSED, run
@@ -16,11 +17,13 @@ from relational.kernel.native import (
     Flag,
     Index,
     Public,
+    ccall,
     cclass,
     cfunc,
     inline,
 )
 from relational.kernel.procedures import Procedure
+from relational.kernel.scanning import is_ground
 from relational.kernel.schedule import (
     BRANCH,
     CHOICES,
@@ -35,8 +38,10 @@ from relational.kernel.schedule import (
     remove_leaf,
     spread,
 )
-from relational.kernel.store import State, mark_state
+from relational.kernel.store import State, is_constrained, mark_state
+from relational.kernel.terms import put
 from relational.kernel.trail import reroot
+from relational.kernel.values import read
 from relational.kernel.words import payload, record, small
 
 # Moving the trail by this many changes takes about as long as a call. A turn gets a call for each
@@ -103,7 +108,8 @@ class Search(Handle):
         self.turn, self.spent, self.fuel = 1 if fair else UNLIMITED, 0, 0
         self.is_long = self.is_paused = self.awaits = False
 
-    def advance(self) -> int:
+    @ccall
+    def advance(self) -> Index:
         """Run to an ANSWER, which is then the machine's state; or until DONE; or PAUSED.
 
         It pauses when the machine's fuel runs out, but always makes some progress.
@@ -122,6 +128,22 @@ class Search(Handle):
             machine.latest, machine.frame = payload(pop(machine.saved)), payload(pop(machine.saved))
             machine.low, machine.iso, machine.fuel = low, iso, self.fuel
             protect_state(machine)
+
+    def gather(
+        self, term: object, reader: Any, found: list[Any], most: Index, flag: Register
+    ) -> int:
+        """As `advance`, but go past each plain answer, adding the term's value in it to `found`.
+
+        An answer is plain if the term is ground, no constraint waits, and the register is empty.
+        The last of `most` is left to the caller too. See `Store.read` for the reader.
+        """
+        machine = self.machine
+        while (status := self.advance()) == ANSWER and len(found) + 1 != most:
+            word = put(machine, term)
+            if flag.value is not None or is_constrained(machine) or not is_ground(machine, word):
+                break
+            found.append(read(machine, word, reader))
+        return status
 
     def next(self, then: Callable[[Machine, bool], object]) -> Instruction:
         """Instructions with which a builtin has this search advanced, however deep it is nested.

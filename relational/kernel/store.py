@@ -49,7 +49,7 @@ from relational.kernel.trail import (
     reroot,
 )
 from relational.kernel.unification import checks, compare, same_atom, unify
-from relational.kernel.walks import read
+from relational.kernel.values import read
 from relational.kernel.words import (
     ARGUMENTS,
     FIXED,

@@ -244,6 +244,7 @@ def is_fixed(term: Any) -> bool:
     return bool(compound.word & FIXED) and (compound.heap is None or not compound.heap.iso)
 
 
+@ccall
 def make_list(items: Any, end: Any = NIL, source: object = None) -> Any:
     pair: Pair = None  # type: ignore[assignment]
     for item in reversed(items):

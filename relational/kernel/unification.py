@@ -13,9 +13,9 @@ from relational.kernel.native import (
     inline,
     primitive,
 )
+from relational.kernel.scanning import scan
 from relational.kernel.terms import get, put
 from relational.kernel.trail import assign, bind
-from relational.kernel.walks import scan
 from relational.kernel.words import (
     ARGUMENTS,
     INT,
@@ -47,7 +47,7 @@ def checks(heap: Heap) -> Flag:
 def without(heap: Heap, variable: Word, term: Word) -> Word:
     """The occurs check: a dereferenced term, or 0 if it holds the variable."""
     if is_compound(term) and not term & heap.ground:
-        return scan(heap, term, variable, None, 0)
+        return scan(heap, term, variable, None, -1)
     return 0 if term == variable else term
 
 

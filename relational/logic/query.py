@@ -13,7 +13,7 @@ from unification import unify
 from relational import kernel
 from relational.engine.constraints.base import constraints_of
 from relational.engine.constraints.expressions import difference
-from relational.engine.context import Context, if_unsettled
+from relational.engine.context import Context
 from relational.engine.control import Clock, Event, Stats, TimeLimitError
 from relational.engine.errors import UndecidedError
 from relational.engine.expressions import Compare, Expression, num, operand
@@ -41,6 +41,9 @@ from relational.logic.compiler.program import program_of
 from relational.logic.goals.connectives import lall, succeed
 
 Goals = GoalLike | Iterable[GoalLike]
+
+
+Advance = Callable[[Search], int]
 
 
 @overload
@@ -83,6 +86,8 @@ def run(  # type: ignore[misc]
     query = Query(Clock.checked(timeout), trace, stats)
     query.machine.memory_limit = checked_limit(memory_limit)
     x, goal = freeze(x), lall(*goals)
+    if n is not None and not (costs or distinct or results_filter):
+        return query.timed(lambda: query.gathered(n, x, goal))
     if costs:
         objective = Objective(1 if maximize is None else -1, 0 if results_filter else n or 0)
         answers = query.best(x, goal, costs, objective, distinct)
@@ -158,16 +163,17 @@ class Query(Context):
         self.program = program_of(self)
         self.machine.on_failure = tracing.report_failure if trace else None
 
-    def solve(self, *steps: Any, boundary: Boundary = Boundary.END) -> Generator[None]:
+    def solve(
+        self, *steps: Any, boundary: Boundary = Boundary.END, advance: Advance = Search.advance
+    ) -> Generator[None]:
         """Stop at each answer of some instructions, or chains of them."""
         machine = self.machine
         start = [Builtin(lambda _, step: step, [step]) for step in steps if step is not None]
-        ending = Builtin(if_unsettled, [settle, boundary])
-        search = Search(machine, kernel.chain([*start, ending]))
+        search = Search(machine, kernel.chain([*start, self.unless_settled(settle, boundary)]))
         try:
             while True:
                 machine.fuel = UNLIMITED
-                if (status := search.advance()) == DONE:
+                if (status := advance(search)) == DONE:
                     return
                 if status == ANSWER:
                     if self.error.value:
@@ -175,6 +181,29 @@ class Query(Context):
                     yield
         finally:
             self.close()
+
+    def gathered(self, n: int, x: Term, goal: Goal) -> tuple[Term, ...]:
+        """The first answers, or with 0 all. The kernel reads the plain ones without stopping."""
+        first, answers = self.prepare(goal, x)
+        found: list[Term] = []
+        term, most = self.machine.adopt(answers.term), min(n, UNLIMITED)
+
+        def advance(search: Search) -> int:
+            return search.gather(term, answers.border, found, most, self.error)
+
+        try:
+            with closing(self.solve(first, advance=advance)) as others:
+                for _ in others:
+                    found.append(answers.read())
+                    if len(found) == n:
+                        break
+        except TimeLimitError as error:
+            error.answers = tuple(found)
+            raise
+        finally:
+            if self.stats:
+                self.stats.answers += len(found)
+        return tuple(found)
 
     def prepare(self, goal: Goal, x: Term, *more: Term) -> tuple[Instruction | None, Answers]:
         shown: list[Any] = []

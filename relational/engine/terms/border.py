@@ -29,6 +29,7 @@ from relational.kernel import (
     Struct,
     cells,
     make_list,
+    plain_list,
 )
 
 _VAR: Final[int] = values.VAR
@@ -39,8 +40,6 @@ _PAIR: Final[int] = values.PAIR
 _NODE: Final[int] = values.NODE
 _RECORD: Final[int] = values.RECORD
 _KINDS: Final[Any] = KINDS
-# Values of these types are terms as they are.
-_OWN_TERMS: Final = frozenset({str, int})
 
 
 @final
@@ -128,8 +127,8 @@ class Border:
             self.has_closures = True
             return value
         known = self.converted.get(id(value))
-        if known is None and type(value) is tuple and _OWN_TERMS.issuperset(map(type, value)):
-            known = self.converted[id(value)] = value, make_list(value, NIL, value)
+        if known is None and type(value) is tuple:
+            return plain_list(value, self.converted)
         if known is not None and known[1] is None:
             raise CyclicTermError("a term cannot hold itself")
         return None if known is None else known[1]

@@ -7,8 +7,10 @@ from functools import partial
 from relational.engine.memory import LOOK_INTERVAL, memory_in_use
 from relational.kernel import (
     NIL,
+    Builtin,
     Call,
     Cell,
+    Dispatch,
     Instruction,
     Machine,
     Outcome,
@@ -35,14 +37,13 @@ _STARTED = time.monotonic()
 
 core.test("fail/0 false/0", iso=True, purity=LOGICAL, cut_free=True, hot=True)(running.fail)
 for _arity in range(1, 12):
-    core.builtin(
+    core.instruction(
         f"call/{_arity}",
-        transparent=True,
         iso=_arity <= 8,
         purity=MODED,
         meta=str(min(_arity - 1, 9)).ljust(_arity, "?"),
         hot=True,
-    )(calls.call)
+    )(lambda module, args: Builtin(Dispatch(module.entries, partial(calls.call, module)), args))
 core.builtin(":/2", transparent=True)(calls.call_in)
 core.builtin("catch/3", transparent=True, iso=True, meta="0?0")(running.catch)
 core.builtin("catch_with_backtrace/3", transparent=True, meta="0?0")(running.catch)

@@ -3,7 +3,6 @@
 import math
 import operator
 from functools import partial
-from itertools import count
 from typing import Any
 
 from relational.kernel import (
@@ -70,13 +69,15 @@ def plus(machine: Machine, a: object, b: object, total: object) -> bool:
     return machine.unify(unknown, integer(total) - integer(known))
 
 
-@core.builtin("between/3", purity=MODED)
-def between(machine: Machine, low: object, high: object, number: object) -> Outcome:
+@core.builtin("between/3", transparent=True, purity=MODED)
+def between(module: Module, machine: Machine, low: object, high: object, number: object) -> Outcome:
     first, is_endless = integer(low), deref(high) in ("inf", "infinite")
     last = math.inf if is_endless else integer(high)
     if not is_unbound(number):
         return first <= integer(number) <= last
-    return one_of(machine, number, count(first) if is_endless else range(first, int(last) + 1))
+    if is_endless:
+        return module.libraries.instruction(("from_", 2), [first, number])
+    return module.libraries.instruction(("between_", 3), [first, last, number])
 
 
 @core.builtin("length/2", stateful=True, iso=True, purity=LOGICAL, cut_free=True)

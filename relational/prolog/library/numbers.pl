@@ -43,6 +43,13 @@ bounded_number(Low, High, X) :-
     ;   Low is ceiling(X) - 1, High is floor(X) + 1
     ).
 
+% What between/3 does with a variable.
+between_(Low, High, Low) :- Low =< High.
+between_(Low, High, N) :- Low < High, Next is Low + 1, between_(Next, High, N).
+
+from_(Low, Low).
+from_(Low, N) :- Next is Low + 1, from_(Next, N).
+
 % What length/2 does with a list whose tail is open, N items in.
 lengths_([], N, N).
 lengths_([_|Tail], N, Length) :- M is N + 1, lengths_(Tail, M, Length).

@@ -1,8 +1,8 @@
-"""Walks over a term on the heap. None recurses, and each takes a shared part once or twice."""
+"""Between terms and Python's values, where there is nothing for a front end to decide."""
 
 from typing import Any
 
-from relational.kernel.atoms import NIL_WORD
+from relational.kernel.atoms import NIL, NIL_WORD
 from relational.kernel.heap import (
     Heap,
     follow,
@@ -14,77 +14,36 @@ from relational.kernel.heap import (
     size_of,
     spend,
 )
-from relational.kernel.native import (
-    Constant,
-    Flag,
-    Index,
-    Word,
-    cfunc,
-)
-from relational.kernel.terms import CyclicTermError, count_pairs, get, source_of
-from relational.kernel.trail import overwrite
-from relational.kernel.words import (
-    ARGUMENTS,
-    GROUND,
-    INT,
-    PAIR,
-    REF,
-    SOURCED,
-    SYMBOL,
-    is_compound,
-    payload,
-    tag,
-)
+from relational.kernel.native import Constant, Flag, Index, Word, ccall, cfunc, primitive
+from relational.kernel.terms import CyclicTermError, count_pairs, get, make_list, source_of
+from relational.kernel.words import ARGUMENTS, INT, PAIR, SOURCED, SYMBOL, is_compound, payload, tag
 
-# In a large term that proves ground, every so many compounds have their parts flagged, so that no
-# later walk goes far. Each flag takes a trail node.
-_FLAGGED_EVERY: Constant = 16
+# `plain_list` recurses, and leaves deeper tuples to its caller.
+_MAX_NESTING: Constant = 64
+# A list up to this long is read again wherever it occurs, which is as quick as looking it up.
+_SHORT: Constant = 32
 
 
-@cfunc
-def scan(heap: Heap, term: Word, sought: Word, found: dict[Any, Any] | None, most: Index) -> Word:
-    """Add a term's unbound variables to `found`, from left to right, until that has `most`.
+@ccall
+def plain_list(value: tuple[Any, ...], converted: dict[Any, Any], depth: Index = 0) -> Any:
+    """The list for a tuple of integers, strings and such tuples, which is its source; or None.
 
-    It gives 0 if it stops so, or meets the variable `sought`. Otherwise it gives the term, flagged
-    if it is ground. With nothing to find, this is the occurs check.
+    `converted` has each tuple and its list by the tuple's `id`, so that sharing is kept.
     """
-    stack, base = heap.stack, heap.stack.height
-    forget_visits(heap)
-    word, ground = term, GROUND
-    while True:
-        word = follow(heap, word)
-        if tag(word) == REF:
-            ground = 0
-            if found is not None:
-                found[get(heap, word)] = None
-            if word == sought or (found is not None and len(found) == most):
-                term = 0
-                break
-        elif is_compound(word) and not word & heap.ground and set_mark(heap, payload(word)):
-            push(heap.visited, word)
-            for address in range(payload(word) + size_of(heap, word) - 1, payload(word) - 1, -1):
-                if tag(heap.words[address]) < INT:
-                    push(stack, heap.words[address])
-        if stack.height == base:
-            break
-        word = pop(stack)
-    stack.height, length = base, heap.visited.height
-    # Not in Prolog, where undoing a flag could undo a later `nb_setarg` with it.
-    if ground & heap.ground and length > _FLAGGED_EVERY and not heap.iso:
-        for position in range(0, length, _FLAGGED_EVERY):
-            _flag_parts(heap, heap.visited.words[position])
-    forget_visits(heap)
-    heap.next_poll -= length
-    return term | ground if is_compound(term) else term
-
-
-@cfunc
-def _flag_parts(heap: Heap, compound: Word) -> Flag:
-    for address in range(payload(compound), payload(compound) + size_of(heap, compound)):
-        word = follow(heap, heap.words[address])
-        if is_compound(word) and not word & GROUND:
-            overwrite(heap, address, word | GROUND)
-    return True
+    items = list(value)
+    for position in range(len(items)):
+        item = items[position]
+        if type(item) is tuple and depth < _MAX_NESTING:
+            known = converted.get(id(item))
+            term = plain_list(item, converted, depth + 1) if known is None else known[1]
+            if term is None or (item and term.source is not item):
+                return None
+            items[position] = term
+        elif type(item) is not int and type(item) is not str:
+            return None
+    term = make_list(items, NIL, value)
+    converted[id(value)] = value, term
+    return term
 
 
 @cfunc
@@ -99,12 +58,14 @@ def read(heap: Heap, term: Word, reader: Any) -> Any:
     repeated: dict[Any, Any] = {}
     word = follow(heap, term)
     while True:
-        if tag(word) == INT or (tag(word) == SYMBOL and word != NIL_WORD):
+        if _is_itself(word):
             values.append(get(heap, word))
         elif not is_compound(word):
             values.append(() if word == NIL_WORD else reader.atomic(get(heap, word)))
         elif isinstance(source := source_of(heap, word), tuple):
             values.append(source)
+        elif (flat := _flat_tuple(heap, word)) is not None:
+            values.append(flat)
         elif repeated and payload(word) in repeated:
             if repeated[payload(word)] is repeated:
                 raise CyclicTermError("a term that holds itself has no value in Python")
@@ -122,13 +83,36 @@ def read(heap: Heap, term: Word, reader: Any) -> Any:
             pop(stack)
             first, whole = pop(stack), pop(stack)
             value = _assembled(heap, whole, values[first:], reader)
-            values[first:] = (value,)
+            del values[first:]
+            values.append(value)
             if repeated and payload(whole) in repeated:
                 repeated[payload(whole)] = value
         if stack.height == base:
             forget_visits(heap)
             return values[0]
         spend(heap, 1)
+
+
+@primitive
+def _is_itself(word: Word) -> Flag:
+    return tag(word) == INT or (tag(word) == SYMBOL and word != NIL_WORD)
+
+
+@cfunc
+def _flat_tuple(heap: Heap, word: Word) -> Any:
+    """A short list of integers and strings as a tuple, or None. Most answers are made of those."""
+    if word & SOURCED:
+        return None
+    rest = word
+    length: Index = 0
+    while tag(rest) == PAIR and length < _SHORT and _is_itself(part(heap, rest, 0)):
+        rest, length = part(heap, rest, 1), length + 1
+    if rest != NIL_WORD:
+        return None
+    items = [None] * length
+    for position in range(length):
+        items[position], word = get(heap, part(heap, word, 0)), part(heap, word, 1)
+    return tuple(items)
 
 
 @cfunc

@@ -1,0 +1,86 @@
+"""The walk that finds a term's variables. It is also the occurs check."""
+
+from typing import Any
+
+from relational.kernel.heap import (
+    Heap,
+    follow,
+    forget_visits,
+    pop,
+    push,
+    set_mark,
+    size_of,
+)
+from relational.kernel.native import (
+    Constant,
+    Flag,
+    Index,
+    Word,
+    cfunc,
+    inline,
+)
+from relational.kernel.terms import get
+from relational.kernel.trail import overwrite
+from relational.kernel.words import (
+    GROUND,
+    INT,
+    REF,
+    is_compound,
+    payload,
+    tag,
+)
+
+# In a large term that proves ground, every so many compounds have their parts flagged, so that no
+# later walk goes far. Each flag takes a trail node.
+_FLAGGED_EVERY: Constant = 16
+
+
+@cfunc
+def scan(heap: Heap, term: Word, sought: Word, found: dict[Any, Any] | None, most: Index) -> Word:
+    """Add a term's unbound variables to `found`, from left to right, until that has `most`.
+
+    It gives 0 if it stops so, or meets the variable `sought`. Otherwise it gives the term, flagged
+    if it is ground. With nothing to find, this is the occurs check.
+    """
+    stack, base = heap.stack, heap.stack.height
+    forget_visits(heap)
+    word, ground = term, GROUND
+    while True:
+        word = follow(heap, word)
+        if tag(word) == REF:
+            ground = 0
+            if found is not None:
+                found[get(heap, word)] = None
+            if word == sought or not most or (found is not None and len(found) == most):
+                term = 0
+                break
+        elif is_compound(word) and not word & heap.ground and set_mark(heap, payload(word)):
+            push(heap.visited, word)
+            for address in range(payload(word) + size_of(heap, word) - 1, payload(word) - 1, -1):
+                if tag(heap.words[address]) < INT:
+                    push(stack, heap.words[address])
+        if stack.height == base:
+            break
+        word = pop(stack)
+    stack.height, length = base, heap.visited.height
+    # Not in Prolog, where undoing a flag could undo a later `nb_setarg` with it.
+    if ground & heap.ground and length > _FLAGGED_EVERY and most and not heap.iso:
+        for position in range(0, length, _FLAGGED_EVERY):
+            _flag_parts(heap, heap.visited.words[position])
+    forget_visits(heap)
+    heap.next_poll -= length
+    return term | ground if is_compound(term) else term
+
+
+@inline
+def is_ground(heap: Heap, term: Word) -> Flag:
+    return scan(heap, term, 0, None, 0) != 0
+
+
+@cfunc
+def _flag_parts(heap: Heap, compound: Word) -> Flag:
+    for address in range(payload(compound), payload(compound) + size_of(heap, compound)):
+        word = follow(heap, heap.words[address])
+        if is_compound(word) and not word & GROUND:
+            overwrite(heap, address, word | GROUND)
+    return True
