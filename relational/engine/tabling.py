@@ -40,8 +40,6 @@ from relational.kernel import (
     variant,
 )
 
-_NO_FUNCTIONS: list[Any] = []
-
 
 @final
 class Tabled:
@@ -82,8 +80,9 @@ class Answer:
 @final
 class AnswerTable:
     def __init__(self) -> None:
-        self.answers: list[Answer] = []
-        self.by_key: dict[object, Answer] = {}
+        # Each is an `Answer`, or if its values are all atoms, just the tuple of them.
+        self.answers: list[Any] = []
+        self.by_key: dict[object, Any] = {}
         self.sleepers: list[Choice] = []
         self.is_complete = False
 
@@ -179,7 +178,7 @@ def release(scope: Scope) -> Instruction:
     return Builtin(run, [])
 
 
-def _publish(machine: Machine, table: AnswerTable, answer: Answer) -> None:
+def _publish(machine: Machine, table: AnswerTable, answer: object) -> None:
     table.answers.append(answer)
     while table.sleepers:
         machine.push(table.sleepers.pop())
@@ -241,7 +240,8 @@ def _add_plain(machine: Machine, table: AnswerTable, unknown: list[Cell], values
     """As `_add`, for the commonest answer: one with no constraint, no mode and no proof."""
     key = variant(unknown, machine.iso)
     if key not in table.by_key:
-        table.by_key[key] = answer = Answer(machine.copy(values), _NO_FUNCTIONS)
+        is_atomic = len(key) == len(unknown) and tuple not in map(type, key)
+        table.by_key[key] = answer = key if is_atomic else Answer(machine.copy(values), [])
         _publish(machine, table, answer)
     return False
 
@@ -313,9 +313,11 @@ def _consume(machine: Machine, table: AnswerTable, unknown: object, start: int) 
 
 
 def _answers(machine: Machine, table: AnswerTable, unknown: object, start: int) -> Iterator[object]:
-    stop = len(table.answers)
+    stop, variables, unify = len(table.answers), spine(unknown)[0], machine.unify
     for position in range(start, stop):
-        yield _take(machine, table.answers[position], unknown)
+        answer = table.answers[position]
+        is_atomic = type(answer) is tuple
+        yield all(map(unify, variables, answer)) if is_atomic else _take(machine, answer, unknown)
     rest = suspension(Builtin(_consume, [table, unknown, stop]))
     if len(table.answers) > stop:
         yield rest
@@ -323,7 +325,9 @@ def _answers(machine: Machine, table: AnswerTable, unknown: object, start: int) 
         table.sleepers.append(machine.branch(rest))
 
 
-def _take(machine: Machine, answer: Answer, unknown: object) -> object:
+def _take(machine: Machine, answer: Any, unknown: object) -> object:
+    if type(answer) is tuple:
+        return all(map(machine.unify, spine(unknown)[0], answer))
     if answer.is_beaten:
         return False
     terms = answer.terms if is_fixed(answer.terms) else machine.copy(answer.terms)

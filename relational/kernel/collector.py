@@ -18,6 +18,7 @@ from relational.kernel.heap import (
     bit,
     field,
     forget_visits,
+    is_marked,
     link,
     object_of,
     pop,
@@ -45,7 +46,7 @@ from relational.kernel.native import (
     references,
     resize,
 )
-from relational.kernel.trail import CLOCK, EARLIER, NEW_VALUE, OVERWRITTEN, PLACE
+from relational.kernel.trail import CLOCK, EARLIER, NEW_VALUE, OTHER, OVERWRITTEN, PLACE
 from relational.kernel.words import (
     FIXED,
     INT,
@@ -123,12 +124,15 @@ def _held_handles(heap: Heap) -> list[Any]:
             del heap.imported[originals[position]]
             originals[position] = None
     handles = list(heap.handles.values())
-    heap.handles.clear()
+    held: list[Any] = []
     for position in range(len(handles)):
-        if references(handles, position) > 1:
-            handle: Handle = handles[position]
-            heap.handles[payload(handle.word)] = handle
-    return list(heap.handles.values())
+        is_held: Flag = references(handles, position) > 2
+        handle: Handle = handles[position]
+        if is_held:
+            held.append(handle)
+        else:
+            del heap.handles[payload(handle.word)]
+    return held
 
 
 @cfunc
@@ -169,7 +173,11 @@ def _tidy_trail(heap: Heap, path: Stack) -> Flag:
 
     A *stretch* of it runs up to a junction. No state lies within one, so it is undone as a whole or
     not at all. It need not record changes to what is newer than itself, or two changes to a place.
+    And the binding of a variable that nothing can reach is never needed.
     """
+    for position in range(path.height):
+        if heap.words[path.words[position] + PLACE] & OVERWRITTEN:
+            _mark(heap, heap.words[path.words[position] + OTHER])
     kept: Index = NOWHERE
     stretch = _Stretch()
     while path.height:
@@ -209,6 +217,8 @@ class _Stretch:
         if self.start < 0:
             self.start = node
         if tag(place) == REF:
+            if not is_marked(heap, payload(place)):
+                return False
             if payload(place) >= self.start and payload(place) not in heap.handles:
                 return False
             return not place & OVERWRITTEN or self.nodes.setdefault(place, node) == node

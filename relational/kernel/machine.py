@@ -143,8 +143,9 @@ class Machine(Processor):
         reroot(self, NOWHERE)
         self.frame = self.latest = NOWHERE
         handle: Handle
-        for handle in self.handles.values():
+        for handle in list(self.handles.values()):
             if tag(handle.word) == RECORD:
+                del self.handles[payload(handle.word)]
                 handle.word = record(NOWHERE)
         self.imported.clear()
         go_to_own(self, PROCEEDING)

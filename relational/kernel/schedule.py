@@ -18,6 +18,7 @@ from relational.kernel.native import (
     Index,
     cclass,
     cfunc,
+    inline,
     primitive,
 )
 from relational.kernel.words import SIZE, small
@@ -48,6 +49,9 @@ _LONGEST = 6.0
 _SHORTEST = 0.25
 _PROGRESS: Constant = 3
 _CALLS_PER_LEAF: Constant = 16
+# While long turns are at their longest, the tree seems finite, and a branch gets this many calls
+# when it is interleaved. To change branches takes about as long as five.
+_QUANTUM: Constant = 32
 
 
 @final
@@ -75,6 +79,10 @@ class Schedule:
         self.is_long, self.ratio, self.pace = False, _SHORTEST, 1.0
         self.length = self.left = self.round = 8
         self.finished = self.begun = self.steps = 0
+
+    @inline
+    def quantum(self) -> Index:
+        return _QUANTUM if self.ratio == _LONGEST else 1
 
     @cfunc
     def switch(self, is_alone: Flag, steps: Index) -> Flag:

@@ -23,7 +23,6 @@ from relational.kernel.native import (
     inline,
 )
 from relational.kernel.procedures import Procedure
-from relational.kernel.scanning import is_ground
 from relational.kernel.schedule import (
     BRANCH,
     CHOICES,
@@ -139,10 +138,12 @@ class Search(Handle):
         """
         machine = self.machine
         while (status := self.advance()) == ANSWER and len(found) + 1 != most:
-            word = put(machine, term)
-            if flag.value is not None or is_constrained(machine) or not is_ground(machine, word):
+            if flag.value is not None or is_constrained(machine):
                 break
-            found.append(read(machine, word, reader))
+            value = read(machine, put(machine, term), reader, True)
+            if value is reader:
+                break
+            found.append(value)
         return status
 
     def next(self, then: Callable[[Machine, bool], object]) -> Instruction:
@@ -289,7 +290,7 @@ def _next_turn(search: Search, tree: Index) -> Flag:
     else:
         leaf = most_owed(machine, root)
         changes = reroot(machine, field(machine, field(machine, leaf, BRANCH), STATE))
-        search.turn = 1 + changes // _CHANGES_PER_CALL
+        search.turn = schedule.quantum() + changes // _CHANGES_PER_CALL
     link(machine, tree, CURRENT, leaf)
     link(machine, tree, CHOICES, field(machine, leaf, BRANCH))
     return link(machine, leaf, BRANCH, NOWHERE)

@@ -162,8 +162,8 @@ class Store(Heap):
         """
         handle: Handle | None = term if isinstance(term, Handle) else None
         if handle is not None and handle.heap is not None:
-            return read(handle.heap, handle.word, reader)
-        return read(self, put(self, term), reader)
+            return read(handle.heap, handle.word, reader, False)
+        return read(self, put(self, term), reader, False)
 
     def set_argument(self, term: Compound, position: Index, value: object, is_undone: Flag) -> bool:
         """Overwrite an argument, counted from 0. False if there is no such argument."""

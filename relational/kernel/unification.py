@@ -102,6 +102,8 @@ def _unify_compounds(heap: Heap, a: Word, b: Word) -> Flag:
             # A structure's size and name are words like the others, and so unify first.
             size, waiting = size_of(heap, a), stack.height
             for offset in range(size):
+                if heap.words[payload(a) + offset] == heap.words[payload(b) + offset]:
+                    continue
                 x, y = part(heap, a, offset), part(heap, b, offset)
                 if tag(x) == tag(y) and is_compound(x):
                     push(stack, x)

@@ -16,7 +16,17 @@ from relational.kernel.heap import (
 )
 from relational.kernel.native import Constant, Flag, Index, Word, ccall, cfunc, primitive
 from relational.kernel.terms import CyclicTermError, count_pairs, get, make_list, source_of
-from relational.kernel.words import ARGUMENTS, INT, PAIR, SOURCED, SYMBOL, is_compound, payload, tag
+from relational.kernel.words import (
+    ARGUMENTS,
+    INT,
+    PAIR,
+    REF,
+    SOURCED,
+    SYMBOL,
+    is_compound,
+    payload,
+    tag,
+)
 
 # `plain_list` recurses, and leaves deeper tuples to its caller.
 _MAX_NESTING: Constant = 64
@@ -47,8 +57,8 @@ def plain_list(value: tuple[Any, ...], converted: dict[Any, Any], depth: Index =
 
 
 @cfunc
-def read(heap: Heap, term: Word, reader: Any) -> Any:
-    """A term as a Python value. See `Store.read`."""
+def read(heap: Heap, term: Word, reader: Any, if_ground: Flag) -> Any:
+    """A term as a Python value: see `Store.read`. With `if_ground`, a variable gives the reader."""
     stack, base = heap.stack, heap.stack.height
     forget_visits(heap)
     # The values of the parts so far. Each open compound has three words on the stack: itself, how
@@ -60,6 +70,9 @@ def read(heap: Heap, term: Word, reader: Any) -> Any:
     while True:
         if _is_itself(word):
             values.append(get(heap, word))
+        elif if_ground and tag(word) == REF:
+            stack.height = base
+            return reader
         elif not is_compound(word):
             values.append(() if word == NIL_WORD else reader.atomic(get(heap, word)))
         elif isinstance(source := source_of(heap, word), tuple):
