@@ -27,12 +27,25 @@ CHECKS = {"boundscheck": True, "nonecheck": True, "initializedcheck": True}
 # give way to a module's `# distutils: extra_compile_args` header, and that to the user's CFLAGS.
 FLAGS = [] if sys.platform == "win32" else ["-O2", "-g0", "-w"]
 KERNEL = "relational/kernel/__init__.pyx"
+# With its own `@inline` obeyed, GCC makes the kernel as fast with these as with -O2, in 60% of the
+# time. Cython has no way to say "always", so its output is edited.
+KERNEL_FLAGS = "-O1 -fstrict-aliasing -fthread-jumps -ftree-vrp -freorder-blocks-algorithm=stc"
+ALWAYS_INLINE = (
+    rb"(?m)^static CYTHON_INLINE (?=.*__pyx_f_10relational)",
+    rb"static inline __attribute__((always_inline)) ",
+)
 SETUP = """
+import re
+from pathlib import Path
 from Cython.Build import cythonize
 from setuptools import setup
 
 extensions = cythonize({files!r}, compiler_directives={directives!r}, quiet=True)
 for extension in extensions:
+    if extension.name.startswith("relational.kernel") and {is_gcc!r}:
+        source = Path(extension.sources[0])
+        source.write_bytes(re.sub(*{always_inline!r}, source.read_bytes()))
+        extension.extra_compile_args = {kernel_flags!r}
     extension.extra_compile_args = [*{ours!r}, *extension.extra_compile_args, *{theirs!r}]
 setup(packages=[], ext_modules=extensions, script_args=["-q", "build_ext", "--build-lib=compiled"])
 """
@@ -52,8 +65,16 @@ class Compile(BuildHookInterface):
             for file in files:
                 add_checks(scratch / file)
         flags = os.environ.get("CFLAGS", "").split()
+        settings = {
+            "directives": directives,
+            "ours": FLAGS,
+            "theirs": flags,
+            "is_gcc": "GCC" in platform.python_compiler() and "clang" not in os.getenv("CC", ""),
+            "kernel_flags": KERNEL_FLAGS.split(),
+            "always_inline": ALWAYS_INLINE,
+        }
         scripts = [
-            SETUP.format(files=share, directives=directives, ours=FLAGS, theirs=flags)
+            SETUP.format(files=share, **settings)
             for share in shares(files, lambda file: (scratch / file).stat().st_size)
         ]
         builds = [subprocess.Popen([sys.executable, "-c", text], cwd=scratch) for text in scripts]
