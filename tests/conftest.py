@@ -9,6 +9,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import relational
+from relational.kernel import Stress
 
 ROOT = Path(__file__).parents[1]
 PUBLIC_PUZZLES = ROOT.parent / "shared" / "puzzles"
@@ -25,6 +26,14 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--stress", action="store_true", help="collect the heap at every chance")
+
+
+def pytest_configure(config):
+    Stress.is_on = config.getoption("--stress")
 
 
 def fail_if_lacking(report):

@@ -10,8 +10,7 @@ from weakref import ref
 from relational.engine.control import Clock, Event, Stats
 from relational.engine.errors import SpeculationError, UndecidedError
 from relational.engine.memory import MemoryWatch, current_limit
-from relational.kernel import Builtin
-from relational.kernel import Cell, Machine, Register, State, rare_collections
+from relational.kernel import Builtin, Cell, Machine, Register, State, rare_collections
 
 if TYPE_CHECKING:  # `unification` is slow to import, and a Prolog query may never need it.
     from unification import Var

@@ -48,7 +48,7 @@ from relational.kernel.compiler import clause_of, compile_clause
 from relational.kernel.constraints import Constraint
 from relational.kernel.control import UNLIMITED
 from relational.kernel.emulator import ANSWER, DONE, PAUSED
-from relational.kernel.heap import MEMORY_LIMIT, MemoryLimitError
+from relational.kernel.heap import MEMORY_LIMIT, MemoryLimitError, Stress
 from relational.kernel.instructions import (
     Arithmetic,
     Builtin,
@@ -116,6 +116,7 @@ __all__ = [
     "Solves",
     "State",
     "Store",
+    "Stress",
     "Struct",
     "Test",
     "Unify",

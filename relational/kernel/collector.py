@@ -111,6 +111,10 @@ def _set_limit(heap: Heap, alive: Index) -> Flag:
     heap.limit = heap.top + max(room, alive // 8, NURSERY)
     if heap.capacity > 4 * heap.limit:
         set_capacity(heap, heap.limit)
+    if heap.is_stressed:
+        heap.limit = 0
+        for address in range(heap.top, heap.capacity):
+            heap.words[address] = tagged(heap.capacity << 8, PAIR)
     return True
 
 
@@ -219,7 +223,10 @@ class _Stretch:
         if tag(place) == REF:
             if not is_marked(heap, payload(place)):
                 return False
-            if payload(place) >= self.start and payload(place) not in heap.handles:
+            # Python may carry a new cell over to another branch. One that it has given attributes
+            # has a node for that, which undoes its binding too.
+            is_new: Flag = payload(place) >= self.start
+            if is_new and (payload(place) not in heap.handles or place | OVERWRITTEN in self.nodes):
                 return False
             return not place & OVERWRITTEN or self.nodes.setdefault(place, node) == node
         if self.clock < 0:

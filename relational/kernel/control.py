@@ -63,8 +63,8 @@ LOW: Constant = 4
 KIND: Constant = 5
 ALTERNATIVE: Constant = 6
 CHOICE_SLOTS: Constant = 7
-# If the KIND is not negative, there are more clauses to try. It is the set of them if the ALTERNATIVE
-# is a switch, and the generation of the call if that is a link.
+# If the KIND is not negative, there are more clauses to try. It is the set of them if the
+# ALTERNATIVE is a switch, and the generation of the call if that is a link.
 RESUMES: Constant = -1  # It returns to its frame.
 GUARDS: Constant = -2  # It fails. It is there to keep a state for `unwind`.
 DRAWS: Constant = -3  # It takes the next outcome of an iterator.

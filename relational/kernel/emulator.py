@@ -283,7 +283,7 @@ def _call(machine: Machine, procedure: Procedure) -> Flag:
 
 @inline
 def _resolve(machine: Machine, switch: Switch, clauses: Word) -> Flag:
-    """Enter the first of a set of clauses whose guards may hold. Leave a choice if another's may."""
+    """Enter the first of a set of clauses whose guards may hold, and leave a choice for more."""
     clause: Clause
     verdict: Index = FAILS
     while verdict == FAILS:

@@ -74,6 +74,12 @@ BLOCK_MASK: Constant = 31
 EPOCHS = count(1)
 
 
+class Stress:
+    """For tests: while it `is_on`, new heaps collect at every chance, and spoil what they free."""
+
+    is_on = False
+
+
 class MemoryLimitError(MemoryError):
     """A query needed more than its `limit` of bytes."""
 
@@ -146,6 +152,7 @@ class Heap(Buffer):
     visited: Stack
     marks: Buffer
     is_closed: Flag
+    is_stressed: Flag
     next_poll: Index
     iso: Public[Flag]
     always_checks: Public[Flag]
@@ -161,7 +168,8 @@ class Heap(Buffer):
         for address in range(NOWHERE_SIZE):
             self.words[address] = small(0 if address else NOWHERE_SIZE)
         self.top = self.boundary = self.floor = NOWHERE_SIZE
-        self.limit, self.memory_limit = NURSERY, MEMORY_LIMIT
+        self.is_stressed = Stress.is_on
+        self.limit, self.memory_limit = 0 if self.is_stressed else NURSERY, MEMORY_LIMIT
         self.trail, self.alive = NOWHERE, 0
         self.clock = self.clock_boundary = 0
         self.ground = GROUND

@@ -133,6 +133,7 @@ class Machine(Processor):
         return object_of(self, self.words[frame + FRAME_SLOTS + 1])
 
     def collect_soon(self) -> None:
+        """Have the garbage collected before the next operation."""
         self.limit = 0
 
     def close(self) -> None:

@@ -1,7 +1,7 @@
 """Choosing among a few clauses, as the WAM's `switch_on_term` does, but on every argument.
 
-A set of clauses is a word with a bit for each. A *test* looks at one argument, or at its first item,
-and finds the set of the clauses that it does not rule out. Those are intersected.
+A set of clauses is a word with a bit for each. A *test* looks at one argument, or at its first
+item, and finds the set of the clauses that it does not rule out. Those are intersected.
 """
 
 from typing import Any, cast, final

@@ -1,0 +1,103 @@
+"""Long searches: their memory and their depth."""
+
+import gc
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from relational import conde, cons, consult, eq, membero, neq, num, relation, run, var, vars
+from relational.kernel import Stress
+
+x = var("x")
+
+
+@relation
+def count_down(n):
+    m = var()
+    return conde([num(n) > 0, num(m) == num(n) - 1, count_down(m)], [eq(n, 0)])
+
+
+@relation
+def triangle(n, so_far, total):
+    m, more = vars(2)
+    step = [num(n) > 0, num(m) == num(n) - 1, num(more) == num(so_far) + n]
+    return conde([eq(n, 0), eq(total, so_far)], [*step, triangle(m, more, total)])
+
+
+@relation
+def swap(n, pair):
+    m, a, b = vars(3)
+    step = [num(n) > 0, eq(pair, (a, b)), neq(a, b), num(m) == num(n) - 1]
+    return conde([eq(n, 0)], [*step, swap(m, (b, a))])
+
+
+@relation
+def nested(n, term, depth):
+    m, inner, less = vars(3)
+    step = [num(n) > 0, num(m) == num(n) - 1, eq(term, cons(inner, ())), nested(m, inner, less)]
+    return conde([eq(n, 0), eq(term, 0), eq(depth, 0)], [*step, num(depth) == num(less) + 1])
+
+
+def peak(goal):
+    tracemalloc.start()
+    try:
+        assert run(0, 0, goal) == (0,)
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize(
+    "make", [count_down, lambda n: triangle(n, 0, x), lambda n: swap(n, (1, 2))]
+)
+def test_a_tail_recursion_runs_in_constant_memory(make, monkeypatch):
+    monkeypatch.setattr(Stress, "is_on", True)  # So that garbage does not hide what is kept.
+    _, short, long = (peak(make(n)) for n in (1, 50, 500))
+    assert long < short + 6000
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "member(X, [a, b]), !, X == a",
+        "b_setval(count, N)",
+        "setarg(1, State, s(N))",
+        "atom_concat(a, N, _), _ is 2.5 * N",
+        "freeze(X, true), X = N",
+        "catch(throw(N), _, true), findall(X, member(X, [1, 2]), _)",
+        "assertz(seen(N)), retract(seen(N)), !",
+    ],
+)
+def test_a_loop_in_prolog_runs_in_constant_memory(step, monkeypatch):
+    program = consult(
+        text=f"loop(0, _) :- !. loop(N, State) :- {step}, M is N - 1, loop(M, State)."
+    )
+    monkeypatch.setattr(Stress, "is_on", True)
+
+    def alive(n):
+        query = program.answers(f"loop({n}, state(0))")
+        next(query)
+        return query.machine.alive
+
+    assert alive(10) + 200 > alive(200)
+
+
+def test_a_deep_recursion_builds_a_deep_answer():
+    [(term, depth)] = run(0, (x, n := var()), nested(30_000, x, n))
+    for _ in range(depth):
+        [term] = term
+    assert (term, depth) == (0, 30_000)
+
+
+def test_threads_run_queries_of_their_own_and_leave_the_collector_as_it_was():
+    def query(n):
+        return run(0, x, membero(m := var(), (n, n + 1)), triangle(m, 0, x))
+
+    before = gc.get_threshold(), gc.isenabled()
+    with ThreadPoolExecutor(4) as pool:
+        found = list(pool.map(query, range(1000, 1012)))
+    assert [sorted(it) for it in found] == [
+        [sum(range(n + 1)), sum(range(n + 2))] for n in range(1000, 1012)
+    ]
+    assert (gc.get_threshold(), gc.isenabled()) == before
