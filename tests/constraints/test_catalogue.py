@@ -3,11 +3,12 @@
 import os
 import random
 from collections import Counter
+from functools import partial
 from itertools import product
 
 import pytest
 
-from relational import consult, domaino, eq, lall, membero, num, run, vars
+from relational import consult, domaino, eq, lall, membero, num, relation, run, vars
 from relational.engine.constraints.base import constraints_of
 from relational.engine.constraints.domains import InSet
 from relational.engine.goal import Kind, Operation, Primitive
@@ -85,6 +86,19 @@ def test_a_query_gives_just_the_answers(program, language, name, restrict):
         problem = Problem(name, seed)
         goals = problem.goals(language, program, restrict)
         assert Counter(run(0, VARIABLES, *goals)) == problem.answers, seed
+
+
+@pytest.mark.parametrize(("language", "name"), CASES)
+def test_a_table_keeps_what_still_waits(program, language, name):
+    """The table's answer is a copy of the constraints, which the caller's domains then meet."""
+    problem = Problem(name, 0)
+    if language == "prolog":
+        say = partial(program.relation("c", 5), PREDICATES.index(name))
+    else:
+        say = CATALOGUE[name][1]
+    tabled = relation(lambda a, b, c, d: say(a, b, c, d), tabled=True)
+    choices = map(membero, VARIABLES, problem.domains)
+    assert set(run(0, VARIABLES, tabled(*VARIABLES), *choices)) == set(problem.answers)
 
 
 @pytest.mark.parametrize("name", PREDICATES)

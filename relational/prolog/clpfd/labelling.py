@@ -38,8 +38,8 @@ def labeling(machine: Machine, options: object, variables: object) -> Outcome:
     given, terms = arguments.items(options), arguments.items(variables)
     if any(set_of(machine, x if isinstance(x, Cell) else as_integer(x)).size < 0 for x in terms):
         raise instantiation_error()
-    goals = [it for it in given if match(it, "min", 1) or match(it, "max", 1)]
-    strategy = _strategy([it for it in given if it not in goals], options)
+    goals = [option for option in given if match(option, "min", 1) or match(option, "max", 1)]
+    strategy = _strategy([option for option in given if option not in goals], options)
     costs = [(machine.fresh(), 1 if goal.name == "min" else -1) for goal in goals]
     for (cost, way), goal in zip(costs, goals, strict=True):
         term = goal.args[0] if way > 0 else struct("-", goal.args[0])
@@ -118,7 +118,7 @@ class _Search:
 
     def start(self, machine: Machine) -> Outcome:
         is_free = self.selection == "leftmost" or self.cost is not None
-        if is_free and prod([set_of(machine, it).size for it in self.variables]) > _PATIENCE:
+        if is_free and prod([set_of(machine, x).size for x in self.variables]) > _PATIENCE:
             other = handover(machine, self.variables, self.is_rising, self.cost, self.objective)
             if other is not None:
                 return self._attempts(machine, other)
@@ -156,7 +156,7 @@ class _Search:
         sets, _ = sets_of(machine, rest)
         keys: list[Any]
         if self.selection == "ffc":
-            keys = [(it.size, -self.degrees.get(x, 0)) for x, it in zip(rest, sets, strict=True)]
+            keys = [(xs.size, -self.degrees.get(x, 0)) for x, xs in zip(rest, sets, strict=True)]
         else:
             keys = list(map(_KEYS[self.selection], sets))
         return rest[keys.index(min(keys))]

@@ -55,17 +55,19 @@ def domain(term: object) -> IntervalSet:
         if ends:
             low, high = -inf if ends[0] == "inf" else ends[0], inf if ends[1] == "sup" else ends[1]
             intervals.append((low, high))
-            numbers = [it for it, name in zip(ends, ("inf", "sup"), strict=True) if it != name]
+            numbers = [end for end, name in zip(ends, ("inf", "sup"), strict=True) if end != name]
         else:
             numbers = list(operands(listed[0], ",")) if listed else [part]
-            intervals += [(it, it) for it in numbers]
-        if not all(isinstance(it, int) for it in numbers):
+            intervals += [(number, number) for number in numbers]
+        if not all(isinstance(number, int) for number in numbers):
             raise domain_error("clpfd_domain", term)
     return interval_set(intervals)
 
 
 def rows_of(relation: object) -> list[tuple[int, ...]]:
-    return [tuple(map(arguments.integer, arguments.items(it))) for it in arguments.items(relation)]
+    return [
+        tuple(map(arguments.integer, arguments.items(row))) for row in arguments.items(relation)
+    ]
 
 
 def _is_marked(term: object) -> bool:
@@ -116,7 +118,7 @@ class _Flattening:
             self.tick()
             term, times = stack.pop()
             term = deref(term)
-            if type(term) is int:
+            if isinstance(term, int):
                 constant += times * term
                 continue
             if type(term) is Cell:
@@ -139,11 +141,7 @@ class _Flattening:
                         continue
             if not _is_simple(term) and not _is_operation(term):
                 raise domain_error("clpfd_expression", term)
-            term = self.operand(term)
-            if isinstance(term, Cell):
-                form.add_term(term, times)
-            else:
-                constant += times * as_integer(term)
+            stack.append((self.operand(term), times))
         form.constant = constant
         return form
 
@@ -158,7 +156,7 @@ class _Flattening:
         for term, cell in self.named:
             self.tick()
             if isinstance(term, Struct) and _is_operation(term):
-                args = [self.operand(it) for it in term.args]
+                args = [self.operand(arg) for arg in term.args]
                 steps.append((term.name, args[0], args[-1], cell))
             else:
                 steps.append(self.difference(term, cell, 1))
@@ -205,7 +203,7 @@ def _post(machine: Machine, form: LinearForm, sign: str, truth: object) -> bool:
     if unit > 1:
         if form.constant % unit:
             return machine.unify(truth, 0)
-        factors, form.constant = tuple([it // unit for it in factors]), form.constant // unit
+        factors, form.constant = tuple([k // unit for k in factors]), form.constant // unit
     return post_linear(machine, form_of(factors, list(form.factors), form.constant), sign, truth)
 
 
@@ -270,9 +268,8 @@ def holds(machine: Machine, formula: object, truth: object = 1) -> bool:
             is_possible = compare(_CONNECTIVES[name], machine, left, right, truth)
         elif len(args) == 2 and (name == "#/\\" or name == "#\\/"):
             sides = list(operands(term, name))
-            truths = [
-                _truth(machine, it, queue) for it in (_merged(sides) if name == "#\\/" else sides)
-            ]
+            sides = _merged(sides) if name == "#\\/" else sides
+            truths = [_truth(machine, side, queue) for side in sides]
             is_possible = _at_least(machine, 1 if name == "#\\/" else len(truths), truths, truth)
         elif term in (0, 1) if isinstance(term, int) else _is_simple(term):
             is_possible = compare("#=", machine, term, truth)
@@ -300,7 +297,7 @@ def _merged(cases: list[object]) -> list[object]:
             values.setdefault(x, []).append(value)
         else:
             others.append(case)
-    return [*[struct("in", x, joined("\\/", it)) for x, it in values.items()], *others]
+    return [*[struct("in", x, joined("\\/", own)) for x, own in values.items()], *others]
 
 
 def _as_formula(tuples: object, relation: object) -> object:

@@ -99,7 +99,7 @@ def all_distinct(machine: Machine, xs: object) -> bool:
 def scalar_product(machine: Machine, ks: object, xs: object, name: object, total: object) -> bool:
     factors = list(map(arguments.integer, arguments.items(ks)))
     terms = _variables(machine, xs)
-    if arguments.goal(name)[0] not in [(it, 0) for it in _SIGNS]:
+    if arguments.goal(name)[0] not in [(sign, 0) for sign in _SIGNS]:
         raise domain_error("scalar_product_relation", name)
     whole: object = 0
     for factor, term in zip(factors, terms, strict=False):
