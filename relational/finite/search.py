@@ -17,7 +17,7 @@ from relational.finite.tables import Row
 
 # About a millisecond of search, beside which a pause costs nothing.
 _SLICE = 200
-# Under a bound, the search starts again after this many dead ends, and then twice as many, with
+# Under a new bound, the search starts again after this many dead ends, and then twice as many, with
 # what it has learnt of which variables are hard. That took a week's rota from 8 s to under one.
 _FIRST_RESTART = 100
 
@@ -77,7 +77,8 @@ def slices(
     allowed = budget
     tree = Tree(network, root, order, prefer, shown)
     surrogates = Surrogates(problem.constraints, root) if bound else None
-    latest, restart = None, _FIRST_RESTART
+    latest = tried = None
+    restart = _FIRST_RESTART
     while tree.stack:
         if tree.dead_ends >= allowed:
             from relational.finite import matching, sat
@@ -90,8 +91,8 @@ def slices(
             allowed = inf
         if bound and surrogates and (constraint := bound()) and constraint is not latest:
             network.bound(surrogates.strengthened(latest := constraint))
-        if bound and order == "hardest" and tree.dead_ends >= restart:
-            restart *= 2
+        if latest is not tried and order == "hardest" and tree.dead_ends >= restart:
+            tried, restart = latest, 2 * restart
             tree = Tree(network, root, order, prefer, shown)
         tick()
         before, dead_ends = tree.nodes, tree.dead_ends
