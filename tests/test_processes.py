@@ -88,4 +88,4 @@ def test_every_error_with_a_constructor_of_its_own_says_how_it_is_pickled():
     assert len(ours) > 10
     for cls in ours:
         if not issubclass(cls, PicklableError) and not cls.__name__.startswith("_"):
-            assert str(pickle.loads(pickle.dumps(cls("why")))) == str(cls("why")), cls
+            assert str(pickle.loads(pickle.dumps(cls(2**20)))) == str(cls(2**20)), cls
