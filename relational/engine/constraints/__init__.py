@@ -6,6 +6,7 @@ disequality    `neq` and `dif`, `absento`, `typeo`
 interval_sets  sets of integers, which may be infinite
 domains        a variable's set, and the steps that narrow it
 linear         linear forms, and sums of integers
+cycles         refuting sums whose bounds creep
 operators      interval arithmetic
 nonlinear      one operator on integers, as Prolog's expressions are taken apart
 expressions    a goal's expression as a linear form or a formula

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from fractions import Fraction
 from functools import reduce
 from math import gcd, lcm
 from typing import Any, Final, final
 
-from relational.engine.constraints.base import clpfd, constraints_on
+from relational.engine.constraints import cycles
+from relational.engine.constraints.base import clpfd
 from relational.engine.constraints.domains import (
     IntegerConstraint,
     current,
@@ -35,11 +35,8 @@ from relational.engine.goal import Goal
 from relational.engine.terms.border import Border
 from relational.finite import formulas
 from relational.kernel import Cell, Machine, Store, Struct, deref
-from relational.reals import simplex
 
 _PROLOG_SIGNS: Final = {"==": "#=", "!=": "#\\=", "<=": "#=<"}
-# So many narrowings take about as long as the simplex method on a short cycle.
-_CREEPING: Final = 256
 # To post a shorter sum than this again costs more than to go on reading its known terms.
 _LONG: Final = 32
 
@@ -139,34 +136,21 @@ def post_linear(machine: Machine, form: LinearForm, sign: str, truth: object = 1
     return kind([1, sign, constant, factors, *cells]).start(machine)
 
 
-class Linear(IntegerConstraint):
+class Linear(cycles.Creeping):
     """A sum is compared with 0, by bounds consistency. One by != waits for all variables but one.
 
     With fewer than `fewest` variables left, it is posted again in a simpler form.
     `settled` are the last sets that it could not narrow, so that its own changes cost it little.
-    `runs` counts its narrowings. If `patience` of them pass with no more `failures` in the search,
-    it looks for a cycle.
     """
 
-    __slots__ = (
-        "constant",
-        "factors",
-        "failures",
-        "fewest",
-        "patience",
-        "runs",
-        "settled",
-        "sign",
-        "terms",
-        "truth",
-    )
+    __slots__ = ("constant", "factors", "fewest", "settled", "truth")
     name = "linear"
 
     def __init__(self, args: list[Any]) -> None:
         self.args = args
         self.truth, self.sign, self.constant, self.factors, *self.terms = args
         self.fewest = min(len(self.terms), 3 if len(self.terms) < _LONG else len(self.terms) // 2)
-        self.runs, self.failures, self.patience = 0, -1, _CREEPING
+        self.runs, self.failures, self.patience = 0, -1, cycles.PATIENCE
         self.settled: list[IntervalSet] | None = None
 
     @classmethod
@@ -194,49 +178,8 @@ class Linear(IntegerConstraint):
             machine.retire(self)
         self.settled = new if outcome == SETTLED else None
         return new is sets or (
-            replace_sets(machine, self.terms, sets, new) and self._may_end(machine)
+            replace_sets(machine, self.terms, sets, new) and self.has_narrowed(machine)
         )
-
-    def _may_end(self, machine: Machine) -> bool:
-        """False on a cycle such as `x < y < x`, where bounds would creep until they met."""
-        self.runs += 1
-        if self.runs < self.patience:
-            return True
-        if self.failures != machine.failures:  # Then it has been searching, not creeping.
-            self.runs, self.failures = 0, machine.failures
-            return True
-        cycle, cells = {self: None}, list(self.terms)
-        seen = set(cells)
-        for cell in cells:
-            for other in constraints_on(machine, cell) if isinstance(deref(cell), Cell) else ():
-                if (
-                    isinstance(other, Linear)
-                    and other.failures == self.failures
-                    and other not in cycle
-                ):
-                    cycle[other] = None
-                    cells += [term for term in other.terms if term not in seen]
-                    seen.update(other.terms)
-        for other in cycle:
-            other.patience = 4 * self.runs
-        if self.runs < 4 * len(cycle):
-            return True  # A chain of this length may take so many.
-        system = [other._relaxed() for other in cycle]
-        for cell in filter(lambda term: isinstance(term, Cell), map(deref, cells)):
-            values = set_of(machine, cell)
-            if values.has_low:
-                system.append(simplex.Linear({cell: 1}, -values.low, ">="))
-            if values.has_high:
-                system.append(simplex.Linear({cell: 1}, -values.high, "<="))
-        return simplex.fixed_values(system, machine.poll) is not None
-
-    def _relaxed(self) -> simplex.Linear:
-        """It over the reals, but as tight as whole numbers make it."""
-        form = self.form()
-        unit = gcd(*form.factors.values()) or 1
-        factors = {cell: factor // unit for cell, factor in form.factors.items()}
-        constant = -(-form.constant // unit) if self.sign == "<=" else Fraction(form.constant, unit)
-        return simplex.Linear(factors, constant, self.sign)
 
     def form(self) -> LinearForm:
         return form_of(self.factors, self.terms, self.constant)
@@ -323,7 +266,7 @@ class Tied(_Pair):
             machine.retire(self)
         elif xs.size > 0 < ys.size and xs.low == low and xs.high - low == ys.high - ys.low:
             return True
-        return self._tie(machine, xs, ys) and self._may_end(machine)
+        return self._tie(machine, xs, ys) and self.has_narrowed(machine)
 
     def _tie(self, machine: Machine, xs: IntervalSet, ys: IntervalSet) -> bool:
         xs = xs.meet(ys.moved(self.slope, self.offset))
