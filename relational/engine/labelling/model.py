@@ -28,6 +28,10 @@ if TYPE_CHECKING:
 PATIENCE = 500_000.0
 # We seldom prove an optimum among more combinations than two to this power, and so wait less.
 _BITS_IN_REACH = 64
+# But this much of the patience goes to finding a first solution, for a time limit to fall back on.
+_LEAST_SHARE = 0.15
+# With more variables, even the way to a first solution takes longer than CP-SAT does.
+_MAX_VARIABLES = 1000
 # A search that has given so many solutions is going well. It stops keeping them for a hand-over.
 _MAX_KEPT = 10_000
 _ADVICE = (
@@ -69,7 +73,7 @@ class Model:
         # What has only tables goes to SAT if it stalls, which is lighter and does those as well.
         if costs or not self.own.whole or self.own.whole.has_sums:
             reach = min(1, _BITS_IN_REACH / max(_freedom(statement), 1)) if costs else 1
-            self.meter.allowed = PATIENCE * max(reach**2, 0.04)
+            self.meter.allowed = PATIENCE * max(reach**2, _LEAST_SHARE)
 
     def rows(self) -> Iterator[Row | None]:
         """Each solution that the objective allows, and None when others should have a turn."""
@@ -116,12 +120,17 @@ class Model:
                     row = self.solver.optimum(extra, cost, self._found)
                     best = best if row is None else self._checked(row, extra)
                 else:
+                    size = len(self.statement.domains)
+                    if size > _MAX_VARIABLES:
+                        self.meter.fail(size, size)
                     for row in self.own.rows(Wish(extra, cost, lambda: bound)):
                         if row is None:
                             yield None
                         else:
                             tighten(row)
                             self._found(row)
+                            # Each decision on the way to it has still to be refuted.
+                            self.meter.fail(size, size)
             except (_StalledError, UnsupportedError) as error:
                 self._change_solver(error)
             else:

@@ -115,9 +115,6 @@ class Pieces:
 
     def rows(self, wish: Wish) -> Iterator[Row | None]:
         """Each solution, as a value for each domain, and None after each slice that has none."""
-        if wish.cost is not None:
-            # Each decision must be refuted in the end. A large problem stalls on that alone.
-            self.meter.fail(len(self.statement.domains), len(self.statement.domains))
         if self.whole:
             yield from self._solve(self.whole, wish)
             return
