@@ -33,8 +33,8 @@ add(s(M), B, s(N)) :- add(M, B, N).
 times(z, _, z).
 times(s(M), B, C) :- times(M, B, N), add(B, N, C).
 
-numeral(0, z).
-numeral(N, s(R)) :- N > 0, M is N - 1, numeral(M, R).
+numeral(0, z) :- !.
+numeral(N, s(R)) :- M is N - 1, numeral(M, R).
 
 full_adder(0, 0, 0, 0, 0).
 full_adder(0, 0, 1, 1, 0).
@@ -48,17 +48,17 @@ full_adder(1, 1, 1, 1, 1).
 add_bits(0, [], [], []).
 add_bits(Carry, [A|As], [B|Bs], [C|Cs]) :- full_adder(Carry, A, B, C, Out), add_bits(Out, As, Bs, Cs).
 
-fib(0, 0).
-fib(1, 1).
-fib(N, F) :- N > 1, A is N - 1, B is N - 2, fib(A, P), fib(B, Q), F is P + Q.
+fib(0, 0) :- !.
+fib(1, 1) :- !.
+fib(N, F) :- A is N - 1, B is N - 2, fib(A, P), fib(B, Q), F is P + Q.
 
 derivative(x, n(1)).
 derivative(n(_), n(0)).
 derivative(A + B, DA + DB) :- derivative(A, DA), derivative(B, DB).
 derivative(A * B, DA * B + A * DB) :- derivative(A, DA), derivative(B, DB).
 
-nth_derivative(0, E, E).
-nth_derivative(N, E, D) :- N > 0, M is N - 1, derivative(E, First), nth_derivative(M, First, D).
+nth_derivative(0, E, E) :- !.
+nth_derivative(N, E, D) :- M is N - 1, derivative(E, First), nth_derivative(M, First, D).
 
 expression(Tokens, Rest, Value) :- factor(Tokens, After, First), more(After, Rest, First, Value).
 
@@ -70,8 +70,8 @@ factor([n(Value)|Rest], Rest, Value).
 factor(['('|After], Rest, Value) :- expression(After, [')'|Rest], Value).
 
 split([], _, [], []).
-split([H|T], P, [H|L], G) :- H =< P, split(T, P, L, G).
-split([H|T], P, L, [H|G]) :- H > P, split(T, P, L, G).
+split([H|T], P, [H|L], G) :- H =< P, !, split(T, P, L, G).
+split([H|T], P, L, [H|G]) :- split(T, P, L, G).
 
 quicksort([], []).
 quicksort([H|T], S) :- split(T, H, L, G), quicksort(L, SL), quicksort(G, SG), concatenate(SL, [H|SG], S).

@@ -1,7 +1,7 @@
 """Recursive programs as a user would write them, with their own list relations.
 
 Each workload takes a size, and returns the arguments of `run`, after the number of answers, and a
-function that makes a number of an answer. recursion.pl has the same clauses in the same order.
+function that makes a number of an answer. recursion.pl has the same clauses, with the usual cuts.
 """
 
 from relational import conde, conso, eq, lall, num, relation, var, vars

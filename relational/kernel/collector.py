@@ -67,10 +67,12 @@ from relational.kernel.words import (
 # other state or node points to it.
 _ON_PATH: Constant = FIXED
 _JUNCTION: Constant = SOURCED
-# A collection is followed by this many times as much allocation as it found alive.
+# A collection is followed by this many times as much allocation as it found alive. While that is
+# under 32 MB it is twice as many, since marking a word takes far longer than touching a new one.
 _GROWTH: Constant = 3
-# The size of a cache that keeps most objects from being pinned more than once. It is a prime.
-_RECENT_PINS: Constant = 509
+_SMALL_HEAP: Constant = 0x40_0000
+# The size of a cache that keeps most objects from being pinned more than once.
+_RECENT_PINS: Constant = 256
 
 
 @cfunc
@@ -107,7 +109,7 @@ def collect(heap: Heap, roots: Stack) -> Pins:
 @cfunc
 def _set_limit(heap: Heap, alive: Index) -> Flag:
     heap.alive = 8 * alive
-    room = min(_GROWTH * alive, heap.memory_limit // 8 - heap.top)
+    room = min(_GROWTH * (alive + min(alive, _SMALL_HEAP)), heap.memory_limit // 8 - heap.top)
     heap.limit = heap.top + max(room, alive // 8, NURSERY)
     if heap.capacity > 4 * heap.limit:
         set_capacity(heap, heap.limit)
@@ -247,6 +249,8 @@ class _Slide(Buffer):
     heap: Heap
     old_pins: Pins
     recent: Buffer
+    # Every word below this address is marked, and so stays where it is.
+    dense: Index
     # That of the objects that are still pinned.
     weight: Index
 
@@ -260,6 +264,8 @@ class _Slide(Buffer):
         total: Index = 0
         for block in range(self.capacity):
             self.words[block] = total
+            if total == block << BLOCK_SHIFT:
+                self.dense = total
             total += count_bits(heap.marks.words[block])
 
     @cfunc
@@ -281,11 +287,14 @@ class _Slide(Buffer):
         """A live word as it is to be. The object that it holds, if any, is pinned anew."""
         address = payload(word)
         if is_pointer(word):
+            if address < self.dense:
+                return word
             block = address >> BLOCK_SHIFT
             before = count_bits(self.heap.marks.words[block] & (bit(address) - 1))
             return tagged(self.words[block] + before, bits_of(word))
-        if tag(word) != INT and address and self.recent.words[address % _RECENT_PINS] != address:
-            self.recent.words[address % _RECENT_PINS] = address
+        recent = address >> 4 & (_RECENT_PINS - 1)  # Objects lie 16 bytes apart, at the least.
+        if tag(word) != INT and address and self.recent.words[recent] != address:
+            self.recent.words[recent] = address
             value = pinned(self.old_pins, address)
             add_pin(self.heap.pins, value)
             self.weight += weight(value)

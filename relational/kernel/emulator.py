@@ -165,7 +165,7 @@ def _run_branch(machine: Machine) -> Index:
             if opcode != CALL and type(target) is Dispatch:
                 target = _dispatched(machine, target, code[counter + COUNT])
             if type(target) is Procedure:
-                holds = _call(machine, cast(Procedure, target))
+                holds = _call(machine, cast(Procedure, target))  # type: ignore[redundant-cast]
             else:
                 args = _arguments(machine, code[counter + COUNT])
                 holds = _call_python(machine, target, args, opcode == TEST)
@@ -385,7 +385,7 @@ def _backtrack(machine: Machine) -> Flag:
         machine.slots[slot] = machine.words[choice + CHOICE_SLOTS + slot]
     rest = object_of(machine, machine.words[choice + ALTERNATIVE])
     if type(rest) is Switch:
-        return _resolve(machine, cast(Switch, rest), kind)
+        return _resolve(machine, cast(Switch, rest), kind)  # type: ignore[redundant-cast]
     return _resolve_chain(machine, rest, kind)
 
 

@@ -46,13 +46,11 @@ from relational.kernel.words import (
     PAIR,
     RECORD,
     REF,
-    SIZE,
     SOURCED,
     STRUCT,
     UNBOUND,
     is_compound,
     payload,
-    small,
     tag,
     tagged,
 )
@@ -393,18 +391,31 @@ def _known_word(heap: Heap, term: Any, copies: dict[Any, Any], renames: Flag) ->
 @cfunc
 def _copy_top(heap: Heap, term: Compound, waiting: list[Any]) -> Word:
     """Make room for a compound, and have its parts wait to be copied into it."""
-    parts, source = parts_of(term), term._source if term.heap is None else term.source
-    first: Index = 0 if type(term) is Pair else ARGUMENTS
-    size = first + len(parts)
-    address = allocate(heap, size + (source is not None))
-    bits: Word = (STRUCT if first else PAIR) | (GROUND | FIXED if fixed_size(term) else 0)
-    if first:
-        heap.words[address + SIZE] = small(size)
-        heap.words[address + NAME] = put_atom(heap, term.name)  # type: ignore[attr-defined]
+    source = term._source if term.heap is None else term.source
+    bits: Word = (GROUND | FIXED if fixed_size(term) else 0) | (0 if source is None else SOURCED)
+    if type(term) is Pair and term.heap is None:
+        pair: Pair = term
+        size: Index = 2
+        address = allocate(heap, size + (source is not None))
+        _copy_part(heap, pair._tail, address + 1, waiting)
+        _copy_part(heap, pair._head, address, waiting)
+    else:
+        parts = parts_of(term)
+        if type(term) is Struct:
+            parts = [ARGUMENTS + len(parts), term.name, *parts]
+        size = len(parts)
+        address = allocate(heap, size + (source is not None))
+        for offset in range(size - 1, -1, -1):
+            _copy_part(heap, parts[offset], address + offset, waiting)
     if source is not None:
         heap.words[address + size] = put_object(heap, source)
-        bits |= SOURCED
-    for offset in range(size - 1, first - 1, -1):
-        waiting.append(parts[offset - first])
-        push(heap.stack, address + offset)
-    return tagged(address, bits)
+    return tagged(address, bits | (PAIR if type(term) is Pair else STRUCT))
+
+
+@cfunc
+def _copy_part(heap: Heap, term: Any, place: Index, waiting: list[Any]) -> Flag:
+    if isinstance(term, Handle):
+        waiting.append(term)
+        return push(heap.stack, place)
+    heap.words[place] = put_atom(heap, term)
+    return True
