@@ -45,7 +45,7 @@ def checked_limit(limit: float | None) -> int:
 
 def memory_in_use() -> int:
     try:
-        with open("/proc/self/statm", "rb") as statistics:
+        with open("/proc/self/statm", "rb", buffering=0) as statistics:
             return int(statistics.read().split()[1]) * mmap.PAGESIZE
     except OSError:
         return sys.getallocatedblocks() * _BYTES_PER_BLOCK

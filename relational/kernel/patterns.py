@@ -87,14 +87,15 @@ def match_head(heap: Heap, code: Words, slots: Words, arity: Index) -> Flag:
     for position in range(arity):
         pattern, term = code[position], slots[position]
         if tag(pattern) == PAIR:
-            head, tail = code[payload(pattern)], code[payload(pattern) + 1]
             term = follow(heap, term)
-            if tag(term) == PAIR:
-                if not match(heap, code, slots, head, part(heap, term, 0)):
+            while tag(pattern) == PAIR and tag(term) == PAIR:
+                if not match(heap, code, slots, code[payload(pattern)], part(heap, term, 0)):
                     return False
-                pattern, term = tail, part(heap, term, 1)
-            elif tag(term) == REF and tag(tail) == FIRST and not pattern & SOURCED:
-                if not (head := build(heap, code, slots, head, term if checks(heap) else 0)):
+                pattern, term = code[payload(pattern) + 1], part(heap, term, 1)
+            is_built: Flag = bits_of(pattern) == PAIR and tag(term) == REF
+            if is_built and tag(tail := code[payload(pattern) + 1]) == FIRST:
+                sought = term if checks(heap) else 0
+                if not (head := build(heap, code, slots, code[payload(pattern)], sought)):
                     return False
                 address = allocate(heap, 3)
                 heap.words[address], heap.words[address + 2] = head, UNBOUND

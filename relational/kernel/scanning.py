@@ -45,6 +45,7 @@ def scan(heap: Heap, term: Word, sought: Word, found: dict[Any, Any] | None, mos
     stack, base = heap.stack, heap.stack.height
     forget_visits(heap)
     word, ground = term, GROUND
+    length: Index = 0
     while True:
         word = follow(heap, word)
         if tag(word) == REF:
@@ -54,22 +55,30 @@ def scan(heap: Heap, term: Word, sought: Word, found: dict[Any, Any] | None, mos
             if word == sought or not most or (found is not None and len(found) == most):
                 term = 0
                 break
-        elif is_compound(word) and not word & heap.ground and set_mark(heap, payload(word)):
-            push(heap.visited, word)
+        elif is_compound(word) and not word & heap.ground and _is_new(heap, word, length):
+            length += 1
             for address in range(payload(word) + size_of(heap, word) - 1, payload(word) - 1, -1):
                 if tag(heap.words[address]) < INT:
                     push(stack, heap.words[address])
         if stack.height == base:
             break
         word = pop(stack)
-    stack.height, length = base, heap.visited.height
+    stack.height = base
     # Not in Prolog, where undoing a flag could undo a later `nb_setarg` with it.
     if ground & heap.ground and length > _FLAGGED_EVERY and most and not heap.iso:
-        for position in range(0, length, _FLAGGED_EVERY):
+        for position in range(0, heap.visited.height, _FLAGGED_EVERY):
             _flag_parts(heap, heap.visited.words[position])
     forget_visits(heap)
     heap.next_poll -= length
     return term | ground if is_compound(term) else term
+
+
+@inline
+def _is_new(heap: Heap, compound: Word, length: Index) -> Flag:
+    """Most terms are small, so a walk starts to note what it has seen only once it is longer."""
+    if 0 < length <= _FLAGGED_EVERY // 2:
+        return True
+    return (not length or set_mark(heap, payload(compound))) and push(heap.visited, compound)
 
 
 @inline

@@ -53,8 +53,8 @@ def peak(goal):
 )
 def test_a_tail_recursion_runs_in_constant_memory(make, monkeypatch):
     monkeypatch.setattr(Stress, "is_on", True)  # So that garbage does not hide what is kept.
-    _, short, long = (peak(make(n)) for n in (1, 50, 500))
-    assert long < short + 6000
+    _, short, long = (peak(make(n)) for n in (1, 50, 1000))
+    assert long < short + 12_000
 
 
 @pytest.mark.parametrize(
