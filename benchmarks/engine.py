@@ -34,9 +34,21 @@ GROUPS = {
         ("quicksort of {:,}", "sorting", 2000),
         ("{} queens by `select`", "queens", 8),
     ),
+    "larger": (
+        "recursion",
+        ("naive reverse of {:,}", "reverse", 1500),
+        ("permutations of {}", "permutations", 8),
+        ("Peano {0} times {0}", "peano", 600),
+        ("binary sums to {:,}", "binary", 100_000),
+        ("Fibonacci {}", "fibonacci", 27),
+        ("derivative, {} times over", "differentiation", 10),
+        ("parsing {:,} terms", "parser", 30_000),
+        ("quicksort of {:,}", "sorting", 10_000),
+        ("{} queens by `select`", "queens", 10),
+    ),
     "database": (
         "database",
-        ("join over {:,} facts", "join", 100_000),
+        *(("join over {:,} facts", "join", n) for n in (20_000, 100_000)),
         ("tabled reachability, {:,} nodes", "reachability", 50_000),
     ),
     "domains": (
@@ -52,8 +64,6 @@ GROUPS = {
         "recursion",
         *(("recursion {:,} deep", "depth", n) for n in (100_000, 1_000_000)),
         *(("tail recursion, {:,} calls", "loop", n) for n in (1_000_000, 10_000_000)),
-        *(("Peano {0:,} times {0:,}", "peano", n) for n in (200, 632)),
-        *(("parsing {:,} terms", "parser", n) for n in (10_000, 100_000)),
     ),
 }
 

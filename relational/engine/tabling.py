@@ -101,14 +101,14 @@ def call_tabled(machine: Machine, tabled: Tabled, *terms: Any) -> object:
         args[-1] = best
     unknown = cells(make_list(args))
     given = _restrictions(machine, unknown)
-    shape = variant([*args, *[make_list(it[1]) for it in given]], machine.iso)
-    key = (tabled, *[it[0] for it in given], shape)
+    shape = variant([*args, *[make_list(terms) for _, terms in given]], machine.iso)
+    key = (tabled, *[post for post, _ in given], shape)
     scope = context.scope
     table = context.complete.get(key) or scope.tables.get(key)
     steps: list[Instruction] = []
     if table is None:
         table = AnswerTable()
-        producer = Builtin(_produce, [_Call(tabled, table, args, given)])
+        producer = Builtin(_produce, [_Subgoal(tabled, table, args, given)])
         if tabled.mode and tabled not in scope.optimising:
             steps.append(_optimise(machine, key, table, tabled, producer))
         else:
@@ -203,7 +203,9 @@ def _restrictions(machine: Machine, unknown: list[Cell]) -> list[tuple[Any, list
 
 
 @final
-class _Call:
+class _Subgoal:
+    """A call that is being solved for its table, with what is `given` of its variables."""
+
     def __init__(
         self,
         tabled: Tabled,
@@ -217,15 +219,15 @@ class _Call:
         self.given = given
 
 
-def _produce(machine: Machine, call: _Call) -> Instruction | None:
+def _produce(machine: Machine, call: _Subgoal) -> Instruction | None:
     context, start = context_of(machine), machine.mark()
-    whole = [make_list(call.args), *[make_list(it[1]) for it in call.given]]
+    whole = [make_list(call.args), *[make_list(terms) for _, terms in call.given]]
     args, *given = spine(machine.copy(make_list(whole)))[0]
     context.isolate()
     context.enter(context.scope._replace(table=(call.tabled.name, start), began=Timestamp()))
     context.host = None
     steps: list[Instruction] = [
-        Test(it[0], spine(terms)[0]) for it, terms in zip(call.given, given, strict=True)
+        Test(post, spine(terms)[0]) for (post, _), terms in zip(call.given, given, strict=True)
     ]
     proof = [machine.fresh()] if call.tabled.proves else []
     steps.append(Call(call.tabled.procedure, [*spine(args)[0], *proof]))
@@ -246,7 +248,7 @@ def _add_plain(machine: Machine, table: AnswerTable, unknown: list[Cell], values
     return False
 
 
-def _answered(machine: Machine, call: _Call, values: object, *proof: object) -> object:
+def _answered(machine: Machine, call: _Subgoal, values: object, *proof: object) -> object:
     if machine.has_constraints() or context_of(machine).host is not None:
         return chain(
             [Builtin(settle, [Boundary.TABLE]), Test(_add_constrained, [call, values, *proof])]
@@ -254,19 +256,19 @@ def _answered(machine: Machine, call: _Call, values: object, *proof: object) -> 
     return _add(machine, call, Pair(values, None), [], proof)
 
 
-def _add_constrained(machine: Machine, call: _Call, values: object, *proof: object) -> bool:
+def _add_constrained(machine: Machine, call: _Subgoal, values: object, *proof: object) -> bool:
     context = context_of(machine)
     context.raise_postponed()
     if context.host:
         context.host.refuse_constraints(context, call.tabled.name)
     waiting = residue(machine, cells(values))
-    args = [it.detached() for it in waiting]
-    whole = Pair(values, make_list([make_list(it) for it in args]))
-    return _add(machine, call, whole, [it.post for it in waiting], proof)
+    args = [constraint.detached() for constraint in waiting]
+    whole = Pair(values, make_list([*map(make_list, args)]))
+    return _add(machine, call, whole, [constraint.post for constraint in waiting], proof)
 
 
 def _add(
-    machine: Machine, call: _Call, whole: Pair, functions: list[Any], proof: tuple[object, ...]
+    machine: Machine, call: _Subgoal, whole: Pair, functions: list[Any], proof: tuple[object, ...]
 ) -> bool:
     """Enter an answer in the table, if it is new, and wake the sleepers. It always fails."""
     table, mode = call.table, call.tabled.mode

@@ -277,7 +277,7 @@ def _match(store: Store, a: object, b: object) -> list[tuple[Any, Any]] | None:
         if cells(border.inward(list(u.keys() ^ v.keys()))):
             raise TypeError(f"{u} and {v} cannot be matched until their keys have values")
         pairs = [(u[key], v[key]) for key in u] if u.keys() == v.keys() else None
-    elif not border.variables and not any(_is_registered(it) for it in (u, v)):
+    elif not border.variables and not any(map(_is_registered, (u, v))):
         pairs = [] if _same_object(u, v) else None
     elif isinstance(u, Set) and isinstance(v, Set) and (len(u - v) > 1 or len(u) != len(v)):
         raise TypeError(f"{u} and {v} may match in several ways: use permuteo on tuples")
