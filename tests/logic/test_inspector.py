@@ -50,7 +50,7 @@ from relational import (
 )
 from relational.logic.compiler.definitions import Signature
 from relational.logic.compiler.program import Compiled
-from relational.logic.inspector import bytecode
+from relational.logic.inspector import bytecode, flow
 
 x, y, z = var("x"), var("y"), var("z")
 DEBUG = False
@@ -654,3 +654,28 @@ def test_a_listing_says_what_was_found():
     assert "size is an input" in str(caught.value) and "out is" not in str(caught.value)
     listed = " ".join(export.relation_to_prolog(loud).replace("%", "").split())
     assert f"slow: it prints, at {line_of(loud, 1)[:-2]}. loud(1)." in listed
+
+
+def test_a_function_that_is_too_long_to_inspect_waits_for_its_arguments(monkeypatch):
+    monkeypatch.setattr(flow, "_MAX_STEPS", 1)
+
+    @relation
+    def known(v, out):
+        return eq(out, v is not None)
+
+    @relation
+    def chain(n):
+        return succeed if n == 0 else lall(eq(z, n), chain(n - 1))
+
+    assert set(run(0, (x, y), known(x, y), membero(x, (None, 1)))) == {(None, False), (1, True)}
+    with pytest.raises(ValueError, match="all its calls would share"):
+        run(0, z, chain(2))
+
+
+def test_a_long_helper_is_read_only_while_that_may_spare_a_wait():
+    lines = "".join(f"    if n == {n}:\n        return eq(v, {n})\n" for n in range(200))
+    exec(f"def helper(n, v):\n{lines}", names := {"eq": eq})
+    helper = names["helper"]
+    assert not flow.inspect(lambda v: print("called") or helper(7, v), [None]).inputs
+    findings = flow.inspect(lambda v: helper(len(json.dumps(v)), v), [None])
+    assert list(findings.inputs) == [0] and findings.sharing  # It has assumed the worst.

@@ -20,7 +20,7 @@ from relational.logic.goals.places import BodyError, Place
 from relational.logic.inspector import objects
 from relational.logic.inspector.bytecode import Step, listing
 from relational.logic.inspector.calls import Arguments, Calls
-from relational.logic.inspector.findings import MISSING, Findings
+from relational.logic.inspector.findings import MISSING, Findings, Need
 from relational.logic.inspector.heap import (
     DATA,
     EMPTY,
@@ -34,8 +34,10 @@ from relational.logic.inspector.heap import (
     union,
 )
 
-# A relation and its helpers make a few calls. Past this many, the code is some large library's.
-_MAX_FRAMES = 500
+# A step takes 3 to 5 microseconds, and a relation of ten lines takes a few hundred steps.
+_MAX_STEPS = 200_000
+# The limit once a call is known to wait for all its arguments, and so little is left to learn.
+_MAX_STEPS_IF_OPAQUE = 1_000
 # The flags that give a new function its defaults, and those of its keywords.
 _HAS_DEFAULTS = 0b11
 _COMPARISONS = {
@@ -63,9 +65,11 @@ def inspect(function: Any, fixed: Sequence[Any], keywords: Sequence[str] = ()) -
     ]
     split = len(values) - len(keywords)
     arguments = Arguments(values[:split], dict(zip(keywords, values[split:], strict=True)))
-    heap.has_grown = True
-    while heap.has_grown:
-        result = interpreter.run_again(arguments)
+    try:
+        result = interpreter.run(arguments)
+    except _TooLongError:
+        interpreter.assume_the_worst()
+        return findings
     if interpreter.has_foreign(heap.reachable(interpreter.in_goals)):
         findings.snapshot.is_complete = False  # A term has been made of what we cannot watch.
     if interpreter.mistakes and not interpreter.asks_about_locals:
@@ -78,6 +82,10 @@ def inspect(function: Any, fixed: Sequence[Any], keywords: Sequence[str] = ()) -
                 "to the others with lall(...).",
             )
     return findings
+
+
+class _TooLongError(Exception):
+    """The analysis has had its share of time."""
 
 
 class Frame:
@@ -117,21 +125,41 @@ class Interpreter(Calls):
         super().__init__()
         self.root = function
         code = getattr(function, "__code__", None)
-        self.place = Place(code.co_filename, code.co_firstlineno) if code else Place("its start", 0)
+        self.start = Place(code.co_filename, code.co_firstlineno) if code else Place("its start", 0)
+        self.place = self.start
         self.frame = Frame(_top)  # type: ignore[arg-type]
         self.step = Step("skip", None, 0, "NOP", 0, range(0))
         self.frames: dict[Hashable, Frame] = {}
-        self.round = 0
+        self.round = self.steps = 0
+        self.parameters = EMPTY
         # Goals that stand alone as statements, and all that is stored where we cannot follow it.
         self.discarded: list[tuple[Value, Place]] = []
         self.escaped = EMPTY
 
-    def run_again(self, arguments: Arguments) -> Value:
-        self.heap.has_grown, self.round = False, self.round + 1
-        self.findings.uses, self.mistakes, self.discarded = {}, [], []
-        if objects.is_library_function(self.root):
-            return self.enter(self.root, arguments)
-        return self.call_object(self.root, arguments)
+    def run(self, arguments: Arguments) -> Value:
+        self.parameters = frozenset(each for each in arguments.together() if type(each) is Argument)
+        call = self.enter if objects.is_library_function(self.root) else self.call_object
+        while True:
+            self.heap.has_grown, self.round = False, self.round + 1
+            self.findings.uses, self.mistakes, self.discarded = {}, [], []
+            result = call(self.root, arguments)
+            if not self.heap.has_grown:
+                return result
+
+    def assume_the_worst(self) -> None:
+        """The code that has not been read may use any argument, and any variable from outside."""
+        self.place = self.start
+        self.unknown(self.parameters, "code that is too long to inspect")
+        self.findings.sharing = self.findings.sharing or self.start
+
+    def _spend(self, steps: int) -> None:
+        self.steps += steps
+        if self.steps > _MAX_STEPS or (self.steps > _MAX_STEPS_IF_OPAQUE and self._waits_for_all()):
+            raise _TooLongError
+
+    def _waits_for_all(self) -> bool:
+        needs = [use.need for use in self.findings.inputs.values()]
+        return bool(self.findings.impurity) and needs.count(Need.GROUND) == len(self.parameters)
 
     def made(self, items: Value, cls: type = object) -> Value:
         made = self.frame.made.setdefault((self.step.offset, cls), Made(cls))
@@ -143,10 +171,10 @@ class Interpreter(Calls):
 
     def enter(self, function: FunctionType | Closure, arguments: Arguments) -> Value:
         key = function, self.frame.code, self.step.offset, self.catches
-        frame = self.frames.setdefault(key, Frame(function))
+        frame = self.frames.get(key) or self.frames.setdefault(key, Frame(function))
         given = arguments.together() | ({function} if frame.parent else EMPTY)
         is_users = not objects.is_product(self.frame.function)
-        if len(self.frames) > _MAX_FRAMES or (is_users and objects.is_product(frame.function)):
+        if is_users and objects.is_product(frame.function):
             return self.unknown(given)
         self._bind(frame, function, arguments)
         if frame.round < self.round:
@@ -194,6 +222,7 @@ class Interpreter(Calls):
 
     def _run(self, frame: Frame) -> None:
         steps, _, catches = listing(frame.code)
+        self._spend(len(steps))
         self.catches |= catches
         stack: Stack | None = []
         for index, step in enumerate(steps):
