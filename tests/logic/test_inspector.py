@@ -679,3 +679,11 @@ def test_a_long_helper_is_read_only_while_that_may_spare_a_wait():
     assert not flow.inspect(lambda v: print("called") or helper(7, v), [None]).inputs
     findings = flow.inspect(lambda v: helper(len(json.dumps(v)), v), [None])
     assert list(findings.inputs) == [0] and findings.sharing  # It has assumed the worst.
+
+
+def test_an_input_that_was_a_variable_may_be_put_in_a_tuple():
+    @relation
+    def wrapped(items, out):
+        return eq(out, (items, len(items)))
+
+    assert run(0, y, wrapped(x, y), membero(x, ((1, 2), (3,)))) == (((1, 2), 2), ((3,), 1))

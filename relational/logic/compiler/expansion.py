@@ -65,7 +65,7 @@ class Expansion:
         self.context, self.recorder = context_of(machine), probes.Recorder()
         self.border = border = QueryBorder(self.context, probes.ArgumentProbe)
         self.values = [*map(border.outward, terms)]
-        pairs = zip(self.values, terms, strict=True)
+        pairs = zip(self.values, map(deref, terms), strict=True)
         border.converted = {id(pair[0]): pair for pair in pairs if type(pair[0]) is tuple}
         self.given: dict[Token, Any] = dict(border.cells)
 
