@@ -15,7 +15,7 @@ from itertools import count
 from typing import Any
 
 from ortools.sat.python import cp_model
-from ortools.sat.python.cp_model import FEASIBLE, INFEASIBLE, MODEL_INVALID, OPTIMAL
+from ortools.sat.python.cp_model import INFEASIBLE, MODEL_INVALID, OPTIMAL
 
 from relational.finite.flattening import Definitions, Domains, UnsupportedError
 from relational.finite.formulas import Expression, Formula, Variable
@@ -27,10 +27,11 @@ from relational.finite.translation import Translation
 _RACE = {"num_workers": 8}
 # One worker with the whole linear relaxation solves most rotas in half the time of the race.
 _LINEAR = {"num_workers": 1, "linearization_level": 2}
+# These take turns, each from the best that they have found, with twice the effort in each round.
 _REPEATABLE = [
     _LINEAR,
+    {"num_workers": 1, "interleave_search": True, "use_lns_only": True},
     {"num_workers": 1, "linearization_level": 0},
-    _RACE | {"interleave_search": True},
 ]
 # In deterministic time, of which a unit is two or three seconds. A rota of 30 by 28 takes 0.3.
 _FIRST_EFFORT = 0.5
@@ -91,23 +92,27 @@ class Solver:
     def _find(
         self, translation: Translation, report: Callable[[Row], object] | None = None
     ) -> Row | None:
-        status, rows = self._run(translation, _LINEAR, _FIRST_EFFORT, report)
+        status, found = self._run(translation, _LINEAR, _FIRST_EFFORT, report)
         if status in (OPTIMAL, INFEASIBLE):
-            return rows[-1] if rows else None
-        status, rows = self._run(translation, _RACE, None, report)
+            return found[-1] if found else None
+        translation.hint(found[-1] if found else ())
+        status, raced = self._run(translation, _RACE, None, report)
         if status == INFEASIBLE:
             return None
         if status != OPTIMAL:
             raise UnsupportedError("it gave up")
-        translation.fix_cost(rows[-1])
-        for doubling in count(1):
-            for options in _REPEATABLE:
-                status, rows = self._run(translation, options, _FIRST_EFFORT * 2**doubling, size=1)
-                if status == INFEASIBLE:
-                    raise UnsupportedError("it has contradicted itself")
-                if status in (OPTIMAL, FEASIBLE):
-                    return rows[0]
-        raise AssertionError
+        # A repeatable search now has only to reach that cost, and need prove nothing.
+        least = translation.cost_of(raced[-1])
+        translation.hold_cost(least)
+        attempts = ((options, 2**doubling) for doubling in count(1) for options in _REPEATABLE)
+        while not (found and translation.cost_of(found[-1]) == least):
+            options, times = next(attempts)
+            translation.hint(found[-1] if found else ())
+            status, rows = self._run(translation, options, times * _FIRST_EFFORT)
+            if status == INFEASIBLE:
+                raise UnsupportedError("it has contradicted itself")
+            found = sorted([*found[-1:], *rows[-1:]], key=translation.cost_of, reverse=True)
+        return found[-1]
 
     def _run(
         self,

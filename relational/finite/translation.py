@@ -37,6 +37,7 @@ from relational.finite.formulas import (
     Formula,
     Node,
     Not,
+    Number,
     Or,
     Sum,
     Variable,
@@ -62,7 +63,7 @@ class Translation(Flattening):
         self.ends: list[tuple[int, int]] = []
         self.guards: dict[object, list[Formula]] = {}
         self.literals: dict[object, Any] = {}
-        self.cost: Expression = None
+        self.cost: Expression = 0
         for x, intervals in domains.items():
             self.forms[x] = self._new(*intervals)
         self._require_all(given)
@@ -83,11 +84,19 @@ class Translation(Flattening):
         self._require_all(self._guards_of(cost))
         self.model.minimize(self._expression(form.times(form.unit())))
 
-    def fix_cost(self, row: Row) -> None:
-        """Hold the cost, if there is one, to its value in a solution."""
-        if self.cost is not None:
-            values = Values(zip(self.variables, row, strict=True), self.defined)
-            self._require(Comparison(self.cost, "==", formulas.value(self.cost, values)))
+    def cost_of(self, row: Row) -> Any:
+        """The cost of a solution, which is 0 if nothing is minimised."""
+        values = Values(zip(self.variables, row, strict=True), self.defined)
+        return formulas.value(self.cost, values)
+
+    def hold_cost(self, least: Number) -> None:
+        self._require(Comparison(self.cost, ">=", least))
+
+    def hint(self, row: Row) -> None:
+        """Have searches start from a solution, or with an empty row from none."""
+        self.model.clear_hints()
+        for handle, value in zip(self.handles, row, strict=False):
+            self.model.add_hint(handle, value)
 
     def forbid(self, rows: Sequence[Row], variables: Sequence[Variable] | None = None) -> None:
         """Rule out what these solutions have for some variables, or for all."""
