@@ -54,6 +54,8 @@ class Scope(NamedTuple):
     table: tuple[str, State] | None = None
     # Within the condition of `onceo` or `conda`, where a binding may rule out other branches.
     is_committed: bool = False
+    # Within such a condition that can wait no longer for values.
+    is_forced: bool = False
     # Within the second call of a relation, which checks what the first made of a variable.
     is_checking: bool = False
 

@@ -50,6 +50,8 @@ class Stage(IntEnum):
 
 class Delay:
     stage: ClassVar[Stage] = Stage.NEVER
+    # If it waits to call a user's function: what stays the same as it moves from stage to stage.
+    origin: object = None
 
     def resume(self, machine: Machine, *terms: Any) -> bool | Instruction:
         """Go on, or `wait` again."""

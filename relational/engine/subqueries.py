@@ -9,8 +9,8 @@ from typing import Any
 from relational.engine import tabling
 from relational.engine.constraints.base import Constraint, Postponed, constraints_of
 from relational.engine.context import context_of
-from relational.engine.delays import Delay, Stage, guarded
-from relational.engine.errors import NotANumberError
+from relational.engine.delays import Delay, DelayedGoal, Stage, guarded
+from relational.engine.errors import NotANumberError, UndecidedError
 from relational.engine.goal import Goal
 from relational.engine.residue import residue
 from relational.engine.settle import Boundary, settle
@@ -222,29 +222,68 @@ def folding(function: Callable[[Any], Any] | None) -> Callable[[Machine, object]
     return fold
 
 
-def soft_cut(machine: Machine, cases: Cases, *terms: Any) -> Instruction:
-    """Go on with each answer of a condition, or if it has none, with the other case."""
-    context = context_of(machine)
-    context.forbid_speculation()
-    outer = context.scope
-    context.enter(inner := context.inner(cases.name, is_committed=True))
-    ending = Builtin(settle, [Boundary.CONDITION])
-    search = Search(machine, chain([Call(cases.condition, [*terms]), ending]))
+class CommittedChoice(Delay):
+    """`onceo` or `conda`: each answer of a condition, or if it has none, the other case.
 
-    def step(machine: Machine, found: bool, is_first: bool = False) -> Outcome:
-        tabling.finish(context, inner, is_done=not found)
-        context.enter(outer)
-        if not found:
-            return is_first and Call(cases.otherwise, [*terms])
-        then = Call(cases.then, [*terms])
-        return then if cases.is_once or search.is_exhausted else iter((then, search.next(step)))
+    Its terms are the values of the goal's `variables`. It cannot commit to an answer that rests on
+    a function which has still to be called, so then it waits for that function's inputs.
+    """
 
-    return search.next(lambda machine, found: step(machine, found, is_first=True))
+    stage = Stage.SUBQUERY
+
+    def __init__(
+        self, goal: Goal, variables: Sequence[Token], cases: Sequence[Procedure], is_once: bool
+    ) -> None:
+        self.goal, self.variables, self.is_once = goal, variables, is_once
+        self.condition, self.then, self.otherwise = cases
+        self.origin = self
+
+    def resume(self, machine: Machine, *terms: Any) -> Instruction:
+        return Builtin(self.run, [*terms])
+
+    def force(self, machine: Machine, *terms: Any) -> Instruction:
+        return self.run(machine, *terms, is_forced=True)
+
+    def show(self, *values: Term) -> Goal:
+        return substitute(self.goal, dict(zip(self.variables, values, strict=True)))  # type: ignore[no-any-return]
+
+    def run(self, machine: Machine, *terms: Any, is_forced: bool = False) -> Instruction:
+        context = context_of(machine)
+        context.forbid_speculation()
+        outer, start, before = context.scope, machine.mark(), _waiting_calls(machine)
+        # A table cannot hold a goal that waits.
+        is_forced = is_forced or outer.is_forced or outer.table is not None
+        inner = context.inner(self.goal.name, is_committed=True, is_forced=is_forced)
+        context.enter(inner)
+        args = [*terms[: self.condition.arity]]
+        ending = Builtin(settle, [Boundary.CONDITION])
+        search = Search(machine, chain([Call(self.condition, args), ending]))
+
+        def step(machine: Machine, found: bool, is_first: bool = False) -> Outcome:
+            tabling.finish(context, inner, is_done=not found)
+            context.enter(outer)
+            if not found:
+                return is_first and Call(self.otherwise, args)
+            waiting = _waiting_calls(machine) if is_first else {}
+            if calls := [call for key, call in waiting.items() if key not in before]:
+                if is_forced:
+                    raise UndecidedError(
+                        f"{self.goal.name} cannot choose, since {calls[0].as_goal(Border(machine))}"
+                        f" waits for a value. Give it one before the {self.goal.name}."
+                    )
+                held = [cell for call in calls for cell in call.cells() if cell.is_older(start)]
+                machine.restore(start)
+                return self.wait(machine, terms, cells(make_list([*terms, *held])))
+            then = Call(self.then, args)
+            return then if self.is_once or search.is_exhausted else iter((then, search.next(step)))
+
+        return search.next(lambda machine, found: step(machine, found, is_first=True))
 
 
-class Cases:
-    """The three goals of a committed choice, as procedures of the same variables."""
-
-    def __init__(self, name: str, procedures: Sequence[Procedure], is_once: bool) -> None:
-        self.name, self.is_once = name, is_once
-        self.condition, self.then, self.otherwise = procedures
+def _waiting_calls(machine: Machine) -> dict[object, DelayedGoal]:
+    """The goals that wait to call Python, by keys that last until one of their cells is bound."""
+    return {
+        (goal.args[0].origin, *goal.cells()): goal
+        for goal in (machine.constraints() if machine.has_constraints() else ())
+        if isinstance(goal, DelayedGoal) and goal.args[0].origin
+    }

@@ -344,7 +344,7 @@ QUERIES = {
         (x, y),
         typeo(x, (str, Point)),
         typeo(y, int),
-        membero((x, y), [("a", True), (Point(1, 2), 1), (None, 1), ("b", 0.5), ((), 2)]),
+        membero((x, y), [("a", 3), (Point(1, 2), 1), (None, 1), ("b", 0.5), ((), 2)]),
     ),
     "types that clash": (x, typeo(x, str), typeo(x, int)),
     "types that wait for ever": (x, typeo(x, (str, int)), typeo(x, int)),
@@ -412,6 +412,9 @@ QUERIES = {
     "a tuple is no list": (x, lany(eq((x, (2,)), (1, [y])), appendo((1,), (x,), [1, 2]), eq(x, 0))),
     "floor of a fraction": (z, num(x) + x == 3, num(z) == num(x) // 1 + num(x) % 1 * 4),
     "a relation between a table and itself": ((x, y), hop(x, y)),
+    "True is 1": (y, eq(x, True), membero((x, y), ((1, "one"), (0, "none")))),
+    "True in a sum": (y, eq(x, True), num(y) == num(x) + 2),
+    "True as a length": (y, eq(x, True), lengtho(("a",), x), eq(y, "yes")),
     "no goals": (1,),
     "failure": (x, fail),
 }
@@ -609,7 +612,7 @@ def test_random_subqueries_have_our_answers_or_say_why_not(swipl, tmp_path):
         try:
             exported[query_to_prolog(*query)] = query
         except ExportError as error:
-            assert "depends on the order" in str(error), query
+            assert "a tuple and a list" in str(error) or "depends on the order" in str(error), query
     results = answers(swipl, tmp_path, "query", [*exported])
     for (program, query), result in zip(exported.items(), results, strict=True):
         assert not isinstance(result, str), f"{result}\n{program}"
@@ -733,3 +736,18 @@ def recurses_on_outer(a):
 def test_what_has_no_translation_is_named(goal, message):
     with pytest.raises(ExportError, match=message):
         query_to_prolog(x, goal)
+
+
+@pytest.mark.parametrize(
+    "goals",
+    [
+        (eq(x, (1, y)), eq(x, [1, 2])),
+        (eq(x, ()), eq(x, [])),
+        (eq(cons(y, x), (1, 2, 3)), eq(x, [2, 3])),
+        (findallo(y, membero(y, (1, 2)), x), eq(x, [1, 2])),
+    ],
+)
+def test_a_tuple_that_may_meet_a_list_is_refused(goals):
+    assert run(0, x, *goals) == ()
+    with pytest.raises(ExportError, match="a tuple and a list"):
+        query_to_prolog(x, *goals)

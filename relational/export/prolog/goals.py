@@ -170,6 +170,7 @@ class Body:
             case "domaino", term, integers:
                 return values.domains([term], integers)
             case "lesso", *sides:
+                values.has_bits = True
                 return struct("less", *map(values.term, sides))
             case "circuito", items if not values.has_fractions:
                 values.has_arithmetic = values.has_domains = True
@@ -192,6 +193,7 @@ class Body:
         if isinstance(goal, Call) and isinstance(goal.head, ListRule):
             return self._on_lists(goal.head, goal.args[: goal.head.required])
         if isinstance(goal, Call) and goal.head is lists.lengtho:
+            self.values.has_bits = True
             items, length = self.values.items(goal.args[0]), self.values.term(goal.args[1])
             return self._when_known(struct("length_of", items, length), goal.args)
         if (found := self.linker.name(goal)) is None:
@@ -213,6 +215,8 @@ class Body:
             return self._when_known(self.values.domains(*args), args[:1])
         # A relation that only reads a list does not care whether it is a tuple.
         reads = rule.ready if rule in (lists.membero, streets.lefto) else ()
+        self.values.makes_lists |= not reads and rule is not lists.indexo
+        self.values.has_bits |= rule is lists.indexo
         terms = [
             (self.values.items if at in reads else self.values.term)(arg)
             for at, arg in enumerate(args)
@@ -296,12 +300,14 @@ class Body:
         function, result = goal.head, self.values.term(goal.args[2])
         if function in (None, tuple, list, sorted):
             self.values.classes["list"].add(list if function in (list, sorted) else tuple)
+            self.values.makes_lists = True
         if function in (None, tuple, list):
             items, inner, fold = result, struct("in_order", goal.name, inner), []
         elif function in _FOLDS:
             items = self._new("items")
             fold = [struct(_FOLDS[function], items, result)]
             self.values.has_arithmetic |= function is sum
+            self.values.has_bits = True
         else:
             raise ExportError(
                 f"aggregateo with {getattr(function, '__name__', function)} has no translation to "

@@ -34,6 +34,7 @@ class Program:
         # How one number is written depends on all the others, which the first writing finds.
         self._write(top)
         clauses, relations, facts = self._write(top)
+        self.values.check_sequences()
         order = Order(clauses, relations)
         blocks = grouped(map(order.clause, clauses))
         for name, (rule, own) in relations.items():

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, MappingView, Set
 from fractions import Fraction
 from functools import partial, reduce
-from itertools import groupby
+from itertools import groupby, product, starmap
 from math import isfinite
 from numbers import Number
 from types import NoneType
@@ -47,7 +47,9 @@ class Values:
         self.has_arithmetic = self.has_domains = self.has_fractions = False
         # The classes of what has been written, for each of Prolog's types.
         self.classes: dict[Term, set[type]] = defaultdict(set)
-        self.sequences: dict[str, type] = {}
+        # Whether a number may meet `True` or `False`, and whether lists are made or taken apart.
+        self.has_bits = self.makes_lists = False
+        self.sequences: dict[type, dict[str, Term]] = {tuple: {}, list: {}}
         self.fractions: set[Fraction] = set()
 
     @property
@@ -61,26 +63,42 @@ class Values:
         if kind != "list" or isinstance(term, tuple | list):
             self.classes[kind].add(type(term))
         if isinstance(term, tuple | list):
-            cls = list if isinstance(term, list) else tuple
-            if term and self.sequences.setdefault(repr(written), cls) is not cls:
-                raise ExportError(
-                    f"{shown(term):.60} has no translation to Prolog here: it is both a tuple and "
-                    "a list, which differ for us and not there. Use only one of them."
-                )
+            self.sequences[list if isinstance(term, list) else tuple][repr(written)] = written
         return written
+
+    def check_sequences(self) -> None:
+        """Refuse a program in which a tuple may meet a list, since they would unify there."""
+        if self.makes_lists:
+            may_meet = all(
+                any(issubclass(held, cls) for held in self.classes["list"]) for cls in (tuple, list)
+            )
+        else:
+            pairs = product(self.sequences[tuple].values(), self.sequences[list].values())
+            may_meet = any(starmap(_may_unify, pairs))
+        if may_meet:
+            raise ExportError(
+                "the query has no translation to Prolog: it has both a tuple and a list that may "
+                "meet, which differ for us and not there. Use only one of them."
+            )
+
+    @property
+    def truths_are_numbers(self) -> bool:
+        return self.has_bits or self.has_arithmetic
 
     def _typed(self, term: Term) -> tuple[Term, Term]:
         if isinstance(term, str):
             return "atom", term
-        if term is None or isinstance(term, bool):
+        if term is None or (isinstance(term, bool) and not self.truths_are_numbers):
             return "none" if term is None else "boolean", struct("@", str(term).lower())
         if isinstance(term, Number) and not isinstance(term, complex):
-            value = self._datum(term)
+            value = self._datum(int(term) if isinstance(term, bool) else term)
+            self.has_bits |= value in (0, 1)
             return {int: "integer", float: "float"}.get(type(value), "fraction"), value
         if isinstance(term, tuple | list) or issubclass(type(term), ConsPair):
             items, end = spine(term)
             written = [self.term(item) for item in items]
             if not isinstance(end, tuple | list):
+                self.makes_lists = True
                 return "list", struct("[|]", *written, self.term(end))
             return "list", written
         if isinstance(term, range) and not term[MAX_LISTED:]:
@@ -131,6 +149,8 @@ class Values:
             classes = self.classes[kind]
             if self.has_arithmetic and kind in ("integer", "fraction"):
                 classes = classes.union(_TYPES[kind])
+            if self.truths_are_numbers and kind == "integer" and self.classes["boolean"]:
+                classes = classes | {bool}
             fitting = {held for held in classes or _TYPES[kind] if issubclass(held, cls)}
             # A list that a goal makes can be of either class.
             is_wanted = kind == "list" and any(issubclass(held, cls) for held in _TYPES[kind])
@@ -187,6 +207,13 @@ class Values:
             f"{shown(term)} has no exact translation to Prolog, which has + - * / // %, abs, min, "
             "max and whole powers."
         )
+
+
+def _may_unify(a: Term, b: Term) -> bool:
+    """False if two written terms differ whatever their variables are."""
+    if isinstance(a, list) and isinstance(b, list):
+        return len(a) == len(b) and all(map(_may_unify, a, b))
+    return any(is_var(term) or isinstance(term, Structure) for term in (a, b)) or bool(a == b)
 
 
 def fd_domain(integers: Term) -> Term:

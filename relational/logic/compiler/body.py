@@ -260,10 +260,11 @@ class Body:
             parts = first, Conjunction(others), rest
         else:
             parts = Disjunction(()), Disjunction(()), Disjunction(())
-        shared = self._terms(variables(goal).values()) if self._is_template else []
-        procedures = [self._auxiliary(part, shared) for part in parts]
-        cases = subqueries.Cases(goal.name, procedures, isinstance(goal, Once))
-        return Builtin(subqueries.soft_cut, [cases, *shared])
+        held = variables(goal)
+        terms = self._terms(held.values())
+        cases = [self._auxiliary(part, terms if self._is_template else []) for part in parts]
+        choice = subqueries.CommittedChoice(goal, [*held], cases, isinstance(goal, Once))
+        return Builtin(choice.run, terms)
 
 
 def _instruction_of(step: Item | list[Item]) -> Instruction:

@@ -222,7 +222,7 @@ class OpaqueCall:
         scope, findings = context_of(machine).scope, self.findings
         if findings.has_effects or scope.is_checking:
             return self._outcome(machine, expansion)
-        if (strongest is Look.KIND or findings.impurity) and not scope.is_committed:
+        if (strongest is Look.KIND or findings.impurity) and not scope.is_forced:
             # A recursion, a foreign goal or a table's caller may yet have the values.
             later = self.undecided if scope.table else self.last
             if forced is not later and self._leaves_open(machine, terms, awaited):
@@ -302,7 +302,7 @@ class _Waiting(Delay):
     """A call that waits for the values of its inputs."""
 
     def __init__(self, call: OpaqueCall) -> None:
-        self.call = call
+        self.call = self.origin = call
 
     def resume(self, machine: Machine, *terms: Any) -> bool | Instruction:
         return Builtin(self.call.enter, [*terms])
@@ -332,7 +332,8 @@ class _Failed(_Waiting):
     stage = Stage.VALUES
 
     def __init__(self, call: OpaqueCall, error: Exception) -> None:
-        self.call, self.error = call, error
+        super().__init__(call)
+        self.error = error
 
     def force(self, machine: Machine, *terms: Any) -> Any:
         shown = self.show(*map(QueryBorder(context_of(machine)).outward, terms))
@@ -346,6 +347,9 @@ class _Check(_Waiting):
     """A call that was forced after a test of a variable. It must also hold of the final values."""
 
     stage = Stage.SUBQUERY
+
+    def __init__(self, call: OpaqueCall) -> None:
+        self.call = call  # It has no `origin`, since its function has been called.
 
     def resume(self, machine: Machine, *terms: Any) -> bool | Instruction:
         if unknown := cells(make_list([*terms]), 1):
@@ -376,6 +380,7 @@ class Projection(Delay):
         self, compiler_of: CompilerOf, function: Callable[..., Any], suspends: bool
     ) -> None:
         self.compiler_of, self.function, self.suspends = compiler_of, function, suspends
+        self.origin = self
 
     def resume(self, machine: Machine, *terms: Any) -> bool | Instruction:
         if unknown := cells(make_list([*terms]), 1):

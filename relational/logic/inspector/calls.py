@@ -31,6 +31,7 @@ from relational.logic.inspector.heap import (
     Method,
     Outside,
     Value,
+    exactly,
     union,
 )
 from relational.logic.inspector.objects import Role
@@ -65,6 +66,8 @@ class Calls:
         self.heap = Heap(self.findings.snapshot)
         self.mistakes: list[BodyError] = []
         self.asks_about_locals = False
+        # Where a variable from outside is made into text, which is right only for printing.
+        self.formats_shared: list[Place] = []
         # All that has been put into goals.
         self.in_goals = EMPTY
         self._attributes: dict[tuple[Outside, str], Value] = {}
@@ -92,6 +95,12 @@ class Calls:
 
     def refuse_local(self, value: Value) -> None:
         if value == LOCAL:
+            self.mistakes.append(BodyError(self.place, TESTS_A_LOCAL))
+        self.refuse_shared(value)
+
+    def refuse_shared(self, value: Value) -> None:
+        """A variable from outside is no probe, so only its function's code shows a test of it."""
+        if any(map(is_var, exactly(value))):
             self.mistakes.append(BodyError(self.place, TESTS_A_LOCAL))
 
     def touch(self, value: Value) -> None:
@@ -148,6 +157,8 @@ class Calls:
 
     def text(self, given: Value) -> Value:
         self.collection(given)
+        if any(map(is_var, exactly(given))):
+            self.formats_shared.append(self.place)
         for thing in self.heap.reachable(given):
             if type(thing) is Outside and objects.own_code(type(thing.object)):
                 self.findings.snapshot.is_complete &= objects.is_immutable(thing.object)
@@ -278,7 +289,7 @@ class Calls:
         return DATA
 
     def _ask(self, value: Value) -> Value:
-        self.asks_about_locals |= value >= LOCAL
+        self.asks_about_locals |= value >= LOCAL or any(map(is_var, exactly(value)))
         if positions := {thing.position for thing in value if type(thing) is Argument}:
             self.findings.asked |= positions
             self.impure("asks whether an argument is a variable")

@@ -16,7 +16,9 @@ from types import CellType, FunctionType
 from typing import Any
 
 from relational.engine.goal import Goal
+from relational.engine.terms.variables import is_var
 from relational.logic.goals.places import BodyError, Place
+from relational.logic.goals.probes import TESTS_A_LOCAL
 from relational.logic.inspector import objects
 from relational.logic.inspector.bytecode import Step, listing
 from relational.logic.inspector.calls import Arguments, Calls
@@ -24,6 +26,7 @@ from relational.logic.inspector.findings import MISSING, Findings, Need
 from relational.logic.inspector.heap import (
     DATA,
     EMPTY,
+    LOCAL,
     NULL,
     Argument,
     Closure,
@@ -72,6 +75,9 @@ def inspect(function: Any, fixed: Sequence[Any], keywords: Sequence[str] = ()) -
         return findings
     if interpreter.has_foreign(heap.reachable(interpreter.in_goals)):
         findings.snapshot.is_complete = False  # A term has been made of what we cannot watch.
+    for place in interpreter.formats_shared:
+        if place not in findings.printing:
+            interpreter.mistakes.append(BodyError(place, TESTS_A_LOCAL))
     if interpreter.mistakes and not interpreter.asks_about_locals:
         raise interpreter.mistakes[0]
     for goals, place in interpreter.discarded:
@@ -142,6 +148,7 @@ class Interpreter(Calls):
         while True:
             self.heap.has_grown, self.round = False, self.round + 1
             self.findings.uses, self.mistakes, self.discarded = {}, [], []
+            self.formats_shared = []
             result = call(self.root, arguments)
             if not self.heap.has_grown:
                 return result
@@ -280,6 +287,7 @@ class Interpreter(Calls):
             jumps = self._evaluate(lambda known: (known is None) != ("NOT" in opname), value)
         else:
             self._take(value - NULL)
+            self.refuse_shared(value)
             jumps = self._evaluate(lambda known: bool(known) == ("TRUE" in opname), value)
         if jumps != [False]:
             self.jump(stack)
@@ -410,10 +418,14 @@ class Interpreter(Calls):
             return
         result = self.collection(given)
         if opname == "COMPARE_OP":
+            if not _may_be_goal(given) and not all(map(_is_variable, operands)):
+                for operand in operands:
+                    self.refuse_shared(operand)
             result = self._truth(_COMPARISONS[sign], *operands) | (
                 result if _may_be_goal(given) else EMPTY
             )
         elif opname == "UNARY_NOT":
+            self.refuse_shared(given)
             result = self._truth(operator.not_, *operands)
         elif opname == "CONTAINS_OP":
             self.refuse_local(operands[0] if exactly(operands[1]) else EMPTY)
@@ -485,6 +497,10 @@ def _contents(cell: CellType, _: None, default: Any) -> Any:
 def _is_goal(value: Value) -> bool:
     """True of what is sure to be a goal or an expression."""
     return bool(value) and all(type(each) is Made and each.cls is Goal for each in value)
+
+
+def _is_variable(value: Value) -> bool:
+    return value == LOCAL or any(map(is_var, exactly(value)))
 
 
 def _may_be_goal(value: Value) -> bool:
