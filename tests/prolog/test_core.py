@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from relational.prolog.errors import PrologError
 from relational.prolog.program import Program
 from relational.prolog.runtime.libraries import Library, core
 from tests.prolog.oracle import differences
@@ -46,3 +47,8 @@ for module in set(core._deferred.values()) - {"relational.prolog.relations"}:
 print(*{name for name, _ in core._in_python.keys() - before} - core._deferred.keys())
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == ""
+
+
+def test_a_cut_that_a_shift_has_parted_from_its_choices_is_an_error():
+    with pytest.raises(PrologError, match="no permission to cut"):
+        list(Program().query("reset((member(X, [1,2]), shift(a), !), _, K), K"))

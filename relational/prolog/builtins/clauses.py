@@ -287,6 +287,8 @@ def _traits(found: Declaration) -> Iterator[object]:
         yield from ("built_in", "system")
     else:
         yield struct("number_of_clauses", len(found.rules))
+    if found.system and not found.rules:
+        yield "foreign"
     if found.iso:
         yield "iso"
     if found.meta:

@@ -181,18 +181,19 @@ def call_with_inference_limit(
     def outcomes() -> Iterator[bool]:
         search = running.depth_first(module, machine, goal)
         while not search.is_exhausted:
-            is_found = False
-            is_over = partial(_is_past, machine, machine.calls + most)
+            is_past = _counter(machine, most)
             try:
-                is_found = _advance(search, is_over, exceeded)
+                is_found = _advance(search, is_past, exceeded)
+                is_over = is_past()
             except PrologError as problem:
                 if problem.ball != exceeded:
                     raise
-            if is_over():
+                is_found, is_over = False, True  # The innermost call reports an outer limit too.
+            if is_over:
                 machine.restore(search.origin)
                 machine.pop()
                 yield machine.unify(result, exceeded)
-            if not is_found:
+            if is_over or not is_found:
                 return
             if search.is_exhausted:
                 machine.pop()
@@ -201,5 +202,13 @@ def call_with_inference_limit(
     return outcomes()
 
 
-def _is_past(machine: Machine, calls: int) -> bool:
-    return machine.calls > calls
+def _counter(machine: Machine, most: int) -> Callable[[], bool]:
+    """A test of whether a call past the next `most` has been made, since it last said so."""
+    limit = machine.calls + most
+
+    def is_past() -> bool:
+        nonlocal limit
+        before, limit = limit, max(limit, machine.calls)
+        return limit > before
+
+    return is_past

@@ -82,7 +82,12 @@ def _is_same(machine: Machine, a: object, b: object) -> bool:
 
 
 def _are_variants(machine: Machine, a: object, b: object) -> bool:
-    """True if a renaming of variables makes the terms the same. They may be cyclic."""
+    """True if a renaming of variables makes the terms the same. They may be cyclic.
+
+    The goals that wait on their variables must be the same too.
+    """
+    if machine.has_constraints():
+        a, b = (make_list([term, *waiting_goals(machine, term)]) for term in (a, b))
     forth: dict[object, object] = {}
     back: dict[object, object] = {}
     met: set[tuple[object, object]] = set()

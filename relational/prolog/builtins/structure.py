@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import Any, Final
 
-from relational.kernel import NIL, Cell, Machine, Nil, Pair, Struct, deref, make_list
+from relational.kernel import NIL, Cell, Machine, Nil, Pair, Struct, deref, make_list, spine
 from relational.prolog.errors import domain_error, resource_error, type_error
 from relational.prolog.runtime import arguments
 from relational.prolog.runtime.libraries import attempts
@@ -63,7 +63,9 @@ def functor(machine: Machine, term: object, name: object, arity: object) -> bool
 def univ(machine: Machine, term: object, items: object) -> bool:
     if not isinstance(deref(term), Cell):
         name, args = _with_arguments(term)
-        return machine.unify(arguments.list_or_variable(items), Pair(name, make_list(args)))
+        if not isinstance(end := spine(items)[1], (Cell, Nil)):
+            raise type_error("list", end)
+        return machine.unify(items, Pair(name, make_list(args)))
     found = arguments.items(items)
     if not found:
         raise domain_error("non_empty_list", NIL)

@@ -27,6 +27,36 @@ main :-
     ;   existence_error(procedure, main/0)
     ).
 
+% Its long options: --name, --no-name and --name=value. All after -- is positional.
+argv_options(Arguments, Positional, Options) :-
+    context_module(Module),
+    (   current_predicate(Module:opt_type/3)
+    ->  throw(error(permission_error(use, procedure, opt_type/3),
+                    context(argv_options/3, 'typed options are not supported')))
+    ;   must_be(list, Arguments), argv_options_(Arguments, Positional, Options)
+    ).
+
+argv_options_([], [], []).
+argv_options_([Argument|Rest], Positional, Options) :-
+    (   Argument == '--' -> Positional = Rest, Options = []
+    ;   atom_concat('--', Text, Argument)
+    ->  long_option_(Text, Option), Options = [Option|More], argv_options_(Rest, Positional, More)
+    ;   Positional = [Argument|More], argv_options_(Rest, More, Options)
+    ).
+
+long_option_(Text, Option) :-
+    (   sub_atom(Text, Before, 1, After, =)
+    ->  sub_atom(Text, 0, Before, _, Flag), sub_atom(Text, _, After, 0, Given),
+        ( atom_number(Given, Number) -> Value = Number ; Value = Given )
+    ;   atom_concat('no-', Flag, Text) -> Value = false
+    ;   Flag = Text, Value = true
+    ),
+    atomic_list_concat(Words, -, Flag), atomic_list_concat(Words, '_', Name),
+    Option =.. [Name, Value].
+
+:- declare(@(0, +), [system]).
+@(Goal, Module) :- Module:Goal.
+
 dynamic(Predicates, Options) :-
     must_be(list, Options),
     dynamic(Predicates),

@@ -21,7 +21,7 @@ def translated(term: object, fresh: Callable[[], Cell] = Cell) -> object:
         )
     else:
         goal = phrase(body, start, end, fresh)
-    return struct(":-", _extended(arguments.unqualified(head), start, end), goal)
+    return struct(":-", _extended(head, start, end), goal)
 
 
 def phrase(body: object, start: object, end: object, fresh: Callable[[], Cell]) -> object:
@@ -68,5 +68,7 @@ def check_lists(*terms: object) -> None:
 
 
 def _extended(term: object, start: object, end: object) -> Struct:
+    if sides := match(term, ":", 2):
+        return struct(":", sides[0], _extended(sides[1], start, end))
     (name, _), args = arguments.goal(term)
     return Struct(name, [*args, start, end])

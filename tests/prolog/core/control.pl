@@ -26,3 +26,13 @@ increment :- shift(get(N)), ( N > 1 -> true ; M is N + 1, shift(put(M)) ).
 greater(X, Y, Max), X >= Y => Max = X.
 greater(_, Y, Max) => Max = Y.
 first([X|_], Y) => Y = X.
+
+peano(0).
+peano(s(N)) :- peano(N).
+link(a, b). link(b, a). link(b, c). link(c, d).
+route(X, X, [X]).
+route(X, Z, [X|Path]) :- link(X, Y), route(Y, Z, Path).
+down(0) :- !.
+down(N) :- M is N - 1, down(M).
+first_yield(X) :- member(X, [1,2]), shift(yield(X)), !.
+tools:greeting --> [hello].
