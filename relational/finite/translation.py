@@ -94,7 +94,7 @@ class Translation(Flattening):
 
     def hint(self, row: Row) -> None:
         """Have searches start from a solution, or with an empty row from none."""
-        self.model.clear_hints()
+        self.model.clear_hints()  # type: ignore[no-untyped-call]
         for handle, value in zip(self.handles, row, strict=False):
             self.model.add_hint(handle, value)
 
