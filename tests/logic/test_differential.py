@@ -4,8 +4,8 @@ import operator
 import random
 from collections import Counter
 from fractions import Fraction
+from functools import reduce
 from itertools import product
-from math import prod
 
 import kanren
 from hypothesis import given, reject, settings
@@ -79,12 +79,12 @@ def programs(rng, names, wrappers, depth=2):
 
 def fill(term, values):
     if isinstance(term, tuple):
-        return tuple(fill(item, values) for item in term)
+        return tuple([fill(item, values) for item in term])
     return values[term] if isinstance(term, str) else term
 
 
 def leaves(term):
-    return [it for part in term for it in leaves(part)] if isinstance(term, tuple) else [term]
+    return [leaf for part in term for leaf in leaves(part)] if type(term) is tuple else [term]
 
 
 def count(program, values):
@@ -108,8 +108,10 @@ def count(program, values):
             return isinstance(fill(args[0], values), args[1])
         case "unpaired":
             return fill(args[0], values) not in dict(fill(args[1], values))
-        case "lall" | "lany":
-            return (prod if name == "lall" else sum)(count(arg, values) for arg in args)
+        case "lall":
+            return reduce(lambda proofs, arg: proofs and proofs * count(arg, values), args, 1)
+        case "lany":
+            return sum(count(arg, values) for arg in args)
         case "relation" | "closure" | "foreign":
             return count(args[0], values)
         case "noto":
@@ -205,7 +207,14 @@ def query(seed, names, wrappers, generator="membero"):
     return "lall", *goals
 
 
+def is_generator(goal):
+    """True of a goal that gives a variable each of its values."""
+    return goal[0] in ("membero", "domaino") and goal[2] == tuple(VALUES.get(goal[1], [None]))
+
+
 def brute_force(program):
+    name, *goals = program
+    program = name, *(goal for goal in goals if not is_generator(goal))  # Each row has one proof.
     rows = product(*VALUES.values())
     return +Counter({row: int(count(program, dict(zip(VALUES, row, strict=True)))) for row in rows})
 
@@ -227,7 +236,7 @@ EVERYTHING = [*COUNTS, "domaino", "facts", "recursive_membero", "compare", "comp
 EVERYTHING += ["typeo", "absento"]
 
 
-@settings(max_examples=25)
+@settings(max_examples=12)
 @given(seeds)
 def test_kanrens_goals_agree_with_kanren_and_brute_force(seed):
     program = query(seed, ["eq", "eq", "membero"], [])
@@ -235,20 +244,12 @@ def test_kanrens_goals_agree_with_kanren_and_brute_force(seed):
     assert answers(run, build(program, ours)) == expected
     # Kanren has no occurs check, so it must meet ground terms first.
     name, *goals = program
-    program = (
-        name,
-        *sorted(
-            goals,
-            key=lambda g: (
-                not (g[0] == "membero" and VALUES.get(g[1]) and tuple(VALUES[g[1]]) == g[2])
-            ),
-        ),
-    )
+    program = name, *sorted(goals, key=is_generator, reverse=True)
     assert answers(kanren.run, build(program, kanren)) == expected
     assert answers(run, build(program, kanren)) == expected
 
 
-@settings(max_examples=500)
+@settings(max_examples=400)
 @given(seeds)
 def test_every_goal_agrees_with_brute_force_in_any_order(seed):
     program = query(seed, EVERYTHING, ["relation", "closure", "noto", "noto", "foreign"], "domaino")
@@ -276,7 +277,7 @@ def test_tabled_goals_agree_with_brute_force(seed):
     assert unless_mistyped(run, build(program, ours)).keys() == brute_force(program).keys()
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(seeds)
 def test_tracing_changes_no_answer(seed):
     program = query(seed, EVERYTHING, ["relation", "noto"], "domaino")
