@@ -32,33 +32,77 @@ def test_an_unknown_verb_is_refused_if_only_its_denial_gives_one_solution():
         parse(TRIO + "Ben = dog\ncat = 1\nAnn mistrusts the dog.")
 
 
-@pytest.mark.parametrize(
-    "posing",
-    [
-        "Use the clues to find each one's pet.",
-        "hat: red, green, blue\nAnn = red\nBen = green\ncar: Kia, Fiat, Audi\nKia = 1\nFiat = 2",
-    ],
-)
-def test_only_a_puzzle_that_is_posed_as_one_settles_a_verb_by_having_one_solution(posing):
-    clues = "Ann cossets the cat.\ndog < fish"
-    with pytest.raises(PuzzleError, match='"cossets"'):
-        parse(TRIO + clues)
-    puzzle = parse(f"{TRIO}{clues}\n{posing}")
-    assert [house["pet"] for house in puzzle.solve().solutions[0]] == ["cat", "dog", "fish"]
+LARGE = """Use the clues to find each one's day and pet.
+name: Ida, Jon, Kit, Lee
+day: Monday, Tuesday, Wednesday, Thursday
+pet: cat, dog, fish, newt
+Kit came on Wednesday and has the fish.
+Lee came on Thursday and has the newt.
+"""
 
 
 @pytest.mark.parametrize(
     ("clues", "word"),
     [
-        ("Ben mistrusts the dog. / Ann has the cat.", "mistrusts"),
-        ("The one who mistrusts the dog is Ben. / Ann has the cat.", "mistrusts"),
-        ("Ben mistrusts the dog. / Ben flees the cat.", "mistrusts"),
-        ("Ann envies the cat owner. / dog < fish", "envies"),
+        ("Ida was absent on Monday. / Jon has the dog.", "absent"),
+        ("Ida sold the cat. / Jon came on Monday.", "sold"),
+        ("Ida is ill on Monday. / Jon is ill on Tuesday. / Jon has the dog.", "ill"),
+        ("The one who was absent on Monday is Ida. / Jon has the dog.", "absent"),
+        ("Of Ida and Jon, one was ill on Monday and the other has the dog. / Ida = cat", "ill"),
+        ("Ida's absence was on Monday. / Jon has the dog.", "absence"),
+        ("Ida has a cat allergy. / Jon came on Monday.", "allergy"),
+        ("The cat hater is Ida. / Jon came on Monday.", "hater"),
+        ("Ida had a cat, but sold it. / Jon came on Monday.", "sold"),
     ],
 )
-def test_a_posed_puzzle_is_refused_if_another_reading_solves_it_too(clues, word):
+def test_a_large_grid_is_not_taken_to_have_one_solution(clues, word):
     with pytest.raises(PuzzleError, match=word):
-        parse(f"Use the clues to find each one's pet.\n{TRIO}" + clues.replace(" / ", "\n"))
+        parse(LARGE + clues.replace(" / ", "\n"))
+
+
+def test_a_word_is_refused_if_its_denial_gives_several_solutions():
+    clues = "Ida was absent on Monday.\nJon = Tuesday or Jon = Monday\nIda != Monday or Ida = cat"
+    with pytest.raises(PuzzleError, match="absent"):
+        parse(LARGE + clues)
+
+
+def test_a_story_that_sets_a_task_settles_no_word():
+    with pytest.raises(PuzzleError, match='"cossets"'):
+        parse(f"Use the clues to find each one's pet.\n{TRIO}Ann cossets the cat.\ndog < fish")
+
+
+@pytest.mark.parametrize(
+    "clues",
+    [
+        # To deny it both times gives no solution.
+        "Ida cossets the cat. / Jon cossets the cat or the dog. / Ida = Monday",
+        "The one who cossets the cat is Ida. / The one who cossets the dog came on Tuesday.",
+    ],
+)
+def test_a_large_grid_may_show_what_a_word_means(clues):
+    (rows,) = parse(LARGE + clues.replace(" / ", "\n")).solve().solutions
+    assert rows[0] == {"name": "Ida", "day": "Monday", "pet": "cat"}
+
+
+SHARED = """name: Ann, Ben, Cy
+pet: cat, dog, fish
+animal: cat, dog, horse
+hat: red, green, blue
+Ann = red
+Ben = green
+"""
+
+
+def test_the_wording_of_other_values_breaks_no_tie():
+    clues = "Ann owns a fish.\nAnn is the horse lover.\nBen owns a cat.\nBen is the dog lover."
+    with pytest.raises(PuzzleError, match="more than one way"):
+        parse(SHARED + clues)
+
+
+def test_one_title_is_one_person():
+    clues = "Ann = fish\nBen = pet.dog\nCy = horse\nThe cat lover is not Cy.\n"
+    (rows,) = parse(f"{SHARED}{clues}The cat lover is not Ben.").solve().solutions
+    assert [row["animal"] for row in rows if row["name"] == "Ann"] == ["cat"]
 
 
 def test_an_unknown_verb_does_no_harm_where_the_other_clues_say_as_much():

@@ -14,7 +14,24 @@ BOTH = "name: Ida, Jon, Kit / drink: cider, tea, milk / pet: cat, dog, fish"
 ROW = "Three houses stand in a row. / name: Ida, Jon, Kit"
 DRINKS = "name: Ida, Jon, Kit / drink: cider, tea, milk / 1. Ida drinks tea. / 2. Jon drinks milk."
 
+POINTS = "name: Ida, Jon, Kit / score: 10 points, 20 points, 30 points"
+
 REFUSED = cases(f"""
+{POINTS} / Ida needed 10 points. / Jon scored more than Kit. => needed
+{POINTS} / Ida gave 10 points. / Jon scored 20 points. => gave
+{POINTS} / Ida asked for 10 points. / Jon scored 20 points. => asked for
+{POINTS} / Ida was to get 10 points. / Jon scored 20 points. => "to"
+{DAYS} / Ida was ready for Tuesday. / Jon came on Monday. => "for"
+{DAYS} / Ida packed for Tuesday. / Jon came on Monday. => "for"
+{DAYS} / Ida was to have come on Monday. / Jon came on Tuesday. => "to"
+{DAYS} / Ida had to come on Monday. / Jon came on Tuesday. => "to"
+{DAYS} / Ida took after Jon. / Kit came on Monday. => took
+{PETS} / Ida takes after the cat owner. / Jon has the dog. => takes
+{PETS} / Ida is about to get a cat. / Jon has the dog. => "to"
+{PETS} / Ida likes the cat least. / Jon has the dog. => least
+{PETS} / Ida feeds the cat the most. / Jon has the dog. => most
+{PETS} / The cat is liked least by Ida. / Jon has the dog. => least
+{PETS} / 1. Ida has the cat. / 2. Jon has the dog. / 3. Kit has one too. => rules
 {PETS} / The cat owner came with Ida. / Jon has the dog. => came with
 {PETS} / Ida sat with the cat owner. / Jon has the dog. => sat with
 {PETS} / Ida called the cat owner. / Jon has the dog. => called
@@ -92,6 +109,8 @@ def test_a_word_that_may_mean_something_else_is_refused(text, cause):
 
 
 SOLVED = cases(f"""
+{DAYS} / Ida is scheduled for Tuesday. / Jon has an appointment for Monday. => Jon Monday; Ida Tuesday; Kit Wednesday
+{POINTS} / Ida scored least. / Jon has 20 points. => Ida 10 points; Jon 20 points; Kit 30 points
 name: Ida, Jon, Kit / fruit: apple, / pear, plum. Now read on. / Ida has the plum. / Jon has the pear. => Ida plum; Jon pear; Kit apple
 {PETS} / 1. Ida has the cat. / 2. Snails are molluscs. / 3. Jon has the dog. => Ida cat; Jon dog; Kit fish
 {DAYS} / Ida arrived on Monday morning. / Jon performed on Tuesday. => Ida Monday; Jon Tuesday; Kit Wednesday
@@ -180,13 +199,29 @@ It is possible for several people to have one drink.
 Take every clue with a pinch of salt.
 Their drinks are not necessarily distinct.
 Jon always lies.
+One drink is left over.
+Nobody got the drink that they ordered.
+Nobody got what they asked for.
+Two are twins and always order alike.
+The sisters chose identical drinks.
+Kit has one too.
+Kit ordered another.
+There is a spare drink.
+A drink went begging.
+The drinks outnumber the guests.
+At the end one drink was untouched.
+Half of them switched.
+One guest is teetotal.
+Each of them drinks two of these.
+Nobody need have a different drink.
 """
 
 
 @pytest.mark.parametrize("sentence", BREACHES.strip().splitlines())
-def test_a_story_that_may_change_the_rules_stops_the_reading(sentence):
+@pytest.mark.parametrize("more", ["", " / pet: cat, dog, fish / hat: red, green, blue / age: 7-9"])
+def test_a_story_that_may_change_the_rules_stops_the_reading(sentence, more):
     with pytest.raises(PuzzleError, match="line 1: ") as caught:
-        parse(paste(f"{sentence} / {DRINKS}"))
+        parse(paste(f"{sentence}{more} / {DRINKS}"))
     assert caught.value.partial is None
 
 
@@ -211,6 +246,13 @@ Two weeks ago they went out for drinks.
 They sat down and chatted.
 Each person has only one drink, and no drink is chosen twice.
 You may find a grid helpful.
+One sunny afternoon they met for a drink.
+Can you match each person to a drink?
+No one can remember who ordered what.
+No drink is ordered by more than one person.
+Each drink comes with a straw.
+The clues are in no particular order.
+Find out which one is having a drink.
 """
 
 

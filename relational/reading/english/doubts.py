@@ -4,8 +4,8 @@ A `Doubt` is a wording with several readings, each of which may be chosen. An `U
 only ever read as "has". Its other readings are solved to find out whether that is safe.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, combinations, islice, product
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain, combinations, product
 from math import prod
 from typing import NamedTuple
 
@@ -27,6 +27,8 @@ from relational.reading.lines import Line
 
 Choices = Mapping[Doubt, str]
 Formulas = Mapping[Line, Formula]
+# Where an unknown word stands.
+Uses = list[tuple[Line, Unknown]]
 # Up to two solutions of some formulas.
 Solve = Callable[[tuple[Formula, ...]], list[Houses]]
 
@@ -101,28 +103,21 @@ class Trials:
         self._clues, self._solve = clues, solve
         self._doubts = doubts_of(reading for clue in clues.values() for reading in clue)
 
-    def verdict(self, is_ample: bool) -> Verdict:
+    def verdict(self) -> Verdict:
         """The choices that give one solution or, if none do, the defaults.
 
-        In a puzzle that `is_ample`, the clues are enough to show how each category is worded.
         Every trial is solved to its end: a time limit around the call settles nothing.
         """
         if not 0 < len(self._doubts) <= _MOST_TRIALS:
             cause = f"more than {_MOST_TRIALS} wordings are in doubt. Use the notation."
             return Verdict({}, [], dict.fromkeys(self._doubts, cause))
         defaults = {doubt: doubt.default or doubt.options[0] for doubt in self._doubts}
-        # If the ways are too many, mentions that are worded alike go together, and defaults stay.
-        alike = {d: (d.form, d.options) if d.attested else d for d in self._doubts}
-        tried = (
-            _combinations({doubt: doubt for doubt in self._doubts})
-            or _combinations(alike)
-            or _combinations(
-                {d: key for d, key in alike.items() if not d.default or d == EITHER_OR}
-            )
+        # If the ways are too many, defaults stay.
+        tried = _combinations(self._doubts) or _combinations(
+            [doubt for doubt in self._doubts if not doubt.default or doubt == EITHER_OR]
         )
         unique = [defaults | c for c in tried if len(self._solved(defaults | c)) == 1]
         unique = [c for c in unique if _has_one_side(c)] or unique
-        unique = [c for c in unique if is_ample and _has_two_wordings(c)] or unique
         unique.sort(key=lambda choices: sum(choices[d] != defaults[d] for d in choices))
         chosen = unique[0] if unique else defaults
         rivals = [choices for choices in unique if self._solved(choices) != self._solved(chosen)]
@@ -137,7 +132,7 @@ class Trials:
 
     def certain(self) -> Formulas:
         """What each clue says under any choices that have a solution at all."""
-        tried = _combinations({doubt: doubt for doubt in self._doubts}) if self._doubts else []
+        tried = _combinations(self._doubts) if self._doubts else []
         possible = [self.formulas(choices) for choices in tried if self._solved(choices)]
         found = {}
         for line, clue in self._clues.items():
@@ -192,26 +187,12 @@ class Trials:
         )
 
 
-def _combinations(groups: Mapping[Doubt, object]) -> list[dict[Doubt, str]]:
-    """Every way to choose, where the doubts of one group go together. None if they are too many."""
-    options = {group: doubt.options for doubt, group in groups.items()}
-    if prod(map(len, options.values())) > _MOST_TRIALS:
+def _combinations(doubts: Sequence[Doubt]) -> list[dict[Doubt, str]]:
+    """Every way to choose. None if they are too many."""
+    options = [doubt.options for doubt in doubts]
+    if prod(map(len, options)) > _MOST_TRIALS:
         return []
-    ways = (dict(zip(options, way, strict=True)) for way in product(*options.values()))
-    return [{doubt: way[group] for doubt, group in groups.items()} for way in ways]
-
-
-def _has_two_wordings(choices: Choices) -> bool:
-    """True if categories that share a value each have wordings, and keep to their own."""
-    used: dict[str, set[str]] = {}
-    for doubt, option in choices.items():
-        for name, attested in zip(doubt.options, doubt.attested, strict=False):
-            used.setdefault(name, set()).update(attested, [doubt.form] if name == option else [])
-    return all(
-        used[name] and (name == option or doubt.form not in used[name])
-        for doubt, option in choices.items()
-        for name in (doubt.options if doubt.attested else ())
-    )
+    return [dict(zip(doubts, way, strict=True)) for way in product(*options)]
 
 
 def _has_one_side(choices: Choices) -> bool:
@@ -220,23 +201,28 @@ def _has_one_side(choices: Choices) -> bool:
 
 
 def unsafe(
-    formulas: Formulas, unknowns: Mapping[Line, Sequence[Unknown]], solve: Solve, is_posed: bool
+    formulas: Formulas, unknowns: Mapping[Line, Sequence[Unknown]], solve: Solve, is_large: bool
 ) -> dict[Line, Unknown]:
     """For each clue whose reading hangs on an unknown word, that word.
 
-    A word is safe if no other reading of it has a solution. Where the puzzle `is_posed` as one
-    with a single solution, it is enough that no other reading has a single, different one.
+    A word is safe if the clues without such words say as much. Where the grid `is_large`, it is
+    also safe if it picks out one row, or if to read it as "has not" leaves no other solution.
     """
     solved = solve(tuple(formulas.values())) if any(unknowns.values()) else []
-    uses: dict[str, list[tuple[Line, Unknown]]] = {}
+    uses: dict[str, Uses] = {}
     for line, unknown in ((line, u) for line, own in unknowns.items() for u in own):
-        if is_posed and unknown.risk == Risk.DENIES:
+        if is_large and unknown.risk == Risk.DENIES:
             uses.setdefault(unknown.stem, []).append((line, unknown))
-    # "The ship that sank in 1713" is one ship, as one that did not sink then would not be.
-    described = {stem for stem, own in uses.items() if any(u.is_description for _, u in own)}
-    tried = [own for stem, own in uses.items() if not (own[1:] and stem in described)]
-    found = dict(_rivals(formulas, tried, solve, solved)) if len(solved) == 1 else {}
-    trusted = uses.keys() if len(solved) == 1 else described
+    # "The ship that sank in 1713" is one ship, as one that did not sink then would not be. A verb
+    # must recur to be the puzzle's own: "the one who sold the cat" is one person too.
+    trusted = {
+        stem
+        for stem, own in uses.items()
+        if any(u.is_noun or (u.is_description and own[1:]) for _, u in own)
+    }
+    rest = [own for stem, own in uses.items() if stem not in trusted]
+    if len(solved) == 1 and not _has_rival(formulas, rest, solve, solved):
+        trusted = set(uses)
     suspects = [
         (line, unknown)
         for line, own in unknowns.items()
@@ -246,9 +232,11 @@ def unsafe(
     ]
     doubted = dict(reversed(suspects))
     sure = [formula for line, formula in formulas.items() if line not in doubted]
-    for trial, (line, unknown) in enumerate(doubted.items()):
-        if line not in found and (trial > _MOST_TRIALS or solve((*sure, negation(formulas[line])))):
-            found[line] = unknown
+    found = {
+        line: unknown
+        for trial, (line, unknown) in enumerate(doubted.items())
+        if trial > _MOST_TRIALS or solve((*sure, negation(formulas[line])))
+    }
     if found or not solved[1:]:
         return found
     # What a word may add, the other clues make up for only if they leave one solution.
@@ -256,24 +244,18 @@ def unsafe(
     return dict(reversed([*suspects, *adding]))
 
 
-def _rivals(
-    formulas: Formulas, uses: list[list[tuple[Line, Unknown]]], solve: Solve, solved: list[Houses]
-) -> Iterator[tuple[Line, Unknown]]:
-    """The uses of a word, or of two, that give another single solution when read as "has not"."""
-    # A word whose other reading only takes clues away cannot lead to another solution.
-    uses = [own for own in uses if any(_denied(formulas[line], [u]) for line, u in own)]
-    pairs = (a + b for a, b in combinations(uses, 2))
-    if len(uses) > _MOST_TRIALS:
-        yield from chain(*uses)
-        return
-    for group in (*uses, *islice(pairs, _MOST_TRIALS)):
-        other = {line: [formula] for line, formula in formulas.items()}
-        for line, _ in group:
-            other[line] = _denied(formulas[line], [u for at, u in group if at == line])
-        rival = solve(tuple(all_of(parts) for parts in other.values() if parts))
-        if len(rival) == 1 and rival != solved:
-            yield from group
-            return
+def _has_rival(formulas: Formulas, words: list[Uses], solve: Solve, solved: list[Houses]) -> bool:
+    """True if some of `words` may give another solution when read as "has not"."""
+    if 2 ** len(words) > _MOST_TRIALS:
+        return True
+    for group in (each for size in range(len(words)) for each in combinations(words, size + 1)):
+        other: list[Formula] = []
+        for line, formula in formulas.items():
+            denied = [unknown for at, unknown in chain(*group) if at == line]
+            other += _denied(formula, denied) if denied else [formula]
+        if solve(tuple(other)) not in ([], solved):
+            return True
+    return False
 
 
 def _denied(formula: Formula, unknowns: Sequence[Unknown]) -> list[Formula]:

@@ -175,16 +175,15 @@ class _Reader:
 
     def _breaches(self) -> list[Unread]:
         """The sentences that may change the rules, among those that were not read as clues."""
-        unread = [clue for line, clue in self.clues.items() if line not in self.readings]
+        unread = {item.line: self.clues[item.line] for item in self.unread}
         found = {}
         for line, sentence in [
             *self.story.remarks,
             *self.idle,
-            *((clue.line, sentence) for clue in unread for sentence in clue.sentences),
+            *((line, sentence) for line, clue in unread.items() for sentence in clue.sentences),
         ]:
             fault = rules.breach(self.context, sentence)
-            # Trust a clue that names two values, and the story of a large grid, to be just that.
-            is_plain = sentence.mentions[1:] if line in self.clues else self.context.is_large
+            is_plain = line in unread and sentence.mentions  # It is refused as a clue.
             if not (fault or is_plain or line.text in self.reworded):
                 fault = rules.unknown_claim(self.context, sentence)
             if fault and not is_foreign(line.text):
@@ -194,12 +193,10 @@ class _Reader:
     def _settle(self) -> tuple[Formulas, Choices]:
         """What the clues say. If some are unread, only what they say under every reading."""
         trials = Trials(self.readings, self.solve)
-        is_ample = self.context.is_large or len(self.grid.names) > 3
-        verdict = None if self.unread else trials.verdict(is_ample)
+        verdict = None if self.unread else trials.verdict()
         is_settled = verdict and not verdict.unsettled
         formulas = trials.formulas(verdict.choices) if verdict and is_settled else trials.certain()
-        is_posed = self.context.is_large or self.story.sets_a_task
-        unsafe = doubts.unsafe(formulas, self.unknowns, self.solve, is_posed)
+        unsafe = doubts.unsafe(formulas, self.unknowns, self.solve, self.context.is_large)
         for line, unknown in unsafe.items():
             # What a word adds may turn out not to be needed, once all the clues are read.
             if is_settled or unknown.risk != Risk.ADDS or "Did you mean" in unknown.fault.cause:

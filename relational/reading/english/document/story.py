@@ -28,7 +28,6 @@ _REQUEST = re.compile(r"\W*(?:\w+ ){0,5}?(?:find|determine|figure|work|tell|iden
 _SUPPOSITION = re.compile(
     r"(?:If|Given that|Assuming|Suppose) (.+?)(?=,(?: then)? (?:who|wh[aie]|how))"
 )
-_TASK = re.compile(r"\b(?:clues|hints|determine|deduce|(?:work|figure|find) out)\b", re.I)
 _HOUSES = re.compile(
     r"(?:^|, |street )there are (?:exactly )?(\d{1,9}) (?:\w+ )?(?:houses|people|persons)\b"
     r"(?!.* between| in front| ahead| behind| to the (?:left|right) of)"
@@ -152,7 +151,6 @@ class Story:
         self.asides, self.passed_over = list(layout.asides), list(layout.asides)
         self.scenery: list[Line] = []
         self.remarks: list[tuple[Line, Tagged]] = []
-        self.sets_a_task = False
         self._context, self._title = context, layout.title
         self._lists_end = max((listing.line or 0 for listing in layout.listings), default=0)
         marked = [
@@ -230,7 +228,6 @@ class Story:
         if (is_odd or meant) and line.text != self._title:
             self.passed_over.append(line)
         if not _is_template(line):
-            self.sets_a_task |= bool(_REQUEST.match(line.text) or _TASK.search(line.text))
             self.remarks.append((line, tagged))
             self._context.story.update(map(stem, keys(split(line.text))))
             is_scenery = not (_named(tagged) or is_odd or _is_instruction(line, tagged))

@@ -44,7 +44,7 @@ def meaning(context: Discourse, sentence: Tagged, is_clue: bool = True) -> Formu
             is_early = any(
                 s.is_name and s.words[0].start > words[0].start for s in sentence.symbols
             )
-            if gaps.is_remark(context, words) and (is_early or context.is_large):
+            if gaps.is_remark(context, words) and is_early:
                 unknowns = [
                     u for u in unknowns if u.risk == Risk.ADDS or u.fault.words[0] not in words
                 ]
@@ -57,7 +57,7 @@ def meaning(context: Discourse, sentence: Tagged, is_clue: bool = True) -> Formu
     if not formulas:
         # A word that nothing accounts for is a likelier cause than the grammar.
         is_related = sum(symbol.is_name for symbol in sentence.symbols) > 1
-        for fault, risk, _, is_description in unknowns:
+        for fault, risk, _, is_description, _ in unknowns:
             if risk != Risk.DENIES:
                 raise fault
             if is_related and not is_description:

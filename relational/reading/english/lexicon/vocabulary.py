@@ -94,7 +94,7 @@ KINDS = {
 LIKING = frozenset(map(stem, words("liking")))
 VERBS = LIKING.union(map(stem, FINITE | words("dwelling", "holding", "using", "naming")))
 HARMLESS = words("belonging", "exactly", "harmless", "thing")
-DEALINGS = frozenset(map(stem, words("dealing")))
+DEALINGS = frozenset(map(stem, words("dealing", "sighting")))
 ACTIONS = frozenset(map(stem, words("action")))
 
 

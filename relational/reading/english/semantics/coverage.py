@@ -14,7 +14,7 @@ from relational.reading.english.lexicon.vocabulary import CLOSED, COPULAS, KIN, 
 from relational.reading.english.semantics import identity
 from relational.reading.english.semantics.discourse import Discourse, Risk, Unknown
 from relational.reading.english.semantics.identity import JOINTS, is_person
-from relational.reading.english.tagging import ONE_SUBJECT, Tagged
+from relational.reading.english.tagging import ONE_SUBJECT, Symbol, Tagged
 from relational.reading.extent import is_foreign
 
 _LOGICAL = vocabulary.LOGICAL.union(vocabulary.COMPARATIVES, vocabulary.SUPERLATIVES) - {"over"}
@@ -22,6 +22,11 @@ _PRONOUNS = frozenset({"he", "she", "him", "his", "her", "it", "its", "them", "t
 _MODALS, _LOCATING, _THINGS = map(vocabulary.words, ("modal", "locating", "thing"))
 _GENDERED = vocabulary.words("male", "female")
 _IMPLICATIVE = frozenset(map(stem, vocabulary.words("implicative")))
+_BOOKING = frozenset(map(stem, vocabulary.words("booking")))
+_SIGHTING = frozenset(map(stem, vocabulary.words("sighting")))
+_HAVING = frozenset(map(stem, vocabulary.words("holding", "using")))
+_LIKING = vocabulary.LIKING - {stem("go")}
+_DEGREES = frozenset({"more", "less", "most", "least", "better", "worse", "best", "worst"})
 _VERBS = vocabulary.VERBS.union(vocabulary.ACTIONS, vocabulary.DEALINGS, vocabulary.kinds_cued())
 _OUTDOING = re.compile(r"out(?!ing|fit|door|l[ei]|post|put|field|back)\w{3}")
 
@@ -42,6 +47,8 @@ def unknowns(context: Discourse, sentence: Tagged, allowed: Collection[str] = ()
         is_placed = symbol.is_positional or symbol.is_ordinal or symbol.kind == "BETWEEN"
         if is_placed and is_by and stem(tail[1].key) in context.measured:
             raise Unreadable(NOT_UNDERSTOOD, tail)  # "Next to Ann in height" is of no street.
+        if _is_degree(symbol):
+            raise Unreadable(NOT_UNDERSTOOD, symbol.words)
         *article, last = ["", *keys(symbol.before[-2:])]
         if symbol.kind == "MORE" and "a" in article and vocabulary.unit(last):
             fault = Unreadable("has {}, which may be an amount", symbol.before[-2:])
@@ -58,6 +65,15 @@ def unknowns(context: Discourse, sentence: Tagged, allowed: Collection[str] = ()
     for words, risk in identity.relations(context, sentence):
         found.append(_Use(context, sentence, words[0]).unknown(words, risk, RELATES))
     return sorted(found, key=lambda unknown: -unknown.risk)
+
+
+def _is_degree(symbol: Symbol) -> bool:
+    """True in "feeds the cat least" and "is liked best", which measure nothing that is listed."""
+    if symbol.details.get("word") not in _DEGREES or symbol.details.keys() & {"what", "amount"}:
+        return False
+    if symbol.previous and symbol.previous.values and keys(symbol.before) in ([], ["the"]):
+        return True
+    return any(stem(word.key) in _LIKING for word in (*symbol.before[-3:], *symbol.after[:1]))
 
 
 class _Use:
@@ -89,14 +105,27 @@ class _Use:
             if not symbol.before and symbol.previous and symbol.previous.previous is run[-1]:
                 run.append(symbol)
         values = frozenset(value for symbol in run or earlier[-1:] for value in symbol.values)
-        return Unknown(Unreadable(cause, words), risk, values, self._describes())
+        return Unknown(Unreadable(cause, words), risk, values, self._describes(), self._is_row())
+
+    def _is_row(self) -> bool:
+        """True for the noun of "the temple in Nakai" or "the $5 print", in a table of things."""
+        value = self.trails
+        is_head = self.before == "the" or bool(
+            value and self.word in value.after[:1] and keys(value.before[-1:]) == ["the"]
+        )
+        # Beside a thing that one has, it is no row: "the toy cat", "the cat hater".
+        beside = self.behind if self.before != "the" else self.ahead if self.is_last else []
+        is_head &= self.after != "of" and not any(topic.has_verbs for topic in beside)
+        return is_head and self.context.is_table and self.key not in KIN
 
     def _describes(self) -> bool:
         """True within "the ship that sank in 1713" or "the $5 model", which picks out one row."""
         last = self.earlier[-1] if self.earlier else None
         lead = keys(self.next.before[: self.next.before.index(self.word)]) if self.next else []
         before = "".join(keys(last.before[-1:])) if last else ""
-        if "the" in lead or not vocabulary.RELATIVES.isdisjoint(lead):
+        if last and self.word in last.after[:2] and self.before not in CLOSED and not self.is_last:
+            lead += keys(last.before)  # "Who began a rowing regimen".
+        if {"the", *vocabulary.RELATIVES}.intersection(lead) or self.before == "'s":
             return True
         # Nor does anybody write "one shuns tea and the other milk". "Did not polish the lamp" can
         # only deny what ties people to lamps, where "did not skip Monday" may mean to affirm it.
@@ -201,6 +230,13 @@ class _Use:
             return self.after != "not" and not (self.key == "can" and is_skill)
         if self.is_dated and self.key in ("by", "from", "home"):
             return self.is_last or self.before in vocabulary.DWELLING | {"at"}
+        if self.is_dated and self.key == "for":  # To pack for Monday is not to pack on it.
+            return self.before not in CLOSED | NOUNS | _THINGS and stem(self.before) not in _BOOKING
+        if self.key == "to":  # "Was to come" and "is to have come" tell only of a plan.
+            is_plan = self.before in ("was", "were", "had", "about") and stem(self.after) in _VERBS
+            return is_plan or (self.after == "have" and stem(self.beyond) in _VERBS)
+        if self.after == "after" and stem(self.key) in _HAVING:  # "Takes after" takes nothing.
+            return stem(self.key) not in self.context.story
         if (self.key, self.after) == ("going", "to"):
             return self.before in ("was", "were") and stem(self.beyond) in _VERBS
         return (self.key, self.after) == ("used", "to") and self.before not in COPULAS
@@ -234,7 +270,7 @@ class _Use:
         value = self.trails
         if not value or self.word not in value.after[:1] or re.fullmatch(r".|.*ed", self.key):
             return False
-        is_noun = bool(value.after[1:]) or not self.next or self.next.kind in JOINTS
+        is_noun = bool(value.after[1:]) or not self.next or self.next.kind in (*JOINTS, "ONE")
         is_definite = keys(value.before[-1:]) in (["the"], ["'s"], ["his"], ["her"])
         return is_noun and any(
             "color" in topic.kinds
@@ -254,8 +290,15 @@ class _Use:
         if any(topic.has_verbs for topic in objects):
             return False
         if key in vocabulary.DEALINGS:
-            is_own = all(t.calendar or all(key in w for w in context.wordings[t]) for t in objects)
-            return is_own or context.is_large or (self.before in COPULAS and not is_passive)
+            is_own = all(key in w for t in objects for w in context.wordings[t])
+            if objects and all(t.calendar for t in objects):  # "Sold for $5", but not "needed $5".
+                is_own &= all(context.wordings[t][1:] for t in objects)
+                is_own |= (
+                    self.is_dated
+                    or key in _SIGHTING
+                    or not vocabulary.PREPOSITIONS.isdisjoint(rest)
+                )
+            return is_own or (self.before in COPULAS and not is_passive)
         return key in vocabulary.ACTIONS or (key in _VERBS and not self.is_dated)
 
     def _is_compared(self) -> bool:

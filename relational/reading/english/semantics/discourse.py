@@ -30,16 +30,13 @@ _SMALL = 216  # The arrangements of three houses and three categories.
 class Doubt(NamedTuple):
     """A wording with several readings. The `default` is taken if solving does not tell.
 
-    For a value that categories share, `start` is its place in the sentence, `form` is how it is
-    worded, and `attested` holds the forms that each category's other values have.
+    For a value that categories share, `start` is its place in the sentence.
     """
 
     wording: str
     options: tuple[str, ...]
     default: str | None = None
     start: int = 0
-    form: str = ""
-    attested: tuple[frozenset[str], ...] = ()
 
 
 class Risk(IntEnum):
@@ -57,6 +54,7 @@ class Unknown(NamedTuple):
     risk: Risk
     values: frozenset[Value] = frozenset()
     is_description: bool = False
+    is_noun: bool = False
 
     @property
     def stem(self) -> str:
@@ -91,7 +89,6 @@ class Discourse:
         self.everybody: frozenset[str] = frozenset()
         # For each category, the stems of each wording that leads up to one of its values alone.
         self.wordings: dict[Topic, list[set[str]]] = {topic: [] for topic in self.topics}
-        self.forms: dict[Topic, set[str]] = {topic: set() for topic in self.topics}
         # The nouns that follow values, as "ship" does in "the Greek ship".
         self.row_nouns: set[str] = set()
         # The categories whose values somebody is in or at, or goes to.
@@ -156,8 +153,6 @@ class Discourse:
                 opened := [w for w in self._lead(symbol) if w.key != "with"]
             ):
                 self.wordings[self.topic(symbol.values[0])].append({stem(w.key) for w in opened})
-            if len(symbol.values) == 1 and (form := self._form(symbol)) not in NOUNS | {""}:
-                self.forms[self.topic(symbol.values[0])].add(form)
             if keys(symbol.before[-1:]) == ["the"]:
                 self.row_nouns.update(map(stem, keys(symbol.after[:1])))
             lead = keys(symbol.before)
@@ -214,20 +209,12 @@ class Discourse:
             return symbol.values[topics.index(people[0])]
         names = tuple(topic.name for topic in topics)
         wording = f"category of {cite(first.text)} in {cite(first.sentence)}"
-        attested = tuple(self._forms_of(topic) for topic in topics)
-        doubt = Doubt(wording, names, None, first.start, self._form(symbol), attested)
+        doubt = Doubt(wording, names, None, first.start)
+        if keys(symbol.before[-1:]) == ["the"] and not AGENTS.isdisjoint(keys(symbol.after[:1])):
+            # "The fish lover" is a name: whoever bears it does so in every clue.
+            title = " ".join(word.text for word in (*symbol.words, symbol.after[0]))
+            doubt = Doubt(f"category of {cite(first.text)} in {cite(f'the {title}')}", names)
         return symbol.values[names.index(self.choose(doubt))]
-
-    def _forms_of(self, topic: Topic) -> frozenset[str]:
-        """How the clues word its own values and, if they do, how its kind usually is worded."""
-        usual = {"agent" if word in AGENTS else word for word in topic.usual}
-        return frozenset(self.forms[topic] and self.forms[topic] | usual)
-
-    def _form(self, symbol: Symbol) -> str:
-        """The verb before a value, or "agent" for "the cat lover" and its like."""
-        if not AGENTS.isdisjoint(keys(symbol.after[:1])):
-            return "agent"
-        return "".join(stem(word.key) for word in self._lead(symbol)[-1:])
 
     def _is_cue(self, topic: Topic, word: str) -> bool:
         """True if `word` is a verb of the category's kind, or one that a clue uses of it."""
