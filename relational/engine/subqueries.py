@@ -238,8 +238,9 @@ class CommittedChoice(Delay):
         self.condition, self.then, self.otherwise = cases
         self.origin = self
 
-    def resume(self, machine: Machine, *terms: Any) -> Instruction:
-        return Builtin(self.run, [*terms])
+    def resume(self, machine: Machine, *terms: Any) -> bool | Instruction:
+        # Domains from outside are labelled first, or the condition would choose among their values.
+        return chain([Builtin(settle, [Boundary.CONDITION]), Builtin(self.run, [*terms])]) or True
 
     def force(self, machine: Machine, *terms: Any) -> Instruction:
         return self.run(machine, *terms, is_forced=True)
@@ -267,9 +268,10 @@ class CommittedChoice(Delay):
             waiting = _waiting_calls(machine) if is_first else {}
             if calls := [call for key, call in waiting.items() if key not in before]:
                 if is_forced:
+                    name, culprit = self.goal.name, calls[0].as_goal(Border(machine)).name
                     raise UndecidedError(
-                        f"{self.goal.name} cannot choose, since {calls[0].as_goal(Border(machine))}"
-                        f" waits for a value. Give it one before the {self.goal.name}."
+                        f"{name} cannot choose, since {culprit} waits for a value. Put the goal "
+                        f"that gives it before the {name}."
                     )
                 held = [cell for call in calls for cell in call.cells() if cell.is_older(start)]
                 machine.restore(start)

@@ -7,6 +7,7 @@ import pytest
 from relational import (
     UndecidedError,
     conda,
+    domaino,
     eq,
     fail,
     findallo,
@@ -14,6 +15,7 @@ from relational import (
     lall,
     lany,
     membero,
+    num,
     onceo,
     project,
     relation,
@@ -29,6 +31,11 @@ x, y = var("x"), var("y")
 @relation
 def is_none(value):
     return succeed if value is None else fail
+
+
+@relation
+def is_even(value):
+    return succeed if (value or 0) % 2 == 0 else fail
 
 
 @relation
@@ -57,14 +64,22 @@ def judged(value, out):
         [conda([fail], [tagged(x, y)], [eq(y, 2)])],
         [conda([project(lambda value: eq(value, 0), x), eq(y, 1)], [eq(y, 2)])],
         [judged(x, y)],
+        [conda([is_even(x), eq(y, 1)], [eq(y, 2)])],
         [fresh(lambda z: lall(eq(z, x), judged(z, y)))],
         [findallo(z := var(), onceo(choices(x, z)), y)],
         [tagged(x, y), onceo(succeed)],
         [choices(x, y), onceo(membero(y, (2, 4)))],
     ],
 )
-def test_a_committed_choice_waits_for_an_input(goals):
-    values = membero(x, (None, 0, 1))
+@pytest.mark.parametrize(
+    "values",
+    [
+        membero(x, (None, 0, 1)),
+        domaino(x, range(3)),
+        fresh(lambda n: lall(num(x) == num(n) - 1, domaino(n, range(1, 4)))),
+    ],
+)
+def test_a_committed_choice_waits_for_an_input(goals, values):
     expected = run(0, (x, y), values, *goals)
     assert expected
     assert sorted(run(0, (x, y), *goals, values), key=repr) == sorted(expected, key=repr)
@@ -76,7 +91,7 @@ def test_a_choice_that_rests_on_no_input_runs_where_it_is_written():
 
 
 def test_a_choice_whose_input_never_comes_is_an_error():
-    with pytest.raises(UndecidedError, match=r"conda cannot choose, since is_none\("):
+    with pytest.raises(UndecidedError, match="conda cannot choose, since is_none waits"):
         run(0, y, judged(x, y))
 
 

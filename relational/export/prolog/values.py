@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, MappingView, Set
 from fractions import Fraction
 from functools import partial, reduce
-from itertools import groupby, product, starmap
+from itertools import groupby
 from math import isfinite
 from numbers import Number
 from types import NoneType
@@ -18,6 +18,7 @@ from relational.engine.goal import Goal
 from relational.engine.terms.numbers import exact
 from relational.engine.terms.values import Structure, members, parts, spine
 from relational.engine.terms.variables import is_var
+from relational.engine.terms.walks import variables
 from relational.export.errors import ExportError, NeedsCallerError
 from relational.export.prolog.syntax import joined, shown, struct
 from relational.logic import Term
@@ -73,8 +74,13 @@ class Values:
                 any(issubclass(held, cls) for held in self.classes["list"]) for cls in (tuple, list)
             )
         else:
-            pairs = product(self.sequences[tuple].values(), self.sequences[list].values())
-            may_meet = any(starmap(_may_unify, pairs))
+            tuples, lists = self.sequences[tuple], self.sequences[list]
+            may_meet = not tuples.keys().isdisjoint(lists) or any(
+                _may_unify(pattern, other)
+                for own, others in ((tuples, lists), (lists, tuples))
+                for pattern in filter(variables, own.values())
+                for other in others.values()
+            )
         if may_meet:
             raise ExportError(
                 "the query has no translation to Prolog: it has both a tuple and a list that may "
