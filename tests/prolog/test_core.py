@@ -52,3 +52,8 @@ print(*{name for name, _ in core._in_python.keys() - before} - core._deferred.ke
 def test_a_cut_that_a_shift_has_parted_from_its_choices_is_an_error():
     with pytest.raises(PrologError, match="no permission to cut"):
         list(Program().query("reset((member(X, [1,2]), shift(a), !), _, K), K"))
+
+
+def test_nb_setarg_drops_no_constraint_in_silence():
+    with pytest.raises(PrologError, match="cannot keep the constraints"):
+        list(Program().query("T = f(a), dif(X, b), nb_setarg(1, T, g(X))"))

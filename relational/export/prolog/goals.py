@@ -30,7 +30,7 @@ from relational.logic import Term, all_domaino, lall
 from relational.logic.compiler.definitions import OpaqueError, unfold
 from relational.logic.compiler.locality import Locality
 from relational.logic.goals.facts import Lookup
-from relational.logic.goals.relations import Call, ListRule, Rule
+from relational.logic.goals.relations import Call, Delayed, ListRule, Rule
 from relational.logic.goals.subqueries import Aggregate, Conda, ForAll, Not, Once, Project
 from relational.logic.library import lists, streets
 
@@ -255,9 +255,10 @@ class Body:
             if self.relation and variables(body).keys() - made - variables(call).keys():
                 raise OpaqueError("it uses a variable from outside")
         except OpaqueError as error:
+            advice = ", and put it under @relation" if isinstance(call.head, Delayed) else ""
             raise NeedsCallerError(
                 f"{self._place(call.name)} has no translation to Prolog: it needs the value of an "
-                f"argument in Python ({error}). Let it only pass them to goals."
+                f"argument in Python ({error}). Let it only pass them to goals{advice}."
             ) from error
         inner = copy(self)
         inner.locality = Locality(body, lambda token: token not in made)
