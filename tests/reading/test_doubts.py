@@ -50,6 +50,7 @@ Lee came on Thursday and has the newt.
         ("The one who was absent on Monday is Ida. / Jon has the dog.", "absent"),
         ("Of Ida and Jon, one was ill on Monday and the other has the dog. / Ida = cat", "ill"),
         ("Ida's absence was on Monday. / Jon has the dog.", "absence"),
+        ("The absentee on Monday was Ida. / Jon has the dog.", "absentee"),
         ("Ida has a cat allergy. / Jon came on Monday.", "allergy"),
         ("The cat hater is Ida. / Jon came on Monday.", "hater"),
         ("Ida had a cat, but sold it. / Jon came on Monday.", "sold"),

@@ -221,8 +221,16 @@ def unsafe(
         if any(u.is_noun or (u.is_description and own[1:]) for _, u in own)
     }
     rest = [own for stem, own in uses.items() if stem not in trusted]
-    if len(solved) == 1 and not _has_rival(formulas, rest, solve, solved):
-        trusted = set(uses)
+    if len(solved) == 1:
+        if 2 ** len(rest) <= _MOST_TRIALS and all(
+            solve(_without(formulas, [*chain(*group)])) in ([], solved)
+            for size in range(len(rest))
+            for group in combinations(rest, size + 1)
+        ):
+            trusted = set(uses)
+        # Nor is a noun that is used once a row's, if its denial solves the puzzle just as well.
+        rivals = {s: solve(_without(formulas, uses[s])) for s in trusted if not uses[s][1:]}
+        trusted -= {stem for stem, rival in rivals.items() if len(rival) == 1 and rival != solved}
     suspects = [
         (line, unknown)
         for line, own in unknowns.items()
@@ -244,18 +252,13 @@ def unsafe(
     return dict(reversed([*suspects, *adding]))
 
 
-def _has_rival(formulas: Formulas, words: list[Uses], solve: Solve, solved: list[Houses]) -> bool:
-    """True if some of `words` may give another solution when read as "has not"."""
-    if 2 ** len(words) > _MOST_TRIALS:
-        return True
-    for group in (each for size in range(len(words)) for each in combinations(words, size + 1)):
-        other: list[Formula] = []
-        for line, formula in formulas.items():
-            denied = [unknown for at, unknown in chain(*group) if at == line]
-            other += _denied(formula, denied) if denied else [formula]
-        if solve(tuple(other)) not in ([], solved):
-            return True
-    return False
+def _without(formulas: Formulas, uses: Uses) -> tuple[Formula, ...]:
+    """The clues, with each of `uses` read as "has not"."""
+    found: list[Formula] = []
+    for line, formula in formulas.items():
+        denied = [unknown for at, unknown in uses if at == line]
+        found += _denied(formula, denied) if denied else [formula]
+    return tuple(found)
 
 
 def _denied(formula: Formula, unknowns: Sequence[Unknown]) -> list[Formula]:
