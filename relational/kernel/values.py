@@ -28,8 +28,8 @@ from relational.kernel.words import (
     tag,
 )
 
-# `plain_list` recurses, and leaves deeper tuples to its caller.
-_MAX_NESTING: Constant = 64
+# `plain_list` leaves deeper tuples to its caller, who may then try it on each level of them.
+_MAX_NESTING: Constant = 8
 # A list up to this long is read again wherever it occurs, which is as quick as looking it up.
 _SHORT: Constant = 32
 

@@ -195,16 +195,18 @@ def _unquoted(value: str) -> str:
 
 def evened(listings: list[Listing]) -> list[Listing]:
     """With "tea and milk" at the end of a list cut in two, unless the list is long enough."""
-    cuts = [
-        (*item.values[:-1], *map(_unquoted, re.split(r" (?:and|or) ", item.values[-1], maxsplit=1)))
-        for item in listings
-    ]
+    cuts = [(*item.values[:-1], *_halves(item.values[-1])) for item in listings]
     sure = [len(c) for item, c in zip(listings, cuts, strict=True) if c == item.values and c[1:]]
     size = max(sure, key=sure.count, default=None)
     return [
         _without_articles(item if len(item.values) == size else item._replace(values=cut))
         for item, cut in zip(listings, cuts, strict=True)
     ]
+
+
+def _halves(value: str) -> list[str]:
+    halves = re.split(r" (?:and|or) ", value, maxsplit=1)
+    return [*map(_unquoted, halves)] if halves[1:] else halves
 
 
 def _without_articles(item: Listing) -> Listing:

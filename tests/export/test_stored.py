@@ -39,6 +39,11 @@ def test_any_names_read_back(again, data):
     assert [c.formula for c in copy.clues] == [c.formula for c in puzzle.clues]
 
 
+def test_a_quoted_last_value_keeps_its_spaces():
+    puzzle = Puzzle({"a": ["x", "two\nlines"], "b": ["y", "two  spaces"]}, [])
+    assert from_text(puzzle).categories == puzzle.categories
+
+
 def test_title_numbers_and_wording_are_in_the_file():
     clues = ["cat = 1", Clue("The dog\nis last.", "dog = 3"), "cat < fish"]
     puzzle = Puzzle({"pet": ["cat", "dog", "fish"]}, clues, title="Pets").without(1)

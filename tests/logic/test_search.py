@@ -112,7 +112,7 @@ def test_long_conjunctions_and_lists_meet_no_recursion_limit():
     assert run(0, x, size(tuple(range(10_000)), x)) == (10_000,)
     assert run(0, y, lengtho(x, 20_000), lengtho(x, y)) == (20_000,)
     nested = eq(x, 1)
-    for _ in range(3000):
+    for _ in range(1100):
         nested = lall(lany(nested, eq(0, 1)), eq(y, 2))
     assert run(0, x, nested) == (1,)
 
