@@ -2,6 +2,7 @@ import contextlib
 import os
 import re
 import shutil
+import signal
 import sys
 from pathlib import Path
 
@@ -34,6 +35,8 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     Stress.is_on = config.getoption("--stress")
+    # A shell that runs the tests in the background has them ignore Ctrl-C, which some of them send.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def fail_if_lacking(report):
