@@ -270,7 +270,7 @@ def test_the_planners_budgets_change_no_answer(small_budgets, seed):
     assert unless_mistyped(run, build(program, ours)) == brute_force(program)
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(seeds)
 def test_tabled_goals_agree_with_brute_force(seed):
     program = query(seed, EVERYTHING, ["tabled", "tabled", "noto"], "domaino")

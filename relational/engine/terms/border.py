@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Mapping, Set
 from typing import Any, Final, final
 
 import unification
+from unification import Var
 
 from relational.engine.terms import values
 from relational.engine.terms.data import Missing, as_atom
@@ -87,14 +88,17 @@ class Border:
             return term
         # The compound values that are open, each with its other parts and the terms so far.
         stack: list[tuple[Any, Iterator[Any], list[object]]] = []
-        parts, simple = iter(_parts(value)), self._simple
+        parts, simple, known = iter(values.parts(value)), self._simple, self.cells
         terms: list[object] = []
         while True:
             for part in parts:
-                if (term := simple(part)) is None:
+                if type(part) is Var:  # As `_simple` would, less a call.
+                    if (term := known.get(part.token)) is None:
+                        term = known[part.token] = self.new_cell(part)
+                elif (term := simple(part)) is None:
                     stack.append((value, parts, terms))
                     self.converted[id(value)] = (value, None)
-                    value, parts, terms = part, iter(_parts(part)), []
+                    value, parts, terms = part, iter(values.parts(part)), []
                     break
                 terms.append(term)
             else:
@@ -176,12 +180,6 @@ def is_closure(value: Any) -> bool:
     function = getattr(value, "__wrapped__", value)
     held = ("__closure__", "__defaults__", "__kwdefaults__")
     return any(getattr(function, name, None) for name in held)
-
-
-def _parts(value: Any) -> list[Any]:
-    if type(value) is tuple or type(value) is list:
-        return list(value)
-    return list(values.parts(value))
 
 
 def _assembled(value: Any, terms: list[object]) -> object:

@@ -36,7 +36,11 @@ class Rule:
         update_wrapper(self, function)
         self.function, self.tabled = function, tabled
         self.name: str = getattr(function, "__name__", "relation")
+        # The numbers of arguments that are known to fit, which spares a look at the signature.
         self._arities: set[int] = set()
+        is_plain = type(function) is FunctionType and not function.__dict__
+        if is_plain and function.__code__.co_argcount and not function.__code__.co_kwonlyargcount:
+            self._arities.add(function.__code__.co_argcount)
         # What the compiler has made of it, for each kind of call.
         self.compiled: dict[Any, Any] = {}
 
