@@ -179,3 +179,16 @@ def test_components_are_those_of_mutual_reach(seed):
         done.update(component)
         assert reach[first] <= done
     assert done == set(edges)
+
+
+def test_an_opaque_relation_is_inspected_once_and_called_in_each_query():
+    numbers = iter(range(3))
+
+    @relation
+    def ticket(out):
+        return eq(out, next(numbers))
+
+    assert run(0, x, ticket(x)) == (0,)
+    kept = list(ticket.compiled.values())
+    assert run(0, x, ticket(x)) == (1,)
+    assert list(ticket.compiled.values()) == kept

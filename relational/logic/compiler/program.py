@@ -79,7 +79,11 @@ class Compiled:
         for (facts, arity), procedure in self._lookups.items():
             if facts.procedure(arity) is not procedure:
                 return False
-        return self._registered == KINDS.registered and self.findings.snapshot.is_current()
+        snapshot = self.findings.snapshot
+        # An impure function is called at each use, so its goal cannot go stale.
+        if not (snapshot.is_complete or self.findings.impurity):
+            return False
+        return self._registered == KINDS.registered and snapshot.is_current()
 
 
 class Program:

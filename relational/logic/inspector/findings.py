@@ -33,6 +33,7 @@ class Snapshot:
     """All that a function can read from outside, as it was when the function was inspected."""
 
     def __init__(self) -> None:
+        # False if the function's goal may depend on something more.
         self.is_complete = True
         self._names: dict[Hashable, tuple[Callable[[Any, Any, Any], Any], Any, Any, Any]] = {}
         self._containers: list[tuple[Callable[[Any], Sequence[Any]], Any, tuple[Any, ...]]] = []
@@ -54,7 +55,7 @@ class Snapshot:
             after = parts(container)
             if len(after) != len(before) or not all(map(is_, after, before)):
                 return False
-        return self.is_complete
+        return True
 
 
 class Findings:
