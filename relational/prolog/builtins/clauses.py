@@ -310,6 +310,8 @@ def _properties(module: str, predicate: Predicate, database: Database) -> Iterat
         yield "multifile"
     if predicate.is_discontiguous:
         yield "discontiguous"
+    if predicate.is_non_terminal:
+        yield "non_terminal"
     if predicate.is_tabled:
         yield "tabled"
     yield struct("number_of_clauses", predicate.procedure.count)

@@ -77,6 +77,7 @@ class Loader:
         self._seen: dict[Predicate, str] = {}
         self._scattered: set[Predicate] = set()
         self._current: Predicate | None = None
+        self._is_grammar_rule = False
         self._single_sided: dict[Predicate, None] = {}
 
     def load(self, text: str | None = None) -> Module:
@@ -217,6 +218,7 @@ class Loader:
                 self._add(term)
 
     def _expanded(self, term: object) -> list[object]:
+        self._is_grammar_rule = bool(match(term, "-->", 2))
         modules = self.source.module, self.database.module("system")
         if self.database.names.isdisjoint(_HOOKS) or not any(
             module.defined(hook) for module in modules for hook in _HOOKS
@@ -238,6 +240,7 @@ class Loader:
         predicate = self._predicate(module, arguments.goal(source.args[0])[0])
         source = source if predicate.is_dynamic else rules.folded_rule(source)
         source.source = self.source.origin
+        predicate.is_non_terminal |= self._is_grammar_rule
         module.add(predicate, source)
         if single_sided:
             self._single_sided[predicate] = None
