@@ -238,7 +238,13 @@ def _grow(heap: Heap, needed: Index) -> Flag:
     # The collector holds a query to its limit. Between collections it may go half as far again.
     if needed > NURSERY + heap.memory_limit // 16 * 3:
         raise MemoryLimitError(heap.memory_limit)
-    return set_capacity(heap, needed + min(needed, max(NURSERY, needed // 2)))
+    try:
+        return set_capacity(heap, needed + min(needed, max(NURSERY, needed // 2)))
+    except MemoryError:
+        # The system has less to give. Meet a lower limit, while there is room to report it.
+        set_capacity(heap, needed + NURSERY)
+        heap.memory_limit, heap.limit = min(heap.memory_limit, 6 * needed), 0
+        return True
 
 
 @inline
