@@ -146,3 +146,19 @@ def test_a_wide_range_with_a_step_is_narrowed_without_being_listed():
     found = run(0, x, sevens, elevens, num(x) >= near[0], num(x) <= near[-1])
     assert found == tuple(n for n in near if n % 7 == 5 and n % 11 == 0)
     assert run(3, x, sevens, neq(x, 12)) == (5, 19, 26)
+
+
+@pytest.mark.parametrize("product", [0, 1, -1, 36, -36, 97, 5040, -5040])
+@pytest.mark.parametrize("values", [range(-40, 41), range(-3000, 3000), range(2, 2000)])
+def test_a_product_has_every_pair_of_factors(product, values):
+    x, y = vars(2)
+    if product == 0:
+        values = values[:60]
+    expected = [
+        (a, b)
+        for a in values
+        for b in ([product // (a + 1)] if a + 1 else values)
+        if b in values and (a + 1) * b == product
+    ]
+    found = run(0, (x, y), all_domaino((x, y), values), (num(x) + 1) * y == product)
+    assert sorted(found) == expected

@@ -9,7 +9,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
-from math import inf, lcm
+from functools import lru_cache
+from math import inf, isqrt, lcm
 from typing import Any, Final
 
 from relational.engine.constraints.domains import InSet, replace_set, set_of
@@ -21,6 +22,7 @@ from relational.engine.constraints.interval_sets import (
     IntervalSet,
     between,
     narrow_terms,
+    set_from,
     single,
     sum_set,
 )
@@ -31,6 +33,9 @@ from relational.kernel import Cell, Store
 
 # To narrow a domain by less than one part in this many costs more than to label what is left.
 _SHARE: Final = 16
+# Labelling a value costs more than this many trial divisions. The most take a few milliseconds.
+_TRIALS_PER_VALUE: Final = 64
+_MAX_TRIALS: Final = 2**16
 # What the difference of two sides may be, for each sign.
 _ALLOWED: Final = {
     "==": single(0),
@@ -94,7 +99,21 @@ class _Operation(_Node):
 
     def _pass_down(self, store: Store, kept: IntervalSet) -> bool:
         xs, ys = self.operator.operands(self.x.values, self.y.values, kept)
+        if self.operator is _TIMES and kept.size == 1 and kept.low:
+            fewest = min(self.x.values.size, self.y.values.size)
+            if fewest > _SHARE and isqrt(abs(kept.low)) <= min(
+                fewest * _TRIALS_PER_VALUE, _MAX_TRIALS
+            ):
+                divisors = _divisors(abs(kept.low))
+                xs, ys = divisors.meet(xs), divisors.meet(ys)
         return self.x.narrow(store, xs) and self.y.narrow(store, ys)
+
+
+@lru_cache(maxsize=64)
+def _divisors(number: int) -> IntervalSet:
+    """Those of a positive number, of both signs."""
+    small = [n for n in range(1, isqrt(number) + 1) if not number % n]
+    return set_from(sorted({d for n in small for d in (n, -n, number // n, -number // n)}))
 
 
 class _Divisor(_Node):

@@ -6,7 +6,7 @@ whole, the domains are split and the engine's constraints narrow each piece, unt
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from math import inf
 from typing import Any, NamedTuple
@@ -133,18 +133,27 @@ class Pieces:
                 stack += _cases(piece, disjunctions[piece.cases], is_hidden)[::-1]
                 continue
             try:
-                encoding = self._encoding(piece.domains, _ROWS_IN_PIECE)
+                rows = self._rows_in(piece, wish)
             except TooWideError as error:
                 awkward: Any = [x for x in error.variables if piece.domains[x].size > 1]  # type: ignore[index]
                 if choices := [x for x in awkward if x in shown] or shown or awkward:
                     parts = self._parts(piece.domains, choices, wish.cost)
                     stack += [piece._replace(change=c, is_hidden=is_hidden) for c in parts[::-1]]
                 continue
-            for row in self._solve(encoding, wish._replace(extra=[*wish.extra, *piece.assumed])):
+            for row in rows:
                 yield row
                 if is_hidden and row is not None and wish.is_done(row):
                     while stack and stack[-1].is_hidden:
                         stack.pop()
+
+    def _rows_in(self, piece: _Piece, wish: Wish) -> Iterable[Row | None]:
+        """Raises TooWideError. A piece of one row is checked, which is quicker than encoding it."""
+        domains, extra = piece.domains, [*wish.extra, *piece.assumed]
+        if self.costs or self.statement.defined or any(own.size > 1 for own in domains.values()):
+            return self._solve(self._encoding(domains, _ROWS_IN_PIECE), wish._replace(extra=extra))
+        values: Any = {x: own.low for x, own in domains.items()}
+        holds = all(formulas.holds(each, values) for each in (*self.statement.formulas, *extra))
+        return [tuple(values.values()) if holds else None]
 
     def _encoding(self, domains: Domains, most_rows: int) -> Encoding:
         statement = self.statement._replace(domains=domains)
