@@ -186,8 +186,8 @@ class Labelling:
         return (objective, costs) if is_decided and not reader.is_symbolic else (None, [])
 
     def start(self) -> Iterator[Any]:
+        self.met += map(self.machine.restriction, self.statement.domains)
         if self.model.own.whole:
-            self.met += map(self.machine.restriction, self.statement.domains)
             self._retire()
             self.met = []
         return self._alternatives()

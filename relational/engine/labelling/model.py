@@ -67,6 +67,7 @@ class Model:
         self.done: set[Row] = set()
         # The best solution that has been found and not given, if the search is seeking a better.
         self.incumbent: Row | None = None
+        self._costs: dict[Row, Costs] = {}  # Of the last row, which is asked about several times.
         self.solver: cpsat.Solver | None = None
         self.meter = Meter(machine, inf, self._stall)
         self.own = Pieces(machine, statement, costs, self.meter)
@@ -127,8 +128,8 @@ class Model:
                         if row is None:
                             yield None
                         else:
-                            tighten(row)
                             self._found(row)
+                            tighten(row)
                             # Each decision on the way to it has still to be refuted.
                             self.meter.fail(size, size)
             except (_StalledError, UnsupportedError) as error:
@@ -138,8 +139,9 @@ class Model:
                 return best
 
     def _found(self, row: Row) -> None:
+        least = None if self.incumbent is None else self.costs_of(self.incumbent)
         costs = self.costs_of(row)
-        if self.incumbent is None or costs < self.costs_of(self.incumbent):
+        if least is None or costs < least:
             self.incumbent = row
             self.objective.report(costs)
 
@@ -186,8 +188,10 @@ class Model:
         return bool(self.done) and self._projected(row) in self.done
 
     def costs_of(self, row: Row) -> Costs:
-        values = self._values(row)
-        return tuple([formulas.value(cost, values) for cost in self.costs])
+        if row not in self._costs:
+            values = self._values(row)
+            self._costs = {row: tuple([formulas.value(cost, values) for cost in self.costs])}
+        return self._costs[row]
 
     def _values(self, row: Row) -> Values:
         return Values(zip(self.statement.domains, row, strict=True), self.statement.defined)
