@@ -127,7 +127,7 @@ def test_four_times_the_size_takes_about_four_times_the_work(name):
 
 def test_a_join_has_no_cliff_at_the_planners_limit():
     below, above = (work(*QUERIES["a join of lists"](n), membero(y, (1,))) for n in (1024, 1025))
-    assert above < 10 * below  # Below, more of the work is compiled and so is not counted.
+    assert above < 5 * below  # Below, more of the work is compiled and so is not counted.
 
 
 @pytest.mark.parametrize(
