@@ -92,6 +92,7 @@ def test_the_riddle_takes_few_steps_in_any_clue_order(load):
         assert query.machine.calls < 500  # Prolog's order takes over 30,000.
 
 
+@pytest.mark.filterwarnings("ignore:.*singleton variables")
 def test_random_programs_have_the_same_answers_in_either_order():
     rng = random.Random(2)
     for _ in range(30):
