@@ -72,13 +72,13 @@ class Callout(Instruction):
 @final
 @cclass
 class Dispatch:
-    """The function of Prolog's `call/N`. It is passed over for a goal that is in `procedures`.
+    """The function of `call/N` or `clause/2`. It is passed over for a goal that is in `procedures`.
 
     That is a dict by name and arity, which may change.
     """
 
     procedures: dict[Any, Any]
-    function: Any
+    function: Public[Any]
 
     def __init__(self, procedures: dict[Any, Any], function: Callable[..., Any]) -> None:
         self.procedures, self.function = procedures, function

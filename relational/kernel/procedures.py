@@ -59,6 +59,8 @@ class Procedure(Buffer):
     arity: Public[Index]
     count: Public[Index]
     generation: Public[Index]
+    # A dict of what has been worked out from its clauses, which is cleared when they change.
+    derived: Public[Any]
     is_named: Flag
     erased: Index
     chain: Chain
@@ -69,6 +71,7 @@ class Procedure(Buffer):
     def __init__(self, name: str, arity: Index, suspends: Flag = False) -> None:
         self.name, self.is_named, self.arity, self.suspends = name, bool(name), arity, suspends
         self.count = self.generation = self.erased = 0
+        self.derived = None
         self.chain, self.indexes, self.switch = chain_of([]), [], None
         resize(self, 2 * arity + 1)
         for position in range(self.capacity):
@@ -142,6 +145,9 @@ def _tally(procedure: Procedure, clause: Clause, change: Index) -> Flag:
         raise TypeError(f"{procedure.name} has {procedure.arity} arguments, not {clause.arity}")
     procedure.count += change
     procedure.switch = None
+    if procedure.derived is not None:
+        procedure.derived.clear()
+        procedure.derived = None
     for position in range(clause.arity):
         pattern = clause.words[clause.shape + position]
         procedure.words[2 * position] += change if is_variable(pattern) else 0

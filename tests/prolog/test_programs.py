@@ -317,3 +317,17 @@ def test_loading_a_file_again_forgets_its_tables(load, tmp_path):
     program = load(":- table t/1. t(1). t(1).")
     program.consult(tmp_path / "mine.pl", "t(2). t(2).")
     assert values(program, "t(X)") == [2, 2]
+
+
+def test_clause_sees_each_change_to_a_predicate_that_it_has_often_read(load):
+    program = load(
+        ":- dynamic p/1. p(1). p(2) :- q. often :- forall(between(1, 9, _), clause(p(_), _))."
+    )
+    read = "findall(A-B, clause(p(A), B), L), length(L, X)"
+    changes = ["true", "assertz(p(3))", "retract(p(1))", "retractall(p(_)), assertz(p(4))"]
+    assert [values(program, f"often, {change}, {read}") for change in changes] == [
+        [2],
+        [3],
+        [2],
+        [1],
+    ]

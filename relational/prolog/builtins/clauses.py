@@ -6,10 +6,12 @@ from functools import partial
 from typing import Any
 
 from relational.kernel import (
+    Builtin,
     Call,
     Cell,
     Clause,
     Compound,
+    Dispatch,
     Machine,
     Outcome,
     Procedure,
@@ -138,7 +140,11 @@ def abolish(caller: Module, machine: Machine, term: object, arity: object = None
     return True
 
 
-@core.builtin("clause/2", transparent=True, iso=True)
+@core.instruction("clause/2", iso=True)
+def _clause(caller: Module, args: list[Any]) -> Builtin:
+    return Builtin(Dispatch(caller.mirrors, partial(clause, caller)), args)
+
+
 @core.builtin("clause/3", transparent=True)
 def clause(
     caller: Module, machine: Machine, head: object, body: object, out: object = None
@@ -159,6 +165,9 @@ def clause(
             raise permission_error("access", "private_procedure", indicator(key))
         return one_of(machine, pattern, map(machine.copy, found.rules if found else ()))
     if out is None and (mirror := predicate.mirror()):
+        if module is caller and predicate.module == caller.name:
+            caller.mirrors[predicate.key[0], mirror.arity] = mirror
+            predicate.procedure.derived = caller.mirrors
         return Call(mirror, [*args, body])
 
     def attempt(clause: Clause) -> bool:

@@ -150,6 +150,8 @@ class Module:
         self.unknown: object = None
         # What `call` has found for each predicate, for the next time.
         self.entries: dict[Key, Procedure] = {}
+        # The same for `clause/2`: the mirror of each, by the name and arity that it has.
+        self.mirrors: dict[Key, Procedure] = {}
         # The dynamic predicates that `assert` and its kin have met, for the next time.
         self.dynamics: dict[Key, Predicate] = {}
         self._predicates: dict[Key, Predicate] = {}
@@ -369,6 +371,7 @@ class Module:
 
     def forget(self, key: Key) -> None:
         self.entries.pop(key, None)
+        self.mirrors.clear()
         self.dynamics.pop(key, None)
         predicate = self._predicates.get(key)
         if predicate and not predicate.is_defined:

@@ -21,6 +21,7 @@ from relational.kernel import (
     INTRINSICS,
     Builtin,
     Cell,
+    Dispatch,
     Instruction,
     Machine,
     Outcome,
@@ -88,7 +89,8 @@ class Declaration(NamedTuple):
         assert self.make is not None
         made = self.make(module, list(args))
         if isinstance(made, Test | Builtin) and not (self.hot or isinstance(made, Unify)):
-            made.function = _blaming(made.function, self.key, place)
+            caller = made.function if isinstance(made.function, Dispatch) else made
+            caller.function = _blaming(caller.function, self.key, place)
         if isinstance(made, Test | Builtin) and (name := "{}/{}".format(*self.key)) in INTRINSICS:
             made.intrinsic = name
         return made
