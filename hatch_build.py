@@ -26,7 +26,7 @@ CHECKS = {"boundscheck": True, "nonecheck": True, "initializedcheck": True}
 # Python's own flags ask for -O3 and debugging information, which double the time to compile. These
 # give way to a module's `# distutils: extra_compile_args` header, and that to the user's CFLAGS.
 FLAGS = [] if sys.platform == "win32" else ["-O2", "-g0", "-w"]
-KERNEL = "relational/kernel/__init__.pyx"
+KERNEL = "relational/kernel.pyx"
 # With its own `@inline` obeyed, GCC makes the kernel as fast with these as with -O2, in 60% of the
 # time. Cython has no way to say "always", so its output is edited.
 KERNEL_FLAGS = "-O1 -fstrict-aliasing -fthread-jumps -ftree-vrp -freorder-blocks-algorithm=stc"
@@ -42,7 +42,7 @@ from setuptools import setup
 
 extensions = cythonize({files!r}, compiler_directives={directives!r}, quiet=True)
 for extension in extensions:
-    if extension.name.startswith("relational.kernel") and {is_gcc!r}:
+    if extension.name == "relational.kernel" and {is_gcc!r}:
         source = Path(extension.sources[0])
         source.write_bytes(re.sub(*{always_inline!r}, source.read_bytes()))
         extension.extra_compile_args = {kernel_flags!r}
@@ -59,7 +59,7 @@ class Compile(BuildHookInterface):
         scratch, is_checked = Path(self.scratch.name), bool(os.environ.get("RELATIONAL_CHECKED"))
         shutil.copytree(Path(self.root, "relational"), scratch / "relational")
         files = [*self.files(self.config["cython"]), KERNEL]
-        (scratch / KERNEL).write_text(joined((scratch / KERNEL).parent), encoding="utf-8")
+        (scratch / KERNEL).write_text(joined(scratch / "relational" / "kernel"), encoding="utf-8")
         directives = DIRECTIVES | CHECKS if is_checked else DIRECTIVES
         if is_checked:
             for file in files:
@@ -85,7 +85,9 @@ class Compile(BuildHookInterface):
             return
         for binary in scratch.glob(f"compiled/**/*{EXTENSION_SUFFIXES[0]}"):
             place = binary.relative_to(scratch / "compiled").as_posix()
-            build_data["force_include"][str(binary)] = place
+            build_data["force_include"][str(binary)] = place.replace(
+                "/kernel.", "/kernel/__init__."
+            )
         build_data.update(pure_python=False, infer_tag=True)
 
     def files(self, patterns):

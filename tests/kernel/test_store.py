@@ -1,6 +1,7 @@
 """The trail tree, unification, waking and the collector, against plain dictionaries."""
 
 import itertools
+import pickle
 import random
 import weakref
 
@@ -160,6 +161,12 @@ def test_terms_outlive_their_query_and_go_into_another():
     for copy in copies:
         assert second.unify(copy, Struct("f", [1, result := second.fresh(), second.fresh()]))
         assert (deref(result), current(copy.arg(2))) == (1, (".", 2**80, "a"))
+
+
+def test_a_term_can_be_pickled():
+    store = Store()
+    term = store.adopt(Struct("f", [make_list([1, "a"]), cell := store.fresh(), cell]))
+    assert variant([pickle.loads(pickle.dumps(term))]) == variant([term])
 
 
 def test_a_copy_keeps_sharing_and_cycles():
