@@ -55,7 +55,7 @@ expand_goal_(Module, Done, Goal, New) :-
     ->  expand_goal_(Module, [Goal|Done], Next, New)
     ;   Goal = Other:Inner, atom(Other)
     ->  expand_goal_(Other, Done, Inner, Result), New = Other:Result
-    ;   predicate_property(Module:Goal, meta_predicate(Head))
+    ;   Goal \= _:_, predicate_property(Module:Goal, meta_predicate(Head))
     ->  Goal =.. [Name|Args],
         Head =.. [_|Modes],
         maplist(library:expand_argument_(Module, Done), Modes, Args, Results),
