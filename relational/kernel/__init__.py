@@ -18,11 +18,13 @@ collector      the garbage collector
 constraints    attributed variables
 store          what Python can do with a heap
 instructions   the goals of a body, as a front end writes them
-patterns       a clause's terms, and how they are matched and built
+patterns       a clause's terms, and how they are built
 arithmetic     the quick way to compare and to solve
 intrinsics     the quick way for Prolog's commonest built-in predicates
 code           a compiled clause
-compiler       from instructions to that
+matching       its operations on terms
+assembler      from terms to patterns, and to those operations
+compiler       from instructions to a clause
 switch         choosing among a few clauses
 index          hashing many, on whatever a call has bound
 procedures     the clauses of a relation

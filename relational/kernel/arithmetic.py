@@ -11,17 +11,8 @@ from typing import Any
 
 from relational.kernel.atoms import EXACT_IN_FLOAT
 from relational.kernel.heap import Heap, follow, object_of, part, put_atom, spend, weight
-from relational.kernel.native import (
-    Constant,
-    Flag,
-    Index,
-    Word,
-    Words,
-    cfunc,
-    inline,
-    primitive,
-)
-from relational.kernel.patterns import AGAIN, FIRST, SHARED
+from relational.kernel.native import Constant, Flag, Index, Word, Words, cfunc, inline, primitive
+from relational.kernel.patterns import AGAIN, FIRST
 from relational.kernel.terms import get, put
 from relational.kernel.trail import bind
 from relational.kernel.words import (
@@ -29,6 +20,7 @@ from relational.kernel.words import (
     INT_LIMIT,
     OBJECT,
     PAIR,
+    RECORD,
     REF,
     STRUCT,
     is_small,
@@ -45,6 +37,7 @@ UNDECIDED: Constant = 2
 OPERATION: Constant = STRUCT
 # The first item of the list in a slot, which a guard can read before the head is matched.
 FIRST_ITEM: Constant = PAIR
+_NO_VALUE: Constant = RECORD
 
 _ADD: Constant = 0
 SUBTRACT: Constant = 1
@@ -73,8 +66,7 @@ RIGHT: Constant = 3
 _FLOATS: Constant = 4
 COMPARISON_SIZE: Constant = 5
 COMPARISONS = {"<": 0b001, "==": 0b010, "<=": 0b011, ">": 0b100, "!=": 0b101, ">=": 0b110}
-# The values of `Solves`.
-_SOLVES_LEFT: Constant = 1
+# A value of `Solves`.
 _SOLVES_ADDEND: Constant = 2
 
 # Longer integers are multiplied the slow way, which has a limit on their size. This is 128 kB.
@@ -90,57 +82,51 @@ def meets(outcomes: Word, a: Word, b: Word) -> Flag:
 @inline
 def decide(heap: Heap, code: Words, slots: Words, comparison: Index) -> Index:
     """Whether a comparison FAILS or HOLDS, perhaps by giving a value to an unknown."""
-    left, right, solves = (
-        code[comparison + LEFT],
-        code[comparison + RIGHT],
-        code[comparison + SOLVES],
-    )
-    if tag(left) == FIRST and solves:
-        b = evaluate(heap, code, slots, right)
-        if b and -EXACT_IN_FLOAT <= payload(b) <= EXACT_IN_FLOAT:
-            slots[payload(left)] = b
-            return HOLDS
-    if solves == _SOLVES_LEFT and tag(left) == OPERATION:
-        return UNDECIDED
-    a, b = evaluate(heap, code, slots, left), evaluate(heap, code, slots, right)
-    if a and b:
-        return HOLDS if meets(code[comparison + OUTCOMES], a, b) else FAILS
-    if solves and b and _solve(heap, code, slots, left, payload(b)):
+    left, solves = code[comparison + LEFT], code[comparison + SOLVES]
+    b = evaluate(heap, code, slots, code[comparison + RIGHT])
+    if tag(left) == FIRST and solves and tag(b) == INT and _is_plain(heap, payload(b)):
+        slots[payload(left)] = b
         return HOLDS
-    if solves == _SOLVES_ADDEND and a and _solve(heap, code, slots, right, payload(a)):
+    a = evaluate(heap, code, slots, left)
+    if tag(b) == INT:
+        if tag(a) == INT:
+            return HOLDS if meets(code[comparison + OUTCOMES], a, b) else FAILS
+        if solves and _solve(heap, code, slots, left, payload(b)):
+            return HOLDS
+    is_reversed: Flag = tag(a) == INT and solves == _SOLVES_ADDEND
+    if is_reversed and _solve(heap, code, slots, code[comparison + RIGHT], payload(a)):
         return HOLDS
     return _decide_objects(heap, code, slots, comparison)
 
 
+@primitive
+def _is_plain(heap: Heap, value: Word) -> Flag:
+    """In Python's arithmetic, a larger result may be what an unequal float prints as."""
+    return -EXACT_IN_FLOAT <= value <= EXACT_IN_FLOAT or heap.iso
+
+
 @inline
 def evaluate(heap: Heap, code: Words, slots: Words, expression: Word) -> Word:
-    """The value of an expression if it is an INT, and all its parts are. Otherwise 0."""
-    if tag(expression) == OPERATION:
-        return _operate(heap, code, slots, payload(expression))
-    word = _operand(heap, slots, expression)
-    return word if tag(word) == INT else 0
-
-
-@inline
-def _operand(heap: Heap, slots: Words, expression: Word) -> Word:
+    """The value of an expression. An operation has one only if it and its parts are all INTs."""
     if tag(expression) == AGAIN:
         return follow(heap, slots[payload(expression)])
-    if tag(expression) == FIRST_ITEM:
-        items = follow(heap, slots[payload(expression)])
-        return part(heap, items, 0) if tag(items) == PAIR else 0
-    if tag(expression) == SHARED:
-        return follow(heap, put(heap, object_of(heap, expression)))
-    return expression
+    return expression if tag(expression) >= FIRST else _work_out(heap, code, slots, expression)
 
 
 @cfunc
-def _operate(heap: Heap, code: Words, slots: Words, start: Index) -> Word:
-    a = evaluate(heap, code, slots, code[start + 1])
-    b = evaluate(heap, code, slots, code[start + 2])
-    if not a or not b:
-        return 0
-    result = _apply(code[start], payload(a), payload(b))
-    return small(result) if is_small(result) else 0
+def _work_out(heap: Heap, code: Words, slots: Words, expression: Word) -> Word:
+    start = payload(expression)
+    if tag(expression) == OPERATION:
+        a = evaluate(heap, code, slots, code[start + 1])
+        b = evaluate(heap, code, slots, code[start + 2])
+        if tag(a) != INT or tag(b) != INT:
+            return _NO_VALUE
+        result = _apply(code[start], payload(a), payload(b))
+        return small(result) if is_small(result) else _NO_VALUE
+    if tag(expression) == FIRST_ITEM:
+        items = follow(heap, slots[start])
+        return part(heap, items, 0) if tag(items) == PAIR else _NO_VALUE
+    return follow(heap, put(heap, object_of(heap, expression)))
 
 
 @inline
@@ -176,27 +162,23 @@ def _solve(heap: Heap, code: Words, slots: Words, expression: Word, value: Word)
     while tag(expression) == OPERATION and code[payload(expression)] <= SUBTRACT:
         start = payload(expression)
         sign: Word = 1 if code[start] == _ADD else -1
-        if right := evaluate(heap, code, slots, code[start + 2]):
+        if tag(right := evaluate(heap, code, slots, code[start + 2])) == INT:
             expression, value = code[start + 1], value - sign * payload(right)
-        elif left := evaluate(heap, code, slots, code[start + 1]):
+        elif tag(left := evaluate(heap, code, slots, code[start + 1])) == INT:
             expression, value = code[start + 2], sign * (value - payload(left))
         else:
             return False
         if not is_small(value):
             return False
-    # In Python's arithmetic, a larger result may be what an unequal float prints as.
-    is_plain: Flag = heap.iso or -EXACT_IN_FLOAT <= value <= EXACT_IN_FLOAT
-    return is_plain and _give(heap, slots, expression, small(value))
+    return _is_plain(heap, value) and _give(heap, code, slots, expression, small(value))
 
 
 @inline
-def _give(heap: Heap, slots: Words, unknown: Word, value: Word) -> Flag:
+def _give(heap: Heap, code: Words, slots: Words, unknown: Word, value: Word) -> Flag:
     if tag(unknown) == FIRST:
         slots[payload(unknown)] = value
         return True
-    if tag(unknown) == OPERATION:
-        return False
-    variable = _operand(heap, slots, unknown)
+    variable = evaluate(heap, code, slots, unknown)
     return tag(variable) == REF and bind(heap, variable, value)
 
 
@@ -211,7 +193,9 @@ def _decide_objects(heap: Heap, code: Words, slots: Words, comparison: Index) ->
     a = _number(heap, code, slots, left, floats)
     if a is None:
         is_plain = solves and (heap.iso or not EXACT_IN_FLOAT < abs(b) < _BEYOND_FLOAT)
-        return HOLDS if is_plain and _give(heap, slots, left, put_atom(heap, b)) else UNDECIDED
+        return (
+            HOLDS if is_plain and _give(heap, code, slots, left, put_atom(heap, b)) else UNDECIDED
+        )
     # A language may round a long integer to compare it with a float. And `is` tells 1 from 1.0.
     if (type(a) is float or type(b) is float) and (solves or max(abs(a), abs(b)) > EXACT_IN_FLOAT):
         return UNDECIDED
@@ -222,7 +206,7 @@ def _decide_objects(heap: Heap, code: Words, slots: Words, comparison: Index) ->
 def _number(heap: Heap, code: Words, slots: Words, expression: Word, floats: Flag) -> Any:
     """The value of an expression, or None."""
     if tag(expression) != OPERATION:
-        word = _operand(heap, slots, expression)
+        word = evaluate(heap, code, slots, expression)
         result = get(heap, word) if tag(word) == INT or tag(word) == OBJECT else None
     else:
         start = payload(expression)

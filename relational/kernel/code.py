@@ -3,8 +3,7 @@
     head patterns | shape | patterns' parts, expressions, guards and operations, as they were made
 
 An operation begins with three words: its OPCODE, how many slots are FILLED before it runs, and the
-address of the NEXT. The filled slots are always the lowest, so the machine can stop before any
-operation, and the collector knows which slots hold words.
+address of the NEXT. The filled slots are the lowest, so the collector knows which hold words.
 """
 
 from typing import Any, final
@@ -20,7 +19,7 @@ from relational.kernel.arithmetic import (
     evaluate,
     meets,
 )
-from relational.kernel.heap import Heap, part
+from relational.kernel.heap import Heap, follow, part
 from relational.kernel.native import (
     Buffer,
     Constant,
@@ -34,32 +33,52 @@ from relational.kernel.native import (
     inline,
     share_pins,
 )
-from relational.kernel.patterns import clashes, holds_object, is_plainly_other, is_variable
-from relational.kernel.words import PAIR, REF, payload, tag
+from relational.kernel.patterns import (
+    TEMPLATE_SIZE,
+    clashes,
+    holds_object,
+    is_plainly_other,
+    is_variable,
+)
+from relational.kernel.words import INT, PAIR, REF, payload, tag
 
 OPCODE: Constant = 0
 FILLED: Constant = 1
 NEXT: Constant = 2
 OPERANDS: Constant = 3
 
-# The opcodes, and their operands.
-CALL: Constant = 0  # A procedure, and the rest as below.
-TEST: Constant = 1  # A function, and the rest as below.
-BUILTIN: Constant = 2  # The same.
-PROCEED: Constant = 3  # None. Return to the continuation.
-UNIFY: Constant = 4  # A pattern to build, and one to match with it.
-CUT: Constant = 5  # The pattern of a barrier.
-COMPARE: Constant = 6  # Where to go if it is undecided, and a comparison.
-INTRINSIC: Constant = 7  # Where to go if it is undecided, its number, and three patterns.
-STEP: Constant = 8  # None. Run the instruction that is in the first slot.
-LEAVE: Constant = 9  # None. Leave a guarded goal, whose guard and handler are in the slots.
+# The operations on terms, and their operands. The machine never stops within a run of these.
+GET_LIST: Constant = 0  # A slot, a template, where to go after write mode, and slots for the parts.
+GET_STRUCTURE: Constant = 1  # The same.
+GET_CONSTANT: Constant = 2  # A slot and an atom.
+GET_VALUE: Constant = 3  # Two slots.
+GET_ROW: Constant = 4  # The arity. It matches a head that has only atoms.
+PUT: Constant = 5  # A slot, and a pattern that is no compound.
+PUT_COMPOUND: Constant = 6  # A slot and a template.
+
+SLOT: Constant = 3
+TERM: Constant = 4
+PAST: Constant = TERM + TEMPLATE_SIZE
+PARTS: Constant = PAST + 1
+
+# The other operations. Woken constraints run before each.
+CALL: Constant = 7  # A procedure, and the rest as below.
+PROCEED: Constant = 8  # None. Return to the continuation.
+COMPARE: Constant = 9  # Where to go if it is undecided, and a comparison.
+CUT: Constant = 10  # The slot of a barrier.
+INTRINSIC: Constant = 11  # Where to go if it is undecided, its number, and three slots.
+WAKE: Constant = 12  # None. It does nothing more.
+TEST: Constant = 13  # A function, and the rest as below.
+BUILTIN: Constant = 14  # The same.
+STEP: Constant = 15  # None. Run the instruction that is in the first slot.
+LEAVE: Constant = 16  # None. Leave a guarded goal, whose guard and handler are in the slots.
 
 # The operands of a call, to a procedure or to Python. SAVED is the address of a count, and then of
 # the slots that the continuation needs. They come back as the lowest slots.
 TARGET: Constant = 3
 SAVED: Constant = 4
 COUNT: Constant = 5
-PATTERNS: Constant = 6
+PASSED: Constant = 6
 SAVES_NOTHING: Constant = -1  # It is the last call.
 SAVES_ALL: Constant = -2
 OTHERWISE: Constant = 3
@@ -83,8 +102,8 @@ class Clause(Buffer):
     # comparisons that read only the arguments, and end with a 0.
     shape: Index
     guards: Index
-    body: Index
-    # Where the body goes on, if its guards are known to hold.
+    start: Index
+    # Where it starts if its guards are known to hold.
     past_guards: Index
     # Whether the slot after the arguments holds the choice that its cuts go back to.
     has_barrier: Flag
@@ -92,7 +111,7 @@ class Clause(Buffer):
     commits: Flag
     iso: Flag
     # The objects whose addresses its code holds, and the last heap's epoch in which it was pinned.
-    constants: Pins
+    pins: Pins
     epoch: Index
     born: Index
     died: Index
@@ -101,13 +120,13 @@ class Clause(Buffer):
 
 @cfunc
 def may_match(heap: Heap, clause: Clause, args: Words) -> Flag:
-    """False if a glance at some dereferenced arguments shows that they do not fit a clause's head.
+    """False if a glance at some arguments shows that they do not fit a clause's head.
 
     It looks at a list's first item too, since that is where a Python tuple has its tag.
     """
     code = clause.words
     for position in range(clause.arity):
-        pattern, term = code[clause.shape + position], args[position]
+        pattern, term = code[clause.shape + position], follow(heap, args[position])
         if tag(pattern) == PAIR and tag(term) == PAIR:
             pattern = code[payload(pattern)]
             term = term if is_variable(pattern) else part(heap, term, 0)
@@ -116,7 +135,7 @@ def may_match(heap: Heap, clause: Clause, args: Words) -> Flag:
         if is_plainly_other(heap, code, pattern, term):
             return False
         if holds_object(code, pattern) or holds_object(heap.words, term):
-            share_pins(heap.pins, clause.constants)
+            share_pins(heap.pins, clause.pins)
             if clashes(heap, code, pattern, term, clause.iso):
                 return False
     return True
@@ -127,10 +146,10 @@ def guards_say(heap: Heap, clause: Clause, args: Words) -> Index:
     """FAILS if a guard does, HOLDS if all do, and otherwise UNDECIDED."""
     code, guard = clause.words, clause.guards
     verdict: Index = HOLDS
-    while code[guard + OUTCOMES]:
+    while guard and code[guard + OUTCOMES]:
         a = evaluate(heap, code, args, code[guard + LEFT])
         b = evaluate(heap, code, args, code[guard + RIGHT])
-        if not a or not b:
+        if tag(a) != INT or tag(b) != INT:
             verdict = UNDECIDED
         elif not meets(code[guard + OUTCOMES], a, b):
             return FAILS

@@ -103,7 +103,7 @@ def collect(heap: Heap, roots: Stack) -> Pins:
         heap.marks.words[block] = 0
     protect(heap)
     _set_limit(heap, heap.top + slide.weight + 2 * OBJECT_WEIGHT * len(handles))
-    return slide.old_pins
+    return slide.pins
 
 
 @cfunc
@@ -247,7 +247,8 @@ class _Slide(Buffer):
     """For each block of the heap, how many marked words lie before it."""
 
     heap: Heap
-    old_pins: Pins
+    # Those of the heap before.
+    pins: Pins
     recent: Buffer
     # Every word below this address is marked, and so stays where it is.
     dense: Index
@@ -255,7 +256,7 @@ class _Slide(Buffer):
     weight: Index
 
     def __init__(self, heap: Heap) -> None:
-        self.heap, self.old_pins, self.recent, self.weight = heap, heap.pins, Buffer(), 0
+        self.heap, self.pins, self.recent, self.weight = heap, heap.pins, Buffer(), 0
         start_epoch(heap)
         resize(self.recent, _RECENT_PINS)
         for position in range(_RECENT_PINS):
@@ -295,7 +296,7 @@ class _Slide(Buffer):
         recent = address >> 4 & (_RECENT_PINS - 1)  # Objects lie 16 bytes apart, at the least.
         if tag(word) != INT and address and self.recent.words[recent] != address:
             self.recent.words[recent] = address
-            value = pinned(self.old_pins, address)
+            value = pinned(self, address)
             add_pin(self.heap.pins, value)
             self.weight += weight(value)
         return word

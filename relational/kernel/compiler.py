@@ -1,17 +1,11 @@
-"""From terms and instructions to a clause's code, by giving each cell a slot."""
+"""From a head and instructions to a clause."""
 
 from __future__ import annotations
 
 from typing import Any, final
 
-from relational.kernel.arithmetic import (
-    ABS,
-    COMPARISONS,
-    FIRST_ITEM,
-    OPERATION,
-    OPERATIONS,
-    SUBTRACT,
-)
+from relational.kernel.arithmetic import COMPARISONS, FIRST_ITEM, OPERATION
+from relational.kernel.assembler import Assembler
 from relational.kernel.atoms import NIL_WORD, atomic_word
 from relational.kernel.code import (
     BUILTIN,
@@ -19,6 +13,7 @@ from relational.kernel.code import (
     COMPARE,
     CUT,
     FILLED,
+    GET_ROW,
     INTRINSIC,
     NEVER,
     NEXT,
@@ -31,10 +26,10 @@ from relational.kernel.code import (
     SAVES_NOTHING,
     STEP,
     TEST,
-    UNIFY,
+    WAKE,
     Clause,
 )
-from relational.kernel.heap import Handle, Stack, push
+from relational.kernel.heap import Handle
 from relational.kernel.instructions import (
     Arithmetic,
     Builtin,
@@ -47,40 +42,12 @@ from relational.kernel.instructions import (
     Unify,
 )
 from relational.kernel.intrinsics import INTRINSICS
-from relational.kernel.native import (
-    Constant,
-    Flag,
-    Index,
-    Pins,
-    Word,
-    add_pin,
-    cclass,
-    cfunc,
-    new_pins,
-    resize,
-)
-from relational.kernel.operations import cells, substitute
-from relational.kernel.patterns import AGAIN, FIRST, SHARED
-from relational.kernel.terms import Cell, Compound, Pair, Struct, deref, fixed_size, parts_of
-from relational.kernel.words import (
-    ARGUMENTS,
-    GLOBAL,
-    GROUND,
-    NAME,
-    OBJECT,
-    PAIR,
-    SIZE,
-    SOURCED,
-    STRUCT,
-    bits_of,
-    payload,
-    small,
-    tag,
-    tagged,
-)
+from relational.kernel.native import Constant, Flag, Index, Word, cclass, cfunc, new_pins, resize
+from relational.kernel.operations import cells
+from relational.kernel.patterns import AGAIN, FIRST
+from relational.kernel.terms import Cell, Pair, Struct, deref
+from relational.kernel.words import GROUND, OBJECT, PAIR, payload, tag, tagged
 
-# Patterns are matched by recursion, on all but the last part of each compound.
-MAX_DEPTH: Constant = 200
 # A fixed term of more compounds than these is shared by all calls, not built for each. In a head it
 # is then of no help in choosing a clause. Prolog builds nearly all, since `setarg` may change one.
 _SHARED_IN_BODY: Constant = 8
@@ -88,8 +55,10 @@ _SHARED_IN_HEAD: Constant = 256
 _SHARED_IN_PROLOG: Constant = 0x40_0000
 # A call saves more slots than this as they are, or the lists of them would grow as a square.
 _MOST_TRIMMED: Constant = 256
+# The words of a fact's two operations.
+_FACT_OPERATIONS: Constant = 7
 
-_NO_CONSTANTS = new_pins()
+_NO_PINS = new_pins()
 
 
 def compile_clause(head: Any, body: Any, iso: Flag = False, barrier: Cell | None = None) -> Clause:
@@ -132,8 +101,7 @@ def clause_of(first: Instruction | None) -> Clause:
     """A clause of no arguments that runs a chain of instructions as they are."""
     compiler = Compiler(0, False)
     if first is not None:
-        compiler.operation(UNIFY, [compiler.constant(first, GROUND | OBJECT), tagged(0, FIRST)])
-        compiler.filled = compiler.clause.size = 1
+        compiler.safe = compiler.put(compiler.constant(first, GROUND | OBJECT)) + 1
         compiler.operation(STEP, [])
     return compiler.finish([])
 
@@ -160,144 +128,13 @@ def _lift_equations(compiler: Compiler, head: list[Any], body: list[Any]) -> lis
 
 @final
 @cclass
-class Compiler:
-    """Writes one clause. Terms must be given to it in the order in which they will be run."""
-
-    clause: Clause
-    code: Stack
-    constants: Pins
-    # The slot of each cell, and how many slots are filled.
-    slots: dict[Any, Any]
-    filled: Index
-    is_template: Flag
-    # The most compounds of a fixed term that is built.
-    most_built: Index
+class Compiler(Assembler):
     # How many goals at the start of the body are guards, and nothing more.
     leading_guards: Index
-    # The addresses of the words that are to hold the address of the next operation.
-    jumps: list[Any]
 
     def __init__(self, arity: Index, iso: Flag) -> None:
-        self.clause = clause = new_clause(arity, iso)
-        self.code, self.constants, self.slots, self.jumps = Stack(), clause.constants, {}, []
-        self.filled, self.is_template, self.leading_guards = arity, True, 0
-        self.most_built = _SHARED_IN_PROLOG if iso else _SHARED_IN_HEAD
-        self.reserve(arity)
-
-    @cfunc
-    def reserve(self, size: Index) -> Index:
-        for _ in range(size):
-            push(self.code, 0)
-        return self.code.height - size
-
-    @cfunc
-    def emit(self, words: list[Any]) -> Index:
-        for word in words:
-            push(self.code, word)
-        return self.code.height - len(words)
-
-    @cfunc
-    def constant(self, value: object, bits: Word) -> Word:
-        return tagged(add_pin(self.constants, value), bits)
-
-    @cfunc
-    def is_new(self, term: Any) -> Flag:
-        if type(term) is not Cell or not self.is_template:
-            return False
-        cell: Cell = term
-        return bits_of(cell.word) != GLOBAL and term not in self.slots
-
-    @cfunc
-    def resolved(self, term: Any) -> Any:
-        """A template is made from terms as they are now, and keeps no hold on their heap."""
-        if not self.is_template:
-            return term
-        term = deref(term)
-        if isinstance(term, Compound):
-            compound: Compound = term
-            return term if compound.heap is None else substitute(term, deref)
-        return term
-
-    @cfunc
-    def pattern(self, term: Any, depth: Index) -> Word:
-        whole: Word = 0
-        hole: Index = -1
-        while True:
-            term = self.resolved(term)
-            is_last = not self.is_spelt_out(term, depth)
-            parts = [] if is_last else parts_of(term)
-            word = self.leaf(term) if is_last else self.compound(term, len(parts))
-            if hole < 0:
-                whole = word
-            else:
-                self.code.words[hole] = word
-            if not parts:
-                return whole
-            hole = payload(word) + (ARGUMENTS if tag(word) == STRUCT else 0)
-            for position in range(len(parts) - 1):
-                self.code.words[hole] = self.pattern(parts[position], depth + 1)
-                hole += 1
-            term = parts[len(parts) - 1]
-
-    @cfunc
-    def is_spelt_out(self, term: Any, depth: Index) -> Flag:
-        if not isinstance(term, Compound):
-            return False
-        compound: Compound = term
-        if depth > MAX_DEPTH and self.is_template and not fixed_size(compound):
-            raise RecursionError(f"a clause cannot have a variable over {MAX_DEPTH} terms deep")
-        return self.is_template and depth <= MAX_DEPTH and fixed_size(compound) <= self.most_built
-
-    @cfunc
-    def leaf(self, term: Any) -> Word:
-        if not isinstance(term, Handle):
-            return atomic_word(self.constants, term)
-        if self.is_new(term):
-            self.slots[term] = self.filled
-            self.filled += 1
-            self.clause.size = max(self.clause.size, self.filled)
-            return tagged(self.filled - 1, FIRST)
-        return (
-            tagged(self.slots[term], AGAIN) if term in self.slots else self.constant(term, SHARED)
-        )
-
-    @cfunc
-    def compound(self, term: Any, arity: Index) -> Word:
-        """All of a compound's pattern but its arguments."""
-        size, source = arity + (0 if type(term) is Pair else ARGUMENTS), term.source
-        address = self.reserve(size)
-        if source is not None:
-            push(self.code, self.constant(source, GROUND | OBJECT))
-        if type(term) is Struct:
-            self.code.words[address + SIZE] = small(size)
-            self.code.words[address + NAME] = atomic_word(self.constants, term.name)
-        return tagged(
-            address, (PAIR if type(term) is Pair else STRUCT) | (0 if source is None else SOURCED)
-        )
-
-    @cfunc
-    def expression(self, term: Any, places: dict[Any, Any], depth: Index) -> Word:
-        """A cell is read from its slot, unless `places` has another word for it."""
-        term = self.resolved(term)
-        if type(term) is Cell:
-            if term in places:
-                return places[term]  # type: ignore[no-any-return]
-            # Only an expression with one unknown is decided, so that takes the next slot.
-            return tagged(self.filled, FIRST) if self.is_new(term) else self.leaf(term)
-        if not isinstance(term, Handle):
-            return atomic_word(self.constants, term)
-        if type(term) is not Struct or type(term.name) is not str or depth > MAX_DEPTH:
-            return NIL_WORD
-        operator, args = OPERATIONS.get(term.name, -1), term.args
-        if len(args) == 1 and operator in (SUBTRACT, ABS):
-            args = [0, args[0]] if operator == SUBTRACT else [args[0], 0]
-        elif len(args) != 2 or operator in (-1, ABS):
-            return NIL_WORD
-        left, right = (
-            self.expression(args[0], places, depth + 1),
-            self.expression(args[1], places, depth + 1),
-        )
-        return tagged(self.emit([operator, left, right]), OPERATION)
+        Assembler.__init__(self, new_clause(arity, iso))
+        self.most_built, self.leading_guards = _SHARED_IN_PROLOG if iso else _SHARED_IN_HEAD, 0
 
     @cfunc
     def head(self, terms: list[Any]) -> Flag:
@@ -360,7 +197,7 @@ class Compiler:
             clause.shape = self.emit(
                 [self.code.words[position] for position in range(clause.arity)]
             )
-        self.code.words[clause.shape + payload(place)] = atomic_word(self.constants, atom)
+        self.code.words[clause.shape + payload(place)] = atomic_word(self.pins, atom)
         return True
 
     @cfunc
@@ -369,6 +206,8 @@ class Compiler:
             self.expression(goal.args[0], places, 0),
             self.expression(goal.args[1], places, 0),
         )
+        if goal.solves is Solves.LEFT and tag(left) == OPERATION:
+            left = NIL_WORD  # `is` does not evaluate its left side.
         return [COMPARISONS[goal.sign], goal.solves.value, left, right, goal.floats]
 
     @cfunc
@@ -379,78 +218,86 @@ class Compiler:
         last: dict[Any, Any] = {}
         for position in range(len(body) if self.is_template else 0):
             last.update(dict.fromkeys(cells(Struct("", list(body[position].args))), position))
-        for position in range(len(body)):
-            self.goal(body[position], last, position, position == len(body) - 1)
+        self.get_head()
+        skipped = self.leading_guards + clause.commits
+        start: Index = -1
+        for position in range(len(body) + 1):
+            if position == skipped and skipped:
+                # A second way in, which matches the head and goes on from here.
+                start, jumps, clause.start, self.jumps = clause.start, self.jumps, -1, []
+                self.get_head()
+                self.jumps += jumps
+            self.may_stop()
+            if position < len(body):
+                self.goal(body[position], last, position, position == len(body) - 1)
         self.operation(PROCEED, [])
-        clause.past_guards = clause.body
-        for _ in range(self.leading_guards + clause.commits):
-            clause.past_guards = self.code.words[clause.past_guards + NEXT]
+        clause.past_guards, clause.start = clause.start, start if skipped else clause.start
         resize(clause, self.code.height)
         for address in range(self.code.height):
             clause.words[address] = self.code.words[address]
         return clause
 
     @cfunc
-    def operation(self, opcode: Word, operands: list[Any]) -> Index:
-        address = self.emit([opcode, self.filled, 0, *operands])
-        if self.clause.body < 0:
-            self.clause.body = address
-        for jump in self.jumps:
-            self.code.words[jump] = address
-        self.jumps = [address + NEXT]
-        return address
-
-    @cfunc
-    def patterned(self, opcode: Word, operands: list[Any], terms: Any) -> Index:
-        """An operation with the patterns of some terms as its last operands."""
-        filled = self.filled
-        address = self.operation(opcode, operands + [self.pattern(term, 0) for term in terms])
-        self.code.words[address + FILLED] = filled
-        return address
+    def get_head(self) -> Flag:
+        self.may_stop()
+        self.safe = self.clause.arity + self.clause.has_barrier
+        for position in range(self.clause.arity):
+            self.get(position, self.code.words[position])
+        return True
 
     @cfunc
     def goal(self, goal: Instruction, last: dict[Any, Any], position: Index, is_last: Flag) -> Flag:
         if type(goal) is Unify:
-            a, b = self.resolved(goal.args[0]), self.resolved(goal.args[1])
-            # The first side is built and the second is matched, so let the first be at hand.
-            is_swapped = self.is_new(a) or (type(b) is Cell and not self.is_new(b))
-            self.patterned(UNIFY, [], (b, a) if is_swapped else (a, b))
+            self.equation(self.resolved(goal.args[0]), self.resolved(goal.args[1]))
         elif type(goal) is Cut:
-            self.patterned(CUT, [], goal.args)
+            self.operation(CUT, self.arguments(goal.args))
         elif type(goal) is Call or isinstance(goal, Callout):
-            quick = self.quick_way(goal)
-            call = self.call(goal)
-            if is_last:
-                self.code.words[call + SAVED] = SAVES_NOTHING
-            elif quick < 0 and len(self.slots) <= _MOST_TRIMMED:
-                self.code.words[call + SAVED] = self.trim(last, position)
-            if quick >= 0:
-                self.code.words[quick + OTHERWISE] = call
-                self.jumps.append(quick + NEXT)
+            self.call(goal, last, position, is_last)
         return True
 
     @cfunc
-    def quick_way(self, goal: Any) -> Index:
-        """The address of an operation that may spare the call of a function, or -1."""
-        if type(goal) is Arithmetic:
-            return self.operation(COMPARE, [0, *self.comparison(goal, {})])
-        if type(goal) is Call or not goal.intrinsic:
-            return -1
-        slots, filled = self.slots.copy(), self.filled
-        address = self.patterned(
-            INTRINSIC, [0, INTRINSICS[goal.intrinsic]], [*goal.args, 0, 0, 0][:3]
-        )
-        self.slots, self.filled = slots, filled
-        return address
+    def equation(self, a: Any, b: Any) -> Flag:
+        # The first side is built and the second is matched, so let the first be at hand.
+        if self.is_new(a) or (type(b) is Cell and not self.is_new(b)):
+            a, b = b, a
+        built, matched = self.pattern(a, 0), self.pattern(b, 0)
+        if self.clause.iso:
+            self.operation(WAKE, [])  # A frozen goal can tell whether this has run.
+        return self.get(self.put(built), matched)
 
     @cfunc
-    def call(self, goal: Any) -> Index:
+    def arguments(self, terms: Any) -> list[Any]:
+        """Have some terms put in slots, and say which."""
+        patterns = [self.pattern(term, 0) for term in terms]
+        slots = [self.put(pattern) for pattern in patterns]
+        self.safe = self.filled + self.temporaries
+        return slots
+
+    @cfunc
+    def call(self, goal: Any, last: dict[Any, Any], position: Index, is_last: Flag) -> Flag:
         opcode: Word = CALL if type(goal) is Call else BUILTIN if type(goal) is Builtin else TEST
-        target = self.constant(goal.procedure if opcode == CALL else goal.function, GROUND | OBJECT)
         if opcode == CALL and len(goal.args) != goal.procedure.arity:
             raise TypeError(f"{goal.procedure.name} does not have {len(goal.args)} arguments")
-        self.clause.size = max(self.clause.size, len(goal.args))
-        return self.patterned(opcode, [target, SAVES_ALL, len(goal.args)], goal.args)
+        # The address of an operation that may spare the call of a function.
+        quick: Index = -1
+        if type(goal) is Arithmetic:
+            quick = self.operation(COMPARE, [0, *self.comparison(goal, {})])
+            self.jumps = [quick + OTHERWISE]
+        slots = self.arguments(goal.args)
+        if opcode != CALL and goal.intrinsic:
+            operands = [*slots, -1, -1, -1][:3]
+            quick = self.operation(INTRINSIC, [0, INTRINSICS[goal.intrinsic], *operands])
+            self.jumps = [quick + OTHERWISE]
+        target = self.constant(goal.procedure if opcode == CALL else goal.function, GROUND | OBJECT)
+        self.clause.size = max(self.clause.size, len(slots))
+        call = self.operation(opcode, [target, SAVES_ALL, len(slots), *slots])
+        if is_last:
+            self.code.words[call + SAVED] = SAVES_NOTHING
+        elif quick < 0 and len(self.slots) <= _MOST_TRIMMED:
+            self.code.words[call + SAVED] = self.trim(last, position)
+        if quick >= 0:
+            self.jumps.append(quick + NEXT)
+        return True
 
     @cfunc
     def trim(self, last: dict[Any, Any], position: Index) -> Index:
@@ -468,8 +315,8 @@ def new_clause(arity: Index, iso: Flag) -> Clause:
     clause.arity = clause.size = arity
     clause.shape = clause.guards = clause.epoch = clause.born = 0
     clause.has_barrier = clause.commits = False
-    clause.body, clause.died, clause.iso = -1, NEVER, iso
-    clause.constants, clause.source = new_pins(), None
+    clause.start, clause.died, clause.iso = -1, NEVER, iso
+    clause.pins, clause.source = new_pins(), None
     return clause
 
 
@@ -481,11 +328,20 @@ def compile_fact(terms: Any, iso: Flag) -> Clause:
         if isinstance(term, Handle):
             return compile_rule(list(terms), [], iso, None)
     clause = new_clause(arity, iso)
-    resize(clause, arity + OPERANDS)
+    resize(clause, arity + _FACT_OPERATIONS)
     for position in range(arity):
-        clause.words[position] = atomic_word(clause.constants, terms[position])
-    if not clause.constants:
-        clause.constants = _NO_CONSTANTS
-    clause.body = clause.past_guards = arity
-    clause.words[arity + OPCODE], clause.words[arity + FILLED] = PROCEED, 0
+        clause.words[position] = atomic_word(clause.pins, terms[position])
+    if not clause.pins:
+        clause.pins = _NO_PINS
+    return end_fact(clause, arity)
+
+
+@cfunc
+def end_fact(clause: Clause, get: Index) -> Clause:
+    """Write a fact's two operations after its patterns."""
+    proceed = get + OPERANDS + 1
+    code, clause.start, clause.past_guards = clause.words, get, get
+    code[get + OPCODE], code[get + NEXT] = GET_ROW, proceed
+    code[get + FILLED] = code[get + OPERANDS] = clause.arity
+    code[proceed + OPCODE], code[proceed + FILLED], code[proceed + NEXT] = PROCEED, 0, 0
     return clause

@@ -4,14 +4,7 @@ from typing import Any, final
 
 from relational.kernel.atoms import Register
 from relational.kernel.heap import Heap, follow, object_of, put_object
-from relational.kernel.native import (
-    Flag,
-    Index,
-    Public,
-    Word,
-    cclass,
-    cfunc,
-)
+from relational.kernel.native import Flag, Index, Public, Word, cclass, cfunc
 from relational.kernel.terms import Cell, handle_of, put
 from relational.kernel.trail import assign, new_register, overwrite
 from relational.kernel.words import REF, UNBOUND, payload, tag, tagged

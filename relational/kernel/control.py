@@ -5,7 +5,7 @@ with after that. It never changes, so any number of branches can return to it. A
 branch still to run. Choices make a stack, which `search` may spread out into a tree.
 """
 
-from typing import Any
+from typing import Any, cast
 
 from relational.kernel.atoms import Register
 from relational.kernel.code import FILLED, LEAVE, PROCEED, STEP, Clause
@@ -33,11 +33,13 @@ from relational.kernel.native import (
     Words,
     add_pin,
     address_of,
+    borrowed,
     cclass,
     cfunc,
     declare,
     inline,
     primitive,
+    rarely,
     resize,
     share_pins,
 )
@@ -80,8 +82,9 @@ LEAVING: Constant = 6
 class Processor(Store):
     """A store, and the registers of the branch that is running in it."""
 
-    clause: Clause
-    # The address in the clause's code of the operation that is next.
+    # The word of the clause, its code, and the address in that of the operation that is next.
+    clause: Word
+    code: Words
     counter: Index
     # The slots of the clause, and those into which it puts the arguments of a call. They then swap.
     slots: Words
@@ -115,7 +118,7 @@ class Processor(Store):
 def _own_clause(iso: Flag) -> Clause:
     compiler = Compiler(0, iso)
     for opcode, filled in ((STEP, 1), (PROCEED, 0), (LEAVE, 2)):
-        compiler.filled = filled
+        compiler.safe = filled
         compiler.operation(opcode, [])
     return compiler.finish([])
 
@@ -140,10 +143,10 @@ def reserve_slots(machine: Processor, count: Index) -> Flag:
 @cfunc
 def pin_clause(machine: Processor, clause: Clause) -> Flag:
     """Get ready to run a clause, and let the heap hold the words of its code."""
-    if clause.epoch != machine.epoch:
+    if rarely(clause.epoch != machine.epoch):
         reserve_slots(machine, clause.size)
         add_pin(machine.pins, clause)
-        share_pins(machine.pins, clause.constants)
+        share_pins(machine.pins, clause.pins)
         machine.limit -= OBJECT_WEIGHT
         clause.epoch = machine.epoch
     return True
@@ -151,9 +154,9 @@ def pin_clause(machine: Processor, clause: Clause) -> Flag:
 
 @inline
 def go_to(machine: Processor, clause: Clause, counter: Index) -> Flag:
-    if clause.epoch != machine.epoch:
+    if rarely(clause.epoch != machine.epoch):
         pin_clause(machine, clause)
-    machine.clause = clause
+    machine.clause, machine.code = tagged(address_of(clause), GROUND | OBJECT), clause.words
     machine.counter, machine.iso = counter, clause.iso
     return True
 
@@ -164,12 +167,12 @@ def go_to_own(machine: Processor, counter: Index) -> Flag:
 
 
 @inline
-def push_frame(machine: Processor, clause: Clause, counter: Index, slots: Index) -> Index:
+def push_frame(machine: Processor, clause: Word, counter: Index, slots: Index) -> Index:
     """Make a frame to go on with a pinned clause, and give the address of its slots."""
     frame = new_record(machine, FRAME_SLOTS + slots)
     link(machine, frame, PARENT, machine.frame)
     machine.words[frame + LEVEL] = small(field(machine, machine.frame, LEVEL) + 1)
-    machine.words[frame + CLAUSE] = tagged(address_of(clause), GROUND | OBJECT)
+    machine.words[frame + CLAUSE] = clause
     machine.words[frame + RESUMES_AT] = small(counter)
     machine.frame = frame
     return frame + FRAME_SLOTS
@@ -178,7 +181,7 @@ def push_frame(machine: Processor, clause: Clause, counter: Index, slots: Index)
 @cfunc
 def save_slots(machine: Processor, counter: Index) -> Flag:
     """Have the continuation go on at an operation of the present clause."""
-    filled = machine.clause.words[counter + FILLED]
+    filled = machine.code[counter + FILLED]
     address = push_frame(machine, machine.clause, counter, filled)
     for slot in range(filled):
         machine.words[address + slot] = machine.slots[slot]
@@ -189,7 +192,7 @@ def save_slots(machine: Processor, counter: Index) -> Flag:
 def push_own_frame(machine: Processor, counter: Index, iso: Flag, slots: Index) -> Index:
     clause = _ISO if iso else _PLAIN
     pin_clause(machine, clause)
-    return push_frame(machine, clause, counter, slots)
+    return push_frame(machine, tagged(address_of(clause), GROUND | OBJECT), counter, slots)
 
 
 @cfunc
@@ -211,11 +214,8 @@ def is_leaving(machine: Processor, frame: Index) -> Flag:
 def pop_frame(machine: Processor) -> Flag:
     """Return to the continuation."""
     frame = machine.frame
-    go_to(
-        machine,
-        object_of(machine, machine.words[frame + CLAUSE]),
-        field(machine, frame, RESUMES_AT),
-    )
+    clause = borrowed(machine, payload(machine.words[frame + CLAUSE]))
+    go_to(machine, cast(Clause, clause), field(machine, frame, RESUMES_AT))
     for slot in range(field(machine, frame, SIZE) - FRAME_SLOTS):
         machine.slots[slot] = machine.words[frame + FRAME_SLOTS + slot]
     machine.frame = field(machine, frame, PARENT)
@@ -258,7 +258,7 @@ def pop_choice(machine: Processor) -> Flag:
 @inline
 def cut(machine: Processor, barrier: Index) -> Flag:
     """Drop the choices that are newer than the barrier."""
-    if machine.fence.value is not None:
+    if rarely(machine.fence.value is not None):
         fence: Choice = machine.fence.value
         barrier = max(barrier, payload(fence.word))
     while machine.latest > barrier:
@@ -270,7 +270,7 @@ def cut(machine: Processor, barrier: Index) -> Flag:
 @cfunc
 def collect_garbage(machine: Processor, filled: Index) -> Flag:
     """Collect, with so many of the slots in use."""
-    roots = machine.saved
+    roots, clause = machine.saved, object_of(machine, machine.clause)
     for slot in range(filled):
         push(roots, machine.slots[slot])
     push(roots, record(machine.frame))
@@ -281,7 +281,7 @@ def collect_garbage(machine: Processor, filled: Index) -> Flag:
     machine.latest, machine.frame = payload(pop(roots)), payload(pop(roots))
     for slot in range(filled - 1, -1, -1):
         machine.slots[slot] = pop(roots)
-    pin_clause(machine, machine.clause)
+    pin_clause(machine, clause)
     machine.is_closed = False
     old_pins.clear()
     return True

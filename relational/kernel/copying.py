@@ -18,14 +18,7 @@ from relational.kernel.heap import (
     set_mark,
     size_of,
 )
-from relational.kernel.native import (
-    Constant,
-    Flag,
-    Index,
-    Word,
-    cfunc,
-    inline,
-)
+from relational.kernel.native import Constant, Flag, Index, Word, cfunc, inline
 from relational.kernel.words import (
     FIXED,
     GROUND,

@@ -7,6 +7,7 @@ builtin may run a search of its own on the same machine, and that may collect ga
 from typing import Any, cast
 
 from relational.kernel.arithmetic import FAILS, HOLDS, UNDECIDED, decide
+from relational.kernel.atoms import NIL_WORD
 from relational.kernel.code import (
     BUILTIN,
     CALL,
@@ -15,19 +16,18 @@ from relational.kernel.code import (
     CUT,
     FILLED,
     INTRINSIC,
+    LEAVE,
     NEXT,
     OPCODE,
     OPERANDS,
     OTHERWISE,
-    PATTERNS,
+    PASSED,
     PROCEED,
     SAVED,
     SAVES_ALL,
-    SAVES_NOTHING,
     STEP,
     TARGET,
     TEST,
-    UNIFY,
     Clause,
     guards_say,
     may_match,
@@ -84,6 +84,7 @@ from relational.kernel.instructions import (
 )
 from relational.kernel.intrinsics import perform
 from relational.kernel.machine import Machine, count_step, propagate
+from relational.kernel.matching import MISMATCH, run_on_terms
 from relational.kernel.native import (
     Constant,
     Flag,
@@ -91,12 +92,13 @@ from relational.kernel.native import (
     Word,
     Words,
     address_of,
+    borrowed,
     cfunc,
     inline,
+    rarely,
 )
-from relational.kernel.patterns import build, match, match_head
 from relational.kernel.procedures import Procedure, bucket_for, first_link, switch_of
-from relational.kernel.switch import Switch, first_of, select
+from relational.kernel.switch import Switch, first_of, is_single, select
 from relational.kernel.terms import get, put
 from relational.kernel.trail import reroot
 from relational.kernel.unification import unify
@@ -133,7 +135,7 @@ def run(machine: Machine) -> Index:
     for _ in range(_PATIENCE):
         if machine.latest == NOWHERE:
             return DONE
-        if machine.top > machine.limit:
+        if rarely(machine.top > machine.limit):
             _make_room(machine, 0)
         machine.steps += 1
         spend(machine, 0)
@@ -148,34 +150,28 @@ def run(machine: Machine) -> Index:
 def _run_branch(machine: Machine) -> Index:
     """Run operations until the branch stops. It is DONE if it fails."""
     while True:
-        code, counter = machine.clause.words, machine.counter
-        if machine.top > machine.limit:
+        code, counter = machine.code, machine.counter
+        if rarely(machine.top > machine.limit):
             _make_room(machine, code[counter + FILLED])
-        opcode, slots = code[counter + OPCODE], machine.slots
-        operands = counter + OPERANDS
+        slots = machine.slots
+        counter = run_on_terms(machine, code, slots, counter)
+        if counter == MISMATCH:
+            return DONE
+        opcode, operands = code[counter + OPCODE], counter + OPERANDS
         machine.counter = code[counter + NEXT]
         holds: Flag = True
-        if machine.woken:
-            holds = save_slots(machine, counter) and propagate(machine) and pop_frame(machine)
-        elif opcode <= BUILTIN:
-            target = object_of(machine, code[counter + TARGET])
-            if opcode == CALL and machine.fuel <= 0 and cast(Procedure, target).suspends:
+        if rarely(machine.is_woken):
+            holds = _wake_up(machine, counter)
+        elif opcode == CALL:
+            procedure = borrowed(machine, payload(code[counter + TARGET]))
+            if rarely(machine.fuel <= 0) and cast(Procedure, procedure).suspends:
                 return _stop(machine, counter, PAUSED)
             _pass_arguments(machine, code, counter)
-            if opcode != CALL and type(target) is Dispatch:
-                target = _dispatched(machine, target, code[counter + COUNT])
-            if type(target) is Procedure:
-                holds = _call(machine, cast(Procedure, target))  # type: ignore[redundant-cast]
-            else:
-                args = _arguments(machine, code[counter + COUNT])
-                holds = _call_python(machine, target, args, opcode == TEST)
+            holds = _call(machine, cast(Procedure, procedure))
         elif opcode == PROCEED:
-            if machine.frame == NOWHERE:
+            if rarely(machine.frame == NOWHERE):
                 return ANSWER
             pop_frame(machine)
-        elif opcode == UNIFY:
-            term = build(machine, code, slots, code[operands], 0)
-            holds = match(machine, code, slots, code[operands + 1], term)
         elif opcode == COMPARE or opcode == INTRINSIC:  # noqa: SIM109
             if opcode == COMPARE:
                 verdict = decide(machine, code, slots, operands + 1)
@@ -185,14 +181,16 @@ def _run_branch(machine: Machine) -> Index:
                 machine.counter = code[counter + OTHERWISE]
             holds = verdict != FAILS
         elif opcode == CUT:
-            _cut_to(machine, build(machine, code, slots, code[operands], 0))
-            if machine.on_cut is not None:
+            _cut_to(machine, follow(machine, slots[code[operands]]))
+            if rarely(machine.on_cut is not None):
                 holds = save_slots(machine, machine.counter) and _after_cut(machine)
+        elif opcode == TEST or opcode == BUILTIN:  # noqa: SIM109
+            holds = _call_out(machine, code, counter)
         elif opcode == STEP:
             status = _step(machine, object_of(machine, slots[0]), counter)
             if status != _RUNNING:
                 return status
-        else:  # LEAVE
+        elif opcode == LEAVE:
             if machine.latest == payload(slots[0]):
                 cut(machine, machine.latest - 1)
             machine.counter = PROCEEDING
@@ -209,6 +207,12 @@ def _make_room(machine: Machine, filled: Index) -> Flag:
 
 
 @cfunc
+def _wake_up(machine: Machine, counter: Index) -> Flag:
+    """Run the woken constraints, before an operation."""
+    return save_slots(machine, counter) and propagate(machine) and pop_frame(machine)
+
+
+@cfunc
 def _stop(machine: Machine, counter: Index, status: Index) -> Index:
     """Leave a choice to go on with the operation that was about to run."""
     save_slots(machine, counter)
@@ -221,16 +225,28 @@ def _pass_arguments(machine: Machine, code: Words, counter: Index) -> Flag:
     """Save the rest of the clause, unless this is its last call, and fill the slots for it."""
     slots, spare = machine.slots, machine.spare
     for position in range(code[counter + COUNT]):
-        spare[position] = build(machine, code, slots, code[counter + PATTERNS + position], 0)
+        spare[position] = slots[code[counter + PASSED + position]]
     saved = code[counter + SAVED]
-    if saved == SAVES_ALL:
-        save_slots(machine, machine.counter)
-    elif saved != SAVES_NOTHING:
+    if saved >= 0:
         address = push_frame(machine, machine.clause, machine.counter, code[saved])
         for position in range(code[saved]):
             machine.words[address + position] = slots[code[saved + 1 + position]]
+    elif rarely(saved == SAVES_ALL):
+        save_slots(machine, machine.counter)
     machine.slots, machine.spare = spare, slots
     return True
+
+
+@cfunc
+def _call_out(machine: Machine, code: Words, counter: Index) -> Flag:
+    """Call a function, or else the procedure that it stands for."""
+    target, count = object_of(machine, code[counter + TARGET]), code[counter + COUNT]
+    _pass_arguments(machine, code, counter)
+    if type(target) is Dispatch:
+        target = _dispatched(machine, target, count)
+    if type(target) is Procedure:
+        return _call_aside(machine, target)
+    return _call_python(machine, target, _arguments(machine, count), code[counter + OPCODE] == TEST)
 
 
 @cfunc
@@ -244,7 +260,7 @@ def _dispatched(machine: Machine, dispatch: Dispatch, count: Index) -> Any:
 
     If that is not known, or the call may have to wait its turn, it is the function to call.
     """
-    goal = machine.slots[0]
+    goal = follow(machine, machine.slots[0])
     is_struct: Flag = tag(goal) == STRUCT
     name = part(machine, goal, NAME) if is_struct else goal
     own: Index = size_of(machine, goal) - ARGUMENTS if is_struct else 0
@@ -271,44 +287,62 @@ def _call(machine: Machine, procedure: Procedure) -> Flag:
     spend(machine, 0)
     if procedure.suspends:
         machine.fuel -= 1
-        if machine.interrupt.value is not None and procedure.is_named:
-            call = Call(procedure, _arguments(machine, procedure.arity))
-            return _call_python(machine, machine.interrupt.value, [call], False)
+        if rarely(machine.interrupt.value is not None) and procedure.is_named:
+            return _interrupt(machine, procedure)
     machine.calls += procedure.is_named
     switch = procedure.switch
-    if switch is None and (switch := switch_of(procedure)) is None:
+    if rarely(switch is None):
+        switch = switch_of(procedure)
+    if switch is None:
         return _call_indexed(machine, procedure)
     return _resolve(machine, switch, select(machine, switch, machine.slots))
 
 
-@inline
-def _resolve(machine: Machine, switch: Switch, clauses: Word) -> Flag:
-    """Enter the first of a set of clauses whose guards may hold, and leave a choice for more."""
-    clause: Clause
-    verdict: Index = FAILS
-    while verdict == FAILS:
-        if not clauses:
-            return False
-        clause = first_of(switch, clauses)
-        verdict = guards_say(machine, clause, machine.slots) if clause.guards else HOLDS
-        clauses &= clauses - 1
-    barrier = machine.latest
-    if clauses and not (verdict == HOLDS and clause.commits):
-        while clauses & -clauses & switch.guarded and _fails_guard(
-            machine, first_of(switch, clauses)
-        ):
-            clauses &= clauses - 1
-        if clauses:
-            if switch.epoch != machine.epoch:
-                put_object(machine, switch)
-                switch.epoch = machine.epoch
-            _leave_choice(machine, clauses, address_of(switch), clause.arity)
-    return _enter(machine, clause, clause.past_guards if verdict == HOLDS else clause.body, barrier)
+@cfunc
+def _call_aside(machine: Machine, procedure: Procedure) -> Flag:
+    """As `_call`, where it is not worth inlining."""
+    return _call(machine, procedure)
 
 
 @cfunc
-def _fails_guard(machine: Machine, clause: Clause) -> Flag:
-    return clause.guards != 0 and guards_say(machine, clause, machine.slots) == FAILS
+def _interrupt(machine: Machine, procedure: Procedure) -> Flag:
+    call = Call(procedure, _arguments(machine, procedure.arity))
+    return _call_python(machine, machine.interrupt.value, [call], False)
+
+
+@inline
+def _resolve(machine: Machine, switch: Switch, clauses: Word) -> Flag:
+    """Enter the first of a set of clauses, and leave a choice for the others."""
+    if not is_single(clauses):
+        return _choose(machine, switch, clauses)
+    if not clauses:
+        return False
+    clause = borrowed(switch, first_of(switch, clauses))
+    return _enter(machine, cast(Clause, clause), False, machine.latest)
+
+
+@cfunc
+def _choose(machine: Machine, switch: Switch, clauses: Word) -> Flag:
+    """As `_resolve`, for several. It passes over those whose guards fail."""
+    verdict: Index = FAILS
+    while verdict == FAILS:
+        clause = borrowed(switch, first_of(switch, clauses))
+        clauses &= clauses - 1
+        verdict = guards_say(machine, cast(Clause, clause), machine.slots) if clauses else UNDECIDED
+    if verdict == HOLDS and cast(Clause, clause).commits:
+        clauses = 0
+    while clauses & -clauses & switch.guarded:
+        other = borrowed(switch, first_of(switch, clauses))
+        if guards_say(machine, cast(Clause, other), machine.slots) != FAILS:
+            break
+        clauses &= clauses - 1
+    barrier = machine.latest
+    if clauses:
+        if rarely(switch.epoch != machine.epoch):
+            put_object(machine, switch)
+            switch.epoch = machine.epoch
+        _leave_choice(machine, clauses, address_of(switch), cast(Clause, clause).arity)
+    return _enter(machine, cast(Clause, clause), verdict == HOLDS, barrier)
 
 
 @cfunc
@@ -318,7 +352,7 @@ def _call_indexed(machine: Machine, procedure: Procedure) -> Flag:
         return _resolve_chain(machine, first_link(bucket), generation)
     clause: Clause = bucket
     is_visible: Flag = clause.born <= generation < clause.died
-    return is_visible and _enter(machine, clause, clause.body, machine.latest)
+    return is_visible and _enter(machine, clause, False, machine.latest)
 
 
 @cfunc
@@ -333,7 +367,7 @@ def _resolve_chain(machine: Machine, first: Link | None, generation: Index) -> F
             put_object(machine, other)
             other.epoch = machine.epoch
         _leave_choice(machine, generation, address_of(other), other.clause.arity)
-    return _enter(machine, first.clause, first.clause.body, barrier)
+    return _enter(machine, first.clause, False, barrier)
 
 
 @cfunc
@@ -344,7 +378,7 @@ def _candidate(machine: Machine, each: Link | None, generation: Index) -> Link |
         if (
             is_visible
             and may_match(machine, clause, machine.slots)
-            and not _fails_guard(machine, clause)
+            and guards_say(machine, clause, machine.slots) != FAILS
         ):
             break
         each = each.next
@@ -358,11 +392,11 @@ def _leave_choice(machine: Machine, kind: Word, pinned: Word, arity: Index) -> F
 
 
 @inline
-def _enter(machine: Machine, clause: Clause, counter: Index, barrier: Index) -> Flag:
-    go_to(machine, clause, counter)
+def _enter(machine: Machine, clause: Clause, guards_hold: Flag, barrier: Index) -> Flag:
+    go_to(machine, clause, clause.past_guards if guards_hold else clause.start)
     if clause.has_barrier:
         machine.slots[clause.arity] = record(barrier)
-    return match_head(machine, clause.words, machine.slots, clause.arity)
+    return True
 
 
 @inline
@@ -383,10 +417,10 @@ def _backtrack(machine: Machine) -> Flag:
         return kind != GUARDS and go_to_own(machine, PROCEEDING)
     for slot in range(size - CHOICE_SLOTS):
         machine.slots[slot] = machine.words[choice + CHOICE_SLOTS + slot]
-    rest = object_of(machine, machine.words[choice + ALTERNATIVE])
-    if type(rest) is Switch:
-        return _resolve(machine, cast(Switch, rest), kind)  # type: ignore[redundant-cast]
-    return _resolve_chain(machine, rest, kind)
+    rest = borrowed(machine, payload(machine.words[choice + ALTERNATIVE]))
+    if type(cast(object, rest)) is Switch:
+        return _resolve(machine, cast(Switch, rest), kind)
+    return _resolve_chain(machine, cast(Link, rest), kind)
 
 
 @cfunc
@@ -409,7 +443,7 @@ def _follow(machine: Machine, outcome: Any) -> Flag:
     if isinstance(outcome, Instruction):
         machine.slots[0] = put_object(machine, outcome)
         return go_to_own(machine, STEPPING)
-    if machine.woken and not propagate(machine):
+    if machine.is_woken and not propagate(machine):
         return False
     kind: Word = DRAWS_ISO if machine.iso else DRAWS
     push_choice(machine, new_choice(machine, kind, put_object(machine, iter(outcome)), 0))
@@ -424,13 +458,13 @@ def _call_python(machine: Machine, function: Any, args: Any, is_test: Flag) -> F
     return _follow(machine, bool(outcome) if is_test else outcome)
 
 
-@inline
+@cfunc
 def _intrinsic(machine: Machine, code: Words, slots: Words, operands: Index) -> Index:
-    a = build(machine, code, slots, code[operands + 1], 0)
-    b = build(machine, code, slots, code[operands + 2], 0)
-    return perform(
-        machine, code[operands], a, b, build(machine, code, slots, code[operands + 3], 0)
-    )
+    a, b, c = code[operands + 1], code[operands + 2], code[operands + 3]
+    a = follow(machine, slots[a]) if a >= 0 else NIL_WORD
+    b = follow(machine, slots[b]) if b >= 0 else NIL_WORD
+    c = follow(machine, slots[c]) if c >= 0 else NIL_WORD
+    return perform(machine, code[operands], a, b, c)
 
 
 @inline
@@ -460,7 +494,9 @@ def _step(machine: Machine, goal: Instruction, counter: Index) -> Index:
             return _stop(machine, counter, PAUSED)
         push_goal(machine, goal.next, machine.iso)
         return (
-            _RUNNING if _load(machine, procedure, goal.args) and _call(machine, procedure) else DONE
+            _RUNNING
+            if _load(machine, procedure, goal.args) and _call_aside(machine, procedure)
+            else DONE
         )
     push_goal(machine, goal.next, machine.iso)
     holds: Flag = go_to_own(machine, PROCEEDING)
@@ -475,7 +511,7 @@ def _step(machine: Machine, goal: Instruction, counter: Index) -> Index:
             clause: Clause = callout.clause
             if clause is None or clause.iso != machine.iso:
                 callout.clause = clause = compile_as_it_is(goal, machine.iso)
-            go_to(machine, clause, clause.body)
+            go_to(machine, clause, clause.start)
         else:
             holds = _call_python(machine, callout.function, goal.args, type(goal) is not Builtin)
     return _RUNNING if holds else DONE
@@ -487,5 +523,5 @@ def _load(machine: Machine, procedure: Procedure, args: Any) -> Flag:
         raise TypeError(f"{procedure.name} has {procedure.arity} arguments, not {len(args)}")
     reserve_slots(machine, procedure.arity)
     for slot in range(procedure.arity):
-        machine.slots[slot] = follow(machine, put(machine, args[slot]))
+        machine.slots[slot] = put(machine, args[slot])
     return True

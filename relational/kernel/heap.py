@@ -35,6 +35,7 @@ from relational.kernel.native import (
     new_pins,
     pinned,
     primitive,
+    rarely,
     resize,
 )
 from relational.kernel.words import (
@@ -45,7 +46,6 @@ from relational.kernel.words import (
     REF,
     SIZE,
     UNBOUND,
-    is_compound,
     is_older,
     payload,
     record,
@@ -106,7 +106,7 @@ class Stack(Buffer):
 
 @inline
 def push(stack: Stack, word: Word) -> Flag:
-    if stack.height == stack.capacity:
+    if rarely(stack.height == stack.capacity):
         resize(stack, 2 * stack.capacity)
     stack.words[stack.height] = word
     stack.height += 1
@@ -147,6 +147,7 @@ class Heap(Buffer):
     imported: dict[Any, Any]
     # The attributes of the variables that have changed since constraints last ran.
     woken: list[Any]
+    is_woken: Flag
     # Room for walks over terms: what is still to do, what has been seen, and a bit for each word.
     stack: Stack
     visited: Stack
@@ -174,7 +175,7 @@ class Heap(Buffer):
         self.clock = self.clock_boundary = 0
         self.ground = GROUND
         self.handles, self.imported, self.woken = {}, {}, []
-        self.is_closed = self.iso = self.always_checks = False
+        self.is_woken = self.is_closed = self.iso = self.always_checks = False
         self.steps, self.next_poll, self.poll = 0, _STEPS_PER_POLL, None
         start_epoch(self)
 
@@ -251,7 +252,7 @@ def _grow(heap: Heap, needed: Index) -> Flag:
 def allocate(heap: Heap, size: Index) -> Index:
     """The address of some new words. The heap may grow, but nothing moves in it."""
     address = heap.top
-    if address + size > heap.capacity:
+    if rarely(address + size > heap.capacity):
         _grow(heap, address + size)
     heap.top = address + size
     return address
@@ -304,8 +305,7 @@ def size_of(heap: Heap, compound: Word) -> Index:
 @primitive
 def part(heap: Heap, compound: Word, offset: Index) -> Word:
     """A word of a compound term, dereferenced. What is in a ground term is ground."""
-    word = follow(heap, heap.words[payload(compound) + offset])
-    return word | (compound & GROUND) if is_compound(word) else word
+    return follow(heap, heap.words[payload(compound) + offset]) | (compound & heap.ground)
 
 
 @cfunc
@@ -333,7 +333,7 @@ def put_object(heap: Heap, value: Any) -> Word:
 
 @inline
 def object_of(heap: Heap, word: Word) -> Any:
-    return pinned(heap.pins, payload(word))
+    return pinned(heap, payload(word))
 
 
 @primitive
@@ -366,7 +366,7 @@ def forget_visits(heap: Heap) -> Flag:
 def spend(heap: Heap, effort: Index) -> Flag:
     """Bring the next poll nearer by the time of so many steps, and poll if it is due."""
     heap.next_poll -= effort
-    if heap.steps >= heap.next_poll:
+    if rarely(heap.steps >= heap.next_poll):
         heap.next_poll = heap.steps + _STEPS_PER_POLL
         if heap.poll is not None:
             heap.poll()

@@ -17,7 +17,6 @@ from relational.kernel.native import (
     Constant,
     Flag,
     Index,
-    Pins,
     Word,
     Words,
     cclass,
@@ -109,17 +108,17 @@ def _mixed(key: Word, more: Word) -> Word:
 
 
 @inline
-def top_key(words: Words, pins: Pins, word: Word) -> Word:
+def top_key(owner: Buffer, word: Word) -> Word:
     """A hash that a term or a pattern shares with all that it unifies with, or NO_KEY."""
     if tag(word) == INT and 0 <= payload(word) < EXACT_IN_FLOAT:
         return payload(word)
     if tag(word) == PAIR:
         return PAIR
     if tag(word) == STRUCT:
-        word = words[payload(word) + NAME]
+        word = owner.words[payload(word) + NAME]
     elif tag(word) < INT:
         return NO_KEY
-    atom = payload(word) if tag(word) == INT else pinned(pins, payload(word))
+    atom = payload(word) if tag(word) == INT else pinned(owner, payload(word))
     try:
         key: Word = hash(atom if tag(word) == SYMBOL else index_key(atom))
     except TypeError:
@@ -130,7 +129,7 @@ def top_key(words: Words, pins: Pins, word: Word) -> Word:
 @cfunc
 def describe(heap: Heap, term: Word, is_deep: Flag, key: Word, end: Index) -> Word:
     """Stack the signature of a call's argument up to the height `end`, and mix in its keys."""
-    own = top_key(heap.words, heap.pins, term) if heap.stack.height < end else NO_KEY
+    own = top_key(heap, term) if heap.stack.height < end else NO_KEY
     if own == NO_KEY:
         push(heap.stack, 0)
         return key
@@ -214,7 +213,7 @@ def _key_of(index: HashIndex, clause: Clause, pattern: Word, key: Word) -> Word:
     index.position += 1
     if count < 0:
         return key
-    own = top_key(clause.words, clause.constants, pattern)
+    own = top_key(clause, pattern)
     if own == NO_KEY:
         return NO_KEY
     first: Index = ARGUMENTS if tag(pattern) == STRUCT else 0

@@ -8,12 +8,7 @@ from collections.abc import Callable, Iterator
 from enum import Enum
 from typing import Any, TypeAlias, final
 
-from relational.kernel.native import (
-    Flag,
-    Public,
-    cclass,
-    trashcan,
-)
+from relational.kernel.native import Flag, Public, cclass, trashcan
 
 # What a builtin's function returns. It succeeds or fails; or it gives instructions to run in its
 # place; or an iterator of alternatives, each of which is drawn in the state of the call.

@@ -6,14 +6,7 @@ Each FAILS, HOLDS, or changes nothing and is UNDECIDED, as it is wherever there 
 from relational.kernel.arithmetic import COMPARISONS, FAILS, HOLDS, UNDECIDED, meets
 from relational.kernel.atoms import NIL_WORD, Register
 from relational.kernel.copying import copy
-from relational.kernel.heap import (
-    allocate,
-    new_variable,
-    object_of,
-    part,
-    put_atom,
-    size_of,
-)
+from relational.kernel.heap import allocate, new_variable, object_of, part, put_atom, size_of
 from relational.kernel.native import Constant, Flag, Index, Word, cfunc, primitive
 from relational.kernel.scanning import is_ground
 from relational.kernel.store import Store, is_constrained, set_argument

@@ -37,15 +37,7 @@ from relational.kernel.heap import (
     spend,
 )
 from relational.kernel.instructions import Await, Instruction
-from relational.kernel.native import (
-    Constant,
-    Flag,
-    Index,
-    Public,
-    cclass,
-    cfunc,
-    inline,
-)
+from relational.kernel.native import Constant, Flag, Index, Public, cclass, cfunc, inline
 from relational.kernel.store import address_in
 from relational.kernel.terms import Choice, handle_of
 from relational.kernel.trail import assign, reroot
@@ -171,7 +163,7 @@ def propagate(machine: Machine) -> Flag:
     # Each says whether a cell that it waits on has been bound to another.
     costly: dict[Any, Any] = {}
     constraint: Constraint
-    while machine.woken or costly:
+    while machine.is_woken or costly:
         due = _rouse_all(machine, costly)
         if not due and costly:
             first = next(iter(costly))
@@ -198,7 +190,7 @@ def propagate(machine: Machine) -> Flag:
 def _rouse_all(machine: Machine, costly: dict[Any, Any]) -> dict[Any, Any]:
     """All are roused before any runs, so that one with many changed cells runs once."""
     due: dict[Any, Any] = {}
-    woken, machine.woken = machine.woken, []
+    woken, machine.woken, machine.is_woken = machine.woken, [], False
     since: Index = machine.horizon.value
     attributes: Attributes
     for attributes in woken:

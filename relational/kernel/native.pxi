@@ -17,6 +17,7 @@ ctypedef list Pins
 
 cdef extern from "Python.h":
     Index reference_count "Py_REFCNT" (PyObject*)
+    Flag rarely "unlikely" (Flag)
 
 
 cdef class Buffer:
@@ -48,8 +49,12 @@ cdef inline void share_pins(Pins pins, Pins others) noexcept:
     pass
 
 
-cdef inline object pinned(Pins pins, Word address):
+cdef inline object pinned(object owner, Word address):
     return <object><PyObject*><size_t>address
+
+
+cdef inline PyObject* borrowed(object owner, Word address) noexcept:
+    return <PyObject*><size_t>address
 
 
 cdef inline Index references(list items, Index position) noexcept:

@@ -11,6 +11,7 @@ its files into one, so that calls between them are inlined. Here the markers do 
     NAME: Constant = 1    a C constant
     name: Public[T]       a C field that Python may read and write
     declare(T, value)     a C variable of the module
+    rarely(condition)     tells the C compiler to keep its registers for the other branch
 """
 
 import sys
@@ -37,6 +38,7 @@ def cfunc(definition: _T) -> _T:
 
 
 cclass = ccall = inline = primitive = cfunc
+rarely = bool
 
 
 def trashcan(is_used: bool) -> Callable[[_T], _T]:
@@ -79,8 +81,14 @@ def share_pins(pins: Pins, others: Pins) -> None:
     pins.update(others)
 
 
-def pinned(pins: Pins, address: Word) -> Any:
-    return pins[address]
+def pinned(owner: Any, address: Word) -> Any:
+    """The object at an address, which the `pins` of a heap, a clause or a switch hold."""
+    return owner.pins[address]
+
+
+def borrowed(owner: Any, address: Word) -> Any:
+    """As `pinned`. Compiled, it is a bare pointer to be `cast`, and counts no reference."""
+    return owner.pins[address]
 
 
 def references(items: list[Any], position: Index) -> Index:

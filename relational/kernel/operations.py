@@ -5,13 +5,7 @@ from typing import Any
 
 from relational.kernel.atoms import Opaque
 from relational.kernel.heap import Heap, follow, pop, push, size_of, spend
-from relational.kernel.native import (
-    Flag,
-    Index,
-    Word,
-    ccall,
-    cfunc,
-)
+from relational.kernel.native import Flag, Index, Word, ccall, cfunc
 from relational.kernel.scanning import scan
 from relational.kernel.terms import (
     Cell,

@@ -1,16 +1,24 @@
 """Patterns: the terms of a clause, which lie in its code as terms do on the heap.
 
-A pattern has numbered *slots* in place of variables. As in the Warren Abstract Machine, matching
-one builds nothing unless it meets an unbound variable. These functions recurse on all but the last
-part of a compound, and the compiler keeps that shallow.
+A pattern has numbered *slots* in place of variables. The words of a compound one and of all its
+parts lie side by side, so a term is built by copying that block in one pass.
 """
 
 from relational.kernel.atoms import Opaque, may_equal
 from relational.kernel.heap import Heap, allocate, follow, new_variable, object_of, part
-from relational.kernel.native import Constant, Flag, Index, Word, Words, cfunc, inline, primitive
+from relational.kernel.native import (
+    Constant,
+    Flag,
+    Index,
+    Word,
+    Words,
+    cfunc,
+    inline,
+    primitive,
+    rarely,
+)
 from relational.kernel.terms import get, put
-from relational.kernel.trail import bind
-from relational.kernel.unification import checks, is_opaque, unify, without
+from relational.kernel.unification import is_opaque, without
 from relational.kernel.words import (
     GROUND,
     INT,
@@ -20,11 +28,9 @@ from relational.kernel.words import (
     RECORD,
     REF,
     SIZE,
-    SOURCED,
     STRUCT,
     SYMBOL,
     UNBOUND,
-    bits_of,
     is_compound,
     payload,
     tag,
@@ -36,6 +42,13 @@ FIRST: Constant = UNBOUND  # A variable's first occurrence, which fills its slot
 AGAIN: Constant = REF  # A later one, which reads the slot.
 SHARED: Constant = RECORD  # The address of a term that is the same in every call.
 
+# A *template* is four words that say how to build a compound pattern: the pattern, the LENGTH of
+# its block, and the start and the end of the range of slots that first occur in it.
+PATTERN: Constant = 0
+LENGTH: Constant = 1
+NEW_SLOTS: Constant = 2
+TEMPLATE_SIZE: Constant = 4
+
 
 @primitive
 def pattern_size(code: Words, pattern: Word) -> Index:
@@ -43,112 +56,64 @@ def pattern_size(code: Words, pattern: Word) -> Index:
 
 
 @inline
-def build(heap: Heap, code: Words, slots: Words, pattern: Word, sought: Word) -> Word:
-    """The term that a pattern stands for, dereferenced; or 0 if it holds the variable `sought`."""
+def build_leaf(heap: Heap, slots: Words, pattern: Word, sought: Word) -> Word:
+    """The term for a pattern that is no compound; or 0 if that holds the variable `sought`."""
     if tag(pattern) == AGAIN:
         word = follow(heap, slots[payload(pattern)])
-        if sought and (word := without(heap, sought, word)):
+        if not word & heap.ground and sought and (word := without(heap, sought, word)):
             slots[payload(pattern)] = word  # It may be known to be ground now.
         return word
     if tag(pattern) == FIRST:
         word = slots[payload(pattern)] = new_variable(heap)
         return word
-    return pattern if tag(pattern) >= INT else _build_whole(heap, code, slots, pattern, sought)
+    return _shared_term(heap, pattern, sought) if rarely(tag(pattern) == SHARED) else pattern
 
 
 @cfunc
-def _build_whole(heap: Heap, code: Words, slots: Words, pattern: Word, sought: Word) -> Word:
-    if tag(pattern) == SHARED:
-        word = follow(heap, put(heap, object_of(heap, pattern)))
-        return without(heap, sought, word) if sought else word
-    whole: Word = tagged(heap.top, bits_of(pattern))
-    ground: Word = GROUND
-    while True:
-        start, last = payload(pattern), pattern_size(code, pattern) - 1
-        address = allocate(heap, last + 2 if pattern & SOURCED else last + 1)
-        if pattern & SOURCED:
-            heap.words[address + last + 1] = code[start + last + 1]
-        for offset in range(last):
-            word = code[start + offset]
-            if tag(word) < INT and not (word := build(heap, code, slots, word, sought)):
-                return 0
-            heap.words[address + offset] = word
+def _shared_term(heap: Heap, pattern: Word, sought: Word) -> Word:
+    word = follow(heap, put(heap, object_of(heap, pattern)))
+    return without(heap, sought, word) if sought else word
+
+
+@inline
+def build(heap: Heap, code: Words, slots: Words, template: Index, sought: Word) -> Word:
+    """As `build_leaf`, for the compound pattern of a template."""
+    if code[template + LENGTH] != 2 or tag(code[template + PATTERN]) != PAIR:
+        return _copy_block(heap, code, slots, template, sought)
+    start = payload(code[template + PATTERN])
+    if not (head := build_leaf(heap, slots, code[start], sought)):
+        return 0
+    if not (tail := build_leaf(heap, slots, code[start + 1], sought)):
+        return 0
+    address = allocate(heap, 2)
+    heap.words[address], heap.words[address + 1] = head, tail
+    return tagged(address, PAIR) | (head & tail & GROUND)
+
+
+@cfunc
+def _copy_block(heap: Heap, code: Words, slots: Words, template: Index, sought: Word) -> Word:
+    for slot in range(code[template + NEW_SLOTS], code[template + NEW_SLOTS + 1]):
+        slots[slot] = new_variable(heap)
+    start, ground = payload(code[template + PATTERN]), GROUND
+    distance = allocate(heap, code[template + LENGTH]) - start
+    for address in range(start, start + code[template + LENGTH]):
+        word = code[address]
+        if tag(word) >= INT:
+            pass
+        elif is_compound(word):
+            word += tagged(distance, 0)
+        elif tag(word) == FIRST:
+            word, ground = slots[payload(word)], 0
+        elif word := build_leaf(heap, slots, word, sought):
             ground &= word
-        pattern = code[start + last]
-        if not is_compound(pattern):
-            word = heap.words[address + last] = build(heap, code, slots, pattern, sought)
-            return whole | (ground & word) if word else 0
-        heap.words[address + last] = tagged(heap.top, bits_of(pattern))
-
-
-@inline
-def match_head(heap: Heap, code: Words, slots: Words, arity: Index) -> Flag:
-    """Unify the arguments in the slots with a head. What the head of a list needs is spelt out."""
-    for position in range(arity):
-        pattern, term = code[position], slots[position]
-        if tag(pattern) == PAIR:
-            term = follow(heap, term)
-            while tag(pattern) == PAIR and tag(term) == PAIR:
-                if not match(heap, code, slots, code[payload(pattern)], part(heap, term, 0)):
-                    return False
-                pattern, term = code[payload(pattern) + 1], part(heap, term, 1)
-            is_built: Flag = bits_of(pattern) == PAIR and tag(term) == REF
-            if is_built and tag(tail := code[payload(pattern) + 1]) == FIRST:
-                sought = term if checks(heap) else 0
-                if not (head := build(heap, code, slots, code[payload(pattern)], sought)):
-                    return False
-                address = allocate(heap, 3)
-                heap.words[address], heap.words[address + 2] = head, UNBOUND
-                heap.words[address + 1] = slots[payload(tail)] = tagged(address + 2, REF)
-                bind(heap, term, tagged(address, PAIR))
-                continue
-        if not match(heap, code, slots, pattern, term):
-            return False
-    return True
-
-
-@inline
-def match(heap: Heap, code: Words, slots: Words, pattern: Word, term: Word) -> Flag:
-    """Unify a pattern with a term."""
-    if tag(pattern) == FIRST:
-        slots[payload(pattern)] = term
-        return True
-    if tag(pattern) == AGAIN:
-        return unify(heap, slots[payload(pattern)], term)
-    if tag(pattern) >= INT:
-        return pattern == term or unify(heap, pattern, term)
-    return _match_whole(heap, code, slots, pattern, term)
-
-
-@cfunc
-def _match_whole(heap: Heap, code: Words, slots: Words, pattern: Word, term: Word) -> Flag:
-    term = follow(heap, term)
-    while is_compound(pattern):
-        start = payload(pattern)
-        if tag(term) == REF:
-            word = _build_whole(heap, code, slots, pattern, term if checks(heap) else 0)
-            return word != 0 and bind(heap, term, word)
-        if tag(pattern) == PAIR and tag(term) == PAIR:
-            if not match(heap, code, slots, code[start], part(heap, term, 0)):
-                return False
-            pattern, term = code[start + 1], part(heap, term, 1)
-        elif tag(pattern) == STRUCT and _has_functor(heap, code, start, term):
-            last = pattern_size(code, pattern) - 1
-            for offset in range(NAME + 1, last):
-                if not match(heap, code, slots, code[start + offset], part(heap, term, offset)):
-                    return False
-            pattern, term = code[start + last], part(heap, term, last)
-        elif clashes(heap, code, pattern, term, heap.iso):
-            return False
         else:
-            break
-    if is_compound(pattern) or tag(pattern) == SHARED:
-        return unify(heap, _build_whole(heap, code, slots, pattern, 0), term)
-    return match(heap, code, slots, pattern, term)
+            return 0
+        heap.words[address + distance] = word
+    return code[template + PATTERN] + tagged(distance, ground)
 
 
 @primitive
-def _has_functor(heap: Heap, code: Words, start: Index, term: Word) -> Flag:
+def has_functor(heap: Heap, code: Words, start: Index, term: Word) -> Flag:
     """True if a term has the size and the name of a structure in code, and that is a symbol."""
     return (
         tag(term) == STRUCT
@@ -168,7 +133,7 @@ def is_plainly_other(heap: Heap, code: Words, pattern: Word, term: Word) -> Flag
         if tag(term) != STRUCT:
             return True
         other = heap.words[payload(term) + NAME]
-        return tag(other) == SYMBOL and not _has_functor(heap, code, payload(pattern), term)
+        return tag(other) == SYMBOL and not has_functor(heap, code, payload(pattern), term)
     if tag(term) == STRUCT:
         return tag(heap.words[payload(term) + NAME]) == SYMBOL
     if tag(pattern) == PAIR or tag(term) == PAIR:

@@ -124,7 +124,7 @@ class Procedure(Buffer):
 def _words_of(heap: Heap, terms: list[Any]) -> Stack:
     words = Stack()
     for term in terms:
-        push(words, follow(heap, put(heap, term)))
+        push(words, put(heap, term))
     return words
 
 
@@ -177,7 +177,7 @@ def first_link(bucket: Any) -> Link | None:
 
 @cfunc
 def bucket_for(heap: Heap, procedure: Procedure, args: Words) -> Any:
-    """A chain that has every clause that may fit some dereferenced arguments, or the one clause."""
+    """A chain that has every clause that may fit some arguments, or the one clause."""
     if procedure.count <= FEW_CLAUSES:
         return procedure.chain
     signature, start, half = heap.stack, heap.stack.height, procedure.count // 2
@@ -191,7 +191,8 @@ def bucket_for(heap: Heap, procedure: Procedure, args: Words) -> Any:
                 push(signature, 0)
                 continue
             is_deep: Flag = not is_cut_down and procedure.words[2 * position + 1] <= half
-            key = describe(heap, args[position], is_deep, key, start + position + 2 * MAX_PARTS)
+            term = follow(heap, args[position])
+            key = describe(heap, term, is_deep, key, start + position + 2 * MAX_PARTS)
             has_key = has_key or signature.words[height] != 0
         if not has_key:
             signature.height = start

@@ -12,15 +12,7 @@ from typing import final
 
 from relational.kernel.control import BELOW, FRAME, LEVEL, LOW, UNLIMITED
 from relational.kernel.heap import NOWHERE, Heap, field, link, new_record, pop, push
-from relational.kernel.native import (
-    Constant,
-    Flag,
-    Index,
-    cclass,
-    cfunc,
-    inline,
-    primitive,
-)
+from relational.kernel.native import Constant, Flag, Index, cclass, cfunc, inline, primitive
 from relational.kernel.words import SIZE, small
 
 # The fields of a tree, which is a record on the heap, as its nodes are: its root, the leaf that has

@@ -12,16 +12,7 @@ from relational.kernel.emulator import ANSWER, AWAITING, DONE, PAUSED, run
 from relational.kernel.heap import NOWHERE, Handle, attach, field, link, pop, protect_state, push
 from relational.kernel.instructions import Await, Builtin, Call, Instruction, Test
 from relational.kernel.machine import Machine
-from relational.kernel.native import (
-    Constant,
-    Flag,
-    Index,
-    Public,
-    ccall,
-    cclass,
-    cfunc,
-    inline,
-)
+from relational.kernel.native import Constant, Flag, Index, Public, ccall, cclass, cfunc, inline
 from relational.kernel.procedures import Procedure
 from relational.kernel.schedule import (
     BRANCH,

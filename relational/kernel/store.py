@@ -28,15 +28,7 @@ from relational.kernel.heap import (
     protect_state,
     size_of,
 )
-from relational.kernel.native import (
-    Constant,
-    Flag,
-    Index,
-    Public,
-    Word,
-    cclass,
-    cfunc,
-)
+from relational.kernel.native import Constant, Flag, Index, Public, Word, cclass, cfunc
 from relational.kernel.terms import Cell, Compound, copy_in, deref, get, handle_of, put
 from relational.kernel.trail import (
     EARLIER,
@@ -47,6 +39,7 @@ from relational.kernel.trail import (
     new_register,
     overwrite,
     reroot,
+    wake,
 )
 from relational.kernel.unification import checks, compare, same_atom, unify
 from relational.kernel.values import read
@@ -127,7 +120,7 @@ class Store(Heap):
             return [(cell, get(self, put(self, cell))) for cell in _bound_since(self, node, now)]
         finally:
             reroot(self, node)
-            self.woken = woken
+            self.woken, self.is_woken = woken, bool(woken)
 
     def checks(self) -> bool:
         """True if unification has the occurs check just now."""
@@ -196,7 +189,7 @@ class Store(Heap):
         _watch(self, constraint, (), False)
         assign(self, attributes.restriction, constraint)
         if wakes and attributes.watchers.value is not None:
-            self.woken.append(attributes)
+            wake(self, attributes)
 
     def restriction(self, term: object) -> Any:
         """That of the unbound cell that a term comes to, or None."""

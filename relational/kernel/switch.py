@@ -4,10 +4,10 @@ A set of clauses is a word with a bit for each. A *test* looks at one argument, 
 item, and finds the set of the clauses that it does not rule out. Those are intersected.
 """
 
-from typing import Any, cast, final
+from typing import Any, final
 
 from relational.kernel.code import Clause, may_match
-from relational.kernel.heap import Heap, Stack, part, push
+from relational.kernel.heap import Heap, Stack, follow, part, push
 from relational.kernel.native import (
     Buffer,
     Constant,
@@ -24,6 +24,7 @@ from relational.kernel.native import (
     new_pins,
     pinned,
     primitive,
+    rarely,
     resize,
 )
 from relational.kernel.patterns import holds_object, is_variable
@@ -47,7 +48,7 @@ class Switch(Buffer):
     """A procedure's clauses at one time. Its words are their addresses, and then its tests."""
 
     count: Index
-    clauses: Pins
+    pins: Pins
     # The sets of all the clauses, of those with guards, and of those that only Python can rule out.
     everything: Word
     guarded: Word
@@ -56,9 +57,16 @@ class Switch(Buffer):
     epoch: Index
 
 
-@inline
-def first_of(switch: Switch, clauses: Word) -> Clause:
-    return cast(Clause, pinned(switch.clauses, switch.words[lowest_bit(clauses)]))
+@primitive
+def first_of(switch: Switch, clauses: Word) -> Word:
+    """The address of the first clause of a set."""
+    return switch.words[lowest_bit(clauses)]
+
+
+@primitive
+def is_single(clauses: Word) -> Flag:
+    """True if a set has one clause, or none."""
+    return not clauses & (clauses - 1)
 
 
 @primitive
@@ -71,24 +79,27 @@ def _key(words: Words, word: Word) -> Word:
 
 @inline
 def select(heap: Heap, switch: Switch, args: Words) -> Word:
-    """The set of the clauses that may fit some dereferenced arguments."""
+    """The set of the clauses that may fit some arguments."""
     words, test = switch.words, switch.count
     chosen, doubtful = switch.everything, switch.with_objects
-    while test < switch.capacity and chosen & (chosen - 1):
-        term = args[words[test + _POSITION]]
+    while test < switch.capacity:
+        position = words[test + _POSITION]
+        term = args[position] = follow(heap, args[position])
         if words[test + _IS_INNER]:
             term = part(heap, term, 0) if tag(term) == PAIR else REF
         if tag(term) == PAIR:
             chosen &= words[test + _IF_PAIR]
-        elif holds_object(heap.words, term):
+        elif rarely(holds_object(heap.words, term)):
             doubtful = chosen
         elif tag(term) != REF:
             key, at = _key(heap.words, term), test + _KEYS
             while at < words[test + _END] and words[at] != key:
                 at += 2
             chosen &= words[at + 1] if at < words[test + _END] else words[test + _IF_OTHER]
+        if is_single(chosen):
+            return chosen
         test = words[test + _END]
-    if chosen & doubtful and chosen & (chosen - 1):
+    if rarely(chosen & doubtful != 0):
         return _without_clashes(heap, switch, args, chosen, chosen & doubtful)
     return chosen
 
@@ -96,7 +107,7 @@ def select(heap: Heap, switch: Switch, args: Words) -> Word:
 @cfunc
 def _without_clashes(heap: Heap, switch: Switch, args: Words, chosen: Word, doubtful: Word) -> Word:
     while doubtful:
-        if not may_match(heap, first_of(switch, doubtful), args):
+        if not may_match(heap, pinned(switch, first_of(switch, doubtful)), args):
             chosen ^= doubtful & -doubtful
         doubtful &= doubtful - 1
     return chosen
@@ -105,18 +116,18 @@ def _without_clashes(heap: Heap, switch: Switch, args: Words, chosen: Word, doub
 @cfunc
 def new_switch(clauses: list[Any], arity: Index) -> Switch:
     switch: Switch = Switch.__new__(Switch)
-    switch.count, switch.clauses, switch.epoch = len(clauses), new_pins(), 0
+    switch.count, switch.pins, switch.epoch = len(clauses), new_pins(), 0
     switch.everything = switch.guarded = switch.with_objects = 0
     code = Stack()
     clause: Clause
     for clause in clauses:
-        push(code, add_pin(switch.clauses, clause))
+        push(code, add_pin(switch.pins, clause))
         switch.guarded |= switch.everything + 1 if clause.guards else 0
         switch.everything = 2 * switch.everything + 1
     for position in range(arity if len(clauses) > 1 else 0):
         _add_test(switch, code, clauses, position, False)
         _add_test(switch, code, clauses, position, True)
-    resize(switch, max(code.height, 1))
+    resize(switch, code.height)
     for address in range(code.height):
         switch.words[address] = code.words[address]
     return switch

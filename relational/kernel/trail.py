@@ -6,9 +6,11 @@ address of one node. To go to another state, undo up to the common ancestor and 
 copies anything. A parent is older than its child, so addresses alone find the common ancestor.
 """
 
+from typing import Any
+
 from relational.kernel.atoms import Register
 from relational.kernel.heap import Heap, field, link, new_record, object_of, pop, push, put_object
-from relational.kernel.native import Constant, Flag, Index, Word, cfunc, inline
+from relational.kernel.native import Constant, Flag, Index, Word, cfunc, inline, rarely
 from relational.kernel.words import FIXED, REF, UNBOUND, payload, small, tag, tagged
 
 # The fields of a trail node. PLACE is the word that changed, and OTHER is whichever of its old and
@@ -41,9 +43,16 @@ def _change(heap: Heap, place: Word, value: Word) -> Flag:
 @inline
 def bind(heap: Heap, variable: Word, value: Word) -> Flag:
     held = heap.words[payload(variable)]
-    if held != UNBOUND:
-        heap.woken.append(object_of(heap, held))
+    if rarely(held != UNBOUND):
+        wake(heap, object_of(heap, held))
     return _change(heap, variable, value)
+
+
+@cfunc
+def wake(heap: Heap, attributes: Any) -> Flag:
+    heap.woken.append(attributes)
+    heap.is_woken = True
+    return True
 
 
 @cfunc
@@ -83,13 +92,18 @@ def _flip(heap: Heap, node: Index, value: Index) -> Flag:
         held = heap.words[payload(place)]
         heap.words[payload(place)] = heap.words[node + OTHER]
         heap.words[node + OTHER] = held
-    else:
-        register: Register = object_of(heap, place)
-        register.value = object_of(heap, heap.words[node + value])
+        return True
+    return _set_register(heap, place, heap.words[node + value])
+
+
+@cfunc
+def _set_register(heap: Heap, place: Word, value: Word) -> Flag:
+    register: Register = object_of(heap, place)
+    register.value = object_of(heap, value)
     return True
 
 
-@inline
+@cfunc
 def reroot(heap: Heap, state: Index) -> Index:
     """Go to a state, and say how many changes that took."""
     here, there = heap.trail, state
@@ -107,6 +121,7 @@ def reroot(heap: Heap, state: Index) -> Index:
     for _ in range(missing):
         heap.trail = pop(heap.stack)
         _flip(heap, heap.trail, NEW_VALUE)
-    if heap.woken:
+    if rarely(heap.is_woken):
         heap.woken.clear()
+        heap.is_woken = False
     return changes + missing

@@ -4,15 +4,7 @@ from typing import Any
 
 from relational.kernel.atoms import NIL_WORD, Computed, Nil, Opaque, may_equal, settled
 from relational.kernel.heap import Heap, follow, object_of, part, pop, push, size_of
-from relational.kernel.native import (
-    Constant,
-    Flag,
-    Index,
-    Word,
-    cfunc,
-    inline,
-    primitive,
-)
+from relational.kernel.native import Constant, Flag, Index, Word, cfunc, inline, primitive
 from relational.kernel.scanning import scan
 from relational.kernel.terms import get, put
 from relational.kernel.trail import assign, bind
@@ -51,16 +43,18 @@ def without(heap: Heap, variable: Word, term: Word) -> Word:
     return 0 if term == variable else term
 
 
-@inline
+@cfunc
 def unify(heap: Heap, a: Word, b: Word) -> Flag:
     """Make two terms equal. A failure may leave bindings, which backtracking undoes."""
     a, b = follow(heap, a), follow(heap, b)
     if a == b:
         return True
+    if tag(b) == REF and (tag(a) != REF or _is_bound_first(heap, b, a)):
+        a, b = b, a
     if tag(a) == REF:
-        return _bind_checked(heap, a, b)
-    if tag(b) == REF:
-        return _bind_checked(heap, b, a)
+        if checks(heap) and not b & heap.ground and not (b := without(heap, a, b)):
+            return False
+        return bind(heap, a, b)
     if INT <= tag(a) <= SYMBOL and INT <= tag(b) <= SYMBOL:
         return False
     if tag(a) == tag(b) and is_compound(a):
@@ -68,17 +62,11 @@ def unify(heap: Heap, a: Word, b: Word) -> Flag:
     return _unify_unlike(heap, a, b)
 
 
-@cfunc
-def _bind_checked(heap: Heap, variable: Word, value: Word) -> Flag:
-    if tag(value) == REF:
-        # Bind the one that wakes nothing, or else the younger, which keeps chains short.
-        is_plain: Flag = heap.words[payload(value)] == UNBOUND
-        is_alike: Flag = is_plain == (heap.words[payload(variable)] == UNBOUND)
-        if is_older(variable, value) if is_alike else is_plain:
-            return bind(heap, value, variable)
-    elif checks(heap):
-        value = without(heap, variable, value)
-    return value != 0 and bind(heap, variable, value)
+@primitive
+def _is_bound_first(heap: Heap, a: Word, b: Word) -> Flag:
+    """Of two variables, bind the one that wakes nothing, or the younger: chains stay short."""
+    is_plain: Flag = heap.words[payload(a)] == UNBOUND
+    return is_older(b, a) if is_plain == (heap.words[payload(b)] == UNBOUND) else is_plain
 
 
 @cfunc
