@@ -18,10 +18,11 @@ from relational.engine.settle import Boundary, settle
 from relational.engine.terms.border import Border
 from relational.engine.terms.variables import Timestamp
 from relational.kernel import (
+    Answer,
+    AnswerTable,
     Builtin,
     Call,
     Cell,
-    Choice,
     Instruction,
     Machine,
     Pair,
@@ -32,11 +33,8 @@ from relational.kernel import (
     Unify,
     cells,
     chain,
-    deref,
-    is_fixed,
     make_list,
     spine,
-    suspension,
     variant,
 )
 
@@ -63,28 +61,6 @@ class Tabled:
         self.name = name
         self.procedure = procedure
         self.mode = mode
-
-
-@final
-class Answer:
-    """A list of values for a call's variables, and of the arguments of the constraints left."""
-
-    __slots__ = ("functions", "is_beaten", "terms")
-
-    def __init__(self, terms: object, functions: list[Any]) -> None:
-        self.terms = terms
-        self.functions = functions
-        self.is_beaten = False
-
-
-@final
-class AnswerTable:
-    def __init__(self) -> None:
-        # Each is an `Answer`, or if its values are all atoms, just the tuple of them.
-        self.answers: list[Any] = []
-        self.by_key: dict[object, Any] = {}
-        self.sleepers: list[Choice] = []
-        self.is_complete = False
 
 
 def call_tabled(machine: Machine, tabled: Tabled, *terms: Any) -> object:
@@ -114,7 +90,7 @@ def call_tabled(machine: Machine, tabled: Tabled, *terms: Any) -> object:
         else:
             scope.tables[key] = table
             steps.append(Builtin(_first, [producer]))
-    steps.append(Builtin(_consume, [table, machine.adopt(make_list([*proof, *unknown])), 0]))
+    steps.append(Builtin(table.read, [machine.adopt(make_list([*proof, *unknown])), 0]))
     if wanted is not None:
         steps.append(wanted)
     return _joined(steps)
@@ -171,24 +147,18 @@ def release(scope: Scope) -> Instruction:
     def run(machine: Machine) -> bool:
         for table, answer in scope.held_back:
             if not answer.is_beaten:
-                _publish(machine, table, answer)
+                table.publish(machine, answer)
         scope.held_back.clear()
         return False
 
     return Builtin(run, [])
 
 
-def _publish(machine: Machine, table: AnswerTable, answer: object) -> None:
-    table.answers.append(answer)
-    while table.sleepers:
-        machine.push(table.sleepers.pop())
-
-
 def finish(context: Context, scope: Scope, is_done: bool) -> None:
     """Keep for the rest of the query those tables of a search that have all their answers."""
     for key, table in scope.tables.items():
         if is_done or table.is_complete:
-            table.is_complete, table.sleepers = True, []
+            table.close()
             context.complete[key] = table
 
 
@@ -235,17 +205,7 @@ def _produce(machine: Machine, call: _Subgoal) -> Instruction | None:
     if proof or call.tabled.mode or not unknown:
         return chain([*steps, Builtin(_answered, [call, values, *proof])])
     steps.append(context.unless_settled(_answered, call, values))
-    return chain([*steps, Test(_add_plain, [call.table, unknown, values])])
-
-
-def _add_plain(machine: Machine, table: AnswerTable, unknown: list[Cell], values: object) -> bool:
-    """As `_add`, for the commonest answer: one with no constraint, no mode and no proof."""
-    key = variant(unknown, machine.iso)
-    if key not in table.by_key:
-        is_atomic = len(key) == len(unknown) and tuple not in map(type, key)
-        table.by_key[key] = answer = key if is_atomic else Answer(machine.copy(values), [])
-        _publish(machine, table, answer)
-    return False
+    return chain([*steps, Test(call.table.add, [values])])
 
 
 def _answered(machine: Machine, call: _Subgoal, values: object, *proof: object) -> object:
@@ -292,7 +252,7 @@ def _add(
     if mode:
         context_of(machine).scope.held_back.append((table, answer))
     else:
-        _publish(machine, table, answer)
+        table.publish(machine, answer)
     return False
 
 
@@ -306,34 +266,3 @@ def _better(machine: Machine, tabled: Tabled, value: object, old: Answer) -> obj
     border = Border(machine)
     ours, theirs = border.outward(value), border.outward(best)
     return value if (ours < theirs if tabled.mode == "min" else ours > theirs) else None
-
-
-def _consume(machine: Machine, table: AnswerTable, unknown: object, start: int) -> object:
-    if table.is_complete and len(table.answers) == start + 1:
-        return _take(machine, table.answers[start], unknown)
-    return _answers(machine, table, unknown, start)
-
-
-def _answers(machine: Machine, table: AnswerTable, unknown: object, start: int) -> Iterator[object]:
-    stop, variables, unify = len(table.answers), spine(unknown)[0], machine.unify
-    for position in range(start, stop):
-        answer = table.answers[position]
-        is_atomic = type(answer) is tuple
-        yield all(map(unify, variables, answer)) if is_atomic else _take(machine, answer, unknown)
-    rest = suspension(Builtin(_consume, [table, unknown, stop]))
-    if len(table.answers) > stop:
-        yield rest
-    elif not table.is_complete:
-        table.sleepers.append(machine.branch(rest))
-
-
-def _take(machine: Machine, answer: Any, unknown: object) -> object:
-    if type(answer) is tuple:
-        return all(map(machine.unify, spine(unknown)[0], answer))
-    if answer.is_beaten:
-        return False
-    terms = answer.terms if is_fixed(answer.terms) else machine.copy(answer.terms)
-    if not answer.functions or not isinstance(terms, Pair):
-        return machine.unify(unknown, terms)
-    pairs = zip(answer.functions, spine(deref(terms.tail))[0], strict=True)
-    return chain([Unify(unknown, terms.head), *[Builtin(f, spine(args)[0]) for f, args in pairs]])

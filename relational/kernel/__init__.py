@@ -33,8 +33,10 @@ machine        the control that builtins may use, and the waking of constraints
 emulator       the loop that runs clauses, depth first
 schedule       the tree of waiting branches
 search         the fair order of branches
+answers        those of a tabled call, and the branches that wait for more
 """
 
+from relational.kernel.answers import Answer, AnswerTable
 from relational.kernel.atoms import (
     LIST_NIL,
     NIL,
@@ -93,6 +95,8 @@ __all__ = [
     "NIL",
     "PAUSED",
     "UNLIMITED",
+    "Answer",
+    "AnswerTable",
     "Arithmetic",
     "Builtin",
     "Call",
