@@ -3,6 +3,7 @@
 import random
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from operator import itemgetter
 
 import pytest
 
@@ -10,14 +11,17 @@ from relational.kernel import (
     DONE,
     UNLIMITED,
     Call,
+    Cell,
     Machine,
     Procedure,
     Search,
     Store,
     Struct,
+    Unify,
     compile_clause,
     deref,
     make_list,
+    variant,
 )
 
 
@@ -63,6 +67,46 @@ def test_an_index_finds_what_a_scan_does_in_the_same_order(seed):
         expected = [n for head, n, _ in rows if machine.trial(head, make_list(call)) is not None]
         assert list(answers(procedure, *call, machine=machine)) == expected
         machine.restore(start)
+
+
+def alike(rng, depth):
+    """Two terms of one shape but for a few parts. Each is a function of a list of variables."""
+    if not depth or rng.random() < 0.1:
+        atom = rng.choice([0, "a", 2.5, 2**60])
+        ours = theirs = lambda variables: atom
+    else:
+        parts = [alike(rng, depth - 1) for _ in range(rng.randint(1, 3))]
+        join = rng.choice([make_list, lambda items: Struct("f", items)])
+        ours, theirs = (
+            lambda variables, side=side: join([pair[side](variables) for pair in parts])
+            for side in (0, 1)
+        )
+    return [itemgetter(rng.randrange(30)) if rng.random() < 0.1 else own for own in (ours, theirs)]
+
+
+@pytest.mark.parametrize("iso", [False, True])
+def test_a_compiled_head_or_equation_binds_what_unification_does(iso):
+    rng, matched = random.Random(iso), 0
+    for _ in range(150):
+        machine, procedure = Machine(), Procedure("p", 2)
+        machine.iso, machine.always_checks = iso, True
+        pattern, term = alike(rng, rng.randrange(7))
+        left, right = alike(rng, rng.randrange(4))
+        own, theirs = ([machine.fresh() for _ in range(30)] for _ in range(2))
+        call, start = [term(theirs), make_list(theirs[:5])], machine.mark()
+        expected = []
+        sides = [pattern(own), make_list(own[:5]), left(own)], [*call, right(own)]
+        if all(map(machine.unify, *sides)):
+            expected.append(variant(call))
+        machine.restore(start)
+
+        cells = [Cell() for _ in own]
+        head, body = [pattern(cells), make_list(cells[:5])], [Unify(left(cells), right(cells))]
+        procedure.add(compile_clause(head, body, iso))
+        search = Search(machine, Call(procedure, call))
+        assert [variant(call) for _ in iter(search.advance, DONE)] == expected
+        matched += len(expected)
+    assert 40 < matched < 140
 
 
 @pytest.mark.parametrize("size", [3, 50])
