@@ -73,7 +73,7 @@ def child(file, name, size):
 
     (term, *goals), digest = getattr(import_module(f"workloads.{file}"), name)(int(size))
     start = process_time()
-    answers = run(0, term, *(it if isinstance(it, Goal) else it() for it in goals))
+    answers = run(0, term, *(goal if isinstance(goal, Goal) else goal() for goal in goals))
     seconds = process_time() - start
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     return [seconds, len(answers), sum(map(digest, answers)), megabytes]

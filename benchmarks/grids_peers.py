@@ -134,7 +134,7 @@ def cadical(groups, clues):
         found = []
         while len(found) < 2 and solver.solve():
             true = [literal for literal in solver.get_model() if literal > 0]
-            found.append({values[(it - 1) // n]: (it - 1) % n + 1 for it in true})
+            found.append({values[(literal - 1) // n]: (literal - 1) % n + 1 for literal in true})
             solver.add_clause([-literal for literal in true])
     return found
 

@@ -38,5 +38,5 @@ def plot(groups):
 
 if __name__ == "__main__":
     *files, picture = map(Path, sys.argv[1:])
-    groups = {name: rows for it in files for name, rows in json.loads(it.read_text()).items()}
+    groups = {name: rows for file in files for name, rows in json.loads(file.read_text()).items()}
     plot(groups).savefig(picture, dpi=100)

@@ -66,7 +66,7 @@ def riddles():
     with TemporaryDirectory() as folder:
         file = Path(folder, "riddle.pl")
         published = riddle(list, file)
-        rows = [riddle(lambda it: rng.sample(it, len(it)), file) for _ in range(ORDERS)]
+        rows = [riddle(lambda clues: rng.sample(clues, len(clues)), file) for _ in range(ORDERS)]
     print("\n| Clues | `--fair`, first query, ms | Later, ms | `swipl -O`, ms |\n|---|--:|--:|--:|")
     summaries = {"best": min, "median": median, "worst": max}
     table = {"as published": published} | {

@@ -21,4 +21,4 @@ if __name__ == "__main__":
         *(membero(person, ("knight", "knave")) for person in people),
     )
     for kinds in run(0, people, puzzle):
-        print(", ".join(f"{name} is a {it}" for name, it in zip("ABC", kinds, strict=True)))
+        print(", ".join(f"{name} is a {kind}" for name, kind in zip("ABC", kinds, strict=True)))

@@ -32,9 +32,9 @@ def sudoku(n):
         cells,
         lambda: lall(
             *(
-                eq(cell, int(it))
-                for cell, it in zip(cells, SUDOKUS[n - 1], strict=True)
-                if it != "0"
+                eq(cell, int(digit))
+                for cell, digit in zip(cells, SUDOKUS[n - 1], strict=True)
+                if digit != "0"
             ),
             all_domaino(cells, range(1, 10)),
             *map(distincto, [*rows, *zip(*rows, strict=True), *boxes]),

@@ -101,7 +101,9 @@ class _Encoding:
     def solution(self) -> Row | None:
         """What the solver's model stands for, or None if that breaks a predicate."""
         true = set(self.solver.get_model())
-        row = tuple([value for own in self.literals for value, it in own.items() if it in true])
+        row = tuple(
+            [value for own in self.literals for value, literal in own.items() if literal in true]
+        )
         return row if self._meets_predicates(row, true) else None
 
     def forbid(self, assignment: Iterable[tuple[int, int]], escape: Sequence[int] = ()) -> None:
@@ -139,7 +141,8 @@ class _Encoding:
                 for index, y, partner in links[x]:
                     if not literals[y]:
                         literals[y] = {
-                            partner[value].bit_length() - 1: it for value, it in literals[x].items()
+                            partner[value].bit_length() - 1: literal
+                            for value, literal in literals[x].items()
                         }
                         expressed.add(index)
                         reached.append(y)

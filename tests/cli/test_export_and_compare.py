@@ -55,7 +55,7 @@ def test_compare_reports_each_engine(command, pets, swipl):
     status, written, _ = command("compare", pets, "--json")
     report = json.loads(written)
     assert (status, report["id"], report["agree"]) == (0, 7, True)
-    assert [(it["name"], it["status"]) for it in report["engines"]] == [
+    assert [(run["name"], run["status"]) for run in report["engines"]] == [
         (name, "unique") for name in ("relational", "prolog", "clpfd", "backtracking")
     ]
 

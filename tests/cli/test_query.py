@@ -66,7 +66,10 @@ def test_a_file_that_cannot_be_loaded_is_an_error(query, file):
     file.write_text("p(1).\np(2 a).\np(.")
     status, out, err = query("p(X)")
     assert (status, out) == (2, "")
-    assert [it.split(": syntax")[0] for it in err.splitlines()] == [f"{file}:2:5", f"{file}:3:3"]
+    assert [line.split(": syntax")[0] for line in err.splitlines()] == [
+        f"{file}:2:5",
+        f"{file}:3:3",
+    ]
     file.unlink()
     assert query("true") == (2, "", f"{file}: cannot be read: No such file or directory.\n")
 

@@ -208,7 +208,10 @@ def test_a_draft_leaves_room_for_lists_that_were_not_found(solve, saved, paste, 
 def test_the_drafts_of_a_batch_are_a_batch(solve, saved):
     _, drafts, _ = solve(saved(pair("a = 1", "c = b", id=7), pair("e = 1")), "--draft", "--json")
     _, out, _ = solve(saved(drafts), "--json")
-    assert [(it["id"], it["status"]) for it in lines(out)] == [(7, "unique"), (None, "unreadable")]
+    assert [(row["id"], row["status"]) for row in lines(out)] == [
+        (7, "unique"),
+        (None, "unreadable"),
+    ]
 
 
 def test_a_draft_commands_no_terminal(solve, saved):

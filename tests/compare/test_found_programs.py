@@ -24,7 +24,7 @@ FAULTS = {
     "zebra_grammar": ("member(_-spa-dog-_-_, L)", "member(_-spa-_-_-_, L)"),
     "zebra_numbered": ("G =:= I + 1", "G =:= I - 1"),
 }
-each = pytest.mark.parametrize("path", PROGRAMS, ids=lambda it: it.stem)
+each = pytest.mark.parametrize("path", PROGRAMS, ids=lambda path: path.stem)
 
 
 def checked(path):
@@ -134,7 +134,9 @@ def printing(text):
         f"main :- writeln({TERM.replace('fish', '_')}), halt.\n:- initialization(main).",
         printing("House Who Color\n" + ROWS.replace("_", " ").title().replace(" ", " | ")),
         printing(
-            "\n".join(f"row {n}: {' '.join(it)}" for n, it in enumerate(zip(*HOUSES, strict=True)))
+            "\n".join(
+                f"row {n}: {' '.join(row)}" for n, row in enumerate(zip(*HOUSES, strict=True))
+            )
         ),
         printing(
             "\n".join(

@@ -24,7 +24,7 @@ def read(puzzle, goal):
     """The houses as tuples of values, and the notes."""
     houses, notes = matching.solution(next(Program().answers(goal)), Speller(puzzle))
     places = list(zip(puzzle.grid.values, houses, strict=True))
-    rows = [tuple(it.name for it, n in places if n == house) for house in sorted({*houses})]
+    rows = [tuple(value.name for value, n in places if n == house) for house in sorted({*houses})]
     return rows, list(notes.values())
 
 
@@ -61,7 +61,7 @@ def shapes(rows, keys, random):
     yield listed(f"h({', '.join(f'{k}({v})' for k, v in row)})" for row in keyed)
     for pair in ("{1}-{2}", "{2}-{1}", "{1}={2}", "at({1}, {2})", "at({0}, {1}, {2})"):
         yield mixed(pair.format(*cell) for cell in cells)
-        yield listed(mixed(pair.format(*it) for it in cells if it[0] == key) for key in keys)
+        yield listed(mixed(pair.format(*cell) for cell in cells if cell[0] == key) for key in keys)
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -73,7 +73,10 @@ def test_any_grid_in_any_shape_is_read_as_it_is(seed):
     expected, keys = list(zip(*columns.values(), strict=True)), random.sample(names, len(names))
     blank = random.choice([None, *puzzle.categories[names[0]]])
     written = {
-        name: ["_" if it == blank else SPELLINGS.get(it, it.lower()) for it in columns[name]]
+        name: [
+            "_" if value == blank else SPELLINGS.get(value, value.lower())
+            for value in columns[name]
+        ]
         for name in keys
     }
     for shape in shapes(list(zip(*written.values(), strict=True)), keys, random):

@@ -58,7 +58,7 @@ def read_back(predicate, text):
     program = Program(warn=warnings.append)
     program.consult("exported.pl", text)
     assert not warnings
-    return tuple(_plain(it["X"]) for it in program.query(f"{predicate}(X)", timeout=30))
+    return tuple(_plain(answer["X"]) for answer in program.query(f"{predicate}(X)", timeout=30))
 
 
 def answers(swipl, folder, predicate, programs):

@@ -28,7 +28,9 @@ def visit(browser, tmp_path):
     page, file, trouble = browser.new_page(), tmp_path / "page.html", []
     page.on("pageerror", lambda error: trouble.append(error))
     page.on("console", lambda message: trouble.append(message.text))
-    page.on("request", lambda it: it.url.startswith(tmp_path.as_uri()) or trouble.append(it.url))
+    page.on(
+        "request", lambda sent: sent.url.startswith(tmp_path.as_uri()) or trouble.append(sent.url)
+    )
 
     def visit(explanation):
         file.write_text(to_html(explanation), encoding="utf-8")

@@ -48,7 +48,7 @@ def test_names_and_wording_stay_data(write, swipl, tmp_path):
     wording = Clue("Fine.\n:- halt(9).\r*/ '", "cat = 1")
     puzzles.append(Puzzle({"pet": ["cat", "dog"]}, [wording], title="A\n:- halt(9)."))
     found = answers(swipl, tmp_path, "solution", [write(puzzle) for puzzle in puzzles])
-    assert [list(it) for it in found] == [solution_set(it.solutions()) for it in puzzles]
+    assert [list(each) for each in found] == [solution_set(each.solutions()) for each in puzzles]
 
 
 @both
@@ -95,7 +95,7 @@ def test_both_columns_of_the_riddle_in_the_docs_solve_it(swipl, tmp_path):
     exec(python, names)
     street = logic.var()
     expected = solution_set(load("einstein").solutions())
-    assert [tuple(it) for it in logic.run(0, street, names["riddle"](street))] == expected
+    assert [tuple(row) for row in logic.run(0, street, names["riddle"](street))] == expected
     assert answers(swipl, tmp_path, "riddle", [prolog]) == [tuple(expected)]
 
 

@@ -326,7 +326,10 @@ QUERIES = {
     ),
     "wide domain before a table": (x, domaino(x, range(10**9)), path(1, x)),
     "domain before a table, in a table": (x, descending(x)),
-    "names of the library": (x, *(table(it, (1, 2))(1, x) for it in ("subset", "last", "flatten"))),
+    "names of the library": (
+        x,
+        *(table(name, (1, 2))(1, x) for name in ("subset", "last", "flatten")),
+    ),
     "a float and its fraction": (x, eq(x, 0.5), eq(x, Fraction(1, 2))),
     "a float and a near fraction": (x, eq(x, 0.1), eq(x, Fraction(1, 10))),
     "an atom that Prolog evaluates": (x, membero(x, ("e", "pi", 2)), neq(x, "e"), num(x) == 2),
@@ -473,7 +476,7 @@ def test_only_the_best_answers_are_given(extreme, swipl, tmp_path):
     programs = [query_to_prolog(*query, **options) for query, options in cases]
     expected = [Counter(plain(run(0, *query, **options))) for query, options in cases]
     assert [*map(Counter, answers(swipl, tmp_path, "query", programs))] == expected
-    assert [Counter(read_back("query", it)) for it in programs] == expected
+    assert [Counter(read_back("query", program)) for program in programs] == expected
 
 
 class RandomQuery:
@@ -483,8 +486,8 @@ class RandomQuery:
         self.random = random = Random(seed)
         self.items = var("items")
         goals = [self.goal(2) for _ in range(random.randint(1, 3))]
-        for it in (x, y, z):
-            goals.append(random.choice([domaino(it, range(-1, 4)), membero(it, (0, 1, 2, 3))]))
+        for term in (x, y, z):
+            goals.append(random.choice([domaino(term, range(-1, 4)), membero(term, (0, 1, 2, 3))]))
         goals.append(
             random.choice(
                 [
@@ -530,7 +533,7 @@ class RandomQuery:
 
 
 def test_random_queries_have_our_answers(swipl, tmp_path):
-    queries = [RandomQuery(it) for it in range(int(os.environ.get("RANDOM_PROGRAMS", 60)))]
+    queries = [RandomQuery(seed) for seed in range(int(os.environ.get("RANDOM_PROGRAMS", 60)))]
     programs = [query_to_prolog(*query.shuffled) for query in queries]
     results = answers(swipl, tmp_path, "query", programs)
     for query, program, result in zip(queries, programs, results, strict=True):
@@ -546,13 +549,15 @@ class RandomSubqueries:
 
     def __init__(self, seed):
         self.random = random = Random(seed)
-        sources = [random.choice([domaino(it, range(4)), membero(it, (3, 1, 2))]) for it in (x, y)]
+        sources = [
+            random.choice([domaino(term, range(4)), membero(term, (3, 1, 2))]) for term in (x, y)
+        ]
         goals = [self.goal([x, y], 2) for _ in range(random.randint(0, 2))]
         out = random.choice([self.aggregate, self.aggregate, self.choice])([x, y], z, 2)
         rest = [*goals, out, *[self.goal([x, y], 1)] * (random.random() < 0.3)]
         random.shuffle(rest)
         # What commits must find its variables ready. Other goals wait for them.
-        commits = any(it.name in ("onceo", "conda") for it in subgoals(lall(rest)))
+        commits = any(part.name in ("onceo", "conda") for part in subgoals(lall(rest)))
         cut = 0 if commits else random.randint(0, len(rest))
         self.query = (x, y, z), *rest[:cut], *sources, *rest[cut:]
 
@@ -637,17 +642,17 @@ def test_a_relation_may_have_the_name_of_any_built_in(swipl, tmp_path):
 
 def test_what_prolog_cannot_decide_is_an_error_there(swipl, tmp_path):
     queries = [(x, num(x) ** 2 == 9), (x, noto(parent(x, "Bob")))]
-    for result in answers(swipl, tmp_path, "query", [query_to_prolog(*it) for it in queries]):
+    for result in answers(swipl, tmp_path, "query", [query_to_prolog(*query) for query in queries]):
         assert "instantiation_error" in result
 
 
 def test_arithmetic_on_what_is_no_number_is_an_error_there_too(swipl, tmp_path):
     tests = [num(x) > 0, num(x) + 1 == y, 1 / num(x) > 0]
-    queries = [(x, membero(x, (it, 1)), test) for it in ("e", "pi", (2,)) for test in tests]
+    queries = [(x, membero(x, (item, 1)), test) for item in ("e", "pi", (2,)) for test in tests]
     for query in queries:
         with pytest.raises(NotANumberError):
             run(0, *query)
-    for result in answers(swipl, tmp_path, "query", [query_to_prolog(*it) for it in queries]):
+    for result in answers(swipl, tmp_path, "query", [query_to_prolog(*query) for query in queries]):
         assert "type_error(number" in result
 
 
@@ -666,7 +671,7 @@ def test_arithmetic_on_what_is_no_number_is_an_error_there_too(swipl, tmp_path):
         ),
         (sign, "( N #< 0 *-> Word = minus ; N = 0 *-> Word = zero ; Word = plus *-> true )."),
     ],
-    ids=lambda it: "" if isinstance(it, str) else None,
+    ids=lambda case: "" if isinstance(case, str) else None,
 )
 def test_a_relation_is_listed_as_clauses(listed, text):
     assert relation_to_prolog(listed).endswith(text)
@@ -723,7 +728,7 @@ def recurses_on_outer(a):
         (findallo(y, ancestor("Ann", y), x), "we interleave the recursion of ancestor"),
         (onceo(path(1, x)), "path is tabled"),
         (onceo(all_domaino((x, y), range(3))), "we label domains"),
-        (onceo(lall(membero(it, (1, 2)) for it in (x, y, z))), "our planner"),
+        (onceo(lall(membero(term, (1, 2)) for term in (x, y, z))), "our planner"),
         (lall(membero(x, (1, 2.0)), typeo(x, int)), "written just as float is"),
         (lall(membero(x, ((1,), [2])), typeo(x, list)), "written just as tuple is"),
         (lall(membero(x, (0.1, Fraction(1, 10))), num(x) > 0), "Use only one of them"),
@@ -731,7 +736,7 @@ def recurses_on_outer(a):
         (relation(lambda side: num(side) ** 0.5 == 2)(x), r"^~side \*\* "),
         (sympy.Eq(sympy.sin(num(x)), 0), "no exact translation"),
     ],
-    ids=lambda it: it if isinstance(it, str) else "",
+    ids=lambda case: case if isinstance(case, str) else "",
 )
 def test_what_has_no_translation_is_named(goal, message):
     with pytest.raises(ExportError, match=message):

@@ -97,7 +97,7 @@ def test_threads_run_queries_of_their_own_and_leave_the_collector_as_it_was():
     before = gc.get_threshold(), gc.isenabled()
     with ThreadPoolExecutor(4) as pool:
         found = list(pool.map(query, range(1000, 1012)))
-    assert [sorted(it) for it in found] == [
+    assert [sorted(answers) for answers in found] == [
         [sum(range(n + 1)), sum(range(n + 2))] for n in range(1000, 1012)
     ]
     assert (gc.get_threshold(), gc.isenabled()) == before

@@ -41,7 +41,7 @@ def resolved(term, bindings):
         return resolved(bindings[term], bindings) if term in bindings else term
     if isinstance(term, Pair | Struct):
         term = (".", term.head, term.tail) if isinstance(term, Pair) else (term.name, *term.args)
-    return tuple(resolved(it, bindings) for it in term) if isinstance(term, tuple) else term
+    return tuple(resolved(part, bindings) for part in term) if isinstance(term, tuple) else term
 
 
 def current(term):
@@ -58,7 +58,7 @@ def collect(machine):
 
 
 def leaves(term):
-    return [it for part in term for it in leaves(part)] if isinstance(term, tuple) else [term]
+    return [leaf for part in term for leaf in leaves(part)] if isinstance(term, tuple) else [term]
 
 
 def robinson(a, b, bindings):
@@ -79,7 +79,7 @@ def robinson(a, b, bindings):
 
 def shape(variables, bindings):
     flat = leaves(resolved(tuple(variables), bindings))
-    return [("cell", flat.index(it)) if isinstance(it, Cell) else it for it in flat]
+    return [("cell", flat.index(leaf)) if isinstance(leaf, Cell) else leaf for leaf in flat]
 
 
 @pytest.mark.parametrize("seed", range(20))

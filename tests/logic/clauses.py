@@ -122,28 +122,30 @@ class Program:
             self.prolog += f":- table {mode}.\n"
         self.loops[name], goals = [], []
         for is_step, parts, out in clauses:
-            ranked = sorted(parts, key=lambda it: it.rank)
+            ranked = sorted(parts, key=lambda part: part.rank)
             start = shape.prolog if is_step else f"S = {'0' if shape.empty == '0' else '[]'}"
             built = out.upper().replace("(", "[").replace(",)", "]").replace(")", "]")
-            body = ", ".join([start, *(it.prolog for it in ranked), f"Out = {built}"])
+            body = ", ".join([start, *(part.prolog for part in ranked), f"Out = {built}"])
             self.prolog += f"{head}(S, Out, A, B) :- {body}.\n"
-            loops = " ".join(it.loop for it in ranked)
+            loops = " ".join(part.loop for part in ranked)
             first = f"if s for h, t, u in [({shape.unpacked})]" if is_step else "if not s"
-            numbers = " ".join(f"for {it} in range(3)" for it in "abc")
+            numbers = " ".join(f"for {letter} in range(3)" for letter in "abc")
             self.loops[name].append(f"[({out}, a, b) for _ in [0] {first} {numbers} {loops}]")
-            written = [f"eq(out, {out})", *(it.goal for it in parts)]
+            written = [f"eq(out, {out})", *(part.goal for part in parts)]
             rng.shuffle(written)
             goals.append((is_step, ", ".join(written)))
 
         self.python += f"@relation(tabled={tabled!r})\ndef {name}(s, out, a, b):\n"
         self.python += "    h, t, u, c, n, w, o0, o1 = vars(8)\n"
         if rng.random() < 0.3:
-            steps, bases = ([f"[{g}]" for it, g in goals if it is kind] for kind in (True, False))
+            steps, bases = (
+                [f"[{g}]" for is_step, g in goals if is_step is kind] for kind in (True, False)
+            )
             self.python += f"    if s == {shape.empty}:\n        return conde({', '.join(bases)})\n"
             self.python += f"    h, t, u = {shape.unpacked}\n    return conde({', '.join(steps)})\n"
         else:
             starts = {True: shape.goals, False: f"eq(s, {shape.empty})"}
-            lines = "".join(f"        [{starts[it]}, {g}],\n" for it, g in goals)
+            lines = "".join(f"        [{starts[is_step]}, {g}],\n" for is_step, g in goals)
             self.python += f"    return conde(\n{lines}    )\n"
 
     def _clause(self, name, is_step):
@@ -153,15 +155,15 @@ class Program:
             return rng.sample([*"abcabc1", *"h" * is_step], 3)
 
         def test(forms, *args):
-            shown = [it + self.suffix if it in NAMES else it.upper() for it in args]
+            shown = [arg + self.suffix if arg in NAMES else arg.upper() for arg in args]
             goal, text, count = forms
             loop = f"for _ in range({count.format(*args)})"
             parts.append(Part(2, goal.format(*args), text.format(*shown), loop))
 
         for number in range(rng.choice((1, 1, 1, 2)) if is_step else rng.random() < 0.2):
             # A call on `s` itself must lead down the alphabet or to a table.
-            level = [it for it in NAMES if self.tabled[it] is True or it < name]
-            level = [it for it in level if not isinstance(self.tabled[it], str)]
+            level = [other for other in NAMES if self.tabled[other] is True or other < name]
+            level = [other for other in level if not isinstance(self.tabled[other], str)]
             if is_step and rng.random() < 0.8:
                 callee, subject = rng.choice(NAMES), "tu"[number]
                 outs.append(f"o{number}")
@@ -179,11 +181,11 @@ class Program:
             test(rng.choice(TESTS), *numbers())
         if is_step and rng.random() < 0.25:
             test(rng.choice(SUBQUERIES), *numbers(), rng.choice(NAMES), "t")
-        for it in sorted({*"abc"} - bound):
+        for letter in sorted({*"abc"} - bound):
             values = tuple(sorted(rng.sample(range(3), rng.choice((1, 1, 2, 2, 3)))))
-            goal = f"{rng.choice(['membero', 'domaino'])}({it}, {values})"
-            text = f"member({it.upper()}, {prolog(values)})"
-            parts.append(Part(1, goal, text, f"if {it} in {values}"))
+            goal = f"{rng.choice(['membero', 'domaino'])}({letter}, {values})"
+            text = f"member({letter.upper()}, {prolog(values)})"
+            parts.append(Part(1, goal, text, f"if {letter} in {values}"))
         out = rng.sample([*outs, "c"], rng.randint(0, len(outs) + 1))
         return parts, f"({', '.join(out)},)" if out else "0"
 
@@ -199,16 +201,16 @@ class Program:
     def answers(self, name, s):
         """The multiset of `(out, a, b)`, as the least fixed point of the loops."""
         if s not in self.bags:
-            self.bags[s] = bags = {it: Counter() for it in NAMES}
-            while bags != (new := {it: self._round(it, s) for it in NAMES}):
+            self.bags[s] = bags = {name: Counter() for name in NAMES}
+            while bags != (new := {name: self._round(name, s) for name in NAMES}):
                 bags.update(new)
         return self.bags[s][name]
 
     def _round(self, name, s):
         def outs(callee, smaller, *wanted):
-            return [it[0] for it in self.answers(callee, smaller).elements() if it[1:] == wanted]
+            return [row[0] for row in self.answers(callee, smaller).elements() if row[1:] == wanted]
 
-        rows = [row for it in self.loops[name] for row in eval(it, {"s": s, "outs": outs})]
+        rows = [row for loop in self.loops[name] for row in eval(loop, {"s": s, "outs": outs})]
         if len(rows) > 150:
             raise TooLargeError
         if isinstance(tabled := self.tabled[name], str):

@@ -136,7 +136,7 @@ def test_agreement_with_brute_force(check, seeds):
 
 def test_the_best_of_a_wide_domain_is_not_reached_one_step_at_a_time():
     x, y, _ = VARIABLES
-    wide = [domaino(it, range(10**9)) for it in (x, y)]
+    wide = [domaino(term, range(10**9)) for term in (x, y)]
     assert run(0, x, wide[0], maximize=x, timeout=60) == (10**9 - 1,)
     assert run(0, x, wide[0], minimize=abs(num(x) - 123_456_789), timeout=60) == (123_456_789,)
     assert run(0, (x, y), *wide, maximize=num(x) - y, timeout=60) == ((10**9 - 1, 0),)
@@ -145,12 +145,12 @@ def test_the_best_of_a_wide_domain_is_not_reached_one_step_at_a_time():
 def test_choices_of_integers_are_solved_as_domains_are():
     rng, stats = random.Random(1), Stats()
     weights = [rng.randint(10, 99) for _ in range(22)]
-    prices = [it + rng.randint(0, 20) for it in weights]
+    prices = [weight + rng.randint(0, 20) for weight in weights]
     best = [0] * 501
     for weight, price in zip(weights, prices, strict=True):
-        best[weight:] = map(max, best[weight:], [it + price for it in best])
+        best[weight:] = map(max, best[weight:], [total + price for total in best])
     taken, total = vars(22), var()
-    goals = [membero(it, (0, 1)) for it in taken]
+    goals = [membero(flag, (0, 1)) for flag in taken]
     goals.append(sum(map(operator.mul, map(num, taken), weights)) <= 500)
     goals.append(sum(map(operator.mul, map(num, taken), prices)) == total)
     assert run(1, total, *goals, maximize=total, stats=stats, timeout=60) == (best[-1],)

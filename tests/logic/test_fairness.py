@@ -204,7 +204,9 @@ def random_program(seed):
         source += f"    return conde({', '.join(clauses)})\n"
 
     def program(k):
-        exec(source, names := {it: getattr(k, it) for it in ("relation", "var", "conde", "eq")})
+        exec(
+            source, names := {name: getattr(k, name) for name in ("relation", "var", "conde", "eq")}
+        )
         return names["p"](("f", ("g", 0, k.var())), k.var())
 
     return program
@@ -243,5 +245,5 @@ def test_trying_out_endless_goals_costs_only_a_constant_for_each(size):
 
 def test_random_programs():
     found = {seed: ratios(random_program(seed), 10, 300) for seed in range(100)}
-    assert sum(len(it) == 10 for it in found.values()) > 30
-    assert [seed for seed, it in found.items() if max(it, default=0) > 10] == []
+    assert sum(len(answers) == 10 for answers in found.values()) > 30
+    assert [seed for seed, answers in found.items() if max(answers, default=0) > 10] == []

@@ -41,7 +41,7 @@ def test_a_variables_name_never_matters(name):
 
 
 def test_a_variable_made_with_a_prefix_is_new_at_each_call():
-    boxed = relation(lambda box, item: lall(eq(box, (it := var(prefix="it"),)), eq(it, item)))
+    boxed = relation(lambda box, item: lall(eq(box, (held := var(prefix="it"),)), eq(held, item)))
     assert run(0, (x, y), boxed(x, 1), boxed(y, 2)) == (((1,), (2,)),)
 
 
@@ -54,7 +54,7 @@ def test_a_plain_function_may_recurse_through_fresh():
 
     assert run(0, x, last((1, 2, 3), x)) == (3,)
     assert run(0, x, noto(last((1, 2, 3), x)), membero(x, (2, 3))) == (2,)
-    assert [len(it) for it in run(4, x, last(x, 1))] == [1, 2, 3, 4]
+    assert [len(items) for items in run(4, x, last(x, 1))] == [1, 2, 3, 4]
 
 
 def test_relations_and_goals_may_be_arguments():

@@ -175,7 +175,7 @@ def test_a_function_that_looks_inside_an_argument_waits_for_its_value():
         run(0, x, first(x, y))
 
 
-@pytest.mark.parametrize("join", [lany, lambda goals: relational.conde([it] for it in goals)])
+@pytest.mark.parametrize("join", [lany, lambda goals: relational.conde([goal] for goal in goals)])
 def test_an_endless_generator_is_read_only_as_far_as_the_answers_need(join):
     numbers = count()
     assert run(3, x, join(eq(x, n) for n in numbers)) == (0, 1, 2)

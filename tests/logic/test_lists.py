@@ -171,7 +171,9 @@ def test_a_long_list_and_its_tails_have_their_members_however_often_they_are_sea
     items = tuple(n * n % 11 for n in range(80))
     found = run(0, (x, z), appendo(y, x, items), membero(z, (0, 2, 5)), membero(z, x))
     tails = (items[n:] for n in range(81))
-    assert Counter(found) == Counter((tail, it) for tail in tails for it in tail if it in (0, 5))
+    assert Counter(found) == Counter(
+        (tail, item) for tail in tails for item in tail if item in (0, 5)
+    )
 
 
 def test_a_long_street_with_repeats_has_each_triple_once():

@@ -65,7 +65,7 @@ def test_a_whole_number_of_any_class_acts_as_an_int(two):
     assert in_any_order(x, domaino(x, range(4)), distincto((x, two, 0))) == (1, 3)
     assert run(0, x, num(x) == num(two) ** 70 + two) == (2**70 + 2,)
     assert run(0, x, ntho(two, ["a", "b", "c"], x)) == ("c",)
-    assert [len(it) for it in run(0, x, lengtho(x, two))] == [2]
+    assert [len(items) for items in run(0, x, lengtho(x, two))] == [2]
     facts(square := Relation(), *((n, n * n) for n in range(20)))
     assert run(0, x, square(two, x)) == (4,)
 
@@ -103,7 +103,9 @@ def test_an_equation_with_jumps_gives_its_roots_or_stays_pending(equation):
     candidates = [Fraction(n, 2) for n in range(-12, 12) if n]
     expected = [n for n in candidates if equation(n)]
     answers = run(0, x, equation(num(x)), timeout=60)
-    found = [n for n in candidates for it in answers if run(1, 0, eq(it, n), *pending(it))]
+    found = [
+        n for n in candidates for answer in answers if run(1, 0, eq(answer, n), *pending(answer))
+    ]
     assert found == expected
 
 

@@ -20,7 +20,7 @@ def small_programs(seeds, **options):
 
 def ours(program, name, a=None, b=None):
     answer = [
-        it if given is None else given for it, given in zip(vars(3), (None, a, b), strict=True)
+        free if given is None else given for free, given in zip(vars(3), (None, a, b), strict=True)
     ]
     goal = program.relations()[name](program.subject, *answer)
     return Counter(run(0, tuple(answer), goal, timeout=60))
@@ -29,8 +29,8 @@ def ours(program, name, a=None, b=None):
 def check(program):
     expected = program.answers("p", program.subject)
     assert ours(program, "p") == expected, program.python
-    assert ours(program, "p", a=1) == Counter(it for it in expected.elements() if it[1] == 1)
-    assert ours(program, "p", b=1) == Counter(it for it in expected.elements() if it[2] == 1)
+    assert ours(program, "p", a=1) == Counter(row for row in expected.elements() if row[1] == 1)
+    assert ours(program, "p", b=1) == Counter(row for row in expected.elements() if row[2] == 1)
 
 
 @pytest.mark.parametrize("first", range(0, 100, 25))
@@ -47,7 +47,7 @@ def test_answers_do_not_depend_on_the_planners_budgets(small_budgets):
 def test_answers_agree_with_swi_prolog(swipl, tmp_path):
     programs = list(small_programs(range(200, 260)))
     cases = [(program, name) for program in programs for name in NAMES]
-    text = ":- style_check(-singleton).\n" + PRELUDE + "".join(it.prolog for it in programs)
+    text = ":- style_check(-singleton).\n" + PRELUDE + "".join(each.prolog for each in programs)
     text += "".join(f":- {program.query(name)}.\n" for program, name in cases)
     (path := tmp_path / "programs.pl").write_text(text)
     lines = subprocess.check_output([swipl, "-q", "-g", "halt", path], text=True).splitlines()

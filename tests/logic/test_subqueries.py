@@ -122,7 +122,7 @@ def committed(rng, depth):
         at, items = rng.randrange(2), tuple(rng.choices(range(3), k=rng.randrange(4)))
 
         def rows(row):
-            return [{**row, at: it} for it in items if row.get(at, it) == it]
+            return [{**row, at: item} for item in items if row.get(at, item) == item]
 
         if len(items) == 1:
             return lambda *xs: eq(xs[at], items[0]), rows
@@ -178,5 +178,5 @@ def test_a_guard_protects_a_users_function_wherever_it_is_written(inverse):
 def test_unions_of_types_have_an_answer_only_if_some_value_suits_them_all():
     unions = [(), int, bool, (str, int), (int, (float,)), float | str]
     for chosen in combinations(unions, 3):
-        suits = any(all(isinstance(it, cls) for cls in chosen) for it in ("a", 1, True, 0.5))
+        suits = any(all(isinstance(value, cls) for cls in chosen) for value in ("a", 1, True, 0.5))
         assert bool(run(0, x, *(typeo(x, cls) for cls in chosen))) == suits, chosen

@@ -54,4 +54,4 @@ def both(swipl, folder, goals, program=""):
 
 
 def differences(swipl, folder, goals, program=""):
-    return [it for it in both(swipl, folder, goals, program) if it[1] != it[2]]
+    return [row for row in both(swipl, folder, goals, program) if row[1] != row[2]]

@@ -55,7 +55,7 @@ def test_an_operation_has_just_its_answers_in_any_order_of_events(program, text)
             high = low if chance.random() < 0.2 else high
             hole = chance.randint(-3, 3)
             goals += [f"{name} #>= {low}", f"{name} #=< {high}", f"{name} #\\= {hole}"]
-            ranges[name] = [it for it in range(low, high + 1) if it != hole]
+            ranges[name] = [n for n in range(low, high + 1) if n != hole]
         a, b = chance.sample("XYZ", 2) if chance.random() < 0.2 else "XX"
         goals.append(f"{a} = {b}")
         chance.shuffle(goals)
@@ -80,8 +80,8 @@ def test_goals_give_what_swi_prolog_gives(swipl, tmp_path):
 
 def test_random_problems_give_swi_prologs_answers_in_its_order(swipl, tmp_path):
     goals = [
-        f"{it.constraints()}, labeling({it.options(['leftmost'])}, [A, B, C, D])"
-        for it in map(Problems, range(40))
+        f"{problem.constraints()}, labeling({problem.options(['leftmost'])}, [A, B, C, D])"
+        for problem in map(Problems, range(40))
     ]
     assert differences(swipl, tmp_path, goals, PROGRAMS) == []
 
@@ -122,9 +122,9 @@ def test_a_long_search_goes_on_in_the_finite_solver(program, handovers, way, bra
     )
     for text in chance.sample(list(SHARED), 3):
         places, k = chance.sample(range(5), 3), chance.randint(0, 2)
-        names = "".join("ABCDE"[it] for it in places)
+        names = "".join("ABCDE"[place] for place in places)
         goals.append(text.translate(str.maketrans("XYZK", f"{names}{k}")))
-        rows = [row for row in rows if SHARED[text](*[row[it] for it in places], k)]
+        rows = [row for row in rows if SHARED[text](*[row[place] for place in places], k)]
     goal = f"findall(Xs, ({', '.join(goals)}, labeling([{way}, {branching}], Xs)), Rows)"
     (answer,) = program.query(goal)
     assert answer["Rows"] == list(map(list, rows))

@@ -32,7 +32,7 @@ x, y = var("x"), var("y")
 
 
 def fairly(program, goal, most=None):
-    return [it["X"] for it in islice(program.query(goal, fair=True, timeout=60), most)]
+    return [answer["X"] for answer in islice(program.query(goal, fair=True, timeout=60), most)]
 
 
 def test_a_left_recursion_yields_its_answers(load):
@@ -103,7 +103,8 @@ def test_random_programs_have_the_same_answers_in_either_order():
         program.consult("random.pl", text)
         for goal in (f"p_{level}(A, B), p_0(B, C), p_1(C, _)" for level in range(LEVELS)):
             ours, theirs = (
-                sorted(repr(it) for it in program.query(goal, fair=fair)) for fair in (True, False)
+                sorted(repr(answer) for answer in program.query(goal, fair=fair))
+                for fair in (True, False)
             )
             assert ours == theirs, (goal, text)
 
@@ -138,7 +139,7 @@ def test_prolog_calls_pythons_relations():
 
     program = Program(relations={"small": small, "membero": membero})
     program.consult("mine.pl", "big(X) :- member(X, [1, 7]), \\+ small(X).")
-    assert [it["X"] for it in program.query("small(X), X > 0 ; big(X)")] == [1, 2, 7]
+    assert [answer["X"] for answer in program.query("small(X), X > 0 ; big(X)")] == [1, 2, 7]
     assert list(program.query("membero(f(X), [g(1), f(2), f(3)]), !, 1 \\= 1.0")) == [{"X": 2}]
     assert program.listing("big") == "big(X) :-\n    member(X, [1, 7]),\n    \\+ small(X).\n\n"
 

@@ -29,7 +29,7 @@ def test_answers_are_python_values(load):
 def test_queries_are_lazy_and_independent(load):
     program = load("nat(0). nat(N) :- nat(M), N is M + 1.")
     first, second = program.query("nat(X)"), program.query("nat(X)")
-    assert [next(it)["X"] for it in (first, first, second, first, second)] == [0, 1, 0, 2, 1]
+    assert [next(query)["X"] for query in (first, first, second, first, second)] == [0, 1, 0, 2, 1]
 
 
 def test_the_database_lasts_between_queries_but_not_between_programs(load):
@@ -220,7 +220,7 @@ def test_deep_recursion_and_deep_terms(load):
 
 
 @pytest.mark.parametrize(
-    "file", sorted(ROOT.glob("benchmarks/prolog/*.pl")), ids=lambda it: it.stem
+    "file", sorted(ROOT.glob("benchmarks/prolog/*.pl")), ids=lambda file: file.stem
 )
 def test_the_benchmarks_agree_with_swipl(swipl, tmp_path, file):
     assert differences(swipl, tmp_path, ["once(result(X))"], file.read_text()) == []

@@ -69,5 +69,5 @@ def test_programs_with_cuts(swipl, tmp_path):
         for args in ("A, B", "A, A", "1, B")
     ]
     results = both(swipl, tmp_path, goals, text)
-    assert [it for it in results if it[1] != it[2]] == []
+    assert [row for row in results if row[1] != row[2]] == []
     assert sum(ours.count("=>") > 1 for _, ours, _ in results) > len(goals) / 10

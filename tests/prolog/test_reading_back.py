@@ -17,7 +17,9 @@ def plain(value):
 
 
 def read_back(load, query):
-    return [plain(it["X"]) for it in load(query_to_prolog(*query)).query("query(X)", timeout=60)]
+    return [
+        plain(answer["X"]) for answer in load(query_to_prolog(*query)).query("query(X)", timeout=60)
+    ]
 
 
 def is_plain(query):
@@ -32,7 +34,7 @@ def test_queries(load):
 
 
 def test_random_queries(load):
-    queries = [it for it in map(RandomQuery, range(24)) if is_plain(it.shuffled)]
+    queries = [query for query in map(RandomQuery, range(24)) if is_plain(query.shuffled)]
     assert len(queries) > 3
     for query in queries:
         assert set(read_back(load, query.shuffled)) == set(ours(query.in_order))

@@ -61,8 +61,8 @@ def test_texts_are_read_as_swipl_reads_them(swipl, tmp_path):
         a /* b */ + c ¦ /* a ¦ a+/*b ¦ f(X, _, X, _Y, _Y) ¦ é + É ¦ 日本 = → ¦ (a ¦ a) ¦ [a) ¦ - - a
         a ; b -> c , d ¦ a *-> b ¦ f(;) ¦ (;) ¦ f(is, mod) ¦ a = mod ¦ - + 1 ¦ - (a) + b ¦ a=..b
     """
-    quoted = [Writer().text(it.strip(" ") + " ") for it in texts.replace("\n", "¦").split("¦")]
-    assert differences(swipl, tmp_path, [f"check({it})" for it in quoted], READ) == []
+    quoted = [Writer().text(text.strip(" ") + " ") for text in texts.replace("\n", "¦").split("¦")]
+    assert differences(swipl, tmp_path, [f"check({text})" for text in quoted], READ) == []
 
 
 def test_whatever_swipl_reads_is_read_as_the_same_term(swipl, tmp_path):
@@ -72,9 +72,11 @@ def test_whatever_swipl_reads_is_read_as_the_same_term(swipl, tmp_path):
         "".join(rng.choice(words) + rng.choice(["", " ", " "]) for _ in range(rng.randint(2, 6)))
         for _ in range(1500)
     }
-    goals = [f"check({Writer().text(it)})" for it in sorted(texts)]
-    results = [it for it in both(swipl, tmp_path, goals, OPERATORS + READ) if it[2] != "no => []"]
-    assert [it for it in results if it[1] != it[2]] == []
+    goals = [f"check({Writer().text(text)})" for text in sorted(texts)]
+    results = [
+        row for row in both(swipl, tmp_path, goals, OPERATORS + READ) if row[2] != "no => []"
+    ]
+    assert [row for row in results if row[1] != row[2]] == []
     assert len(results) > 100
 
 

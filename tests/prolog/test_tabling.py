@@ -80,7 +80,7 @@ def test_random_datalog(swipl, tmp_path):
     rng = random.Random(1)
     text, goals = "", []
     for number in range(30):
-        names = [f"p{number}_{it}" for it in range(3)]
+        names = [f"p{number}_{n}" for n in range(3)]
         text += f":- table {', '.join(f'{name}/2' for name in names)}.\n"
         for name in names:
             for _ in range(3):

@@ -67,10 +67,10 @@ def drawn(seed):
 def told(seed, names=NAMES[0], pets=PETS[0]):
     """The lists, the clues, and the rows of the solution."""
     measures, hidden, clues = drawn(seed)
-    columns = {"name": names, "pet": pets, **{it.name: it.values for it in measures}}
+    columns = {"name": names, "pet": pets, **{measure.name: measure.values for measure in measures}}
     values = list(columns.values())
-    subjects = ["{}", "the {} owner", *(it.subject for it in measures)]
-    predicates = ["is {}", "has the {}", *(it.predicate for it in measures)]
+    subjects = ["{}", "the {} owner", *(measure.subject for measure in measures)]
+    predicates = ["is {}", "has the {}", *(measure.predicate for measure in measures)]
     sentences = []
     for kind, (a, i), (b, j) in clues:
         subject, other = subjects[a].format(values[a][i]), subjects[b].format(values[b][j])

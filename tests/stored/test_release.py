@@ -26,7 +26,7 @@ def contents(record):
         "title": puzzle.title,
         "order_by": puzzle.order_by,
         "categories": {name: list(values) for name, values in puzzle.categories.items()},
-        "clues": [[it.number, it.text, puzzle.notation.show(it.formula)] for it in puzzle.clues],
+        "clues": [[c.number, c.text, puzzle.notation.show(c.formula)] for c in puzzle.clues],
         "questions": [question.text for question in puzzle.questions],
         "status": result.status,
         "forced": result.forced,

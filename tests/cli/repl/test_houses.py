@@ -135,7 +135,7 @@ def queries(house, solution):
 
 
 def ground(answers):
-    return [tuple(None if is_var(it) else it for it in answer) for answer in answers]
+    return [tuple(None if is_var(value) else value for value in answer) for answer in answers]
 
 
 @pytest.mark.parametrize("seed", (1, 2, 3, 7, 11))

@@ -182,8 +182,10 @@ def test_the_goals_of_a_query_share_a_solution(says):
     }
     for query, pairs in queries.items():
         out = says(*rule, *clauses, query, options=["p.json"])
-        found = [dict(it.split(" = ") for it in line.split(", ")) for line in out if " = " in line]
-        assert {(int(it["N"]), int(it["M"])) for it in found} == pairs, query
+        found = [
+            dict(part.split(" = ") for part in line.split(", ")) for line in out if " = " in line
+        ]
+        assert {(int(answer["N"]), int(answer["M"])) for answer in found} == pairs, query
 
 
 def test_listing(asks):
@@ -243,7 +245,9 @@ def test_a_trace_changes_no_answer(says, body):
     program = ":- table loops/1. loops(X) :- loops(X) ; X = 1. n(1). n(2). n(3)."
     Path("p.pl").write_text(f"{program} first(X) :- n(X), !. p(X) :- {body}. p(last).")
     outputs = (says("load p.pl", f"{how}p(X).") for how in ("", "trace "))
-    plain, traced = ([it.rstrip(".") for it in out if it.startswith("X = ")] for out in outputs)
+    plain, traced = (
+        [line.rstrip(".") for line in out if line.startswith("X = ")] for out in outputs
+    )
     assert traced == plain != []
 
 

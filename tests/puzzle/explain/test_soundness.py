@@ -67,10 +67,14 @@ def test_a_statement_is_judged_as_brute_force_judges_it(seed):
     assert verdict.get(tuple(truths), "do not settle") in str(explanation)
     assert explanation.mistakes == ((text,) if truths == {False} else ())
     steps = [step for step in explanation.steps if step.rule is not Rule.ORDER]
-    pins = [it for step in explanation.steps if step.rule is Rule.ORDER for it in step.concludes]
+    pins = [
+        fact for step in explanation.steps if step.rule is Rule.ORDER for fact in step.concludes
+    ]
     known = check(steps, brute_force(sample.worlds, sample.tests), pins)
     if truths and steps:
-        fitting = (w for w in sample.worlds if all((w[c, v] == h) == it for c, v, h, it in known))
+        fitting = (
+            w for w in sample.worlds if all((w[c, v] == h) == truth for c, v, h, truth in known)
+        )
         assert set(map(holds, fitting)) == truths
 
 
