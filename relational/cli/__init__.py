@@ -13,5 +13,6 @@ alarm        a time limit on a whole job
 relations    loading a user's Python or Prolog file
 statements   a known fact or a request, in the notation or in English
 saving       writing a file
-terminal     exit statuses, the standard streams, messages, tables, the progress bar
+progress     a batch's bar, and an optimisation's best cost so far
+terminal     exit statuses, the standard streams, messages and tables
 """

@@ -11,8 +11,10 @@ from threading import Thread
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from relational.cli import relations
-from relational.cli.terminal import Exit, Progress, complain
+from relational.cli.progress import Progress
+from relational.cli.terminal import Exit, complain
 from relational.escaping import harmless
+from relational.prolog import PROLOG_SUFFIXES
 from relational.puzzle import PuzzleError
 from relational.reading import Record, records
 from relational.reading.account import Refusal
@@ -22,9 +24,10 @@ if TYPE_CHECKING:
 
 Item = TypeVar("Item")
 Write = Callable[[str], object]
+PuzzleJob = Callable[[Namespace, Record, Write], Exit]
 
 _MAX_JOBS = 61  # The most that Windows allows.
-_QUEUED_PER_JOB = 16
+_QUEUED_PER_JOB = 16  # Keeps the workers busy past one slow puzzle, in bounded memory.
 
 
 class Outcome(NamedTuple):
@@ -34,38 +37,46 @@ class Outcome(NamedTuple):
     complaint: str = ""
 
 
-def failure(error: PuzzleError | TimeoutError, record: Record) -> Outcome:
-    """The outcome of a job that `error` stopped, with a complaint that names the place."""
-    if not (isinstance(error, PuzzleError) and error.source):
-        return Outcome(Exit.of(error), str(PuzzleError(str(error), record.line, record.source)))
-    return Outcome(
-        Exit.BAD_INPUT, "\n".join(error.report) if isinstance(error, Refusal) else str(error)
+def for_each_puzzle(job: PuzzleJob, options: Namespace, heading: str = "Puzzle {}\n\n") -> Exit:
+    """Run `job` on each record of `options.puzzle`. An error that stops one does not stop the rest.
+
+    The output of a record that has an id comes under a `heading`. Lines of JSON take none.
+    """
+    relations.load_once(*options.relations)
+    return for_each(
+        partial(_attempt, job, options, heading),
+        _records(options.puzzle),
+        jobs=getattr(options, "jobs", 1),
+        total=partial(_count_records, options.puzzle),
+        separator="\n" if heading else "",
     )
+
+
+def _attempt(
+    job: PuzzleJob, options: Namespace, heading: str, record: Record, write: Write
+) -> Outcome:
+    if record.id is not None:
+        write(heading.format(harmless(str(record.id))))
+    try:
+        return Outcome(job(options, record, write))
+    except (PuzzleError, TimeoutError) as error:
+        return Outcome(Exit.of(error), complaint(error, record))
+
+
+def complaint(error: PuzzleError | TimeoutError, record: Record) -> str:
+    """The message for an error that stopped a job, with its place."""
+    if not (isinstance(error, PuzzleError) and error.source):
+        return str(PuzzleError(str(error), record.line, record.source))
+    lines = error.report if isinstance(error, Refusal) else [str(error)]
+    if record.source.lower().endswith(PROLOG_SUFFIXES):
+        return "\n".join([*lines, "To run a Prolog program, use: relational query FILE GOAL"])
+    return "\n".join(lines)
 
 
 def failure_fields(error: PuzzleError | TimeoutError, record: Record) -> dict[str, str]:
     """The same, as the `status` and `error` of a line of JSON."""
     status = "timeout" if isinstance(error, TimeoutError) else "unreadable"
-    return {"status": status, "error": failure(error, record).complaint}
-
-
-def heading(record: Record) -> list[str]:
-    """What tells a record's text output from the next one's."""
-    return [] if record.id is None else [harmless(f"Puzzle {record.id}")]
-
-
-def for_each_puzzle(
-    job: Callable[[Namespace, Record, Write], Outcome], options: Namespace, separator: str = ""
-) -> Exit:
-    """Run `job` on each record of `options.puzzle`. A file that breaks off ends in a bad record."""
-    relations.load_once(*options.relations)
-    return for_each(
-        partial(job, options),
-        _records(options.puzzle),
-        jobs=getattr(options, "jobs", 1),
-        total=partial(_count_records, options.puzzle),
-        separator=separator,
-    )
+    return {"status": status, "error": complaint(error, record)}
 
 
 def for_each(
@@ -96,6 +107,7 @@ def for_each(
 
 
 def _records(name: str) -> Iterator[Record]:
+    """A file that breaks off ends in a bad record."""
     try:
         yield from records(name)
     except PuzzleError as error:

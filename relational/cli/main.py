@@ -18,7 +18,7 @@ COMMANDS = {
     "generate": "make puzzles with one solution",
     "repl": "query a puzzle and try changes to it, at a prompt",
     "query": "consult a Prolog file, and print the answers of a goal",
-    "export": "write a puzzle as Prolog, as a constraint problem, as text or as JSON",
+    "export": "write a puzzle as Prolog, a constraint problem, LaTeX, text or JSON",
     "compare": "run a puzzle or a Prolog program on other engines too, and check that they agree",
 }
 
@@ -46,7 +46,7 @@ def _run(arguments: Sequence[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="relational",
         description="State, solve and understand logic puzzles.",
-        epilog="Try: relational solve einstein",
+        epilog="`relational FILE.pl` runs a Prolog script. Try: relational solve einstein",
     )
     parser.add_argument("--version", action="store_true", help="show the version and the build")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")

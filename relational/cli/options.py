@@ -8,15 +8,19 @@ from relational.puzzle import Puzzle
 from relational.reading import Record, load
 from relational.reading.account import Account
 
+STANDARD_INPUT = "- for standard input"
 
-def add_puzzle(parser: ArgumentParser, default: str | None = None) -> None:
+
+def add_puzzle(
+    parser: ArgumentParser, default: str | None = None, other: str = STANDARD_INPUT
+) -> None:
     """PUZZLE, which is optional if it has a `default`, and the options for reading it."""
     parser.add_argument(
         "puzzle",
         metavar="PUZZLE",
         nargs="?" if default else None,
         default=default,
-        help="a text, .json or .jsonl file, - for standard input, or einstein or zebra",
+        help=f"a text, .json or .jsonl file, {other}, or einstein or zebra",
     )
     parser.add_argument(
         "--relations",
@@ -36,13 +40,11 @@ def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one line of JSON a puzzle")
 
 
-def add_jobs(parser: ArgumentParser) -> None:
+def add_batch(parser: ArgumentParser) -> None:
+    add_json(parser)
     parser.add_argument(
         "--jobs", metavar="N", type=positive, default=1, help="work on N puzzles at once"
     )
-
-
-def add_timeout(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--timeout", metavar="SECONDS", type=seconds, help="give up on a puzzle after this long"
     )

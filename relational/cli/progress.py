@@ -1,23 +1,83 @@
-"""The best cost so far of a long optimisation, on one line of a terminal."""
+"""Progress on standard error, if that is a terminal and the work is not over in a moment."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from math import inf
 from threading import Event, Thread
 from time import monotonic
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from relational.engine.control import cost_watcher
 
-# The seconds before the line shows, and between two drawings of it.
-_DELAY, _INTERVAL = 1.0, 0.2
+if TYPE_CHECKING:
+    import rich.progress
+
+# In seconds: before a batch's bar shows, before a cost does, and between two drawings of either.
+_BAR_DELAY, _COST_DELAY, _INTERVAL = 0.3, 1.0, 0.1
 _ERASE = "\r\x1b[K"
+
+
+class Progress:
+    """The bar of a batch.
+
+    `total` is called once, when the bar is first drawn. Write output through `write`, so that it
+    never lands on the bar's line.
+    """
+
+    def __init__(self, total: Callable[[], int | None]) -> None:
+        self._total, self._done = total, 0
+        self._bar: rich.progress.Progress | None = None
+        self._due = monotonic() + _BAR_DELAY if sys.stderr.isatty() else inf
+
+    def __enter__(self) -> "Progress":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.clear()
+
+    def write(self, text: str) -> None:
+        if self._bar and sys.stdout.isatty():
+            self.clear()
+        sys.stdout.write(text)
+
+    def advance(self) -> None:
+        """One more puzzle is done."""
+        sys.stdout.flush()
+        self._done += 1
+        if monotonic() >= self._due or (self._bar and not self._bar.live.is_started):
+            self._due = monotonic() + _INTERVAL
+            self._bar = bar = self._bar or _bar(self._total())
+            bar.update(bar.task_ids[0], completed=self._done, refresh=True)
+            bar.start()
+
+    def clear(self) -> None:
+        if self._bar and self._bar.live.is_started:
+            self._bar.stop()
+
+
+def _bar(total: int | None) -> "rich.progress.Progress":
+    from rich import console, progress
+
+    # It draws only when told to: a thread of its own would not mix with forked workers.
+    bar = progress.Progress(
+        progress.BarColumn(30),
+        progress.MofNCompleteColumn(" of "),
+        progress.TimeRemainingColumn(),
+        console=console.Console(stderr=True),
+        auto_refresh=False,
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
+    bar.add_task("", total=total)
+    return bar
 
 
 @contextmanager
 def showing_costs() -> Iterator[None]:
-    """Show it on standard error for the searches inside the block, if that is a terminal."""
-    line = _Line()
+    """Show the best cost so far of each long optimisation inside the block."""
+    line = _CostLine()
     token = cost_watcher.set(line.update if sys.stderr.isatty() else None)
     try:
         yield
@@ -26,7 +86,7 @@ def showing_costs() -> Iterator[None]:
         cost_watcher.reset(token)
 
 
-class _Line:
+class _CostLine:
     """A thread draws it, since the proof that a cost is the best can be long and says nothing."""
 
     def __init__(self) -> None:
@@ -48,14 +108,11 @@ class _Line:
 
     def _draw(self) -> None:
         start = monotonic()
-        if self.is_over.wait(_DELAY):
-            return None
+        if self.is_over.wait(_COST_DELAY):
+            return
         while True:
-            _write(f"{_ERASE}Best cost so far: {self.text} ({monotonic() - start:.0f} s)")
+            line = f"Best cost so far: {self.text} ({monotonic() - start:.0f} s)"
+            print(_ERASE + line, end="", file=sys.stderr, flush=True)
             if self.is_over.wait(_INTERVAL):
-                return _write(_ERASE)
-
-
-def _write(text: str) -> None:
-    sys.stderr.write(text)
-    sys.stderr.flush()
+                break
+        print(_ERASE, end="", file=sys.stderr, flush=True)

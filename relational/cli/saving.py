@@ -37,26 +37,26 @@ def free_name(path: str) -> str:
 
 
 def write_whole(path: str, text: str, backup: str | None = None) -> None:
-    """Write a draft beside the file, and then put it in the file's place in one step."""
+    """Write a temporary file beside the target, and then rename it, which is atomic."""
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".relational-{os.urandom(6).hex()}.tmp")
+    temporary = target.with_name(f".relational-{os.urandom(6).hex()}.tmp")
     try:
         if os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path)):
             Path(path).write_text(text, "utf-8")  # A pipe or a device.
             return
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
             raise PuzzleError("is not a file that can be written over.", source=path)
-        with open(draft, "x", encoding="utf-8") as file:
+        with open(temporary, "x", encoding="utf-8") as file:
             if target.exists():
-                shutil.copymode(target, draft)
+                shutil.copymode(target, temporary)
             file.write(text)
             file.flush()
             os.fsync(file.fileno())
         if backup:
             shutil.copy2(target, backup)
-        draft.replace(target)
+        temporary.replace(target)
     except OSError as error:
         raise PuzzleError(f"cannot be written: {error.strerror}.", source=path) from None
     finally:
         with suppress(OSError):
-            draft.unlink()
+            temporary.unlink()

@@ -1,6 +1,7 @@
 """Puzzles and queries, written out for people and for other programs.
 
     stored                text and JSON, which read back
+    draft                 a paste as a file to finish
     csp, symbolic, latex  the constraint problem: as text, in SymPy, typeset
     prolog                puzzles and queries as Prolog programs
     generated             new puzzles, with a text that is sure to read back

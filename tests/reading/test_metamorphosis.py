@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import pytest
 
-from relational.cli.commands.draft import draft
+from relational.export.draft import draft
 from relational.puzzle.errors import PuzzleError
 from relational.reading import Record, parse
 

@@ -5,8 +5,8 @@ import pickle
 
 import pytest
 
-from relational.cli.commands.draft import draft
 from relational.cli.main import main
+from relational.export.draft import draft
 from relational.puzzle.errors import PuzzleError
 from relational.reading import Record, load, parse
 

@@ -9,13 +9,14 @@ from collections.abc import Iterable, Iterator
 from relational.cli import batch, numbers
 from relational.cli import options as shared
 from relational.cli.alarm import limited
-from relational.cli.batch import Outcome, Write
+from relational.cli.batch import Write
 from relational.cli.terminal import Exit, formatted
 from relational.compare import ENGINES, Run, compare, compare_program
 from relational.compare.comparison import DEFAULT
 from relational.compare.runs import LIMIT, TIMEOUT
 from relational.compare.solutions import GOAL
 from relational.escaping import harmless
+from relational.prolog import PROLOG_SUFFIXES
 from relational.puzzle import Puzzle, PuzzleError, display
 from relational.puzzle.errors import did_you_mean
 from relational.puzzle.result import table
@@ -23,12 +24,12 @@ from relational.reading import Record
 
 _UNFINISHED = {"timeout": "timed out", "missing": "not installed", "error": "failed"}
 _UNFINISHED |= {"unmatched": "not matched"}
-_PROGRAMS, _PUZZLES = (".pl", ".pro", ".prolog"), (".txt", ".json", ".jsonl")
+_PUZZLES = (".txt", ".json", ".jsonl")
 _ANSWERS_SHOWN = 10
 
 
 def configure(parser: ArgumentParser) -> None:
-    shared.add_puzzle(parser)
+    shared.add_puzzle(parser, other=f"{shared.STANDARD_INPUT}, a Prolog file with --goal")
     add_options(parser)
     parser.add_argument(
         "--limit",
@@ -70,15 +71,15 @@ def add_options(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> Exit:
     suffix = os.path.splitext(options.puzzle)[1].lower()
     has_own_goal = options.goal and not options.prolog
-    if suffix in _PROGRAMS or (
+    if suffix in PROLOG_SUFFIXES or (
         has_own_goal and suffix not in _PUZZLES and os.path.isfile(options.puzzle)
     ):
         return _program(options)
     if options.limit:
         raise PuzzleError(f"--limit is for a FILE.pl. On a puzzle, each engine stops at {LIMIT}.")
     if options.json:
-        return batch.for_each_puzzle(_as_json, options)
-    return batch.for_each_puzzle(_as_text, options, separator="\n")
+        return batch.for_each_puzzle(_as_json, options, heading="")
+    return batch.for_each_puzzle(_as_text, options)
 
 
 def _engines(text: str) -> list[str]:
@@ -137,14 +138,14 @@ def _program(options: Namespace) -> Exit:
     return Exit.DONE if _agree(runs) else Exit.TIMEOUT
 
 
-def _as_json(options: Namespace, record: Record, write: Write) -> Outcome:
+def _as_json(options: Namespace, record: Record, write: Write) -> Exit:
     try:
         runs = list(_runs(_read(record, options), options))
     except (PuzzleError, TimeoutError) as error:
-        write(_line(record.id, [], batch.failure(error, record).complaint))
-        return Outcome(Exit.of(error))
+        write(_line(record.id, [], batch.complaint(error, record)))
+        return Exit.of(error)
     write(_line(record.id, runs, None))
-    return Outcome(_status(runs, options))
+    return _status(runs, options)
 
 
 def _read(record: Record, options: Namespace) -> Puzzle:
@@ -159,13 +160,8 @@ def _line(name: object, runs: list[Run], error: str | None) -> str:
     )
 
 
-def _as_text(options: Namespace, record: Record, write: Write) -> Outcome:
-    for line in batch.heading(record):
-        write(f"{line}\n\n")
-    try:
-        return Outcome(report(_read(record, options), options, write))
-    except (PuzzleError, TimeoutError) as error:
-        return batch.failure(error, record)
+def _as_text(options: Namespace, record: Record, write: Write) -> Exit:
+    return report(_read(record, options), options, write)
 
 
 def report(puzzle: Puzzle, options: Namespace, write: Write) -> Exit:

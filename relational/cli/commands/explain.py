@@ -8,7 +8,7 @@ from relational import export
 from relational.cli import batch, saving, statements
 from relational.cli import options as shared
 from relational.cli.alarm import limited
-from relational.cli.batch import Outcome, Write
+from relational.cli.batch import Write
 from relational.cli.terminal import Exit, formatted, use_utf8
 from relational.puzzle import Puzzle, PuzzleError
 from relational.puzzle.explain import Explanation, Step
@@ -35,9 +35,7 @@ def configure(parser: ArgumentParser) -> None:
         help="for a hint: a fact that you have worked out, as a clue states one; may be repeated",
     )
     parser.add_argument("--html", metavar="FILE", help="write the steps as a page to click through")
-    shared.add_json(parser)
-    shared.add_jobs(parser)
-    shared.add_timeout(parser)
+    shared.add_batch(parser)
 
 
 def run(options: Namespace) -> Exit:
@@ -46,8 +44,8 @@ def run(options: Namespace) -> Exit:
     if options.html is not None:
         return _as_page(options)
     if options.json:
-        return batch.for_each_puzzle(_as_json, options)
-    return batch.for_each_puzzle(_as_text, options, separator="\n")
+        return batch.for_each_puzzle(_as_json, options, heading="")
+    return batch.for_each_puzzle(_as_text, options)
 
 
 def _explain(puzzle: Puzzle, options: Namespace) -> Explanation:
@@ -61,19 +59,14 @@ def _status(explanation: Explanation) -> Exit:
     return Exit.DONE if is_fine else Exit.NOT_UNIQUE
 
 
-def _as_text(options: Namespace, record: Record, write: Write) -> Outcome:
-    for line in batch.heading(record):
-        write(f"{line}\n\n")
-    try:
-        with limited(options.timeout):
-            explanation = _explain(shared.read(record, options), options)
-    except (PuzzleError, TimeoutError) as error:
-        return batch.failure(error, record)
+def _as_text(options: Namespace, record: Record, write: Write) -> Exit:
+    with limited(options.timeout):
+        explanation = _explain(shared.read(record, options), options)
     write(f"{formatted(explanation.blocks())}\n")
-    return Outcome(_status(explanation))
+    return _status(explanation)
 
 
-def _as_json(options: Namespace, record: Record, write: Write) -> Outcome:
+def _as_json(options: Namespace, record: Record, write: Write) -> Exit:
     try:
         with limited(options.timeout):
             explanation = _explain(shared.read(record, options), options)
@@ -81,7 +74,7 @@ def _as_json(options: Namespace, record: Record, write: Write) -> Outcome:
     except (PuzzleError, TimeoutError) as error:
         status, fields = Exit.of(error), {"steps": [], **batch.failure_fields(error, record)}
     write(f"{json.dumps({'id': record.id, **fields})}\n")
-    return Outcome(status)
+    return status
 
 
 def _as_page(options: Namespace) -> Exit:

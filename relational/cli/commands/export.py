@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from relational import export
 from relational.cli import batch
 from relational.cli import options as shared
-from relational.cli.batch import Outcome, Write
+from relational.cli.batch import Write
 from relational.cli.terminal import Exit, use_utf8
 from relational.puzzle import PuzzleError
 from relational.reading import Record
@@ -26,7 +26,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> Exit:
     if options.to == "json":
-        return batch.for_each_puzzle(_as_json, options)
+        return batch.for_each_puzzle(_as_json, options, heading="")
     try:
         text = getattr(export, f"to_{options.to}")(shared.read_one(options))
     except export.ExportError as error:
@@ -36,9 +36,6 @@ def run(options: Namespace) -> Exit:
     return Exit.DONE
 
 
-def _as_json(options: Namespace, record: Record, write: Write) -> Outcome:
-    try:
-        write(export.to_json(shared.read(record, options), record.id))
-    except PuzzleError as error:
-        return batch.failure(error, record)
-    return Outcome(Exit.DONE)
+def _as_json(options: Namespace, record: Record, write: Write) -> Exit:
+    write(export.to_json(shared.read(record, options), record.id))
+    return Exit.DONE

@@ -30,9 +30,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--difficulty", choices=GRADES, help="the grade that `relational explain` would give")
     add("--kinds", metavar="KIND,...", help=f"the kinds of clue, from: {', '.join(KINDS)}")
     add("--theme", help=f"{', '.join(themes.built_in())}, or a file that lists your own categories")
-    shared.add_json(parser)
-    shared.add_jobs(parser)
-    shared.add_timeout(parser)
+    shared.add_batch(parser)
 
 
 def run(options: Namespace) -> Exit:

@@ -10,9 +10,9 @@ from typing import Any
 from relational.cli import batch
 from relational.cli import options as shared
 from relational.cli.alarm import limited
-from relational.cli.batch import Outcome, Write
+from relational.cli.batch import Write
 from relational.cli.numbers import positive
-from relational.cli.terminal import Exit, formatted
+from relational.cli.terminal import Exit, formatted, use_utf8
 from relational.puzzle import Puzzle, PuzzleError, Result, display
 from relational.puzzle.result import Solution, table
 from relational.reading import Record
@@ -35,22 +35,28 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--draft", action="store_true", help="print the puzzle as a file to edit, and do not solve"
     )
-    shared.add_json(parser)
-    shared.add_jobs(parser)
-    shared.add_timeout(parser)
+    shared.add_batch(parser)
 
 
 def run(options: Namespace) -> Exit:
     if options.draft:
-        from relational.cli.commands import draft
-
-        return draft.run(options)
+        use_utf8()
+        return batch.for_each_puzzle(_as_draft, options, "" if options.json else "# Puzzle {}\n")
     if options.json:
-        return batch.for_each_puzzle(_as_json, options)
-    return batch.for_each_puzzle(_as_text, options, separator="\n")
+        return batch.for_each_puzzle(_as_json, options, heading="")
+    return batch.for_each_puzzle(_as_text, options)
 
 
-def _as_text(options: Namespace, record: Record, write: Write) -> Outcome:
+def _as_draft(options: Namespace, record: Record, write: Write) -> Exit:
+    from relational.export.draft import draft
+
+    with limited(options.timeout):
+        text = draft(shared.account(record, options))
+    write(json.dumps({"id": record.id, "text": text}) + "\n" if options.json else text)
+    return Exit.DONE
+
+
+def _as_text(options: Namespace, record: Record, write: Write) -> Exit:
     gap = ""
 
     def show(blocks: Iterable[display.Block]) -> None:
@@ -59,21 +65,17 @@ def _as_text(options: Namespace, record: Record, write: Write) -> Outcome:
             write(f"{gap}{formatted([block])}\n")
             gap = "\n"
 
-    show([batch.heading(record)])
-    try:
-        with limited(options.timeout):
-            account = shared.account(record, options)
-            if options.show_clues:
-                show(_readings(account))
-            if account.partial:
-                show(_partial(account.partial.solve()))
-            puzzle = account.checked(record.placed)
-            result = puzzle.solve()
-            show(result.blocks())
-            show(_extras(puzzle, result, options))
-    except (PuzzleError, TimeoutError) as error:
-        return batch.failure(error, record)
-    return _outcome(result)
+    with limited(options.timeout):
+        account = shared.account(record, options)
+        if options.show_clues:
+            show(_readings(account))
+        if account.partial:
+            show(_partial(account.partial.solve()))
+        puzzle = account.checked(record.placed)
+        result = puzzle.solve()
+        show(result.blocks())
+        show(_extras(puzzle, result, options))
+    return _status(result)
 
 
 def _partial(result: Result) -> Iterator[display.Block]:
@@ -125,7 +127,7 @@ def _extras(puzzle: Puzzle, result: Result, options: Namespace) -> Iterator[disp
             yield table(puzzle.grid, solution)
 
 
-def _as_json(options: Namespace, record: Record, write: Write) -> Outcome:
+def _as_json(options: Namespace, record: Record, write: Write) -> Exit:
     """The solutions are written as they are found, so the status, which may change, is after."""
     fields: dict[str, Any] = {
         "status": None,
@@ -153,12 +155,12 @@ def _as_json(options: Namespace, record: Record, write: Write) -> Outcome:
             for index, solution in enumerate(_listed(puzzle, result, options)):
                 write((", " if index else "") + json.dumps(solution))
             fields |= _findings(puzzle, result, options)
-        outcome = _outcome(result)
+        status = _status(result)
     except (PuzzleError, TimeoutError) as error:
-        outcome = Outcome(Exit.of(error))
+        status = Exit.of(error)
         fields |= batch.failure_fields(error, record)
     write(f"], {json.dumps(fields)[1:]}\n")
-    return outcome
+    return status
 
 
 def _findings(puzzle: Puzzle, result: Result, options: Namespace) -> dict[str, Any]:
@@ -190,5 +192,5 @@ def _count(puzzle: Puzzle, result: Result) -> int:
     return puzzle.count() if result.status == "multiple" else len(result.solutions)
 
 
-def _outcome(result: Result) -> Outcome:
-    return Outcome(Exit.DONE if result.status == "unique" else Exit.NOT_UNIQUE)
+def _status(result: Result) -> Exit:
+    return Exit.DONE if result.status == "unique" else Exit.NOT_UNIQUE

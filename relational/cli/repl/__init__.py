@@ -32,7 +32,7 @@ _RIDDLE = "einstein"
 
 
 def configure(parser: ArgumentParser) -> None:
-    shared.add_puzzle(parser, default=_RIDDLE)
+    shared.add_puzzle(parser, default=_RIDDLE, other="a .pl or .py file to load")
     parser.add_argument(
         "--timeout",
         metavar="SECONDS",

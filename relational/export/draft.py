@@ -1,40 +1,14 @@
-"""`relational solve --draft`: a paste as a file to edit, with what was not read marked."""
+"""A paste as a file to edit, with what was not read marked: `relational solve --draft`."""
 
-import json
-from argparse import Namespace
 from collections.abc import Iterator
 
-from relational.cli import batch
-from relational.cli import options as shared
-from relational.cli.alarm import limited
-from relational.cli.batch import Outcome, Write
-from relational.cli.terminal import Exit, use_utf8
 from relational.export.stored import escaped, one_line, paragraphs, to_text, wording
-from relational.puzzle import Puzzle, PuzzleError
+from relational.puzzle import Puzzle
 from relational.puzzle.notation import names
-from relational.reading import Record
 from relational.reading.account import Account, Unread
 from relational.reading.layout import ANY_ORDER
 from relational.reading.lines import MARK, Line
 from relational.reading.lists import Listing
-
-
-def run(options: Namespace) -> Exit:
-    use_utf8()
-    return batch.for_each_puzzle(_write, options, separator="" if options.json else "\n")
-
-
-def _write(options: Namespace, record: Record, write: Write) -> Outcome:
-    try:
-        with limited(options.timeout):
-            text = draft(shared.account(record, options))
-    except (PuzzleError, TimeoutError) as error:
-        return batch.failure(error, record)
-    if options.json:
-        write(json.dumps({"id": record.id, "text": text}) + "\n")
-    else:
-        write("".join(f"# {line}\n" for line in batch.heading(record)) + text)
-    return Outcome(Exit.DONE)
 
 
 def draft(account: Account) -> str:
