@@ -7,6 +7,7 @@
     backtracking   plain backtracking, and generate-and-test
     stock          kanren as it comes
     solutions      Prolog programs as engines
+    outline        the goal that runs a program
     matching       a Prolog answer as a solution, by its `shapes` and its `spelling`
     questions      an answer to the puzzle's questions alone
     printed        a solution that a program only prints

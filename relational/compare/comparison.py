@@ -16,7 +16,7 @@ from relational.compare.meter import (
     UnmatchedError,
     WrongAnswerError,
 )
-from relational.compare.questions import Claim, Partial
+from relational.compare.questions import Claim, Partial, in_words
 from relational.compare.runs import LIMIT, TIMEOUT, Limited, Run, finished, stopped
 from relational.export import ExportError, to_clpfd, to_prolog
 from relational.puzzle import Puzzle
@@ -54,15 +54,15 @@ def compare(
     engines: Iterable[str] | None = None,
     *,
     prolog: str | os.PathLike[str] | None = None,
-    goal: str = solutions.GOAL,
+    goal: str | None = None,
     timeout: float = TIMEOUT,
     limited: Limited = time_limit,
 ) -> Iterator[Run]:
     """A `Run` for our engine, for the user's `prolog` file, and for each of the other `engines`.
 
-    The last variable of `goal` holds that file's solution.
-    Each engine has `timeout` seconds, and runs inside `limited(timeout)`. With no `engines`,
-    the quick ones run.
+    `goal` runs that file, and its last variable holds the solution. Without it, the file's own is
+    looked for. Each engine has `timeout` seconds, and runs inside `limited(timeout)`. With no
+    `engines`, the quick ones run.
 
     >>> puzzle = Puzzle({"color": ["red", "blue"], "pet": ["cat", "dog"]}, ["red = dog", "cat = 1"])
     >>> [(run.name, run.status, run.agrees) for run in compare(puzzle, ["kanren"])]
@@ -140,10 +140,9 @@ def _misplaced(error: UnmatchedError, expected: list[Houses] | None, meter: Mete
     if not (error.placed and expected) or len(expected) == LIMIT:
         return None
     claims = [Claim(*pair) for pair in error.placed.items()]
-    if wrong := min(
-        ([each for each in claims if not each.holds(houses)] for houses in expected), key=len
-    ):
-        return f"it says that {wrong[0]}, and with the rest that fits no solution"
+    broken = ([claim for claim in claims if not claim.holds(houses)] for houses in expected)
+    if wrong := min(broken, key=len):
+        return f"it says that {in_words(wrong[:1])}, and with the rest that fits no solution"
     meter.notes.append(
         f"the {len(claims)} values that could be matched are all in the right houses"
     )
@@ -151,25 +150,22 @@ def _misplaced(error: UnmatchedError, expected: list[Houses] | None, meter: Mete
 
 
 def _shown(puzzle: Puzzle, found: Houses | Partial) -> Any:
-    return [*map(str, found.claims)] if isinstance(found, Partial) else solution(puzzle.grid, found)
+    if isinstance(found, Partial):
+        return [in_words([claim]) for claim in found.claims]
+    return solution(puzzle.grid, found)
 
 
 def _fault(puzzle: Puzzle, found: list[Any], expected: list[Houses], meter: Meter) -> str:
     """How an engine's solutions differ from ours, if they do."""
-    stray, partials = (
-        _stray(puzzle, found, expected),
-        [each for each in found if type(each) is Partial],
-    )
-    if partials:
-        said = "; ".join(map(str, partials[0].claims))
+    stray = _stray(puzzle, found, expected)
+    if partials := [each for each in found if type(each) is Partial]:
+        said = in_words(claim for each in partials for claim in each.claims)
         meter.notes.append(f"it gives no whole solution, so we checked only what it says: {said}")
         missed = (not any(each.holds(houses) for each in partials) for houses in expected)
         stray = stray or ("it misses an answer that the puzzle has" if any(missed) else "")
-        return (
-            f"it has {meter.counted(len(found))} answers, and {stray}"
-            if stray and found[1:]
-            else stray
-        )
+        if stray and found[1:]:
+            return f"it has {meter.counted(len(found))} answers, and {stray}"
+        return stray
     count, total = meter.counted(len(found)), meter.counted(len(expected))
     if len(found) > len(expected):
         noun = "solutions" if found[1:] else "solution"
@@ -187,7 +183,7 @@ def _stray(puzzle: Puzzle, found: list[Any], expected: list[Houses]) -> str:
             model = puzzle.model()
             claims = model.lower(claim.formula() for claim in each.claims)
             if not model.is_satisfiable(model.clues + claims):
-                return f"in no solution is it so that {' and '.join(map(str, each.claims))}"
+                return f"in no solution is it so that {in_words(each.claims)}"
         elif each not in expected:
             for clue in stated_clues(puzzle):
                 if not checker.meaning(clue.formula)(each):

@@ -39,14 +39,14 @@ def solution_in(
     grid, best = speller.grid, _Match([], speller)
     for columns in filter(None, _readings(values, speller)):
         match = _Match(columns, speller)
-        if not match.fault:
+        if not match.faults:
             return match.numbered(), match.liberties
         best = max(best, match, key=lambda each: each.score)
     if 3 * best.score >= len(grid.values):  # Enough fits to be sure of the shape.
-        if not best.is_unsure:
-            raise WrongAnswerError(best.fault)
+        if isinstance(fault := best.faults[0], WrongAnswerError):
+            raise fault
         is_nearly = len(best.houses) >= len(grid.values) - grid.size and not grid.pinned
-        raise UnmatchedError(best.fault, best.houses if is_nearly else None)
+        raise UnmatchedError(str(fault), best.houses if is_nearly else None)
     if not any(isinstance(term, list | Structure) for term in values.values()):
         raise UnmatchedError(
             f"it gave {shown}, which is not a list of houses, nor an answer to a question of the "
@@ -57,7 +57,7 @@ def solution_in(
             f"it gave {shown}, which names no values. Let the goal pair each house number with its "
             "value, as in [red-3, ...], or name each by a variable, as in solve([Red, ...])."
         )
-    strange = [name for name in dict.fromkeys(names) if not speller.nearest(name, grid.names)[1]]
+    strange = [name for name in dict.fromkeys(names) if not speller.values(name)]
     raise UnmatchedError(
         f"it gave {shown}, but a solution must list {grid.size} houses, each with these fields: "
         f"{', '.join(grid.names)}. It may also pair each value with its house, as in red-3."
@@ -70,7 +70,7 @@ def _readings(values: dict[str, Term], speller: Speller) -> Iterator[list[Column
     named = [[*pair] for pair in values.items()]
     compounds = [pair for pair in named if isinstance(pair[1], list | Structure)]
     numbers = [pair for pair in named if type(pair[1]) is int]
-    known = [pair for pair in numbers if speller.nearest(pair[0], speller.grid.names)[1]]
+    known = [pair for pair in numbers if speller.values(pair[0])]
     size = speller.grid.size
     for term in (*reversed(values.values()), named, compounds, numbers, known):
         if (joined := with_texts(term)) != term:
@@ -79,53 +79,43 @@ def _readings(values: dict[str, Term], speller: Speller) -> Iterator[list[Column
 
 
 class _Match:
-    """The houses that some columns give to the values. `fault` says why they are no solution."""
+    """The houses that some columns give to the values. `faults` say why they are no solution."""
 
     def __init__(self, columns: list[Column], speller: Speller) -> None:
         self.speller, self.grid = speller, speller.grid
         self.houses: dict[Value, int] = {}
         self.liberties: dict[str, str] = {}
-        self.faults: list[str] = []
-        # Whether the fault may be ours, since there is a name or a category that we cannot place.
-        self.is_unsure = False
+        self.faults: list[WrongAnswerError | UnmatchedError] = []
         chosen = self._assigned([column for column in columns if not column.is_mixed])
         for category, column in chosen.items():
             self._place(column.entries, [category])
         rest = [category for category in self.grid.names if category not in chosen]
         spare = [column for column in columns if not any(column is own for own in chosen.values())]
-        if rest and (
-            mixed := [entry for column in columns if column.is_mixed for entry in column.entries]
-        ):
+        mixed = [entry for column in columns if column.is_mixed for entry in column.entries]
+        if rest and mixed:
             self._place(mixed, rest)
         elif rest:
             names = [[entry.name for entry in column.entries if entry.name] for column in spare]
             strange = [spelt for spelt in names if len({*spelt}) > 1 and not spelt[0].isdecimal()]
             aside = f" It has {_listed(strange[0], 'and')}." if strange else ""
-            self.faults.append(f"a solution has nothing for {self._described(rest[0])}.{aside}")
-            self.is_unsure = len(self.faults) == 1
+            lack = f"a solution has nothing for {self._described(rest[0])}.{aside}"
+            self.faults.append(UnmatchedError(lack))
         self.score = len({(value.category, house) for value, house in self.houses.items()})
         for column in (column for column in spare if not column.is_mixed):
             self._check_spare(column.entries)
-        self.fault = "".join(self.faults[:1])
 
     def _check_spare(self, entries: list[Entry]) -> None:
         """A column that is no category's is passed over, unless it contradicts the others."""
         named = sorted((house, name) for name, house in entries if name and house)
         numbers = [number for _, name in named if (number := house_number(name)) is not None]
         if len(numbers) == len(named) and numbers != sorted({*numbers}):
-            self.faults.append("a solution does not give each house one number.")
+            self.faults.append(WrongAnswerError("a solution does not give each house one number."))
             self.score //= 2  # A reading that goes by those numbers has more to say.
-        names = self.grid.names
-        places = [
-            {
-                self.houses.get(value)
-                for value in self.speller.nearest(name, names, Likeness.STEM)[1]
-            }
-            for _, name in named
-        ]
+        meant = (self.speller.values(name, Likeness.STEM) for _, name in named)
+        places = [{*map(self.houses.get, values)} for values in meant]
         for (house, name), own in zip(named, places, strict=True) if all(places) else ():
             if house not in own and not name.isdecimal():
-                self.faults.append(f"one answer puts {cite(name)} in two houses.")
+                self.faults.append(WrongAnswerError(f"one answer puts {cite(name)} in two houses."))
 
     def numbered(self) -> Houses:
         """With no street, the order of the houses means nothing, so they take the puzzle's."""
@@ -155,13 +145,8 @@ class _Match:
                     taken.add(place)
             columns = [column for place, column in enumerate(columns) if place not in taken]
         if self.grid.size == 1:
-            chosen |= dict(
-                zip(
-                    (category for category in self.grid.names if category not in chosen),
-                    columns,
-                    strict=False,
-                )
-            )
+            rest = [category for category in self.grid.names if category not in chosen]
+            chosen |= dict(zip(rest, columns, strict=False))
         return chosen
 
     def _place(self, entries: Sequence[Entry], categories: list[str]) -> None:
@@ -205,17 +190,18 @@ class _Match:
             opening = f"a solution has {given} for {self._described(category)}."
         else:
             opening = "a solution does not give each value one house."
-        if names:
-            uses = Counter(entry.name for entry in entries)
-            twice = [name for name in names if uses[name] > 1]
-            cause = f"It has {cite(twice[0])} twice." if twice else ""
-            self.is_unsure |= not (twice or self.faults)
-            cause = cause or f"It is not clear what {_listed(names, 'or')} stands for."
+        uses = Counter(entry.name for entry in entries)
+        twice = [name for name in names if uses[name] > 1]
+        if twice:
+            cause = f"It has {cite(twice[0])} twice."
+        elif names:
+            cause = f"It is not clear what {_listed(names, 'or')} stands for."
         elif missing:
             cause = f"It leaves {_listed([value.name for value in missing], 'and')} with no house."
         else:
             cause = f"It puts two values of {category} in one house."
-        self.faults.append(f"{opening} {cause}")
+        kind = UnmatchedError if names and not twice else WrongAnswerError
+        self.faults.append(kind(f"{opening} {cause}"))
 
     def _described(self, category: str) -> str:
         return f"{category}, whose values are {', '.join(self.grid.names[category])}"

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple
 
-from relational.compare.shapes import house_number, parts
+from relational.compare.shapes import atoms, house_number, parts
 from relational.compare.spelling import Likeness, Speller, squashed
 from relational.logic import Term
 from relational.puzzle.model.formula import Compare, Number, Value
@@ -23,10 +24,6 @@ class Claim(NamedTuple):
     def formula(self) -> Compare:
         return Compare("=", *(Number(each) if isinstance(each, int) else each for each in self))
 
-    def __str__(self) -> str:
-        first, second = (f"house {each}" if isinstance(each, int) else each.name for each in self)
-        return f"{first} goes with {second}"
-
 
 class Partial(NamedTuple):
     """What one answer of a program says of a solution."""
@@ -37,14 +34,39 @@ class Partial(NamedTuple):
         return all(claim.holds(houses) for claim in self.claims)
 
 
+def in_words(claims: Iterable[Claim]) -> str:
+    groups: dict[str, list[str]] = {}
+    for claim in dict.fromkeys(claims):
+        first, second = (f"house {each}" if isinstance(each, int) else each.name for each in claim)
+        groups.setdefault(first, []).append(second)
+    return "; ".join(f"{first} goes with {', '.join(rest)}" for first, rest in groups.items())
+
+
 def from_values(values: dict[str, Term], goal: str, speller: Speller) -> Partial | None:
-    """What some bindings say, by the names of their variables, or by the puzzle's questions."""
-    asked = _subjects(speller)
+    """What some bindings say: they answer the questions, or else describe one house or several."""
+    rows = [[*values.values()]]
     if len(values) == 1 and (items := parts(*values.values())):
-        found = [_answer(item, speller) for item in items]
-        if len(items) == len(speller.grid.names) and (house := _one_house(found, asked)):
-            return house
         values = {f"_{place}": item for place, item in enumerate(items)}
+        rows = [[*parts(item)] for item in items] if all(map(parts, items)) else [[*items]]
+    houses = [_one_house(row, speller) for row in rows]
+    # Several houses with a strange name are a whole solution that could not be matched.
+    is_read = all(houses) and (len(rows) == 1 or all(_answer(a, speller) for a in atoms(rows)))
+    claims = _replies(values, goal, speller) or ([*chain(*houses)] if is_read else [])
+    return Partial(tuple(claims)) if claims else None
+
+
+def from_lines(lines: Iterable[list[str]], speller: Speller) -> Partial | None:
+    """What some lines of words say, each like "The German keeps the fish"."""
+    houses = [_one_house(words, speller) for words in lines if len(_known(words, speller)) > 1]
+    is_read = houses and all(
+        claims and claims[0].subject in _subjects(speller) for claims in houses
+    )
+    return Partial(tuple(chain(*houses))) if is_read else None
+
+
+def _replies(values: dict[str, Term], goal: str, speller: Speller) -> list[Claim]:
+    """Each value as the answer for what its variable or the goal names, or to the next question."""
+    asked = _subjects(speller)
     subjects: list[Value | int | None] = [_named(name, speller) for name in values]
     open_ = [subject for subject in asked if subject not in subjects]
     if subjects.count(None) == 1 < len(open_):
@@ -54,19 +76,21 @@ def from_values(values: dict[str, Term], goal: str, speller: Speller) -> Partial
     answers = [_answer(term, speller) for term in values.values()]
     claims = [Claim(a, b) for a, b in zip(subjects, answers, strict=True) if a and b and a != b]
     is_read = len(claims) == len(values) and any(claim.subject in asked for claim in claims)
-    return Partial(tuple(claims)) if is_read else None
+    return claims if is_read else []
 
 
-def from_lines(lines: Iterable[list[str]], speller: Speller) -> Partial | None:
-    """What some lines of words say, each like "The German keeps the fish"."""
-    asked, claims = _subjects(speller), list[Claim]()
-    for words in lines:
-        found = [*dict.fromkeys(filter(None, (_answer(word, speller) for word in words)))]
-        if len(found) == 2 and (house := _one_house(found, asked)):
-            claims += house.claims
-        elif found[1:]:
-            return None
-    return Partial(tuple(dict.fromkeys(claims))) if claims else None
+def _one_house(terms: Iterable[Term], speller: Speller) -> list[Claim]:
+    """That the values among some terms go together, unless two are of one kind and so cannot."""
+    known = _known(terms, speller)
+    kinds = {each.category if isinstance(each, Value) else None for each in known}
+    if not known or len(kinds) < len(known):
+        return []
+    subject = next((each for each in known if each in _subjects(speller)), known[0])
+    return [Claim(subject, each) for each in known if each != subject]
+
+
+def _known(terms: Iterable[Term], speller: Speller) -> list[Value | int]:
+    return [*dict.fromkeys(filter(None, (_answer(term, speller) for term in terms)))]
 
 
 def _subjects(speller: Speller) -> list[Value | int]:
@@ -74,17 +98,10 @@ def _subjects(speller: Speller) -> list[Value | int]:
     return [subject for subject in subjects if not isinstance(subject, str)]
 
 
-def _one_house(found: Iterable[Value | int | None], asked: list[Value | int]) -> Partial | None:
-    known = [each for each in found if each]
-    subject = next((each for each in known if each in asked), None)
-    claims = [Claim(subject, each) for each in known if subject and each != subject]
-    return Partial(tuple(claims)) if claims else None
-
-
 def _mentioned(text: str, speller: Speller) -> list[Value]:
     """The values that the words of a name such as `ZebraOwner` or `keeps_fish` stand for."""
     words = re.findall(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+(?![a-z])", text)
-    found = (speller.nearest(word, speller.grid.names, Likeness.STEM)[1] for word in words)
+    found = (speller.values(word, Likeness.STEM) for word in words)
     return [*dict.fromkeys(values[0] for values in found if len(values) == 1)]
 
 
@@ -98,7 +115,7 @@ def _answer(term: Term, speller: Speller) -> Value | int | None:
     if type(term) not in (str, int):
         return None
     loosest = Likeness.TYPO if type(term) is str and len(term) > 4 else Likeness.STEM
-    values = speller.nearest(str(term), speller.grid.names, loosest)[1]
+    values = speller.values(str(term), loosest)
     number = house_number(term)
     if number is not None and 0 < number <= speller.grid.size:
         return None if values else number

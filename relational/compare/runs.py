@@ -43,21 +43,12 @@ def finished(name: str, unit: str, meter: Meter, solutions: list[Any], fault: st
 
 def stopped(name: str, unit: str, meter: Meter, error: Exception, fault: str | None = None) -> Run:
     agrees = False if fault else None
-    if isinstance(error, TimeoutError):
-        note = meter.note(
-            str(error) if isinstance(error, HopelessError) else "", fault, is_wrong=bool(fault)
-        )
+    is_late = isinstance(error, TimeoutError)
+    cause = "" if is_late and not isinstance(error, HopelessError) else str(error)
+    note = meter.note(cause, fault, is_wrong=bool(fault))
+    if is_late:
         return Run(name, "timeout", meter.elapsed, meter.work, unit, [], agrees, note)
     status: Status = "missing" if isinstance(error, NotInstalledError) else "error"
     status = "unmatched" if isinstance(error, UnmatchedError) else status
-    seconds, work = (meter.seconds, meter.work) if meter.reported is not None else (None, None)
-    return Run(
-        name,
-        status,
-        seconds,
-        work,
-        unit,
-        [],
-        agrees,
-        meter.note(str(error), fault, is_wrong=bool(fault)),
-    )
+    work = None if meter.reported is None else meter.work
+    return Run(name, status, meter.reported, work, unit, [], agrees, note)

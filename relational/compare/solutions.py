@@ -1,12 +1,11 @@
 """Prolog programs as engines: those that we export, and a user's own."""
 
-import re
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from relational.compare import matching, ours, printed, questions, swipl
+from relational.compare import matching, ours, outline, printed, questions, swipl
 from relational.compare.meter import (
     EngineError,
     HaltedError,
@@ -19,7 +18,6 @@ from relational.compare.meter import (
 from relational.compare.questions import Partial
 from relational.compare.spelling import Speller
 from relational.prolog.answers import Answer
-from relational.prolog.program import read_file
 from relational.puzzle import Puzzle
 from relational.puzzle.solve.solver import Houses
 
@@ -39,7 +37,9 @@ def exported(write: Callable[[Puzzle], str], puzzle: Puzzle, meter: Meter) -> It
             yield matching.solution(answer, speller)[0]
 
 
-def users(program: Path, goal: str, puzzle: Puzzle, meter: Meter) -> Iterator[Houses | Partial]:
+def users(
+    program: Path, goal: str | None, puzzle: Puzzle, meter: Meter
+) -> Iterator[Houses | Partial]:
     """The solutions of a user's program: in SWI-Prolog, or if there is none, in our own.
 
     They are read from its answers; or else from what it prints; or else from the variables of the
@@ -51,33 +51,42 @@ def users(program: Path, goal: str, puzzle: Puzzle, meter: Meter) -> Iterator[Ho
     except NotInstalledError:
         meter.notes.append("SWI-Prolog is not installed, so it ran on our own Prolog")
         machine = ours.answers
-    speller = Speller(puzzle)
+    speller, text = Speller(puzzle), swipl.text_of(program)
+    goal = goal or _own_goal(text, meter)
     meter.warming = meter.warming if ours.is_repeatable(program, goal) else 0
     try:
         yield from _read(machine(program, goal, meter), goal, speller, meter)
-    except (UnmatchedError, HaltedError, ThrownError) as error:
-        is_undefined = isinstance(error, ThrownError) and _lacks_solution(error, goal)
-        if isinstance(error, ThrownError) and not is_undefined:
+    except ThrownError as error:
+        if goal != GOAL or not error.formal.endswith(("procedure,solution/1)", ":solution/1)")):
             raise
-        if found := _from_output(meter, speller):
-            meter.notes.append("we read what it prints")
-            yield from found
-            return
-        if isinstance(error, UnmatchedError) and (body := _body_of(goal, program)):
-            with suppress(UnmatchedError, ThrownError):
-                yield from list(_read(machine(program, body, meter), goal, speller, meter))
-                meter.notes.append("we read the variables of its clause, by their names")
-                return
-        if isinstance(error, HaltedError):
-            raise EngineError(f"{error}. Name a goal that only finds the solution.") from None
-        if is_undefined:
-            advice = "Name its own goal, as in --goal 'solve(Houses)'"
+        meter.reported = meter.work = None
+        if not (found := _from_output(meter, speller)):
+            examples = " or ".join(f"'{each}'" for each in outline.entry_points(text)[:3])
+            advice = f"Name its own goal, as in --goal {examples or repr('solve(Houses)')}"
             raise EngineError(f"the program does not define solution/1. {advice}") from None
-        raise
+        meter.notes.append("it solves the puzzle as it loads, so its time includes starting up")
+        yield from found
+    except HaltedError as error:
+        if not (found := _from_output(meter, speller)):
+            raise EngineError(f"{error}. Name a goal that only finds the solution.") from None
+        yield from found
+    except UnmatchedError:
+        found = _from_output(meter, speller)
+        if not found and (body := outline.body_of(goal, text)):
+            with suppress(UnmatchedError, ThrownError):
+                found = list(_read(machine(program, body, meter), goal, speller, meter))
+                meter.notes.append("we read the variables of its clause, by their names")
+        if not found:
+            raise
+        yield from found
 
 
-def _lacks_solution(error: ThrownError, goal: str) -> bool:
-    return goal == GOAL and error.formal.endswith(("procedure,solution/1)", ":solution/1)"))
+def _own_goal(text: str, meter: Meter) -> str:
+    goals = outline.entry_points(text)
+    if len(goals) != 1 or outline.defines(text, "solution", 1):
+        return GOAL
+    meter.notes.append(f"we ran {goals[0]}, which nothing else in it calls")
+    return goals[0]
 
 
 def _distinct(answers: Generator[Answer]) -> Iterator[Answer]:
@@ -110,9 +119,8 @@ def _read(
         meter.notes.append(f"it has {meter.counted(count)} different answers")
     if fault:
         raise fault
-    if not count and (found := _from_output(meter, speller)):  # It prints each, and then fails.
-        meter.notes.append("we read what it prints")
-        yield from found
+    if not count:  # It may print each solution, and then fail.
+        yield from _from_output(meter, speller)
 
 
 def _solution(answer: Answer, goal: str, speller: Speller, meter: Meter) -> Houses | Partial:
@@ -126,22 +134,8 @@ def _solution(answer: Answer, goal: str, speller: Speller, meter: Meter) -> Hous
     return houses
 
 
-def _from_output(meter: Meter, speller: Speller) -> list[Houses] | list[Partial]:
-    lines = printed.words(meter.printed, speller)
-    for tables in printed.tables(lines, speller):
-        with suppress(UnmatchedError, WrongAnswerError):
-            found = [matching.solution_in({"Printed": table}, speller) for table in tables]
-            for _, liberties in found:
-                meter.liberties |= liberties
-            return [houses for houses, _ in found]
-    partial = questions.from_lines(lines, speller)
-    return [partial] if partial else []
-
-
-def _body_of(goal: str, program: Path) -> str | None:
-    """The body of the one clause of the predicate that a goal calls with nothing but variables."""
-    if not (call := re.fullmatch(r"\s*([a-z]\w*)(\((\s*[A-Z_]\w*\s*,?)+\))?\s*\.?\s*", goal)):
-        return None
-    text = re.sub(r"(?s)%[^\n]*|/\*.*?\*/", " ", read_file(program))
-    clauses = re.findall(rf"(?s)(?:\A|(?<=\.)\s)\s*{call[1]}\b(.*?)\.(?=\s|\Z)", text)
-    return clauses[0].partition(":-")[2].strip() if len(clauses) == 1 else None
+def _from_output(meter: Meter, speller: Speller) -> list[Houses | Partial]:
+    found = printed.solutions(meter.printed, speller, meter.liberties)
+    if found:
+        meter.notes.append("we read what it prints")
+    return found

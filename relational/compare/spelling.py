@@ -68,14 +68,9 @@ class Speller:
         """The values of these categories that are like a name in this way."""
         if likeness >= Likeness.PIECE:
             test = _is_piece if likeness is Likeness.PIECE else _is_typo
-            values = (
-                value for category in categories for value in self.grid.categories[category].values
-            )
-            return [
-                value
-                for value in values
-                if _same_digits(name, value.name) and test(name, value.name)
-            ]
+            values = (value for value in self.grid.values if value.category in categories)
+            alike = (value for value in values if _same_digits(name, value.name))
+            return [value for value in alike if test(name, value.name)]
         if likeness is Likeness.SAME:
             found = self._same.get(name)
         elif likeness is Likeness.SQUASHED:
@@ -95,18 +90,20 @@ class Speller:
                 return likeness, found
         return loosest, []
 
+    def values(self, name: str, loosest: Likeness = Likeness.TYPO) -> list[Value]:
+        """The values of any category that are most like a name."""
+        return self.nearest(name, self.grid.names, loosest)[1]
+
     def as_last(self, name: str, value: Value) -> str | None:
         """The note, if a name may stand for the one value that its category has left.
 
-        It may, unless it is the name of another value, or has another number in it.
+        It may, unless it spells or misspells another value, or has another number in it.
         """
-        if stem(name) in self._stems or not _same_digits(name, value.name):
+        others = self.like(name, Likeness.TYPO, [value.category])
+        if stem(name) in self._stems or {*others} - {value} or not _same_digits(name, value.name):
             return None
-        return (
-            value.name
-            if _is_typo(name, value.name, _LAST_TYPO)
-            else f"{value.name}, the one value left"
-        )
+        is_close = _is_typo(name, value.name, _LAST_TYPO)
+        return value.name if is_close else f"{value.name}, the one value left"
 
 
 def _same_digits(name: str, value: str) -> bool:

@@ -77,12 +77,16 @@ def _send(requests: IO[str], term: str) -> None:
         print(f"{term}.", file=requests, flush=True)
 
 
-def _source(path: Path) -> str:
-    """A file's text as we decode it. That leaves an `encoding` directive nothing to do."""
+def text_of(program: Path) -> str:
     try:
-        text = re.sub(r"(?m)^ *:- *encoding\([\w' -]+\) *\.", "", read_file(path))
+        return read_file(program)
     except PrologError as error:
         raise EngineError(str(error)) from None
+
+
+def _source(path: Path) -> str:
+    """A file's text as we decode it. That leaves an `encoding` directive nothing to do."""
+    text = re.sub(r"(?m)^ *:- *encoding\([\w' -]+\) *\.", "", text_of(path))
     return "source({})".format(in_quotes(text, '"'))
 
 

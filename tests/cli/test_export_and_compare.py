@@ -98,6 +98,7 @@ def test_a_goal_says_where_a_program_has_its_solution(command, pets, tmp_path):
     options = "--engines", "relational", "--prolog", tmp_path / "mine.pl"
     status, written, _ = command("compare", pets, *options, "--goal", "pets(Who, Pairs)")
     assert status == 0 and 'we read "dogs" as dog, "cats" as cat' in written
+    (tmp_path / "mine.pl").write_text("pets([dogs-2, cats-1]).")
     status, written, _ = command("compare", pets, *options)
     assert status == 2 and "does not define solution/1. Name its own goal" in written
 

@@ -186,3 +186,37 @@ def test_a_program_that_writes_a_file_is_run_once(swipl, tmp_path):
     log = (tmp_path / "log").as_posix()
     ran(tmp_path, f"s({TERM}) :- open('{log}', append, S), write(S, x), close(S).", "s(X)")
     assert (tmp_path / "log").read_text() == "x"
+
+
+@pytest.mark.parametrize(
+    ("program", "note"),
+    [
+        (f"street({TERM}).\nsolve(Hs) :- street(Hs).", "we ran solve(Hs)"),
+        (f":- initialization(main, main).\nmain(_) :- print({TERM}), nl.", "we ran main([])"),
+        (f"a(X) :- X = {TERM}.\nb(X) :- X = 1.\n?- a(X), print(X).", "includes starting up"),
+    ],
+    ids=range(3),
+)
+def test_with_no_goal_the_programs_own_is_found(swipl, tmp_path, program, note):
+    run = ran(tmp_path, program, None)
+    assert run.agrees and note in run.note, run.note
+
+
+def test_with_several_goals_they_are_offered(swipl, tmp_path):
+    run = ran(tmp_path, "a(X) :- c(X).\nb(Y, Z) :- c(Y-Z).\nc(_).", None)
+    assert run.status == "error" and "--goal 'a(X)' or 'b(Y, Z)'" in run.note
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "X = [german-fish, dane-horses]",
+        "member(X, [owns(german, fish), owns(dane, horses)])",
+        "write('The german in the green house has the fish'), X = done",
+    ],
+)
+def test_a_goal_is_judged_by_what_it_gives_and_not_by_what_it_knows(swipl, tmp_path, answer):
+    program = f"s(X) :- Houses = {TERM}, ground(Houses), {{}}."
+    assert ran(tmp_path, program.format(answer), "s(X)").agrees is True
+    wrong = answer.replace("german", "brit")
+    assert ran(tmp_path, program.format(wrong), "s(X)").agrees is False

@@ -142,6 +142,8 @@ def test_what_can_be_no_solution_is_wrong(term, words):
     ("term", "words"),
     [
         ("[red-cats, green-dogs, blue-dog]", 'what "dog" stands for'),
+        ("[red-cats, green-dogs, blue-doggs]", 'what "doggs" stands for'),
+        ("[rot-katze, gruen-hund, blau-fish]", "It is not clear|No value is like"),
         ("[red-cats, green-zebra, blue-_]", 'what "zebra" stands for'),
         ("[red-cats, green-horse, blue-unicorn]", 'what "horse" or "unicorn" stands for'),
         ("[red-chat, green-chien, blue-poisson]", 'It has "chat", "chien" and "poisson"'),

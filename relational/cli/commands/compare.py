@@ -56,8 +56,9 @@ def add_options(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--goal",
-        help=f"the goal of --prolog, whose last variable holds a solution (default: {GOAL}); or, "
-        "with a Prolog file in place of PUZZLE, the goal to run both here and in swipl",
+        help=f"the goal of --prolog, whose last variable holds a solution (default: {GOAL}, or "
+        "the program's own); or, with a Prolog file in place of PUZZLE, the goal to run both here "
+        "and in swipl",
     )
     parser.add_argument(
         "--timeout",
@@ -104,7 +105,7 @@ def _runs(puzzle: Puzzle, options: Namespace) -> Iterator[Run]:
         puzzle,
         options.engines,
         prolog=options.prolog,
-        goal=options.goal or GOAL,
+        goal=options.goal,
         timeout=options.timeout,
         limited=limited,
     )
@@ -183,16 +184,24 @@ def _table(found: Iterable[Run], counted: str, width: int, limit: int, write: Wr
     runs = []
     for run in found:
         runs.append(run)
-        count = f"{limit} or more" if len(run.solutions) == limit else str(len(run.solutions))
         unit = run.unit.removesuffix("s") if run.work == 1 else run.unit
         row(
             run.name,
-            "gave up" if run.is_estimate else _UNFINISHED.get(run.status, count),
+            _outcome(run, limit),
             {True: "yes", False: "NO", None: "-"}[run.agrees],
             _time(run.seconds),
             "" if run.work is None else f"{run.work:10,} {unit}",
         )
     return runs
+
+
+def _outcome(run: Run, limit: int) -> str:
+    if run.is_estimate:
+        return "gave up"
+    if run.status == "error" and run.agrees is False and not run.solutions:
+        return "wrong"
+    count = len(run.solutions)
+    return _UNFINISHED.get(run.status, f"{limit} or more" if count == limit else str(count))
 
 
 def _summary(puzzle: Puzzle, runs: list[Run]) -> Iterator[display.Block]:
