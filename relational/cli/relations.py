@@ -1,7 +1,6 @@
 """Load the relations that a user wrote in Python or Prolog. Only `--relations` ever runs Python."""
 
 import sys
-from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from traceback import extract_tb
@@ -11,6 +10,11 @@ from relational.cli.terminal import complain
 from relational.logic.goals.relations import Rule
 from relational.prolog import PROLOG_SUFFIXES
 from relational.puzzle import PuzzleError
+
+
+def is_program(path: str) -> bool:
+    """True of a file of Python or Prolog, as opposed to a puzzle."""
+    return path.lower().endswith((".py", *PROLOG_SUFFIXES))
 
 
 def run_file(path: str) -> ModuleType:
@@ -60,8 +64,9 @@ def _consulted(path: str) -> ModuleType:
     return module
 
 
-def load(paths: Iterable[str]) -> dict[str, Rule]:
-    """The relations in these files, by name."""
+@cache
+def load_once(*paths: str) -> dict[str, Rule]:
+    """The relations in these files, by name. A process runs them once for all its puzzles."""
     found: dict[str, Rule] = {}
     for path in paths:
         rules = {
@@ -71,9 +76,3 @@ def load(paths: Iterable[str]) -> dict[str, Rule]:
             raise PuzzleError("has no relations. Put @relation above each function.", source=path)
         found |= rules
     return found
-
-
-@cache
-def load_once(*paths: str) -> dict[str, Rule]:
-    """`load`, run just once in a process however many puzzles there are."""
-    return load(paths)

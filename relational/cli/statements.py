@@ -8,12 +8,12 @@ from relational.puzzle.explain.phrases import PLACES
 from relational.puzzle.model.grid import fold
 from relational.puzzle.model.scales import ORDINALS
 from relational.puzzle.notation import names
-from relational.reading import Record
+from relational.reading.additions import read_after
 
 # The verb that makes a question of a statement: "Does the Dane drink tea?"
 ASKS = re.compile(r"(?i)(?:is|are|was|does|do|did|can) +")
 _FILLERS = frozenset({*"the a an is be in on at and with for , -".split(), *PLACES})  # noqa: SIM905
-# No pairing is as long, and finding the names in a text takes time.
+# In characters. It bounds the search for names, and is longer than any two names.
 _LONGEST = 500
 
 
@@ -40,18 +40,12 @@ def pairing(text: str, puzzle: Puzzle) -> str | None:
 
 
 def english(text: str, puzzle: Puzzle, left_of: str | None) -> Puzzle:
-    """A puzzle of this text alone: beside the clues, a doubt would be settled to suit them."""
-    record = Record({"categories": dict(puzzle.categories), "clues": [text]}, "")
+    """The text read on its own. Beside the clues, it would get the reading that suits them."""
     try:
-        return record.puzzle(left_of=left_of)
+        return read_after([], puzzle, text, left_of)
     except PuzzleError as error:
-        cause = re.sub(r" \(\w+ solutions?\)", "", error.message)
-        raise PuzzleError(naming(text, cause)) from None
-
-
-def naming(text: str, message: str) -> str:
-    """A message about a clue that has no number yet, which quotes it instead."""
-    return re.sub(r"^clue \d+", lambda _: f"the clue {cite(text)}", message)
+        # How many solutions each reading gives says nothing without the other clues.
+        raise PuzzleError(re.sub(r" \(\w+ solutions?\)", "", error.message)) from None
 
 
 def read(text: str, puzzle: Puzzle, left_of: str | None) -> str | Clue:
@@ -60,7 +54,7 @@ def read(text: str, puzzle: Puzzle, left_of: str | None) -> str | Clue:
         return text
     if names.HAS_OPERATOR(text):
         return text.removesuffix(".")
-    for own in puzzle.clues:  # Its neighbours may have been needed to read it.
+    for own in puzzle.clues:  # A clue's own words may be readable only beside the others.
         if fold(own.text.rstrip(".")) == fold(text.rstrip(".")):
             return Clue(text, own.notation)
     sentence = re.sub(r"\?$", ".", text.strip())
@@ -76,7 +70,7 @@ def read(text: str, puzzle: Puzzle, left_of: str | None) -> str | Clue:
             raise
         # More likely a misspelt name, for which the notation has the better advice.
         return " = ".join(words) if is_about(text, puzzle) else text
-    # Neither two bare words nor a question could be called true or false.
+    # A verdict quotes the clue's text, and a question or two bare words would read oddly there.
     return Clue(notation if asks or not words[2:] else text, notation)
 
 

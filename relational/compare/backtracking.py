@@ -11,7 +11,6 @@ from typing import NamedTuple
 from relational.compare.meter import HopelessError, Meter
 from relational.puzzle import Puzzle
 from relational.puzzle.model.formula import Value
-from relational.puzzle.pins import stated_clues
 from relational.puzzle.solve import checking
 from relational.puzzle.solve.solver import Houses
 
@@ -29,7 +28,7 @@ class Test(NamedTuple):
 
 def tests(puzzle: Puzzle) -> list[Test]:
     checker = checking.Checker(puzzle.grid)
-    formulas = (clue.formula for clue in stated_clues(puzzle))
+    formulas = (clue.formula for clue in puzzle.stated_clues)
     return [Test(checker.needs(formula), checker.meaning(formula)) for formula in formulas]
 
 

@@ -21,7 +21,6 @@ from relational.compare.runs import LIMIT, TIMEOUT, Limited, Run, finished, stop
 from relational.export import ExportError, to_clpfd, to_prolog
 from relational.puzzle import Puzzle
 from relational.puzzle.errors import cite
-from relational.puzzle.pins import stated_clues
 from relational.puzzle.result import solution
 from relational.puzzle.solve.checking import Checker
 from relational.puzzle.solve.solver import Houses, time_limit
@@ -185,7 +184,7 @@ def _stray(puzzle: Puzzle, found: list[Any], expected: list[Houses]) -> str:
             if not model.is_satisfiable(model.clues + claims):
                 return f"in no solution is it so that {in_words(each.claims)}"
         elif each not in expected:
-            for clue in stated_clues(puzzle):
+            for clue in puzzle.stated_clues:
                 if not checker.meaning(clue.formula)(each):
                     return f"one of its solutions breaks clue {clue.number}, {cite(clue.text)}"
             if len(expected) < LIMIT:

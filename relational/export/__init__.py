@@ -14,16 +14,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from relational.export.csp import to_csp
-    from relational.export.errors import ExportError
-    from relational.export.html import to_html
-    from relational.export.latex import to_latex
-    from relational.export.prolog.clpfd import to_clpfd
-    from relational.export.prolog.listing import relation_to_prolog
-    from relational.export.prolog.query import query_to_prolog
-    from relational.export.prolog.textbook import to_prolog
-    from relational.export.stored import to_json, to_text
-    from relational.export.symbolic import to_sympy
+    from relational.export.csp import to_csp as to_csp
+    from relational.export.errors import ExportError as ExportError
+    from relational.export.html import to_html as to_html
+    from relational.export.latex import to_latex as to_latex
+    from relational.export.prolog.clpfd import to_clpfd as to_clpfd
+    from relational.export.prolog.listing import relation_to_prolog as relation_to_prolog
+    from relational.export.prolog.query import query_to_prolog as query_to_prolog
+    from relational.export.prolog.textbook import to_prolog as to_prolog
+    from relational.export.stored import to_json as to_json
+    from relational.export.stored import to_text as to_text
+    from relational.export.symbolic import to_sympy as to_sympy
 
 _MODULES = {
     "ExportError": "errors",
@@ -39,19 +40,7 @@ _MODULES = {
     "to_text": "stored",
 }
 
-__all__ = [
-    "ExportError",
-    "query_to_prolog",
-    "relation_to_prolog",
-    "to_clpfd",
-    "to_csp",
-    "to_html",
-    "to_json",
-    "to_latex",
-    "to_prolog",
-    "to_sympy",
-    "to_text",
-]
+__all__ = [*_MODULES]
 
 
 def __getattr__(name: str) -> Any:

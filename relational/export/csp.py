@@ -7,7 +7,6 @@ from relational.puzzle import Puzzle, notation
 from relational.puzzle.model.formula import Value
 from relational.puzzle.model.grid import Grid
 from relational.puzzle.notation import names
-from relational.puzzle.pins import stated_clues
 
 
 def to_csp(puzzle: Puzzle) -> str:
@@ -40,7 +39,7 @@ def to_csp(puzzle: Puzzle) -> str:
         ],
         [f"Alldiff({variables})" for variables in listed],
         stored.clue_lines(
-            stated_clues(puzzle), lambda clue: notation.show(clue.formula, spelled.__getitem__)
+            puzzle.stated_clues, lambda clue: notation.show(clue.formula, spelled.__getitem__)
         ),
         [stored.one_line(question.text) for question in puzzle.questions],
     )

@@ -19,7 +19,6 @@ from relational.puzzle.model.formula import (
 )
 from relational.puzzle.notation import numeral
 from relational.puzzle.notation.parser import NEGATION, POWER
-from relational.puzzle.pins import stated_clues
 
 _ESCAPES = str.maketrans(
     {
@@ -91,7 +90,7 @@ def to_latex(puzzle: Puzzle) -> str:
         rf"\item[{clue.number}.] "
         + (rf"{_text(words)}\\ " if (words := stored.wording(clue)) else "")
         + f"${_math(clue.formula)}$"
-        for clue in stated_clues(puzzle)
+        for clue in puzzle.stated_clues
     ]
     body = stored.paragraphs(
         [r"\begin{document}", r"\raggedright"],

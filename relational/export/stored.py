@@ -12,7 +12,6 @@ from relational.escaping import harmless
 from relational.puzzle import ParsedClue, Puzzle
 from relational.puzzle.model.grid import Category
 from relational.puzzle.notation import names
-from relational.puzzle.pins import stated_clues
 
 # Notation with none of the marks by which a line of a file is cut up or passed over.
 _SAFE_AS_TYPED = re.compile(r"(?:[\w $|()=<>!+*/%,-]|\.(?=\w))+").fullmatch
@@ -49,7 +48,7 @@ def to_json(puzzle: Puzzle, id: object = None) -> str:
     >>> json.loads(to_json(Puzzle({"pet": ["cat", "dog"]}, ["cat = 1"])))["clues"]
     ['cat = 1']
     """
-    clues = [_notation(clue, puzzle) for clue in stated_clues(puzzle)]
+    clues = [_notation(clue, puzzle) for clue in puzzle.stated_clues]
     record = {
         **({} if id is None else {"id": id}),
         "categories": dict(puzzle.categories),

@@ -25,7 +25,6 @@ from relational.puzzle.model.formula import (
 )
 from relational.puzzle.model.grid import Grid
 from relational.puzzle.model.meaning import OPERATORS
-from relational.puzzle.pins import stated_clues
 from relational.puzzle.solve import tables
 
 _CONNECTIVES = {"and": sympy.And, "or": sympy.Or, "xor": sympy.Xor}
@@ -64,7 +63,7 @@ def to_sympy(puzzle: Puzzle) -> CSP:
         {(value.category, value.name): symbol for value, symbol in translation.symbols.items()},
         sympy.Range(1, grid.size + 1),
         {name: translation.formula(Alldiff(values)) for name, values in grid.categories.values()},
-        {clue.number: translation.formula(clue.formula) for clue in stated_clues(puzzle)},
+        {clue.number: translation.formula(clue.formula) for clue in puzzle.stated_clues},
     )
 
 

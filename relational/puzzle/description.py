@@ -9,7 +9,7 @@ from relational.puzzle import display
 from relational.puzzle.errors import PuzzleError, cite
 from relational.puzzle.limits import MAX_CLUES, MAX_PUZZLE_LENGTH
 from relational.puzzle.model.clues import Clue, ParsedClue, Question
-from relational.puzzle.model.formula import Value
+from relational.puzzle.model.formula import Compare, Connective, Number, Value
 from relational.puzzle.model.grid import Grid
 from relational.puzzle.notation import Notation, Relations
 from relational.puzzle.notation.names import qualified
@@ -67,17 +67,34 @@ class Description:
                 return tuple(dict.fromkeys((*self._notes, note)))
         return self._notes
 
+    @property
+    def stated_clues(self) -> tuple[ParsedClue, ...]:
+        """The clues, and if there is no street, one more that puts the rows in order.
+
+        This is for formats and engines that know nothing of `order_by`.
+        """
+        pins = [Compare("=", value, Number(row)) for row, value in enumerate(self.grid.pinned, 1)]
+        if not pins:
+            return self.clues
+        formula = Connective("and", tuple(pins)) if pins[1:] else pins[0]
+        text = f"There is no street: the rows are in order of {self.order_by}."
+        clue = ParsedClue(text, self.notation.show(formula), self._next_number, None, formula)
+        return *self.clues, clue
+
+    @property
+    def _next_number(self) -> int:
+        return max((clue.number for clue in self.clues), default=0) + 1
+
     def model(self, timeout: float | None = None) -> PuzzleSolver:
         """The puzzle as a finite problem, for tools that ask many questions of it."""
         return PuzzleSolver(self.grid, [clue.formula for clue in self.clues], timeout)
 
     def with_clues(self, *clues: str | Clue | ParsedClue) -> Self:
         """This puzzle with more clues, numbered on from its last."""
-        last = max((clue.number for clue in self.clues), default=0)
         unnumbered = [
             Clue(c.text, c.notation) if isinstance(c, Clue | ParsedClue) else c for c in clues
         ]
-        return self.with_parsed(self.clues + self._parsed(unnumbered, first=last + 1))
+        return self.with_parsed(self.clues + self._parsed(unnumbered, first=self._next_number))
 
     def without(self, *numbers: int) -> Self:
         """This puzzle without the clues of these numbers. The others keep theirs."""

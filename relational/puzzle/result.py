@@ -19,7 +19,7 @@ Status = Literal["none", "unique", "multiple"]
 _LISTED_CANDIDATES = 4
 
 
-class _Drawn(list[dict[str, str]]):
+class _NotebookSolution(list[dict[str, str]]):
     """A solution that a notebook shows as a table."""
 
     def _repr_html_(self) -> str:
@@ -29,7 +29,7 @@ class _Drawn(list[dict[str, str]]):
 
 
 def solution(grid: Grid, houses: Houses) -> Solution:
-    street = _Drawn({} for _ in range(grid.size))
+    street = _NotebookSolution({} for _ in range(grid.size))
     for (category, name, _), house in zip(grid.values, houses, strict=True):
         street[house - 1][category] = name
     return street
@@ -82,7 +82,7 @@ class Result:
     @property
     def forced(self) -> Solution:
         """For each house, the cells that are the same in every solution."""
-        return _Drawn(
+        return _NotebookSolution(
             {category: names[0] for category, names in house.items() if len(names) == 1}
             for house in self.candidates
         )

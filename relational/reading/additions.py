@@ -38,17 +38,22 @@ def _read(puzzle: Puzzle, text: str) -> Puzzle:
     what is in doubt, as they would in a file.
     """
     with suppress(PuzzleError):
-        if not (alone := _after([], puzzle, text)).notes:
+        if not (alone := read_after([], puzzle, text)).notes:
             return alone
-    return _after([puzzle.notation.show(clue.formula) for clue in puzzle.clues], puzzle, text)
+    return read_after([puzzle.notation.show(c.formula) for c in puzzle.clues], puzzle, text)
 
 
-def _after(clues: list[str], puzzle: Puzzle, text: str) -> Puzzle:
+def read_after(clues: list[str], puzzle: Puzzle, text: str, left_of: str | None = None) -> Puzzle:
+    """What a text says when it follows these clues, over a puzzle's categories."""
     lists = {"categories": dict(puzzle.categories), "order_by": puzzle.order_by}
+    record = Record({**lists, "clues": [*clues, text]}, "")
     try:
-        read = Record({**lists, "clues": [*clues, text]}, "").puzzle(puzzle.notation.relations)
+        read = record.puzzle(puzzle.notation.relations, left_of)
     except PuzzleError as error:
-        # The text has no number yet, and is in no file for which there could be a draft.
-        message = re.sub(r"^clue \d+", lambda _: f"the clue {cite(text)}", error.message)
-        raise PuzzleError(re.sub(r"\s*`relational solve --draft`.*", "", message)) from None
+        raise quoting(text, error) from None
     return read.without(*(clue.number for clue in read.clues[: len(clues)]))
+
+
+def quoting(text: str, error: PuzzleError) -> PuzzleError:
+    """An error about a clue that has no number yet, which quotes its text instead."""
+    return PuzzleError(re.sub(r"^clue \d+", lambda _: f"the clue {cite(text)}", error.message))

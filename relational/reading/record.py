@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from relational.puzzle.errors import PuzzleError, cite
 from relational.puzzle.model.grid import fold
 from relational.puzzle.notation import Relations
-from relational.puzzle.pins import stated_clues
 from relational.puzzle.puzzle import Puzzle
 from relational.reading.account import Account
 from relational.reading.layout import Layout, categories, clue_lines
@@ -146,4 +145,4 @@ def _as_saved(puzzle: Puzzle, text: str) -> Puzzle | None:
 
 
 def _statement(puzzle: Puzzle) -> object:
-    return dict(puzzle.categories), [puzzle.notation.show(c.formula) for c in stated_clues(puzzle)]
+    return dict(puzzle.categories), [puzzle.notation.show(c.formula) for c in puzzle.stated_clues]

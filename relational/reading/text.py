@@ -7,7 +7,6 @@ from contextlib import suppress
 from relational.puzzle.errors import PuzzleError, cite
 from relational.puzzle.model.grid import Grid, fold
 from relational.puzzle.notation import Notation, Relations
-from relational.puzzle.pins import stated_clues
 from relational.puzzle.puzzle import Puzzle
 from relational.reading.account import REWORD, Account, Unread, set_aside
 from relational.reading.layout import ANY_ORDER, Layout, categories, lay_out
@@ -147,7 +146,7 @@ def _with_pins_as_field(layout: Layout) -> Layout:
         if line.wording and (name := line.wording.partition(" rows are in order of ")[2][:-1]):
             with suppress(PuzzleError):
                 table = Puzzle(categories(layout.listings), order_by=name)
-                if stated_clues(table)[-1].formula == table.notation.parse(line.text):
+                if table.stated_clues[-1].formula == table.notation.parse(line.text):
                     rest = [other for other in layout.lines if other is not line]
                     return layout._replace(lines=rest, order_by=name)
     return layout

@@ -19,11 +19,11 @@ from argparse import ArgumentParser, Namespace
 from relational.cli import options as shared
 from relational.cli.alarm import limited
 from relational.cli.numbers import positive, seconds
+from relational.cli.relations import is_program
 from relational.cli.repl.commands import COMMANDS
 from relational.cli.repl.session import Session
 from relational.cli.repl.state.workspace import Workspace
 from relational.engine.memory import checked_limit, current_limit
-from relational.prolog import PROLOG_SUFFIXES
 from relational.puzzle import PuzzleError
 
 # In a script, nobody is there to press Ctrl-C.
@@ -49,7 +49,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     source, files = options.puzzle, []
-    if source.lower().endswith((".py", *PROLOG_SUFFIXES)):
+    if is_program(source):
         if not os.path.isfile(source):
             raise PuzzleError("there is no such file.", source=source)
         source, files = _RIDDLE, [source]

@@ -91,13 +91,14 @@ class Session:
         puzzle = self.workspace.puzzle
         try:
             if text in (";", "*"):
-                self.resume(everything=text == "*")
+                if self.search is None:
+                    raise PuzzleError("there is no query to go on with. Enter one.")
+                self.answer(self.search, everything=text == "*")
             elif invocation := self.invocation(text):
                 self._run_command(*invocation)
             else:
                 for search in self.searches(text):
-                    self.search = search
-                    self.resume()
+                    self.answer(search)
         except Exception as error:
             if (status := errors.halt_status(error)) is not None:
                 raise Quit(status) from None
@@ -142,6 +143,14 @@ class Session:
                 self.run(query)
         finally:
             workspace.catch_up()
+
+    def searches_for(self, command: str, text: str, is_traced: bool = False) -> Iterator[Search]:
+        """As `searches`, for a command's argument, which must hold a query."""
+        search = None
+        for search in self.searches(text, is_traced):
+            yield search
+        if search is None:
+            raise PuzzleError(f"{command} takes a query, such as membero(X, (1, 2)).")
 
     def _run_prolog(self, text: str, traced: Traced) -> Iterator[Search]:
         prolog = self.workspace.prolog
@@ -201,12 +210,10 @@ class Session:
             raise PuzzleError(f"{command} takes one query, such as membero(X, (1, 2)).")
         return query
 
-    def resume(self, everything: bool = False, asks: bool = True) -> None:
-        """Show the latest query's answers, for as long as they are wanted."""
-        if self.search is None:
-            raise PuzzleError("there is no query to go on with. Enter one.")
-        # A search that is broken off must not be resumed, and pass for one that has ended.
-        search, self.search = self.search, None
+    def answer(self, search: Search, everything: bool = False, asks: bool = True) -> None:
+        """Show a search's answers for as long as they are wanted, and keep it for `;`."""
+        # One that is interrupted is dropped: resumed, it would seem to have no more answers.
+        self.search = None
         self._show(search, everything, asks)
         self.search = search
 
@@ -250,12 +257,12 @@ class Session:
         print(f"stopped after {ending}: ; for more, * for all" if search.found == most else ending)
 
     def assigned(self, statement: ast.stmt) -> None:
-        """A statement has run. A terminal has a word on one that may have been meant as Prolog."""
+        """Called after each statement, so that a terminal can warn if it looks like Prolog."""
 
     def remark(self, search: Search) -> None:
         for remark in dict.fromkeys(search.remarks()):
             print(printing.lines(f"# {remark}"))
 
     def offer(self, answer: str) -> str | None:
-        """Show an answer and return ";" for the next, "*" for all or "" to stop; or else None."""
+        """Show an answer, and return the user's choice: ";", "*" or "" to stop. None: no user."""
         return None

@@ -39,7 +39,7 @@ def to_clpfd(puzzle: Puzzle) -> str:
         Red #= Dog - 1,
     ...
     """
-    grid, model = puzzle.grid, _Model(puzzle)
+    grid, constraints = puzzle.grid, _Constraints(puzzle)
     categories, positions = named("categories"), named("positions")
     body: list[Term] = [
         Comment("Each variable is the number of the house that holds a value."),
@@ -54,13 +54,13 @@ def to_clpfd(puzzle: Puzzle) -> str:
     ]
     for clue in clues.in_order(puzzle):
         with clues.naming(clue):
-            body += [Comment(str(clue)), *model.post(clue.formula)]
+            body += [Comment(str(clue)), *constraints.post(clue.formula)]
     body += [
         Comment("Search, and put the values in their houses."),
         struct("labeling", ["ff"], positions),
         struct("street", categories, [list(names) for names in grid.names.values()], HOUSES),
     ]
-    blocks = grouped([(struct("solution", HOUSES), body), clues.MAIN, *model.tables.facts])
+    blocks = grouped([(struct("solution", HOUSES), body), clues.MAIN, *constraints.tables.facts])
     calls = {goal.name for goal in body if isinstance(goal, Structure)}
     return library.source(clues.title(puzzle), ["use_module(library(clpfd))"], blocks, calls)
 
@@ -69,7 +69,7 @@ def _category(name: str) -> Term:
     return named(name, "category")
 
 
-class _Model:
+class _Constraints:
     def __init__(self, puzzle: Puzzle) -> None:
         self.grid, self.tables = puzzle.grid, clues.Tables(puzzle.grid)
         self.measured: set[Measure] = set()

@@ -28,22 +28,13 @@ from relational.puzzle.model.formula import (
     unknowns,
 )
 from relational.puzzle.model.grid import Grid
-from relational.puzzle.pins import stated_clues
 from relational.puzzle.solve import tables
 
 _MAX_ROWS = 1_000_000
 
 HOUSES = named("houses")
-MAIN: Clause = (
-    struct("main"),
-    [
-        struct(
-            "forall",
-            struct("solution", HOUSES),
-            struct(",", struct("maplist", struct("format", "~q~n"), HOUSES), "nl"),
-        )
-    ],
-)
+_PRINT = struct(",", struct("maplist", struct("format", "~q~n"), HOUSES), "nl")
+MAIN: Clause = struct("main"), [struct("forall", struct("solution", HOUSES), _PRINT)]
 
 
 def title(puzzle: Puzzle) -> str:
@@ -62,7 +53,7 @@ def title(puzzle: Puzzle) -> str:
 
 def in_order(puzzle: Puzzle) -> tuple[ParsedClue, ...]:
     """The clues, after the one that orders the rows if there is no street."""
-    return *stated_clues(puzzle)[len(puzzle.clues) :], *puzzle.clues
+    return *puzzle.stated_clues[len(puzzle.clues) :], *puzzle.clues
 
 
 @contextmanager
@@ -135,13 +126,9 @@ def _alike(left: Expression, right: Expression, grid: Grid) -> tuple[Term, Term,
 
 
 def _times(term: Term, factor: int) -> Term:
-    return (
-        term * factor
-        if isinstance(term, int)
-        else term
-        if factor == 1
-        else struct("*", factor, term)
-    )
+    if isinstance(term, int):
+        return term * factor
+    return term if factor == 1 else struct("*", factor, term)
 
 
 class Tables:

@@ -1,4 +1,4 @@
-"""Each of our goals as one of Prolog's. It is right in any place, as `runtime.pl` makes it wait."""
+"""Each of our goals as one of Prolog's. Helpers in `runtime.pl` delay one that comes too early."""
 
 from __future__ import annotations
 
@@ -34,14 +34,14 @@ from relational.logic.goals.relations import Call, Delayed, ListRule, Rule
 from relational.logic.goals.subqueries import Aggregate, Conda, ForAll, Not, Once, Project
 from relational.logic.library import lists, streets
 
-# How far a function that is no clause is followed into itself, or a generator of goals is read.
+# Limits on inlining a function that has no clauses, and on reading a generator of alternatives.
 _MAX_DEPTH, _MAX_CASES = 60, 20_000
 _LIST_PREDICATES = {lists.membero: "member", lists.appendo: "append", streets.lefto: "nextto"}
 _LIST_PREDICATES |= {lists.selecto: "select", lists.arrangemento: "permuted"}
 _FOLDS = {len: "length_of", sum: "sum_of", min: "least_of", max: "greatest_of", sorted: "msort"}
 
 
-class Linker(Protocol):
+class Predicates(Protocol):
     """What a body needs of the program that it belongs to."""
 
     values: Values
@@ -53,8 +53,8 @@ class Linker(Protocol):
 class Body:
     """Writes the goals within `root`. The variables of the term `given` are known outside it."""
 
-    def __init__(self, linker: Linker, root: Goal, given: Term, relation: str = "") -> None:
-        self.linker, self.values, self.relation = linker, linker.values, relation
+    def __init__(self, predicates: Predicates, root: Goal, given: Term, relation: str = "") -> None:
+        self.predicates, self.values, self.relation = predicates, predicates.values, relation
         self.locality = Locality(root, variables(given).__contains__)
         self.callers: tuple[str, ...] = (relation,) if relation else ()
         # Variables that are known to be lists by the time that any goal runs.
@@ -70,7 +70,7 @@ class Body:
                 return either(map(self.goal, operands(goal, type(goal))))
             case Exists():
                 names = inspect.signature(goal.head).parameters
-                return self._apart(self.goal(goal.args[0]), goal.args[1:], names)
+                return self._renamed(self.goal(goal.args[0]), goal.args[1:], names)
             case Eq() if _clash(*goal.args):
                 return "fail"
             case Eq():
@@ -127,8 +127,8 @@ class Body:
         judged = struct(",", self.goal(condition), struct("catch_up"))
         return struct("*->", judged, self.goal(Conjunction(rest)))
 
-    def _apart(self, term: Term, local: Iterable[Term], names: Iterable[str] = ()) -> Term:
-        """A term with new variables for these, since Prolog has no way to declare them."""
+    def _renamed(self, term: Term, local: Iterable[Term], names: Iterable[str] = ()) -> Term:
+        """`term` with its `local` variables renamed apart, since a Prolog clause has one scope."""
         hints = zip(local, chain(names, repeat("")), strict=False)
         new = {old.token: named(name or old.token, anonymous().token) for old, name in hints}
         self._locals += (variable.token for variable in new.values())
@@ -150,7 +150,7 @@ class Body:
         return joined(",", [*before, struct(name, compared)])
 
     def _new(self, name: str) -> Term:
-        return self._apart(variable := named(name), [variable], [name])
+        return self._renamed(variable := named(name), [variable], [name])
 
     def primitive(self, goal: Primitive) -> Term:
         values = self.values
@@ -196,13 +196,13 @@ class Body:
             self.values.has_bits = True
             items, length = self.values.items(goal.args[0]), self.values.term(goal.args[1])
             return self._when_known(struct("length_of", items, length), goal.args)
-        if (found := self.linker.name(goal)) is None:
+        if (found := self.predicates.name(goal)) is None:
             assert isinstance(goal, Call)
             return self._inlined(goal)
         name, args = found[0], [*map(self.values.term, found[1])]
         if isinstance(goal, Lookup) or not isinstance(goal.head.tabled, str):
             return struct(name, *args)
-        # The best value is the best of all, whatever the caller hopes for.
+        # A moded table must be called with its last argument free.
         best = self._new("best")
         return struct(
             ",", struct(name, *args[:-1], best), struct("unify_with_occurs_check", args[-1], best)
@@ -228,14 +228,14 @@ class Body:
         elif rule in _LIST_PREDICATES:
             goal = struct(_LIST_PREDICATES[rule], *terms)
         else:
-            found = self.linker.name(Call(rule, args))
+            found = self.predicates.name(Call(rule, args))
             assert found
             goal = struct(found[0], *terms)
         is_step = self.relation == rule.name and self.callers == (rule.name,)
         return goal if is_step else self._when_known(goal, [args[at] for at in rule.ready])
 
     def _when_known(self, goal: Term, enough: Iterable[Term]) -> Term:
-        """`goal`, made to wait unless one of the terms that give it an end is known already."""
+        """`goal`, delayed unless one of the lists that are `enough` to bound it is complete."""
         ends = [spine(term)[1] for term in enough]
         is_open = all(is_var(end) and end.token not in self.lists for end in ends)
         return struct("when_known", ends, goal) if is_open else goal
@@ -264,7 +264,7 @@ class Body:
         inner.locality = Locality(body, lambda token: token not in made)
         inner.callers, inner._taken = (*self.callers, call.name), frozenset()
         own = [variable for token, variable in variables(body).items() if token in made]
-        return self._apart(inner.goal(body), own)
+        return self._renamed(inner.goal(body), own)
 
     def _read(self, stream: Stream) -> Term:
         cases: list[Goal] = []
@@ -288,7 +288,7 @@ class Body:
             parts = [self.values.term(first), inner.goal(rest[0])]
         else:
             parts = [inner.goal(lall(first, *map(Not, rest)))]
-        parts, own = self._apart(parts, local), set(self._locals[start:])
+        parts, own = self._renamed(parts, local), set(self._locals[start:])
         held = variables(parts)
         outer = [variable for token, variable in held.items() if token not in own]
         if isinstance(goal, Aggregate):

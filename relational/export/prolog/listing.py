@@ -10,7 +10,7 @@ from relational.engine.terms.walks import variables
 from relational.export.errors import ExportError
 from relational.export.prolog.goals import Body
 from relational.export.prolog.order import lifted
-from relational.export.prolog.program import Program, documented, written
+from relational.export.prolog.program import Translation, documented, written
 from relational.export.prolog.syntax import clause, comment, conjuncts, joined, struct
 from relational.export.prolog.values import CONSTRAINTS, fd_domain
 from relational.logic import Goal, Relation, Term
@@ -33,7 +33,7 @@ def relation_to_prolog(relation: Relation | Callable[..., Goal], name: str | Non
     membero(X, [_|A]) :-
         membero(X, A).
     """
-    program = Program()
+    program = Translation()
     program.values.has_domains = True  # Its arithmetic is in the notation of CLP(FD).
     if isinstance(relation, Relation):
         name, rows = name or relation.name, sorted(relation.facts, key=len)

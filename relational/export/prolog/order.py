@@ -1,4 +1,7 @@
-"""Where Prolog's order of goals, or of answers, is not ours. This works on Prolog's own terms."""
+"""The last pass over a program: order each body, and drop the helpers that it does not need.
+
+It also refuses a goal whose result depends on an order of answers that Prolog would not keep.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby, takewhile
@@ -35,7 +38,7 @@ _RANKS = {"=": 0, "typeo": 1, **dict.fromkeys(_DOMAINS, 1)}
 _GOALS = {"\\+": 1, "settled": 1, "noto": 1, "when_ground": 1, "when_known": 1, "once": 1, "*->": 2}
 
 
-class Order:
+class Finisher:
     """Finishes the clauses of a program, once it is known what each of its predicates calls."""
 
     def __init__(
@@ -133,7 +136,7 @@ class Order:
                 )
                 return self._goal(inner)
             case "once_if_ground", outer, inner:
-                if not self._disorder(inner):
+                if not self._why_order_differs(inner):
                     return struct("once", self._goal(inner))
                 if variables(outer).keys() - self._seen:
                     self._require_order("onceo", inner, "Choose the answer by aggregateo with min.")
@@ -147,7 +150,7 @@ class Order:
     def _branch(self, goal: Term) -> Term:
         return joined(",", self._conjunction([goal]))
 
-    def _disorder(self, goal: Term) -> str | None:
+    def _why_order_differs(self, goal: Term) -> str | None:
         """Why Prolog may give a goal's answers in another order than we do, if it may."""
         names = self.names(goal) & self.rules.keys()
         recursive = [name for name in names if self.recursions[name]]
@@ -171,7 +174,7 @@ class Order:
         return None
 
     def _require_order(self, name: str, goal: Term, advice: str) -> None:
-        if cause := self._disorder(goal):
+        if cause := self._why_order_differs(goal):
             raise ExportError(
                 f"{name} has no translation to Prolog here. It depends on the order of its goal's "
                 f"answers, which may differ there, since {cause}. {advice}"

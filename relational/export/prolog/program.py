@@ -9,7 +9,7 @@ from relational.engine.goal import Disjunction, Goal, operands
 from relational.export.errors import ExportError, NeedsCallerError
 from relational.export.prolog import library
 from relational.export.prolog.goals import Body
-from relational.export.prolog.order import Order
+from relational.export.prolog.order import Finisher
 from relational.export.prolog.syntax import Clause, atom, clause, comment, grouped, struct
 from relational.export.prolog.values import Values
 from relational.logic import Relation, Term
@@ -22,7 +22,9 @@ from relational.logic.library import lists, streets
 _ALIASES = (lists.heado, lists.tailo, lists.ntho, lists.permuteo, streets.ato)
 
 
-class Program:
+class Translation:
+    """Names each relation that is called, and writes its clauses."""
+
     def __init__(self) -> None:
         self.values = Values()
         # None stands for a relation whose goal is written out at each of its calls.
@@ -31,21 +33,21 @@ class Program:
 
     def source(self, title: str, top: Callable[[], list[Clause]], *flags: str) -> str:
         """A file of the clauses that `top` makes, and of all the relations that they call."""
-        # How one number is written depends on all the others, which the first writing finds.
+        # The first pass only fills in `values`: how a number is written depends on all the others.
         self._write(top)
         clauses, relations, facts = self._write(top)
         self.values.check_sequences()
-        order = Order(clauses, relations)
-        blocks = grouped(map(order.clause, clauses))
+        finisher = Finisher(clauses, relations)
+        blocks = grouped(map(finisher.clause, clauses))
         for name, (rule, own) in relations.items():
-            listed = [clause(*order.clause(each, is_relation=True)) for each in own]
+            listed = [clause(*finisher.clause(each, is_relation=True)) for each in own]
             blocks.append(documented(rule, name, len(own[0][0].args), listed))
         directives = [*flags]
         if self.values.is_finite:
             directives.insert(0, "use_module(library(clpfd))")
         if self.values.has_arithmetic and self.values.has_fractions:
             directives.append("set_prolog_flag(prefer_rationals, true)")
-        return library.source(title, directives, [*blocks, *facts], order.calls)
+        return library.source(title, directives, [*blocks, *facts], finisher.calls)
 
     def _write(
         self, top: Callable[[], list[Clause]]

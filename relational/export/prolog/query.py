@@ -7,7 +7,7 @@ from relational.engine.goal import GoalLike
 from relational.engine.terms.values import freeze
 from relational.export.errors import ExportError
 from relational.export.prolog.goals import Body
-from relational.export.prolog.program import Program
+from relational.export.prolog.program import Translation
 from relational.export.prolog.syntax import Clause, named, struct
 from relational.logic import Goal, Term, lall, num
 from relational.logic.query import costs_of
@@ -35,7 +35,7 @@ def query_to_prolog(
         dif(X, 2).
     ...
     """
-    program, x, goal = Program(), freeze(x), lall(*goals)
+    program, x, goal = Translation(), freeze(x), lall(*goals)
     if isinstance(x, Goal):
         raise TypeError(f"give the term to report before the goals, as in (x, {x!r})")
     costs = costs_of(minimize, maximize)

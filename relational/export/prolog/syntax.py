@@ -8,7 +8,8 @@ operator with more than two arguments stands between each pair. Text reaches a p
 import re
 import textwrap
 import unicodedata
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import partial, reduce
 from itertools import count
@@ -30,6 +31,7 @@ _INDENT = "    "
 _BREAK = "\x1f"
 
 _OPERATORS = Operators(CLPFD)
+_BLANK = variable_for(("_", "singleton"))
 
 # A head, and the goals of its body.
 Clause = tuple[Structure, list[Term]]
@@ -110,7 +112,8 @@ def clause(head: Term, body: Iterable[Term] = ()) -> str:
     goals = list(body)
     if goals and isinstance(goals[-1], Comment):
         goals.append("true")
-    writer = _Writer([head, *goals])
+    whole = _blanked(struct(",", head, *goals))
+    writer, (head, *goals) = _Writer(_names(whole)), whole.args
     text = _wrapped(writer.term(head), "")
     return f"{text} :-\n{_INDENT}{writer.goals(goals, _INDENT)}." if goals else f"{text}."
 
@@ -134,47 +137,37 @@ def _parts(term: Term) -> Sequence[Term]:
     return term.args if isinstance(term, Structure) else term if isinstance(term, list) else ()
 
 
-# Where a variable stands: for each disjunction around it, which branch.
-_Branches = dict[int, int]
+def _uses(term: Term) -> Counter[Token]:
+    return Counter(part.token for part in subterms(term) if is_var(part))
 
 
-def _occurrences(goal: Term, branches: _Branches, ids: Iterator[int]) -> Iterator[Term]:
-    if isinstance(goal, Structure) and goal.name in (",", ";", "*->", "\\+"):
-        disjunction = next(ids)
-        for index, part in enumerate(goal.args):
-            inner = branches | {disjunction: index} if goal.name == ";" else branches
-            yield from _occurrences(part, inner, ids)
-    else:
-        yield from ((part.token, branches) for part in subterms(goal) if is_var(part))
+def _blanked(goal: Term, shared: Set[Token] = frozenset()) -> Term:
+    """`goal` with `_` for each singleton, unless it is `shared` with the goals around.
+
+    SWI-Prolog counts singletons in each branch of a disjunction, and warns of them.
+    """
+    uses = _uses(goal)
+    if not (isinstance(goal, Structure) and goal.name in (",", ";", "*->", "\\+")):
+        singletons = {token: _BLANK for token in uses if uses[token] == 1 and token not in shared}
+        return substitute(goal, singletons) if singletons else goal
+
+    def outside(part: Term) -> Set[Token]:
+        own = _uses(part)
+        return {t for t in own if t in shared or (goal.name != ";" and uses[t] > own[t])}
+
+    return struct(goal.name, *(_blanked(part, outside(part)) for part in goal.args))
 
 
-def _names(terms: list[Term]) -> Iterator[str]:
-    """The name of each occurrence of a variable: `_` where no other can share its value."""
-    occurrences = list(_occurrences(Structure(",", terms), {}, count()))
-    places: dict[Token, list[tuple[int, _Branches]]] = {}
-    for index, (token, branches) in enumerate(occurrences):
-        places.setdefault(token, []).append((index, branches))
-    is_shared = [
-        any(
-            other != index and all(theirs.get(key, own) == own for key, own in ours.items())
-            for other, theirs in places[token]
-        )
-        for index, (token, ours) in enumerate(occurrences)
-    ]
-    shared = [
-        token for (token, _), is_named in zip(occurrences, is_shared, strict=True) if is_named
-    ]
-    hints = {token: _hint(token) for token in shared}
+def _names(term: Term) -> dict[Token, str]:
+    """A different name for each variable: the one that it was given, or else a letter."""
+    hints = {token: _hint(token) for token in _uses(term) if token != _BLANK.token}
     letters = map(variable_name, count())
-    names: dict[Token, str] = {}
-    taken = set()
+    tokens = {"_": _BLANK.token}
     for token in sorted(hints, key=lambda token: not hints[token]):
         hint = hints[token]
         options = (f"{hint}{n if n > 1 else ''}" for n in count(1)) if hint else letters
-        names[token] = next(name for name in options if name not in taken)
-        taken.add(names[token])
-    for (token, _), is_named in zip(occurrences, is_shared, strict=True):
-        yield names[token] if is_named else "_"
+        tokens[next(name for name in options if name not in tokens)] = token
+    return {token: name for name, token in tokens.items()}
 
 
 def _hint(token: Token) -> str:
@@ -184,10 +177,14 @@ def _hint(token: Token) -> str:
 
 
 class _Writer:
-    """Writes the terms of one clause. It must be given each of them once, from left to right."""
+    """Writes the terms of one clause."""
 
-    def __init__(self, terms: list[Term]) -> None:
-        self.names = _names(terms)
+    def __init__(self, names: Mapping[Token, str]) -> None:
+        self.cells = {token: kernel.Cell() for token in names}
+        named = {self.cells[token]: name for token, name in names.items()}
+        self.writer = Writer(
+            _OPERATORS, numbervars=False, comma=f",{_BREAK}", names=named, gap=_gap, atom=atom
+        )
 
     def goals(self, goals: Iterable[Term], indent: str) -> str:
         """Goals, one a line. The first line is not indented."""
@@ -224,20 +221,15 @@ class _Writer:
         return _wrapped(self.term(goal), indent)
 
     def term(self, term: Term) -> str:
-        names: dict[kernel.Cell, str] = {}
-        writer = Writer(
-            _OPERATORS, numbervars=False, comma=f",{_BREAK}", names=names, gap=_gap, atom=atom
-        )
-        return writer.text(self._plain(term, names), ARGUMENT)
+        return self.writer.text(self._plain(term), ARGUMENT)
 
-    def _plain(self, term: Term, names: dict[kernel.Cell, str]) -> object:
-        """The kernel's term, with a named cell for each occurrence of a variable."""
+    def _plain(self, term: Term) -> object:
+        """The term as Prolog's writer takes it."""
         if is_var(term):
-            names[cell := kernel.Cell()] = next(self.names)
-            return cell
+            return self.cells[term.token]
         if not isinstance(term, (list, Structure)):
             return term
-        args = [self._plain(part, names) for part in _parts(term)]
+        args = [self._plain(part) for part in _parts(term)]
         if isinstance(term, list):
             return kernel.make_list(args)
         if term.name == "[|]":

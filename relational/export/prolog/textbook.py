@@ -1,6 +1,6 @@
 """A puzzle as the textbooks have it: a list of houses, and `member/2`.
 
-This is the form of `puzzle.classic`, with Prolog's own arithmetic and control for the tests.
+This is the form of `puzzle.solve.classic`, with Prolog's own arithmetic and control for the tests.
 """
 
 from collections.abc import Iterable
@@ -10,7 +10,7 @@ from relational.export.errors import ExportError
 from relational.export.prolog import clues
 from relational.export.prolog.clues import HOUSES, variable
 from relational.export.prolog.goals import Body
-from relational.export.prolog.program import Program
+from relational.export.prolog.program import Translation
 from relational.export.prolog.syntax import Clause, Comment, joined, named, struct
 from relational.export.prolog.values import TESTS
 from relational.logic import Goal, Term
@@ -53,7 +53,7 @@ class _Textbook(Classic):
     def __init__(self, puzzle: Puzzle, translates_relations: bool) -> None:
         super().__init__(puzzle.grid, HOUSES)
         self.puzzle, self.translates_relations = puzzle, translates_relations
-        self.program, self.tables = Program(), clues.Tables(puzzle.grid)
+        self.program, self.tables = Translation(), clues.Tables(puzzle.grid)
 
     def source(self) -> str:
         return self.program.source(clues.title(self.puzzle), self.clauses)

@@ -39,7 +39,7 @@ _TYPES: dict[str, tuple[type, ...]] = {
 
 
 class Values:
-    """What is known here holds for a whole program, and only grows as more of it is translated.
+    """Translates values, and records which kinds of them the whole program has.
 
     CLP(FD) knows only integers, so it is used only if a program has no fraction and computes none.
     """
@@ -119,7 +119,7 @@ class Values:
         )
 
     def items(self, term: Term) -> Term:
-        """A term where a list belongs, as a set may be. The list itself is nobody's value."""
+        """A collection that a goal only reads, so its class does not matter. It may be a set."""
         if isinstance(term, Set | MappingView):
             term = members(term, ordered=False)
         return list(map(self.term, term)) if isinstance(term, tuple | list) else self.term(term)

@@ -8,6 +8,7 @@ then cut down to a *proof*, working back from the solution, and only that is put
     supposition              the last rung: suppose, and reach a contradiction
     proof                    which steps are needed, what each rests on, and their order
     people, phrases, wording values, facts and steps in English
+    narration                a proof as the `Step`s that users see
     explainer, explanation   what `Puzzle.explain` and `Puzzle.hint` do, and what they return
 """
 

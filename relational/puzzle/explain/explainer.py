@@ -11,15 +11,16 @@ from relational.puzzle.description import Description
 from relational.puzzle.errors import PuzzleError, cite
 from relational.puzzle.explain import premises, proof
 from relational.puzzle.explain.cells import Mark
-from relational.puzzle.explain.explanation import Explanation, Fact, Step
+from relational.puzzle.explain.explanation import Explanation, Step
 from relational.puzzle.explain.ladder import Board, Ladder
+from relational.puzzle.explain.narration import facts, narrated
 from relational.puzzle.explain.phrases import PLACES, listed, place
-from relational.puzzle.explain.proof import Inference, Refutation
+from relational.puzzle.explain.proof import Inference
 from relational.puzzle.explain.rules import Rule
 from relational.puzzle.explain.supposition import Reasoner
 from relational.puzzle.explain.wording import Wording
 from relational.puzzle.model.clues import Clue, ParsedClue
-from relational.puzzle.model.formula import Compare, Formula, Measure, Not, Value, unknowns, walk
+from relational.puzzle.model.formula import Compare, Formula, Not, Value, unknowns
 from relational.puzzle.notation import names
 from relational.puzzle.result import Result
 
@@ -34,6 +35,7 @@ class Explainer:
         self.ladder = Ladder.of(self.model)
         self.cells = self.ladder.cells
         self.wording = Wording(puzzle, self.cells, word or place(puzzle.grid, puzzle.clues))
+        # The cells that are in no solution.
         self.false = self.cells.consistent - 1
         if self.result.status != "none":
             for house, options in enumerate(self.result.candidates):
@@ -57,11 +59,14 @@ class Explainer:
         if isinstance(request, str) and (
             names.matches(request, self.puzzle.grid) or not names.HAS_OPERATOR(request)
         ):
-            return self._why_there(request)
+            return self._why_value(request)
         text, formula = self._statement(request, "the request")
-        return self.everything() if self.result.status == "none" else self._why_so(text, formula)
+        if self.result.status == "none":
+            return self.everything()
+        return self._why_statement(text, formula)
 
-    def _why_so(self, text: str, formula: Formula) -> Explanation:
+    def _why_statement(self, text: str, formula: Formula) -> Explanation:
+        """Refute the statement or its negation: by pairings, else by steps, else by supposing."""
         model, notes = self.model, display.notes(self.puzzle.notes)
         holds = model.allows(formula)
         if holds and model.allows(Not(formula)):
@@ -87,7 +92,10 @@ class Explainer:
         return replace(explanation, steps=steps, mistakes=() if holds else (text,))
 
     def _clues_against(self, wrong: Formula, first: Container[int] = ()) -> list[ParsedClue]:
-        """Clues that refute a formula: one alone, or pairings, or else mostly of the `first`."""
+        """A minimal set of clues that refutes a formula.
+
+        It prefers one clue alone, then pairings, and then the clues whose numbers are in `first`.
+        """
         model, clues, named = self.model, self.puzzle.clues, set(unknowns(wrong))
         (lowered,) = model.lower([wrong])
 
@@ -151,7 +159,7 @@ class Explainer:
         others = (clue.number for clue in puzzle.clues if clue not in clues)
         return Explainer(puzzle.without(*others), self.wording.place)
 
-    def _why_there(self, name: str) -> Explanation:
+    def _why_value(self, name: str) -> Explanation:
         try:
             variable = self.puzzle.notation.value(name).variable
         except PuzzleError as error:
@@ -186,11 +194,11 @@ class Explainer:
             ending = ["The puzzle is solved." if is_solved else "The clues settle nothing more."]
         # A fact may be a mistake only because a clue was not read as the user reads it.
         notes = display.notes(self.puzzle.notes if mistakes else ())
-        facts = self._facts([*self.cells.pins, *given])
+        given_facts = facts(self.puzzle.grid, [*self.cells.pins, *given])
         return replace(
             self._explanation([], [ending, notes]),
-            steps=self._told(steps[:1], given),
-            known=facts,
+            steps=narrated(steps[:1], self._new_wording(), given),
+            known=given_facts,
             mistakes=tuple(mistakes),
             opening=[f'There is a mistake: "{fact}" cannot be right.' for fact in mistakes],
         )
@@ -249,8 +257,8 @@ class Explainer:
     def _explanation(
         self, inferences: Sequence[Inference], ending: Sequence[display.Block] = ()
     ) -> Explanation:
-        steps = list(self._told(inferences))
-        if pins := self._facts(self.cells.pins):
+        steps = list(narrated(inferences, self._new_wording()))
+        if pins := facts(self.puzzle.grid, self.cells.pins):
             steps.insert(0, Step(self.wording.order(), Rule.ORDER, (), (), pins))
         unsettled: dict[str, dict[str, tuple[int, ...]]] = {}
         for category, name, variable in self.puzzle.grid.values:
@@ -258,48 +266,12 @@ class Explainer:
                 unsettled.setdefault(category, {})[name] = tuple(house + 1 for house in houses)
         return Explanation(self.puzzle, self.result.status, tuple(steps), unsettled, ending)
 
+    def _new_wording(self) -> Wording:
+        return Wording(self.puzzle, self.cells, self.wording.place)
+
     def _houses(self, variable: int) -> list[int]:
         """Where a value is in some solution."""
         return members(self.cells.domain(~self.false, variable))
-
-    def _told(
-        self, proof: Sequence[Inference], given: Iterable[Mark] = (), words: Wording | None = None
-    ) -> tuple[Step, ...]:
-        words = words or Wording(self.puzzle, self.cells, self.wording.place)
-        known, steps = [mark for mark in (*self.cells.pins, *given) if mark.holds], []
-        for inference in proof:
-            step = self._step(inference, words.told(inference, (mark.cell for mark in known)))
-            if isinstance(refutation := inference.premise, Refutation):
-                (supposes,) = self._facts([refutation.supposed])
-                inner = self._told(refutation.proof, [*known, refutation.supposed], words)
-                step = replace(step, supposes=supposes, steps=inner)
-            steps.append(step)
-            known += (mark for mark in inference.concludes if mark.holds)
-        return tuple(steps)
-
-    def _step(self, inference: Inference, text: str) -> Step:
-        rule, premise, because, concludes = inference
-        clues = [self.puzzle.clues[index] for index in premise.clues]
-        # The rows' own values go without saying in a sentence, but a step still rests on them.
-        nodes = (node for clue in clues for node in walk(clue.formula))
-        if self.cells.pins and any(
-            isinstance(node, Value | Measure) and node.category == self.puzzle.order_by
-            for node in nodes
-        ):
-            because = (*self.cells.pins, *because)
-        return Step(
-            text,
-            rule,
-            tuple(clue.number for clue in clues),
-            self._facts(because),
-            () if self.cells.contradiction in concludes else self._facts(concludes),
-        )
-
-    def _facts(self, marks: Iterable[Mark]) -> tuple[Fact, ...]:
-        values, size = self.puzzle.grid.values, self.puzzle.size
-        return tuple(
-            Fact(*values[cell // size][:2], cell % size + 1, holds) for cell, holds in marks
-        )
 
 
 def _length(steps: Iterable[Step]) -> int:

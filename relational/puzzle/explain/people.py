@@ -26,7 +26,7 @@ _VERBS = (
 
 
 class People:
-    """`names` has what to call each person, and `deeds` what each other value says of one.
+    """`names` has what to call each person, and `phrases` what a value says: "drinks tea".
 
     Both are by `Value.variable`, and have only what the clues' words bear out.
     """
@@ -35,21 +35,21 @@ class People:
         worded = (clue.text for clue in clues if clue.notation.strip() not in clue.text)
         self._text = fold(" ".join([*worded, *questions]))
         self.names: dict[int, str] = {}
-        self.deeds: dict[int, str] = {}
+        self.phrases: dict[int, str] = {}
         for category in grid.categories.values():
             if _NAMES.search(fold(category.name)) and not self.names:
                 self.names = {value.variable: value.name for value in category.values}
-            self._add_deeds(category)
+            self._add_phrases(category)
         for name, values in grid.categories.values():
             if _NATIONALITIES.search(fold(name)) and not self.names:
                 self._add_nationalities(Category(name, values))
 
-    def _add_deeds(self, category: Category) -> None:
+    def _add_phrases(self, category: Category) -> None:
         any_value = f"(?:{'|'.join(re.escape(fold(value.name)) for value in category.values)})"
-        for title, word, deed in _VERBS:
+        for title, word, phrase in _VERBS:
             is_used = re.search(rf"\b(?:{word.replace('{}', any_value)})", self._text)
             if is_used and re.search(rf"\b(?:{title})", fold(category.name)):
-                self.deeds |= {value.variable: deed.format(value.name) for value in category.values}
+                self.phrases |= {v.variable: phrase.format(v.name) for v in category.values}
                 return
 
     def _add_nationalities(self, category: Category) -> None:

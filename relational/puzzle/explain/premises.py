@@ -164,12 +164,12 @@ def of_clue(model: PuzzleSolver, cells: Cells, index: int, clue: Lowered) -> Clu
         return ListedClue(cells, index, constraint.scope, constraint.table.rows)
     own = AllOf([constraint, *(definition.constraint for definition in definitions)])
     variables = [x for x in own.scope if x < cells.variable_count]
-    kin = [tuple(group) for _, group in groupby(sorted(variables), lambda x: x // cells.size)]
-    # Every other variable rests at one value, so that each case is found just once.
+    groups = [tuple(group) for _, group in groupby(sorted(variables), lambda x: x // cells.size)]
+    # Every other variable is fixed at one value, so that each case is found just once.
     start = model.problem([clue]).domains
     domains = [mask if x in own.scope else 1 for x, mask in enumerate(start)]
-    problem = Problem(domains, [own, *map(AllDifferent, kin)])
-    free = ([x for x in group if domains[x].bit_count() > 1] for group in kin)
+    problem = Problem(domains, [own, *map(AllDifferent, groups)])
+    free = ([x for x in group if domains[x].bit_count() > 1] for group in groups)
     if prod(perm(cells.size, len(group)) for group in free) > most:
         return WideClue(cells, index, variables, problem)
     found = search.solutions(problem, model.clock.check, budget=inf)

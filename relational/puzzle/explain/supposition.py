@@ -23,7 +23,8 @@ class _Effort(NamedTuple):
 
 
 _OUTERMOST, _NESTED = _Effort(150, 12), _Effort(8, 1)
-_FADING = 0.95
+# How much of a value's activity outlasts each refutation, as in a SAT solver's VSIDS.
+_DECAY = 0.95
 
 
 class Reasoner:
@@ -95,7 +96,7 @@ class Reasoner:
     def _refutation(self, cell: int, trial: Board, known: Sequence[Mark]) -> Refutation:
         supposed = Mark(cell, True)
         proof = prove(self.ladder, [*known, supposed], trial.trail, [self.cells.contradiction])
-        self._activity = [1 + (activity - 1) * _FADING for activity in self._activity]
+        self._activity = [1 + (activity - 1) * _DECAY for activity in self._activity]
         for x in {mark.cell // self.cells.size for step in proof for mark in step.because}:
             self._activity[x] += 1
         return Refutation(self.cells, supposed, proof)

@@ -23,7 +23,7 @@ _SPELLED_CELLS = 6
 
 
 class Wording(Phrases):
-    """One telling. It remembers which clues it has quoted, so as to quote each once."""
+    """Words one explanation. It remembers which clues it has quoted, so as to quote each once."""
 
     def __init__(self, puzzle: Description, cells: Cells, word: str) -> None:
         super().__init__(puzzle, cells, word)
@@ -36,21 +36,22 @@ class Wording(Phrases):
     def told(self, step: Inference, placed: Iterable[int]) -> str:
         """A step, and what it means for the people. These cells were `placed` before it."""
         text = self._sentence(step)
-        if upshot := self._upshot(step, placed):
-            return f"{text} So {upshot}."
+        if about_people := self._about_people(step, placed):
+            return f"{text} So {about_people}."
         return text
 
-    def _upshot(self, step: Inference, placed: Iterable[int]) -> str:
+    def _about_people(self, step: Inference, placed: Iterable[int]) -> str:
         new = {cell for cell, holds in step.concludes if holds}
-        names, deeds, parts = self.people.names, self.people.deeds, []
+        names, phrases, parts = self.people.names, self.people.phrases, []
         # What the step's own clue says is no news.
         stated = step.premise.variables if isinstance(step.premise, CluePremise) else ()
         known = self.by_house(sorted({*placed, *new}))
         for house, arrivals in self.by_house(new).items():
             if (person := next((x for x in known[house] if x in names), None)) is not None:
-                news = [x for x in (known[house] if person in arrivals else arrivals) if x in deeds]
+                fresh = known[house] if person in arrivals else arrivals
+                news = [x for x in fresh if x in phrases]
                 if news and not {person, *news}.issubset(stated):
-                    parts.append(f"{names[person]} {listed(deeds[x] for x in news)}")
+                    parts.append(f"{names[person]} {listed(phrases[x] for x in news)}")
         return listed(parts) if parts else ""
 
     def _sentence(self, step: Inference) -> str:

@@ -10,7 +10,7 @@ from relational.puzzle.notation import Notation
 from relational.puzzle.solve.checking import Checker
 
 
-class Kind(NamedTuple):
+class ClueKind(NamedTuple):
     """`a`, `b` and `c` stand for values, and `n` for a number from `least` up.
 
     `weight` is how often the kind is drawn. `sense` keeps out true clues that would read oddly.
@@ -36,29 +36,29 @@ class Kind(NamedTuple):
 
 
 KINDS = {
-    "same": Kind(10, "{a} = {b}", "{a.who} {b.does}"),
-    "not-same": Kind(2, "{a} != {b}", "{a.who} {b.does_not}"),
-    "either": Kind(
+    "same": ClueKind(10, "{a} = {b}", "{a.who} {b.does}"),
+    "not-same": ClueKind(2, "{a} != {b}", "{a.who} {b.does_not}"),
+    "either": ClueKind(
         1, "{a} = {b} xor {a} = {c}", "{a.who} either {b.does} or {c.does}, but not both"
     ),
-    "position": Kind(3, "{a} = {n}", "{a.who} {lives} in {place} {n}"),
-    "not-position": Kind(1, "{a} != {n}", "{a.who} does not {live} in {place} {n}"),
-    "end": Kind(1, "{a} = 1 or {a} = {last}", "{a.who} {lives} at one end of the row"),
-    "odd": Kind(1, "{a} % 2 = 1", "{a.who} {lives} in a {place} with an odd number"),
-    "even": Kind(1, "{a} % 2 = 0", "{a.who} {lives} in a {place} with an even number"),
-    "left": Kind(5, "{a} = {b} - 1", "{a.who} {lives} directly left of {b.who}"),
-    "before": Kind(3, "{a} < {b}", "{a.who} {lives} somewhere to the left of {b.who}"),
-    "next-to": Kind(4, "|{a} - {b}| = 1", "{a.who} {lives} next to {b.who}"),
-    "not-next-to": Kind(
+    "position": ClueKind(3, "{a} = {n}", "{a.who} {lives} in {place} {n}"),
+    "not-position": ClueKind(1, "{a} != {n}", "{a.who} does not {live} in {place} {n}"),
+    "end": ClueKind(1, "{a} = 1 or {a} = {last}", "{a.who} {lives} at one end of the row"),
+    "odd": ClueKind(1, "{a} % 2 = 1", "{a.who} {lives} in a {place} with an odd number"),
+    "even": ClueKind(1, "{a} % 2 = 0", "{a.who} {lives} in a {place} with an even number"),
+    "left": ClueKind(5, "{a} = {b} - 1", "{a.who} {lives} directly left of {b.who}"),
+    "before": ClueKind(3, "{a} < {b}", "{a.who} {lives} somewhere to the left of {b.who}"),
+    "next-to": ClueKind(4, "|{a} - {b}| = 1", "{a.who} {lives} next to {b.who}"),
+    "not-next-to": ClueKind(
         1, "|{a} - {b}| != 1", "{a.who} does not {live} next to {b.who}", sense="{a} != {b}"
     ),
-    "distance": Kind(
+    "distance": ClueKind(
         2,
         "|{a} - {b}| = {n}",
         "{a.who} {lives} exactly {count} {place}s away from {b.who}",
         least=2,
     ),
-    "between": Kind(
+    "between": ClueKind(
         1,
         "{a} < {b} and {b} < {c}",
         "{b.who} {lives} somewhere between {a.who} and {c.who}, in that order",
@@ -67,7 +67,7 @@ KINDS = {
 
 
 @lru_cache(maxsize=1024)
-def fits(kind: Kind, n: int, size: int) -> Callable[[Sequence[int]], bool]:
+def fits(kind: ClueKind, n: int, size: int) -> Callable[[Sequence[int]], bool]:
     """A test of whether a clue of this kind is true, given the houses of its values."""
     grid = Grid({slot: [f"{slot}{house}" for house in range(size)] for slot in kind.slots})
     text = " and ".join(f"({part})" for part in (kind.notation, kind.sense) if part)

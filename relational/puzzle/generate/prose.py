@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from relational.puzzle.generate.setter import Draft
+from relational.puzzle.generate.setter import TrueClue
 from relational.puzzle.generate.themes import Theme, Words, written
 from relational.puzzle.model.scales import CARDINALS
 
@@ -11,7 +11,7 @@ from relational.puzzle.model.scales import CARDINALS
 _UNSPEAKABLE = re.compile(r"[\\?!<>=|;]").search
 
 
-def text(theme: Theme, clues: Sequence[Draft]) -> str:
+def text(theme: Theme, clues: Sequence[TrueClue]) -> str:
     houses, place = theme.size[0], theme.place
     story = (
         f"There are {_count(houses)} {place}s in a row, numbered 1 to {houses} from left to right."
@@ -23,7 +23,7 @@ def text(theme: Theme, clues: Sequence[Draft]) -> str:
     return "\n\n".join([story, "\n".join(lists), "\n".join(lines)]) + "\n"
 
 
-def _sentence(theme: Theme, clue: Draft) -> str:
+def _sentence(theme: Theme, clue: TrueClue) -> str:
     if any(
         _UNSPEAKABLE(written(part)[1:-1]) for value in clue.values.values() for part in value[:2]
     ):

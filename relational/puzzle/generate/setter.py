@@ -14,7 +14,7 @@ from relational.puzzle.explain import premises
 from relational.puzzle.explain.cells import Cells
 from relational.puzzle.explain.ladder import Ladder
 from relational.puzzle.explain.rules import GRADES
-from relational.puzzle.generate.kinds import Kind, fits
+from relational.puzzle.generate.kinds import ClueKind, fits
 from relational.puzzle.model.formula import Not, Value
 from relational.puzzle.notation import Notation
 from relational.puzzle.notation.names import spell
@@ -28,10 +28,10 @@ _EFFORT = 120_000
 _FEWEST_TRIES, _MOST_TRIES, _MOST_TRADES = 60, 2000, 200
 
 
-class Draft:
+class TrueClue:
     """A clue that is true of the hidden solution."""
 
-    def __init__(self, setter: "Setter", kind: Kind, values: Sequence[Value], n: int) -> None:
+    def __init__(self, setter: "Setter", kind: ClueKind, values: Sequence[Value], n: int) -> None:
         self.setter, self.kind, self.n = setter, kind, n
         self.values = dict(zip(kind.slots, values, strict=True))
         names = {slot: setter.spellings[value.variable] for slot, value in self.values.items()}
@@ -53,20 +53,20 @@ class Draft:
 class Setter:
     """Sets clues for one random solution. `street` holds each category's values, house by house."""
 
-    def __init__(self, notation: Notation, kinds: Sequence[Kind], random: Random) -> None:
+    def __init__(self, notation: Notation, kinds: Sequence[ClueKind], random: Random) -> None:
         grid = notation.grid
         self.notation, self.kinds, self.random, self.size = notation, kinds, random, grid.size
         self.model, self.cells = PuzzleSolver(grid), Cells(grid)
         self.spellings = [spell(value, grid) for value in grid.values]
         self.street = [random.sample(values, grid.size) for _, values in grid.categories.values()]
 
-    def clues(self, difficulty: str | None) -> tuple[list[Draft], str]:
+    def clues(self, difficulty: str | None) -> tuple[list[TrueClue], str]:
         """Clues with one solution, in no particular order, and their grade."""
         clues = self._afresh(GRADES[-1]) if difficulty is None else self._at(difficulty)
         self.random.shuffle(clues)
         return clues, difficulty or self.grade(clues) or GRADES[-1]
 
-    def _afresh(self, ceiling: str) -> list[Draft]:
+    def _afresh(self, ceiling: str) -> list[TrueClue]:
         if clues := self.extended([], ceiling, stride=self.cells.variable_count):
             return self.thinned(clues, ceiling)
         raise PuzzleError(
@@ -74,7 +74,7 @@ class Setter:
             f"{'' if ceiling == GRADES[-1] else ' and difficulty'}. Allow more kinds."
         )
 
-    def _at(self, difficulty: str) -> list[Draft]:
+    def _at(self, difficulty: str) -> list[TrueClue]:
         """Clues of this grade. Any that are spare, but keep it easy, are traded in if possible."""
         affordable = min(_EFFORT // self.cells.variable_count**2, _MOST_TRIES)
         tries = max(affordable, _FEWEST_TRIES)
@@ -98,33 +98,33 @@ class Setter:
                     best, spare = clues, still
         return best
 
-    def grade(self, clues: Sequence[Draft], ceiling: str = GRADES[-1]) -> str | None:
+    def grade(self, clues: Sequence[TrueClue], ceiling: str = GRADES[-1]) -> str | None:
         ladder = Ladder(self.cells, [clue.premise for clue in clues], self.model.clock.check)
         return ladder.grade(ceiling)
 
-    def is_unique(self, clues: Sequence[Draft]) -> bool:
+    def is_unique(self, clues: Sequence[TrueClue]) -> bool:
         return len([*islice(self.model.solutions(clue.lowered for clue in clues), 2)]) == 1
 
-    def is_spare(self, clue: Draft, clues: Sequence[Draft]) -> bool:
+    def is_spare(self, clue: TrueClue, clues: Sequence[TrueClue]) -> bool:
         others = (other.lowered for other in clues if other is not clue)
         return not self.model.is_satisfiable([clue.denial, *others])
 
-    def suffice(self, clues: Sequence[Draft], ceiling: str) -> bool:
+    def suffice(self, clues: Sequence[TrueClue], ceiling: str) -> bool:
         """Whether the clues have one solution, and are no harder than `ceiling`."""
         if ceiling == GRADES[-1]:
             return self.is_unique(clues)
         return self.grade(clues, ceiling) is not None
 
-    def extended(self, clues: list[Draft], ceiling: str, stride: int) -> list[Draft] | None:
+    def extended(self, clues: list[TrueClue], ceiling: str, stride: int) -> list[TrueClue] | None:
         """The clues and more, `stride` at a time, until they suffice. None if none would."""
-        fresh = self._drafts({clue.notation for clue in clues})
+        fresh = self._new_clues({clue.notation for clue in clues})
         while not self.suffice(clues, ceiling):
             if not (more := [*islice(fresh, max(stride, len(clues) // 8))]):
                 return None
             clues = clues + more
         return clues
 
-    def thinned(self, clues: list[Draft], ceiling: str) -> list[Draft]:
+    def thinned(self, clues: list[TrueClue], ceiling: str) -> list[TrueClue]:
         """Drop, in turn, each clue that the others can do without."""
         for clue in clues.copy():
             others = [other for other in clues if other is not clue]
@@ -134,18 +134,18 @@ class Setter:
                 clues = others
         return clues
 
-    def _drafts(self, seen: set[str]) -> Iterator[Draft]:
+    def _new_clues(self, seen: set[str]) -> Iterator[TrueClue]:
         misses, weights = 0, [kind.weight for kind in self.kinds]
         while misses < _DRAWS_PER_CELL * self.size**2 * len(self.street):
             self.model.clock.check()
             misses += 1
-            draft = self._draw(*self.random.choices(self.kinds, weights))
-            if draft and draft.notation not in seen:
+            clue = self._draw(*self.random.choices(self.kinds, weights))
+            if clue and clue.notation not in seen:
                 misses = 0
-                seen.add(draft.notation)
-                yield draft
+                seen.add(clue.notation)
+                yield clue
 
-    def _draw(self, kind: Kind) -> Draft | None:
+    def _draw(self, kind: ClueKind) -> TrueClue | None:
         """Guess at houses until they fit, so that kinds that are rarely true keep their weight."""
         random, street, slots = self.random, range(1, self.size + 1), len(kind.slots)
         numbers = street[kind.least - 1 :] if "{n}" in kind.notation else [0]
@@ -153,5 +153,5 @@ class Setter:
             n, houses = random.choice(numbers), random.choices(street, k=slots)
             if fits(kind, n, self.size)(houses):
                 values = [random.choice(self.street)[house - 1] for house in houses]
-                return Draft(self, kind, values, n) if kind.suits(values) else None
+                return TrueClue(self, kind, values, n) if kind.suits(values) else None
         return None

@@ -46,7 +46,7 @@ class Grid:
 
     def __repr__(self) -> str:
         places = "house" if self.order_by is None else "row"
-        return f"<Grid of {self.size} {places}{'s' * (self.size > 1)}: {[*self.names]}>"
+        return f"<Grid of {self.size} {places}{'s' if self.size > 1 else ''}: {[*self.names]}>"
 
     def scale(self, category: str) -> tuple[Fraction, ...]:
         """The number that each value of `category` stands for."""
@@ -105,7 +105,7 @@ def _checked(categories: Mapping[str, Sequence[str]]) -> dict[str, tuple[str, ..
     for name, size in zip(names, sizes, strict=True):
         if size != usual:
             raise PuzzleError(
-                f"category {cite(name)} has {size} value{'s' * (size > 1)}, but "
+                f"category {cite(name)} has {size} value{'s' if size > 1 else ''}, but "
                 f"{cite(names[sizes.index(usual)])} has {usual}. "
                 "Give every category one value for each house."
             )

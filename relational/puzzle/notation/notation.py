@@ -120,5 +120,6 @@ def numeral(value: int | Fraction) -> str:
     for places in range(value.denominator.bit_length()):
         if 10**places % value.denominator == 0:
             whole, part = divmod(int(abs(value) * 10**places), 10**places)
-            return "-" * (value < 0) + (f"{whole}.{part:0{places}}" if places else str(whole))
+            digits = f"{whole}.{part:0{places}}" if places else str(whole)
+            return f"-{digits}" if value < 0 else digits
     return f"({value.numerator} / {value.denominator})"

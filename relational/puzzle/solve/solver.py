@@ -63,7 +63,7 @@ class PuzzleSolver:
 
     def problem(self, clues: Iterable[Lowered] | None = None) -> Problem:
         """The rules and some lowered clues: by default, the puzzle's own."""
-        # An auxiliary variable that no chosen clue defines rests at one value.
+        # An auxiliary variable that no chosen clue defines is fixed at one value.
         domains = self.domains + [1] * (self._lowering.flattening.variables - len(self.domains))
         constraints: list[Constraint] = [*self.rules]
         defined = {}
@@ -78,7 +78,7 @@ class PuzzleSolver:
         """The problem with its symmetry broken, and the groups of values that make it.
 
         Values of a category that no clue mentions can swap places. The first of such a group
-        stays in the problem as its representative, and the others rest outside it.
+        stays in the problem as its representative. The others are left out, fixed at one value.
         """
         problem = self.problem(clues)
         mentioned = {x for clue in problem.constraints[len(self.rules) :] for x in clue.scope}
@@ -86,10 +86,10 @@ class PuzzleSolver:
         groups = []
         for index, rule in enumerate(self.rules):
             group = [x for x in rule.scope if x not in mentioned]
-            if resting := set(group[1:]):
+            if omitted := set(group[1:]):
                 groups.append(group)
-                problem.constraints[index] = AllDifferent(tuple(sorted({*rule.scope} - resting)))
-                for x in resting:
+                problem.constraints[index] = AllDifferent(tuple(sorted({*rule.scope} - omitted)))
+                for x in omitted:
                     problem.domains[x] = 1
         return problem, groups
 
@@ -107,15 +107,15 @@ class PuzzleSolver:
             return next(rows, None)
 
     def _completed(self, houses: list[int], groups: list[list[int]]) -> Iterator[Houses]:
-        """Each way to put the values that rested in the houses that their categories have left."""
+        """Each way to put the omitted values in the houses that their categories have left."""
         if not groups:
             self.clock.check()
             yield tuple(houses)
             return
-        first, *resting = groups[0]
-        taken = {houses[x] for x in self.rules[first // self.grid.size].scope if x not in resting}
+        first, *omitted = groups[0]
+        taken = {houses[x] for x in self.rules[first // self.grid.size].scope if x not in omitted}
         for order in permutations(sorted(set(range(1, self.grid.size + 1)) - taken)):
-            for x, house in zip(resting, order, strict=True):
+            for x, house in zip(omitted, order, strict=True):
                 houses[x] = house
             yield from self._completed(houses, groups[1:])
 
@@ -134,8 +134,8 @@ class PuzzleSolver:
         problem, groups = self._reduced(None)
         with self.clock.enforced():
             masks = analysis.possible_values(problem, range(len(self.domains)), self.clock.check)
-        for first, *resting in groups:
-            for x in resting:
+        for first, *omitted in groups:
+            for x in omitted:
                 masks[x] = masks[first]
         return [set(members(mask << 1)) for mask in masks]
 
@@ -143,11 +143,11 @@ class PuzzleSolver:
         """Whether `formula` holds in some solution."""
         return self.is_satisfiable(self.clues + self.lower([formula]))
 
-    def conflict(self, *given: Lowered) -> list[int]:
-        """If no solution fits the `given`: the indices of clues that clash, none of them spare."""
+    def conflict(self) -> list[int]:
+        """If there is no solution: the indices of clues that clash, none of them spare."""
         return analysis.minimal_conflict(
             range(len(self.clues)),
-            lambda chosen: not self.is_satisfiable([*given, *(self.clues[i] for i in chosen)]),
+            lambda chosen: not self.is_satisfiable(self.clues[i] for i in chosen),
         )
 
     def redundant(self) -> list[int]:

@@ -67,13 +67,9 @@ def own_number(measure: Measure, grid: Grid) -> Number | None:
     return None
 
 
-def is_users(atom: Atom) -> bool:
-    return isinstance(atom, Call) and not meaning.house_arguments(atom.relation)
-
-
 def derive(shape: Atom, axes: tuple[Axis, ...], size: int) -> Table:
     """The table of a shape on a street of `size` houses."""
-    if not is_users(shape):
+    if not isinstance(shape, Call) or meaning.house_arguments(shape.relation):
         return _derive_built_in(shape, axes, size)
     # A user's relation is asked about each row in turn, since it may only work on numbers. Its
     # table is not kept, since its code or its facts may change.

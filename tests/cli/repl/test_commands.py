@@ -96,7 +96,7 @@ def test_old_answers_do_not_outlive_a_change(script):
         ("why not Dane fsh", 'Did you mean "fish"?'),
         ("why fsh", 'Did you mean "fish"?'),
         ("hint fsh = 1", 'Did you mean "fish"?'),
-        ("trace None", "one query"),
+        ("trace None", "takes a query"),
         ("help nextoo", 'Did you mean "nexto"?'),
     ],
 )

@@ -37,13 +37,12 @@ def _what_if(session: Session, text: str) -> None:
 
 
 def _with_clue(session: Session, text: str) -> Puzzle:
+    """The puzzle with one more clue, which keeps the words that were typed."""
     puzzle, text = session.workspace.puzzle, unquoted(text)
-    try:
-        stated = statement(session, text) if goal_clues.IS_GOAL(text) else None
-        return puzzle.with_clues(stated or Clue(text, text.removesuffix(".")))
-    except PuzzleError:
-        if names.HAS_OPERATOR(text):
-            raise
+    if goal_clues.IS_GOAL(text):
+        return puzzle.with_clues(statement(session, text))
+    if names.HAS_OPERATOR(text):
+        return puzzle.with_clues(Clue(text, text.removesuffix(".")))
     left_of = session.workspace.left_of
     notation = statements.pairing(text, puzzle) or statements.clue(text, puzzle, left_of)
     return puzzle.with_clues(Clue(text, notation))

@@ -11,14 +11,14 @@ from relational import export
 from relational.cli import saving
 from relational.cli.alarm import limited
 from relational.cli.commands.export import FORMATS
+from relational.cli.relations import is_program
 from relational.cli.repl.commands import guide
 from relational.cli.repl.commands.table import command, path_in, report
 from relational.cli.repl.printing import WIDTH, lines
 from relational.cli.repl.queries import search
 from relational.cli.repl.session import Session
 from relational.cli.repl.state.workspace import SAVED, Workspace
-from relational.prolog import PROLOG_SUFFIXES
-from relational.puzzle import PuzzleError, display
+from relational.puzzle import PuzzleError
 from relational.puzzle.errors import cite, did_you_mean
 from relational.reading import bundled
 
@@ -28,7 +28,7 @@ def _load(session: Session, text: str) -> None:
     path = path_in(text)
     if not os.path.exists(path) and path not in bundled():
         path = next(filter(os.path.isfile, (path.removesuffix("."), f"{path}.pl")), path)
-    if path.lower().endswith((".py", *PROLOG_SUFFIXES)):
+    if is_program(path):
         session.load(path, session.workspace.load_relations)
         return
     with limited(session.timeout):
@@ -75,7 +75,7 @@ def _ls(session: Session, text: str) -> None:
 @command("save FILE", "save the puzzle, or to .py or .pl what you have defined here")
 def _save(session: Session, text: str) -> None:
     path, puzzle = path_in(text), session.workspace.puzzle
-    if path.lower().endswith((".py", *PROLOG_SUFFIXES)):
+    if is_program(path):
         _save_definitions(session.workspace, path)
         return
     is_json = path.lower().endswith((".json", ".jsonl", ".ndjson"))
@@ -102,11 +102,7 @@ def _save_definitions(workspace: Workspace, path: str) -> None:
         advice = "Load it first, or choose" if saving.marked_text(path, SAVED) else "Choose"
         raise PuzzleError(f"has code that would be lost. {advice} another name.", source=path)
     workspace.write(path, text)
-    print(
-        display.text(
-            [[f"Saved {path}: {', '.join(saved[suffix])}", *(f"# {line}" for line in rest)]]
-        )
-    )
+    print(lines("\n# ".join([f"Saved {path}: {', '.join(saved[suffix])}", *rest])))
 
 
 @command("export [WHAT]", "show the puzzle in a format, or a query as Prolog; `to FILE`")
@@ -133,4 +129,4 @@ def _export(session: Session, text: str) -> None:
     if not workspace.may_write(path, program):
         raise PuzzleError("exists, and would be lost. Choose another name.", source=path)
     workspace.write(path, program)
-    print(display.text([[f"Saved {path}"]]))
+    print(lines(f"Saved {path}"))

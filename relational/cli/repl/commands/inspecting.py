@@ -71,13 +71,10 @@ def _count(session: Session, text: str) -> None:
     if text and not (
         is_notation or statements.is_about(text.rstrip(".?"), session.workspace.puzzle)
     ):
-        found = None
-        for search in session.searches(text):
+        for search in session.searches_for("count", text):
             found = search.count(session.timeout)
             session.remark(search)
             print(counted(found, "answer"))
-        if found is None:
-            raise PuzzleError("count takes a query, a clue, or nothing.")
         return
     with limited(session.timeout):
         count = (supposing(session, text) if text else session.workspace.puzzle).count()
@@ -86,13 +83,10 @@ def _count(session: Session, text: str) -> None:
 
 @command("table QUERY", "show a query's answers as a table")
 def _table(session: Session, text: str) -> None:
-    search = None
-    for search in session.searches(text):
+    for search in session.searches_for("table", text):
         session.search = None
         session.tabulate(search, BATCH)
         session.search = search
-    if search is None:
-        raise PuzzleError("table takes a query, such as membero(X, (1, 2)).")
 
 
 @command("spy NAME", "trace the calls of one relation, in each query until `notrace`")
@@ -122,12 +116,8 @@ def _trace(session: Session, text: str) -> None:
         session.traced = ()
         print("Tracing each query. `notrace` ends that.")
         return
-    search = None
-    for search in session.searches(text, is_traced=True):
-        session.search = search
-        session.resume()
-    if search is None:
-        raise PuzzleError("trace takes one query, such as membero(X, (1, 2)).")
+    for search in session.searches_for("trace", text, is_traced=True):
+        session.answer(search)
 
 
 @command("time QUERY", "run a query, or any other line, and show how long it took")
@@ -137,8 +127,7 @@ def _time(session: Session, text: str) -> None:
         session.run(text)
     else:
         for search in session.searches(text):
-            session.search = search
-            session.resume(asks=False)
+            session.answer(search, asks=False)
             work = f"; {search.work}"
     print(f"# {(perf_counter() - start) * 1000:,.1f} ms{work}")
 

@@ -10,6 +10,7 @@ from relational.cli.repl.commands import goal_clues
 from relational.cli.repl.session import Command, Session
 from relational.cli.repl.syntax.language import unquoted
 from relational.puzzle import Clue, Puzzle, PuzzleError, display
+from relational.reading.additions import quoting
 
 Action = Callable[[Session, str], None]
 
@@ -42,7 +43,7 @@ def supposing(session: Session, text: str) -> Puzzle:
     try:
         return session.workspace.puzzle.with_clues(statement(session, text))
     except PuzzleError as error:
-        raise PuzzleError(statements.naming(text, error.message)) from None
+        raise quoting(text, error) from None
 
 
 def path_in(text: str) -> str:
@@ -50,7 +51,7 @@ def path_in(text: str) -> str:
 
 
 def report(session: Session, done: Iterable[str]) -> None:
-    """Say what has changed, and only then solve, since that may be slow."""
+    """Print what has changed, and then how many solutions there are, which may be slow to find."""
     print(display.text([list(done)]), flush=True)
     with limited(session.timeout):
         print(f"The puzzle has {_STATUS[session.workspace.puzzle.solve().status]}.")

@@ -11,13 +11,13 @@ table or a committed choice cannot be taken back so. There the whole query is sp
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from functools import cache, cached_property
-from itertools import chain, islice
+from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from relational import kernel
+from relational.cli.repl.houses.oracle import Case, Names, Oracle
 from relational.engine.constraints.base import Constraint
 from relational.engine.context import context_of
 from relational.engine.control import Event
@@ -28,17 +28,8 @@ from relational.engine.terms.variables import anonymous
 from relational.engine.terms.walks import variables, variant
 from relational.kernel import Builtin, Cell, Machine, Outcome, Register, cells, deref, make_list
 from relational.logic import Goal, Term, UndecidedError, eq, lall, pending, run
-from relational.puzzle.model.formula import Compare, Not, Number
 from relational.puzzle.puzzle import Puzzle
-from relational.puzzle.solve.lowering import Lowered
-from relational.puzzle.solve.solver import Houses
 
-Names = tuple[str, ...]
-# The names that each cell may hold, house by house and then category by category.
-Case = list[Names]
-
-# Recent solutions are tried before the solver is. To try this many costs about one call of it.
-_WITNESSES = 256
 _NAME = "<street>"
 
 
@@ -69,7 +60,7 @@ def solution(puzzle: Puzzle, houses: Term, make: Callable[[Iterable[Term]], Term
 
 
 def settled(puzzle: Puzzle, goal: Goal) -> Goal:
-    """A goal for Prolog to call: it leaves nothing undecided that its caller could look at."""
+    """`goal`, followed by labelling the cells that it was given, since Prolog may test them."""
     shown = anonymous()
 
     def begin(machine: Machine, shown: Any) -> bool:
@@ -112,24 +103,20 @@ class _SplitError(UndecidedError):
         self.cases = cases
 
 
-class Inquiry:
-    """One query's dealings with the puzzle, which is not solved unless a goal asks about it."""
+class Inquiry(Oracle):
+    """Runs one query about a puzzle, which is not solved unless a goal asks about it."""
 
     def __init__(self, puzzle: Puzzle) -> None:
-        self.puzzle = puzzle
-        # How many solutions there are, up to two, once a goal has asked.
-        self.solutions: int | None = None
-        # The answers so far that have no constraints. No more work is spent on those.
+        super().__init__(puzzle)
+        # The answers so far that have no constraints. A branch that would repeat one fails.
         self.settled: set[object] = set()
-        self._witnesses: deque[Names] = deque(maxlen=_WITNESSES)
-        self._literal = cache(self._lowered)
 
     def answers(
         self, term: Term, goal: Goal, most: int | None = None, **options: Any
     ) -> Iterator[Term]:
         """As `run` with these options, but if the puzzle is asked, each answer is given once.
 
-        Under a cost, it seeks no more answers that tie than `most`.
+        Under a cost, it stops after `most` answers of the best cost.
         """
         if trace := options.get("trace"):
             options["trace"] = lambda event: _is_internal(event) or trace(event)
@@ -175,51 +162,6 @@ class Inquiry:
 
         begin = _goal(lambda machine: self.attach(machine, case), kind=Kind.EQUATION)
         return lall(begin, goal, _goal(end, shown))
-
-    @cached_property
-    def candidates(self) -> Case:
-        """The names that each cell holds in some solution."""
-        self._model = model = self.puzzle.model()
-        found = list(islice(model.solutions(), 2))
-        self._witnesses += map(self._cells, found)
-        possible = model.possible_houses() if found[1:] else [{*houses} for houses in zip(*found)]  # noqa: B905
-        self.solutions = len(found)
-        return [
-            tuple(
-                value.name for value in category.values if found and n in possible[value.variable]
-            )
-            for n in range(1, self.puzzle.size + 1)
-            for category in self.puzzle.grid.categories.values()
-        ]
-
-    def allows(self, case: Case) -> bool:
-        """Whether some solution fits a case."""
-        width, candidates = len(self.puzzle.categories), self.candidates
-        narrowed = [(i, names) for i, names in enumerate(case) if names is not candidates[i]]
-        placed = [(i % width, *names) for i, names in enumerate(case) if len(names) == 1]
-        if len(set(placed)) < len(placed):
-            return False
-        if any(all(witness[i] in names for i, names in narrowed) for witness in self._witnesses):
-            return True
-        self._model.restart(None)  # It takes on the time limit of the search that is asking.
-        literals = [
-            self._literal(i, name, len(names) == 1)
-            for i, names in narrowed
-            for name in (names if len(names) == 1 else set(candidates[i]).difference(names))
-        ]
-        if found := next(self._model.solutions([*self._model.clues, *literals]), None):
-            self._witnesses.appendleft(self._cells(found))
-        return found is not None
-
-    def _lowered(self, index: int, name: str, holds: bool) -> Lowered:
-        row, column = divmod(index, len(self.puzzle.categories))
-        values = list(self.puzzle.grid.categories.values())[column].values
-        there = Compare("=", next(value for value in values if value.name == name), Number(row + 1))
-        return self._model.lower([there if holds else Not(there)])[0]
-
-    def _cells(self, houses: Houses) -> Names:
-        values = sorted(self.puzzle.grid.values, key=lambda value: houses[value.variable])
-        return tuple(value.name for value in values)
 
 
 def _is_internal(event: Event) -> bool:
@@ -276,11 +218,8 @@ class _Street:
 
     def _split(self, index: int, term: object) -> _SplitError:
         name = term if isinstance(term, str) else self.case[index][0]
-        holds, fails, width = (
-            self.case.copy(),
-            self.case.copy(),
-            len(self.inquiry.puzzle.categories),
-        )
+        holds, fails = self.case.copy(), self.case.copy()
+        width = len(self.inquiry.puzzle.categories)
         for other in range(index % width, len(holds), width):
             holds[other] = _without(holds[other], name)
         holds[index], fails[index] = (name,), _without(fails[index], name)
@@ -321,12 +260,8 @@ class _Street:
 
         At the end of the query, that is only those which a Python function is waiting for.
         """
-        indices = self._open()
-        if (
-            self.shown.value is None
-            or context_of(machine).scope.nesting
-            or context_of(machine).scope.table
-        ):
+        indices, scope = self._open(), context_of(machine).scope
+        if self.shown.value is None or scope.nesting or scope.table:
             wanted = cells(make_list([*given]))
         else:
             stages = Stage.UNSURE, Stage.TESTED, Stage.VALUES
@@ -371,7 +306,7 @@ class _Street:
         return self._either(machine, cell, indices[cell])
 
     def _either(self, machine: Machine, cell: Cell, index: int) -> Iterator[bool]:
-        """The cell holds a name, or it does not. Few goals care which other name it then holds."""
+        """Branch on whether the cell holds one name. The second branch leaves the rest open."""
         names = self._allowed(machine, index)
         name = self._tried[index] if self._tried.get(index) in names else names[0]
         yield machine.unify(cell, name)
@@ -393,7 +328,7 @@ class _Fits(Constraint):
 
 
 class _Allowed:
-    """Names as an atom, so that they pass through the kernel as they are."""
+    """Wraps a tuple of names, which the kernel would otherwise turn into a list."""
 
     def __init__(self, names: Names) -> None:
         self.names = names

@@ -9,7 +9,7 @@ from inspect import isfunction
 from keyword import iskeyword
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import relational
 from relational.cli import relations, saving
@@ -31,13 +31,6 @@ def makes_goals(thing: object) -> bool:
     if isfunction(thing):
         return thing.__annotations__.get("return") in (Goal, "Goal")
     return isinstance(thing, Rule | Relation)
-
-
-class Change(NamedTuple):
-    """What was done, and the puzzle as it was before."""
-
-    action: str
-    before: Puzzle
 
 
 class Workspace:
@@ -62,7 +55,8 @@ class Workspace:
         self.predicates: dict[str, Rule] = {}
         # What this session wrote to each file, or read from a file that `save` had made.
         self._written: dict[str, str] = {}
-        self.history: list[Change] = []
+        # For `undo`: each action, and the puzzle as it was before.
+        self.history: list[tuple[str, Puzzle]] = []
         # The facts about this puzzle that hints have given or been given, in the notation.
         self.hinted: list[str | Clue] = []
         # The real one is read last, since its clues may call the files' relations.
@@ -111,16 +105,16 @@ class Workspace:
         self._written[os.path.realpath(path)] = text
 
     def change(self, puzzle: Puzzle, action: str) -> None:
-        change = Change(action, self.puzzle)
+        before = self.puzzle
         self._set(puzzle)
-        self.history.append(change)
+        self.history.append((action, before))
 
     def undo(self) -> str:
         """Take back the latest change, and say what it was."""
         if not self.history:
             raise PuzzleError("there is nothing to undo.")
-        self._set(self._with_rules(self.history[-1].before))
-        return self.history.pop().action
+        self._set(self._with_rules(self.history[-1][1]))
+        return self.history.pop()[0]
 
     def start_with(self, path: str) -> None:
         """Load a file that the command line names. Its faults end the command."""
@@ -170,7 +164,7 @@ class Workspace:
         return [name for name, value in defined.items() if isinstance(value, Rule | Relation)]
 
     def catch_up(self) -> None:
-        """Follow code that has assigned to `puzzle`, or has defined a relation anew."""
+        """After user code has run, bring the puzzle, Python's names and Prolog into step."""
         if "prolog" in vars(self):
             self._take_predicates()
             self.prolog.offer(self._callable_from_prolog())
@@ -182,14 +176,16 @@ class Workspace:
             self._set(updated)
 
     def _take_predicates(self) -> None:
+        """Give each Prolog predicate a Python name, unless the user has rebound that name."""
         if (found := self.prolog.changed_relations()) is None:
             return
         found = {k: rule for k, rule in found.items() if k.isidentifier() and not iskeyword(k)}
         found.pop("puzzle", None)
         hidden = {name for name, old in self.predicates.items() if self.names.get(name) is not old}
         self._drop(self.predicates)
-        self.names |= {name: rule for name, rule in found.items() if name not in hidden}
-        self.definitions.forget({name: rule for name, rule in found.items() if name not in hidden})
+        visible = {name: rule for name, rule in found.items() if name not in hidden}
+        self.names |= visible
+        self.definitions.forget(visible)
         self.predicates = found
 
     def _lend_names(self) -> None:
@@ -199,6 +195,7 @@ class Workspace:
             vars(module).update({name: self.names[name] for name in lent})
 
     def _drop(self, defined: Mapping[str, Any]) -> None:
+        """Unbind the names that still have these values, and uncover the library's."""
         for name, old in defined.items():
             if self.names.get(name, self) is old:
                 del self.names[name]

@@ -8,7 +8,7 @@ from relational.finite import AllDifferent, AllOf, AnyOf, Constraint, Tick
 from relational.puzzle.model.connectives import BackEnd
 from relational.puzzle.model.formula import Alldiff, Atom, Compare, Connective, Formula, Value
 from relational.puzzle.model.grid import Grid
-from relational.puzzle.solve.lowering.flattening import Definition, Flattening, TooLargeError, takes
+from relational.puzzle.solve.lowering.flattening import Auxiliary, Flattening, TooLargeError, takes
 from relational.puzzle.solve.lowering.tabulation import Tabulation
 
 Pair = tuple[Constraint, Constraint]
@@ -18,7 +18,7 @@ class Lowered(NamedTuple):
     """One formula: its constraint, and the definitions of the auxiliary variables it uses."""
 
     constraint: Constraint
-    definitions: tuple[Definition, ...] = ()
+    definitions: tuple[Auxiliary, ...] = ()
 
 
 class Lowering(BackEnd[Constraint]):

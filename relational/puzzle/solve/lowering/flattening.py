@@ -34,7 +34,7 @@ _LONGEST_AXIS = 1024
 Quantity = tuple[int, Sequence[Any]]
 
 
-class Definition(NamedTuple):
+class Auxiliary(NamedTuple):
     """An auxiliary variable with `size` values, and the constraint that fixes it."""
 
     variable: int
@@ -52,9 +52,9 @@ class Flattening:
     def __init__(self, grid: Grid, tick: Tick) -> None:
         self.grid, self.tick = grid, tick
         self.variables = len(grid.values)
-        self.used: dict[int, Definition] = {}
+        self.used: dict[int, Auxiliary] = {}
         self._room = ROOM
-        self._measures: dict[Measure, Definition] = {}
+        self._measures: dict[Measure, Auxiliary] = {}
 
     def quantity(self, node: Expression) -> Quantity:
         if isinstance(node, Value):
@@ -75,7 +75,7 @@ class Flattening:
         rows = (row for row, outcome in outcomes.items() if bool(outcome) == truth)
         return self.in_table(sides, Table([len(axis) for _, axis in sides], rows))
 
-    def cases(self, cases: Sequence[Constraint]) -> Definition:
+    def cases(self, cases: Sequence[Constraint]) -> Auxiliary:
         """A new variable that tells which of `cases` holds. Exactly one always must."""
         tag, size = self.variables, len(cases)
         tagged = (AllOf([case, takes(tag, i, size)]) for i, case in enumerate(cases))
@@ -134,9 +134,9 @@ class Flattening:
         numbers = product(*(axis for _, axis in inputs))
         return dict(zip(choices, (_exactly(function, some) for some in numbers), strict=True))
 
-    def _define(self, size: int, constraint: Constraint) -> Definition:
+    def _define(self, size: int, constraint: Constraint) -> Auxiliary:
         self.spend(_AUXILIARY)
-        definition = self.used[self.variables] = Definition(self.variables, size, constraint)
+        definition = self.used[self.variables] = Auxiliary(self.variables, size, constraint)
         self.variables += 1
         return definition
 
