@@ -2,17 +2,20 @@
 
     python benchmarks/conformance.py [FILE ...]
 
-With no file, it takes `FILES` from Debian's package swi-prolog-test. A test counts once, however
-many cases its `forall` has. The lines of the tests that fail here follow each file's score.
+With no file, it takes every file in the `FOLDERS` of Debian's package swi-prolog-test. A test
+counts once, however many cases its `forall` has. The lines of the tests that fail here follow each
+file's score. Every fifth file is held back: its score is shown, but not which tests fail.
 """
 
 import contextlib
 import io
 import multiprocessing
 import re
+import shutil
 import signal
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,13 +23,12 @@ from relational.prolog.errors import PrologError
 from relational.prolog.program import Program
 
 SUITE = Path("/usr/lib/swi-prolog/test/Tests")
-FILES = {
-    "core": """acyclic arith bags bips call code_type copy_term coroutining db dcg exception format
-        list occurs_check op read sort string subsumes term text unify write""",
-    "attvar": "attvar call_residue_vars dif",
-    "library": """aggregate apply assoc dcg_high_order error lists option ordsets rbtrees
-        solution_sequences varnumbers when yall""",
-}
+FOLDERS = ("attvar", "core", "library")
+# The files on ISO's built-ins, text, waiting goals and the libraries that most programs use.
+COMMON = """acyclic aggregate apply arith assoc attvar bags bips call call_residue_vars code_type
+    copy_term coroutining db dcg dcg_high_order dif error exception format list lists occurs_check
+    op option ordsets rbtrees read solution_sequences sort string subsumes term text unify
+    varnumbers when write yall"""
 SECONDS = 5
 # Both systems' run_tests/1 succeed on a test that is blocked or was not loaded, but do not say so.
 PASSED = re.compile(r"% (All \d+ tests|test|[1-9]\d* tests?) passed")
@@ -40,7 +42,7 @@ def numbered(text):
             unit = begins[1]
         elif name := re.match(r"""test\(('.*?'|".*?"|[^,)]+)""", line):
             lines[number - 1] = f"test({number}{line[name.end() :]}"
-            goals[number] = f"run_tests({unit}:{number})"
+            goals[number] = f"run_tests(({unit}):{number})"
     return "\n".join(lines) + "\n", goals
 
 
@@ -97,6 +99,7 @@ def score(original):
     """The lines of the tests that SWI-Prolog passes, and of those among them that fail here."""
     text, goals = numbered(original.read_text("utf-8", "replace"))
     with TemporaryDirectory() as folder, contextlib.chdir(folder):
+        shutil.copytree(original.parent, folder, dirs_exist_ok=True)
         file = Path(folder, original.name)
         file.write_text(text, "utf-8")
         theirs = passes_in_swipl(file, goals)
@@ -104,15 +107,29 @@ def score(original):
         return theirs, [line for line in theirs if not passes_here(program, goals[line])]
 
 
-if __name__ == "__main__":
-    files = [Path(name) for name in sys.argv[1:]] or [
-        SUITE / folder / f"test_{name}.pl" for folder in FILES for name in FILES[folder].split()
-    ]
-    total = passed = 0
+def report(files, held_back=()):
+    passed, total = Counter(), Counter()
     for file in files:
         theirs, missed = score(file)
-        total, passed = total + len(theirs), passed + len(theirs) - len(missed)
+        groups = ["all", "common"] if file.stem.removeprefix("test_") in COMMON.split() else ["all"]
+        if file in held_back:
+            groups += [f"{group}, held back" for group in groups]
+        for group in groups:
+            passed[group] += len(theirs) - len(missed)
+            total[group] += len(theirs)
+        lines = ["held back"] if file in held_back else missed
         print(
-            f"{file.name:28}{len(theirs) - len(missed):4} of {len(theirs):3} ", *missed, flush=True
+            f"{file.name:28}{len(theirs) - len(missed):4} of {len(theirs):4} ", *lines, flush=True
         )
-    print(f"{'all':28}{passed:4} of {total:3}  {passed / total:.1%}")
+    for group in sorted(+total):
+        print(
+            f"{group:28}{passed[group]:4} of {total[group]:4}  {passed[group] / total[group]:.1%}"
+        )
+
+
+if __name__ == "__main__":
+    if sys.argv[1:]:
+        report(map(Path, sys.argv[1:]))
+    else:
+        suite = sorted(file for folder in FOLDERS for file in (SUITE / folder).glob("test_*.pl"))
+        report(suite, suite[2::5])
