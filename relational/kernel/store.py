@@ -50,6 +50,7 @@ from relational.kernel.words import (
     GROUND,
     PAIR,
     REF,
+    UNBOUND,
     is_older,
     payload,
     record,
@@ -264,6 +265,9 @@ def set_argument(heap: Heap, term: Word, position: Index, value: Word, is_undone
     first: Index = 0 if tag(term) == PAIR else ARGUMENTS
     if not 0 <= position < size_of(heap, term) - first:
         return False
+    old = follow(heap, heap.words[payload(term) + first + position])
+    if is_undone and tag(old) == REF and heap.words[payload(old)] == UNBOUND:
+        return unify(heap, old, value)  # As in SWI-Prolog, a plain variable is bound.
     value = follow(heap, value) if is_undone else copy(heap, value, 0, 0)
     if not value & GROUND:
         heap.ground = 0
