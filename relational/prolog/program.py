@@ -183,8 +183,9 @@ class Query:
             self.machine.close()
 
     def _next_answer(self) -> Answer | None:
-        if not running.advance(self.search):
-            return None
+        with running.cleaning_up(self.machine):
+            if not running.advance(self.search):
+                return None
         database, machine = self.database, self.machine
         proof = self._proof() if self._proof else None
         goals = waiting_goals(machine, Struct("", list(self.variables.values())))

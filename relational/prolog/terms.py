@@ -11,7 +11,7 @@ from fractions import Fraction
 from math import copysign
 from typing import Any, Final, TypeAlias
 
-from relational.kernel import Nil, Pair, Struct, deref
+from relational.kernel import CyclicTermError, Nil, Pair, Struct, deref
 
 # A predicate's name and arity.
 Key: TypeAlias = tuple[str, int]
@@ -63,6 +63,16 @@ def match(term: object, name: str, arity: int) -> list[Any] | None:
     if isinstance(term, Struct) and term.name == name and len(term.args) == arity:
         return [deref(arg) for arg in term.args]
     return None
+
+
+def unqualified(term: object, module: str = "") -> tuple[str, Any]:
+    """The innermost atom `Module:` before a term, or else `module`, and what follows it."""
+    for _ in range(LONG_WALK):
+        sides = match(term, ":", 2)
+        if sides is None or not isinstance(sides[0], str):
+            return module, deref(term)
+        module, term = sides
+    raise CyclicTermError
 
 
 def operands(term: object, operator: str) -> Iterator[Any]:

@@ -5,14 +5,14 @@ A file's goals run beside the program of its name. A line that starts with `%` i
 
 import subprocess
 import sys
-from collections import defaultdict
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
 from relational.prolog.errors import PrologError
 from relational.prolog.program import Program
-from relational.prolog.runtime.libraries import Library, core
+from relational.prolog.runtime.libraries import core
 from tests.prolog.oracle import differences
 
 FILES = sorted(Path(__file__).with_name("core").glob("*.txt"))
@@ -28,13 +28,14 @@ def test_goals(swipl, tmp_path, file):
 
 def test_no_predicate_of_the_library_is_defined_twice():
     Program()
-    homes = defaultdict(list)
-    for file in core.files:
-        library = Library(file)
-        for name in library._texts:
-            for key in library._read(library._texts[name]):
-                homes[key] += [file, "Python"] if core.is_in_python(key) else [file]
-    assert {key: files for key, files in homes.items() if len(files) > 1} == {}
+    in_prolog = [
+        found.key
+        for texts in core._texts.values()
+        for file, text in texts.items()
+        for found in core._read(file, text)
+    ]
+    counts = Counter([*in_prolog, *core._in_python])
+    assert [key for key, count in counts.items() if count > 1] == []
 
 
 def test_each_predicate_of_a_deferred_module_is_listed():
@@ -57,3 +58,18 @@ def test_a_cut_that_a_shift_has_parted_from_its_choices_is_an_error():
 def test_nb_setarg_drops_no_constraint_in_silence():
     with pytest.raises(PrologError, match="cannot keep the constraints"):
         list(Program().query("T = f(a), dif(X, b), nb_setarg(1, T, g(X))"))
+
+
+@pytest.mark.parametrize(
+    "goal",
+    ["G = m:G, call(G)", "G = m:G, assertz(G)", "G = _^G, bagof(_, G, _)", "G = (true, G), G"],
+)
+def test_a_goal_that_holds_itself_is_an_error(goal):
+    with pytest.raises(PrologError, match="holds itself"):
+        list(Program().query(goal))
+
+
+@pytest.mark.parametrize("goal", ["get_attr(X, freeze, _)", "del_attr(X, freeze)"])
+def test_a_frozen_goal_is_not_taken_for_a_missing_attribute(goal):
+    with pytest.raises(PrologError, match="private attribute freeze"):
+        list(Program().query(f"freeze(X, true), {goal}"))

@@ -28,7 +28,7 @@ from relational.prolog.runtime.database import Database, Module, is_protected
 from relational.prolog.runtime.libraries import Declaration, attempts, core, one_of
 from relational.prolog.runtime.listing import predicate_text
 from relational.prolog.runtime.predicates import Predicate
-from relational.prolog.terms import Key, indicator, match, parts, struct
+from relational.prolog.terms import Key, indicator, match, parts, struct, unqualified
 
 
 @dataclass(frozen=True)
@@ -78,9 +78,7 @@ def erase(machine: Machine, term: object) -> bool:
     reference = _reference(term)
     if not reference.predicate.is_dynamic:
         raise permission_error("modify", "static_procedure", reference.predicate.indicator)
-    if not reference.predicate.procedure.erase(reference.clause):
-        raise existence_error("db_reference", term)
-    return True
+    return reference.predicate.procedure.erase(reference.clause)
 
 
 def _find(caller: Module, head: object) -> tuple[Module, Predicate | None, object, list[Any]]:
@@ -151,17 +149,19 @@ def clause(
 ) -> Outcome:
     if out is not None and not arguments.is_unbound(out):
         reference = _reference(out)
-        source = machine.copy(reference.clause.source)
-        living = reference.predicate.matching(machine, parts(source.arg(0))[1])
-        return reference.clause in living and machine.unify(
-            struct(":-", caller.stripped(head)[1], body), source
-        )
+        own, own_body = parts(machine.copy(reference.clause.source))[1]
+        if reference.clause not in reference.predicate.matching(machine, parts(own)[1]):
+            return False
+        name, head = unqualified(head, caller.name)
+        if match(head, ":", 2) or (isinstance(head, Cell) and name != reference.predicate.module):
+            own = struct(":", reference.predicate.module, own)
+        return machine.unify(head, own) and machine.unify(body, own_body)
     module, predicate, head, args = _find(caller, head)
     pattern = Struct(":-", [head, body])
     if predicate is None:
         key = arguments.goal(head)[0]
         found = _supplied(module, key)
-        if found and found.system:
+        if found and not found.library:
             raise permission_error("access", "private_procedure", indicator(key))
         return one_of(machine, pattern, map(machine.copy, found.rules if found else ()))
     if out is None and (mirror := predicate.mirror()):
@@ -192,10 +192,12 @@ def listing(caller: Module, machine: Machine, term: object = None) -> bool:
     for module, each, _ in [(caller, None, [])] if term is None else declared(caller, term):
         is_name = each is None or isinstance(each, str)
         name, arity = (each, None) if is_name else arguments.predicate_key(each)
-        for predicate in module.known(name):
-            if arity in (None, predicate.key[1]):
-                text = predicate_text(predicate, database.syntax.operators)
-                current_output(database, machine).write(text)
+        found = [own for own in module.known(name) if arity in (None, own.key[1])]
+        if term is not None and not found:
+            raise existence_error("procedure", each)
+        for predicate in found:
+            text = predicate_text(predicate, database.syntax.operators, module.name)
+            current_output(database, machine).write(text)
     return True
 
 
@@ -205,10 +207,9 @@ def _supplied(module: Module, key: Key) -> Declaration | None:
 
 def _split(caller: Module, term: object) -> tuple[object, object]:
     """The module of `Module:Term`, which may be a variable, and the term."""
-    name: object = caller.name
-    while sides := match(term, ":", 2):
-        name, term = sides
-    return name, deref(term)
+    name, term = unqualified(term, caller.name)
+    sides = match(term, ":", 2)
+    return (sides[0], sides[1]) if sides else (name, term)
 
 
 def _known(database: Database, module: object, name: object) -> Iterator[tuple[str, Predicate]]:
@@ -240,7 +241,7 @@ def current_predicate(caller: Module, machine: Machine, term: object) -> Outcome
     if isinstance(sides[0], str) and isinstance(sides[1], int) and isinstance(module, str):
         home, key = caller.database.module(module), (sides[0], sides[1] + extra)
         supplied = _supplied(home, key)
-        return bool(home.defined(key) or (supplied and supplied.system))
+        return bool(home.defined(key) or (supplied and not supplied.library))
     found = [
         struct("-", name, predicate.key[0], predicate.key[1] - extra)
         for name, predicate in _known(caller.database, module, sides[0])
@@ -277,8 +278,12 @@ def predicate_property(caller: Module, machine: Machine, head: object, out: obje
             bodies = [each.source.args[1] for each in predicate.procedure.clauses()]
             return machine.unify(count[0], len(bodies) - bodies.count("true"))
         return _some(machine, out, _properties(home.name, predicate, caller.database))
-    supplied = _supplied(home, key)
-    return supplied is not None and _some(machine, out, _traits(supplied))
+    if supplied := _supplied(home, key):
+        return _some(machine, out, _traits(supplied))
+    if modes := match(out, "meta_predicate", 1):  # It may be declared before it is defined.
+        meta = home.predicate(key).meta
+        return bool(meta) and machine.unify(modes[0], Struct(key[0], list(meta)))
+    return deref(out) == "undefined" and bool(home.predicate(key).mentioned)
 
 
 def _some(machine: Machine, out: object, properties: Iterator[object]) -> Outcome:
@@ -292,11 +297,13 @@ def _some(machine: Machine, out: object, properties: Iterator[object]) -> Outcom
 
 def _traits(found: Declaration) -> Iterator[object]:
     yield from ("visible", "defined", "static")
-    if found.system:
-        yield from ("built_in", "system")
-    else:
+    yield struct("implementation_module", found.library or "system")
+    if found.library:
+        yield struct("imported_from", found.library)
         yield struct("number_of_clauses", len(found.rules))
-    if found.system and not found.rules:
+    else:
+        yield from ("built_in", "system")
+    if not found.rules:
         yield "foreign"
     if found.iso:
         yield "iso"
@@ -307,12 +314,14 @@ def _traits(found: Declaration) -> Iterator[object]:
 
 def _properties(module: str, predicate: Predicate, database: Database) -> Iterator[object]:
     yield from ("interpreted", "visible", "dynamic" if predicate.is_dynamic else "static")
+    yield struct("implementation_module", predicate.module)
     if predicate.module != module:
         yield struct("imported_from", predicate.module)
     elif predicate.key in database.modules[module].exports:
         yield "exported"
     if predicate.meta:
         yield struct("meta_predicate", Struct(predicate.key[0], list(predicate.meta)))
+        yield "transparent"
     if predicate.file is not None:
         yield struct("file", str(predicate.file.resolve()))
     if predicate.is_multifile:
@@ -321,7 +330,9 @@ def _properties(module: str, predicate: Predicate, database: Database) -> Iterat
         yield "discontiguous"
     if predicate.is_non_terminal:
         yield "non_terminal"
+    if predicate.is_single_sided:
+        yield "ssu"
     if predicate.is_tabled:
         yield "tabled"
-    yield struct("number_of_clauses", predicate.procedure.count)
+    yield struct("number_of_clauses", predicate.procedure.count - predicate.is_single_sided)
     yield "defined"

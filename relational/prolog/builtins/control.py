@@ -31,7 +31,7 @@ from relational.prolog.runtime import arguments, calls, grammar, running
 from relational.prolog.runtime.database import Database, Module
 from relational.prolog.runtime.libraries import LOGICAL, MODED, core
 from relational.prolog.runtime.state import state_of
-from relational.prolog.terms import struct
+from relational.prolog.terms import match
 
 _STARTED = time.monotonic()
 
@@ -67,17 +67,7 @@ def halt(machine: Machine, status: object = 0) -> bool:
 @core.builtin("$on_cut/2", transparent=True)
 def on_cut(module: Module, machine: Machine, cleanup: object, choice: object) -> bool:
     """Have a goal run when the latest choice is cut."""
-    outer, latest = machine.on_cut, machine.choice
-
-    def check(machine: Machine) -> object:
-        if not machine.choice.is_older(latest):
-            return True
-        machine.on_cut = outer
-        # Only the last cut of this goal goes down far enough to run the outer cleanup.
-        either = struct(";", struct("call", cleanup), "true")
-        return calls.call(module, machine, struct("->", either, "true"))
-
-    machine.on_cut = check
+    machine.on_cut = running.Cleanup(module, machine, cleanup)
     return machine.unify(choice, machine.choice)
 
 
@@ -99,19 +89,27 @@ core.instruction("$choice/1")(lambda module, args: Call(_CHOICE, args))
 
 
 @core.builtin("phrase/2,3", transparent=True, iso=True, purity=MODED, meta="2??")
-@core.builtin("call_dcg/3", transparent=True, purity=MODED, meta="2??")
 def phrase(
     module: Module, machine: Machine, body: object, start: object, end: object = NIL
 ) -> Instruction:
+    grammar.check_lists(start, end)
+    return call_dcg(module, machine, body, start, end)
+
+
+@core.builtin("call_dcg/3", transparent=True, purity=MODED, meta="2??")
+def call_dcg(
+    module: Module, machine: Machine, body: object, start: object, end: object
+) -> Instruction:
+    module, body = module.stripped(body)
     if arguments.is_unbound(body):
         raise instantiation_error()
-    grammar.check_lists(start, end)
     return calls.call(module, machine, grammar.phrase(body, start, end, machine.fresh))
 
 
 @core.test("dcg_translate_rule/2")
 def dcg_translate_rule(machine: Machine, term: object, out: object) -> bool:
-    return machine.unify(out, grammar.translated(term, machine.fresh))
+    is_rule = match(term, "-->", 2) is not None
+    return is_rule and machine.unify(out, grammar.translated(term, machine.fresh))
 
 
 @core.test("sleep/1", stateful=True)

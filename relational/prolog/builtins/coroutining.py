@@ -16,12 +16,15 @@ from relational.kernel import (
     deref,
     make_list,
 )
-from relational.prolog.errors import domain_error, error, instantiation_error
+from relational.prolog.errors import domain_error, error, instantiation_error, permission_error
 from relational.prolog.runtime import arguments, running
 from relational.prolog.runtime.database import Database, Module
 from relational.prolog.runtime.libraries import LOGICAL, MODED, core
 from relational.prolog.runtime.residuals import reachable
 from relational.prolog.terms import joined, match, parts, struct
+
+# The attributes in which SWI-Prolog keeps the goals that wait.
+_PRIVATE = ("freeze", "when", "dif", "clpfd")
 
 core.test("dif/2", purity=LOGICAL, cut_free=True)(Differ.post)
 
@@ -147,6 +150,15 @@ def _chained(attributes: dict[str, object]) -> object:
     return chain
 
 
+def _name(machine: Machine, term: object, name: object) -> str:
+    """The name of an attribute. Our own constraints are not terms, so they cannot be got or put."""
+    name, term = arguments.atom(name), deref(term)
+    waiting = constraints_on(machine, term) if name in _PRIVATE and isinstance(term, Cell) else []
+    if any(not isinstance(each, _Attributes) for each in waiting):
+        raise permission_error("access", "private_attribute", name)
+    return name
+
+
 def _holder(machine: Machine, term: object) -> Constraint | None:
     found = machine.watchers(term) if isinstance(term := deref(term), Cell) else []
     return next((each for each in found if isinstance(each, _Attributes)), None)
@@ -175,7 +187,7 @@ def put_attr(
     database: Database, machine: Machine, term: object, name: object, value: object
 ) -> bool:
     return _replace(
-        database, machine, term, _attributes(machine, term) | {arguments.atom(name): value}
+        database, machine, term, _attributes(machine, term) | {_name(machine, term, name): value}
     )
 
 
@@ -187,7 +199,7 @@ def put_attrs(database: Database, machine: Machine, term: object, chain: object)
 @_changes("del_attr/2")
 def del_attr(database: Database, machine: Machine, term: object, name: object) -> bool:
     attributes = _attributes(machine, term)
-    attributes.pop(arguments.atom(name), None)
+    attributes.pop(_name(machine, term, name), None)
     return _replace(database, machine, term, attributes)
 
 
@@ -202,7 +214,7 @@ def del_attrs(machine: Machine, term: object) -> bool:
 
 @core.test("get_attr/3", purity=MODED)
 def get_attr(machine: Machine, term: object, name: object, value: object) -> bool:
-    held = _attributes(machine, term).get(arguments.atom(name))
+    held = _attributes(machine, term).get(_name(machine, term, name))
     return held is not None and machine.unify(value, held)
 
 

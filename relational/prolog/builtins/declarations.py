@@ -64,6 +64,13 @@ def multifile(module: Module, machine: Machine, term: object) -> bool:
     return True
 
 
+@core.test("non_terminal/1", transparent=True)
+def non_terminal(caller: Module, machine: Machine, term: object) -> bool:
+    for module, each, _ in declared(caller, term):
+        module.predicate(arguments.predicate_key(each)).is_non_terminal = True
+    return True
+
+
 @core.test("meta_predicate/1", transparent=True)
 def meta_predicate(caller: Module, machine: Machine, term: object) -> bool:
     for module, head, _ in declared(caller, term):
@@ -79,7 +86,7 @@ def meta_predicate(caller: Module, machine: Machine, term: object) -> bool:
 @core.test("module_transparent/1", transparent=True)
 def module_transparent(module: Module, machine: Machine, term: object) -> bool:
     """In a program with no modules, every predicate is as good as transparent."""
-    if module.file is not None:
+    if any(home.name != "user" for home, _, _ in declared(module, term)):
         problem = permission_error("declare", "module_transparent", term)
         problem.message = "module_transparent is not supported in a module. Use meta_predicate."
         raise problem
@@ -104,32 +111,33 @@ def call_clauses(machine: Machine, procedure: Procedure, args: Struct) -> Outcom
     return Call(procedure, list(args.args))
 
 
-@core.test("op/3", transparent=True, iso=True)
-def op(caller: Module, machine: Machine, priority: object, kind: object, names: object) -> bool:
+# Whoever asks, operators and flags are those of the module being loaded, or else of `user`.
+@core.test("op/3", stateful=True, iso=True)
+def op(database: Database, machine: Machine, priority: object, kind: object, names: object) -> bool:
     kind, priority = arguments.atom(kind), arguments.integer(priority)
     if kind not in TYPES:
         raise domain_error("operator_specifier", kind)
     if not 0 <= priority <= 1200:
         raise domain_error("operator_priority", priority)
-    caller, names = caller.stripped(names)
+    outer, names = database.source_module.stripped(names)
     for each in [names] if isinstance(names, str) else arguments.items(names):
-        module, name = caller.stripped(each)
+        module, name = outer.stripped(each)
         if (name := arguments.atom(name)) == ",":
             raise permission_error("modify", "operator", name)
         if name == "|" and (len(kind) != 3 or 0 < priority <= 1000):
             raise permission_error("create", "operator", name)
         # Every module sees the operators of `user`.
         is_global = module.name in ("user", "system")
-        for other in module.database.modules.values() if is_global else [module]:
+        for other in database.modules.values() if is_global else [module]:
             other.syntax.operators.add(priority, kind, name)
     return True
 
 
-@core.builtin("current_op/3", transparent=True, iso=True)
+@core.builtin("current_op/3", stateful=True, iso=True)
 def current_op(
-    caller: Module, machine: Machine, priority: object, kind: object, name: object
+    database: Database, machine: Machine, priority: object, kind: object, name: object
 ) -> Outcome:
-    module, name = caller.stripped(name)
+    module, name = database.source_module.stripped(name)
     if not isinstance(name, (Cell, str, Nil)):
         raise type_error("atom", name)
     if not arguments.is_unbound(priority) and arguments.integer(priority) not in range(1201):
@@ -144,11 +152,11 @@ def current_op(
     return one_of(machine, struct("op", priority, kind, name), found)
 
 
-@core.test("set_prolog_flag/2", transparent=True, iso=True)
-def set_prolog_flag(caller: Module, machine: Machine, flag: object, value: object) -> bool:
-    module, flag = caller.stripped(flag)
-    database, name, value = module.database, arguments.atom(flag), machine.copy(value)
-    flags.check(name, value)
+@core.test("set_prolog_flag/2", stateful=True, iso=True)
+def set_prolog_flag(database: Database, machine: Machine, flag: object, term: object) -> bool:
+    module, flag = database.source_module.stripped(flag)
+    name = arguments.atom(flag)
+    value = flags.checked(name, machine.copy(term))
     if name in ("double_quotes", "back_quotes"):
         setattr(module.syntax, name, value)
     elif name == "unknown":
@@ -164,13 +172,15 @@ def set_prolog_flag(caller: Module, machine: Machine, flag: object, value: objec
     return True
 
 
-@core.builtin("current_prolog_flag/2", transparent=True, iso=True)
-def current_prolog_flag(caller: Module, machine: Machine, flag: object, value: object) -> Outcome:
-    module, flag = caller.stripped(flag)
-    values = module.database.flags | {
+@core.builtin("current_prolog_flag/2", stateful=True, iso=True)
+def current_prolog_flag(
+    database: Database, machine: Machine, flag: object, value: object
+) -> Outcome:
+    module, flag = database.source_module.stripped(flag)
+    values = database.flags | {
         "double_quotes": module.syntax.double_quotes,
         "back_quotes": module.syntax.back_quotes,
-        "unknown": module.unknown or module.database.user.unknown or "error",
+        "unknown": module.unknown or database.user.unknown or "error",
     }
     names = values if isinstance(flag, Cell) else values.keys() & [arguments.atom(flag)]
     found = [struct("-", name, values[name]) for name in names]
@@ -178,7 +188,7 @@ def current_prolog_flag(caller: Module, machine: Machine, flag: object, value: o
 
 
 @core.test(
-    """public/1 volatile/1 encoding/1 mode/1 index/1 garbage_collect/0
+    """public/1 volatile/1 encoding/1 mode/1 index/1 require/1 license/1,2 garbage_collect/0
     garbage_collect_atoms/0 trim_stacks/0 prompt1/1 notrace/0 nodebug/0 debug/0"""
 )
 def advice(machine: Machine, *args: object) -> bool:

@@ -27,7 +27,7 @@ from relational.prolog.runtime.libraries import (
 )
 from relational.prolog.runtime.loading import Loader, import_all, import_one, warn
 from relational.prolog.runtime.sources import located, modified
-from relational.prolog.terms import Key, indicator, match, operands, parts, struct
+from relational.prolog.terms import Key, indicator, match, operands, parts, struct, unqualified
 
 # These libraries are languages of their own, so nothing after them in a file could be read.
 _LANGUAGES = {"chr": "CHR", "clpr": "CLP(R)", "clpq": "CLP(Q)", "clpb": "CLP(B)"}
@@ -165,9 +165,9 @@ def export(caller: Module, machine: Machine, term: object) -> bool:
     module, term = caller.stripped(term)
     for each in operands(term, ","):
         if args := match(each, "op", 3):
-            op(module, machine, *args)
+            op(module.database, machine, args[0], args[1], struct(":", module.name, args[2]))
             names = arguments.items(args[2]) if isinstance(args[2], (Pair, Nil)) else args[2:]
-            module.operators += [struct("op", *args[:2], arguments.unqualified(n)) for n in names]
+            module.operators += [struct("op", *args[:2], unqualified(n)[1]) for n in names]
         else:
             module.exports.append(arguments.predicate_key(each))
     return True
@@ -217,6 +217,8 @@ def style_check(database: Database, machine: Machine, term: object) -> bool:
 
 @core.builtin("prolog_load_context/2", stateful=True)
 def prolog_load_context(database: Database, machine: Machine, key: object, out: object) -> Outcome:
+    if deref(key) in ("stream", "term", "term_position"):
+        raise domain_error("supported_key", key)
     found: dict[str, object] = {"module": database.source_module.name}
     if database.loading:
         source = database.loading[-1]
@@ -252,6 +254,7 @@ def module_property(database: Database, machine: Machine, name: object, out: obj
         own = [
             struct("class", "user"),
             struct("exports", make_list([*map(indicator, module.exports)])),
+            struct("exported_operators", make_list(module.operators)),
         ]
         if module.file is not None:
             own.append(struct("file", str(module.file.resolve())))
@@ -266,9 +269,7 @@ def context_module(module: Module, machine: Machine, out: object) -> bool:
 
 @core.test("strip_module/3", transparent=True)
 def strip_module(module: Module, machine: Machine, term: object, out: object, bare: object) -> bool:
-    name = module.name
-    while (sides := match(term, ":", 2)) and isinstance(sides[0], str):
-        name, term = sides
+    name, term = unqualified(term, module.name)
     return machine.unify(out, name) and machine.unify(bare, term)
 
 
@@ -282,8 +283,10 @@ def set_source_module(database: Database, machine: Machine, name: object) -> boo
 @core.test("$inherit/2", stateful=True)
 def inherit(database: Database, machine: Machine, name: object, other: object) -> bool:
     """Let a unit of tests see the operators and the predicates that another module has so far."""
+    is_new = deref(name) not in database.modules
     module, outer = database.module(name), database.module(other)
-    module.syntax = outer.syntax.copy()
+    if is_new:
+        module.syntax = outer.syntax.copy()
     for predicate in [] if outer is database.user else outer.known():
         if not module.local(predicate.key):
             import_one(module, outer, predicate.key)

@@ -3,7 +3,16 @@
 from typing import Any
 
 from relational.engine.context import context_of
-from relational.kernel import Cell, Machine, Outcome, Struct, cells, deref, make_list
+from relational.kernel import (
+    Cell,
+    CyclicTermError,
+    Machine,
+    Outcome,
+    Struct,
+    cells,
+    deref,
+    make_list,
+)
 from relational.prolog.builtins.inspection import variant_key
 from relational.prolog.builtins.sorting import ordered
 from relational.prolog.runtime import arguments, calls
@@ -11,7 +20,7 @@ from relational.prolog.runtime.database import Database
 from relational.prolog.runtime.libraries import core
 from relational.prolog.runtime.residuals import copy_with_goals, restoring
 from relational.prolog.runtime.state import state_of
-from relational.prolog.terms import joined, match, parts, struct
+from relational.prolog.terms import LONG_WALK, joined, match, parts, struct
 
 
 class _Bag:
@@ -93,6 +102,8 @@ def free_variables(
             module = sides[0]
         bound.append(sides[0])
         goal = sides[1]
+        if len(bound) == LONG_WALK:
+            raise CyclicTermError
     goal = goal if module is None else struct(":", module, goal)
     hidden = set(cells(Struct("", bound)))
     free = [cell for cell in cells(goal) if cell not in hidden]

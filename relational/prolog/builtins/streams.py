@@ -300,6 +300,8 @@ def _properties(database: Database, stream: Stream) -> Iterator[object]:
     if stream in standard:
         yield struct("file_no", standard.index(stream))
     yield struct("encoding", stream.encoding)
+    yield from (struct("error", "false"), struct("newline", "posix"), struct("timeout", "infinite"))
+    yield struct("buffer", "line" if stream in standard else "full")
 
 
 @core.builtin("stream_property/2", stateful=True, iso=True)

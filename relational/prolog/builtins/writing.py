@@ -25,17 +25,17 @@ def written(database: Database, term: object) -> str:
     term = deref(term)
     if isinstance(term, (str, String, *NUMBERS)):
         return arguments.atomic_text(term)
-    return Writer(database.syntax.operators, quoted=False).text(term)
+    return Writer(database.user.syntax.operators, quoted=False).text(term)
 
 
 def quoted(database: Database, term: object) -> str:
-    return Writer(database.syntax.operators).text(term)
+    return Writer(database.user.syntax.operators).text(term)
 
 
 def portrayed(database: Database, term: object) -> str:
     """As `quoted`, but the program's `portray/1` is offered each part first."""
     hook = _hook(database, "portray") if database.user.defined(("portray", 1)) else None
-    return Writer(database.syntax.operators, portray=hook, unicode_escapes=True).text(term)
+    return Writer(database.user.syntax.operators, portray=hook, unicode_escapes=True).text(term)
 
 
 def _hook(database: Database, goal: object, *extra: object) -> Callable[[object], Any]:
@@ -53,7 +53,7 @@ def _hook(database: Database, goal: object, *extra: object) -> Callable[[object]
 
 
 def canonical(database: Database, term: object, lists: str = "[]") -> str:
-    writer = Writer(database.syntax.operators, ignore_ops=True, numbervars=False, braces=False)
+    writer = Writer(database.user.syntax.operators, ignore_ops=True, numbervars=False, braces=False)
     writer.names, writer.lists = listing.letters(term), lists
     return writer.text(term)
 
@@ -87,7 +87,7 @@ def _names(term: object) -> dict[Cell, str]:
 
 
 def _writer(database: Database, options: object, given: dict[str, Any], on: set[str]) -> Writer:
-    syntax = database.module(given["module"]).syntax if "module" in given else database.syntax
+    syntax = database.module(given.get("module", "user")).syntax
     spacing = given.get("spacing", "standard")
     arguments.choice(spacing, "spacing", ("standard", "next_argument"))
     writer = Writer(

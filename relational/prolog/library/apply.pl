@@ -3,6 +3,7 @@
 :- declare(maplist(1, ?), [moded]).
 :- declare(maplist(2, ?, ?), [moded]).
 :- declare(maplist(3, ?, ?, ?), [moded]).
+:- declare(maplist(4, ?, ?, ?, ?), [moded]).
 maplist(_, []).
 maplist(G, [A|As]) :- call(G, A), maplist(G, As).
 maplist(_, [], []).
@@ -21,6 +22,7 @@ maplist(G, [A|As], [B|Bs], [C|Cs], [D|Ds], [E|Es], [F|Fs]) :-
     maplist(G, As, Bs, Cs, Ds, Es, Fs).
 
 :- declare(foldl(3, ?, ?, ?), [moded]).
+:- declare(foldl(4, +, +, +, -), [moded]).
 foldl(_, [], V, V).
 foldl(G, [A|As], V0, V) :- call(G, A, V0, V1), foldl(G, As, V1, V).
 foldl(_, [], [], V, V).
@@ -82,6 +84,7 @@ partition(Order, [X|Xs], Less, Equal, Greater) :-
         Greater = [X|Rest], partition(Order, Xs, Less, Equal, Rest)
     ).
 
+:- declare(convlist(2, +, -), []).
 convlist(_, [], []).
 convlist(G, [X|Xs], Ys) :- ( call(G, X, Y) -> Ys = [Y|Rest] ; Ys = Rest ), convlist(G, Xs, Rest).
 

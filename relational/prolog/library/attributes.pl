@@ -1,5 +1,6 @@
 % The goals that wait on variables, as a program sees them.
 
+:- declare(copy_term/3, [system]).
 copy_term(Term, Copy, Goals) :-
     '$waiting'(Term, Waiting),
     (   Waiting == []
@@ -21,6 +22,7 @@ shown_goals_([Goal|Goals], Shown) :-
     ),
     shown_goals_(Goals, Rest).
 
+:- declare(frozen/2, [system]).
 frozen(Term, Goal) :-
     '$waiting'(Term, Waiting),
     term_variables(Term-Waiting, Variables),

@@ -19,43 +19,21 @@ qualified_(Module, Goal, Qualified) :-
     ;   Qualified = Module:Goal
     ).
 
-% As library(main) has it.
-main :-
-    context_module(Module),
-    (   current_predicate(main/1)
-    ->  current_prolog_flag(argv, Arguments), Module:main(Arguments)
-    ;   existence_error(procedure, main/0)
-    ).
-
-% Its long options: --name, --no-name and --name=value. All after -- is positional.
-argv_options(Arguments, Positional, Options) :-
-    context_module(Module),
-    (   current_predicate(Module:opt_type/3)
-    ->  throw(error(permission_error(use, procedure, opt_type/3),
-                    context(argv_options/3, 'typed options are not supported')))
-    ;   must_be(list, Arguments), argv_options_(Arguments, Positional, Options)
-    ).
-
-argv_options_([], [], []).
-argv_options_([Argument|Rest], Positional, Options) :-
-    (   Argument == '--' -> Positional = Rest, Options = []
-    ;   atom_concat('--', Text, Argument)
-    ->  long_option_(Text, Option), Options = [Option|More], argv_options_(Rest, Positional, More)
-    ;   Positional = [Argument|More], argv_options_(Rest, More, Options)
-    ).
-
-long_option_(Text, Option) :-
-    (   sub_atom(Text, Before, 1, After, =)
-    ->  sub_atom(Text, 0, Before, _, Flag), sub_atom(Text, _, After, 0, Given),
-        ( atom_number(Given, Number) -> Value = Number ; Value = Given )
-    ;   atom_concat('no-', Flag, Text) -> Value = false
-    ;   Flag = Text, Value = true
-    ),
-    atomic_list_concat(Words, -, Flag), atomic_list_concat(Words, '_', Name),
-    Option =.. [Name, Value].
-
 :- declare(@(0, +), [system]).
-@(Goal, Module) :- Module:Goal.
+@(Goal, Context) :-
+    must_be(atom, Context),
+    strip_module(Goal, Home, Plain),
+    must_be(callable, Plain),
+    (   \+ predicate_property(Home:Plain, interpreted) -> Context:Plain
+    ;   predicate_property(Home:Plain, meta_predicate(Head))
+    ->  Plain =.. [Name|Args], Head =.. [_|Modes],
+        maplist(library:in_context_(Context), Args, Modes, Passed),
+        Call =.. [Name|Passed], Home:Call
+    ;   Home:Plain
+    ).
+
+in_context_(Context, Arg, Mode, Passed) :-
+    ( ( integer(Mode) ; memberchk(Mode, [:, ^, //]) ) -> qualified_(Context, Arg, Passed) ; Passed = Arg ).
 
 dynamic(Predicates, Options) :-
     must_be(list, Options),
@@ -66,6 +44,7 @@ dynamic(Predicates, Options) :-
 create_prolog_flag(Flag, Value, Options) :-
     (   memberchk(keep(true), Options), current_prolog_flag(Flag, _)
     ->  true
+    ;   memberchk(access(read_only), Options) -> domain_error(supported_option, access(read_only))
     ;   set_prolog_flag(Flag, Value)
     ).
 
@@ -85,7 +64,7 @@ load_option_(Option) :-
     ).
 
 :- declare($(0), [system]).
-$(Goal) :- context_module(Module), deterministic_(Goal, Module:Goal, guard_in_caller).
+$(Goal) :- deterministic_(Goal, Goal, goal).
 
 deterministic_(Goal, Culprit, Kind) :-
     '$choice'(Before),
@@ -99,6 +78,7 @@ on_exception(Error, Goal, Recovery) :- catch(Goal, Error, Recovery).
 
 raise_exception(Error) :- throw(Error).
 
+:- declare(assertion(0), []).
 assertion(Goal) :-
     strip_module(Goal, Module, Plain),
     (   \+ \+ catch(Goal, Ball, throw(error(assertion_error(Ball, Module:Plain), _)))
@@ -143,6 +123,7 @@ clean_up_(End, Catcher, Cleanup) :-
     ;   call(Cleanup)
     ).
 
+:- declare(time(0), []).
 time(Goal) :-
     statistics(cputime, Start),
     statistics(inferences, Before),
@@ -168,28 +149,37 @@ gensym(Base, Atom) :-
 reset_gensym :- forall(retract(system:'$gensym'(Base)), reset_gensym(Base)).
 reset_gensym(Base) :- atom_concat('$gensym_', Base, Key), flag(Key, _, 0).
 
+:- declare(get_flag/2, [system]).
 get_flag(Key, Value) :- flag(Key, Value, Value).
 
+:- declare(set_flag/2, [system]).
 set_flag(Key, Value) :- flag(Key, _, Value).
 
 :- declare(recorda/2, [system]).
 :- declare(recorda/3, [system]).
 recorda(Key, Term) :- recorda(Key, Term, _).
-recorda(Key, Term, Ref) :- functor(Key, Name, Arity), asserta(system:'$record'(Name, Arity, Term), Ref).
+recorda(Key, Term, Ref) :- record_(Key, Term, Record), asserta(Record, Ref).
 
 :- declare(recordz/2, [system]).
 :- declare(recordz/3, [system]).
 recordz(Key, Term) :- recordz(Key, Term, _).
-recordz(Key, Term, Ref) :- functor(Key, Name, Arity), assertz(system:'$record'(Name, Arity, Term), Ref).
+recordz(Key, Term, Ref) :- record_(Key, Term, Record), assertz(Record, Ref).
+
+% Unlike a clause, a record keeps the goals that wait on its variables.
+record_(Key, Term, system:'$record'(Name, Arity, Term, Waiting)) :-
+    ( ( float(Key) ; string(Key) ) -> type_error(key, Key) ; functor(Key, Name, Arity) ),
+    '$waiting'(Term, Waiting).
 
 :- declare(recorded/2, [system]).
 :- declare(recorded/3, [system]).
 recorded(Key, Term) :- recorded(Key, Term, _).
 recorded(Key, Term, Ref) :-
     ( var(Key) -> true ; functor(Key, Name, Arity) ),
-    clause(system:'$record'(Name, Arity, Term), true, Ref),
+    clause(system:'$record'(Name, Arity, Term, Waiting), true, Ref),
+    maplist(call, Waiting),
     functor(Key, Name, Arity).
 
+:- declare(instance/2, [system]).
 instance(Ref, Term) :-
-    clause(Head, Body, Ref),
-    ( Head = '$record'(_, _, Record) -> Term = Record ; Term = (Head :- Body) ).
+    clause(_:Head, Body, Ref),
+    ( Head = '$record'(_, _, _, _) -> recorded(_, Term, Ref) ; Term = (Head :- Body) ).

@@ -1,10 +1,11 @@
 % The rarer ways to look at clauses and terms.
 
 nth_clause(Head, N, Ref) :-
-    (   nonvar(Ref) -> clause(Own, _, Ref), functor(Own, Name, Arity), functor(Head, Name, Arity)
-    ;   true
+    (   nonvar(Ref)
+    ->  clause(Module:Own, _, Ref), most_general_goal(Own, Plain),
+        ( context_module(Module) -> Head = Plain ; Head = Module:Plain )
+    ;   strip_module(Head, Module, Plain)
     ),
-    strip_module(Head, Module, Plain),
     functor(Plain, Name, Arity),
     functor(General, Name, Arity),
     findall(Each, clause(Module:General, _, Each), Refs),
@@ -36,10 +37,19 @@ functor(Term, Name, Arity, Type) :-
 % Only the variables in Own are renamed.
 :- declare(copy_term/4, [system, moded]).
 copy_term(Own, Term, New, Copy) :-
-    term_variables(Own, Renamed),
-    term_variables(Renamed-Term, All),
-    append(Renamed, Shared, All),
+    other_variables_(Own, Term, Shared),
     copy_term(Shared-Own-Term, Shared-New-Copy).
+
+:- declare(copy_term_nat/4, [system, moded]).
+copy_term_nat(Own, Term, New, Copy) :-
+    other_variables_(Own, Term, Shared),
+    copy_term_nat(Shared-Own-Term, Shared-New-Copy).
+
+% The variables of Term that are not in Known.
+other_variables_(Known, Term, Others) :-
+    term_variables(Known, Own),
+    term_variables(Own-Term, All),
+    append(Own, Others, All).
 
 :- declare(blob/2, [system, moded]).
 blob(Term, Type) :-

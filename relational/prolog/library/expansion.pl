@@ -1,10 +1,21 @@
 % term_expansion/2 and goal_expansion/2: a program's say in what its terms mean as they are loaded.
 
+:- declare(expand_term/2, [system]).
 expand_term(Term, Expanded) :-
     (   var(Term) -> Expanded = Term
     ;   expanded_(Term, Terms),
-        ( Terms = [Only], \+ is_list(Term) -> Expanded = Only ; Expanded = Terms )
+        (   Term = (_ --> _), Terms = [(Head :- _)], new_non_terminal_(Head, Indicator)
+        ->  Expanded = [(:- non_terminal(Indicator))|Terms]
+        ;   Terms = [Only], \+ is_list(Term) -> Expanded = Only
+        ;   Expanded = Terms
+        )
     ).
+
+new_non_terminal_(Head, Module:Name/Arity) :-
+    prolog_load_context(module, Source),
+    strip_module(Source:Head, Module, Plain),
+    \+ predicate_property(Module:Plain, non_terminal),
+    functor(Plain, Name, Arity).
 
 % The hooks of the module being loaded, of user and of system each have one go at a term.
 expanded_(Term, Terms) :-
@@ -30,17 +41,19 @@ hook_(Module, Name, Term, New) :-
     call(Module:Hook).
 
 expand_clause_(Term, Clause) :-
-    dcg_translate_rule(Term, Plain),
-    (   nonvar(Plain), body_of_(Plain, Body, Clause, New)
-    ->  expand_goal(Body, New)
+    ( dcg_translate_rule(Term, Plain) -> true ; Plain = Term ),
+    (   nonvar(Plain), goals_of_(Plain, Goals, Clause, New)
+    ->  maplist(library:expand_goal, Goals, New)
     ;   Clause = Plain
     ).
 
-body_of_((Head :- Body), Body, (Head :- New), New).
-body_of_((Head => Body), Body, (Head => New), New).
-body_of_((:- Body), Body, (:- New), New).
-body_of_((?- Body), Body, (?- New), New).
+goals_of_((Head :- Body), [Body], (Head :- New), [New]).
+goals_of_((Head, Guard => Body), [Guard, Body], (Head, Test => New), [Test, New]).
+goals_of_((Head => Body), [Body], (Head => New), [New]).
+goals_of_((:- Body), [Body], (:- New), [New]).
+goals_of_((?- Body), [Body], (?- New), [New]).
 
+:- declare(expand_goal/2, [system]).
 expand_goal(Goal, New) :-
     prolog_load_context(module, Module),
     expand_goal_(Module, [], Goal, New).
@@ -53,6 +66,11 @@ expand_goal_(Module, Done, Goal, New) :-
         member(Owner, Modules),
         hook_(Owner, goal_expansion, Goal, Next)
     ->  expand_goal_(Module, [Goal|Done], Next, New)
+    ;   Goal = (Left ; Right), \+ is_condition_(Left)
+    ->  expand_goal_(Module, Done, Left, First),
+        expand_goal_(Module, Done, Right, Second),
+        % A branch that has become an if-then must not take the other for its else.
+        ( is_condition_(First) -> New = (First, true ; Second) ; New = (First ; Second) )
     ;   Goal = Other:Inner, atom(Other)
     ->  expand_goal_(Other, Done, Inner, Result), New = Other:Result
     ;   Goal \= _:_, predicate_property(Module:Goal, meta_predicate(Head))
@@ -62,6 +80,8 @@ expand_goal_(Module, Done, Goal, New) :-
         New =.. [Name|Results]
     ;   New = Goal
     ).
+
+is_condition_(Goal) :- nonvar(Goal), ( Goal = (_ -> _) ; Goal = (_ *-> _) ).
 
 expand_argument_(Module, Done, Mode, Arg, New) :-
     (   \+ callable(Arg) -> New = Arg

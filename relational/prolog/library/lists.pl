@@ -8,9 +8,17 @@ member_(_, X, X).
 member_([Y|Ys], X, _) :- member_(Ys, X, Y).
 
 :- declare(memberchk/2, [system, moded]).
-memberchk(X, [X|_]) :- !.
-memberchk(X, [_|Ys]) :- !, memberchk(X, Ys).
-memberchk(_, End) :- End \== [], type_error(list, End).
+memberchk(X, List) :- first_in_(List, X, 1000000).
+
+% After so many items the list may be going round a cycle, and is worth checking once.
+first_in_([X|_], X, _) :- !.
+first_in_([_, X|_], X, _) :- !.
+first_in_([_, _, X|_], X, _) :- !.
+first_in_([_, _, _, X|_], X, _) :- !.
+first_in_([_, _, _, _|Ys], X, Steps) :- Steps =\= 0, !, Left is Steps - 1, first_in_(Ys, X, Left).
+first_in_(Ys, X, 0) :- !, ( '$list_end'(Ys, _) -> first_in_(Ys, X, -1) ; type_error(list, Ys) ).
+first_in_([_|Ys], X, Steps) :- !, first_in_(Ys, X, Steps).
+first_in_(End, _, _) :- End \== [], type_error(list, End).
 
 :- declare(append/2, [moded]).
 :- declare(append/3, [logical, cut_free]).
@@ -242,6 +250,7 @@ group_pairs_by_key([K-V|Pairs], [K-[V|Vs]|Groups]) :-
 same_key_([J-V|Pairs], K, [V|Vs], Rest) :- J == K, !, same_key_(Pairs, K, Vs, Rest).
 same_key_(Rest, _, [], Rest).
 
+:- declare(predsort(3, +, -), []).
 predsort(Order, List, Sorted) :-
     must_be(list, List),
     length(List, Length),

@@ -6,7 +6,19 @@ is_ordset(Set) :- is_list(Set), sort(Set, Sorted), Set == Sorted.
 
 ord_empty([]).
 
-ord_memberchk(X, [Y|Ys]) :- ( X @> Y -> ord_memberchk(X, Ys) ; X == Y ).
+% It strides four items at a time, and then two, and looks back from the first that is not less.
+ord_memberchk(X, Set) :-
+    (   Set = [A, B, C, D|Rest]
+    ->  (   X @> D -> ord_memberchk(X, Rest)
+        ;   X == D -> true
+        ;   X @> B -> X == C
+        ;   X == B -> true
+        ;   X == A
+        )
+    ;   Set = [A, B|Rest]
+    ->  ( X @> B -> ord_memberchk(X, Rest) ; X == B -> true ; X == A )
+    ;   Set = [A], X == A
+    ).
 
 ord_add_element([], X, [X]).
 ord_add_element([Y|Ys], X, Larger) :-
@@ -25,11 +37,17 @@ ord_selectchk(X, Set, Smaller) :-
 ord_union(Sets, Union) :-
     known_(Sets, ordsets:ord_union(Sets, Union)),
     must_be(list(list), Sets),
-    append(Sets, Items),
-    sort(Items, Union).
+    union_all_(Sets, Union).
 ord_union(Xs, Ys, Union) :-
-    ( is_list(Xs), is_list(Ys) -> union_(Xs, Ys, Union) ; no_rule_(ordsets:ord_union(Xs, Ys, Union)) ).
+    ( is_list(Xs), ( Xs == [] ; nonvar(Ys) ) -> union_(Xs, Ys, Union) ; no_rule_(ordsets:ord_union(Xs, Ys, Union)) ).
 ord_union(Xs, Ys, Union, New) :- ord_union(Xs, Ys, Union), difference_(Ys, Xs, New).
+
+% Each half is merged first, so an item takes part in few merges.
+union_all_([], []) :- !.
+union_all_([Set], Set) :- !.
+union_all_(Sets, Union) :-
+    length(Sets, Count), Half is Count // 2, length(Front, Half), append(Front, Back, Sets),
+    union_all_(Front, Xs), union_all_(Back, Ys), union_(Xs, Ys, Union).
 
 union_([], Ys, Ys) :- !.
 union_(Xs, [], Xs) :- !.

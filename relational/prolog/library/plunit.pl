@@ -10,9 +10,9 @@ begin_tests(Unit, Options) :-
     retractall(system:'$test'(Unit, _, _, _, _)),
     retractall(system:'$unit'(Unit, _, _, _)),
     assertz(system:'$unit'(Unit, Module, Outer, Options)),
+    '$inherit'(Module, Outer),
     Hook = (term_expansion(Term, []) :- library:add_test_(Unit, Module, Term)),
     ( clause(Module:term_expansion(_, []), _) -> true ; assertz(Module:Hook) ),
-    '$inherit'(Module, Outer),
     '$set_source_module'(Module).
 
 end_tests(Unit) :-
@@ -93,7 +93,7 @@ prepared_(Module, Options, Title, Goal, Results) :-
     option(setup(Setup), Options, true),
     option(cleanup(Cleanup), Options, true),
     (   memberchk(blocked(_), Options) -> Results = [blocked]
-    ;   call(Module:Condition)
+    ;   catch(Module:Condition, Ball, ( library:complain_(Title, "its condition raised ~p"-[Ball]), fail ))
     ->  attempt_(Module:Setup, Ending),
         (   Ending = succeeded(_)
         ->  once(Goal), ignore(Module:Cleanup)

@@ -79,10 +79,11 @@ rb_fold(Goal, T, Start, End) :-
     foldl(Goal, Pairs, Start, End).
 
 rb_map(T, Goal) :- rb_(T, rb_map(T, Goal), Tree), once(map_assoc(Goal, Tree)).
-rb_map(T, Goal, U) :- rb_(T, rb_map(T, Goal, U), Tree), once(map_assoc(Goal, Tree, New)), U = rb(New).
+rb_map(T, Goal, U) :- rb_(T, rb_map(T, Goal, U), Tree), map_assoc(Goal, Tree, New), U = rb(New).
 
 rb_partial_map(T, Keys, Goal, U) :-
     rb_(T, rb_partial_map(T, Keys, Goal, U), _),
+    is_ordset(Keys),
     foldl(library:applied_(Goal), Keys, T, U).
 
 applied_(Goal, Key, T, U) :- once(rb_apply(T, Key, Goal, U)).

@@ -6,8 +6,11 @@ record(Spec) :-
     maplist(library:record_field_, Specs, Fields),
     prolog_load_context(module, Module),
     findall(Clause, record_clause_(Name, Fields, Clause), Clauses),
-    forall(member((Head :- _), Clauses), ( most_general_goal(Head, Any), retractall(Module:Any) )),
+    forall(member((Head :- _), Clauses), forget_clauses_(Head, Module)),
     forall(member(Clause, Clauses), assertz(Module:Clause)).
+
+forget_clauses_(Head, Module) :-
+    ( Head = error:_ -> retractall(Head) ; most_general_goal(Head, Any), retractall(Module:Any) ).
 
 record_field_(Spec, field(Name, Type, Default)) :-
     ( Spec = (Typed = Default) -> true ; Typed = Spec ),
@@ -24,6 +27,7 @@ record_clause_(Name, Fields, (Head :- nonvar(X), X = Term, apply:maplist(library
     same_length(Fields, Values),
     Term =.. [Name|Values],
     named_([is, Name], [X], Head).
+record_clause_(Name, _, (error:has_type(Name, X) :- Test)) :- named_([is, Name], [X], Test).
 record_clause_(Name, _, (Head :- Default, Set)) :-
     member(Rest, [[], [_]]),
     named_([make, Name], [Given, New|Rest], Head),

@@ -1,6 +1,6 @@
 % All the answers of a goal: bagof/3, setof/3, library(aggregate), library(solution_sequences).
 
-:- declare(findall/4, [system]).
+:- declare(findall(?, 0, -, ?), [system]).
 findall(Template, Goal, List, Tail) :- findall(Template, Goal, Items), append(Items, Tail, List).
 
 :- declare(bagof(?, ^, ?), [iso, moded]).
@@ -15,6 +15,7 @@ bagof(Template, Quantified, Bag) :-
 setof(Template, Goal, Set) :- bagof(Template, Goal, Bag), sort(Bag, Set).
 
 :- declare(aggregate_all(?, 0, ?), [moded]).
+:- declare(aggregate_all(?, ?, 0, -), []).
 aggregate_all(Spec, Goal, Result) :-
     (   Spec == count
     ->  '$bag'(Counter), \+ ( Goal, '$raise'(Counter), fail ), '$raise'(Counter, N), Result is N - 1
@@ -27,6 +28,8 @@ aggregate_all(Spec, Key, Goal, Result) :-
     pairs_values(Set, Items),
     aggregate_(Spec, Items, Result).
 
+:- declare(aggregate(?, ^, -), []).
+:- declare(aggregate(?, ?, ^, -), []).
 aggregate(Spec, Goal, Result) :-
     template_(Spec, Template),
     bagof(Template, Goal, Items),
@@ -80,8 +83,7 @@ valued_(Expression-Witness, Value-Witness) :- Value is Expression.
 
 free_variables(Quantified, Template, Known, Variables) :-
     free_in_(Quantified, Template, Found, []),
-    term_variables(Known-Found, All),
-    append(Known, New, All),
+    other_variables_(Known, Found, New),
     reverse(New, Reversed),
     append(Reversed, Known, Variables).
 
@@ -94,16 +96,16 @@ free_in_(Term, Bound, Found, Tail) :-
 
 free_in_argument_(Bound, Term, Found, Tail) :- free_in_(Term, Bound, Found, Tail).
 
+:- declare(foreach(0, 0), []).
 foreach(Generator, Goal) :-
-    term_variables(Generator, Own),
-    term_variables(Own-Goal, All),
-    append(Own, Shared, All),
+    other_variables_(Generator, Goal, Shared),
     findall(Shared-Goal, Generator, Goals),
     call_each_(Goals, Shared).
 
 call_each_([], _).
 call_each_([Shared-Goal|Goals], Shared) :- call(Goal), call_each_(Goals, Shared).
 
+:- declare(call_nth(0, ?), []).
 call_nth(Goal, N) :-
     '$bag'(Counter),
     (   var(N) -> call(Goal), '$raise'(Counter, N)
@@ -111,7 +113,7 @@ call_nth(Goal, N) :-
     ;   domain_error(not_less_than_one, N)
     ).
 
-:- declare(findnsols/4, [system]).
+:- declare(findnsols(+, ?, 0, -), [system]).
 findnsols(Size, Template, Goal, List) :-
     ( nonvar(Size), Size = count(Count) -> true ; Count = Size ),
     must_be(integer, Count),
@@ -133,16 +135,20 @@ chunks_(Count, Template, Goal, List) :-
     ),
     '$bagged'(Bag, List).
 
+:- declare(limit(+, 0), []).
 limit(Count, Goal) :-
     (   Count == infinite
     ->  call(Goal)
     ;   Count > 0, call_nth(Goal, N), ( N =:= Count -> ! ; true )
     ).
 
+:- declare(offset(+, 0), []).
 offset(Count, Goal) :-
     ( Count < 0 -> domain_error(not_less_than_zero, Count) ; true ),
     call_nth(Goal, N), N > Count.
 
+:- declare(distinct(0), []).
+:- declare(distinct(?, 0), []).
 distinct(Goal) :- distinct(Goal, Goal).
 distinct(Witness, Goal) :- '$bag'(Seen), call(Goal), '$is_new'(Seen, Witness).
 
@@ -150,11 +156,10 @@ reduced(Goal) :- distinct(Goal).
 reduced(Witness, Goal, _) :- distinct(Witness, Goal).
 
 group_by(Key, Template, Goal, Bag) :-
-    term_variables(Key-Template, Shown),
-    term_variables(Shown-Goal, All),
-    append(Shown, Hidden, All),
+    other_variables_(Key-Template, Goal, Hidden),
     bagof(Template, Hidden^Goal, Bag).
 
+:- declare(order_by(+, 0), []).
 order_by(Specs, Goal) :-
     must_be(list, Specs),
     must_be(list(nonvar), Specs),

@@ -191,6 +191,7 @@ most_general_goal(Goal, General) :-
     ;   same_functor(Goal, General)
     ).
 
+:- declare(nonground/2, [system]).
 nonground(Term, Variable) :- term_variables(Term, [Variable|_]).
 
 simple(Term) :- \+ compound(Term).

@@ -1,5 +1,6 @@
 % Text: library(strings), library(writef), library(codesio), library(charsio) and library(ctypes).
 
+:- declare(term_to_atom/2, [system]).
 term_to_atom(Term, Atom) :-
     (   var(Atom)
     ->  format(atom(Atom), "~W", [Term, [quoted(true)]])

@@ -12,7 +12,7 @@ from relational.prolog.errors import (
     type_error,
 )
 from relational.prolog.syntax import writer
-from relational.prolog.terms import NUMBERS, Key, String, match, parts, struct
+from relational.prolog.terms import NUMBERS, Key, String, match, parts, struct, unqualified
 
 
 def is_unbound(term: object) -> bool:
@@ -157,13 +157,6 @@ def text_if_any(term: object) -> str | None:
         return None
 
 
-def unqualified(term: object) -> object:
-    """The term without any `Module:` before it."""
-    while (sides := match(term, ":", 2)) and isinstance(sides[0], str):
-        term = sides[1]
-    return deref(term)
-
-
 def goal(term: object) -> tuple[Key, list[Any]]:
     """The predicate that a term calls, and its arguments."""
     name, args = parts(term)
@@ -176,10 +169,10 @@ def goal(term: object) -> tuple[Key, list[Any]]:
 
 def predicate_key(term: object) -> Key:
     """The predicate that `Name/Arity` or `Name//Arity` stands for."""
-    term = unqualified(term)
+    term = unqualified(term)[1]
     for operator, extra in (("/", 0), ("//", 2)):
         if sides := match(term, operator, 2):
             if is_unbound(sides[1]):
                 raise instantiation_error()
-            return atom(unqualified(sides[0])), natural(sides[1]) + extra
+            return atom(unqualified(sides[0])[1]), natural(sides[1]) + extra
     raise type_error("predicate_indicator", term)

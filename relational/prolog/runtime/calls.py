@@ -6,7 +6,7 @@ from typing import Any
 
 from relational.kernel import Call, Instruction, Machine
 from relational.prolog.runtime import arguments
-from relational.prolog.terms import match, parts
+from relational.prolog.terms import parts, unqualified
 
 
 def call(module: Any, machine: Machine, goal: object, *extra: object) -> Instruction:
@@ -27,8 +27,8 @@ def call_in(
     module: Any, machine: Machine, name: object, goal: object, *extra: object
 ) -> Instruction:
     """`Name:Goal`, as it is called from `module`."""
-    while sides := match(goal, ":", 2):
-        name, goal = sides
+    inner, goal = unqualified(goal)
+    name = inner or name
     key, args = arguments.goal(goal)
     made: Instruction = module.qualified(name, (key[0], key[1] + len(extra)), [*args, *extra])
     return made

@@ -15,6 +15,7 @@ from relational.kernel import (
     Cell,
     Clause,
     Cut,
+    CyclicTermError,
     Instruction,
     Procedure,
     Struct,
@@ -22,10 +23,20 @@ from relational.kernel import (
     compile_clause,
     deref,
 )
+from relational.prolog.cycles import is_cyclic
 from relational.prolog.errors import PrologError, type_error
 from relational.prolog.runtime import arguments
 from relational.prolog.runtime.libraries import LOGICAL, MODED, core
-from relational.prolog.terms import Key, joined, match, operands, parts, struct
+from relational.prolog.terms import (
+    LONG_WALK,
+    Key,
+    joined,
+    match,
+    operands,
+    parts,
+    struct,
+    unqualified,
+)
 
 CONNECTIVES = frozenset([(",", 2), (";", 2), ("|", 2), ("->", 2), ("*->", 2), ("\\+", 1)])
 
@@ -80,6 +91,8 @@ def skeleton(body: object) -> tuple[tuple[Key, ...], list[Any]]:
         except PrologError:
             raise type_error("callable", body) from None
         keys.append(key)
+        if len(keys) == LONG_WALK and is_cyclic(body):
+            raise CyclicTermError
         if key in CONNECTIVES:
             stack += reversed(args)
         else:
@@ -110,20 +123,30 @@ def compile_rule(head: list[Any], body: object, scope: Scope) -> Clause:
     return _clause(head, list(_goals(body, barrier, scope)), barrier, scope)
 
 
-def normalised(body: object) -> object:
-    """A body as a clause keeps it: with flat conjunctions, no `|`, and `call/1` of a variable."""
+def normalised(body: object, home: str) -> object:
+    """A body as a clause of the module `home` keeps it.
+
+    It has flat conjunctions, no `|`, `call/1` of each variable, and `Module:` only on plain goals.
+    """
     keys = skeleton(body)[0]
     is_nested = ((",", 2), (",", 2)) in pairwise(keys)
-    if not (is_nested or ("call", 1) in keys or ("|", 2) in keys):
-        return body
-    if isinstance(deref(body), Cell):
-        return struct("call", body)
+    is_plain = not is_nested and {("call", 1), ("|", 2), (":", 2)}.isdisjoint(keys)
+    return body if is_plain else _normalised(body, home, home)
+
+
+def _normalised(body: object, module: str, home: str) -> object:
+    module, body = unqualified(body, module)
+    goal = body if module == home else struct(":", module, body)
+    if isinstance(body, Cell) or match(body, ":", 2):
+        return struct("call", goal)
     key, args = arguments.goal(body)
     if key == (",", 2):
-        return joined(",", list(map(normalised, operands(body, ","))))
+        goals = (_normalised(each, module, home) for each in operands(body, ","))
+        return joined(",", [each for goal in goals for each in operands(goal, ",")])
     if key in CONNECTIVES:
-        return Struct(";" if key[0] == "|" else key[0], list(map(normalised, args)))
-    return body
+        name = ";" if key[0] == "|" else key[0]
+        return Struct(name, [_normalised(arg, module, home) for arg in args])
+    return body if key in (("!", 0), ("true", 0)) else goal
 
 
 def _checked(goal: object) -> object:
@@ -137,28 +160,20 @@ def _checked(goal: object) -> object:
 
 def _goals(body: object, barrier: Cell, scope: Scope) -> Iterator[object]:
     """The conjuncts of a body, expanded, and with `barrier` in each cut that is the body's own."""
-    for goal in operands(body, ","):
+    goals = operands(body, ",")
+    for goal in goals:
         if isinstance(goal, Cell):
             goal = struct("call", goal)
+        elif goal == "$":  # A cut, after which the other goals must have just one answer.
+            yield struct("$cut", barrier)
+            goal = struct("$", joined(",", list(goals)))
         key, args = arguments.goal(goal)
         if (expand := core.expansion(key)) and scope.is_built_in(key):
             yield from _goals(expand(*args), barrier, scope)
-        elif key == (":", 2) and (inner := _distributed(*args)) is not None:
-            yield from _goals(inner, barrier, scope)
         elif key in CONNECTIVES:
             yield Struct("$branches", [_branch(each, barrier, scope) for each in _branches(goal)])
         elif key != ("true", 0):
             yield struct("$cut", barrier) if key == ("!", 0) else goal
-
-
-def _distributed(module: object, goal: object) -> object:
-    """`Module:Goal` with the module inside, if the goal is a cut or a connective, or else None."""
-    name, args = parts(goal)
-    if not isinstance(deref(module), str) or not isinstance(name, str):
-        return None
-    if (name, len(args)) in CONNECTIVES:
-        return Struct(name, [_distributed(module, arg) or struct(":", module, arg) for arg in args])
-    return "!" if name == "!" and not args else None
 
 
 def _branches(goal: object) -> Iterator[object]:
@@ -186,8 +201,7 @@ def _soft_cut(condition: object, then: object, otherwise: object) -> object:
 
 def _opaque(goal: object) -> object:
     """The goal, with any cut in it kept from the clause."""
-    keys = skeleton(goal)[0]
-    return struct("call", goal) if ("!", 0) in keys or (":", 2) in keys else goal
+    return struct("call", goal) if ("!", 0) in skeleton(goal)[0] else goal
 
 
 def _branch(goal: object, barrier: Cell, scope: Scope) -> Struct:

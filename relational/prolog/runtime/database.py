@@ -30,7 +30,7 @@ from relational.prolog.runtime.predicates import Origin, Predicate, compiled, on
 from relational.prolog.runtime.state import QueryState
 from relational.prolog.runtime.streams import Streams
 from relational.prolog.syntax.reader import Syntax
-from relational.prolog.terms import Key, indicator, match, operands, parts, struct
+from relational.prolog.terms import Key, indicator, match, operands, parts, struct, unqualified
 
 STYLE_CHECKS = ("singleton", "discontiguous")
 # A term of these is no fact, whatever predicates a program has.
@@ -160,17 +160,17 @@ class Module:
 
     def stripped(self, term: object) -> tuple["Module", object]:
         """The module that a term names, or else this one, and the term without any `Module:`."""
-        module = self
-        while sides := match(term, ":", 2):
-            module, term = self.database.module(sides[0]), sides[1]
-        return module, deref(term)
+        name, term = unqualified(term, self.name)
+        if sides := match(term, ":", 2):
+            raise type_error("module", sides[0])
+        return self.database.module(name), term
 
     def rule(self, term: object) -> tuple["Module", Struct]:
         """The module that a clause belongs to, and the clause as `Head :- Body`."""
         outer, term = self.stripped(term)
         head, body = match(term, ":-", 2) or (term, "true")
         module, head = outer.stripped(head)
-        if module is not outer and body != "true" and not match(body, ":", 2):
+        if module is not outer and body != "true":
             body = struct(":", outer.name, body)
         return module, Struct(":-", [head, body])
 
@@ -322,7 +322,7 @@ class Module:
         predicate.clear()
         predicate.unwrap()
         predicate.file = None
-        predicate.is_defined = predicate.is_dynamic = False
+        predicate.is_defined = predicate.is_dynamic = predicate.is_single_sided = False
         self.database.forget(predicate.key)
 
     def dynamic(self, key: Key) -> Predicate:
@@ -346,7 +346,7 @@ class Module:
             if predicate.module != self.name:
                 source.args[1] = struct(":", self.name, body)
                 return database.modules[predicate.module].add(predicate, source, at_end)
-            source.args[1] = compiler.normalised(body)
+            source.args[1] = compiler.normalised(body, self.name)
             first = next((goal for goal in operands(body, ",") if goal != "true"), "true")
             predicate.has_equations |= bool(match(first, "=", 2))
         origin = source.source

@@ -73,8 +73,9 @@ class Declaration(NamedTuple):
     rules: tuple[Struct, ...] = ()
     # It is the standard's. As in SWI-Prolog, a program may define any predicate but those.
     iso: bool = False
-    # It has the property `built_in`, so that a meta-interpreter calls it and asks for no clauses.
-    system: bool = True
+    # The module that it is said to come from. With none it has the property `built_in`, so that a
+    # meta-interpreter calls it and asks for no clauses.
+    library: str = ""
     # The purity of what it does besides calling goals.
     purity: Purity = EFFECTFUL
     # It has no cut, so the fair search may run it as it is.
@@ -201,7 +202,10 @@ class Library:
         if name not in self._texts:
             return None
         if name not in self._in_prolog:
-            self._in_prolog[name] = self._read(self._texts[name])
+            texts = self._texts[name].items()
+            self._in_prolog[name] = {
+                found.key: found for file, text in texts for found in self._read(file, text)
+            }
         return self._in_prolog[name].get(key)
 
     def is_in_python(self, key: Key) -> bool:
@@ -220,7 +224,7 @@ class Library:
         names = {name for name, _ in self._in_python} | {*self._texts, *self._deferred}
         return {name for name in names if name.isidentifier() and not name.endswith("_")}
 
-    def _read(self, text: str) -> dict[Key, Declaration]:
+    def _read(self, file: str, text: str) -> list[Declaration]:
         rules: dict[Key, list[Struct]] = {}
         declared: dict[Key, dict[str, Any]] = {}
         for term in iter(Reader(text, self._syntax, Cell, "library").read, None):
@@ -231,23 +235,27 @@ class Library:
                 term = translated(term)
                 head, body = match(term, ":-", 2) or (term, "true")
                 rules.setdefault(arguments.goal(head)[0], []).append(struct(":-", head, body))
-        usual: dict[str, Any] = {"system": False, "purity": self.purity}
-        return {
-            key: Declaration(key, rules=tuple(own), **usual | declared.get(key, {}))
+        stem = file.removesuffix(".pl")
+        module = stem if is_library_name(stem) else "library"
+        usual: dict[str, Any] = {"library": module, "purity": self.purity}
+        return [
+            Declaration(key, rules=tuple(own), **usual | declared.get(key, {}))
             for key, own in rules.items()
-        }
+        ]
 
     @cached_property
     def _syntax(self) -> Syntax:
         return Syntax(Operators(self.operators))
 
     @cached_property
-    def _texts(self) -> dict[str, str]:
-        texts: dict[str, str] = {}
+    def _texts(self) -> dict[str, dict[str, str]]:
+        """For each name, what each file has of it."""
+        texts: dict[str, dict[str, str]] = {}
         for file in self.files:
             for clause in _CLAUSE.finditer((FOLDER / file).read_text("utf-8")):
                 name = clause[2] if clause[2].isidentifier() else next(tokens(clause[1])).value
-                texts[name] = texts.get(name, "") + clause[0]
+                own = texts.setdefault(name, {})
+                own[file] = own.get(file, "") + clause[0]
         return texts
 
 
@@ -257,8 +265,8 @@ def _declared(head: object, words: object) -> tuple[Key, dict[str, Any]]:
     for word in arguments.items(words):
         is_purity = word.upper() in Purity.__members__
         traits |= {"purity": Purity[word.upper()]} if is_purity else {word: True}
-    if "iso" in traits:
-        traits["system"] = True
+    if traits.pop("system", "iso" in traits):
+        traits["library"] = ""
     if match(head, "/", 2):
         return arguments.predicate_key(head), traits
     key, modes = arguments.goal(head)
@@ -310,7 +318,7 @@ def one_of(machine: Machine, term: object, values: Iterable[Any]) -> Outcome:
 # What every program has. The modules of `builtins` fill it in.
 core = Library(
     *("control.pl", "solutions.pl", "database.pl", "expansion.pl", "attributes.pl"),
-    *("continuations.pl", "messages.pl", "error.pl", "terms.pl", "option.pl"),
+    *("continuations.pl", "messages.pl", "error.pl", "terms.pl", "option.pl", "main.pl"),
     *("lists.pl", "apply.pl", "ordsets.pl", "assoc.pl", "rbtrees.pl", "heaps.pl", "ugraphs.pl"),
     *("io.pl", "text.pl", "numbers.pl", "random.pl", "maps.pl", "csv.pl", "plunit.pl"),
 )

@@ -7,9 +7,10 @@ from relational.kernel import Cell, Nil, Struct, deref, spine
 from relational.prolog.cycles import is_cyclic, untied
 from relational.prolog.runtime.libraries import core
 from relational.prolog.runtime.predicates import Predicate
+from relational.prolog.runtime.rules import as_written
 from relational.prolog.syntax.operators import Operators
 from relational.prolog.syntax.writer import Writer, variable_name
-from relational.prolog.terms import match, operands, parts, struct
+from relational.prolog.terms import indicator, match, operands, parts, struct
 
 _INDENT = "    "
 # The longest line that SWI-Prolog leaves whole.
@@ -43,14 +44,32 @@ def clause_text(term: object, operators: Operators, names: dict[str, Cell] | Non
     return f"{writer.text(head, 1199)} {neck}\n{_INDENT}{_body(writer, body, _INDENT)}.\n"
 
 
-def predicate_text(predicate: Predicate, operators: Operators) -> str:
-    name = Writer(operators).text(struct("/", *predicate.key))
-    sources = (clause.source for clause in predicate.procedure.clauses())
-    clauses = (clause_text(rule, operators, rule.source and rule.source.names) for rule in sources)
-    header = f":- dynamic {name}.\n" if predicate.is_dynamic else ""
-    if predicate.is_tabled:
-        header += f":- table {Writer(operators).text(predicate.tabling, 999)}.\n"
-    return (f"{header}\n" if header else "") + "".join(clauses) + "\n"
+def predicate_text(predicate: Predicate, operators: Operators, module: str = "user") -> str:
+    """Its declarations and clauses, as they are seen from `module`."""
+
+    def placed(term: object) -> object:
+        return term if predicate.module == module else struct(":", predicate.module, term)
+
+    name = placed(indicator(predicate.key))
+    declarations = {
+        "dynamic": predicate.is_dynamic and name,
+        "multifile": predicate.is_multifile and name,
+        "table": predicate.tabling,
+        "meta_predicate": predicate.meta and placed(Struct(predicate.key[0], predicate.meta)),
+    }
+    writer = Writer(operators)
+    lines = [
+        f":- {word} {writer.text(term, 999)}.\n" for word, term in declarations.items() if term
+    ]
+    if lines:
+        lines.append("\n")
+    for source in (clause.source for clause in predicate.procedure.clauses()):
+        if predicate.is_single_sided and source.source is None:
+            continue  # The loader added this one, to raise an error if no rule matches.
+        neck, (head, body) = parts(as_written(source) if predicate.is_single_sided else source)
+        rule = struct(neck, placed(head), body)
+        lines.append(clause_text(rule, operators, source.source and source.source.names))
+    return "".join(lines) + "\n"
 
 
 def _body(writer: Writer, body: object, indent: str) -> str:

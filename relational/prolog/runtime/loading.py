@@ -77,8 +77,7 @@ class Loader:
         self._seen: dict[Predicate, str] = {}
         self._scattered: set[Predicate] = set()
         self._current: Predicate | None = None
-        self._is_grammar_rule = False
-        self._single_sided: dict[Predicate, None] = {}
+        self._is_grammar_rule = self._has_ended = False
 
     def load(self, text: str | None = None) -> Module:
         """Load the file, or `text` in its place, and give the module that its clauses went to."""
@@ -117,7 +116,7 @@ class Loader:
                     predicate.procedure.erase(clause)
             if is_own:
                 predicate.unwrap()
-                predicate.file = self.path
+                predicate.file, predicate.is_single_sided = self.path, False
                 former.append(predicate)
         self.database.derived.clear()
         return former
@@ -129,8 +128,6 @@ class Loader:
         for predicate in former:
             if not (predicate.procedure.count or predicate.is_dynamic):
                 modules[predicate.module].undefine(predicate)
-        for predicate in self._single_sided:
-            modules[predicate.module].add(predicate, rules.no_rule_matches(predicate.key))
         for key in module.exports if module.file == self.path else []:
             if not (module.defined(key) or module.libraries.offers(key)):
                 cause = f"{shown_key(key)} is exported, but not defined."
@@ -141,7 +138,7 @@ class Loader:
         reader = Reader(text, self.source.module.syntax, Cell, str(path))
         self._reading.append(path.resolve())
         errors: list[str] = []
-        while len(errors) < _MAX_ERRORS:
+        while len(errors) < _MAX_ERRORS and not self._has_ended:
             reader.syntax = self.source.module.syntax
             try:
                 term = reader.read()
@@ -158,6 +155,7 @@ class Loader:
                 if not self._is_conditional(term) and self._is_active():
                     self._take(term, reader)
         self._reading.pop()
+        self._has_ended = False
         if errors:
             raise LoadError("\n".join(errors))
 
@@ -214,6 +212,8 @@ class Loader:
         for term in terms:
             if (goal := _directive(term)) is not None:
                 self._obey(goal)
+            elif term == "end_of_file":
+                self._has_ended = True
             else:
                 self._add(term)
 
@@ -238,12 +238,19 @@ class Loader:
             rules.single_sided(*single_sided) if single_sided else term
         )
         predicate = self._predicate(module, arguments.goal(source.args[0])[0])
+        if predicate.procedure.count and predicate.is_single_sided != bool(single_sided):
+            problem = permission_error("define", "procedure", predicate.indicator)
+            problem.message = f"{shown_key(predicate.key)} cannot have both => and :- clauses."
+            raise problem
+        if single_sided and predicate.procedure.count:
+            predicate.procedure.erase(predicate.procedure.clauses()[-1])  # It is added again below.
         source = source if predicate.is_dynamic else rules.folded_rule(source)
         source.source = self.source.origin
         predicate.is_non_terminal |= self._is_grammar_rule
         module.add(predicate, source)
+        predicate.is_single_sided = bool(single_sided)
         if single_sided:
-            self._single_sided[predicate] = None
+            module.add(predicate, rules.no_rule_matches(predicate.key))
 
     def _predicate(self, module: Module, key: Key) -> Predicate:
         """The predicate that takes the next clause, with a warning if that may be a mistake."""

@@ -50,7 +50,7 @@ class Predicate:
         # The declaration whose clause is in `entry`, if any: "table" or "det".
         self.wrapper = ""
         self.is_defined = self.is_dynamic = self.is_multifile = self.is_discontiguous = False
-        self.is_non_terminal = False
+        self.is_non_terminal = self.is_single_sided = False
         # Whether a body starts with an equation, which the procedure's indexes take as its head's.
         self.has_equations = False
         self._mirror: Procedure | None = None

@@ -3,7 +3,7 @@
 from relational.kernel import Cell, Struct, cells, make_list
 from relational.prolog.errors import existence_error
 from relational.prolog.runtime import arguments
-from relational.prolog.terms import Key, joined, match, struct
+from relational.prolog.terms import Key, joined, match, operands, parts, struct, unqualified
 
 
 def folded_rule(source: Struct) -> Struct:
@@ -25,13 +25,28 @@ def folded_rule(source: Struct) -> Struct:
 
 
 def single_sided(head: object, body: object) -> Struct:
-    """The clause for `Head, Guard => Body`, whose head binds nothing in the call."""
+    """The clause for `Head, Guard => Body`, whose head binds nothing in the call.
+
+    As in SWI-Prolog, the equations that start the guard count as part of the head.
+    """
     head, guard = match(head, ",", 2) or (head, "true")
+    module, head = unqualified(head)
+    head, guard = folded_rule(struct(":-", head, guard)).args
     (name, _), patterns = arguments.goal(head)
     args: list[object] = [Cell() for _ in patterns]
     sides = [make_list(patterns), make_list(args)]
     goals = [Struct("subsumes_term", sides), Struct("=", sides), guard, "!", body]
-    return struct(":-", Struct(name, args), joined(",", goals))
+    head = struct(":", module, Struct(name, args)) if module else Struct(name, args)
+    return struct(":-", head, joined(",", goals))
+
+
+def as_written(source: Struct) -> object:
+    """The rule `Head, Guard => Body` of such a clause."""
+    test, _, *goals = operands(source.args[1], ",")
+    head = Struct(parts(source.args[0])[0], arguments.items(parts(test)[1][0]))
+    neck = goals.index("!")
+    guard = [goal for goal in goals[:neck] if goal != "true"]
+    return struct("=>", joined(",", [head, *guard]), joined(",", goals[neck + 1 :]))
 
 
 def no_rule_matches(key: Key) -> Struct:

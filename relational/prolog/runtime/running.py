@@ -1,7 +1,8 @@
 """Running a goal, and its exceptions."""
 
 import sys
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from functools import partial
 from typing import NamedTuple
 
@@ -104,6 +105,42 @@ def _set_unwinding(state: QueryState, machine: Machine, ball: object = None) -> 
     return True
 
 
+class Cleanup:
+    """A goal that runs when the latest choice is cut. It is the machine's `on_cut` until then."""
+
+    def __init__(self, module: Module, machine: Machine, goal: object) -> None:
+        self.module, self.goal = module, goal
+        self.choice, self.start, self.outer = machine.choice, machine.mark(), machine.on_cut
+
+    def __call__(self, machine: Machine) -> Outcome:
+        if not machine.choice.is_older(self.choice):
+            return True
+        machine.on_cut, goal = self.outer, self.goal
+        if state_of(machine).unwinding.value is not None:
+            # The exception has undone the bindings of the set-up, which the goal needs.
+            here = machine.mark()
+            machine.restore(self.start)
+            goal = machine.copy(goal)
+            machine.restore(here)
+        # Only the last cut of this goal goes down far enough to run the outer cleanup.
+        either = struct(";", struct("call", goal), "true")
+        return call(self.module, machine, struct("->", either, "true"))
+
+
+@contextmanager
+def cleaning_up(machine: Machine) -> Iterator[None]:
+    """Run the cleanups that are still due when an exception ends the whole query."""
+    try:
+        yield
+    except PrologError as problem:
+        while (cleanup := machine.on_cut) and not isinstance(problem, HaltError):
+            machine.on_cut = cleanup.outer
+            machine.restore(cleanup.start)
+            _set_unwinding(state_of(machine), machine, problem.ball)
+            first(cleanup.module, machine, cleanup.goal, "true")
+        raise
+
+
 def _cyclic() -> PrologError:
     message = "a term holds itself, as after X = f(X), and cannot be used here."
     return error(struct("representation_error", "cyclic_term"), message=message)
@@ -180,6 +217,6 @@ def solve(module: Module, goal: object, template: object = "true") -> object:
     """As `first`, in a query of its own."""
     machine = new_machine(module.database)
     template, goal = parts(machine.copy(struct("-", template, goal)))[1]
-    with closing(machine):
+    with closing(machine), cleaning_up(machine):
         found = context_of(machine).timed(lambda: first(module, machine, goal, template))
         return detached(found)

@@ -9,13 +9,13 @@ from math import inf, nan
 from typing import Any, NamedTuple
 
 SYMBOLS = r"\-#$&*+./:<=>?@^~\\"
-_DIGITS = r"[0-9]+(?:(?:_\s*|[ ])[0-9]+)*"
+_DIGITS = r"\d+(?:(?:_\s*|[ ])\d+)*"
 _ESCAPE = r"\\(?:x[0-9a-fA-F]+\\?|[0-7]+\\?|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|[c\n]\s*|.)"
 _QUOTED = "|".join(rf"{q}(?:[^{q}\\]++|{q}{q}|{_ESCAPE})*+{q}" for q in "'\"`")
 
 
 def _grouped(digits: str) -> str:
-    return f"[{digits}]+(?:_[{digits}]+)*"
+    return f"[{digits}]+(?:(?:_\\s*|[ ](?=[0-9]))[{digits}]+)*"
 
 
 _TOKEN = re.compile(
@@ -26,8 +26,8 @@ _TOKEN = re.compile(
     | (?P<code>0'(?:''|{_ESCAPE}|.))
     | (?P<based>0x{_grouped("0-9a-fA-F")}|0o{_grouped("0-7")}|0b{_grouped("01")}
         |0[xob]|[1-9][0-9]?'{_grouped("0-9a-zA-Z")})
-    | (?P<float>[0-9]+(?:\.[0-9]+(?:[eE][-+]?[0-9]+|Inf|NaN)?|[eE][-+]?[0-9]+))
-    | (?P<rational>{_DIGITS}(?:r0*[1-9][0-9]*)?)
+    | (?P<float>\d+(?:\.\d+(?:[eE][-+]?\d+|Inf|NaN)?|[eE][-+]?\d+))
+    | (?P<rational>{_DIGITS}(?:r0*[^\D0]\d*)?)
     | (?P<quoted>{_QUOTED})
     | (?P<unclosed>/\*|['"`])
     | (?P<atom>[{SYMBOLS}]+|[!;])
@@ -112,7 +112,7 @@ def _meaning(group: str, text: str) -> tuple[str, object]:
                 raise ValueError(f"{text} is too large for a float")
             return "number", number
         case "based":
-            base, _, digits = text.rpartition("'")
+            base, _, digits = re.sub(r"[_\s]", "", text).rpartition("'")
             try:
                 return "number", int(digits, int(base or 0))
             except ValueError:
