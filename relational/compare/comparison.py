@@ -179,7 +179,7 @@ def _stray(puzzle: Puzzle, found: list[Any], expected: list[Houses]) -> str:
     checker = Checker(puzzle.grid)
     for each in found:
         if isinstance(each, Partial):
-            model = puzzle.model()
+            model = puzzle.solver()
             claims = model.lower(claim.formula() for claim in each.claims)
             if not model.is_satisfiable(model.clues + claims):
                 return f"in no solution is it so that {in_words(each.claims)}"

@@ -22,7 +22,7 @@ _EFFECTS = re.compile(r"\b(open|tell|shell|process_create|\w+_file|\w+_directory
 
 
 def propagate(puzzle: Puzzle, meter: Meter) -> Iterator[Houses]:
-    return puzzle.model().solutions(visited=meter.step)
+    return puzzle.solver().solutions(visited=meter.step)
 
 
 def answers(program: Path, goal: str, meter: Meter) -> Generator[Answer]:

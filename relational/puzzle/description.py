@@ -85,7 +85,7 @@ class Description:
     def _next_number(self) -> int:
         return max((clue.number for clue in self.clues), default=0) + 1
 
-    def model(self, timeout: float | None = None) -> PuzzleSolver:
+    def solver(self, timeout: float | None = None) -> PuzzleSolver:
         """The puzzle as a finite problem, for tools that ask many questions of it."""
         return PuzzleSolver(self.grid, [clue.formula for clue in self.clues], timeout)
 

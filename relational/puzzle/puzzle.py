@@ -63,15 +63,15 @@ class Puzzle(Description):
 
     def solutions(self, *, timeout: float | None = None) -> Iterator[Solution]:
         """Every solution, one at a time."""
-        return (solution(self.grid, houses) for houses in self.model(timeout).solutions())
+        return (solution(self.grid, houses) for houses in self.solver(timeout).solutions())
 
     def count(self, *, timeout: float | None = None) -> int:
         """The number of solutions."""
-        return self.model(timeout).count()
+        return self.solver(timeout).count()
 
     def redundant(self, *, timeout: float | None = None) -> tuple[ParsedClue, ...]:
         """The clues that follow from the others. Any one may go, but perhaps not all together."""
-        return tuple(self.clues[index] for index in self.model(timeout).redundant())
+        return tuple(self.clues[index] for index in self.solver(timeout).redundant())
 
     def explain(
         self, why: str | Clue | None = None, *, timeout: float | None = None

@@ -55,12 +55,12 @@ class Result:
     ) -> None:
         if limit is not None and limit < 0:
             raise ValueError(f"cannot find {limit} solutions. Use limit=None for all of them.")
-        model = puzzle.model(timeout)
-        found = list(islice(model.solutions(), max(limit, 2) if limit else None))
+        solver = puzzle.solver(timeout)
+        found = list(islice(solver.solutions(), max(limit, 2) if limit else None))
         self.puzzle = puzzle
         self.status: Status = "multiple" if found[1:] else "unique" if found else "none"
         self.solutions = [solution(puzzle.grid, houses) for houses in found[: limit or None]]
-        self._model, self._found, self._timeout = model, found, timeout
+        self._solver, self._found, self._timeout = solver, found, timeout
         self._is_complete = not limit or len(found) < max(limit, 2)
 
     @cached_property
@@ -97,19 +97,19 @@ class Result:
     @cached_property
     def possible_answers(self) -> list[tuple[str, ...]]:
         """For each question, the answers that it has in some solution."""
-        model = self._restarted()
-        return [self._answers_to(question, model) for question in self.puzzle.questions]
+        solver = self._restarted()
+        return [self._answers_to(question, solver) for question in self.puzzle.questions]
 
     @property
     def answers(self) -> list[str]:
         """For each question, its value or house number; "" unless all solutions agree on it."""
         return [options[0] if len(options) == 1 else "" for options in self.possible_answers]
 
-    def _answers_to(self, question: Question, model: PuzzleSolver) -> tuple[str, ...]:
+    def _answers_to(self, question: Question, solver: PuzzleSolver) -> tuple[str, ...]:
         if not question.is_read:
             return ()
         if question.options:
-            return self._options_of(question, model)
+            return self._options_of(question, solver)
         grid = self.puzzle.grid
         assert not isinstance(question.subject, str)
         subject = (
@@ -124,14 +124,14 @@ class Result:
         def is_possible(option: Value | Number) -> bool:
             if any(_house(subject, houses) == _house(option, houses) for houses in self._found):
                 return True
-            return not self._is_complete and model.allows(Compare("=", subject, option))
+            return not self._is_complete and solver.allows(Compare("=", subject, option))
 
         return tuple(name for name, option in options.items() if is_possible(option))
 
-    def _options_of(self, question: Question, model: PuzzleSolver) -> tuple[str, ...]:
+    def _options_of(self, question: Question, solver: PuzzleSolver) -> tuple[str, ...]:
         """If all solutions agree, the options that hold are one answer, such as "Ann and Cy"."""
-        possible = {name: test for name, test in question.options if model.allows(test)}
-        if self._found and not any(model.allows(Not(test)) for test in possible.values()):
+        possible = {name: test for name, test in question.options if solver.allows(test)}
+        if self._found and not any(solver.allows(Not(test)) for test in possible.values()):
             return (" and ".join(possible) or "none",)
         return (*possible, "none") if len(possible) == 1 else tuple(possible)
 
@@ -143,8 +143,8 @@ class Result:
         return ["The cause may lie in the reading, and not in the puzzle.", *self.puzzle.guesses]
 
     def _restarted(self) -> PuzzleSolver:
-        self._model.restart(self._timeout)
-        return self._model
+        self._solver.restart(self._timeout)
+        return self._solver
 
     def __repr__(self) -> str:
         return display.text(self.blocks())

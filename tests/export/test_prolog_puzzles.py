@@ -107,3 +107,11 @@ def test_main_prints_escape_codes_and_commas_as_data(write, swipl, tmp_path):
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=60)
     assert "\x1b" not in done.stdout
     assert "[2J','$7,500')" in done.stdout
+
+
+@pytest.mark.parametrize(
+    "clue", ["|a - b| = 1", "|a - b| = 2", "a < b", "a % 2 = 0", "a = 1 or a = 3"]
+)
+def test_the_textbook_program_of_ordinary_clues_delays_nothing(clue):
+    program = to_prolog(Puzzle({"name": ["a", "b", "c"]}, [clue]))
+    assert not re.search("freeze|when|item_at", program)

@@ -25,7 +25,7 @@ def numbered(puzzle, street):
 
 
 def searched(puzzle, budget):
-    rows = solutions(puzzle.model().problem(), budget=budget)
+    rows = solutions(puzzle.solver().problem(), budget=budget)
     return sorted(tuple(i + 1 for i in row[: len(puzzle.grid.values)]) for row in rows)
 
 

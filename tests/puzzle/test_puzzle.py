@@ -94,7 +94,7 @@ def test_a_loose_puzzle_is_counted_without_listing_it():
 
 def test_values_that_no_clue_mentions_cost_no_search():
     puzzle, nodes = Puzzle(grid(64, *(f"c{i}_" for i in range(64)))), []
-    assert len(set(islice(puzzle.model().solutions(visited=nodes.append), 100))) == 100
+    assert len(set(islice(puzzle.solver().solutions(visited=nodes.append), 100))) == 100
     assert sum(nodes) == 64 + 1
     assert puzzle.count() == factorial(64) ** 64
     assert "0 of 4096 cells are forced" in repr(puzzle.solve())

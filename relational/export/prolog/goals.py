@@ -45,6 +45,7 @@ class Predicates(Protocol):
     """What a body needs of the program that it belongs to."""
 
     values: Values
+    is_on_a_street: bool
 
     def name(self, goal: Call | Lookup) -> tuple[str, list[Term]] | None:
         """The predicate that a goal calls, and its arguments. None if it has no clauses."""
@@ -55,6 +56,7 @@ class Body:
 
     def __init__(self, predicates: Predicates, root: Goal, given: Term, relation: str = "") -> None:
         self.predicates, self.values, self.relation = predicates, predicates.values, relation
+        self.is_on_a_street = predicates.is_on_a_street
         self.locality = Locality(root, variables(given).__contains__)
         self.callers: tuple[str, ...] = (relation,) if relation else ()
         # Variables that are known to be lists by the time that any goal runs.
@@ -119,8 +121,8 @@ class Body:
         inner, parts = copy(self), []
         for goal in goals:
             parts.append(inner.goal(goal))
-            if isinstance(goal, Eq) and any(isinstance(side, tuple | list) for side in goal.args):
-                inner.lists = inner.lists | {side.token for side in goal.args if is_var(side)}
+            if _fixes_a_length(goal):
+                inner.lists = inner.lists | {arg.token for arg in goal.args if is_var(arg)}
         return joined(",", parts)
 
     def _case(self, condition: Goal, *rest: Goal) -> Term:
@@ -224,6 +226,7 @@ class Body:
         if rule is lists.indexo:
             *terms, first = terms
             is_valid = type(terms[0]) is int and terms[0] >= first
+            is_valid = is_valid or (self.is_on_a_street and is_var(terms[0]))
             goal = struct(f"nth{first}", *terms) if is_valid else struct("item_at", first, *terms)
         elif rule in _LIST_PREDICATES:
             goal = struct(_LIST_PREDICATES[rule], *terms)
@@ -238,7 +241,7 @@ class Body:
         """`goal`, delayed unless one of the lists that are `enough` to bound it is complete."""
         ends = [spine(term)[1] for term in enough]
         is_open = all(is_var(end) and end.token not in self.lists for end in ends)
-        return struct("when_known", ends, goal) if is_open else goal
+        return struct("when_known", ends, goal) if is_open and not self.is_on_a_street else goal
 
     def _inlined(self, call: Call) -> Term:
         """The goal that a function with no clauses gives for the arguments as they are written."""
@@ -320,6 +323,12 @@ class Body:
             )
         collect = struct("findallo", outer, template, inner, items)
         return struct("when_ground", outer, joined(",", [collect, *fold]))
+
+
+def _fixes_a_length(goal: Goal) -> bool:
+    if isinstance(goal, Call) and goal.head is lists.lengtho:
+        return type(goal.args[1]) is int
+    return isinstance(goal, Eq) and any(isinstance(side, tuple | list) for side in goal.args)
 
 
 def _clash(a: Term, b: Term) -> bool:

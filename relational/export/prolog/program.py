@@ -23,10 +23,14 @@ _ALIASES = (lists.heado, lists.tailo, lists.ntho, lists.permuteo, streets.ato)
 
 
 class Translation:
-    """Names each relation that is called, and writes its clauses."""
+    """Names each relation that is called, and writes its clauses.
 
-    def __init__(self) -> None:
-        self.values = Values()
+    A program that `is_on_a_street` calls only the library's street relations, on a list of known
+    length. None of those has to wait for its list, or to check an index.
+    """
+
+    def __init__(self, is_on_a_street: bool = False) -> None:
+        self.values, self.is_on_a_street = Values(), is_on_a_street
         # None stands for a relation whose goal is written out at each of its calls.
         self._definitions: dict[Signature, Definition | None] = {}
         self._names: dict[Hashable, str] = {}

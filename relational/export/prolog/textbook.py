@@ -26,6 +26,7 @@ from relational.puzzle.model.formula import (
     Not,
     Value,
     unknowns,
+    walk,
 )
 from relational.puzzle.solve import tables
 from relational.puzzle.solve.classic import Classic
@@ -53,7 +54,9 @@ class _Textbook(Classic):
     def __init__(self, puzzle: Puzzle, translates_relations: bool) -> None:
         super().__init__(puzzle.grid, HOUSES)
         self.puzzle, self.translates_relations = puzzle, translates_relations
-        self.program, self.tables = Translation(), clues.Tables(puzzle.grid)
+        nodes = (node for clue in puzzle.clues for node in walk(clue.formula))
+        self.program = Translation(not (translates_relations and any(map(_is_users, nodes))))
+        self.tables = clues.Tables(puzzle.grid)
 
     def source(self) -> str:
         return self.program.source(clues.title(self.puzzle), self.clauses)
@@ -117,3 +120,7 @@ class _Textbook(Classic):
         body = Body(self.program, goal, goal)
         body.lists.add(HOUSES.token)
         return struct("settled", body.goal(goal))
+
+
+def _is_users(node: object) -> bool:
+    return isinstance(node, Call) and not meaning.house_arguments(node.relation)

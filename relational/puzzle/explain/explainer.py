@@ -31,8 +31,8 @@ _FEW_CLUES = 5
 class Explainer:
     def __init__(self, puzzle: Description, word: str | None = None) -> None:
         """`word` is what to call a house, if not what these clues do."""
-        self.puzzle, self.result, self.model = puzzle, Result(puzzle), puzzle.model()
-        self.ladder = Ladder.of(self.model)
+        self.puzzle, self.result, self.solver = puzzle, Result(puzzle), puzzle.solver()
+        self.ladder = Ladder.of(self.solver)
         self.cells = self.ladder.cells
         self.wording = Wording(puzzle, self.cells, word or place(puzzle.grid, puzzle.clues))
         # The cells that are in no solution.
@@ -67,9 +67,9 @@ class Explainer:
 
     def _why_statement(self, text: str, formula: Formula) -> Explanation:
         """Refute the statement or its negation: by pairings, else by steps, else by supposing."""
-        model, notes = self.model, display.notes(self.puzzle.notes)
-        holds = model.allows(formula)
-        if holds and model.allows(Not(formula)):
+        solver, notes = self.solver, display.notes(self.puzzle.notes)
+        holds = solver.allows(formula)
+        if holds and solver.allows(Not(formula)):
             verdict = f'The clues do not settle "{text}": it is true in only some solutions.'
             return self._explanation([], [[verdict], notes])
         wrong, verdict = Not(formula) if holds else formula, f'"{text}" is {str(holds).lower()}'
@@ -96,11 +96,11 @@ class Explainer:
 
         It prefers one clue alone, then pairings, and then the clues whose numbers are in `first`.
         """
-        model, clues, named = self.model, self.puzzle.clues, set(unknowns(wrong))
-        (lowered,) = model.lower([wrong])
+        solver, clues, named = self.solver, self.puzzle.clues, set(unknowns(wrong))
+        (lowered,) = solver.lower([wrong])
 
         def clash(chosen: list[int]) -> bool:
-            return not model.is_satisfiable([lowered, *(model.clues[index] for index in chosen)])
+            return not solver.is_satisfiable([lowered, *(solver.clues[index] for index in chosen)])
 
         near = ([i] for i, clue in enumerate(clues) if not named.isdisjoint(unknowns(clue.formula)))
         if (needed := next(filter(clash, chain([[]], near)), None)) is None:
@@ -135,7 +135,7 @@ class Explainer:
         With several solutions there may be none: a pairing can be wrong wherever it stands.
         """
         cells = self.cells
-        premise = premises.of_clue(self.model, cells, 0, self.model.lower([wrong])[0])
+        premise = premises.of_clue(self.solver, cells, 0, self.solver.lower([wrong])[0])
 
         def settle(marks: list[Mark]) -> bool:
             return bool(premise.refutes(cells.left_by(marks), cells.consistent))
@@ -215,10 +215,10 @@ class Explainer:
     def _mistakes(self, known: dict[str, Formula]) -> list[str]:
         """Each fact that fits no solution along with the sound facts before it."""
         # Where the clues themselves clash, facts can only be held against one another.
-        kept = [] if self.result.status == "none" else list(self.model.clues)
+        kept = [] if self.result.status == "none" else list(self.solver.clues)
         mistakes = []
-        for text, lowered in zip(known, self.model.lower(known.values()), strict=True):
-            if self.model.is_satisfiable([*kept, lowered]):
+        for text, lowered in zip(known, self.solver.lower(known.values()), strict=True):
+            if self.solver.is_satisfiable([*kept, lowered]):
                 kept.append(lowered)
             else:
                 mistakes.append(text)
@@ -227,7 +227,7 @@ class Explainer:
     def _board(self, known: Sequence[Formula]) -> tuple[Board, list[Mark]]:
         """A board with the cells that the user's facts speak of, and nothing that follows."""
         board, given = self.ladder.board(), []
-        own = Ladder.of(self.model, self.model.lower(known))
+        own = Ladder.of(self.solver, self.solver.lower(known))
         start = own.board()
         for clue in own.clues:
             if found := own.from_clue(Rule.CLUE_ALONE, clue, self.cells.start, start):

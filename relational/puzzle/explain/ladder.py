@@ -75,11 +75,11 @@ class Ladder:
                 self._watchers[x] |= 1 << index
 
     @classmethod
-    def of(cls, model: PuzzleSolver, clues: Sequence[Lowered] | None = None) -> Ladder:
-        """The ladder for a model's own clues, or for others that it has lowered."""
-        cells, numbered = Cells(model.grid), enumerate(model.clues if clues is None else clues)
+    def of(cls, solver: PuzzleSolver, clues: Sequence[Lowered] | None = None) -> Ladder:
+        """The ladder for a solver's own clues, or for others that it has lowered."""
+        cells, numbered = Cells(solver.grid), enumerate(solver.clues if clues is None else clues)
         return cls(
-            cells, [premises.of_clue(model, cells, *pair) for pair in numbered], model.clock.check
+            cells, [premises.of_clue(solver, cells, *pair) for pair in numbered], solver.clock.check
         )
 
     def board(self) -> Board:

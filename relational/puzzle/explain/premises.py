@@ -1,7 +1,7 @@
 """What a step can argue from: a line of the grid, a clue, two of those together, or counting.
 
 Nearly every argument is one by *cases*: list the ways in which the premise can still hold, and
-rule out what all of them rule out. A clue's cases come from its constraint in the puzzle's model.
+rule out what all of them rule out. A clue's cases come from its constraint in the puzzle's solver.
 """
 
 from abc import ABC, abstractmethod
@@ -156,7 +156,7 @@ class WideClue(CluePremise):
         return among & self.scope & ~kept
 
 
-def of_clue(model: PuzzleSolver, cells: Cells, index: int, clue: Lowered) -> CluePremise:
+def of_clue(solver: PuzzleSolver, cells: Cells, index: int, clue: Lowered) -> CluePremise:
     """A clue as a premise. It knows that values of one category are in different houses."""
     constraint, definitions = clue
     most = min(_MOST_CASES, _MOST_BITS // cells.consistent.bit_length())
@@ -166,11 +166,11 @@ def of_clue(model: PuzzleSolver, cells: Cells, index: int, clue: Lowered) -> Clu
     variables = [x for x in own.scope if x < cells.variable_count]
     groups = [tuple(group) for _, group in groupby(sorted(variables), lambda x: x // cells.size)]
     # Every other variable is fixed at one value, so that each case is found just once.
-    start = model.problem([clue]).domains
+    start = solver.problem([clue]).domains
     domains = [mask if x in own.scope else 1 for x, mask in enumerate(start)]
     problem = Problem(domains, [own, *map(AllDifferent, groups)])
     free = ([x for x in group if domains[x].bit_count() > 1] for group in groups)
     if prod(perm(cells.size, len(group)) for group in free) > most:
         return WideClue(cells, index, variables, problem)
-    found = search.solutions(problem, model.clock.check, budget=inf)
+    found = search.solutions(problem, solver.clock.check, budget=inf)
     return ListedClue(cells, index, variables, ([row[x] for x in variables] for row in found))

@@ -39,15 +39,15 @@ class TrueClue:
 
     @cached_property
     def lowered(self) -> Lowered:
-        return self.setter.model.lower([self.setter.notation.parse(self.notation)])[0]
+        return self.setter.solver.lower([self.setter.notation.parse(self.notation)])[0]
 
     @cached_property
     def denial(self) -> Lowered:
-        return self.setter.model.lower([Not(self.setter.notation.parse(self.notation))])[0]
+        return self.setter.solver.lower([Not(self.setter.notation.parse(self.notation))])[0]
 
     @cached_property
     def premise(self) -> premises.CluePremise:
-        return premises.of_clue(self.setter.model, self.setter.cells, 0, self.lowered)
+        return premises.of_clue(self.setter.solver, self.setter.cells, 0, self.lowered)
 
 
 class Setter:
@@ -56,7 +56,7 @@ class Setter:
     def __init__(self, notation: Notation, kinds: Sequence[ClueKind], random: Random) -> None:
         grid = notation.grid
         self.notation, self.kinds, self.random, self.size = notation, kinds, random, grid.size
-        self.model, self.cells = PuzzleSolver(grid), Cells(grid)
+        self.solver, self.cells = PuzzleSolver(grid), Cells(grid)
         self.spellings = [spell(value, grid) for value in grid.values]
         self.street = [random.sample(values, grid.size) for _, values in grid.categories.values()]
 
@@ -99,15 +99,15 @@ class Setter:
         return best
 
     def grade(self, clues: Sequence[TrueClue], ceiling: str = GRADES[-1]) -> str | None:
-        ladder = Ladder(self.cells, [clue.premise for clue in clues], self.model.clock.check)
+        ladder = Ladder(self.cells, [clue.premise for clue in clues], self.solver.clock.check)
         return ladder.grade(ceiling)
 
     def is_unique(self, clues: Sequence[TrueClue]) -> bool:
-        return len([*islice(self.model.solutions(clue.lowered for clue in clues), 2)]) == 1
+        return len([*islice(self.solver.solutions(clue.lowered for clue in clues), 2)]) == 1
 
     def is_spare(self, clue: TrueClue, clues: Sequence[TrueClue]) -> bool:
         others = (other.lowered for other in clues if other is not clue)
-        return not self.model.is_satisfiable([clue.denial, *others])
+        return not self.solver.is_satisfiable([clue.denial, *others])
 
     def suffice(self, clues: Sequence[TrueClue], ceiling: str) -> bool:
         """Whether the clues have one solution, and are no harder than `ceiling`."""
@@ -137,7 +137,7 @@ class Setter:
     def _new_clues(self, seen: set[str]) -> Iterator[TrueClue]:
         misses, weights = 0, [kind.weight for kind in self.kinds]
         while misses < _DRAWS_PER_CELL * self.size**2 * len(self.street):
-            self.model.clock.check()
+            self.solver.clock.check()
             misses += 1
             clue = self._draw(*self.random.choices(self.kinds, weights))
             if clue and clue.notation not in seen:

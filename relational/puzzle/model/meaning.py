@@ -109,9 +109,8 @@ def _street_relation(comparison: Compare) -> tuple[Any, ...] | None:
             | Compare("=", Arithmetic("-", Value() as b, Value() as a), Number(1))
         ):
             return lefto, a, b
-        case Compare("=", Abs(Arithmetic("-", Value() as a, Value() as b)), Number(int(gap))):
-            if gap > 0:
-                return (nexto, a, b) if gap == 1 else (distanceo, a, b, Number(gap))
+        case Compare("=", Abs(Arithmetic("-", Value() as a, Value() as b)), Number(1)):
+            return nexto, a, b
     return None
 
 

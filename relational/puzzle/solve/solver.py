@@ -4,10 +4,10 @@ Formulas are lowered once, to `PuzzleSolver.clues`. A problem over any subset of
 
 >>> from itertools import islice
 >>> from relational.puzzle.puzzle import Puzzle
->>> model = Puzzle({"color": ["red", "green", "blue"]}, ["red = 1", "green < blue"]).model()
->>> list(model.solutions())
+>>> solver = Puzzle({"color": ["red", "green", "blue"]}, ["red = 1", "green < blue"]).solver()
+>>> list(solver.solutions())
 [(1, 2, 3)]
->>> len(list(islice(model.solutions(model.clues[1:]), 2)))
+>>> len(list(islice(solver.solutions(solver.clues[1:]), 2)))
 2
 
 Each of `clues`, with `rules`, says exactly what its formula says, and nothing that other clues

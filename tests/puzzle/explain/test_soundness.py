@@ -108,7 +108,7 @@ def test_each_step_names_its_clues_and_each_clue_is_quoted(samples):
 def test_the_grade_needs_no_explanation_and_ignores_the_order_of_the_clues(samples):
     for sample, _, explanation in samples:
         shuffled = Puzzle(sample.categories, Random(0).sample(sample.clues, len(sample.clues)))
-        assert Ladder.of(shuffled.model()).grade() == explanation.difficulty
+        assert Ladder.of(shuffled.solver()).grade() == explanation.difficulty
 
 
 def test_a_false_clue_leads_to_a_contradiction(samples):

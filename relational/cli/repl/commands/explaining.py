@@ -36,8 +36,8 @@ def _ask(session: Session, text: str) -> None:
     if statements.ASKS.match(text):
         with limited(session.timeout):
             formula = supposing(session, text).clues[-1].formula
-            model = workspace.puzzle.model()
-            print(_VERDICTS[model.allows(formula), model.allows(Not(formula))])
+            solver = workspace.puzzle.solver()
+            print(_VERDICTS[solver.allows(formula), solver.allows(Not(formula))])
         return
     if not (questions := statements.english(text, workspace.puzzle, workspace.left_of).questions):
         raise PuzzleError(f"that is no question. Try: {guide.example(workspace.puzzle)[0]}")

@@ -54,7 +54,7 @@ class Oracle:
 
     @cached_property
     def _solver(self) -> PuzzleSolver:
-        return self.puzzle.model()
+        return self.puzzle.solver()
 
     def _lowered(self, index: int, name: str, holds: bool) -> Lowered:
         row, column = divmod(index, len(self.puzzle.categories))
