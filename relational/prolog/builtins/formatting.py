@@ -28,6 +28,8 @@ from relational.prolog.terms import NUMBERS, struct
 
 _DIRECTIVE = re.compile(r"([^~]+)|~(\d+|\*|`.)?(:?)(.?)", re.DOTALL)
 _TERMS = {"w": writing.written, "p": writing.portrayed, "q": writing.quoted, "k": writing.canonical}
+# The directives that only show their argument.
+_VALUES = frozenset("wpqkasdDIrRefg")
 
 
 def _complaint(message: str) -> PrologError:
@@ -44,35 +46,39 @@ class _Line:
     def __init__(self, output: Output) -> None:
         self.output = output
         self.stop = 0
-        self.column = output.column
-        self.pieces = [""]
-        # The character that fills the gap before each piece but the first.
-        self.fills: list[str] = []
+        self._start = output.column
+        self._pieces: list[str] = []
+        self.add = self._pieces.append
+        # The places among the pieces where fill goes, each with its character.
+        self._fills: list[tuple[int, str]] = []
 
-    def add(self, text: str) -> None:
-        self.pieces[-1] += text
-        self.column = column_after(text, self.column)
-        if "\n" in text:
-            self.flush()
+    @property
+    def column(self) -> int:
+        """In SWI-Prolog's `format`, a tab leads to column 7, 15 and so on."""
+        first, *others = "".join(self._pieces).split("\t")
+        column = column_after(first, self._start)
+        for text in others:
+            column = column_after(text, (column + 1) | 7)
+        return column
 
     def fill(self, letter: str) -> None:
-        self.fills.append(letter)
-        self.pieces.append("")
+        self._fills.append((len(self._pieces), letter))
+        self.add("")
 
     def pad_to(self, column: int) -> None:
-        if not self.fills:
+        if not self._fills:
             self.fill(" ")
-        share, extra = divmod(max(column - self.column, 0), len(self.fills))
-        for place, letter in enumerate(self.fills, 1):
-            width = share + (place > len(self.fills) - extra)
-            self.pieces[place] = letter * width + self.pieces[place]
+        share, extra = divmod(max(column - self.column, 0), len(self._fills))
+        for rank, (place, letter) in enumerate(reversed(self._fills)):
+            self._pieces[place] = letter * (share + 1 if rank < extra else share)
         self.flush()
         # Text that ran past the stop shifts the rest of the line along.
-        self.stop = self.column = column
+        self.stop = self._start = column
 
     def flush(self) -> None:
-        self.output.write("".join(self.pieces))
-        self.pieces, self.fills = [""], []
+        self.output.write("".join(self._pieces))
+        self._pieces.clear()
+        self._fills.clear()
 
 
 @core.test("format/2,1", transparent=True)
@@ -103,6 +109,9 @@ def _format(
         for plain, size, _, letter in _DIRECTIVE.findall(text):
             if plain:
                 line.add(plain)
+            elif letter in _VALUES:
+                places = _size(size, rest) if size else None
+                line.add(_shown(module.database, letter, places, _take(rest)))
             elif letter != "@":
                 _obey(module.database, machine, line, letter or size[-1:], _size(size, rest), rest)
             elif (written := _output_of(module, machine, _take(rest))) is None:
@@ -160,8 +169,6 @@ def _obey(
             line.add(arguments.character(code) * times)
         case "W":
             line.add(writing.with_options(database, machine, _take(rest), _take(rest)))
-        case _ if letter and letter in "wpqkasdDIrRefg":
-            line.add(_shown(database, letter, size, _take(rest)))
         case _:
             raise existence_error("format_character", letter or "\0")
 

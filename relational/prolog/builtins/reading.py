@@ -62,13 +62,19 @@ _reads("get0", 1)(partial(_unit, "code", True))
 _reads("at_end_of_stream", 0, iso=True)(lambda database, machine, stream: not stream.peek())
 
 
-def _line(make: Any, database: Database, machine: Machine, stream: Input, out: object) -> bool:
+@_reads("read_line_to_string", 1)
+def read_line_to_string(database: Database, machine: Machine, stream: Input, out: object) -> bool:
     line, newline = stream.until("\n")
-    return machine.unify(out, make(line.removesuffix("\r")) if line or newline else "end_of_file")
+    line = line.strip("\r")
+    return machine.unify(out, String(line) if line or newline else "end_of_file")
 
 
-_reads("read_line_to_string", 1)(partial(_line, String))
-_reads("read_line_to_codes", 1)(partial(_line, _CODES))
+@_reads("read_line_to_codes", 1)
+def read_line_to_codes(database: Database, machine: Machine, stream: Input, out: object) -> bool:
+    line, newline = stream.until("\n")
+    if newline:
+        return machine.unify(out, _CODES(line.removesuffix("\r")))
+    return machine.unify(out, _CODES(line) if line else "end_of_file")
 
 
 @core.test("read_line_to_codes/3", stateful=True)

@@ -282,6 +282,15 @@ def position_of(stream: Any) -> object:
     return struct("$stream_position", stream.position, stream.line, stream.column, offset)
 
 
+def _count(field: str, database: Database, machine: Machine, term: object, out: object) -> bool:
+    return machine.unify(out, getattr(stream_of(database, machine, term), field))
+
+
+core.test("line_count/2", stateful=True)(partial(_count, "line"))
+core.test("line_position/2", stateful=True)(partial(_count, "column"))
+core.test("character_count/2", stateful=True)(partial(_count, "position"))
+
+
 def _properties(database: Database, stream: Stream) -> Iterator[object]:
     if stream.file_name is not None:
         yield struct("file_name", stream.file_name)

@@ -1,6 +1,5 @@
 """Tries, which are maps from terms that backtracking does not undo, and hashes of terms."""
 
-from functools import partial
 from zlib import crc32
 
 from relational.kernel import Machine, Outcome, cells, deref
@@ -87,17 +86,19 @@ def _spelling(term: object) -> bytes:
 
 @core.test("term_hash/2")
 def term_hash(machine: Machine, term: object, out: object) -> bool:
-    return bool(cells(term)) or machine.unify(out, crc32(_spelling(term)) >> 8)
+    return bool(cells(term)) or variant_hash(machine, term, out)
 
 
-def _digest(digits: int, machine: Machine, term: object, out: object) -> bool:
+@core.test("variant_hash/2")
+def variant_hash(machine: Machine, term: object, out: object) -> bool:
+    return machine.unify(out, crc32(_spelling(term)) >> 8)
+
+
+@core.test("variant_sha1/2")
+def variant_sha1(machine: Machine, term: object, out: object) -> bool:
     from hashlib import sha1
 
-    return machine.unify(out, sha1(_spelling(term), usedforsecurity=False).hexdigest()[:digits])
-
-
-core.test("variant_sha1/2")(partial(_digest, 40))
-core.test("variant_hash/2")(partial(_digest, 24))
+    return machine.unify(out, sha1(_spelling(term), usedforsecurity=False).hexdigest())
 
 
 @core.test("md5_hash/3")

@@ -9,7 +9,9 @@ remainder(Rest, Rest, []).
 string([]) --> [].
 string([C|Cs]) --> [C], string(Cs).
 
-string_without(Ends, Codes) --> { string_codes(Ends, Stops) }, until_(Stops, Codes).
+string_without(Ends, Codes) -->
+    { string(Ends) -> string_codes(Ends, Stops) ; Stops = Ends },
+    until_(Stops, Codes).
 
 until_(Stops, [C|Cs]) --> [C], { \+ memberchk(C, Stops) }, !, until_(Stops, Cs).
 until_(_, []) --> [].
@@ -52,7 +54,9 @@ xdigits([Weight|Weights]) --> xdigit(Weight), !, xdigits(Weights).
 xdigits([]) --> [].
 
 xinteger(N, Codes, Rest) :- integer(N), !, format(codes(Codes, Rest), "~16r", [N]).
-xinteger(N) --> xdigits([W|Ws]), { foldl(library:hexadecimal_, Ws, W, N) }.
+xinteger(N) -->
+    sign_(Sign), xdigits([W|Ws]),
+    { foldl(library:hexadecimal_, Ws, W, Size), with_sign_(Sign, Size, N) }.
 
 hexadecimal_(Weight, High, N) :- N is High * 16 + Weight.
 
@@ -63,7 +67,10 @@ atom(Atom, Codes, Rest) :- nonvar(Atom), format(codes(Codes, Rest), "~w", [Atom]
 integer(N) --> { integer(N) }, !, atom(N).
 integer(N) -->
     signed_([Sign|Digits]),
-    { decimal_(Digits, 0, Size), ( Sign == 0'- -> N is -Size ; N = Size ) }.
+    { decimal_(Digits, 0, Size), with_sign_(Sign, Size, N) }.
+
+with_sign_(0'+, N, N).
+with_sign_(0'-, Size, N) :- N is -Size.
 
 decimal_([], N, N).
 decimal_([D|Ds], High, N) :- Next is High * 10 + D - 0'0, decimal_(Ds, Next, N).
@@ -75,12 +82,12 @@ number(N) --> { nonvar(N) }, !, atom(N).
 number(N) -->
     signed_(Whole),
     ( ".", digits([D|Ds]) -> { Fraction = [0'., D|Ds] } ; { Fraction = [] } ),
-    ( ( "e" ; "E" ), signed_(Power) -> { Exponent = [0'e|Power] } ; { Exponent = [] } ),
+    ( ( "e" ; "E" ) -> signed_(Power), { Exponent = [0'e|Power] } ; { Exponent = [] } ),
     { append([Whole, Fraction, Exponent], Codes), number_codes(N, Codes) }.
 
-signed_([Sign, D|Ds]) -->
-    ( "-" -> { Sign = 0'- } ; "+" -> { Sign = 0'+ } ; { Sign = 0'+ } ),
-    digits([D|Ds]).
+signed_([Sign, D|Ds]) --> sign_(Sign), digits([D|Ds]).
+
+sign_(Sign) --> ( "-" -> { Sign = 0'- } ; "+" -> { Sign = 0'+ } ; { Sign = 0'+ } ).
 
 prolog_var_name(Name) -->
     typed_(prolog_var_start, C),

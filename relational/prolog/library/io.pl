@@ -7,18 +7,9 @@ with_output_to(Sink, Goal) :-
     setup_call_cleanup(set_output(Stream), system:once(Goal), set_output(Old)),
     '$deliver'(Stream).
 
-line_count(Stream, N) :- position_(Stream, line_count, N).
-
-line_position(Stream, N) :- position_(Stream, line_position, N).
-
-character_count(Stream, N) :- position_(Stream, char_count, N).
-
-byte_count(Stream, N) :- position_(Stream, byte_count, N).
-
-position_(Stream, Field, N) :-
+byte_count(Stream, N) :-
     must_be(nonvar, Stream),
-    stream_property(Stream, position(Position)),
-    stream_position_data(Field, Position, N).
+    stream_property(Stream, position('$stream_position'(_, _, _, N))).
 
 stream_position_data(char_count, '$stream_position'(N, _, _, _), N).
 stream_position_data(line_count, '$stream_position'(_, N, _, _), N).

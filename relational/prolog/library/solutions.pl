@@ -43,8 +43,13 @@ aggregate(Spec, Key, Goal, Result) :-
 % What to keep of each answer. A term such as r(count, sum(X)) asks for several aggregates.
 template_(Spec, _) :- var(Spec), !, instantiation_error(Spec).
 template_(count, 1) :- !.
-template_(Spec, X) :- memberchk(Spec, [sum(X), max(X), min(X), bag(X), set(X)]), !.
-template_(Spec, X-Witness) :- memberchk(Spec, [max(X, Witness), min(X, Witness)]), !.
+template_(sum(X), X) :- !.
+template_(max(X), X) :- !.
+template_(min(X), X) :- !.
+template_(bag(X), X) :- !.
+template_(set(X), X) :- !.
+template_(max(X, Witness), X-Witness) :- !.
+template_(min(X, Witness), X-Witness) :- !.
 template_(Spec, Templates) :-
     (   compound(Spec) -> true
     ;   atom(Spec) -> domain_error(aggregate_template, Spec)
@@ -59,8 +64,8 @@ aggregate_(bag(_), Xs, Bag) :- !, Bag = Xs.
 aggregate_(set(_), Xs, Set) :- !, sort(Xs, Set).
 aggregate_(max(_), Xs, Max) :- !, Xs = [X|_], max_(Xs, X, Max).
 aggregate_(min(_), Xs, Min) :- !, Xs = [X|_], min_(Xs, X, Min).
-aggregate_(max(_, _), Pairs, Max) :- !, best_(@>=, Pairs, X-Witness), Max = max(X, Witness).
-aggregate_(min(_, _), Pairs, Min) :- !, best_(@=<, Pairs, X-Witness), Min = min(X, Witness).
+aggregate_(max(_, _), Pairs, Max) :- !, best_(>, Pairs, X-Witness), Max = max(X, Witness).
+aggregate_(min(_, _), Pairs, Min) :- !, best_(<, Pairs, X-Witness), Min = min(X, Witness).
 aggregate_(Spec, Rows, Result) :-
     Spec =.. [Name|Specs],
     columns_(Specs, Rows, Results),
@@ -75,11 +80,14 @@ columns_([Spec|Specs], Rows, [Result|Results]) :-
 split_([X|Xs], X, Xs).
 
 % The first pair with the best key.
-best_(Order, Pairs, Best) :-
-    maplist(library:valued_, Pairs, Valued),
-    sort(1, Order, Valued, [Best|_]).
-
-valued_(Expression-Witness, Value-Witness) :- Value is Expression.
+best_(Order, [Key-Witness|Pairs], Best) :- Value is Key, best_(Pairs, Order, Value, Witness, Best).
+best_([], _, Value, Witness, Value-Witness).
+best_([Key-Other|Pairs], Order, Value, Witness, Best) :-
+    New is Key,
+    (   ( Order == (>) -> New > Value ; New < Value )
+    ->  best_(Pairs, Order, New, Other, Best)
+    ;   best_(Pairs, Order, Value, Witness, Best)
+    ).
 
 free_variables(Quantified, Template, Known, Variables) :-
     free_in_(Quantified, Template, Found, []),

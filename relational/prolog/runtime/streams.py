@@ -59,9 +59,15 @@ class Output(Stream):
 
 
 def column_after(text: str, column: int) -> int:
-    _, newline, line = text.rpartition("\n")
-    column = 0 if newline else column
-    return len((" " * column + line).expandtabs()) if "\t" in line else column + len(line)
+    if text.isprintable():
+        return column + len(text)
+    if start := max(text.rfind("\n"), text.rfind("\r")) + 1:
+        text, column = text[start:], 0
+    for letter in text:
+        if letter == "\t":
+            column |= 7
+        column = max(column - 1, 0) if letter == "\b" else column + 1
+    return column
 
 
 def standard(name: str) -> Output:
@@ -136,6 +142,8 @@ class Input(Stream):
 
     def until(self, ends: str) -> tuple[str, str]:
         """The text before the next of these characters, and that one if there is any."""
+        if len(ends) == 1 and (end := self._text.find(ends, self._at)) >= 0:
+            return self.take(end + 1 - self._at)[:-1], ends
         pattern, pieces = re.compile(f"[^{re.escape(ends)}]*" if ends else "(?s).*"), []
         while self.peek() and (found := pattern.match(self._text, self._at)) and found[0]:
             pieces.append(self.take(len(found[0])))
