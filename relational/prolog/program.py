@@ -2,7 +2,8 @@
 
 import os
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
+from contextlib import closing
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -98,7 +99,7 @@ class Program:
 
         If goals still wait, their texts are under the key `$constraints`.
         """
-        return (answer.as_dict() for answer in self.answers(text, fair=fair, timeout=timeout))
+        return _as_dicts(self.answers(text, fair=fair, timeout=timeout))
 
     def answers(
         self, text: str, *, fair: bool = False, timeout: float | None = None, why: bool = False
@@ -171,7 +172,13 @@ class Query:
     def __next__(self) -> Answer:
         return next(self._answers)
 
-    def _run(self) -> Iterator[Answer]:
+    def close(self) -> None:
+        """Give up the other answers, as a cut would."""
+        if self.machine.on_cut:
+            context_of(self.machine).timed(partial(running.clean_up, self.machine))
+        self._answers.close()
+
+    def _run(self) -> Generator[Answer, None, None]:
         state = state_of(self.machine)
         try:
             while answer := context_of(self.machine).timed(self._next_answer):
@@ -198,6 +205,11 @@ class Query:
         )
         answer.proof = proof
         return answer
+
+
+def _as_dicts(query: Query) -> Iterator[dict[str, Any]]:
+    with closing(query):
+        yield from map(Answer.as_dict, query)
 
 
 def _as_typed(goal: object) -> object:

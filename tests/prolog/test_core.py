@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from relational.engine.control import TimeLimitError
 from relational.prolog.errors import PrologError
 from relational.prolog.program import Program
 from relational.prolog.runtime.libraries import core
@@ -73,3 +74,16 @@ def test_a_goal_that_holds_itself_is_an_error(goal):
 def test_a_frozen_goal_is_not_taken_for_a_missing_attribute(goal):
     with pytest.raises(PrologError, match="private attribute freeze"):
         list(Program().query(f"freeze(X, true), {goal}"))
+
+
+def test_a_query_that_is_given_up_or_runs_out_of_time_cleans_up():
+    program = Program()
+    goal = "setup_call_cleanup(assertz(busy, R), repeat, erase(R))"
+    answers = program.query(goal)
+    next(answers)
+    assert list(program.query("busy")) == [{}]
+    answers.close()
+    assert list(program.query("busy")) == []
+    with pytest.raises(TimeLimitError):
+        list(program.query(f"{goal}, fail", timeout=0.01))
+    assert list(program.query("busy")) == []

@@ -57,6 +57,8 @@ def run(options: Namespace) -> int:
             for answer in islice(answers, options.limit):
                 screen.show(answer)
                 found += 1
+            screen.finish()
+            answers.close()
     except HaltError as halt:
         screen.stop()
         return halt.status
@@ -68,7 +70,6 @@ def run(options: Namespace) -> int:
     except BaseException:
         screen.stop()
         raise
-    screen.finish()
     if options.why and not (found or options.json):
         with Clock(options.timeout).enforced():
             if failure := program.why_not(options.goal):
@@ -116,6 +117,7 @@ class _TopLevel:
     def finish(self) -> None:
         if self._is_waiting:
             print(".")
+            self._is_waiting = False
         else:
             self._begin_line("false.\n")
 

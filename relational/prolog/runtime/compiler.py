@@ -39,6 +39,8 @@ from relational.prolog.terms import (
 )
 
 CONNECTIVES = frozenset([(",", 2), (";", 2), ("|", 2), ("->", 2), ("*->", 2), ("\\+", 1)])
+# Each goal of a clause takes time for all the clause's variables, so a longer one is quadratic.
+LONG_BODY = 100
 
 
 def _not(goal: object) -> Struct:
@@ -98,6 +100,15 @@ def skeleton(body: object) -> tuple[tuple[Key, ...], list[Any]]:
         else:
             leaves += args
     return tuple(keys), leaves
+
+
+def in_parts(body: object) -> object:
+    """A conjunction with no cut, as one of at most `LONG_BODY` goals."""
+    goals = list(operands(body, ","))
+    while len(goals) > LONG_BODY:
+        starts = range(0, len(goals), LONG_BODY)
+        goals = [struct("call", joined(",", goals[at : at + LONG_BODY])) for at in starts]
+    return joined(",", goals)
 
 
 def compile_skeleton(keys: tuple[Key, ...], scope: Scope) -> Procedure:

@@ -249,7 +249,9 @@ class Module:
     def call(self, key: Key, args: list[Any]) -> Instruction:
         """The instruction that runs a goal now. Cuts inside it are its own."""
         if key in compiler.CONNECTIVES:
-            keys, leaves = compiler.skeleton(Struct(key[0], args))
+            keys, leaves = compiler.skeleton(body := Struct(key[0], args))
+            if len(keys) > 2 * compiler.LONG_BODY and ("!", 0) not in keys:
+                keys, leaves = compiler.skeleton(compiler.in_parts(body))
             return Call(self._compiled(keys), leaves)
         predicate = self.defined(key)
         if predicate and not predicate.meta:

@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from relational.engine.context import Context, context_of
-from relational.engine.control import Clock
+from relational.engine.control import Clock, TimeLimitError
 from relational.engine.errors import NotAnIntegerError
 from relational.kernel import (
     DONE,
@@ -127,17 +127,24 @@ class Cleanup:
         return call(self.module, machine, struct("->", either, "true"))
 
 
+def clean_up(machine: Machine, ball: object = None) -> None:
+    """Run the cleanups that are still due when a query is given up, or an exception ends it."""
+    while cleanup := machine.on_cut:
+        machine.on_cut = cleanup.outer
+        if ball is not None:
+            machine.restore(cleanup.start)
+            _set_unwinding(state_of(machine), machine, ball)
+        first(cleanup.module, machine, cleanup.goal, "true")
+
+
 @contextmanager
 def cleaning_up(machine: Machine) -> Iterator[None]:
-    """Run the cleanups that are still due when an exception ends the whole query."""
+    """As in SWI-Prolog, `halt` runs no cleanup."""
     try:
         yield
-    except PrologError as problem:
-        while (cleanup := machine.on_cut) and not isinstance(problem, HaltError):
-            machine.on_cut = cleanup.outer
-            machine.restore(cleanup.start)
-            _set_unwinding(state_of(machine), machine, problem.ball)
-            first(cleanup.module, machine, cleanup.goal, "true")
+    except (PrologError, TimeLimitError) as problem:
+        if not isinstance(problem, HaltError):
+            clean_up(machine, getattr(problem, "ball", "time_limit_exceeded"))
         raise
 
 
