@@ -1,6 +1,6 @@
 """The predicates that are written in Python. Each module adds its own to the core library."""
 
-from relational.prolog.builtins import (
+from relational.prolog.builtins import (  # noqa: F401
     characters,
     clauses,
     control,
@@ -14,6 +14,7 @@ from relational.prolog.builtins import (
     solutions,
     sorting,
     streams,
+    structure,
     text,
     variables,
     writing,
@@ -38,22 +39,3 @@ core.defer(
     """trie_new is_trie trie_destroy trie_update trie_insert trie_lookup trie_delete trie_gen
     trie_property term_hash variant_sha1 variant_hash md5_hash""",
 )
-
-__all__ = [
-    "characters",
-    "clauses",
-    "control",
-    "declarations",
-    "files",
-    "formatting",
-    "inspection",
-    "loading",
-    "numbers",
-    "reading",
-    "solutions",
-    "sorting",
-    "streams",
-    "text",
-    "variables",
-    "writing",
-]

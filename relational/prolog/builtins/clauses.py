@@ -22,7 +22,7 @@ from relational.kernel import (
 )
 from relational.prolog.builtins.declarations import declared
 from relational.prolog.builtins.streams import current_output
-from relational.prolog.errors import error, existence_error, permission_error, type_error
+from relational.prolog.errors import existence_error, permission_error, type_error
 from relational.prolog.runtime import arguments
 from relational.prolog.runtime.database import Database, Module, is_protected
 from relational.prolog.runtime.libraries import Declaration, attempts, core, one_of
@@ -56,8 +56,8 @@ def _add(at_end: bool, caller: Module, machine: Machine, term: object, out: obje
             fact.source = Struct(":-", [term, "true"])
             predicate.procedure.add(fact, at_end)
             return True
-    if out is not None and not arguments.is_unbound(out):
-        raise error(struct("uninstantiation_error", out))
+    if out is not None:
+        arguments.unbound(out)
     module, source = caller.rule(term)
     key = arguments.goal(source.args[0])[0]
     if key == ("=>", 2):
@@ -248,16 +248,6 @@ def current_predicate(caller: Module, machine: Machine, term: object) -> Outcome
         if predicate.key[1] >= extra
     ]
     return one_of(machine, struct("-", module, *sides), found)
-
-
-@core.builtin("current_predicate/2", transparent=True)
-def current_head(caller: Module, machine: Machine, name: object, head: object) -> Outcome:
-    module, head = _split(caller, head)
-    found = [
-        struct("-", own, predicate.key[0], _head(machine, predicate.key))
-        for own, predicate in _known(caller.database, module, name)
-    ]
-    return one_of(machine, struct("-", module, name, head), found)
 
 
 @core.builtin("predicate_property/2", transparent=True, iso=True)

@@ -5,18 +5,8 @@ from typing import Any
 
 from relational.engine.constraints.base import Constraint, constraints_of, constraints_on
 from relational.engine.constraints.disequality import Differ
-from relational.kernel import (
-    NIL,
-    Cell,
-    Machine,
-    Outcome,
-    Store,
-    Struct,
-    cells,
-    deref,
-    make_list,
-)
-from relational.prolog.errors import domain_error, error, instantiation_error, permission_error
+from relational.kernel import NIL, Cell, Machine, Outcome, Store, Struct, cells, deref, make_list
+from relational.prolog.errors import domain_error, instantiation_error, permission_error
 from relational.prolog.runtime import arguments, running
 from relational.prolog.runtime.database import Database, Module
 from relational.prolog.runtime.libraries import LOGICAL, MODED, core
@@ -173,8 +163,7 @@ def _replace(database: Database, machine: Machine, term: object, new: dict[str, 
     if holder := _holder(machine, term):
         machine.retire(holder)
     if new:
-        if not isinstance(term := deref(term), Cell):
-            raise error(struct("uninstantiation_error", term))
+        term = deref(arguments.unbound(term))
         machine.watch(_Attributes([term, _chained(new), database.user]), [term], sleeps=True)
     return True
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 
 from relational.kernel import Call, Cell, Machine, Nil, Outcome, Pair, Procedure, Struct, deref
 from relational.prolog.errors import domain_error, permission_error, type_error
-from relational.prolog.runtime import arguments, compiler, flags, functions
+from relational.prolog.runtime import arguments, compiler, flags
 from relational.prolog.runtime.database import Database, Module
 from relational.prolog.runtime.libraries import core, one_of
 from relational.prolog.runtime.predicates import Predicate
@@ -168,7 +168,7 @@ def set_prolog_flag(database: Database, machine: Machine, flag: object, term: ob
     elif name == "stack_limit":
         machine.memory_limit = min(arguments.integer(value), sys.maxsize)
     elif name == "prefer_rationals":
-        functions.install(database.evaluator, value == "true")
+        database.evaluator.prefer_rationals(value == "true")
     return True
 
 

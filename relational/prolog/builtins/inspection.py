@@ -1,4 +1,4 @@
-"""Type tests, comparison, and taking terms apart."""
+"""Type tests, comparison, copying, and the variables of a term."""
 
 from fractions import Fraction
 from functools import partial
@@ -21,30 +21,19 @@ from relational.kernel import (
     substitute,
     variant,
 )
-from relational.prolog.builtins import structure
 from relational.prolog.cycles import is_cyclic
-from relational.prolog.errors import error, instantiation_error, type_error
+from relational.prolog.errors import instantiation_error
 from relational.prolog.runtime import arguments, calls
 from relational.prolog.runtime.database import Database
 from relational.prolog.runtime.libraries import LOGICAL, MODED, core
 from relational.prolog.runtime.listing import letters
-from relational.prolog.runtime.residuals import (
-    copy_with_goals,
-    reachable,
-    restoring,
-    waiting_goals,
-)
-from relational.prolog.terms import NUMBERS, String, compound, parts, struct
+from relational.prolog.runtime.residuals import copy_with_goals, reachable, restoring, waiting_goals
+from relational.prolog.terms import NUMBERS, String, parts, struct
 
 _standard = partial(core.test, iso=True, purity=MODED, hot=True)
 _extra = partial(core.test, purity=MODED, hot=True)
 
 core.instruction("=/2", iso=True, purity=LOGICAL, cut_free=True)(lambda module, args: Unify(*args))
-core.builtin("\\=/2", stateful=True, iso=True, purity=MODED, hot=True)(structure.does_not_unify)
-core.builtin("arg/3", iso=True, purity=MODED)(structure.arg)
-core.test("functor/3", iso=True, purity=MODED)(structure.functor)
-core.test("=../2", iso=True, purity=MODED)(structure.univ)
-core.test("compare/3", iso=True, purity=MODED)(structure.order)
 
 core.instruction(
     "var/1 nonvar/1 atomic/1 compound/1 ground/1 ==/2 \\==/2 @</2 @>/2 @=</2 @>=/2",
@@ -67,6 +56,20 @@ _extra("?=/2")(lambda machine, a, b: not machine.trial(a, b))
 _extra("=@=/2")(lambda machine, a, b: _are_variants(machine, a, b))
 _extra("\\=@=/2")(lambda machine, a, b: not _are_variants(machine, a, b))
 _extra("copy_term_nat/2")(lambda machine, term, out: machine.unify(out, machine.copy(term)))
+
+
+@core.test("compare/3", iso=True, purity=MODED)
+def compare(machine: Machine, sign: object, a: object, b: object) -> bool:
+    if not arguments.is_unbound(sign):
+        arguments.choice(sign, "order", ("<", "=", ">"))
+    outcome = machine.compare(a, b)
+    return machine.unify(sign, "<" if outcome < 0 else ">" if outcome else "=")
+
+
+@core.builtin("\\=/2", stateful=True, iso=True, purity=MODED, hot=True)
+def does_not_unify(database: Database, machine: Machine, a: object, b: object) -> Outcome:
+    """The constraints that wake may refuse."""
+    return database.user.call(("\\+", 1), [struct("=", a, b)])
 
 
 @core.test("is_list/1", purity=MODED)
@@ -138,20 +141,6 @@ def subsumes_term(
     return holds
 
 
-@core.test("compound_name_arguments/3")
-def compound_name_arguments(machine: Machine, term: object, name: object, args: object) -> bool:
-    if arguments.is_unbound(term):
-        return machine.unify(term, compound(_name(name), arguments.items(args)))
-    if not isinstance(deref(term), Compound):
-        raise type_error("compound", term)
-    found, items = parts(term)
-    return machine.unify(name, found) and machine.unify(args, make_list(items))
-
-
-def _name(term: object) -> object:
-    return deref(term) if isinstance(deref(term), Nil) else arguments.atom(term)
-
-
 @core.builtin("copy_term/2", stateful=True, iso=True, purity=MODED)
 @core.builtin("duplicate_term/2", stateful=True)
 def copy_term(database: Database, machine: Machine, term: object, out: object) -> Outcome:
@@ -197,20 +186,3 @@ def numbervars(
 def term_singletons(machine: Machine, term: object, out: object) -> bool:
     names = letters(term)
     return machine.unify(out, make_list([cell for cell in cells(term) if names[cell] == "_"]))
-
-
-def _set_argument(
-    is_undone: bool, machine: Machine, index: object, term: object, value: object
-) -> bool:
-    position, term = arguments.natural(index) - 1, deref(term)
-    if not isinstance(term, Compound):
-        raise type_error("compound", term)
-    if not is_undone and waiting_goals(machine, value):
-        problem = error(struct("type_error", "free_of_attvar", value))
-        problem.message = "nb_setarg/3 cannot keep the constraints on a term. Use nb_setval/2."
-        raise problem
-    return machine.set_argument(term, position, value, is_undone)
-
-
-core.test("setarg/3")(partial(_set_argument, True))
-core.test("nb_setarg/3 nb_linkarg/3")(partial(_set_argument, False))

@@ -2,6 +2,7 @@
 
 import math
 import operator
+import sys
 from functools import partial
 from typing import Any
 
@@ -20,10 +21,9 @@ from relational.kernel import (
 )
 from relational.prolog.builtins.structure import variables
 from relational.prolog.errors import domain_error, evaluation_error, instantiation_error, type_error
-from relational.prolog.runtime import calls
 from relational.prolog.runtime.arguments import integer, is_unbound, natural, partial_list
 from relational.prolog.runtime.database import Database, Module
-from relational.prolog.runtime.evaluation import compares, integer_root, is_
+from relational.prolog.runtime.functions import integer_root
 from relational.prolog.runtime.libraries import LOGICAL, MODED, core, one_of
 from relational.prolog.syntax.writer import Writer
 from relational.prolog.terms import match, struct
@@ -41,8 +41,16 @@ COMPARISONS = {
 
 def _comparison(name: str, module: Module, args: list[Any]) -> Instruction:
     sign, holds = COMPARISONS[name]
-    function = partial(compares, module.database.evaluator, holds)
-    return Arithmetic(function, args, sign, Solves.NOTHING, floats=True)
+    value = module.database.evaluator.value
+
+    def compares(machine: Machine, a: object, b: object) -> object:
+        x, y = value(a), value(b)
+        is_mixed = isinstance(x, float) != isinstance(y, float)
+        if is_mixed and max(abs(x), abs(y)) < sys.float_info.max:
+            x, y = float(x), float(y)
+        return holds(x, y)
+
+    return Arithmetic(compares, args, sign, Solves.NOTHING, floats=True)
 
 
 for _name in COMPARISONS:
@@ -51,7 +59,12 @@ for _name in COMPARISONS:
 
 @core.instruction("is/2", iso=True, purity=MODED)
 def _is(module: Module, args: list[Any]) -> Instruction:
-    return Arithmetic(partial(is_, module.database.evaluator), args, "==", Solves.LEFT, floats=True)
+    value = module.database.evaluator.value
+
+    def is_(machine: Machine, result: object, expression: object) -> bool:
+        return machine.unify(result, value(expression))
+
+    return Arithmetic(is_, args, "==", Solves.LEFT, floats=True)
 
 
 @core.test("succ/2", purity=MODED)
@@ -91,11 +104,7 @@ def length(database: Database, machine: Machine, term: object, size: object) -> 
     if end is deref(size):
         return False
     if wanted is None:
-        return calls.call(
-            database.user,
-            machine,
-            struct(":", "library", struct("lengths_", end, len(known), size)),
-        )
+        return database.user.libraries.instruction(("lengths_", 3), [end, len(known), size])
     missing = wanted - len(known)
     return missing >= 0 and machine.unify(end, make_list(variables(machine, missing)))
 
@@ -126,9 +135,8 @@ def random_property(database: Database, machine: Machine, out: object) -> bool:
 @core.builtin("current_arithmetic_function/1", stateful=True)
 def current_arithmetic_function(database: Database, machine: Machine, head: object) -> Outcome:
     heads = [
-        struct(str(name), *(machine.fresh() for _ in range(arity))) if arity else name
-        for arity, functions in enumerate(database.evaluator.functions)
-        for name in functions
+        struct(name, *variables(machine, arity)) if arity else name
+        for name, arity in database.evaluator.functions
     ]
     return one_of(machine, head, [each for each in heads if machine.trial(head, each) is not None])
 

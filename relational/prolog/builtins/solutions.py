@@ -110,14 +110,8 @@ def free_variables(
     if free and machine.has_constraints() and not arguments.is_unbound(goal):
         # The free variables keep their own waiting goals, so the answers' copies must not.
         witness, kept = make_list(free), machine.fresh()
-        goal = joined(
-            ",",
-            [
-                struct("$kept", witness, template, kept),
-                struct("call", goal),
-                struct("$shed", witness, kept),
-            ],
-        )
+        before, after = struct("$kept", witness, template, kept), struct("$shed", witness, kept)
+        goal = joined(",", [before, struct("call", goal), after])
     return machine.unify(bare, goal) and machine.unify(out, make_list(free))
 
 

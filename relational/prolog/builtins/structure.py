@@ -1,30 +1,29 @@
-"""`functor/3` and its kin, and the type tests, where the kernel's `intrinsics` leave off."""
-
-from __future__ import annotations
+"""`functor/3` and its kin, where the kernel's `intrinsics` leave off."""
 
 from functools import partial
-from typing import Any, Final
+from typing import Any
 
-from relational.kernel import NIL, Cell, Machine, Nil, Pair, Struct, deref, make_list, spine
-from relational.prolog.errors import domain_error, resource_error, type_error
+from relational.kernel import (
+    NIL,
+    Cell,
+    Compound,
+    Machine,
+    Nil,
+    Outcome,
+    Pair,
+    Struct,
+    deref,
+    make_list,
+    spine,
+)
+from relational.prolog.errors import domain_error, error, resource_error, type_error
 from relational.prolog.runtime import arguments
-from relational.prolog.runtime.libraries import attempts
-from relational.prolog.terms import compound, parts
+from relational.prolog.runtime.libraries import MODED, attempts, core
+from relational.prolog.runtime.residuals import waiting_goals
+from relational.prolog.terms import compound, parts, struct
 
 # The sizes of a cell as Python holds it, and of the pair that holds that in a list.
-_BYTES_PER_VARIABLE: Final = 256
-
-
-def order(machine: Machine, sign: object, a: object, b: object) -> bool:
-    if not isinstance(deref(sign), Cell):
-        arguments.choice(sign, "order", ("<", "=", ">"))
-    outcome = machine.compare(a, b)
-    return machine.unify(sign, "<" if outcome < 0 else ">" if outcome else "=")
-
-
-def does_not_unify(database: Any, machine: Machine, a: object, b: object) -> object:
-    """The constraints that wake may refuse."""
-    return database.user.call(("\\+", 1), [Struct("=", [a, b])])
+_BYTES_PER_VARIABLE = 256
 
 
 def variables(machine: Machine, count: int) -> list[object]:
@@ -34,7 +33,7 @@ def variables(machine: Machine, count: int) -> list[object]:
     return [machine.fresh() for _ in range(count)]
 
 
-def built(name: object, args: list[object]) -> object:
+def _built(name: object, args: list[object]) -> object:
     name = deref(name)
     if isinstance(name, (Cell, Pair, Struct)):
         raise type_error("atomic", name)
@@ -51,15 +50,16 @@ def _with_arguments(term: object) -> tuple[Any, list[Any]]:
     return name, args
 
 
+@core.test("functor/3", iso=True, purity=MODED)
 def functor(machine: Machine, term: object, name: object, arity: object) -> bool:
-    term, arity = deref(term), deref(arity)
-    if isinstance(term, Cell):
-        count = arity if isinstance(arity, int) and arity >= 0 else arguments.natural(arity)
-        return machine.unify(term, built(name, variables(machine, count)))
+    if arguments.is_unbound(term):
+        count = arguments.natural(arity)
+        return machine.unify(term, _built(name, variables(machine, count)))
     found, args = _with_arguments(term)
     return machine.unify(name, found) and machine.unify(arity, len(args))
 
 
+@core.test("=../2", iso=True, purity=MODED)
 def univ(machine: Machine, term: object, items: object) -> bool:
     if not isinstance(deref(term), Cell):
         name, args = _with_arguments(term)
@@ -71,20 +71,50 @@ def univ(machine: Machine, term: object, items: object) -> bool:
         raise domain_error("non_empty_list", NIL)
     if found[1:] and isinstance(found[0], (Pair, Struct)):
         raise type_error("atom", found[0])
-    return machine.unify(term, built(found[0], found[1:]))
+    return machine.unify(term, _built(found[0], found[1:]))
 
 
-def arg(machine: Machine, index: object, term: object, value: object) -> object:
-    index, term = deref(index), deref(term)
-    if not isinstance(term, (Pair, Struct)):
+@core.builtin("arg/3", iso=True, purity=MODED)
+def arg(machine: Machine, index: object, term: object, value: object) -> Outcome:
+    args = parts(_compound(term))[1]
+    if not arguments.is_unbound(index):
+        n = arguments.natural(index)
+        return 0 < n <= len(args) and machine.unify(value, args[n - 1])
+
+    def attempt(n: int) -> bool:
+        return machine.unify(value, args[n - 1]) and machine.unify(index, n)
+
+    return attempts(machine, attempt, range(1, len(args) + 1))
+
+
+def _compound(term: object) -> Compound:
+    if not isinstance(term := deref(term), Compound):
         raise type_error("compound", term)
-    args = term.args if isinstance(term, Struct) else [term.head, term.tail]
-    if isinstance(index, int):
-        return 0 < arguments.natural(index) <= len(args) and machine.unify(value, args[index - 1])
-    if not isinstance(index, Cell):
-        raise type_error("integer", index)
-    return attempts(machine, partial(_is_at, machine, index, value), enumerate(args, 1))
+    return term
 
 
-def _is_at(machine: Machine, index: object, value: object, found: tuple[int, object]) -> bool:
-    return machine.unify(value, found[1]) and machine.unify(index, found[0])
+@core.test("compound_name_arguments/3")
+def compound_name_arguments(machine: Machine, term: object, name: object, args: object) -> bool:
+    if arguments.is_unbound(term):
+        return machine.unify(term, compound(_name(name), arguments.items(args)))
+    found, items = parts(_compound(term))
+    return machine.unify(name, found) and machine.unify(args, make_list(items))
+
+
+def _name(term: object) -> object:
+    return deref(term) if isinstance(deref(term), Nil) else arguments.atom(term)
+
+
+def _set_argument(
+    is_undone: bool, machine: Machine, index: object, term: object, value: object
+) -> bool:
+    position, term = arguments.natural(index) - 1, _compound(term)
+    if not is_undone and waiting_goals(machine, value):
+        problem = error(struct("type_error", "free_of_attvar", value))
+        problem.message = "nb_setarg/3 cannot keep the constraints on a term. Use nb_setval/2."
+        raise problem
+    return machine.set_argument(term, position, value, is_undone)
+
+
+core.test("setarg/3")(partial(_set_argument, True))
+core.test("nb_setarg/3 nb_linkarg/3")(partial(_set_argument, False))

@@ -4,15 +4,7 @@ What `nb_setval/2` stores belongs to the program. What `b_setval/2` does belongs
 hides the program's value until backtracking takes it away.
 """
 
-from relational.kernel import (
-    Cell,
-    Compound,
-    Machine,
-    Outcome,
-    Register,
-    deref,
-    make_list,
-)
+from relational.kernel import Cell, Compound, Machine, Outcome, Register, deref, make_list
 from relational.prolog.errors import existence_error
 from relational.prolog.runtime import arguments, calls
 from relational.prolog.runtime.database import Database, Global

@@ -11,6 +11,13 @@ nth_clause(Head, N, Ref) :-
     findall(Each, clause(Module:General, _, Each), Refs),
     nth1(N, Refs, Ref).
 
+:- declare(current_predicate/2, [system]).
+current_predicate(Name, Qualified) :-
+    ( nonvar(Qualified), Qualified = Module:Head -> true ; context_module(Module), Head = Qualified ),
+    ( var(Head) -> true ; functor(Head, Name, Arity) ),
+    current_predicate(Module:(Name/Arity)),
+    functor(Head, Name, Arity).
+
 copy_predicate_clauses(From, To) :-
     head_of_(From, Source, Args),
     head_of_(To, Target, Args),

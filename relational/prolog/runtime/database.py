@@ -22,7 +22,7 @@ from relational.kernel import (
     deref,
 )
 from relational.prolog.errors import PrologError, permission_error, type_error
-from relational.prolog.runtime import arguments, compiler, flags, functions
+from relational.prolog.runtime import arguments, compiler, flags
 from relational.prolog.runtime.autoload import Libraries
 from relational.prolog.runtime.evaluation import Evaluator
 from relational.prolog.runtime.libraries import Library, core, is_library_name
@@ -83,7 +83,6 @@ class Database:
         # The goal of `initialization(Goal, main)`.
         self.main: object = None
         self.evaluator = Evaluator()
-        functions.install(self.evaluator)
         self.flags = flags.defaults()
         self.globals: dict[str, Global] = {}
         # The values of `flag/3`, and what `statistics/2` last gave.

@@ -7,12 +7,66 @@ import time
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
+from random import Random
 from typing import Any
 
-from relational.engine.sizes import multiply
+from relational.engine.sizes import check_size, multiply, size_of
 from relational.prolog.errors import domain_error, evaluation_error, type_error
-from relational.prolog.runtime.evaluation import Evaluator, divide, power, quotient, shift
+from relational.prolog.runtime.libraries import keys_in
 from relational.prolog.terms import Key
+
+
+def _divide(a: Any, b: Any) -> Any:
+    if isinstance(a, int) and isinstance(b, int):
+        return a // b if a % b == 0 else operator.truediv(a, b)
+    if not a and not b:
+        raise ValueError
+    return a / b
+
+
+def _quotient(a: int, b: int) -> int:
+    return a // b if (a < 0) == (b < 0) else -(-a // b)
+
+
+def _power(base: Any, exponent: Any) -> Any:
+    if exponent == 0 or (base == 1 and not isinstance(base, float)):
+        return 1
+    if isinstance(exponent, Fraction) and (root := _root(base, exponent.denominator)) is not None:
+        return _power(root, exponent.numerator)
+    if isinstance(base, float) or not isinstance(exponent, int):
+        if base == 0 and exponent < 0:
+            raise ZeroDivisionError
+        is_exact_zero = base == 0 and not isinstance(base, float)
+        return 0 if is_exact_zero else math.pow(base, exponent)
+    if base == -1:
+        return -1 if exponent % 2 else 1
+    if exponent > 0 or not isinstance(base, int):
+        check_size(abs(exponent) * size_of(base))
+    return operator.pow(base, exponent)
+
+
+def _root(number: Any, degree: int) -> Fraction | None:
+    """The root of a rational number, if that is rational too."""
+    if isinstance(number, float) or (number < 0 and degree % 2 == 0):
+        return None
+    top, bottom = (integer_root(abs(n), degree) for n in (number.numerator, number.denominator))
+    root = Fraction(top if number > 0 else -top, bottom)
+    return root if root**degree == number else None
+
+
+def integer_root(number: int, degree: int) -> int:
+    """The root of a natural number, rounded down. It is Newton's method, from above."""
+    if number.bit_length() <= degree:
+        return min(number, 1)
+    root = 2 << (number.bit_length() // degree)
+    while (lower := ((degree - 1) * root + number // root ** (degree - 1)) // degree) < root:
+        root = lower
+    return root
+
+
+def _shift(value: int, places: int) -> int:
+    check_size(places if value else 0)
+    return value << places if places >= 0 else value >> -places
 
 
 def _at_least(*least: int) -> Callable[[Callable[..., int]], Callable[..., int]]:
@@ -98,12 +152,12 @@ def _rational(function: Callable[..., Any]) -> Callable[..., Any]:
 
 _REAL = "sqrt sin cos tan asin acos atan exp sinh cosh tanh asinh acosh erf erfc"
 _ON_INTEGERS: dict[Key, Callable[..., Any]] = {
-    ("//", 2): quotient,
-    ("rem", 2): lambda a, b: a - b * quotient(a, b),
+    ("//", 2): _quotient,
+    ("rem", 2): lambda a, b: a - b * _quotient(a, b),
     ("mod", 2): operator.mod,
     ("div", 2): operator.floordiv,
-    ("<<", 2): shift,
-    (">>", 2): lambda value, places: shift(value, -places),
+    ("<<", 2): _shift,
+    (">>", 2): lambda value, places: _shift(value, -places),
     ("/\\", 2): operator.and_,
     ("\\/", 2): operator.or_,
     ("xor", 2): operator.xor,
@@ -125,9 +179,9 @@ FUNCTIONS: dict[Key, Callable[..., Any]] = {
     ("+", 2): operator.add,
     ("-", 2): operator.sub,
     ("*", 2): multiply,
-    ("/", 2): divide,
-    ("**", 2): power,
-    ("^", 2): power,
+    ("/", 2): _divide,
+    ("**", 2): _power,
+    ("^", 2): _power,
     ("-", 1): operator.neg,
     ("+", 1): operator.pos,
     ("eval", 1): operator.pos,
@@ -172,17 +226,23 @@ FUNCTIONS: dict[Key, Callable[..., Any]] = {
     ("cputime", 0): time.process_time,
     ("realtime", 0): lambda: int(time.time()),
 }
-_WITH_RATIONALS: dict[Key, Callable[..., Any]] = {
-    ("/", 2): lambda a, b: divide(a if isinstance(b, float) else a + Fraction(0), b),
+ON_INTEGERS = frozenset([*_ON_INTEGERS, ("random", 1)])
+# Only these may give a float that is not finite.
+UNCHECKED = frozenset(
+    keys_in(
+        """inf/0 nan/0 -/1 +/1 eval/1 abs/1 sign/1 copysign/2 min/2 max/2 integer/1 round/1
+        truncate/1 trunc/1 floor/1 ceiling/1 ceil/1"""
+    )
+)
+# What the flag `prefer_rationals` changes.
+WITH_RATIONALS: dict[Key, Callable[..., Any]] = {
+    ("/", 2): lambda a, b: _divide(a if isinstance(b, float) else a + Fraction(0), b),
     **{
-        (name, 2): lambda a, b: power(a if isinstance(a, float) else Fraction(a), b)
+        (name, 2): lambda a, b: _power(a if isinstance(a, float) else Fraction(a), b)
         for name in ("^", "**")
     },
 }
 
 
-def install(evaluator: Evaluator, prefer_rationals: bool = False) -> None:
-    for key, function in (FUNCTIONS | (_WITH_RATIONALS if prefer_rationals else {})).items():
-        evaluator.define(*key, function, key in _ON_INTEGERS)
-    evaluator.define("random", 1, _at_least(1)(evaluator.generator.randrange), True)
-    evaluator.define("random_float", 0, evaluator.generator.random, False)
+def random_functions(generator: Random) -> dict[Key, Callable[..., Any]]:
+    return {("random", 1): _at_least(1)(generator.randrange), ("random_float", 0): generator.random}

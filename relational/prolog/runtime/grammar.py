@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from relational.kernel import Cell, Nil, Pair, Struct, deref, make_list
+from relational.kernel import Cell, Nil, Pair, Struct, make_list
 from relational.prolog.errors import permission_error, type_error
 from relational.prolog.runtime import arguments
 from relational.prolog.terms import String, joined, match, struct, unqualified
@@ -84,5 +84,4 @@ def _within(module: str, goal: object) -> object:
 def check_lists(*terms: object) -> None:
     """Refuse what `phrase/3` cannot take for a list, such as a string."""
     for term in terms:
-        if not isinstance(deref(term), (Cell, Pair, Nil)):
-            raise type_error("list", term)
+        arguments.list_or_variable(term)
