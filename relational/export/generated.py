@@ -1,6 +1,6 @@
 """Generated puzzles whose text is sure to read back.
 
-That of a built-in theme is known to. A user's own names may be words that clues also use.
+Only a user's own theme is checked, since its names may be words that clues also use.
 """
 
 from collections.abc import Callable, Iterator

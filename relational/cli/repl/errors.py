@@ -23,7 +23,7 @@ _LIBRARIES = (
     *(sysconfig.get_path(name) + os.sep for name in ("stdlib", "purelib", "platlib")),
     site.getusersitepackages() + os.sep,
 )
-# So many frames of one function, out of Python's limit of 1,000, make it the culprit.
+# A function with this many of Python's 1,000 frames is blamed for a RecursionError.
 _RUNAWAY = 50
 # The characters to show of the answers that a search had when its time ran out: about a screen.
 _MAX_SHOWN = 2000
@@ -36,7 +36,7 @@ def halt_status(error: Exception) -> int | None:
 
 
 def _is_users(file: str) -> bool:
-    """Compiled code gives a relative path that leads nowhere, and generated code gives none."""
+    """Whether a frame's file is the user's. That of compiled or generated code does not exist."""
     if file.startswith("<input "):
         return True
     return os.path.isfile(file) and not os.path.abspath(file).startswith(_LIBRARIES)
@@ -63,7 +63,7 @@ def describe(error: Exception, entry: str, workspace: Workspace, commands: list[
                 f"RecursionError: {name} calls itself without end. If it makes a goal, put "
                 "@relation above its def, so that each call waits until the search needs it."
             ]
-    # The line that was just typed needs no pointing at.
+    # The frame of the line that was just typed tells the user nothing.
     if frames and frames[0].name == "<module>" and frames[0].lineno == 1:
         del frames[0]
     # Python's own guess at a misspelt name knows nothing of the puzzle.

@@ -34,7 +34,7 @@ class _Label(Var):  # type: ignore[misc]
     __str__ = __repr__
 
 
-class Row(NamedTuple):
+class AnswerText(NamedTuple):
     """An answer in either language: the text of each value, and of each constraint left."""
 
     values: dict[str, str]
@@ -46,7 +46,7 @@ class Row(NamedTuple):
         return lines(line if len(line) <= WIDTH else ",\n".join(parts))
 
 
-def table(rows: Sequence[Row], names: Iterable[str]) -> display.Table:
+def table(rows: Sequence[AnswerText], names: Iterable[str]) -> display.Table:
     """A column for each variable, and one for constraints if any are left."""
     header = list(dict.fromkeys(chain(names, *(row.values for row in rows))))
     cells = [[re.sub(r"\n *", " ", row.values.get(name, name)) for name in header] for row in rows]
@@ -57,12 +57,12 @@ def table(rows: Sequence[Row], names: Iterable[str]) -> display.Table:
     return display.Table(header, cells)
 
 
-def python_row(answer: Mapping[str, Term]) -> Row:
+def python_answer(answer: Mapping[str, Term]) -> AnswerText:
     """An answer of `run`, with its variables under their own names.
 
     >>> from relational import eq, neq, run, var
     >>> x, y = var(), var()
-    >>> print(python_row(run(1, {"X": x, "Y": y}, eq(x, (y, var())), neq(y, 1))[0]))
+    >>> print(python_answer(run(1, {"X": x, "Y": y}, eq(x, (y, var())), neq(y, 1))[0]))
     X = (Y, _1), neq(Y, 1)
     """
     names: dict[Token, str] = {}
@@ -76,7 +76,7 @@ def python_row(answer: Mapping[str, Term]) -> Row:
         for name, value in zip(answer, values, strict=True)
         if not (is_var(value) and repr(value) == name)
     }
-    return Row(texts, list(map(repr, constraints)))
+    return AnswerText(texts, list(map(repr, constraints)))
 
 
 def event_text(event: Event, named: Mapping[str, Var]) -> str:

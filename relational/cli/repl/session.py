@@ -20,7 +20,7 @@ from relational.cli.repl.state import definitions
 from relational.cli.repl.state.workspace import Workspace
 from relational.cli.repl.syntax import entries, invocations, variables
 from relational.cli.repl.syntax.language import CLAUSES, TYPING_CLAUSES, is_prolog
-from relational.cli.repl.syntax.variables import Query
+from relational.cli.repl.syntax.variables import PythonQuery
 from relational.cli.terminal import Exit, complain, formatted
 from relational.puzzle import PuzzleError, display
 from relational.puzzle.errors import did_you_mean
@@ -142,7 +142,7 @@ class Session:
             for query in (first, *others):
                 self.run(query)
         finally:
-            workspace.catch_up()
+            workspace.synchronise()
 
     def searches_for(self, command: str, text: str, is_traced: bool = False) -> Iterator[Search]:
         """As `searches`, for a command's argument, which must hold a query."""
@@ -180,7 +180,7 @@ class Session:
             report.append(f"# In Python, these now mean the predicates: {', '.join(hidden)}.")
         print(display.text([report]))
 
-    def run_python(self, text: str) -> Iterator[Query]:
+    def run_python(self, text: str) -> Iterator[PythonQuery]:
         """Run the statements of `text`, showing their values and yielding their queries."""
         text = entries.joined(text)
         filename, names = f"<input {next(self._inputs)}>", self.workspace.names
@@ -195,13 +195,13 @@ class Session:
                 puzzle = self.workspace.puzzle
                 house = house_class(puzzle.grid)
                 value = variables.evaluate(statement.value, names, filename, house, puzzle.size)
-                if isinstance(value, Query):
+                if isinstance(value, PythonQuery):
                     yield value
                 elif value is not None:
                     print(printing.lines(repr(value)))
-            self.workspace.catch_up()
+            self.workspace.synchronise()
 
-    def one_query(self, text: str, command: str) -> Query:
+    def one_query(self, text: str, command: str) -> PythonQuery:
         """The query in Python that a command has been given."""
         if is_prolog(text):
             raise PuzzleError(f"{command} takes a query in Python's syntax, with no full stop.")

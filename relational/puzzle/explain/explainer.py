@@ -24,7 +24,7 @@ from relational.puzzle.model.formula import Compare, Formula, Not, Value, unknow
 from relational.puzzle.notation import names
 from relational.puzzle.result import Result
 
-# So few clues are worth quoting beside a verdict, and are quickly searched for a shorter proof.
+# Up to this many clues are quoted beside a verdict, and searched alone for a shorter proof.
 _FEW_CLUES = 5
 
 

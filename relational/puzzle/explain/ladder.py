@@ -26,7 +26,7 @@ from relational.puzzle.explain.rules import GRADES, Rule
 from relational.puzzle.solve.lowering import Lowered
 from relational.puzzle.solve.solver import PuzzleSolver
 
-# Nobody tries more cases of one clue against the cases of another than this.
+# The most pairs of cases to try for two clues together. A person would not try more.
 _MOST_COMBINATIONS = 400
 
 
@@ -141,7 +141,7 @@ class Ladder:
         return None if can_hold and self._clue_that_fails(clue, board) else found
 
     def _clue_that_fails(self, clue: CluePremise, board: Board) -> Deduction | None:
-        """Tried early, since nobody reasons on past a broken clue."""
+        """Tried early, so that an explanation stops as soon as a clue cannot hold."""
         fails = clue.strikes(board.candidates & clue.scope) & self.cells.consistent
         return Deduction(Rule.CLUE, clue, 0, fails) if fails else None
 
@@ -197,7 +197,7 @@ class Ladder:
         yield from (clue for clue in self.clues if isinstance(clue, ListedClue))
 
     def counting(self, board: Board) -> Deduction | None:
-        """More values than the houses left to them, which suppositions would take ages to show."""
+        """More values than houses left for them. By suppositions, that takes exponential time."""
         cells = self.cells
         for first in range(0, cells.variable_count, cells.size):
             domains = [cells.domain(board.candidates, x) for x in range(first, first + cells.size)]

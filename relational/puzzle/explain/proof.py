@@ -119,7 +119,7 @@ def _justified(
 
 
 def _shortcut(ladder: Ladder, step: Inference, known: list[Mark], needed: set[Mark]) -> Inference:
-    """A last place is no easier than a clue if it takes eliminations that the clue does not."""
+    """Replace a last-place step by a clue that places the same value on fewer new marks."""
     if needed.issuperset(step.because):
         return step
     cells, steps = ladder.cells, [step]

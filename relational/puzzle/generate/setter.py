@@ -21,7 +21,7 @@ from relational.puzzle.notation.names import spell
 from relational.puzzle.solve.lowering import Lowered
 from relational.puzzle.solve.solver import PuzzleSolver
 
-# After so many draws in a row for each cell of the grid bring nothing new, there is nothing new.
+# Stop drawing clues after this many draws in a row, for each cell of the grid, bring no new one.
 _DRAWS_PER_CELL = 10
 # A try at a difficulty costs about the square of the number of values. These bound the total.
 _EFFORT = 120_000

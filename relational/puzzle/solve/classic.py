@@ -78,7 +78,7 @@ class Classic(ABC):
             yield self.test(formula)
 
     def unplaced(self) -> list[Term]:
-        """Somebody keeps fish. Once n values are placed in n houses, each house has one of each."""
+        """Place each value that no clue names. That also makes each house hold one of each."""
         others = [value for value in self.grid.values if value not in self.placed]
         return [self.stated(membero(self.house(value), self.houses)) for value in others]
 

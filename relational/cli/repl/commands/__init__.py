@@ -1,9 +1,16 @@
-"""The commands. Each is a function of the session and of the rest of its line."""
+"""The commands. Each is a function of the session and of the rest of its line.
+
+changing, explaining   those that change or solve the puzzle; those that answer and give reasons
+files, inspecting      those that load and save; those that look into relations and queries
+guide                  the banner and the help
+goal_clues, proofs     a goal as a clue; `why` of a query
+registry, common       `@command`; what several commands share
+"""
 
 import re
 
 from relational.cli.repl.commands import changing, explaining, files, guide, inspecting  # noqa: F401
-from relational.cli.repl.commands.table import COMMANDS, command
+from relational.cli.repl.commands.registry import COMMANDS, command
 from relational.cli.repl.printing import lines
 from relational.cli.repl.session import Quit, Session
 from relational.cli.repl.syntax.language import unquoted

@@ -5,7 +5,8 @@ import re
 from relational.cli import statements
 from relational.cli.alarm import limited
 from relational.cli.repl.commands import goal_clues
-from relational.cli.repl.commands.table import command, report, statement
+from relational.cli.repl.commands.common import report, statement
+from relational.cli.repl.commands.registry import command
 from relational.cli.repl.session import Session
 from relational.cli.repl.syntax.language import unquoted
 from relational.cli.terminal import formatted

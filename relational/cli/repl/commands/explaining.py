@@ -6,7 +6,8 @@ from contextlib import suppress
 from relational.cli import statements
 from relational.cli.alarm import limited
 from relational.cli.repl.commands import goal_clues, guide, proofs
-from relational.cli.repl.commands.table import command, statement, supposing
+from relational.cli.repl.commands.common import statement, supposing
+from relational.cli.repl.commands.registry import command
 from relational.cli.repl.printing import lines
 from relational.cli.repl.session import Session
 from relational.cli.repl.syntax.language import unquoted

@@ -13,7 +13,8 @@ from relational.cli.alarm import limited
 from relational.cli.commands.export import FORMATS
 from relational.cli.relations import is_program
 from relational.cli.repl.commands import guide
-from relational.cli.repl.commands.table import command, path_in, report
+from relational.cli.repl.commands.common import path_in, report
+from relational.cli.repl.commands.registry import command
 from relational.cli.repl.printing import WIDTH, lines
 from relational.cli.repl.queries import search
 from relational.cli.repl.session import Session
@@ -117,7 +118,7 @@ def _export(session: Session, text: str) -> None:
         hint = did_you_mean(form, FORMATS, f"There are {', '.join(FORMATS)}.")
         raise PuzzleError(f"there is no format {cite(form)}. {hint}")
     else:
-        goal, shown = search.posed(session.one_query(what, "export"), workspace)
+        goal, shown = search.goal_and_shown(session.one_query(what, "export"), workspace)
         answer = next(iter(shown.values())) if len(shown) == 1 else tuple(shown.values())
         with limited(session.timeout), workspace.goals.stated(goal) as stated:
             program = export.query_to_prolog(answer, stated)

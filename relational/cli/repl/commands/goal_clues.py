@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from relational.cli.repl.houses import goals
 from relational.cli.repl.state.workspace import Workspace
-from relational.cli.repl.syntax.variables import HOUSES, Query
+from relational.cli.repl.syntax.variables import HOUSES, PythonQuery
 from relational.engine.goal import Conjunction, Connective
 from relational.engine.terms.variables import is_var
 from relational.logic import Goal, Term, eq, membero
@@ -17,7 +17,7 @@ from relational.puzzle.model.meaning import BUILT_IN
 IS_GOAL = re.compile(r"\b[hH]ouse\((?:\s*\w+\s*,)?\s*\w+\s*=[^=]|\(.*\bhouses\[").search
 
 
-def notation(query: Query, workspace: Workspace) -> str:
+def notation(query: PythonQuery, workspace: Workspace) -> str:
     if unknown := [name for name in query.variables if name != HOUSES]:
         raise PuzzleError(f"a clue has no variables, but {unknown[0]} is one. Give it a value.")
     puzzle, record = workspace.puzzle, goals.house_class(workspace.puzzle.grid)

@@ -13,7 +13,8 @@ from typing import Any, NoReturn
 from relational import export
 from relational.cli import statements
 from relational.cli.alarm import limited
-from relational.cli.repl.commands.table import command, supposing
+from relational.cli.repl.commands.common import supposing
+from relational.cli.repl.commands.registry import command
 from relational.cli.repl.printing import counted, lines
 from relational.cli.repl.session import BATCH, Session
 from relational.cli.repl.state.workspace import makes_goals

@@ -4,12 +4,12 @@ import re
 
 from relational.cli.alarm import limited
 from relational.cli.repl.commands import goal_clues
-from relational.cli.repl.printing import lines, python_row
-from relational.cli.repl.queries.search import posed
+from relational.cli.repl.printing import lines, python_answer
+from relational.cli.repl.queries.search import goal_and_shown
 from relational.cli.repl.session import Session
 from relational.cli.repl.state.workspace import Workspace
 from relational.cli.repl.syntax.language import bare, is_prolog
-from relational.cli.repl.syntax.variables import Query
+from relational.cli.repl.syntax.variables import PythonQuery
 from relational.cli.terminal import formatted
 from relational.engine.goal import Conjunction
 from relational.engine.terms.walks import substitute
@@ -53,7 +53,7 @@ def show(session: Session, text: str, expects_failure: bool) -> None:
     print(lines(account))
 
 
-def _reasons(query: Query) -> tuple[bool, str]:
+def _reasons(query: PythonQuery) -> tuple[bool, str]:
     goals = query.goal.args if isinstance(query.goal, Conjunction) else [query.goal]
     proof = why(*goals)
     names = "|".join(map(re.escape, query.variables))
@@ -61,13 +61,13 @@ def _reasons(query: Query) -> tuple[bool, str]:
     return proof is not None, re.sub(rf"(?<=[(\[ =])~(?=(?:{names})\b)", "", account)
 
 
-def _show_steps(workspace: Workspace, text: str, query: Query) -> None:
+def _show_steps(workspace: Workspace, text: str, query: PythonQuery) -> None:
     """The steps that settle a goal about the houses, once its variables have their first values."""
-    goal, shown = posed(query, workspace)
+    goal, shown = goal_and_shown(query, workspace)
     if shown:
         if not (found := workspace.goals.run(1, shown, goal)):
             raise PuzzleError(f"that has no answer. To see why, give {next(iter(shown))} a value.")
-        print(python_row(found[0]))
+        print(python_answer(found[0]))
         values = {shown[name].token: value for name, value in found[0].items()}
         query = query._replace(goal=substitute(query.goal, values), variables={})
     notation = goal_clues.notation(query, workspace)

@@ -1,4 +1,4 @@
-"""`house`, `solution` and `House`: the prompt's words for the puzzle, whichever that is by now."""
+"""`house`, `solution` and `House`: the prompt's names for asking about the current puzzle."""
 
 import keyword
 import re
@@ -37,7 +37,7 @@ def house_class(grid: Grid) -> type[Any]:
         fields.append(field)
     plain: Any = record("House", fields)
 
-    # Like a plain record's, it asks nothing of a variable, so a relation that uses it has clauses.
+    # It never tests a variable, so `trusted` lets a relation that uses it be compiled to clauses.
     @trusted
     @wraps(plain.__new__)
     def __new__(cls: Any, /, *leading: Term, **known: Term) -> Term:
@@ -101,23 +101,23 @@ class PuzzleGoals:
 
     @contextmanager
     def stated(self, goal: Goal) -> Iterator[Goal]:
-        """A goal in which, within the block, the puzzle is its clues as plain goals, for export."""
+        """`goal` for export. Within the block, `house` and `solution` are the clues as goals."""
         houses = var(HOUSES)
 
-        def threaded(goal: Goal) -> Goal:
+        def in_street(goal: Goal) -> Goal:
             if isinstance(goal, Call) and goal.head is self.house:
                 return self._in_street(*arguments(goal), houses)
             if isinstance(goal, Call) and goal.head is self.solution:
                 return succeed if goal.args[0] is houses else eq(goal.args[0], houses)
             return goal.with_args(
-                threaded(arg) if isinstance(arg, Goal) else arg for arg in goal.args
+                in_street(arg) if isinstance(arg, Goal) else arg for arg in goal.args
             )
 
         heads = (part.head for part in subgoals(goal) if isinstance(part, Call))
         asks = any(head in (self.house, self.solution) for head in heads)
         self._is_stated = True
         try:
-            yield lall(self.solution(houses), threaded(goal)) if asks else goal
+            yield lall(self.solution(houses), in_street(goal)) if asks else goal
         finally:
             self._is_stated = False
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from relational.cli.repl.houses.constraint import Inquiry
 from relational.cli.repl.houses.goals import fields_of
 from relational.cli.repl.state.workspace import Workspace
-from relational.cli.repl.syntax.variables import Query
+from relational.cli.repl.syntax.variables import PythonQuery
 from relational.logic.compiler.definitions import subgoals
 from relational.logic.goals.relations import Call
 from relational.puzzle.model.grid import Grid
@@ -30,12 +30,14 @@ def on_puzzle(inquiry: Inquiry, is_true: bool, shown: Iterable[str]) -> Iterator
             yield f"{name} is a variable here. For the value, write {name!r}, in quotes."
 
 
-def on_python(query: Query, inquiry: Inquiry, is_true: bool, workspace: Workspace) -> Iterator[str]:
+def on_python(
+    query: PythonQuery, inquiry: Inquiry, is_true: bool, workspace: Workspace
+) -> Iterator[str]:
     for name in dict.fromkeys(query.constants):
         if isinstance(value := workspace.names.get(name), type):
             if not is_true:
                 yield f"{name} is a class, and so no variable. Choose another name."
-        elif not callable(value) and (workspace.definitions.is_news(name) or not is_true):
+        elif not callable(value) and (workspace.definitions.is_newly_bound(name) or not is_true):
             yield f"{name} is now a Python name, for {reprlib.repr(value)}, and no variable."
             yield f"`del {name}` frees it. To unify, write eq({name}, ...) in place of `=`."
     if inquiry.solutions and not is_true:
@@ -55,7 +57,7 @@ def on_habits(
 ) -> Iterator[str]:
     """Python's ways, in a query that is Prolog."""
     for name in shown:
-        if name in workspace.names and workspace.definitions.is_news(name):
+        if name in workspace.names and workspace.definitions.is_newly_bound(name):
             yield f"This {name} is Prolog's. The line that set {name} had no stop, and was Python."
     for name in () if is_true else _GIVEN_TUPLE.findall(text):
         if name in workspace.names and name not in workspace.predicates:
@@ -69,7 +71,7 @@ def _misspelt(literals: Iterable[object], grid: Grid) -> Iterator[str]:
             yield f"The puzzle spells {literal!r} as {values[0].name!r}."
 
 
-def _values_for_houses(query: Query, grid: Grid) -> Iterator[str]:
+def _values_for_houses(query: PythonQuery, grid: Grid) -> Iterator[str]:
     fields = fields_of(grid)
     for goal in subgoals(query.goal):
         if isinstance(goal, Call) and query.street is not None:

@@ -7,10 +7,10 @@ from typing import Any
 from relational.cli.alarm import limited
 from relational.cli.repl import printing
 from relational.cli.repl.houses.constraint import Inquiry
-from relational.cli.repl.printing import Row
+from relational.cli.repl.printing import AnswerText
 from relational.cli.repl.queries import remarks
 from relational.cli.repl.state.workspace import Workspace
-from relational.cli.repl.syntax.variables import HOUSES, Query
+from relational.cli.repl.syntax.variables import HOUSES, PythonQuery
 from relational.engine.control import Event
 from relational.logic import Goal, Stats, Term, lall
 
@@ -29,12 +29,12 @@ class Search:
         self.found = 0
         self._context = copy_context()
 
-    def next(self, timeout: float | None) -> Row | None:
+    def next(self, timeout: float | None) -> AnswerText | None:
         if self.found and self.is_over:
             return None
         with limited(timeout):
             answer = self._advance()
-        return None if answer is None else self._row(answer)
+        return None if answer is None else self._text(answer)
 
     def count(self, timeout: float | None) -> int:
         with limited(timeout):
@@ -57,14 +57,14 @@ class Search:
     def work(self) -> str:
         raise NotImplementedError
 
-    def _row(self, answer: Any) -> Row:
+    def _text(self, answer: Any) -> AnswerText:
         raise NotImplementedError
 
     def remarks(self) -> Iterator[str]:
         return remarks.on_puzzle(self.inquiry, bool(self.found), self.shown)
 
 
-def posed(query: Query, workspace: Workspace) -> tuple[Goal, dict[str, Term]]:
+def goal_and_shown(query: PythonQuery, workspace: Workspace) -> tuple[Goal, dict[str, Term]]:
     """A query's goal, in which `houses` is a solution, and the variables to show."""
     shown = {name: term for name, term in query.variables.items() if not name.startswith("_")}
     if query.street is None:
@@ -74,9 +74,9 @@ def posed(query: Query, workspace: Workspace) -> tuple[Goal, dict[str, Term]]:
 
 
 class PythonSearch(Search):
-    def __init__(self, query: Query, workspace: Workspace, traced: Traced) -> None:
+    def __init__(self, query: PythonQuery, workspace: Workspace, traced: Traced) -> None:
         self._query, self._workspace, self._stats = query, workspace, Stats()
-        goal, shown = posed(query, workspace)
+        goal, shown = goal_and_shown(query, workspace)
         inquiry = Inquiry(workspace.puzzle)
 
         def show(event: Event) -> None:
@@ -92,8 +92,8 @@ class PythonSearch(Search):
         stats = self._stats
         return f"steps: {stats.steps:,}, calls: {stats.calls:,}, failures: {stats.failures:,}"
 
-    def _row(self, answer: Any) -> Row:
-        return printing.python_row(dict(zip(self.shown, answer, strict=True)))
+    def _text(self, answer: Any) -> AnswerText:
+        return printing.python_answer(dict(zip(self.shown, answer, strict=True)))
 
     def remarks(self) -> Iterator[str]:
         yield from remarks.on_python(self._query, self.inquiry, bool(self.found), self._workspace)
@@ -124,8 +124,8 @@ class PrologSearch(Search):
     def work(self) -> str:
         return f"inferences: {self._query.machine.calls:,}"
 
-    def _row(self, answer: Any) -> Row:
-        row = Row(answer.texts(), answer.goal_texts())
+    def _text(self, answer: Any) -> AnswerText:
+        row = AnswerText(answer.texts(), answer.goal_texts())
         self._prolog.earlier |= row.values
         return row
 

@@ -24,7 +24,7 @@ class Definitions:
     def __init__(self, names: Mapping[str, Any]) -> None:
         self._names = names
         self._sources: dict[str, str] = {}
-        self._news: set[str] = set()
+        self._newly_bound: set[str] = set()
 
     def record(self, source: str) -> None:
         """Note a statement that has run."""
@@ -32,18 +32,18 @@ class Definitions:
         for name in {source if name == "*" else name for name in names}:
             self._sources.pop(name, None)
             self._sources[name] = source
-            self._news.add(name)
+            self._newly_bound.add(name)
 
     def forget(self, names: Mapping[str, Any]) -> None:
         self._sources = {
             name: source for name, source in self._sources.items() if name not in names
         }
-        self._news -= names.keys()
+        self._newly_bound -= names.keys()
 
-    def is_news(self, name: str) -> bool:
-        """True the first time that it is asked, after a statement has bound the name."""
-        was_new = name in self._news
-        self._news.discard(name)
+    def is_newly_bound(self, name: str) -> bool:
+        """True just once after a statement has bound the name, so that it is remarked on once."""
+        was_new = name in self._newly_bound
+        self._newly_bound.discard(name)
         return was_new
 
     @property

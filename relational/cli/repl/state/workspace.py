@@ -144,13 +144,13 @@ class Workspace:
             if text := saving.marked_text(whole, SAVED):
                 self.prolog.adopt(near, text)
                 self._written[os.path.realpath(whole)] = text
-            self.catch_up()
+            self.synchronise()
 
     def _load_python(self, path: str) -> list[str]:
         names, files, modules = self.names.copy(), self.files.copy(), self._modules.copy()
         try:
             defined = self._import(path)
-            self.catch_up()
+            self.synchronise()
         except BaseException:
             self.names.clear()
             self.names |= names
@@ -163,7 +163,7 @@ class Workspace:
             self._written[os.path.realpath(path)] = text
         return [name for name, value in defined.items() if isinstance(value, Rule | Relation)]
 
-    def catch_up(self) -> None:
+    def synchronise(self) -> None:
         """After user code has run, bring the puzzle, Python's names and Prolog into step."""
         if "prolog" in vars(self):
             self._take_predicates()

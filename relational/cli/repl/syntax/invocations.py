@@ -60,7 +60,7 @@ def invocation(
 def _is_python(text: str, name: str, names: Mapping[str, object]) -> bool:
     if text.endswith(".") or not (tree := parse(text)):
         return False
-    # Nobody types `count` to see that they have imported it.
+    # A bare `count` is the command even after `from itertools import count`.
     is_data = not (callable(names.get(name)) or ismodule(names.get(name)))
     is_used = name in names and (is_data or text.startswith(f"{name}("))
     return is_used or isinstance(tree.body[0], ast.Assign | ast.AugAssign)

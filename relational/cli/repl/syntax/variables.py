@@ -25,10 +25,11 @@ HOUSES = "houses"
 _MAKE, _JOIN = "__variable__", "__joined__"
 
 
-class Query(NamedTuple):
+class PythonQuery(NamedTuple):
     """A goal, and its variables by name. `street` is what `houses` stands for, if it is there.
 
-    The `constants` only look like variables. The `literals` are those given by position.
+    For remarks: `constants` are capitalised names that Python has bound, so are no variables,
+    and `literals` are the strings and numbers that goals are given by position.
     """
 
     goal: Goal
@@ -39,7 +40,7 @@ class Query(NamedTuple):
 
 
 def evaluate(expression: ast.expr, names: Names, filename: str, house: Any, size: int) -> Any:
-    """The value of an expression that stands alone: a `Query` if it is a goal, or several.
+    """The value of an expression that stands alone: a `PythonQuery` if it is a goal, or several.
 
     A variable that Python takes apart is a blank `house`, or a street of `size` of them.
     """
@@ -62,7 +63,7 @@ def evaluate(expression: ast.expr, names: Names, filename: str, house: Any, size
         )
         goal = lall(*shaped, *goals)
         named = _named(goal, known, names)
-        return Query(goal, named, terms.get(HOUSES), rewriter.constants, rewriter.literals)
+        return PythonQuery(goal, named, terms.get(HOUSES), rewriter.constants, rewriter.literals)
     if made:
         raise NameError(f"name {made[0]!r} is not defined", name=made[0])
     return value
@@ -189,7 +190,7 @@ def _is_foreign(value: object) -> bool:
 
 
 def _may_be_query(node: ast.expr, names: Names) -> bool:
-    """False where we can tell, so that `print(Typo)` or `items.append(Typo)` does nothing."""
+    """False of what is no goal, so that `print(Typo)` or `items.append(Typo)` does nothing."""
     if isinstance(node, ast.Tuple | ast.List):
         return any(_may_be_query(item, names) for item in node.elts)
     if not isinstance(node, ast.Call):

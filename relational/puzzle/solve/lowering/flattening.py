@@ -24,7 +24,7 @@ from relational.puzzle.model.grid import Grid
 from relational.puzzle.model.meaning import OPERATORS
 from relational.puzzle.solve import tables
 
-# Sizes in rows of a table: of one table, of all of a puzzle's, and the worth of one auxiliary.
+# In rows: the most in one table, the most in a whole puzzle, and what one auxiliary is charged.
 LARGEST_TABLE = 50_000
 ROOM = 1_500_000
 _AUXILIARY = 400

@@ -1,32 +1,17 @@
-"""The table of commands, and what several of them do with their arguments."""
+"""What several commands do: read a statement or a path, and report a change."""
 
 import os
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from relational.cli import statements
 from relational.cli.alarm import limited
 from relational.cli.repl.commands import goal_clues
-from relational.cli.repl.session import Command, Session
+from relational.cli.repl.session import Session
 from relational.cli.repl.syntax.language import unquoted
 from relational.puzzle import Clue, Puzzle, PuzzleError, display
 from relational.reading.additions import quoting
 
-Action = Callable[[Session, str], None]
-
-COMMANDS: dict[str, Command] = {}
-
 _STATUS = {"unique": "one solution", "multiple": "several solutions", "none": "no solution"}
-
-
-def command(usage: str, summary: str) -> Callable[[Action], Action]:
-    """Register a command under the words that begin its `usage`."""
-
-    def register(action: Action) -> Action:
-        COMMANDS[re.split(r" [A-Z[]", usage)[0]] = Command(usage, summary, action)
-        return action
-
-    return register
 
 
 def statement(session: Session, text: str) -> str | Clue:
