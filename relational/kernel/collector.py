@@ -80,7 +80,7 @@ def collect(heap: Heap, roots: Stack) -> Pins:
     """Update `roots`, and give the old pins, to be dropped once the machine is in order again."""
     handles = _held_handles(heap)
     forget_visits(heap)
-    heap.stack.height = 0
+    heap.stack.height = heap.proved = 0
     path = _flag_path(heap)
     _mark(heap, record(NOWHERE))
     for position in range(roots.height):

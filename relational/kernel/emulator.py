@@ -98,6 +98,7 @@ from relational.kernel.native import (
     rarely,
 )
 from relational.kernel.procedures import Procedure, bucket_for, first_link, switch_of
+from relational.kernel.scanning import flag_again
 from relational.kernel.switch import Switch, first_of, is_single, select
 from relational.kernel.terms import get, put
 from relational.kernel.trail import reroot
@@ -409,15 +410,18 @@ def _backtrack(machine: Machine) -> Flag:
     if kind <= DRAWS:
         machine.top = machine.boundary = max(choice + size, machine.floor)
         machine.clock_boundary = machine.clock
-        machine.low, machine.iso = UNLIMITED, kind == DRAWS_ISO
+        machine.low, machine.iso, machine.proved = UNLIMITED, kind == DRAWS_ISO, 0
         return _draw(machine, object_of(machine, machine.words[choice + ALTERNATIVE]))
     pop_choice(machine)
     machine.top = max(choice, machine.floor)
-    if kind < 0:
-        return kind != GUARDS and go_to_own(machine, PROCEEDING)
+    alternative = machine.words[choice + ALTERNATIVE]
     for slot in range(size - CHOICE_SLOTS):
         machine.slots[slot] = machine.words[choice + CHOICE_SLOTS + slot]
-    rest = borrowed(machine, payload(machine.words[choice + ALTERNATIVE]))
+    if rarely(machine.proved != 0):
+        flag_again(machine, choice)
+    if kind < 0:
+        return kind != GUARDS and go_to_own(machine, PROCEEDING)
+    rest = borrowed(machine, payload(alternative))
     if type(cast(object, rest)) is Switch:
         return _resolve(machine, cast(Switch, rest), kind)
     return _resolve_chain(machine, cast(Link, rest), kind)

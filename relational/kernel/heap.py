@@ -139,6 +139,8 @@ class Heap(Buffer):
     clock_boundary: Index
     # GROUND, or 0 once `setarg` may have made that flag untrue.
     ground: Word
+    # A large term that was found to be ground since the last backtracking or collection, or 0.
+    proved: Word
     pins: Pins
     # No other heap, and no other time between collections, has this number.
     epoch: Index
@@ -173,7 +175,7 @@ class Heap(Buffer):
         self.limit, self.memory_limit = 0 if self.is_stressed else NURSERY, MEMORY_LIMIT
         self.trail, self.alive = NOWHERE, 0
         self.clock = self.clock_boundary = 0
-        self.ground = GROUND
+        self.ground, self.proved = GROUND, 0
         self.handles, self.imported, self.woken = {}, {}, []
         self.is_woken = self.is_closed = self.iso = self.always_checks = False
         self.steps, self.next_poll, self.poll = 0, _STEPS_PER_POLL, None

@@ -46,6 +46,7 @@ def scan(heap: Heap, term: Word, sought: Word, found: dict[Any, Any] | None, mos
     if ground & heap.ground and length > _FLAGGED_EVERY and most and not heap.iso:
         for position in range(0, heap.visited.height, _FLAGGED_EVERY):
             _flag_parts(heap, heap.visited.words[position])
+        heap.proved = term
     forget_visits(heap)
     heap.next_poll -= length
     return term | ground if is_compound(term) else term
@@ -62,6 +63,18 @@ def _is_new(heap: Heap, compound: Word, length: Index) -> Flag:
 @inline
 def is_ground(heap: Heap, term: Word) -> Flag:
     return scan(heap, term, 0, None, 0) != 0
+
+
+@cfunc
+def flag_again(heap: Heap, choice: Index) -> Flag:
+    """Backtracking has undone the flags of the last large scan. Set those that hold at the choice.
+
+    Otherwise each way of splitting a list that a relation built would scan the rest of it.
+    """
+    if payload(heap.proved) < choice:
+        scan(heap, heap.proved, 0, None, -1)
+    heap.proved = 0
+    return True
 
 
 @cfunc

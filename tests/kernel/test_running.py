@@ -90,6 +90,21 @@ def test_a_deep_recursion_builds_a_deep_answer():
     assert (term, depth) == (0, 30_000)
 
 
+def test_the_occurs_check_holds_in_a_branch_in_which_a_long_list_is_no_longer_ground():
+    @relation
+    def copied(items, end, out):
+        head, tail, rest = vars(3)
+        step = [eq(items, cons(head, tail)), eq(out, cons(head, rest)), copied(tail, end, rest)]
+        return conde([eq(items, ()), eq(out, (end,))], step)
+
+    @relation
+    def closed(end, items, other):
+        return conde([eq(end, 0), copied((), items, other)], [copied((), items, end)])
+
+    items, end = vars(2)
+    assert run(0, end, copied(tuple(range(100)), end, items), closed(end, items, var())) == (0,)
+
+
 def test_threads_run_queries_of_their_own_and_leave_the_collector_as_it_was():
     def query(n):
         return run(0, x, membero(m := var(), (n, n + 1)), triangle(m, 0, x))
