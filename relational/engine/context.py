@@ -10,7 +10,7 @@ from weakref import ref
 from relational.engine.control import Clock, Event, Stats
 from relational.engine.errors import SpeculationError, UndecidedError
 from relational.engine.memory import MemoryWatch, current_limit
-from relational.kernel import Builtin, Cell, Machine, Register, State, rare_collections
+from relational.kernel import AnswerTable, Builtin, Cell, Machine, Register, rare_collections
 
 if TYPE_CHECKING:  # `unification` is slow to import, and a Prolog query may never need it.
     from unification import Var
@@ -50,8 +50,8 @@ class Scope(NamedTuple):
     renamed: dict[Token, Cell] = {}  # noqa: RUF012
     # When it began. An unnamed variable made since is its own.
     began: Timestamp | None = None
-    # In a table's search, the relation's name, and the state whose cells may not be used.
-    table: tuple[str, State] | None = None
+    # In a producer, the relation's name, a cell newer than all that it may not use, and the table.
+    table: tuple[str, Cell, AnswerTable] | None = None
     # Within the condition of `onceo` or `conda`, where a binding may rule out other branches.
     is_committed: bool = False
     # Within such a condition that can wait no longer for values.
@@ -87,7 +87,7 @@ class Context:
         self.speculation: int | None = None
 
         self._scope, self.error = Register(Scope({})), Register()
-        self._host, self.depth = Register(), Register()
+        self.host_register, self.depth = Register(), Register()
 
     def close(self) -> None:
         self.machine.close()
@@ -134,15 +134,15 @@ class Context:
 
     @property
     def host(self) -> Host | None:
-        return self._host.value  # type: ignore[no-any-return]
+        return self.host_register.value  # type: ignore[no-any-return]
 
     @host.setter
     def host(self, host: Host | None) -> None:
-        self.machine.assign(self._host, host)
+        self.machine.assign(self.host_register, host)
 
     def unless_settled(self, function: Callable[..., Any], *args: object) -> Builtin:
         """A builtin that is called only if a constraint may be waiting. Mostly none is."""
-        return Builtin(lambda machine, _: function(machine, *args), [self._host], "settled")
+        return Builtin(lambda machine, _: function(machine, *args), [self.host_register], "settled")
 
     def enter(self, scope: Scope) -> None:
         self.machine.assign(self._scope, scope)

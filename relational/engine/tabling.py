@@ -2,12 +2,13 @@
 
 A *producer* branch solves a copy of the call. Every caller, recursive ones included, is a
 *consumer*: it reads the answers so far, then sleeps until there are more. A search is over when
-only sleepers are left, so its tables are complete when it is done, and not before.
+only sleepers are left, so its tables are complete when it is done. In Prolog, which is depth first,
+a table that depends on no incomplete one is complete as soon as its producer has failed.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from functools import partial
 from typing import Any, final
 
 from relational.engine.constraints.base import Constraint
@@ -25,14 +26,19 @@ from relational.kernel import (
     Cell,
     Instruction,
     Machine,
+    Outcome,
     Pair,
     Procedure,
     Register,
     Search,
+    Struct,
     Test,
     Unify,
+    add_answer,
     cells,
     chain,
+    compile_clause,
+    consume,
     make_list,
     spine,
     variant,
@@ -55,59 +61,86 @@ class Tabled:
         mode: str = "",
         join: Any = None,
         proves: bool = False,
+        iso: bool = False,
     ) -> None:
-        self.proves = proves
-        self.join = join
-        self.name = name
-        self.procedure = procedure
-        self.mode = mode
+        self.name, self.mode, self.join, self.proves = name, mode, join, proves
+        # Both take a table, a call, the functions that post what is given of its variables, and the
+        # register of the query's host. The solver also takes the variables that are to be read.
+        self.producer, self.solver = Procedure("", 4), Procedure("", 5)
+        table, call, posts, host, unknown, copied, values = (Cell() for _ in range(7))
+        args: list[object] = [Cell() for _ in range(procedure.arity)]
+        own, proof = (args[:-1], args[-1:]) if proves else (args, [])
+        body = [
+            Builtin(_begin, [name, table, call, posts, copied]),
+            Unify(copied, Struct("call", [*own, values, Cell()])),
+            Call(procedure, args),
+            # Most answers have no mode, no proof and no constraint, and go straight to the table.
+            Builtin(
+                partial(_answered, self),
+                [host, table, values, *proof],
+                "" if mode or proves else "settled",
+            ),
+            Test(add_answer, [table, values]),
+        ]
+        head: list[object] = [table, call, posts, host]
+        self.producer.add(compile_clause(head, body, iso))
+        for goal in (Call(self.producer, head), Builtin(_produced, [self, table, unknown])):
+            self.solver.add(compile_clause([*head, unknown], [goal], iso))
 
 
-def call_tabled(machine: Machine, tabled: Tabled, *terms: Any) -> object:
+def call_tabled(machine: Machine, tabled: Tabled, *terms: Any) -> Outcome:
     """The answers of a tabled call."""
     context = context_of(machine)
     context.forbid_speculation()
     context.raise_postponed()
     args = list(terms)
     proof = [args.pop()] if tabled.proves else []
-    wanted: Instruction | None = None
+    later: Instruction | None = None
     if tabled.mode:
         # The best value is the best of all, whatever the caller hopes for.
-        wanted = Unify(args[-1], best := machine.fresh())
+        later = Unify(args[-1], best := machine.fresh())
         args[-1] = best
-    unknown = cells(make_list(args))
-    given = _restrictions(machine, unknown)
-    shape = variant([*args, *[make_list(terms) for _, terms in given]], machine.iso)
-    key = (tabled, *[post for post, _ in given], shape)
-    scope = context.scope
+    unknown = cells(Struct("", args))
+    # What is known of each variable alone, such as its domain, may be what ends a recursion.
+    held = [each for each in map(machine.restriction, unknown) if isinstance(each, Constraint)]
+    posts = tuple([each.post for each in held])
+    given = [make_list(each.detached()) for each in held]
+    key = (tabled, posts, variant(args + given, machine.iso))
+    scope, wanted = context.scope, make_list(proof + unknown)
     table = context.complete.get(key) or scope.tables.get(key)
-    steps: list[Instruction] = []
-    if table is None:
-        table = AnswerTable()
-        producer = Builtin(_produce, [_Subgoal(tabled, table, args, given)])
-        if tabled.mode and tabled not in scope.optimising:
-            steps.append(_optimise(machine, key, table, tabled, producer))
-        else:
-            scope.tables[key] = table
-            steps.append(Builtin(_first, [producer]))
-    steps.append(Builtin(table.read, [machine.adopt(make_list([*proof, *unknown])), 0]))
-    if wanted is not None:
-        steps.append(wanted)
-    return _joined(steps)
+    if table is not None and later is None:
+        return _read(machine, table, wanted)
+    if table is not None:
+        return _then(Builtin(_read, [table, wanted]), later)
+    call = Struct("call", [*args, make_list(unknown), make_list(given)])
+    subgoal = [table := AnswerTable(), call, posts, context.host_register]
+    if not tabled.mode or tabled in scope.optimising:
+        scope.tables[key] = table
+        return _then(Call(tabled.solver, [*subgoal, wanted]), later)
+    solving = _optimise(machine, key, table, tabled, Call(tabled.producer, subgoal))
+    return _then(solving, _then(Builtin(consume, [table, wanted]), later))
 
 
-def _joined(steps: list[Instruction]) -> Instruction:
-    last = steps[0]
-    for step in steps[1:]:
-        while last.next is not None:
-            last = last.next
-        last.next = step
-    return steps[0]
+def _produced(machine: Machine, tabled: Tabled, table: AnswerTable, unknown: object) -> Outcome:
+    if machine.iso and not table.depends:
+        for best in table.by_key.values() if tabled.mode else ():
+            table.publish(machine, best)
+        table.close()
+    return _read(machine, table, unknown)
 
 
-def _first(machine: Machine, producer: Instruction) -> Iterator[object]:
-    """Start the producer, which always fails in the end, as a branch beside the caller."""
-    return iter((producer, True))
+def _read(machine: Machine, table: AnswerTable, unknown: object) -> Outcome:
+    if not table.is_complete and (producer := context_of(machine).scope.table):
+        producer[2].depends = True
+    return consume(machine, table, unknown)
+
+
+def _then(first: Instruction, rest: Instruction | None) -> Instruction:
+    last = first
+    while last.next is not None:
+        last = last.next
+    last.next = rest
+    return first
 
 
 def _optimise(
@@ -146,7 +179,7 @@ def release(scope: Scope) -> Instruction:
 
     def run(machine: Machine) -> bool:
         for table, answer in scope.held_back:
-            if not answer.is_beaten:
+            if not answer.is_beaten and not table.is_complete:
                 table.publish(machine, answer)
         scope.held_back.clear()
         return False
@@ -162,82 +195,62 @@ def finish(context: Context, scope: Scope, is_done: bool) -> None:
             context.complete[key] = table
 
 
-def _restrictions(machine: Machine, unknown: list[Cell]) -> list[tuple[Any, list[Any]]]:
-    """What is known of each variable alone, such as its domain. It may be what ends a recursion."""
-    found: list[tuple[Any, list[Any]]] = []
-    for cell in unknown:
-        held = machine.restriction(cell)
-        if isinstance(held, Constraint):
-            found.append((held.post, held.detached()))
-    return found
-
-
-@final
-class _Subgoal:
-    """A call that is being solved for its table, with what is `given` of its variables."""
-
-    def __init__(
-        self,
-        tabled: Tabled,
-        table: AnswerTable,
-        args: list[Any],
-        given: list[tuple[Any, list[Any]]],
-    ) -> None:
-        self.tabled = tabled
-        self.table = table
-        self.args = args
-        self.given = given
-
-
-def _produce(machine: Machine, call: _Subgoal) -> Instruction | None:
-    context, start = context_of(machine), machine.mark()
-    whole = [make_list(call.args), *[make_list(terms) for _, terms in call.given]]
-    args, *given = spine(machine.copy(make_list(whole)))[0]
+def _begin(
+    machine: Machine, name: str, table: AnswerTable, call: Struct, posts: Any, copied: Cell
+) -> object:
+    """Start a producer, on its own copy of a call and clear of the caller's constraints."""
+    context, start = context_of(machine), machine.fresh()
+    machine.bind(copied, own := machine.copy(call))
     context.isolate()
-    context.enter(context.scope._replace(table=(call.tabled.name, start), began=Timestamp()))
-    context.host = None
-    steps: list[Instruction] = [
-        Test(post, spine(terms)[0]) for (post, _), terms in zip(call.given, given, strict=True)
-    ]
-    proof = [machine.fresh()] if call.tabled.proves else []
-    steps.append(Call(call.tabled.procedure, [*spine(args)[0], *proof]))
-    values = machine.adopt(make_list(unknown := cells(args)))
-    if proof or call.tabled.mode or not unknown:
-        return chain([*steps, Builtin(_answered, [call, values, *proof])])
-    steps.append(context.unless_settled(_answered, call, values))
-    return chain([*steps, Test(call.table.add, [values])])
+    context.enter(context.scope._replace(table=(name, start, table), began=Timestamp()))
+    if context.host is not None:
+        context.host = None
+    if not posts:
+        return True
+    given = zip(posts, spine(own.args[-1])[0], strict=True)
+    return chain([Test(post, spine(terms)[0]) for post, terms in given])
 
 
-def _answered(machine: Machine, call: _Subgoal, values: object, *proof: object) -> object:
-    if machine.has_constraints() or context_of(machine).host is not None:
-        return chain(
-            [Builtin(settle, [Boundary.TABLE]), Test(_add_constrained, [call, values, *proof])]
-        )
-    return _add(machine, call, Pair(values, None), [], proof)
+def _answered(
+    tabled: Tabled, machine: Machine, host: Register, table: AnswerTable, *found: object
+) -> object:
+    """A producer has `found` a list of values, and perhaps their proof. It always fails."""
+    if machine.has_constraints() or host.value is not None:
+        adding = Test(_add_constrained, [tabled, table, *found])
+        return chain([Builtin(settle, [Boundary.TABLE]), adding])
+    return _add(machine, tabled, table, Pair(found[0], None), [], found[1:])
 
 
-def _add_constrained(machine: Machine, call: _Subgoal, values: object, *proof: object) -> bool:
+def _add_constrained(
+    machine: Machine, tabled: Tabled, table: AnswerTable, values: object, *proof: object
+) -> bool:
     context = context_of(machine)
     context.raise_postponed()
     if context.host:
-        context.host.refuse_constraints(context, call.tabled.name)
+        context.host.refuse_constraints(context, tabled.name)
     waiting = residue(machine, cells(values))
     args = [constraint.detached() for constraint in waiting]
     whole = Pair(values, make_list([*map(make_list, args)]))
-    return _add(machine, call, whole, [constraint.post for constraint in waiting], proof)
+    return _add(machine, tabled, table, whole, [constraint.post for constraint in waiting], proof)
 
 
 def _add(
-    machine: Machine, call: _Subgoal, whole: Pair, functions: list[Any], proof: tuple[object, ...]
+    machine: Machine,
+    tabled: Tabled,
+    table: AnswerTable,
+    whole: Pair,
+    functions: list[Any],
+    proof: tuple[object, ...],
 ) -> bool:
-    """Enter an answer in the table, if it is new, and wake the sleepers. It always fails."""
-    table, mode = call.table, call.tabled.mode
-    values = spine(whole.head)[0]
+    """As `add_answer`, for one with a mode, a proof or constraints."""
+    if table.is_complete:
+        return False
+    mode, values = tabled.mode, spine(whole.head)[0]
     parts = values[:-1] if mode else values
     key = variant([*parts, *functions, whole.tail] if functions else parts, machine.iso)
     old = table.by_key.get(key)
     if old is not None:
-        better = _better(machine, call.tabled, values[-1], old) if mode else None
+        better = _better(machine, tabled, values[-1], old) if mode else None
         if better is None:
             return False
         old.is_beaten = True

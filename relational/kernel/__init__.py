@@ -36,7 +36,7 @@ search         the fair order of branches
 answers        those of a tabled call, and the branches that wait for more
 """
 
-from relational.kernel.answers import Answer, AnswerTable
+from relational.kernel.answers import Answer, AnswerTable, add_answer, consume
 from relational.kernel.atoms import (
     LIST_NIL,
     NIL,
@@ -126,10 +126,12 @@ __all__ = [
     "Struct",
     "Test",
     "Unify",
+    "add_answer",
     "cells",
     "chain",
     "clause_of",
     "compile_clause",
+    "consume",
     "deref",
     "detached",
     "index_key",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, final
 
 from relational.kernel.heap import part
-from relational.kernel.instructions import Builtin, Unify, chain
+from relational.kernel.instructions import Builtin, Outcome, Unify, chain
 from relational.kernel.machine import Machine
 from relational.kernel.native import Flag, Index, Public, ccall, cclass, cfunc
 from relational.kernel.operations import variant
@@ -40,18 +40,12 @@ class AnswerTable:
     sleepers: list[Any]
     by_key: Public[dict[Any, Any]]
     is_complete: Public[Flag]
+    # Whether its producer has read a table that was not complete.
+    depends: Public[Flag]
 
     def __init__(self) -> None:
-        self.answers, self.sleepers, self.by_key, self.is_complete = [], [], {}, False
-
-    def add(self, machine: Machine, values: object) -> bool:
-        """Enter a list of values as an answer, unless it is a variant of one. It always fails."""
-        row = _atoms_in(machine, values)
-        key = variant(spine(values)[0], machine.iso) if row is None else row
-        if key not in self.by_key:
-            self.by_key[key] = answer = Answer(machine.copy(values)) if row is None else row
-            self.publish(machine, answer)
-        return False
+        self.answers, self.sleepers, self.by_key = [], [], {}
+        self.is_complete = self.depends = False
 
     @ccall
     def publish(self, machine: Machine, answer: object) -> Flag:
@@ -62,16 +56,27 @@ class AnswerTable:
         return True
 
     def close(self) -> None:
-        self.is_complete, self.sleepers = True, []
+        self.is_complete, self.by_key = True, {}
+        self.sleepers.clear()
 
-    def read(self, machine: Machine, unknown: object, start: Index) -> object:
-        """The outcome of unifying a list of variables with each answer from a position on."""
-        if self.is_complete and len(self.answers) == start + 1:
-            return _take(machine, self.answers[start], unknown)
-        consumer: _Consumer = _Consumer.__new__(_Consumer)
-        consumer.table, consumer.machine, consumer.unknown = self, machine, unknown
-        consumer.position, consumer.stop = start, len(self.answers)
-        return consumer
+
+def add_answer(machine: Machine, table: AnswerTable, values: object) -> bool:
+    """Enter a list of values, unless it is a variant of an earlier answer. It always fails."""
+    row = _atoms_in(machine, values)
+    key = variant(spine(values)[0], machine.iso) if row is None else row
+    if key not in table.by_key and not table.is_complete:
+        table.by_key[key] = answer = Answer(machine.copy(values)) if row is None else row
+        # A call without variables that has succeeded has no more to say.
+        table.is_complete = not key
+        table.publish(machine, answer)
+    return False
+
+
+def consume(machine: Machine, table: AnswerTable, unknown: object) -> Outcome:
+    """The outcome of unifying a list of variables with each answer, present or to come."""
+    if table.is_complete and len(table.answers) == 1:
+        return _take(machine, table.answers[0], unknown)  # type: ignore[no-any-return]
+    return _Consumer(machine, table, unknown, 0, False)
 
 
 @final
@@ -79,26 +84,35 @@ class AnswerTable:
 class _Consumer:
     """It reads the answers that there were when it began, and then lets other branches run."""
 
-    table: AnswerTable
     machine: Machine
+    table: AnswerTable
     unknown: Any
     position: Index
     stop: Index
+    has_slept: Flag
+
+    def __init__(
+        self, machine: Machine, table: AnswerTable, unknown: object, start: Index, has_slept: Flag
+    ) -> None:
+        self.machine, self.table, self.unknown, self.has_slept = machine, table, unknown, has_slept
+        self.position, self.stop = start, len(table.answers)
 
     def __iter__(self) -> _Consumer:
         return self
 
-    def __next__(self) -> object:
-        table, position = self.table, self.position
+    def __next__(self) -> Any:
+        machine, table, position = self.machine, self.table, self.position
         self.position += 1
         if position < self.stop:
-            return _take(self.machine, table.answers[position], self.unknown)
-        if position == self.stop:
-            rest = suspension(Builtin(table.read, [self.unknown, position]))
-            if len(table.answers) > position:
-                return rest
-            if not table.is_complete:
-                table.sleepers.append(self.machine.branch(rest))
+            if self.has_slept and machine.iso:
+                machine.fence_cuts()  # The choices below are those of the branch that woke it.
+            return _take(machine, table.answers[position], self.unknown)
+        sleeps: Flag = position == len(table.answers)
+        if position == self.stop and not (sleeps and table.is_complete):
+            rest = Builtin(_Consumer, [table, self.unknown, position, self.has_slept or sleeps])
+            if not sleeps:
+                return suspension(rest)
+            table.sleepers.append(machine.branch(suspension(rest)))
         raise StopIteration
 
 

@@ -78,7 +78,7 @@ _RECENT_PINS: Constant = 256
 @cfunc
 def collect(heap: Heap, roots: Stack) -> Pins:
     """Update `roots`, and give the old pins, to be dropped once the machine is in order again."""
-    handles = _held_handles(heap)
+    handles = held_handles(heap)
     forget_visits(heap)
     heap.stack.height = heap.proved = 0
     path = _flag_path(heap)
@@ -121,7 +121,7 @@ def _set_limit(heap: Heap, alive: Index) -> Flag:
 
 
 @cfunc
-def _held_handles(heap: Heap) -> list[Any]:
+def held_handles(heap: Heap) -> list[Any]:
     """Forget the terms and the handles that only the heap's own tables hold."""
     originals = list(heap.imported)
     # A term came in before its parts, so dropping it may let them go too.

@@ -9,7 +9,7 @@ from typing import Any, cast
 
 from relational.kernel.atoms import Register
 from relational.kernel.code import FILLED, LEAVE, PROCEED, STEP, Clause
-from relational.kernel.collector import collect
+from relational.kernel.collector import collect, held_handles
 from relational.kernel.compiler import Compiler
 from relational.kernel.heap import (
     NOWHERE,
@@ -48,6 +48,9 @@ from relational.kernel.terms import Choice
 from relational.kernel.words import GROUND, OBJECT, SIZE, payload, record, small, tagged
 
 UNLIMITED: Constant = 0x100_0000_0000_0000
+
+# This many handles, with their terms, are not worth a collection.
+_FEW_HANDLES: Constant = 256
 
 # The fields of a frame. Its LEVEL is how many frames there are from it down.
 PARENT: Constant = 1
@@ -269,7 +272,19 @@ def cut(machine: Processor, barrier: Index) -> Flag:
 
 @cfunc
 def collect_garbage(machine: Processor, filled: Index) -> Flag:
-    """Collect, with so many of the slots in use."""
+    """Collect, with so many of the slots in use.
+
+    A dead object's handles keep their terms alive until its pin is dropped. Where that was most of
+    them, collect again, or the garbage would count as alive and put the next collection off.
+    """
+    while _collect_once(machine, filled) > 2 * len(held_handles(machine)) + _FEW_HANDLES:
+        pass
+    return True
+
+
+@cfunc
+def _collect_once(machine: Processor, filled: Index) -> Index:
+    """It gives the number of handles that were kept."""
     roots, clause = machine.saved, object_of(machine, machine.clause)
     for slot in range(filled):
         push(roots, machine.slots[slot])
@@ -284,4 +299,4 @@ def collect_garbage(machine: Processor, filled: Index) -> Flag:
     pin_clause(machine, clause)
     machine.is_closed = False
     old_pins.clear()
-    return True
+    return len(machine.handles)

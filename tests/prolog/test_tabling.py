@@ -92,6 +92,23 @@ def test_random_datalog(swipl, tmp_path):
     assert differences(swipl, tmp_path, goals, text) == []
 
 
+def test_random_graphs_in_which_some_calls_are_complete_before_others(swipl, tmp_path):
+    rng = random.Random(2)
+    text, goals = "", []
+    for number in range(30):
+        e, p, q = (f"{name}{number}" for name in "epq")
+        text += f":- table {p}(_, _, min), {q}/2.\n"
+        for _ in range(10):
+            a, b = sorted(rng.sample(range(7), 2), reverse=rng.random() < 0.15)
+            text += f"{e}({a}, {b}, {rng.randint(1, 9)}).\n"
+        first, then = rng.choice([(e, p), (p, e), (p, p)])
+        text += f"{p}(X, Z, D) :- {first}(X, Y, A), {then}(Y, Z, B), D is A + B.\n"
+        text += f"{p}(X, Z, D) :- {e}(X, Z, D).\n"
+        text += f"{q}(X, Z) :- {e}(X, Y, _), ( {q}(Y, Z) ; {p}(Y, Z, D), D > 5 ).\n"
+        goals += [as_set(f"{p}(0, Y, D)"), as_set(f"{q}(0, Y)"), as_set(f"{q}(1, 6)")]
+    assert differences(swipl, tmp_path, goals, text) == []
+
+
 def test_findall_sees_whole_tables(load):
     program = load("""
         :- table size/2, own/1.

@@ -119,7 +119,7 @@ def _connect(
     body = [Call(clauses, list(head))]
     producer.add(compile_clause(packed, body, iso=True))
     join = partial(_join_all, list(joins.values()))
-    tabled = tabling.Tabled(entry.name, producer, "join" if joins else "", join, proves)
+    tabled = tabling.Tabled(entry.name, producer, "join" if joins else "", join, proves, iso=True)
     entry.add(compile_clause(head, [Builtin(call, [tabled, *packed])], iso=True))
 
 
@@ -130,7 +130,7 @@ def _call(machine: Machine, tabled: tabling.Tabled, *args: object) -> Outcome:
         return _complete(machine, tabled, list(args))
     is_collected = state_of(machine).collecting.value is scope.tables
     if not is_collected or scope.nesting >= MAX_NESTING // 2:
-        return _consume(machine, tabled, list(args))
+        return tabling.call_tabled(machine, tabled, *args)
     # A `findall/3` cannot wait for later answers, so the call is solved in a search of its own.
     is_open = context.cache.setdefault((_call, tabled, variant(args, True)), Register())
     if is_open.value:
@@ -166,15 +166,3 @@ def _complete(
     tabling.finish(context, scope, True)
     machine.pop()
     yield Builtin(tabling.call_tabled, [tabled, *args])
-
-
-def _consume(machine: Machine, tabled: tabling.Tabled, args: list[Any]) -> Iterator[Any]:
-    has_slept = False
-
-    def resume(machine: Machine) -> bool:
-        if has_slept:
-            machine.fence_cuts()  # Those in its continuation go back no further than its waking.
-        return True
-
-    yield chain([Builtin(tabling.call_tabled, [tabled, *args]), Builtin(resume, [])])
-    has_slept = True
