@@ -18,7 +18,7 @@ from relational.prolog.terms import match
 from relational.puzzle import Puzzle
 from relational.puzzle.solve.solver import Houses
 
-_EFFECTS = re.compile(r"\b(open|tell|shell|process_create|\w+_file|\w+_directory)\(")
+_EFFECTS = re.compile(r"\b(open|tell|shell|process_create|\w+_file|\w+_directory\w*)\(")
 
 
 def propagate(puzzle: Puzzle, meter: Meter) -> Iterator[Houses]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from relational import consult
 from tests.prolog.oracle import differences
 
 FILES = sorted(Path(__file__).with_name("goals").glob("*.txt"))
@@ -15,3 +16,26 @@ GRAMMARS = ":- use_module([library(dcg/basics), library(dcg/high_order)])."
 def test_goals(swipl, tmp_path, monkeypatch, file):
     monkeypatch.setattr("sys.stdin", io.StringIO())
     assert differences(swipl, tmp_path, file.read_text("utf-8").splitlines(), GRAMMARS) == []
+
+
+LAMBDAS = """
+plain(K, R) :- maplist([Y]>>(Y = K), [R]).
+shared(K, R) :- maplist({K}/[Y]>>(Y = K), [R]).
+called(K, R) :- call([Y]>>(Y = K), R).
+folded(K, R) :- foldl([_, _, Y]>>(Y = K), [a], 0, R).
+nested(K, R) :- findall(Q, maplist(maplist([Y]>>(Y = K)), [[Q]]), R).
+hiding(K, R) :- maplist([K, K]>>true, [2], R).
+later(K, R) :- G = maplist([Y]>>(Y = K), [R]), G.
+"""
+
+
+@pytest.mark.parametrize("library", ["lists", "yall", "clpfd"])
+def test_lambdas_share_what_they_do_in_swipl_with_each_library(swipl, tmp_path, library):
+    goals = [line.partition("(")[0] + "(1, R)" for line in LAMBDAS.strip().splitlines()]
+    assert differences(swipl, tmp_path, goals, f":- use_module(library({library})).{LAMBDAS}") == []
+
+
+def test_a_variable_that_a_lambda_loses_is_named():
+    with pytest.warns(match=r"Write \{K\}/") as warnings:
+        consult(text=f":- use_module(library(clpfd)).{LAMBDAS}")
+    assert len(warnings) == 3

@@ -3,7 +3,8 @@
 import atexit
 import os
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
+from importlib import import_module
 from itertools import count
 from typing import Any
 
@@ -45,6 +46,11 @@ def _expanded(pattern: str) -> object:
     return make_list(sorted(glob(pattern)) if has_magic(pattern) else [pattern])
 
 
+def _shutil(name: str) -> Callable[..., object]:
+    """A function of `shutil`, which is slow to import."""
+    return lambda *paths: getattr(import_module("shutil"), name)(*paths)
+
+
 def _trimmed(path: str) -> str:
     return path.rstrip("/") or path
 
@@ -57,6 +63,9 @@ _on_files("delete_file/1", os.remove, "delete", "file")
 _on_files("rename_file/2", os.replace, "rename", "file")
 _on_files("make_directory/1", os.mkdir, "create", "directory")
 _on_files("delete_directory/1", os.rmdir, "delete", "directory")
+_on_files("make_directory_path/1", partial(os.makedirs, exist_ok=True), "create", "directory")
+_on_files("delete_directory_and_contents/1", _shutil("rmtree"), "delete", "directory")
+_on_files("copy_file/2", _shutil("copy"), "open", "source_sink")
 _of_file("size_file/2", os.path.getsize)
 _of_file("time_file/2", os.path.getmtime)
 _of_file("directory_files/2", lambda path: make_list([".", "..", *sorted(os.listdir(path))]))

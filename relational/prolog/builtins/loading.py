@@ -16,7 +16,7 @@ from relational.prolog.errors import (
     shown_key,
     type_error,
 )
-from relational.prolog.runtime import arguments, calls
+from relational.prolog.runtime import arguments, calls, lambdas
 from relational.prolog.runtime.database import STYLE_CHECKS, Database, Module
 from relational.prolog.runtime.libraries import (
     AUTOLOADED,
@@ -56,6 +56,7 @@ def _is_file(database: Database, name: object) -> bool:
 def _library(module: Module, source: object) -> Module:
     """Make a library's predicates known. They belong to no module, so this one is empty."""
     name = _library_name(source)
+    module.database.lambda_callers.update(lambdas.COMPILERS.get(name, ()))
     if name in optional_libraries():
         module.use(import_module(f"relational.prolog.library.{name}").library)
     elif name in _LANGUAGES:

@@ -24,6 +24,22 @@ csv_read_file_row(File, Row, Options) :-
 
 csv_read_stream(Stream, Rows, Options) :- phrase_from_stream(csv:csv(Rows, Options), Stream).
 
+csv_options(csv_options(Options), Options).
+
+csv_read_row(Stream, Row, csv_options(Options)) :-
+    read_line_to_codes(Stream, Line, []),
+    (   Line == [] -> Row = end_of_file
+    ;   whole_row_(Stream, Line, Codes), csv([Found], Options, Codes, []), Row = Found
+    ).
+
+% A row goes on over lines while a quotation is open.
+whole_row_(Stream, Start, Codes) :-
+    include(==(0'"), Start, Quotes), length(Quotes, Count),
+    (   Count mod 2 =:= 1, read_line_to_codes(Stream, Line, []), Line \== []
+    ->  append(Start, Line, Longer), whole_row_(Stream, Longer, Codes)
+    ;   Codes = Start
+    ).
+
 csv_write_file(File, Rows) :- csv_write_file(File, Rows, []).
 csv_write_file(File, Rows, Options) :-
     for_file_(File, Options, All),

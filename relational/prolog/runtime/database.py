@@ -80,6 +80,8 @@ class Database:
         self.loading: list[Source] = []
         # The warnings that a file starts with.
         self.checks = set(STYLE_CHECKS)
+        # The predicates whose lambdas are compiled: see `lambdas`.
+        self.lambda_callers: set[str] = set()
         # The goal of `initialization(Goal, main)`.
         self.main: object = None
         self.evaluator = Evaluator()

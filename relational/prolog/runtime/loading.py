@@ -16,7 +16,7 @@ from relational.prolog.errors import (
     shown,
     shown_key,
 )
-from relational.prolog.runtime import arguments, rules, running
+from relational.prolog.runtime import arguments, lambdas, rules, running
 from relational.prolog.runtime.database import Module, Source, is_protected
 from relational.prolog.runtime.grammar import translated
 from relational.prolog.runtime.predicates import Origin, Predicate
@@ -201,7 +201,18 @@ class Loader:
             if names:
                 cure = "Check the spelling, or start the name with _"
                 warn(self.source.module, f"singleton variables: {', '.join(names)}. {cure}.")
-        self._store(self._expanded(term))
+        terms = self._expanded(term)
+        if self.database.lambda_callers and ">>" in reader.text[reader.start : reader.end]:
+            terms = [*map(self._with_compiled_lambdas, terms)]
+        self._store(terms)
+
+    def _with_compiled_lambdas(self, term: object) -> object:
+        term, lost = lambdas.compiled(term, self.database.lambda_callers)
+        variables = self.source.origin.names
+        if names := ",".join(name for name in variables if variables[name] in lost):
+            cause = f"a lambda does not share {names} with its clause, since it is compiled"
+            warn(self.source.module, f"{cause}. Write {{{names}}}/[...]>>Goal.")
+        return term
 
     def _mark(self, mark: str) -> None:
         """Offer `term_expansion/2` the beginning or the end of the file."""
