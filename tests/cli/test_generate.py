@@ -77,3 +77,8 @@ def test_failures(relational, options, status, message):
     result = relational("generate", *options)
     assert result[:2] == (status, "")
     assert message in result[2]
+
+
+def test_a_line_of_a_theme_that_is_no_list_is_named(relational, tmp_path):
+    (theme := tmp_path / "theme.txt").write_text("pirate: Anne, Jack\nloot gold, rum\n")
+    assert "loot gold, rum" in relational("generate", "--theme", theme)[2]

@@ -342,3 +342,9 @@ def test_a_time_limit_holds_while_a_wording_is_settled(command, tmp_path):
     text = f"name: {', '.join(names)}\n{' + '.join(names)} = 104\nAnna is left of Annb."
     (tmp_path / "hard.txt").write_text(text)
     assert main([*command.split(), str(tmp_path / "hard.txt"), "--timeout", "0.1"]) == 3
+
+
+def test_a_prolog_program_is_sent_to_query(tmp_path, capsys):
+    (file := tmp_path / "family.pl").write_text("parent(ann, bob).\n")
+    assert main(["solve", str(file)]) == 2
+    assert "relational query" in capsys.readouterr().err

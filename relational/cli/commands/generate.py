@@ -10,7 +10,7 @@ from relational.cli import options as shared
 from relational.cli.alarm import limited
 from relational.cli.batch import Outcome, Write
 from relational.cli.numbers import positive
-from relational.cli.terminal import Exit, use_utf8
+from relational.cli.terminal import Exit, complain, use_utf8
 from relational.export.generated import readable
 from relational.puzzle import PuzzleError
 from relational.puzzle.explain import GRADES
@@ -58,7 +58,10 @@ def _theme(name: str | None) -> str | Categories | None:
     if not os.path.exists(name):
         known = ", ".join(themes.built_in())
         raise PuzzleError(f"there is no such file. The themes are {known}.", source=name)
-    return load(name).categories
+    puzzle = load(name)
+    for note in puzzle.notes:  # Such as a list that was taken for prose.
+        complain(f"{name}: {note}")
+    return puzzle.categories
 
 
 def _make(

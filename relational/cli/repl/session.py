@@ -60,7 +60,7 @@ class Session:
     def run_script(self, stream: TextIO) -> int:
         """Run every entry, and return the highest status of any."""
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            stream.reconfigure(encoding="utf-8", errors="surrogateescape", newline=None)
         return self.run_lines(stream, "<stdin>")
 
     def run_lines(self, lines: Iterable[str], source: str | None = None) -> int:
@@ -88,6 +88,8 @@ class Session:
     @showing_costs()
     def run(self, text: str) -> None:
         """Run one entry."""
+        if re.search("[\udc80-\udcff]", text):
+            raise PuzzleError("this is not UTF-8. Save the script in that encoding.")
         puzzle = self.workspace.puzzle
         try:
             if text in (";", "*"):

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -222,6 +223,14 @@ def test_a_real_pipe_is_plain_and_may_be_closed():
         assert process.stdout.readline() == b"X = 1\n"
         process.stdout.close()
         assert (process.wait(30), process.stderr.read()) == (0, b"")
+
+
+def test_a_script_is_utf8_with_any_line_ends_in_any_locale():
+    script = 'eq(len("é"), N)\req(X, 2)\r'.encode() + 'eq(X, "é")'.encode("cp1252")
+    locale = os.environ | {"PYTHONIOENCODING": "ascii"}
+    ended = subprocess.run(COMMAND, input=script, capture_output=True, env=locale)
+    assert ended.stdout.decode().splitlines() == ["N = 1", END, "X = 2", END]
+    assert ended.stderr.startswith(b"<stdin>:3: this is not UTF-8")
 
 
 def test_an_assigned_capital_is_pointed_out_once(says):
