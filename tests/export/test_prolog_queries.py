@@ -756,3 +756,13 @@ def test_a_tuple_that_may_meet_a_list_is_refused(goals):
     assert run(0, x, *goals) == ()
     with pytest.raises(ExportError, match="a tuple and a list"):
         query_to_prolog(x, *goals)
+
+
+def test_a_goal_whose_variables_are_bound_by_then_needs_no_helper():
+    age, away = Relation("age"), Relation("away")
+    facts(age, ("Ann", 30), ("Tim", 12))
+    facts(away, ("Tim",))
+    adult = relation(lambda who: fresh(lambda n: lall(age(who, n), num(n) >= 18, noto(away(who)))))
+    program = query_to_prolog(x, adult(x))
+    assert "N >= 18,\n    \\+ away(Who)." in program
+    assert "helpers" not in program

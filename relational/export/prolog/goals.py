@@ -24,6 +24,7 @@ from relational.engine.terms.values import spine
 from relational.engine.terms.variables import Token, anonymous, is_var
 from relational.engine.terms.walks import substitute, variables
 from relational.export.errors import ExportError, NeedsCallerError
+from relational.export.prolog.modes import Modes
 from relational.export.prolog.syntax import either, joined, named, shown, struct
 from relational.export.prolog.values import CONSTRAINTS, TESTS, Values
 from relational.logic import Term, all_domaino, lall
@@ -59,8 +60,7 @@ class Body:
         self.is_on_a_street = predicates.is_on_a_street
         self.locality = Locality(root, variables(given).__contains__)
         self.callers: tuple[str, ...] = (relation,) if relation else ()
-        # Variables that are known to be lists by the time that any goal runs.
-        self.lists: set[Token] = set()
+        self.modes = Modes()
         self._taken: frozenset[Token] = frozenset()
         self._locals: list[Token] = []
 
@@ -121,8 +121,7 @@ class Body:
         inner, parts = copy(self), []
         for goal in goals:
             parts.append(inner.goal(goal))
-            if _fixes_a_length(goal):
-                inner.lists = inner.lists | {arg.token for arg in goal.args if is_var(arg)}
+            inner.modes = inner.modes.after(goal)
         return joined(",", parts)
 
     def _case(self, condition: Goal, *rest: Goal) -> Term:
@@ -147,8 +146,11 @@ class Body:
             before.append(struct("fd_truth" if values.is_finite else "truth", stated, flag))
             return flag
 
+        sides = [values.expression(side, truth) for side in goal.args]
+        if self.modes.can_evaluate(sides):
+            return struct(TESTS[goal.head], *sides)
         name, signs = ("constrain", CONSTRAINTS) if values.is_finite else ("holds", TESTS)
-        compared = struct(signs[goal.head], *(values.expression(side, truth) for side in goal.args))
+        compared = struct(signs[goal.head], *sides)
         return joined(",", [*before, struct(name, compared)])
 
     def _new(self, name: str) -> Term:
@@ -240,7 +242,7 @@ class Body:
     def _when_known(self, goal: Term, enough: Iterable[Term]) -> Term:
         """`goal`, delayed unless one of the lists that are `enough` to bound it is complete."""
         ends = [spine(term)[1] for term in enough]
-        is_open = all(is_var(end) and end.token not in self.lists for end in ends)
+        is_open = all(is_var(end) and end.token not in self.modes.lists for end in ends)
         return struct("when_known", ends, goal) if is_open and not self.is_on_a_street else goal
 
     def _inlined(self, call: Call) -> Term:
@@ -286,6 +288,7 @@ class Body:
     def subquery(self, goal: Goal) -> Term:
         local, start = self.locality.split(goal, self._taken)[1], len(self._locals)
         inner, (first, *rest) = copy(self), goal.args
+        inner.modes = self.modes.without(local)
         inner._taken = self._taken.union(() if isinstance(goal, Not) else variables(first))
         if isinstance(goal, Aggregate):
             parts = [self.values.term(first), inner.goal(rest[0])]
@@ -293,7 +296,7 @@ class Body:
             parts = [inner.goal(lall(first, *map(Not, rest)))]
         parts, own = self._renamed(parts, local), set(self._locals[start:])
         held = variables(parts)
-        outer = [variable for token, variable in held.items() if token not in own]
+        outer = [held[token] for token in held if token not in own | self.modes.ground]
         if isinstance(goal, Aggregate):
             return self._aggregate(goal, outer, *parts)
         if isinstance(first, Eq) and not rest and own.isdisjoint(held):
@@ -323,12 +326,6 @@ class Body:
             )
         collect = struct("findallo", outer, template, inner, items)
         return struct("when_ground", outer, joined(",", [collect, *fold]))
-
-
-def _fixes_a_length(goal: Goal) -> bool:
-    if isinstance(goal, Call) and goal.head is lists.lengtho:
-        return type(goal.args[1]) is int
-    return isinstance(goal, Eq) and any(isinstance(side, tuple | list) for side in goal.args)
 
 
 def _clash(a: Term, b: Term) -> bool:

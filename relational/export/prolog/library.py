@@ -35,6 +35,7 @@ def source(title: str, directives: Iterable[str], blocks: Iterable[str], calls: 
         f"{comment(title)}\n% Run with: swipl -g main -t halt FILE",
         "\n".join(f":- {directive}." for directive in directives),
         *blocks,
+        "% The rest are helpers, which are the same in every export." if needed else "",
         *(text for name, text in library.items() if name in needed),
     ]
     text = "\n\n".join(filter(None, parts)) + "\n"

@@ -79,7 +79,7 @@ class Finisher:
             goals = [struct("settled", joined(",", goals))]
         is_kept = any(isinstance(goal, Comment) for goal in goals)
         goals = conjuncts(map(self._goal, goals)) if is_kept else self._conjunction(goals)
-        self.calls |= self.names(goals)
+        self.calls.update(part.name for part in _structures(goals))
         return head, goals
 
     def _sorted(self, goals: list[Term]) -> list[Term]:

@@ -10,6 +10,7 @@ from relational.export.errors import ExportError
 from relational.export.prolog import clues
 from relational.export.prolog.clues import HOUSES, variable
 from relational.export.prolog.goals import Body
+from relational.export.prolog.modes import Modes
 from relational.export.prolog.program import Translation
 from relational.export.prolog.syntax import Clause, Comment, joined, named, struct
 from relational.export.prolog.values import TESTS
@@ -118,7 +119,7 @@ class _Textbook(Classic):
 
     def goal(self, goal: Goal) -> Term:
         body = Body(self.program, goal, goal)
-        body.lists.add(HOUSES.token)
+        body.modes = Modes(lists=frozenset([HOUSES.token]))
         return struct("settled", body.goal(goal))
 
 
