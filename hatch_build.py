@@ -27,16 +27,13 @@ CHECKS = {"boundscheck": True, "nonecheck": True, "initializedcheck": True}
 # give way to a module's `# distutils: extra_compile_args` header, and that to the user's CFLAGS.
 FLAGS = [] if sys.platform == "win32" else ["-O2", "-g0", "-w"]
 KERNEL = "relational/kernel.pyx"
-# With the edits below, GCC makes the kernel as fast with these as with -O2, in 60% of the time.
+# With its own `@inline` obeyed, GCC makes the kernel as fast with these as with -O2, in 60% of the
+# time. Cython has no way to say "always", so its output is edited.
 KERNEL_FLAGS = "-O1 -fstrict-aliasing -fthread-jumps -ftree-vrp -freorder-blocks-algorithm=stc"
-# Cython has no way to say "always inline", or to leave the kernel's frames out of tracebacks.
-KERNEL_EDITS = [
-    (
-        rb"(?m)^static CYTHON_INLINE (?=.*__pyx_f_10relational)",
-        rb"static inline __attribute__((always_inline)) ",
-    ),
-    (rb'__Pyx_AddTraceback\("relational.*;', rb";"),
-]
+ALWAYS_INLINE = (
+    rb"(?m)^static CYTHON_INLINE (?=.*__pyx_f_10relational)",
+    rb"static inline __attribute__((always_inline)) ",
+)
 SETUP = """
 import re
 from pathlib import Path
@@ -47,8 +44,7 @@ extensions = cythonize({files!r}, compiler_directives={directives!r}, quiet=True
 for extension in extensions:
     if extension.name == "relational.kernel" and {is_gcc!r}:
         source = Path(extension.sources[0])
-        for edit in {kernel_edits!r}:
-            source.write_bytes(re.sub(*edit, source.read_bytes()))
+        source.write_bytes(re.sub(*{always_inline!r}, source.read_bytes()))
         extension.extra_compile_args = {kernel_flags!r}
     extension.extra_compile_args = [*{ours!r}, *extension.extra_compile_args, *{theirs!r}]
 setup(packages=[], ext_modules=extensions, script_args=["-q", "build_ext", "--build-lib=compiled"])
@@ -75,7 +71,7 @@ class Compile(BuildHookInterface):
             "theirs": flags,
             "is_gcc": "GCC" in platform.python_compiler() and "clang" not in os.getenv("CC", ""),
             "kernel_flags": KERNEL_FLAGS.split(),
-            "kernel_edits": KERNEL_EDITS,
+            "always_inline": ALWAYS_INLINE,
         }
         scripts = [
             SETUP.format(files=share, **settings)
