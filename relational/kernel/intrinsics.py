@@ -117,6 +117,7 @@ def perform(store: Store, intrinsic: Word, a: Word, b: Word, c: Word) -> Index:
         if intrinsic == _NB_SETARG and not c & GROUND and is_constrained(store):
             return UNDECIDED
         if intrinsic != _ARG:
+            c = c if intrinsic == _SETARG else copy(store, c, 0, 0)
             return _verdict(set_argument(store, b, payload(a) - 1, c, intrinsic == _SETARG))
         offset = payload(a) - 1 + _first_argument(b)
         return _verdict(offset < size_of(store, b) and unify(store, c, part(store, b, offset)))

@@ -268,7 +268,7 @@ def set_argument(heap: Heap, term: Word, position: Index, value: Word, is_undone
     old = follow(heap, heap.words[payload(term) + first + position])
     if is_undone and tag(old) == REF and heap.words[payload(old)] == UNBOUND:
         return unify(heap, old, value)  # As in SWI-Prolog, a plain variable is bound.
-    value = follow(heap, value) if is_undone else copy(heap, value, 0, 0)
+    value = follow(heap, value)
     if not value & GROUND:
         heap.ground = 0
     if is_undone:

@@ -39,6 +39,12 @@ class _Reference:
     def __repr__(self) -> str:
         return f"<clause>({id(self.clause):#x})"
 
+    def current(self, machine: Machine) -> Clause | None:
+        """The clause, which may have been compiled again since. None if it has been erased."""
+        source = self.clause.source
+        living = self.predicate.matching(machine, parts(machine.copy(source.args[0]))[1])
+        return next((clause for clause in living if clause.source is source), None)
+
 
 def _reference(term: object) -> _Reference:
     if not isinstance(term := deref(term), _Reference):
@@ -78,19 +84,22 @@ def erase(machine: Machine, term: object) -> bool:
     reference = _reference(term)
     if not reference.predicate.is_dynamic:
         raise permission_error("modify", "static_procedure", reference.predicate.indicator)
-    return reference.predicate.procedure.erase(reference.clause)
+    procedure = reference.predicate.procedure
+    if procedure.erase(reference.clause):
+        return True
+    return (clause := reference.current(machine)) is not None and procedure.erase(clause)
 
 
 def _find(caller: Module, head: object) -> tuple[Module, Predicate | None, object, list[Any]]:
-    """A head's module and predicate, and the head without its module, with its arguments."""
+    """A head's module, its own or imported predicate, the bare head and its arguments."""
     if type(head) is Struct:
         args = head.args
         if predicate := caller.dynamics.get((head.name, len(args))):
             return caller, predicate, head, args
     module, head = caller.stripped(head)
     key, args = arguments.goal(head)
-    predicate = module.defined(key)
-    if predicate and predicate.is_dynamic and module.local(key):
+    predicate = module.local(key)
+    if predicate and predicate.is_dynamic:
         module.dynamic(key)
     return module, predicate, head, args
 
@@ -149,15 +158,16 @@ def clause(
 ) -> Outcome:
     if out is not None and not arguments.is_unbound(out):
         reference = _reference(out)
-        own, own_body = parts(machine.copy(reference.clause.source))[1]
-        if reference.clause not in reference.predicate.matching(machine, parts(own)[1]):
+        if reference.current(machine) is None:
             return False
+        own, own_body = parts(machine.copy(reference.clause.source))[1]
         name, head = unqualified(head, caller.name)
         if match(head, ":", 2) or (isinstance(head, Cell) and name != reference.predicate.module):
             own = struct(":", reference.predicate.module, own)
         return machine.unify(head, own) and machine.unify(body, own_body)
     module, predicate, head, args = _find(caller, head)
     pattern = Struct(":-", [head, body])
+    predicate = predicate or module.defined(arguments.goal(head)[0])
     if predicate is None:
         key = arguments.goal(head)[0]
         found = _supplied(module, key)
@@ -220,8 +230,8 @@ def _known(database: Database, module: object, name: object) -> Iterator[tuple[s
         return ((each.name, own) for each in modules for own in each.known(wanted))
     home = database.module(module)
     found = home.known(wanted)
-    if home is not database.user and wanted is not None:
-        found += [own for own in database.user.known(wanted) if not home.local(own.key)]
+    if home.parent and wanted is not None:
+        found += [own for own in home.parent.known(wanted) if not home.local(own.key)]
     return ((home.name, own) for own in found)
 
 

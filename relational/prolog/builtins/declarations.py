@@ -8,6 +8,7 @@ from relational.prolog.errors import domain_error, permission_error, type_error
 from relational.prolog.runtime import arguments, compiler, flags
 from relational.prolog.runtime.database import Database, Module
 from relational.prolog.runtime.libraries import core, one_of
+from relational.prolog.runtime.loading import define
 from relational.prolog.runtime.predicates import Predicate
 from relational.prolog.syntax.operators import TYPES
 from relational.prolog.terms import match, operands, struct
@@ -38,8 +39,10 @@ def declared(
 
 def _predicates(caller: Module, term: object, allowed: Collection[str] = ()) -> Iterator[Predicate]:
     for module, each, _ in declared(caller, term, allowed):
-        key = arguments.predicate_key(each)
-        yield module.home(key).define(key)
+        predicate = define(module, arguments.predicate_key(each))
+        if predicate.file is None and module.database.loading:
+            predicate.file = module.database.loading[-1].path
+        yield predicate
 
 
 @core.test("dynamic/1", transparent=True, iso=True)

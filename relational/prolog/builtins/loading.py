@@ -96,7 +96,16 @@ def _wanted(other: Module, imports: object) -> Iterator[object]:
     left_out = [arguments.predicate_key(each) for each in named if not match(each, "op", 3)]
     yield from (indicator(key) for key in other.exports if key not in left_out)
     yield from (each for each in exceptions if match(each, "as", 2))
-    yield from other.operators
+    yield from (
+        own for own in other.operators if not any(_covers(each, own) for each in exceptions)
+    )
+
+
+def _covers(item: object, operator: object) -> bool:
+    """True if an item of an import list is a pattern `op(P, T, Name)` that fits an operator."""
+    pattern = match(item, "op", 3)
+    pairs = zip(pattern or [], parts(operator)[1], strict=False)
+    return bool(pattern) and all(isinstance(wanted, Cell) or wanted == own for wanted, own in pairs)
 
 
 def _import(module: Module, other: Module, imports: object) -> None:
@@ -104,11 +113,9 @@ def _import(module: Module, other: Module, imports: object) -> None:
         import_all(module, other)
         return
     for each in _wanted(other, imports):
-        if pattern := match(each, "op", 3):
-            for operator in (parts(term)[1] for term in other.operators):
-                pairs = zip(pattern, operator, strict=True)
-                if all(isinstance(wanted, Cell) or wanted == own for wanted, own in pairs):
-                    module.syntax.operators.add(*operator)
+        if match(each, "op", 3):
+            for operator in filter(partial(_covers, each), other.operators):
+                module.syntax.operators.add(*parts(operator)[1])
         elif sides := match(each, "as", 2):
             _alias(module, other, arguments.predicate_key(sides[0]), arguments.atom(sides[1]))
         elif other.file is not None:
@@ -263,6 +270,13 @@ def module_property(database: Database, machine: Machine, name: object, out: obj
     return one_of(machine, struct("-", name, out), found)
 
 
+@core.test("import_module/2", stateful=True)
+def parent_module(database: Database, machine: Machine, name: object, out: object) -> bool:
+    module = database.module(name)
+    parent = module.parent.name if module.parent else "system"
+    return module.name != "system" and machine.unify(out, parent)
+
+
 @core.test("context_module/1", transparent=True)
 def context_module(module: Module, machine: Machine, out: object) -> bool:
     return machine.unify(out, module.name)
@@ -275,20 +289,10 @@ def strip_module(module: Module, machine: Machine, term: object, out: object, ba
 
 
 @core.test("$set_source_module/1", stateful=True)
-def set_source_module(database: Database, machine: Machine, name: object) -> bool:
+def set_source_module(database: Database, machine: Machine, term: object) -> bool:
+    """A module that is new inherits from the one that was being loaded."""
+    if (name := arguments.atom(term)) not in database.modules:
+        database.modules[name] = Module(database, name, database.source_module)
     if database.loading:
-        database.loading[-1].module = database.module(name)
-    return True
-
-
-@core.test("$inherit/2", stateful=True)
-def inherit(database: Database, machine: Machine, name: object, other: object) -> bool:
-    """Let a unit of tests see the operators and the predicates that another module has so far."""
-    is_new = deref(name) not in database.modules
-    module, outer = database.module(name), database.module(other)
-    if is_new:
-        module.syntax = outer.syntax.copy()
-    for predicate in [] if outer is database.user else outer.known():
-        if not module.local(predicate.key):
-            import_one(module, outer, predicate.key)
+        database.loading[-1].module = database.modules[name]
     return True

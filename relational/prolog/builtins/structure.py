@@ -108,13 +108,18 @@ def _name(term: object) -> object:
 def _set_argument(
     is_undone: bool, machine: Machine, index: object, term: object, value: object
 ) -> bool:
-    position, term = arguments.natural(index) - 1, _compound(term)
-    if not is_undone and waiting_goals(machine, value):
-        problem = error(struct("type_error", "free_of_attvar", value))
-        problem.message = "nb_setarg/3 cannot keep the constraints on a term. Use nb_setval/2."
-        raise problem
-    return machine.set_argument(term, position, value, is_undone)
+    position = arguments.natural(index) - 1
+    return machine.set_argument(_compound(term), position, value, is_undone)
 
 
 core.test("setarg/3")(partial(_set_argument, True))
-core.test("nb_setarg/3 nb_linkarg/3")(partial(_set_argument, False))
+core.test("nb_linkarg/3")(partial(_set_argument, False))
+
+
+@core.test("nb_setarg/3")
+def nb_setarg(machine: Machine, index: object, term: object, value: object) -> bool:
+    if waiting_goals(machine, value):
+        problem = error(struct("type_error", "free_of_attvar", value))
+        problem.message = "nb_setarg/3 cannot keep the constraints on a term. Use nb_setval/2."
+        raise problem
+    return _set_argument(False, machine, index, term, machine.copy(value))

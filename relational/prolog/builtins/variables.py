@@ -26,12 +26,19 @@ def _find(database: Database, machine: Machine, name: str) -> Global | None:
     return (register and register.value) or database.globals.get(name)
 
 
-@core.test("nb_setval/2 nb_linkval/2", stateful=True)
+@core.test("nb_setval/2", stateful=True)
 def nb_setval(database: Database, machine: Machine, name: object, value: object) -> bool:
+    copy, goals = copy_with_goals(machine, value)
+    return nb_linkval(database, machine, name, copy, *goals)
+
+
+@core.test("nb_linkval/2", stateful=True)
+def nb_linkval(
+    database: Database, machine: Machine, name: object, value: object, *goals: object
+) -> bool:
     name = arguments.atom(name)
-    value, goals = copy_with_goals(machine, value)
-    variable = database.globals[name] = Global(value, state_of(machine))
-    variable.goals = tuple(goals)
+    variable = database.globals[name] = Global(deref(value), state_of(machine))
+    variable.goals = goals
     variable.owner.globals.pop(name, None)
     return True
 

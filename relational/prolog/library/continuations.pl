@@ -42,6 +42,14 @@ resume_([goal(Module, Goal, Barrier)|Rest], Outcome) :-
             Again = goal(Module, reset(call_continuation(Left), Wanted, Continuation), none),
             with_barrier_([Again|Rest], none, [], Kept), Outcome = shifted(Ball, Kept)
         )
+    ;   Goal = catch(Inner, Catcher, Recovery)
+    ->  '$choice'(Now),
+        catch(library:resume_([goal(Module, Inner, direct(Now))], Result), Catcher, Result = caught),
+        (   Result = shifted(Ball, Left)
+        ->  with_barrier_(Rest, none, [], Kept), append(Left, Kept, All), Outcome = shifted(Ball, All)
+        ;   Result == caught -> resume_([goal(Module, call(Recovery), Now)|Rest], Outcome)
+        ;   resume_(Rest, Outcome)
+        )
     ;   Goal == !
     ->  cut_to_(Barrier), resume_(Rest, Outcome)
     ;   '$choice'(Now), step_(Goal, Module, Barrier, Now, Rest, Next), resume_(Next, Outcome)

@@ -17,15 +17,16 @@ new_non_terminal_(Head, Module:Name/Arity) :-
     \+ predicate_property(Module:Plain, non_terminal),
     functor(Plain, Name, Arity).
 
-% The hooks of the module being loaded, of user and of system each have one go at a term.
+% The hooks of the module being loaded, and of those that it inherits from, each have one go.
 expanded_(Term, Terms) :-
-    hook_modules_(Modules),
+    prolog_load_context(module, Source),
+    findall(Module, default_module(Source, Module), Modules),
     foldl(library:expand_in_, Modules, [Term], Rewritten),
     maplist(library:expand_clause_, Rewritten, Terms).
 
-hook_modules_(Modules) :-
-    prolog_load_context(module, Source),
-    list_to_set([Source, user, system], Modules).
+:- declare(default_module/2, [system]).
+default_module(Module, Module).
+default_module(Module, Ancestor) :- import_module(Module, Parent), default_module(Parent, Ancestor).
 
 expand_in_(_, [], []).
 expand_in_(Module, [Term|Terms], All) :-
@@ -37,7 +38,8 @@ hook_(Module, Name, Term, New) :-
     member(Args, [[Term, _, New, _], [Term, New]]),
     Hook =.. [Name|Args],
     predicate_property(Module:Hook, defined),
-    \+ predicate_property(Module:Hook, imported_from(user)),
+    \+ ( predicate_property(Module:Hook, imported_from(Home)),
+         ( Home == user ; default_module(Module, Home) ) ),
     call(Module:Hook).
 
 expand_clause_(Term, Clause) :-
@@ -62,8 +64,7 @@ expand_goal(Goal, New) :-
 expand_goal_(Module, Done, Goal, New) :-
     (   \+ callable(Goal) -> New = Goal
     ;   \+ ( member(Earlier, Done), Earlier == Goal ),
-        list_to_set([Module, user, system], Modules),
-        member(Owner, Modules),
+        default_module(Module, Owner),
         hook_(Owner, goal_expansion, Goal, Next)
     ->  expand_goal_(Module, [Goal|Done], Next, New)
     ;   Goal = (Left ; Right), \+ is_condition_(Left)

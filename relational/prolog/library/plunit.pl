@@ -10,10 +10,9 @@ begin_tests(Unit, Options) :-
     retractall(system:'$test'(Unit, _, _, _, _)),
     retractall(system:'$unit'(Unit, _, _, _)),
     assertz(system:'$unit'(Unit, Module, Outer, Options)),
-    '$inherit'(Module, Outer),
+    '$set_source_module'(Module),
     Hook = (term_expansion(Term, []) :- library:add_test_(Unit, Module, Term)),
-    ( clause(Module:term_expansion(_, []), _) -> true ; assertz(Module:Hook) ),
-    '$set_source_module'(Module).
+    ( clause(Module:term_expansion(_, []), _) -> true ; assertz(Module:Hook) ).
 
 end_tests(Unit) :-
     (   prolog_load_context(module, Module), clause(system:'$unit'(Unit, Module, Outer, _), true)
@@ -66,9 +65,7 @@ run_tests(Wanted) :-
 
 unit_result_(Wanted, Result) :-
     ( Wanted = Unit:Some -> ( is_list(Some) -> Names = Some ; Names = [Some] ) ; Unit = Wanted ),
-    (   clause(system:'$unit'(Unit, Module, Outer, Options), true) -> '$inherit'(Module, Outer)
-    ;   existence_error(unit_test, Unit)
-    ),
+    ( clause(system:'$unit'(Unit, Module, _, Options), true) -> true ; existence_error(unit_test, Unit) ),
     findall(
         test(Name, Own, Body, Place),
         ( clause(system:'$test'(Unit, Name, Own, Body, Place), true), \+ \+ memberchk(Name, Names) ),

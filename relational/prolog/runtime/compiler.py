@@ -145,10 +145,13 @@ def normalised(body: object, home: str) -> object:
     return body if is_plain else _normalised(body, home, home)
 
 
-def _normalised(body: object, module: str, home: str) -> object:
-    module, body = unqualified(body, module)
+def _normalised(body: object, module: object, home: str) -> object:
+    name, body = unqualified(body)
+    if sides := match(body, ":", 2):
+        return _normalised(sides[1], sides[0], home)
+    module = name or module
     goal = body if module == home else struct(":", module, body)
-    if isinstance(body, Cell) or match(body, ":", 2):
+    if isinstance(body, Cell):
         return struct("call", goal)
     key, args = arguments.goal(body)
     if key == (",", 2):
@@ -157,7 +160,9 @@ def _normalised(body: object, module: str, home: str) -> object:
     if key in CONNECTIVES:
         name = ";" if key[0] == "|" else key[0]
         return Struct(name, [_normalised(arg, module, home) for arg in args])
-    return body if key in (("!", 0), ("true", 0)) else goal
+    if key in (("!", 0), ("true", 0)):
+        return body
+    return goal if isinstance(module, str) else struct("call", goal)
 
 
 def _checked(goal: object) -> object:

@@ -1,8 +1,11 @@
 """A program's modules, and the state that they share.
 
 A name in a clause is resolved when the clause is compiled: to the module's own predicate, to one
-that it imports, to one of `user`, or else to a library's. If the name later comes to mean something
-else, the clauses are compiled again. So a call never looks a module up.
+that it imports, to one of its parent, or else to a library's. If the name later comes to mean
+something else, the clauses are compiled again. So a call never looks a module up.
+
+As in SWI-Prolog, a parent's dynamic predicate is imported by the first call of it. Until then,
+`assertz/1` and its kin take the name for the module's own.
 """
 
 from collections.abc import Callable, Mapping
@@ -73,7 +76,7 @@ class Database:
         # Python's relations by name, which the program may call as if they were a library's.
         self.relations = relations
         self.libraries: list[Library] = [core]
-        self.user = Module(self, "user", Syntax())
+        self.user = Module(self, "user", None)
         self.modules = {"user": self.user}
         # The files by their absolute paths, and those that are being loaded, innermost last.
         self.sources: dict[Path, Source] = {}
@@ -113,7 +116,7 @@ class Database:
         if not isinstance(name := deref(name), str):
             raise type_error("module", name)
         if name not in self.modules:
-            self.modules[name] = Module(self, name, self.user.syntax.copy())
+            self.modules[name] = Module(self, name, self.user)
         return self.modules[name]
 
     def predicates(self) -> list[Predicate]:
@@ -136,10 +139,12 @@ class Database:
 class Module:
     """Predicates by name. It is also the scope of their clauses."""
 
-    def __init__(self, database: Database, name: str, syntax: Syntax) -> None:
+    def __init__(self, database: Database, name: str, parent: "Module | None") -> None:
         self.database = database
         self.name = name
-        self.syntax = syntax
+        # This is `user`, but for a unit of tests it is the module around that.
+        self.parent = parent
+        self.syntax: Syntax = parent.syntax.copy() if parent else Syntax()
         self.libraries = Libraries(self, database.libraries)
         # The file that declares it, and what it exports: predicates, and terms `op(P, T, Name)`.
         self.file: Path | None = None
@@ -201,7 +206,14 @@ class Module:
 
     def defined(self, key: Key) -> Predicate | None:
         """The program's predicate that a goal here would call."""
-        return self.local(key) or self.database.user.local(key)
+        return self.local(key) or (self.parent.defined(key) if self.parent else None)
+
+    def _called(self, key: Key) -> Predicate | None:
+        """As `defined`, for a goal that is running."""
+        predicate = self.defined(key)
+        if predicate and predicate.is_dynamic and not self.local(key):
+            self.imports[key] = self.database.modules[predicate.module]
+        return predicate
 
     def is_built_in(self, key: Key) -> bool:
         if self.defined(key):
@@ -214,7 +226,9 @@ class Module:
             return self.qualified(args[0], *arguments.goal(args[1]), place)
         if self.libraries.is_in_python(key) and self.is_built_in(key):
             return self.libraries.instruction(key, args, place)
-        predicate = self.defined(key) or self.predicate(key)
+        predicate = self.defined(key)
+        if predicate is None or (predicate.is_dynamic and not self.local(key)):
+            predicate = self.predicate(key)
         predicate.mentioned = predicate.mentioned or place
         if predicate.module != self.name:
             self.database.assumed.add(key)
@@ -254,7 +268,7 @@ class Module:
             if len(keys) > 2 * compiler.LONG_BODY and ("!", 0) not in keys:
                 keys, leaves = compiler.skeleton(compiler.in_parts(body))
             return Call(self._compiled(keys), leaves)
-        predicate = self.defined(key)
+        predicate = self._called(key)
         if predicate and not predicate.meta:
             self.entries[key] = predicate.entry
         elif predicate or core.is_control(key) or self.libraries.is_in_python(key):
@@ -280,7 +294,7 @@ class Module:
 
     def _autoload(self, key: Key, procedure: Procedure) -> None:
         head = [Cell() for _ in range(key[1])]
-        if self.defined(key) or self.libraries.is_in_python(key):
+        if self._called(key) or self.libraries.is_in_python(key):
             call = self.instruction(key, head)
         elif callable(self.database.relations.get(key[0])):
             call = self.libraries.instruction(("$relation", 1), [Struct(key[0], list(head))])

@@ -27,6 +27,8 @@ from relational.prolog.terms import Key, indicator, match, parts, struct
 # Past this many, more syntax errors are likely to be echoes of the first, or not Prolog at all.
 _MAX_ERRORS = 10
 _HOOKS = [(name, arity) for name in ("term_expansion", "goal_expansion") for arity in (2, 4)]
+# These are multifile without being declared so.
+_MULTIFILE = {*_HOOKS, ("file_search_path", 2), ("message_hook", 3), ("portray", 1)}
 
 
 def warn(module: Module, cause: object) -> None:
@@ -34,6 +36,13 @@ def warn(module: Module, cause: object) -> None:
     loading = module.database.loading
     place = f"{loading[-1].origin.place}: " if loading else ""
     module.database.warn(f"{place}warning: {cause}")
+
+
+def define(module: Module, key: Key) -> Predicate:
+    """The module's own predicate, with a warning if that hides one that it imports."""
+    if key in module.imports:
+        warn(module, f"{shown_key(key)} hides the one imported from {module.imports[key].name}.")
+    return module.define(key)
 
 
 def import_all(module: Module, other: Module) -> None:
@@ -109,10 +118,11 @@ class Loader:
             return []
         former = []
         for predicate in self.database.predicates():
-            is_own = predicate.file == earlier.path and not predicate.is_multifile
+            is_own = predicate.file == earlier.path and not _is_shared(predicate)
             for clause in predicate.procedure.clauses():
                 origin = clause.source.source
-                if is_own or (isinstance(origin, Origin) and origin.file == earlier.path):
+                is_from_file = isinstance(origin, Origin) and origin.file == earlier.path
+                if is_from_file or (is_own and not predicate.is_dynamic):
                     predicate.procedure.erase(clause)
             if is_own:
                 predicate.unwrap()
@@ -244,10 +254,9 @@ class Loader:
         return arguments.items(terms)
 
     def _add(self, term: object) -> None:
+        outer, term = self.source.module.stripped(term)
         single_sided = match(term, "=>", 2)
-        module, source = self.source.module.rule(
-            rules.single_sided(*single_sided) if single_sided else term
-        )
+        module, source = outer.rule(rules.single_sided(*single_sided) if single_sided else term)
         predicate = self._predicate(module, arguments.goal(source.args[0])[0])
         if predicate.procedure.count and predicate.is_single_sided != bool(single_sided):
             problem = permission_error("define", "procedure", predicate.indicator)
@@ -273,21 +282,32 @@ class Loader:
             problem = permission_error("modify", "static_procedure", indicator(key))
             raise PrologError(problem.ball, f"{name} is built in, so this clause is left out.")
         if predicate is None or not predicate.is_multifile:
-            if key in module.imports:
-                warn(module, f"{name} hides the one imported from {module.imports[key].name}.")
-            predicate = module.define(key)
+            predicate = define(module, key)
         if predicate in self._seen:
-            is_allowed = predicate.is_discontiguous or predicate in self._scattered
-            if "discontiguous" in self.source.checks and not (is_allowed or _is_shared(predicate)):
+            is_allowed = predicate.is_discontiguous or predicate.is_dynamic or _is_shared(predicate)
+            if "discontiguous" in self.source.checks and not (
+                is_allowed or predicate in self._scattered
+            ):
                 cause = f"the clauses of {name} are not together: see {self._seen[predicate]}"
                 warn(module, f"{cause}. Move them, or declare it discontiguous.")
                 self._scattered.add(predicate)
-        elif predicate.file not in (None, self.path) and not _is_shared(predicate):
-            warn(module, f"{name} replaces the one in {predicate.file}.")
+        elif self._replaces(predicate):
+            former = f"the one in {predicate.file}" if predicate.file else "what was asserted"
+            warn(module, f"{name} replaces {former}.")
             predicate.clear()
         self._seen.setdefault(predicate, self.source.origin.place)
         self._current, predicate.file = predicate, self.path
         return predicate
+
+    def _replaces(self, predicate: Predicate) -> bool:
+        """True if this file's first clause of a predicate takes the place of those that it has.
+
+        A text that is in no file, as when it is typed, adds to a dynamic predicate.
+        """
+        if predicate.file == self.path or _is_shared(predicate):
+            return False
+        is_typed = predicate.is_dynamic and self.source.modified is None
+        return predicate.procedure.count > 0 and not is_typed
 
     def _obey(self, goal: object) -> None:
         name, args = parts(goal)
@@ -325,4 +345,5 @@ def _directive(term: object) -> object:
 
 
 def _is_shared(predicate: Predicate) -> bool:
-    return predicate.is_dynamic or predicate.is_multifile
+    """True if it may have clauses in several files."""
+    return predicate.is_multifile or predicate.key in _MULTIFILE
