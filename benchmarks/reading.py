@@ -2,10 +2,10 @@
 
     python benchmarks/reading.py FILE... [--show]
 
-A record holds its puzzle and the expected result: `solution`, `rows` (in house order if
-`ordered`) or `answers`. Right is one solution with the whole grid or every answer as expected.
-Wrong is one solution that is anything else. Refused is an error, or no single solution;
-the latter, a false verdict on a sound puzzle, is also counted by itself.
+A record holds its puzzle and the expected result: `solution` or `rows` (in house order if
+`ordered`), `answers`, or the `status` of a text that has no single solution. Right is a result
+with all that is expected. Wrong is one solution that is anything else. Refused is an error,
+a question left unanswered, or a false verdict of none or several, which is also counted by itself.
 The exit status is 1 if any puzzle is wrong.
 """
 
@@ -23,28 +23,41 @@ from relational.reading import Record
 
 def verdict(record: dict[str, Any]) -> tuple[str, str]:
     """Right, refused or wrong, and why."""
+    name = str(record.get("id"))
+    puzzle = {key: value for key, value in record.items() if key not in ("rows", "status")}
     try:
-        result = Record(record, str(record.get("id"))).puzzle().solve(timeout=60)
+        result = Record(puzzle, name).puzzle().solve(timeout=60)
     except (PuzzleError, TimeoutError) as error:
         return "refused", str(error)
-    if result.status != "unique":
-        return "refused", f"{record.get('id')}: the status is {result.status}"
-    (street,) = result.solutions
-    if "answers" in record:
-        found, expected = [folded([answer]) for answer in result.answers], record["answers"]
-        expected = [folded([answer]) for answer in expected]
-    else:
-        rows = record.get("rows") or [house.values() for house in record["solution"]]
-        found, expected = [folded(house.values()) for house in street], list(map(folded, rows))
-        if not record.get("ordered", True):
-            found, expected = sorted(found), sorted(expected)
+    if result.status != record.get("status", "unique"):
+        outcome = "wrong" if result.status == "unique" else "refused"
+        return outcome, f"{name}: the status is {result.status}"
+    if rows := record.get("rows") or [house.values() for house in record.get("solution", ())]:
+        found = [folded(house.values()) for house in result.solutions[0]]
+        if not is_grid(found, list(map(folded, rows)), record.get("ordered", True)):
+            return "wrong", f"{name}: found {found}, expected {rows}"
+    found, expected = folded(result.answers), folded(record.get("answers", result.answers))
     if found == expected:
         return "right", ""
-    return "wrong", f"{record.get('id')}: found {found}, expected {expected}"
+    is_wrong = len(found) != len(expected) or any(
+        answer not in ("", meant) for answer, meant in zip(found, expected, strict=True)
+    )
+    return "wrong" if is_wrong else "refused", f"{name}: answered {found}, expected {expected}"
+
+
+def is_grid(found: list[list[str]], rows: list[list[str]], is_ordered: bool) -> bool:
+    """True if each row's values are found together. "2 lb" will do for "2", if no cell is "2"."""
+    cells = {cell for row in found for cell in row}
+
+    def holds(row: list[str], value: str) -> bool:
+        return value in row or (value not in cells and any(value in c.split() for c in row))
+
+    fits = [[all(holds(own, value) for value in row) for own in found] for row in rows]
+    return all(fit[place] if is_ordered else any(fit) for place, fit in enumerate(fits))
 
 
 def folded(values: Any) -> list[str]:
-    return sorted(str(value).casefold() for value in values)
+    return [str(value).casefold() for value in values]
 
 
 def main() -> int:

@@ -67,7 +67,8 @@ _PREFIX = re.compile(r"(?:(?:[>%;]|//+|--(?!-)|/\*+|\*+/)\s*)+|\*(?!\S)")
 _COMMENT = re.compile(r'"(?:[^"\\]|\\.)*+"|(^#(?!\d+[.:)]? )|(?<=\s)#(?!\d))')
 _MARKER = re.compile(
     r"(?:[-*+–>]\s+|[•·‣◦▪●○■□☐✓]\s*)?(?:\*\*)?"
-    r"(?:(?i:clue|hint|fact|premise|statement|rule|constraint|question)\s*#?(\d{1,6})\s*[-–—.:)]?"
+    r"(?:(?i:clue|hint|fact|premise|statement|rule|constraint|question)\s*#?(\d{1,6}+)"
+    r"(?! (?:is|was|has|may|does) )\s*[-–—.:)]?"
     r"|#(\d{1,6})[.:)]?\s|[(\[（](\d{1,6})[)\]）]|(\d{1,6})(?:\.?\)|[.:](?!\d)|[、．）\t])"
     r"|(?P<letter>\(?[a-zA-Z]\)\s|[a-z]\.\s|(?i:choice|option)(?: \w)?:(?![^,]*,))"
     r"|(?i:clue|hint):|\(?[ivx]{2,4}[.)]\s)?(?:\*\*)?\s*"

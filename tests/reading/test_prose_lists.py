@@ -16,6 +16,7 @@ They have lessons from 1 pm to 3 pm. => 1 pm, 2 pm, 3 pm
 Their pets are a guinea pig, a German shepherd and a parrot. => guinea pig, German shepherd, parrot
 The jobs are police officer, nurse and bus driver. => police officer, nurse, bus driver
 They like, in some order, math, art and history. => math, art, history
+Their houses are on Elm Street, painted red, blue and green. => red, blue, green
 They have a red, a blue and a green bike. => red, blue, green
 They brought a bag of chips, a box of cookies and a bottle of soda. => chips, cookies, soda
 One bought a hat, another bought a scarf and the third bought gloves. => hat, scarf, gloves

@@ -73,9 +73,9 @@ def test_questions(question, expected):
 @pytest.mark.parametrize(
     "question",
     [
-        "Who does not have the cat?",
+        "Who never sold the cat?",
         "Who lives next to the man who admires Ann?",
-        "Who does not live next to Ann?",
+        "Who rarely sits next to Ann?",
         "Does Ann have the cat?",
         "Who has the zebra?",
         "Who admires the dog owner?",

@@ -17,6 +17,20 @@ DRINKS = "name: Ida, Jon, Kit / drink: cider, tea, milk / 1. Ida drinks tea. / 2
 POINTS = "name: Ida, Jon, Kit / score: 10 points, 20 points, 30 points"
 
 REFUSED = cases(f"""
+The list was lost. / {PETS} / Ida lost the cat. / Jon has the dog. => lost
+{PETS} / Ida lives with the cat owner. / Jon has the dog. => lives with
+{PETS} / Ida and the cat owner came together. / Jon has the dog. => clue 1
+{PETS} / Ida Sold The Cat. / Jon has the dog. => Sold
+{PETS} / Years ago, Ida had the cat. / Jon has the dog. => Years
+{PETS} / The following are false: / Ida has the cat. / Jon has the dog. => false
+{PETS} / 1. Ida has the cat. That is a myth. / 2. Jon has the dog. => myth
+The reporter got everything backwards. / {PETS} / Ida has the cat. / Jon has the dog. => backwards
+{DAYS} / Ida was on leave on Monday. / Jon came on Tuesday. => leave
+{DAYS} / Ida gave Monday a miss. / Jon came on Tuesday. => gave
+name: Ida, Jon, Kit / age: 20, 30, 40 / Ida seems older than Jon. / Kit is 20. => seems
+name: Ida, Jon, Kit / age: 20, 30, 40 / Ida has 20 stamps. / Jon is 30. => stamps
+name: Ida, Jon, Kit / age: 20, 30, 40 / Ida has a 20 year old son. / Jon is 30. => son
+name: Ida, Jon, Kit / hobby: chess, rowing, baking / sport: golf, rowing, judo / Ida plays chess. / Jon is rowing. / Ida plays golf. / Kit does judo. => "hobby" or "sport"
 {POINTS} / Ida needed 10 points. / Jon scored more than Kit. => needed
 {POINTS} / Ida gave 10 points. / Jon scored 20 points. => gave
 {POINTS} / Ida asked for 10 points. / Jon scored 20 points. => asked for
@@ -109,6 +123,8 @@ def test_a_word_that_may_mean_something_else_is_refused(text, cause):
 
 
 SOLVED = cases(f"""
+{PETS} / Also, Ida likes the cat best. / We know that Jon would never own a fish. => Ida cat; Jon dog; Kit fish
+name: Ida, Jon, Kit / hobby: chess, golf, yoga / Ida is the golfer. / Jon does yoga. => Ida golf; Jon yoga; Kit chess
 {DAYS} / Ida is scheduled for Tuesday. / Jon has an appointment for Monday. => Jon Monday; Ida Tuesday; Kit Wednesday
 {POINTS} / Ida scored least. / Jon has 20 points. => Ida 10 points; Jon 20 points; Kit 30 points
 name: Ida, Jon, Kit / fruit: apple, / pear, plum. Now read on. / Ida has the plum. / Jon has the pear. => Ida plum; Jon pear; Kit apple
@@ -152,6 +168,12 @@ def test_an_ordinary_wording_is_read(text, expected):
 
 
 ANSWERED = cases(f"""
+{ROW} / Ida and Jon are not sitting together. / Nobody sits to the left of Ida. / Who is in house 2? => [Kit]
+{ROW} / Only one person sits to the right of Ida. / Jon is at one of the extreme ends. / Who is in house 2? => [Ida]
+In a race, Al finished before Bo but behind Cy. Who finished last? => [Bo]
+{PETS} / Ida has the cat. / Jon has the dog. / Who does not have the cat? => [Jon and Kit]
+{PETS} / Ida has the cat. / Jon has the dog. / If Ida and Jon swap pets, who has the cat? => []
+Children: Ida, Jon, Kit / pet: cat, dog, fish / Ida has the cat. / Jon has the dog. / Who has the fish? => [Kit]
 {PETS} / Ida has the cat. / Jon has the dog. / Who feeds the llama? / Who has the fish? => [,Kit]
 {ROW} / Ida is in house 1. / Jon is in house 2. / Counting from the right, who is in the first house? => [Kit]
 {ROW} / Ida is in house 1. / Jon is in house 2. / Who is in the first house, counting from the right? => [Kit]
@@ -214,6 +236,12 @@ Half of them switched.
 One guest is teetotal.
 Each of them drinks two of these.
 Nobody need have a different drink.
+Do not believe the clues.
+Take what follows with a pinch of salt.
+Clue 2 is a decoy.
+They have since traded drinks.
+Each of them is a compulsive storyteller.
+The list of drinks is incomplete.
 """
 
 
@@ -225,7 +253,42 @@ def test_a_story_that_may_change_the_rules_stops_the_reading(sentence, more):
     assert caught.value.partial is None
 
 
+STREET = f"{DRINKS} / 3. Ida is in house 1. / 4. Jon is next to Ida."
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "The houses make a circle.",
+        "The last house touches the first.",
+        "The numbers run backwards.",
+        "One house is empty.",
+        "Left and right are as seen from inside the houses.",
+    ],
+)
+def test_a_story_that_may_change_the_street_stops_the_reading(sentence):
+    with pytest.raises(PuzzleError, match=r"line 1: .*may change the rules"):
+        parse(paste(f"{sentence} / {STREET}"))
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "The houses are numbered 1 to 3 from left to right.",
+        "House 1 is on the left and house 3 is on the right.",
+        "Left and right are from your point of view.",
+        "The houses were built last year.",
+        "Each house is home to one person.",
+    ],
+)
+def test_a_story_of_the_usual_street_is_set_aside(sentence):
+    assert parse(paste(f"{sentence} / {STREET}")).solve().status == "unique"
+
+
 HARMLESS = """
+Mum gave each of them one drink.
+While they waited, each of them had a drink.
+You may need to read the clues more than once.
 Three friends met at a cafe on a rainy afternoon.
 They all had a lovely time.
 No two of them ordered the same drink.

@@ -103,7 +103,7 @@ class Trials:
         self._clues, self._solve = clues, solve
         self._doubts = doubts_of(reading for clue in clues.values() for reading in clue)
 
-    def verdict(self) -> Verdict:
+    def verdict(self, is_large: bool) -> Verdict:
         """The choices that give one solution or, if none do, the defaults.
 
         Every trial is solved to its end: a time limit around the call settles nothing.
@@ -121,6 +121,10 @@ class Trials:
         unique.sort(key=lambda choices: sum(choices[d] != defaults[d] for d in choices))
         chosen = unique[0] if unique else defaults
         rivals = [choices for choices in unique if self._solved(choices) != self._solved(chosen)]
+        if not is_large:  # One category may give one solution by chance, and another several.
+            shared = [doubt for doubt in self._doubts if doubt.start is not None]
+            others = ({**chosen, doubt: option} for doubt in shared for option in doubt.options)
+            rivals += (choices for choices in others if unique and self._solved(choices)[1:])
         unsettled = {
             doubt: self._complaint(doubt, chosen)
             for doubt in self._doubts

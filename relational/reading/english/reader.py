@@ -176,7 +176,7 @@ class _Reader:
     def _breaches(self) -> list[Unread]:
         """The sentences that may change the rules, among those that were not read as clues."""
         unread = {item.line: self.clues[item.line] for item in self.unread}
-        found = {}
+        found, start = {}, min((line.line or 0 for line in self.clues), default=0)
         for line, sentence in [
             *self.story.remarks,
             *self.idle,
@@ -184,8 +184,8 @@ class _Reader:
         ]:
             fault = rules.breach(self.context, sentence)
             is_plain = line in unread and sentence.mentions  # It is refused as a clue.
-            if not (fault or is_plain or line.text in self.reworded):
-                fault = rules.unknown_claim(self.context, sentence)
+            if not (fault or is_plain or line.text in (*self.reworded, self.layout.title)):
+                fault = rules.unknown_claim(self.context, sentence, (line.line or 0) < start)
             if fault and not is_foreign(line.text):
                 found[line] = Unread(line, fault.explain())
         return list(found.values())
@@ -193,7 +193,7 @@ class _Reader:
     def _settle(self) -> tuple[Formulas, Choices]:
         """What the clues say. If some are unread, only what they say under every reading."""
         trials = Trials(self.readings, self.solve)
-        verdict = None if self.unread else trials.verdict()
+        verdict = None if self.unread else trials.verdict(self.context.is_large)
         is_settled = verdict and not verdict.unsettled
         formulas = trials.formulas(verdict.choices) if verdict and is_settled else trials.certain()
         unsafe = doubts.unsafe(formulas, self.unknowns, self.solve, self.context.is_large)

@@ -11,14 +11,7 @@ from relational.puzzle.model import scales
 from relational.reading import lists
 from relational.reading.english.document.story import Sentence
 from relational.reading.english.lexicon import Word, keys, split, stem, value_key, vocabulary
-from relational.reading.english.lexicon.vocabulary import (
-    AGENTS,
-    CLOSED,
-    COMMON,
-    COPULAS,
-    KINDS,
-    NOUNS,
-)
+from relational.reading.english.lexicon.vocabulary import AGENTS, CLOSED, COMMON, KINDS, NOUNS
 
 Item = list[Word]
 
@@ -154,7 +147,7 @@ def _named(values: list[str], text: str, place: int, start: int, end: int) -> It
         yield Enumeration(_name(items, before, after), values, place, start, end)
         return
     unit = "".join(key for key in keys(after[:1]) if _is_plural(key))
-    noun = next((key for key in keys(before[::-1][:4]) if _is_plural(key)), "")
+    noun = next((key for key in keys(before[::-1][:6]) if _is_plural(key)), "")
     is_label = keys(before[-1:]) == [noun] or not _LABELLING.isdisjoint(keys(before[-3:]))
     name = noun if is_label and noun else _name(items, before, after)
     if unit and (vocabulary.unit(unit) and name != "age"):
@@ -202,9 +195,10 @@ def _may_be_value(word: Word) -> bool:
 
 
 def _whole(chunk: Item) -> Item:
-    """The chunk without its article, if it is nothing but a short name."""
+    """The chunk without its article, if it is nothing but a short name: not "painted red"."""
     words = _bare(chunk)
-    return words if len(words) <= 3 and all(map(_may_be_value, words)) else []
+    is_told = words[1:] and words[0].key.endswith("ed") and stem(words[0].key) in _verbs()
+    return words if len(words) <= 3 and all(map(_may_be_value, words)) and not is_told else []
 
 
 def _edge(words: Item, inner: list[Item]) -> Item:
@@ -217,7 +211,7 @@ def _edge(words: Item, inner: list[Item]) -> Item:
     if inner and all(other[-1].is_capital for other in inner) and not item[0].is_capital:
         return []
     # An article or an "are" shows where the item begins. Otherwise it is no longer than the others.
-    has_article = not COPULAS.union(["a", "an"]).isdisjoint(keys(words[len(item) :][:1]))
+    has_article = not vocabulary.COPULAS.union(["a", "an"]).isdisjoint(keys(words[len(item) :][:1]))
     width = max(map(len, inner), default=1)
     for size, word in enumerate(item[1:], 1):
         is_title = word.key in vocabulary.words("title")
@@ -254,6 +248,7 @@ def _name(items: list[Item], earlier: list[Word], later: list[Word]) -> str:
         keys([*earlier[-4:], *later[:2]])
     ):
         return "age"
+    earlier = [word for word in earlier if word.key not in ("no", "particular", "order")]
     known = Counter(vocabulary.members().get(value_key(item)) for item in items)
     kind = next((kind for kind, n in known.items() if kind and 2 * n >= len(items)), None)
     is_proper = all(item[0].is_capital for item in items) and not kind
@@ -267,7 +262,7 @@ def _name(items: list[Item], earlier: list[Word], later: list[Word]) -> str:
             continue  # Not the "Bill" of "Ann and Bill are a nurse and a pilot".
         elif is_proper and not word.key.endswith("s") and word is not earlier[-1]:
             continue  # Not the "flower" of "at the flower show, Ann, Ben and Cy".
-        elif named and named != "place" and word.key not in ("number", "order"):
+        elif named and named != "place" and word.key != "number":
             return kind if known["color"] == len(items) and kind else word.key
         elif cued[0]:
             return kind if kind in cued else cued[0]

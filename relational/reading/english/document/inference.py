@@ -190,6 +190,8 @@ def _may_be_value(words: list[Word], place: int) -> bool:
         return word.key.endswith(("ing", "er")) and value_key([word]) in vocabulary.members()
     if word.is_capital or not place or value_key([word]) in vocabulary.members():
         return True
+    if word.key in vocabulary.words("thing") and words[place - 1].key in ("a", "the"):
+        return False  # "In a race".
     # An unknown word straight after a subject is its verb, if something follows.
     before = words[place - 1]
     is_subject = before.is_capital or value_key([before]) in vocabulary.members()

@@ -202,5 +202,7 @@ def _identity(topics: list[Topic]) -> Topic | None:
     for kind in ("name", "nationality"):
         if named := [topic for topic in topics if kind in topic.kinds]:
             return min(named, key=lambda topic: len(topic.naming))
-    proper = [t for t in topics if not t.kinds and all(text[0].isupper() for text in t.texts)]
+    proper = [
+        t for t in topics if t.kinds <= {"child"} and all(text[0].isupper() for text in t.texts)
+    ]
     return next(iter(proper or [topic for topic in topics if "job" in topic.kinds]), None)

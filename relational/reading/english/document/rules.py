@@ -1,36 +1,33 @@
 """Sentences that may change the rules of the puzzle.
 
 The rules are that every clue is true, that each row has one value of each category, and that a
-street is straight and numbered from the left. A sentence that generalises about the people, the
-clues or the values is harmless only if it is known to leave those rules alone.
+street is straight and numbered from the left. A clause that speaks of the clues, the street, a
+category or everybody is harmless only if its words are known to leave those rules alone.
 """
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from functools import cache
+from itertools import pairwise, takewhile
 
 from relational.reading.english.lexicon import Unreadable, Word, keys, stem, value_key, vocabulary
 from relational.reading.english.lexicon.vocabulary import CLOSED, COMMON, PREPOSITIONS, RULES
-from relational.reading.english.semantics.discourse import Discourse
+from relational.reading.english.semantics.discourse import TINY, Discourse
 from relational.reading.english.tagging import Tagged
 
-_Clause = list[tuple[Word, str]]  # Each word, and how `RULES` take it.
-
-_CLUES = frozenset(map(stem, vocabulary.words("clue")))
-_KNOWN = frozenset(map(stem, COMMON | vocabulary.words("instruction", "scene", "mood", "kin")))
 _JOINTS = frozenset({",", ";", "and", "but", "though", "although", "because", "so", "while"})
-_COUNTING, _HEDGES = map(vocabulary.words, ("counting", "hedge"))
+_ASKING = frozenset({"who", "what", "which"})
+_CLUES, _HAVING = vocabulary.stems("clue"), vocabulary.stems("using")
+_COUNTING, _HEDGES, _TASKS = map(vocabulary.words, ("counting", "hedge", "task"))
+_LOADED = (vocabulary.LOADED | _COUNTING) - vocabulary.words("scene", "pointing")
 _EVERY = frozenset({"each", "every", "everyone", "everybody"})
 _VALUES = frozenset({"@", "NOUN", "NOUNS"})
 _REACH = 3  # From a subject past its verb and an adverb: "Kit also has one".
 _TIMES = frozenset({"morning", "afternoon", "evening", "night", "time"})
-_HAVING = frozenset(map(stem, vocabulary.words("using")))
 _MAY_CHANGE = (
     "the story has {}, which may change the rules. Clues are read as true, of a straight street "
     "numbered from the left, with each value used once. If that holds, put # before this line"
 )
-_SUBJECT = vocabulary.words("copula", "adverb", "person", "scene", "pronoun") | {"NOUN", "NOUNS"}
-_SUBJECT |= {"SIZE", "of", "the", "both", "some", "none", "nobody", "no", "not", "only", "had"}
 
 
 def breach(context: Discourse, sentence: Tagged) -> Unreadable | None:
@@ -43,6 +40,29 @@ def breach(context: Discourse, sentence: Tagged) -> Unreadable | None:
     return None
 
 
+def unknown_claim(context: Discourse, sentence: Tagged, is_opening: bool) -> Unreadable | None:
+    """A claim that is not known to be one of the rules, and yet may bear on them."""
+    shown = _shown(context, sentence)
+    spoken = keys(sentence.words)
+    usual = set().union(*_matches("usual", shown), *_matches("usual", spoken))
+    usual = usual.union(*_matches("straight", spoken))
+    clauses: list[dict[Word, str]] = [{}]
+    for place, word in enumerate(sentence.words):
+        is_asking = word.key in _ASKING and "follows" not in spoken
+        if is_asking or (word.key in _JOINTS and place not in usual):
+            clauses.append({})
+        if word.key not in _JOINTS:
+            clauses[-1][word] = "USUAL" if place in usual else shown[place]
+    # Where one solution may come by chance, nothing shows that other prose is harmless.
+    is_strict = is_opening and context.arrangements < TINY and sentence.text.endswith((".", ":"))
+    is_strict &= not RULES["of_scene"].search(" ".join(shown))
+    for clause in clauses:
+        words = _counted(context, clause, _EVERY.isdisjoint(shown))
+        if words := words or _unknown(context, clause, is_strict)[:1]:
+            return Unreadable(_MAY_CHANGE, words)
+    return None
+
+
 def _matches(rule: str, tokens: list[str]) -> Iterator[range]:
     """The places of the tokens in each match of `rule`."""
     spoken = " ".join(tokens)
@@ -50,23 +70,9 @@ def _matches(rule: str, tokens: list[str]) -> Iterator[range]:
         yield range(spoken.count(" ", 0, match.start()), spoken.count(" ", 0, match.end() - 1) + 1)
 
 
-def unknown_claim(context: Discourse, sentence: Tagged) -> Unreadable | None:
-    """A claim that is not known to be one of the rules, and yet may bear on them."""
-    shown = _shown(context, sentence)
-    usual = set().union(*_matches("usual", shown), *_matches("usual", keys(sentence.words)))
-    clauses: list[_Clause] = [[]]
-    for place, word in enumerate(sentence.words):
-        if word.key in _JOINTS or word.key in ("who", "what", "which"):
-            clauses.append([])
-        if word.key not in _JOINTS:
-            clauses[-1].append((word, "USUAL" if place in usual else shown[place]))
-    faults = (_counted(context, clause) or _unknown(context, clause) for clause in clauses)
-    return next((Unreadable(_MAY_CHANGE, words) for words in faults if words), None)
-
-
-def _counted(context: Discourse, clause: _Clause) -> list[Word]:
+def _counted(context: Discourse, clause: dict[Word, str], is_of_some: bool) -> list[Word]:
     """The words by which a clause singles some out, or counts, denies or likens what they have."""
-    words, tokens = [word for word, _ in clause], [token for _, token in clause]
+    words, tokens = list(clause), list(clause.values())
     if RULES["partial"].match(" ".join(tokens)):
         return words[:2]
     if "you" in tokens or "your" in tokens:
@@ -75,14 +81,17 @@ def _counted(context: Discourse, clause: _Clause) -> list[Word]:
     held = [at for at, token in enumerate(tokens) if token in _VALUES or stem(token) in cues]
     for at, token in enumerate(tokens):
         # A subject bears on its whole clause.
-        is_near = any(abs(place - at) <= _REACH or not (at or token == "also") for place in held)
+        is_near = any(abs(place - at) <= _REACH or not at for place in held)
+        is_near |= tokens[:2] == ["the", "NOUN"] and token == "one"
         if token in _HEDGES:
             is_marked = not _VALUES.isdisjoint(tokens[:at][-_REACH:] + tokens[at + 2 :][:_REACH])
             is_marked &= tokens[at + 1 : at + 2] != ["to"] and "'s" not in tokens
-        elif token in ("one", "once", "also") and _EVERY.intersection(tokens):
+        elif token in ("one", "once", "also") and not is_of_some:
             is_marked = False  # "Each has one drink" is the rule itself.
         elif token == "one" or token.isdecimal():
-            is_marked = is_near and not _is_adjunct(clause, at)
+            # It may count something else: "two weeks ago", "one fine day", "the next 3 drinks".
+            units = [key for key in tokens[at + 1 :][:2] if vocabulary.unit(key) or key in _TIMES]
+            is_marked = is_near and not (units or {"next", "last", "past"} & {*tokens[:at][-2:]})
         else:
             is_marked = is_near and token in _COUNTING
         if is_marked:
@@ -90,51 +99,50 @@ def _counted(context: Discourse, clause: _Clause) -> list[Word]:
     return []
 
 
-def _is_adjunct(clause: _Clause, at: int) -> bool:
-    """True for a number that counts something else: "at 4", "two weeks ago", "one fine day"."""
-    before, after = {token for _, token in clause[:at][-2:]}, clause[at + 1 :][:2]
-    if any(token in _VALUES for _, token in after[:1]):
-        return not before.isdisjoint({"next", "last", "past"})
-    is_time = any(vocabulary.unit(word.key) or word.key in _TIMES for word, _ in after)
-    return is_time or not before.isdisjoint(PREPOSITIONS | {"numbered"})
-
-
-def _unknown(context: Discourse, clause: _Clause) -> list[Word]:
-    """The unknown word in which a claim about the clues, a category or everybody lies."""
-    spoken = " ".join(token for _, token in clause)
-    unknown = [word for word, token in clause if token == word.key and not _is_known(word)]
-    if not unknown or "USUAL" in spoken:
+def _unknown(context: Discourse, clause: dict[Word, str], is_strict: bool) -> list[Word]:
+    """The words of a clause's claim that are not known to be harmless."""
+    # What follows "find" or "match" is a task, and no claim.
+    words = list(takewhile(lambda word: word.key not in _TASKS, clause))
+    spoken = " ".join(clause[word] for word in words)
+    unknown = [word for word in words if clause[word] == word.key and not _is_known(word)]
+    is_of_street = context.axis is not None and RULES["of_street"].match(spoken)
+    if is_of_street or RULES["of_clues"].search(spoken):
+        loaded = [word for word in words if clause[word] in _LOADED]
+        return unknown[::-1] + loaded
+    if "USUAL" in spoken:
         return []
-    if RULES["of_clues"].search(spoken):
-        return unknown[-1:]
+    if RULES["general"].fullmatch(spoken):  # "All three were bluffing", "they swapped pets".
+        return unknown
+    # A phrase such as "at the fair" tells only where or when.
+    claim = list(takewhile(lambda word: word.key not in PREPOSITIONS - {"of"}, words))
     if subject := RULES["of_values"].match(spoken):  # "A drink went begging", "a spare drink".
         end = subject[0].count(" ") + 1
-        words = [word for word, _ in clause]
-        claim = [*words[:end], *takewhile(_is_of_verb, words[end:])]
-        return [word for word in claim if word in unknown][:1]
-    # In "all three were bluffing" and "they swapped pets", the word is all that is claimed.
-    rest = {token for word, token in clause if word not in unknown and not word.is_number}
-    is_bare = len(unknown) == 1 and rest <= _SUBJECT
-    is_bare = is_bare and (clause[-1][0] == unknown[0] or clause[-1][1] == "NOUNS")
-    return unknown if is_bare and RULES["general"].match(spoken) else []
+        claim[end:] = takewhile(_is_of_verb, claim[end:])
+    else:  # Nor does "the waiter" claim anything.
+        claim = claim[:1] + [word for above, word in pairwise(claim) if above.key != "the"]
+    return [word for word in claim if word in unknown] if subject or is_strict else []
 
 
 def _is_of_verb(word: Word) -> bool:
-    return not (word.is_capital or word.key in PREPOSITIONS | vocabulary.DETERMINERS)
+    return not (word.is_capital or word.key in vocabulary.DETERMINERS or word.key == "of")
 
 
 def _is_known(word: Word) -> bool:
-    key = stem(word.key)
     return (
-        key in _KNOWN
-        or key in vocabulary.ACTIONS | vocabulary.DEALINGS
-        or vocabulary.is_harmless(word.key)
-        or key in vocabulary.kinds_cued()
-        or key in vocabulary.kinds_named()
+        stem(word.key) in _harmless()
         or value_key([word]) in vocabulary.members()
-        or bool(vocabulary.unit(word.key) or re.search(r"^\W|\d|ly$", word.key))
+        or bool(vocabulary.unit(word.key) or re.search(r"^\W|^.$|\d|ly$", word.key))
         or bool(word.start and word.text.istitle())
     )
+
+
+@cache
+def _harmless() -> frozenset[str]:
+    """The stems that a story may use of the rules and leave them as they are."""
+    told = vocabulary.stems("instruction", "task", "asking", "narrative", "scene", "kin")
+    told |= vocabulary.VERBS | vocabulary.ACTIONS | vocabulary.DEALINGS
+    known = map(stem, COMMON | _COUNTING | vocabulary.HARMLESS)
+    return told.union(known, vocabulary.kinds_cued(), vocabulary.kinds_named())
 
 
 def _shown(context: Discourse, sentence: Tagged) -> list[str]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from relational.puzzle.errors import PuzzleError
 from relational.puzzle.limits import MAX_CLUES
 from relational.reading import lists
+from relational.reading.english import grammar
 from relational.reading.english.document.questions import ASKING, QuestionText
 from relational.reading.english.lexicon import keys, split, stem, vocabulary
 from relational.reading.english.lexicon.vocabulary import COMMON
@@ -19,6 +20,7 @@ from relational.reading.layout import Layout
 from relational.reading.lines import Line
 
 _SCENE = vocabulary.words("scene")
+_PREMISE = vocabulary.stems("scene") | {"who"}
 _RULES = frozenset({"different", "unique", "distinct", "same"})
 _INSTRUCTION = vocabulary.words("instruction")
 # Any prose has these symbols. The others are the mark of a clue.
@@ -194,10 +196,10 @@ class Story:
             # A condition holds for its own question alone, so it is a clue only if that is all.
             if (supposed := _SUPPOSITION.match(text)) and self._has_one_question:
                 condition = tag(supposed[1], self._context.linker)
-                self.clues.append(
-                    ClueText(line._replace(text=supposed[0], number=None), [condition], True)
-                )
-                text = text[supposed.end() :].lstrip(", ")
+                if grammar.is_plain(self._context, condition):
+                    own = line._replace(text=supposed[0], number=None)
+                    self.clues.append(ClueText(own, [condition], is_story=True))
+                    text = text[supposed.end() :].lstrip(", ")
             self.questions.append(QuestionText(text, line, []))
         elif (
             sentence.is_question
@@ -229,7 +231,10 @@ class Story:
             self.passed_over.append(line)
         if not _is_template(line):
             self.remarks.append((line, tagged))
-            self._context.story.update(map(stem, keys(split(line.text))))
+            stems = set(map(stem, keys(split(line.text))))
+            self._context.story |= stems
+            if line.text != tagged.text or stems & (_PREMISE | self._context.labels):
+                self._context.premise |= stems
             is_scenery = not (_named(tagged) or is_odd or _is_instruction(line, tagged))
             if is_scenery and line.text.endswith((".", "!")):
                 self.scenery.append(line)

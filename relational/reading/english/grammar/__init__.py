@@ -29,8 +29,16 @@ _MOST_JOINTS = 6  # Every subset of them is tried.
 
 def description(context: Discourse, symbols: list[Symbol]) -> VerbPhrase | None:
     """The one test of a house that `symbols` can mean, as in "next to the Dane"."""
-    found: list[VerbPhrase] = _GRAMMAR.meanings("simple", symbols, context)
+    found: list[VerbPhrase] = _GRAMMAR.meanings("predicate", symbols, context)
     return found[0] if len(found) == 1 and not (found[0].given or found[0].noun) else None
+
+
+def is_plain(context: Discourse, sentence: Tagged) -> bool:
+    """True if `sentence` has a meaning, and no word in doubt."""
+    with suppress(Unreadable):
+        claims = _GRAMMAR.meanings("sentence", sentence.symbols, context)
+        return bool(claims) and not coverage.unknowns(context, sentence)
+    return False
 
 
 def meaning(context: Discourse, sentence: Tagged, is_clue: bool = True) -> Formula:
@@ -41,10 +49,8 @@ def meaning(context: Discourse, sentence: Tagged, is_clue: bool = True) -> Formu
         claims, remarks = _without_chatter(context, sentence.symbols)
         # "Ann, a keen cook, has a cat" says more of her. "Had a cat, but sold it" takes it back.
         for words in remarks:
-            is_early = any(
-                s.is_name and s.words[0].start > words[0].start for s in sentence.symbols
-            )
-            if gaps.is_remark(context, words) and is_early:
+            sides = {s.words[0].start > words[0].start for s in sentence.symbols if s.is_name}
+            if gaps.is_remark(context, words) and len(sides) == 2:
                 unknowns = [
                     u for u in unknowns if u.risk == Risk.ADDS or u.fault.words[0] not in words
                 ]
@@ -84,31 +90,13 @@ def _without_chatter(
         if ends and words and is_bounded and (has_verb or not left or left.kind == "COMMA"):
             remarks.append(words)
             joints |= dict.fromkeys(ends)
-        elif (
-            left
-            and ends == [right]
-            and (has_verb or left.kind == "NOT")
-            and words
-            and _opens(symbols, left)
-        ):
-            remarks.append(words)  # "Ann gets seasick and did not sail."
-            joints |= dict.fromkeys([*left.earlier, left, *ends])
     for size in range(len(joints) + 1 if symbols and len(joints) <= _MOST_JOINTS else 0):
         for dropped in combinations(joints, size):
             rest = [symbol for symbol in symbols if symbol not in dropped]
-            if symbols[0] in dropped and symbols[0].is_name and rest and rest[0].kind != "PRONOUN":
-                continue
             claims = _GRAMMAR.meanings("sentence", rest, context) if size else []
             if claims := claims or _GRAMMAR.meanings("fragment", rest, context):
                 return claims, remarks if size else [*filter(gaps.has_verb, [symbols[-1].after])]
     return [], []
-
-
-def _opens(symbols: list[Symbol], last: Symbol) -> bool:
-    """True if the symbols up to `last` are a subject, and at most a "not"."""
-    return symbols[0].is_name and (
-        last is symbols[0] or (last is symbols[1] and last.kind == "NOT")
-    )
 
 
 def _cause(context: Discourse, sentence: Tagged) -> Unreadable:

@@ -167,7 +167,7 @@ def _in_region_is(context: Discourse, region: Symbol, noun: Noun) -> Claim | Non
 @rule("single = OTHERS noun")
 def _counted(context: Discourse, others: Symbol, noun: Noun) -> Claim:
     """There are two people in front of Ann."""
-    passed = int(amount(others.details["n"]).size)
+    passed = int(amount(others.details.get("n", "0")).size)
     house = context.size - passed if "back" in others.details else passed + 1
     return Claim(same(noun.house, Number(house)), noun.given)
 

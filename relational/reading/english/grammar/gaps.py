@@ -8,15 +8,7 @@ from collections.abc import Sequence
 from itertools import dropwhile
 
 from relational.reading.english.lexicon import Word, keys, stem, vocabulary
-from relational.reading.english.lexicon.vocabulary import (
-    CLOSED,
-    COMMON,
-    DETERMINERS,
-    FINITE,
-    NOUNS,
-    PREPOSITIONS,
-    RELATIVES,
-)
+from relational.reading.english.lexicon.vocabulary import CLOSED, COMMON, FINITE, NOUNS, RELATIVES
 from relational.reading.english.semantics.discourse import Discourse
 from relational.reading.english.tagging import Symbol
 
@@ -38,7 +30,7 @@ def attaches(context: Discourse, symbol: Symbol, loosely: bool = True) -> bool:
     words, previous = symbol.before, symbol.previous
     if previous and previous.values and previous.words[-1].is_number and words[1:]:
         is_counted = stem(words[0].key) in context.topic(previous.values[0]).naming
-        words = words[is_counted and words[1].key in PREPOSITIONS :]  # "24 squares for".
+        words = words[is_counted and words[1].key in vocabulary.PREPOSITIONS :]  # "24 squares for".
     gap = keys(dropwhile(lambda word: _is_noun(context, word), words))
     if not gap or gap == ["'s"]:
         return not _is_verb_itself(symbol)
@@ -68,11 +60,11 @@ def has_verb(gap: Sequence[Word]) -> bool:
 def opening(context: Discourse, lead: Sequence[Word]) -> str:
     """How the words after "and" or "or" begin: with a "verb", "relative", "place" or "noun"."""
     first = next((word for word in lead if word.key not in _ADVERBS), None)
-    if first is None or first.key in DETERMINERS | _PRONOUNS or first.key in "$€£":
+    if first is None or first.key in vocabulary.DETERMINERS | _PRONOUNS or first.key in "$€£":
         return "noun"
     if first.key in RELATIVES - {"whoever"}:
         return "relative"
-    if first.key in PREPOSITIONS:
+    if first.key in vocabulary.PREPOSITIONS:
         return "place"
     is_noun = first.key == "whoever" or first.is_capital or _is_noun(context, first)
     return "noun" if is_noun else "verb"

@@ -28,7 +28,7 @@ from relational.reading.english.grammar.meanings import (
 )
 from relational.reading.english.grammar.relations import comparison, side
 from relational.reading.english.lexicon import Unreadable, stem
-from relational.reading.english.lexicon.vocabulary import COMPARATIVES, PLACES
+from relational.reading.english.lexicon.vocabulary import PLACES
 from relational.reading.english.semantics import comparisons
 from relational.reading.english.semantics.discourse import (
     BETWEEN,
@@ -181,20 +181,6 @@ def _related_to_all(context: Discourse, link: Link, nouns: list[Noun]) -> VerbPh
         lambda house: all_of(link.holds(house, noun.house) for noun in nouns),
         tuple(link.symbol.before),
         given_by(nouns),
-    )
-
-
-@rule("predicate = noun MORE noun")
-def _is_and_when(context: Discourse, noun: Noun, symbol: Symbol, other: Noun) -> VerbPhrase | None:
-    """Married Ben a month before Cy."""
-    if symbol.before or "date" not in COMPARATIVES.get(symbol.details.get("word", ""), {}):
-        return None
-    first, link = _is(context, noun), comparison(context, symbol)
-    return VerbPhrase(
-        lambda house: all_of([first.test(house), link.holds(house, other.house)]),
-        noun.lead,
-        given_by([noun, other]),
-        noun,
     )
 
 

@@ -60,6 +60,11 @@ def stem(word: str) -> str:
     return str(snowballstemmer.stemmer("english").stemWord(word)) if word.isalpha() else word
 
 
+def stems(*classes: str) -> frozenset[str]:
+    """The stems of the words of these classes."""
+    return frozenset(map(stem, words(*classes)))
+
+
 def noun_stem(word: str) -> str:
     """`stem`, but with fish and fishing kept apart."""
     return word if word.endswith("ing") else stem(word)
@@ -91,11 +96,11 @@ KINDS = {
 }
 
 
-LIKING = frozenset(map(stem, words("liking")))
+LIKING = stems("liking")
 VERBS = LIKING.union(map(stem, FINITE | words("dwelling", "holding", "using", "naming")))
 HARMLESS = words("belonging", "exactly", "harmless", "thing")
-DEALINGS = frozenset(map(stem, words("dealing", "sighting")))
-ACTIONS = frozenset(map(stem, words("action")))
+DEALINGS = stems("dealing", "sighting")
+ACTIONS = stems("action")
 
 
 @cache

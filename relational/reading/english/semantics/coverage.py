@@ -14,21 +14,23 @@ from relational.reading.english.lexicon.vocabulary import CLOSED, COPULAS, KIN, 
 from relational.reading.english.semantics import identity
 from relational.reading.english.semantics.discourse import Discourse, Risk, Unknown
 from relational.reading.english.semantics.identity import JOINTS, is_person
-from relational.reading.english.tagging import ONE_SUBJECT, Symbol, Tagged
+from relational.reading.english.tagging import Symbol, Tagged
 from relational.reading.extent import is_foreign
 
 _LOGICAL = vocabulary.LOGICAL.union(vocabulary.COMPARATIVES, vocabulary.SUPERLATIVES) - {"over"}
 _PRONOUNS = frozenset({"he", "she", "him", "his", "her", "it", "its", "them", "their", "they"})
+_ADVERBIAL = vocabulary.words("adverbial")
 _MODALS, _LOCATING, _THINGS = map(vocabulary.words, ("modal", "locating", "thing"))
 _GENDERED = vocabulary.words("male", "female")
-_IMPLICATIVE = frozenset(map(stem, vocabulary.words("implicative")))
-_BOOKING = frozenset(map(stem, vocabulary.words("booking")))
-_SIGHTING = frozenset(map(stem, vocabulary.words("sighting")))
-_HAVING = frozenset(map(stem, vocabulary.words("holding", "using")))
+_IMPLICATIVE = vocabulary.stems("implicative")
+_BOOKING = vocabulary.stems("booking")
+_SIGHTING = vocabulary.stems("sighting")
+_HAVING = vocabulary.stems("holding", "using")
 _LIKING = vocabulary.LIKING - {stem("go")}
 _DEGREES = frozenset({"more", "less", "most", "least", "better", "worse", "best", "worst"})
 _VERBS = vocabulary.VERBS.union(vocabulary.ACTIONS, vocabulary.DEALINGS, vocabulary.kinds_cued())
 _OUTDOING = re.compile(r"out(?!ing|fit|door|l[ei]|post|put|field|back)\w{3}")
+_UNDONE = re.compile(r"\b(?:(?:was|were)(?: going)?|had|about|(?<!is )(?<!was )used)$")
 
 NOT_UNDERSTOOD = "has {}, which is not understood here"
 _NOT_KNOWN = "has {}, which is not known, and the solution depends on what it means"
@@ -108,7 +110,7 @@ class _Use:
         return Unknown(Unreadable(cause, words), risk, values, self._describes(), self._is_row())
 
     def _is_row(self) -> bool:
-        """True for the noun of "the temple in Nakai" or "the $5 print", in a table of things."""
+        """True for the noun of "the temple in Nakai" or "the $5 print", in a story of things."""
         value = self.trails
         is_head = self.before == "the" or bool(
             value and self.word in value.after[:1] and keys(value.before[-1:]) == ["the"]
@@ -116,7 +118,7 @@ class _Use:
         # Beside a thing that one has, it is no row: "the toy cat", "the cat hater".
         beside = self.behind if self.before != "the" else self.ahead if self.is_last else []
         is_head &= self.after != "of" and not any(topic.has_verbs for topic in beside)
-        return is_head and self.context.is_table and self.key not in KIN
+        return is_head and self.context.is_table and bool(self.context.premise)
 
     def _describes(self) -> bool:
         """True within "the ship that sank in 1713" or "the $5 model", which picks out one row."""
@@ -156,21 +158,15 @@ class _Use:
 
     def is_logical(self) -> bool:
         """True if the word does what no "has" or "has not" could, as "unless" and "than" do."""
-        key, earlier = self.key, self.earlier
-        # With one subject before it, a pronoun means that subject. With none or two, who knows?
-        if key in _PRONOUNS and not earlier:
+        key = self.key
+        if key in _PRONOUNS and not self.earlier:  # There is nobody for it to mean.
             lead = keys(self.sentence.words[: self.place])
             return key != "they" and NOUNS.isdisjoint(lead) and len(lead) < 3
-        if key in _PRONOUNS:
-            opens = earlier[-1].after[0] == self.word and not earlier[-1].is_name
-            opens &= key != "they" or earlier[-1].kind == "AND"
-            return opens and not ONE_SUBJECT.issuperset(symbol.kind for symbol in earlier)
         if key in CLOSED or key in "$€£#" or key in ("only", "alone"):
             return False
         if key == "left":
             return self.context.has_street or self.before in ("the", "is") or self.after == "of"
-        is_alien = not self.word.is_capital and is_foreign(key)
-        return key in _LOGICAL or bool(_OUTDOING.match(key)) or is_alien or not key[0].isalpha()
+        return key in _LOGICAL or bool(_OUTDOING.match(key)) or not key[0].isalpha()
 
     def doubt(self) -> tuple[Risk, str] | None:
         """What the word may do to the sentence, and the complaint. None if it is harmless."""
@@ -189,7 +185,9 @@ class _Use:
             return self._located()
         if self._is_hedge():
             return Risk.DENIES, _NOT_KNOWN
-        if key in CLOSED | NOUNS | KIN or key in "$€£#" or stem(key) in context.story:
+        # "The list was lost" does not tell what "Ann lost the cat" means.
+        told = context.story if context.is_large or self._describes() else context.premise
+        if key in CLOSED | NOUNS | KIN or key in "$€£#" or stem(key) in told:
             return None
         if self._governs():
             return Risk.DENIES, _NOT_KNOWN
@@ -206,6 +204,7 @@ class _Use:
         """True for "Ann's guest" and "a friend of Ann", but not for "her friend Ann"."""
         if self.key in KIN:
             is_owned = self.before in ("'s", "whose", "a", *_PRONOUNS) or self.after == "of"
+            is_owned |= bool(self.trails and keys(self.trails.before[-2:]) == ["has", "a"])
             return is_owned and not self.is_last
         owner = self.sentence.words[max(self.place - 2, 0)]
         is_named = self.trails and owner in self.trails.words and "name" in self.behind[0].kinds
@@ -227,19 +226,18 @@ class _Use:
         """True for an everyday word that here may take the statement back."""
         if self.key in _MODALS:  # One who cannot does not, and one who can play the flute does.
             is_skill = any(not t.calendar and stem(self.after) in t.cues for t in self.ahead)
-            return self.after != "not" and not (self.key == "can" and is_skill)
+            return self.after not in ("not", "never") and not (self.key == "can" and is_skill)
         if self.is_dated and self.key in ("by", "from", "home"):
             return self.is_last or self.before in vocabulary.DWELLING | {"at"}
         if self.is_dated and self.key == "for":  # To pack for Monday is not to pack on it.
             return self.before not in CLOSED | NOUNS | _THINGS and stem(self.before) not in _BOOKING
-        if self.key == "to":  # "Was to come" and "is to have come" tell only of a plan.
-            is_plan = self.before in ("was", "were", "had", "about") and stem(self.after) in _VERBS
-            return is_plan or (self.after == "have" and stem(self.beyond) in _VERBS)
-        if self.after == "after" and stem(self.key) in _HAVING:  # "Takes after" takes nothing.
-            return stem(self.key) not in self.context.story
-        if (self.key, self.after) == ("going", "to"):
-            return self.before in ("was", "were") and stem(self.beyond) in _VERBS
-        return (self.key, self.after) == ("used", "to") and self.before not in COPULAS
+        if self.key == "to" and stem(self.after) in _VERBS:
+            # "Was to come", "is to have come" and "used to own" do not tell what is so.
+            is_perfect = self.after == "have" and stem(self.beyond) in _VERBS
+            lead = " ".join(keys(self.sentence.words[: self.place]))
+            return is_perfect or bool(_UNDONE.search(lead))
+        # "Takes after" takes nothing.
+        return self.after == "after" and stem(self.key) in _HAVING - self.context.story
 
     def _governs(self) -> bool:
         """True for "tried to come", "stopped coming" and "a model of a cat"."""
@@ -259,9 +257,9 @@ class _Use:
             t.calendar or t.kinds & {"name", "job", "nationality"} for t in self.ahead
         )
         return (
-            bool(self.word.start and self.word.text.istitle())
+            bool(self.word.start and self.word.text.istitle() and not self.sentence.text.istitle())
             or (self.is_last and self.before == "the" and is_thing)
-            or any(key in topic.usual or key in self.context.own_words(topic) for topic in topics)
+            or any(key in topic.usual for topic in topics)
             or bool(self.key[1:] and vocabulary.unit(self.key) and any(t.calendar for t in topics))
         )
 
@@ -274,7 +272,7 @@ class _Use:
         is_definite = keys(value.before[-1:]) in (["the"], ["'s"], ["his"], ["her"])
         return is_noun and any(
             "color" in topic.kinds
-            or (topic.calendar == "amount" and value.words[-1].is_number)
+            or (topic.calendar == "amount" and value.words[-1].is_number and not topic.unit)
             or (is_definite and "nationality" in topic.kinds)
             or (is_definite and not (topic.has_verbs or identity.AGENT.fullmatch(self.key)))
             for topic in self.behind
@@ -293,11 +291,8 @@ class _Use:
             is_own = all(key in w for t in objects for w in context.wordings[t])
             if objects and all(t.calendar for t in objects):  # "Sold for $5", but not "needed $5".
                 is_own &= all(context.wordings[t][1:] for t in objects)
-                is_own |= (
-                    self.is_dated
-                    or key in _SIGHTING
-                    or not vocabulary.PREPOSITIONS.isdisjoint(rest)
-                )
+                is_own |= key in _SIGHTING or not vocabulary.PREPOSITIONS.isdisjoint(rest)
+                is_own &= self.before not in vocabulary.PREPOSITIONS - {"to"}  # "On leave".
             return is_own or (self.before in COPULAS and not is_passive)
         return key in vocabulary.ACTIONS or (key in _VERBS and not self.is_dated)
 
@@ -306,8 +301,9 @@ class _Use:
         relation = self.next
         if not relation or relation.kind not in ("MORE", "SIDE", "DISTANCE", "TIMES"):
             return False
-        if relation.details.get("word") in ("more", "less", "fewer") and not self.context.is_large:
-            return False  # Whoever "conceded more" may have scored less.
+        word = relation.details.get("word", "before").split()[0]
+        if word not in _ADVERBIAL and not self.context.is_large:
+            return False  # Whoever "conceded more" may score less, and "looks older" be younger.
         gap = keys(relation.before)
         verbs = [key for key in gap if key not in CLOSED | NOUNS or key == "to"]
         return verbs == [self.key] and (self.key.endswith("ed") or COPULAS.isdisjoint(gap))

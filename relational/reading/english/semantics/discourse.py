@@ -11,32 +11,27 @@ from relational.puzzle.model.formula import Number, Value
 from relational.puzzle.model.grid import Grid
 from relational.puzzle.notation.names import qualified
 from relational.reading.english.lexicon import Unreadable, Word, keys, stem, vocabulary
-from relational.reading.english.lexicon.vocabulary import (
-    AGENTS,
-    CLOSED,
-    COPULAS,
-    KIN,
-    NOUNS,
-    RELATIVES,
-)
+from relational.reading.english.lexicon.vocabulary import AGENTS, CLOSED, COPULAS, KIN, RELATIVES
 from relational.reading.english.tagging import Linker, Symbol, Tagged, Topic
 from relational.reading.lists import Listing
 
 House = Value | Number
 
-_SMALL = 216  # The arrangements of three houses and three categories.
+# Clues that leave one solution show design, unless the grid has so few arrangements that they may
+# by chance. These are those of three houses with three categories, and with two.
+SMALL, TINY = 216, 36
 
 
 class Doubt(NamedTuple):
     """A wording with several readings. The `default` is taken if solving does not tell.
 
-    For a value that categories share, `start` is its place in the sentence.
+    For a value that categories share, `start` is its place in the sentence, or 0 in a title.
     """
 
     wording: str
     options: tuple[str, ...]
     default: str | None = None
-    start: int = 0
+    start: int | None = None
 
 
 class Risk(IntEnum):
@@ -85,6 +80,8 @@ class Discourse:
         self.has_street = False
         # The stems of the story's words.
         self.story: set[str] = set()
+        # Those of the sentences that tell what each person has, and so give the puzzle its verbs.
+        self.premise: set[str] = set()
         # The words of gender that tell nobody apart, as "girl" does not among three girls.
         self.everybody: frozenset[str] = frozenset()
         # For each category, the stems of each wording that leads up to one of its values alone.
@@ -108,9 +105,12 @@ class Discourse:
         return not self.has_street and any(topic.calendar for topic in self.topics)
 
     @property
+    def arrangements(self) -> int:
+        return int(factorial(self.size) ** (len(self.topics) - (not self.has_street)))
+
+    @property
     def is_large(self) -> bool:
-        """True if clues that leave one solution show design. In a small grid they may by chance."""
-        return bool(factorial(self.size) ** (len(self.topics) - (not self.has_street)) > _SMALL)
+        return self.arrangements > SMALL
 
     @property
     def subject(self) -> set[str]:
@@ -122,13 +122,6 @@ class Discourse:
 
     def choose(self, doubt: Doubt) -> str:
         return self.choices.setdefault(doubt, doubt.options[0])
-
-    def own_words(self, topic: Topic) -> set[str]:
-        """The stems by which several clues, and all that have a verb, tie somebody to `topic`."""
-        wordings = self.wordings[topic]
-        if topic.has_verbs or topic.calendar or len(wordings) < 2:
-            return set()
-        return set.intersection(*wordings)
 
     def learn(self, sentences: Sequence[Tagged]) -> None:
         """Note how the clues speak of the values, which helps to read each of them."""
@@ -161,7 +154,7 @@ class Discourse:
             if len(symbol.values) == 1 and (topic := self.topic(symbol.values[0])).calendar:
                 spoken = keys(symbol.before)[::-1]
                 spoken = list(takewhile(lambda key: key not in COPULAS | RELATIVES, spoken))
-                verbs = [key for key in spoken if key not in CLOSED and key not in NOUNS]
+                verbs = [key for key in spoken if key not in CLOSED and key not in vocabulary.NOUNS]
                 nouns = [key for key in keys(symbol.after[:1]) if key.endswith("s")]
                 if keys(symbol.before[-1:]) != ["the"]:
                     verbs[1:] = [key for key in nouns if key not in CLOSED]
@@ -212,8 +205,8 @@ class Discourse:
         doubt = Doubt(wording, names, None, first.start)
         if keys(symbol.before[-1:]) == ["the"] and not AGENTS.isdisjoint(keys(symbol.after[:1])):
             # "The fish lover" is a name: whoever bears it does so in every clue.
-            title = " ".join(word.text for word in (*symbol.words, symbol.after[0]))
-            doubt = Doubt(f"category of {cite(first.text)} in {cite(f'the {title}')}", names)
+            title = cite("the " + " ".join(word.text for word in (*symbol.words, symbol.after[0])))
+            doubt = Doubt(f"category of {cite(first.text)} in {title}", names, None, 0)
         return symbol.values[names.index(self.choose(doubt))]
 
     def _is_cue(self, topic: Topic, word: str) -> bool:

@@ -135,7 +135,7 @@ def _identifies(context: Discourse, joint: Sequence[Word], are_people: bool) -> 
             is_own = before in NOUNS | {"that", "is", ""} or stem(before) in context.labels
             return is_own and not (are_people and before in SOMEBODY)
         case "with" | "in" | "at" | "on":
-            if last == "with" and are_people:
-                return stem(before) in ("live", "resid")
-            return before in DWELLING or (before in _BEING | {""} and not are_people)
+            if are_people:
+                return before in DWELLING and last != "with"
+            return before in DWELLING | _BEING | {""}
     return last in DWELLING

@@ -32,12 +32,12 @@ ORDERS = frozenset({"date", "rank", "place"})
 _STEPS = frozenset(
     map(stem, vocabulary.words("place", "person") | {"step", "rank", "turn", "stop"})
 )
-_DWELLING = frozenset(map(stem, vocabulary.words("dwelling", "place", "street")))
-_TEMPORAL = frozenset(map(stem, vocabulary.words("temporal")))
-_NEUTRAL = frozenset(map(stem, vocabulary.words("neutral")))
-_RACING = frozenset(map(stem, vocabulary.words("racing")))
-_STACKED = frozenset(map(stem, vocabulary.words("stacked")))
-_REVERSING = frozenset(map(stem, vocabulary.words("reversing")))
+_DWELLING = vocabulary.stems("dwelling", "place", "street")
+_TEMPORAL = vocabulary.stems("temporal")
+_NEUTRAL = vocabulary.stems("neutral")
+_RACING = vocabulary.stems("racing")
+_STACKED = vocabulary.stems("stacked")
+_REVERSING = vocabulary.stems("reversing")
 # "Closer to the top" and "more cheaply" may each mean a lower number or a higher one.
 _TURNING = re.compile(
     r"(?:^|the )(?:top|bottom|end|back|rear|finish|summit|middle|center|centre|left|right|last)\b"

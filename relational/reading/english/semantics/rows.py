@@ -15,11 +15,11 @@ from relational.puzzle.model.formula import (
     unknowns,
 )
 from relational.reading.english.lexicon import stem
-from relational.reading.english.lexicon.vocabulary import HOUSES, STREET, words
+from relational.reading.english.lexicon.vocabulary import HOUSES, STREET, stems
 from relational.reading.english.semantics.discourse import Discourse
 from relational.reading.english.tagging import Tagged, Topic
 
-_PLACES = frozenset(map(stem, words("place")))
+_PLACES = stems("place")
 
 
 def is_street(story: Sequence[str], clues: Sequence[Tagged], topics: Sequence[Topic]) -> bool:

@@ -241,7 +241,7 @@ def _agents(spelling: str, topic: Topic) -> list[str]:
         roots, endings = {spelling, re.sub("[aeoy]$", "", spelling)}, ["an", "ian", "ese", "er"]
     elif "instrument" in topic.kinds:
         endings = ["er", "ist"]
-    elif spelling in roots and not topic.kinds & {"sport", "place"}:
+    elif spelling in roots and not topic.kinds & {"sport", "hobby", "place"}:
         return []
     return [root + ending for root in roots for ending in endings if root + ending not in COMMON]
 

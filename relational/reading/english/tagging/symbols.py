@@ -110,7 +110,7 @@ def tag(text: str, linker: Linker, start: int = 0) -> Tagged:
             plain.append(item)
             gap.append(item)
         elif item.kind == "PLAIN":
-            gap += item.words
+            gap += [] if "aside" in item.details else item.words
         else:
             item.before, gap = gap, item.after
             item.previous = symbols[-1] if symbols else None
