@@ -65,7 +65,7 @@ _RESERVED = re.compile(
     r"|remember|instructions?|task|puzzle|story)(?: ?\d+)?",
     re.I,
 )
-_INSTRUCTION = re.compile(r"\b(?:your answers?|(?:this|following|the) format)\b", re.I)
+_INSTRUCTION = re.compile(r"\b(?:your answers?|(?:this|following|the) format|^edit$)\b", re.I)
 _VERB = re.compile(r"\b(?:is|are|was|were|has|have|does|lives|owns|who)\b")
 _AROUND_A_VALUE = re.compile(
     r"^(?:(?:only|always) )?(?:is \w+ing|\w+) (?:(?:in|on|at|to|from) )?"

@@ -20,6 +20,11 @@ REFUSED = cases(f"""
 The list was lost. / {PETS} / Ida lost the cat. / Jon has the dog. => lost
 {PETS} / Ida lives with the cat owner. / Jon has the dog. => lives with
 {PETS} / Ida and the cat owner came together. / Jon has the dog. => clue 1
+{PETS} / Ida prefers her pet to the cat. / Jon has the dog. => to
+They like to tease strangers. / {PETS} / Ida has the cat. / Jon has the dog. => tease
+{PETS} / Ida's pet is like a cat. / Jon has the dog. => like
+{DAYS} / Ida left town on Monday. / Jon came on Tuesday. => left
+Today is opposite day. / {PETS} / Ida has the cat. / Jon has the dog. => opposite
 {PETS} / Ida Sold The Cat. / Jon has the dog. => Sold
 {PETS} / Years ago, Ida had the cat. / Jon has the dog. => Years
 {PETS} / The following are false: / Ida has the cat. / Jon has the dog. => false
@@ -239,6 +244,13 @@ Nobody need have a different drink.
 Do not believe the clues.
 Take what follows with a pinch of salt.
 Clue 2 is a decoy.
+All three bluffed.
+None of this is accurate.
+The same thing can appear more than once.
+Any flavour may turn up twice.
+Afterwards they all swapped drinks.
+A person can order several.
+Nobody has a drink with the same initial as their name.
 They have since traded drinks.
 Each of them is a compulsive storyteller.
 The list of drinks is incomplete.
@@ -286,6 +298,7 @@ def test_a_story_of_the_usual_street_is_set_aside(sentence):
 
 
 HARMLESS = """
+Afterwards they all had a chat.
 Mum gave each of them one drink.
 While they waited, each of them had a drink.
 You may need to read the clues more than once.

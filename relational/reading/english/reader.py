@@ -187,7 +187,8 @@ class _Reader:
             if not (fault or is_plain or line.text in (*self.reworded, self.layout.title)):
                 fault = rules.unknown_claim(self.context, sentence, (line.line or 0) < start)
             if fault and not is_foreign(line.text):
-                found[line] = Unread(line, fault.explain())
+                called = f"clue {line.number}" if line.listed and line.number else "the story"
+                found[line] = Unread(line, f"{called} {fault.explain()}")
         return list(found.values())
 
     def _settle(self) -> tuple[Formulas, Choices]:

@@ -17,7 +17,7 @@ from relational.reading.english.tagging import Tagged
 
 _JOINTS = frozenset({",", ";", "and", "but", "though", "although", "because", "so", "while"})
 _ASKING = frozenset({"who", "what", "which"})
-_CLUES, _HAVING = vocabulary.stems("clue"), vocabulary.stems("using")
+_CLUES, _HAVING = vocabulary.stems("clue"), vocabulary.stems("using") | {"own"}
 _COUNTING, _HEDGES, _TASKS = map(vocabulary.words, ("counting", "hedge", "task"))
 _LOADED = (vocabulary.LOADED | _COUNTING) - vocabulary.words("scene", "pointing")
 _EVERY = frozenset({"each", "every", "everyone", "everybody"})
@@ -25,7 +25,7 @@ _VALUES = frozenset({"@", "NOUN", "NOUNS"})
 _REACH = 3  # From a subject past its verb and an adverb: "Kit also has one".
 _TIMES = frozenset({"morning", "afternoon", "evening", "night", "time"})
 _MAY_CHANGE = (
-    "the story has {}, which may change the rules. Clues are read as true, of a straight street "
+    "has {}, which may change the rules. Clues are read as true, of a straight street "
     "numbered from the left, with each value used once. If that holds, put # before this line"
 )
 
@@ -85,6 +85,7 @@ def _counted(context: Discourse, clause: dict[Word, str], is_of_some: bool) -> l
         is_near |= tokens[:2] == ["the", "NOUN"] and token == "one"
         if token in _HEDGES:
             is_marked = not _VALUES.isdisjoint(tokens[:at][-_REACH:] + tokens[at + 2 :][:_REACH])
+            is_marked |= at > 0 and tokens[at - 1] in vocabulary.SOMEBODY and at < max([0, *held])
             is_marked &= tokens[at + 1 : at + 2] != ["to"] and "'s" not in tokens
         elif token in ("one", "once", "also") and not is_of_some:
             is_marked = False  # "Each has one drink" is the rule itself.
@@ -114,7 +115,7 @@ def _unknown(context: Discourse, clause: dict[Word, str], is_strict: bool) -> li
     if RULES["general"].fullmatch(spoken):  # "All three were bluffing", "they swapped pets".
         return unknown
     # A phrase such as "at the fair" tells only where or when.
-    claim = list(takewhile(lambda word: word.key not in PREPOSITIONS - {"of"}, words))
+    claim = list(takewhile(lambda word: word.key not in PREPOSITIONS - {"of", "to"}, words))
     if subject := RULES["of_values"].match(spoken):  # "A drink went begging", "a spare drink".
         end = subject[0].count(" ") + 1
         claim[end:] = takewhile(_is_of_verb, claim[end:])
@@ -141,7 +142,7 @@ def _harmless() -> frozenset[str]:
     """The stems that a story may use of the rules and leave them as they are."""
     told = vocabulary.stems("instruction", "task", "asking", "narrative", "scene", "kin")
     told |= vocabulary.VERBS | vocabulary.ACTIONS | vocabulary.DEALINGS
-    known = map(stem, COMMON | _COUNTING | vocabulary.HARMLESS)
+    known = map(stem, (COMMON - _LOADED) | _COUNTING | _HEDGES | vocabulary.HARMLESS)
     return told.union(known, vocabulary.kinds_cued(), vocabulary.kinds_named())
 
 

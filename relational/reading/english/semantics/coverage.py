@@ -107,10 +107,13 @@ class _Use:
             if not symbol.before and symbol.previous and symbol.previous.previous is run[-1]:
                 run.append(symbol)
         values = frozenset(value for symbol in run or earlier[-1:] for value in symbol.values)
-        return Unknown(Unreadable(cause, words), risk, values, self._describes(), self._is_row())
+        # With no story to say what the rows are, a description may be of anybody.
+        is_told = bool(self.context.premise)
+        roles = is_told and self._describes(), is_told and self._is_row()
+        return Unknown(Unreadable(cause, words), risk, values, *roles)
 
     def _is_row(self) -> bool:
-        """True for the noun of "the temple in Nakai" or "the $5 print", in a story of things."""
+        """True for the noun of "the temple in Nakai" or "the $5 print", in a table of things."""
         value = self.trails
         is_head = self.before == "the" or bool(
             value and self.word in value.after[:1] and keys(value.before[-1:]) == ["the"]
@@ -118,7 +121,7 @@ class _Use:
         # Beside a thing that one has, it is no row: "the toy cat", "the cat hater".
         beside = self.behind if self.before != "the" else self.ahead if self.is_last else []
         is_head &= self.after != "of" and not any(topic.has_verbs for topic in beside)
-        return is_head and self.context.is_table and bool(self.context.premise)
+        return is_head and self.context.is_table
 
     def _describes(self) -> bool:
         """True within "the ship that sank in 1713" or "the $5 model", which picks out one row."""
@@ -236,6 +239,10 @@ class _Use:
             is_perfect = self.after == "have" and stem(self.beyond) in _VERBS
             lead = " ".join(keys(self.sentence.words[: self.place]))
             return is_perfect or bool(_UNDONE.search(lead))
+        if self.key == "to":  # To prefer one's pet to the cat is not to have the cat.
+            return "prefer" in map(stem, keys(self.sentence.words[: self.place]))
+        if self.key == "like":
+            return self.before in COPULAS
         # "Takes after" takes nothing.
         return self.after == "after" and stem(self.key) in _HAVING - self.context.story
 
@@ -291,7 +298,8 @@ class _Use:
             is_own = all(key in w for t in objects for w in context.wordings[t])
             if objects and all(t.calendar for t in objects):  # "Sold for $5", but not "needed $5".
                 is_own &= all(context.wordings[t][1:] for t in objects)
-                is_own |= key in _SIGHTING or not vocabulary.PREPOSITIONS.isdisjoint(rest)
+                if context.is_large or not self.is_dated:
+                    is_own |= key in _SIGHTING or not vocabulary.PREPOSITIONS.isdisjoint(rest)
                 is_own &= self.before not in vocabulary.PREPOSITIONS - {"to"}  # "On leave".
             return is_own or (self.before in COPULAS and not is_passive)
         return key in vocabulary.ACTIONS or (key in _VERBS and not self.is_dated)
