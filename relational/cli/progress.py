@@ -28,6 +28,7 @@ class Progress:
     def __init__(self, total: Callable[[], int | None]) -> None:
         self._total, self._done = total, 0
         self._bar: rich.progress.Progress | None = None
+        self._is_shown = False
         self._due = monotonic() + _BAR_DELAY if sys.stderr.isatty() else inf
 
     def __enter__(self) -> "Progress":
@@ -37,7 +38,7 @@ class Progress:
         self.clear()
 
     def write(self, text: str) -> None:
-        if self._bar and sys.stdout.isatty():
+        if self._is_shown and sys.stdout.isatty():
             self.clear()
         sys.stdout.write(text)
 
@@ -45,30 +46,34 @@ class Progress:
         """One more puzzle is done."""
         sys.stdout.flush()
         self._done += 1
-        if monotonic() >= self._due or (self._bar and not self._bar.live.is_started):
+        if monotonic() >= self._due or (self._bar and not self._is_shown):
             self._due = monotonic() + _INTERVAL
             self._bar = bar = self._bar or _bar(self._total())
-            bar.update(bar.task_ids[0], completed=self._done, refresh=True)
-            bar.start()
+            bar.update(bar.task_ids[0], completed=self._done)
+            with bar.console.capture() as drawn:
+                bar.console.print(bar)
+            self._is_shown = True
+            _draw(drawn.get().partition("\n")[0])
 
     def clear(self) -> None:
-        if self._bar and self._bar.live.is_started:
-            self._bar.stop()
+        if self._is_shown:
+            _draw("")
+            self._is_shown = False
+
+
+def _draw(line: str) -> None:
+    print(_ERASE + line, end="", file=sys.stderr, flush=True)
 
 
 def _bar(total: int | None) -> "rich.progress.Progress":
     from rich import console, progress
 
-    # It draws only when told to: a thread of its own would not mix with forked workers.
+    # It is never started: Rich's live display cannot be stopped if Ctrl-C comes as it starts.
     bar = progress.Progress(
         progress.BarColumn(30),
         progress.MofNCompleteColumn(" of "),
         progress.TimeRemainingColumn(),
         console=console.Console(stderr=True),
-        auto_refresh=False,
-        transient=True,
-        redirect_stdout=False,
-        redirect_stderr=False,
     )
     bar.add_task("", total=total)
     return bar
@@ -99,20 +104,19 @@ class _CostLine:
             self.text = ", ".join(f"{float(c):g}" if c % 1 else str(c) for c in costs)
             if self.drawer is None:
                 self.is_over.clear()
-                self.drawer = Thread(target=self._draw, daemon=True)
+                self.drawer = Thread(target=self._redraw, daemon=True)
                 self.drawer.start()
         elif self.drawer is not None:
             self.is_over.set()
             self.drawer.join()
             self.drawer = None
 
-    def _draw(self) -> None:
+    def _redraw(self) -> None:
         start = monotonic()
         if self.is_over.wait(_COST_DELAY):
             return
         while True:
-            line = f"Best cost so far: {self.text} ({monotonic() - start:.0f} s)"
-            print(_ERASE + line, end="", file=sys.stderr, flush=True)
+            _draw(f"Best cost so far: {self.text} ({monotonic() - start:.0f} s)")
             if self.is_over.wait(_INTERVAL):
                 break
-        print(_ERASE, end="", file=sys.stderr, flush=True)
+        _draw("")
