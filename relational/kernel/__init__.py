@@ -20,6 +20,8 @@ store          what Python can do with a heap
 instructions   the goals of a body, as a front end writes them
 patterns       a clause's terms, and how they are built
 arithmetic     the quick way to compare and to solve
+lists          the quick way to measure and to sort them
+texts          the quick way from an atom or a string to its characters, and back
 intrinsics     the quick way for Prolog's commonest built-in predicates
 code           a compiled clause
 matching       its operations on terms

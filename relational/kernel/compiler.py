@@ -285,7 +285,7 @@ class Compiler(Assembler):
             self.jumps = [quick + OTHERWISE]
         slots = self.arguments(goal.args)
         if opcode != CALL and goal.intrinsic:
-            operands = [*slots, -1, -1, -1][:3]
+            operands = [*slots, -1, -1, -1, -1][:4]
             quick = self.operation(INTRINSIC, [0, INTRINSICS[goal.intrinsic], *operands])
             self.jumps = [quick + OTHERWISE]
         target = self.constant(goal.procedure if opcode == CALL else goal.function, GROUND | OBJECT)

@@ -468,7 +468,9 @@ def _intrinsic(machine: Machine, code: Words, slots: Words, operands: Index) -> 
     a = follow(machine, slots[a]) if a >= 0 else NIL_WORD
     b = follow(machine, slots[b]) if b >= 0 else NIL_WORD
     c = follow(machine, slots[c]) if c >= 0 else NIL_WORD
-    return perform(machine, code[operands], a, b, c)
+    d = code[operands + 4]
+    d = follow(machine, slots[d]) if d >= 0 else NIL_WORD
+    return perform(machine, code[operands], a, b, c, d)
 
 
 @inline

@@ -240,6 +240,7 @@ def set_capacity(heap: Heap, capacity: Index) -> Flag:
 def _grow(heap: Heap, needed: Index) -> Flag:
     # The collector holds a query to its limit. Between collections it may go half as far again.
     if needed > NURSERY + heap.memory_limit // 16 * 3:
+        set_capacity(heap, max(heap.capacity, heap.top + NURSERY))  # Room to catch the error.
         raise MemoryLimitError(heap.memory_limit)
     try:
         return set_capacity(heap, needed + min(needed, max(NURSERY, needed // 2)))

@@ -3,14 +3,26 @@
 Each FAILS, HOLDS, or changes nothing and is UNDECIDED, as it is wherever there may be an error.
 """
 
+from typing import Any
+
 from relational.kernel.arithmetic import COMPARISONS, FAILS, HOLDS, UNDECIDED, meets
 from relational.kernel.atoms import NIL_WORD, Register
 from relational.kernel.copying import copy
 from relational.kernel.heap import allocate, new_variable, object_of, part, put_atom, size_of
+from relational.kernel.lists import cons, measure, proper_length, sort, unifies
 from relational.kernel.native import Constant, Flag, Index, Word, cfunc, primitive
 from relational.kernel.scanning import is_ground
 from relational.kernel.store import Store, is_constrained, set_argument
-from relational.kernel.terms import get, list_length
+from relational.kernel.terms import get, list_length, put
+from relational.kernel.texts import (
+    AS_ATOM,
+    AS_NUMBER,
+    AS_STRING,
+    give_text,
+    letter_in,
+    spell,
+    text_in,
+)
 from relational.kernel.trail import reroot
 from relational.kernel.unification import compare, name_of, unify
 from relational.kernel.words import (
@@ -25,6 +37,7 @@ from relational.kernel.words import (
     STRUCT,
     SYMBOL,
     is_compound,
+    is_small,
     payload,
     small,
     tag,
@@ -50,7 +63,23 @@ _COPY_TERM: Constant = 21
 _SETARG: Constant = 22
 _NB_SETARG: Constant = 23
 _COLLECT: Constant = 24
-_SETTLED: Constant = 25
+_BAGGED: Constant = 25
+_SETTLED: Constant = 26
+_SUCC: Constant = 27
+_PLUS: Constant = 28
+_BETWEEN: Constant = 29
+_IS_LIST: Constant = 30
+_LENGTH: Constant = 31
+_SORT: Constant = 32
+_MSORT: Constant = 33
+_KEYSORT: Constant = 34
+_SORT_BY: Constant = 35
+_TEXT_LENGTH: Constant = 36
+_CHAR_CODE: Constant = 37
+_ATOM_NUMBER: Constant = 38
+# Each of these is followed by a number for each other form of a text.
+_CHARS: Constant = 39
+_CODES: Constant = 42
 
 INTRINSICS = {
     "==/2": COMPARISONS["=="],
@@ -76,12 +105,34 @@ INTRINSICS = {
     "arg/3": _ARG,
     "=../2": _UNIV,
     "copy_term/2": _COPY_TERM,
+    "copy_term_nat/2": _COPY_TERM,
     "setarg/3": _SETARG,
     "nb_setarg/3": _NB_SETARG,
     # Adds a copy of a term to the `items` of an object, and fails.
     "$collect/2": _COLLECT,
+    # Empties those `items` into a list, if the object has no `goals` that go with them.
+    "$bagged/2": _BAGGED,
     # Holds if no constraint is waiting, and its first argument is an empty register.
     "settled": _SETTLED,
+    "succ/2": _SUCC,
+    "plus/3": _PLUS,
+    "between/3": _BETWEEN,
+    "is_list/1": _IS_LIST,
+    "length/2": _LENGTH,
+    "sort/2": _SORT,
+    "msort/2": _MSORT,
+    "keysort/2": _KEYSORT,
+    "sort/4": _SORT_BY,
+    "atom_length/2": _TEXT_LENGTH,
+    "string_length/2": _TEXT_LENGTH,
+    "char_code/2": _CHAR_CODE,
+    "atom_number/2": _ATOM_NUMBER,
+    "atom_chars/2": _CHARS + AS_ATOM,
+    "string_chars/2": _CHARS + AS_STRING,
+    "number_chars/2": _CHARS + AS_NUMBER,
+    "atom_codes/2": _CODES + AS_ATOM,
+    "string_codes/2": _CODES + AS_STRING,
+    "number_codes/2": _CODES + AS_NUMBER,
 }
 
 
@@ -96,17 +147,23 @@ def _is_atom(word: Word) -> Flag:
 
 
 @cfunc
-def perform(store: Store, intrinsic: Word, a: Word, b: Word, c: Word) -> Index:
+def perform(store: Store, intrinsic: Word, a: Word, b: Word, c: Word, d: Word) -> Index:
     """Run an intrinsic on its arguments, which are dereferenced."""
     if intrinsic < _FAIL:
         return _verdict(meets(intrinsic, compare(store, a, b, store.order), 0))
     if intrinsic <= _CALLABLE:
         return _test_type(intrinsic, a)
+    if intrinsic >= _TEXT_LENGTH:
+        return _on_text(store, intrinsic, a, b)
+    if intrinsic >= _IS_LIST:
+        return _on_list(store, intrinsic, a, b, c, d)
+    if intrinsic >= _SUCC:
+        return _on_integers(store, intrinsic, a, b, c)
     if intrinsic == _GROUND:
         return _verdict(is_ground(store, a))
     if intrinsic == _COMPARE and (tag(a) == REF):
         sign = compare(store, b, c, store.order)
-        return _verdict(unify(store, a, put_atom(store, "<" if sign < 0 else ">" if sign else "=")))
+        return unifies(store, a, put_atom(store, "<" if sign < 0 else ">" if sign else "="))
     if intrinsic == _FUNCTOR:
         return _functor(store, a, b, c)
     if intrinsic == _UNIV:
@@ -126,10 +183,12 @@ def perform(store: Store, intrinsic: Word, a: Word, b: Word, c: Word) -> Index:
     if intrinsic == _NOT_UNIFIABLE:
         return _verdict(not _may_unify(store, a, b))
     if intrinsic == _COPY_TERM:
-        return _verdict(unify(store, b, copy(store, a, 0, GROUND)))
+        return unifies(store, b, copy(store, a, 0, GROUND))
     if intrinsic == _COLLECT:
         get(store, a).items.append(get(store, copy(store, b, 0, 0)))
         return FAILS
+    if intrinsic == _BAGGED:
+        return _bagged(store, get(store, a), b)
     register: Register = get(store, a)
     return HOLDS if register.value is None else UNDECIDED
 
@@ -147,6 +206,65 @@ def _test_type(intrinsic: Word, term: Word) -> Index:
     if intrinsic == _NUMBER:
         return _verdict(tag(term) == INT)
     return _verdict(_is_atom(term) or (intrinsic == _CALLABLE and is_compound(term)))
+
+
+@cfunc
+def _bagged(store: Store, bag: Any, out: Word) -> Index:
+    if bag.goals:
+        return UNDECIDED
+    items: list[Any] = bag.items
+    made: Word = NIL_WORD
+    while items:
+        made = cons(store, put(store, items.pop()), made)
+    return unifies(store, out, made)
+
+
+@cfunc
+def _on_integers(store: Store, intrinsic: Word, a: Word, b: Word, c: Word) -> Index:
+    if intrinsic == _SUCC:
+        if tag(a) == INT and tag(b) == REF and payload(a) >= 0 and is_small(payload(a) + 1):
+            return unifies(store, b, small(payload(a) + 1))
+        if tag(a) == REF and tag(b) == INT and payload(b) > 0:
+            return unifies(store, a, small(payload(b) - 1))
+    elif tag(a) == INT and tag(b) == INT:
+        if intrinsic == _BETWEEN and tag(c) == INT:
+            return _verdict(a <= c <= b)
+        if intrinsic == _PLUS and tag(c) == REF and is_small(payload(a) + payload(b)):
+            return unifies(store, c, small(payload(a) + payload(b)))
+    return UNDECIDED
+
+
+@cfunc
+def _on_list(store: Store, intrinsic: Word, a: Word, b: Word, c: Word, d: Word) -> Index:
+    if intrinsic == _IS_LIST:
+        return HOLDS if proper_length(store, a) >= 0 else UNDECIDED
+    if intrinsic == _LENGTH:
+        return measure(store, a, b)
+    if intrinsic != _SORT_BY:
+        key: Index = intrinsic == _KEYSORT
+        return sort(store, a, b, key, "@<" if intrinsic == _SORT else "@=<", key == 1)
+    if tag(a) == INT and payload(a) >= 0 and get(store, b) in ("@<", "@=<", "@>", "@>="):
+        return sort(store, c, d, payload(a), get(store, b), False)
+    return UNDECIDED
+
+
+@cfunc
+def _on_text(store: Store, intrinsic: Word, a: Word, b: Word) -> Index:
+    if intrinsic >= _CHARS:
+        as_codes: Flag = intrinsic >= _CODES
+        return spell(store, a, b, intrinsic - (_CODES if as_codes else _CHARS), as_codes)
+    if intrinsic == _CHAR_CODE and tag(a) == REF and tag(b) == INT:
+        return give_text(store, a, letter_in(store, b), AS_ATOM)
+    text: str | None = text_in(store, a) if tag(b) == REF else None
+    if text is None:
+        return UNDECIDED
+    if intrinsic == _TEXT_LENGTH:
+        return unifies(store, b, small(len(text)))
+    if intrinsic == _ATOM_NUMBER and tag(a) != INT:
+        return give_text(store, b, text, AS_NUMBER)
+    if intrinsic == _CHAR_CODE and tag(a) == SYMBOL and len(text) == 1:
+        return unifies(store, b, small(ord(text)))
+    return UNDECIDED
 
 
 @primitive
@@ -186,7 +304,7 @@ def _functor(store: Store, term: Word, name: Word, arity: Word) -> Index:
         return UNDECIDED
     for offset in range(ARGUMENTS, size_of(store, made)):
         store.words[payload(made) + offset] = new_variable(store)
-    return _verdict(unify(store, term, made))
+    return unifies(store, term, made)
 
 
 @cfunc
@@ -200,12 +318,9 @@ def _univ(store: Store, term: Word, items: Word) -> Index:
         first, size = _first_argument(term), size_of(store, term)
         made: Word = NIL_WORD
         for offset in range(size - 1, first - 2, -1):
-            address = allocate(store, 2)
-            store.words[address] = (
-                name_of(store, term) if offset < first else part(store, term, offset)
-            )
-            store.words[address + 1], made = made, tagged(address, PAIR)
-        return _verdict(unify(store, items, made))
+            item = name_of(store, term) if offset < first else part(store, term, offset)
+            made = cons(store, item, made)
+        return unifies(store, items, made)
     if tag(term) != REF or tag(items) != PAIR:
         return UNDECIDED
     if not (made := _new_compound(store, part(store, items, 0), list_length(store, items) - 1)):
@@ -213,4 +328,4 @@ def _univ(store: Store, term: Word, items: Word) -> Index:
     for offset in range(ARGUMENTS, size_of(store, made)):
         items = part(store, items, 1)
         store.words[payload(made) + offset] = part(store, items, 0)
-    return _verdict(unify(store, term, made)) if part(store, items, 1) == NIL_WORD else UNDECIDED
+    return unifies(store, term, made) if part(store, items, 1) == NIL_WORD else UNDECIDED

@@ -72,9 +72,11 @@ class Store(Heap):
     """The state of the branch that is running.
 
     `order(a, b)` is the standard order of two atoms that are not both integers or both strings.
+    `string` is the class of Prolog's strings, which hold their `text`.
     """
 
     order: Public[Any]
+    string: Public[Any]
     # The chain of every constraint so far.
     posted: Register
     # Constraints stamped before this are another search's, and do not wake.
@@ -82,7 +84,8 @@ class Store(Heap):
 
     def __init__(self) -> None:
         Heap.__init__(self)
-        self.order, self.posted, self.horizon = None, Register(), Register(0)
+        self.order = self.string = None
+        self.posted, self.horizon = Register(), Register(0)
 
     def fresh(self) -> Cell:
         return handle_of(self, new_variable(self))  # type: ignore[no-any-return]

@@ -111,16 +111,18 @@ def _sign(a: Any, b: Any) -> int:
 
 def compare_atoms(a: Any, b: Any) -> int:
     """The standard order of atomic terms, on which `machine.compare` builds that of all terms."""
+    if type(a) is String and type(b) is String:
+        return _sign(a.text, b.text)
     if isinstance(a, NUMBERS) and isinstance(b, NUMBERS):
+        if a < b or b < a:
+            return -1 if a < b else 1
         if a != a or b != b:  # NaN is before every other number.
             return _sign(a == a, b == b)
-        if sign := _sign(a, b) or _sign(isinstance(b, float), isinstance(a, float)):
+        if sign := _sign(isinstance(b, float), isinstance(a, float)):
             return sign
         return _sign(copysign(1, a), copysign(1, b)) if isinstance(a, float) else 0
     if sign := _sign(_rank(a), _rank(b)):
         return sign
-    if isinstance(a, String):
-        return _sign(a.text, b.text)
     if isinstance(a, str):
         return _sign(a, b)
     return 0 if isinstance(a, Nil) or a == b else _sign(repr(a), repr(b))

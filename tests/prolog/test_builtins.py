@@ -2,6 +2,7 @@
 
 import io
 from pathlib import Path
+from random import Random
 
 import pytest
 
@@ -39,3 +40,15 @@ def test_a_variable_that_a_lambda_loses_is_named():
     with pytest.warns(match=r"Write \{K\}/") as warnings:
         consult(text=f":- use_module(library(clpfd)).{LAMBDAS}")
     assert len(warnings) == 3
+
+
+def test_the_kernel_sorts_as_swipl_does(swipl, tmp_path):
+    random = Random(0)
+    keys = ["1", "2", "1.0", "a", "'B'", '"s"', "[]", "[1]", "f(x)", "-3", "7" * 30]
+    goals = []
+    for size in (*range(10), 17, 33, 100):
+        pairs = ",".join(f"({random.choice(keys)})-{random.randrange(4)}" for _ in range(size))
+        sorts = ["sort(", "msort(", "keysort("]
+        sorts += [f"sort({key}, {order}, " for key in "012" for order in ("@<", "@=<", "@>", "@>=")]
+        goals += [f"{call}[{pairs}], L)" for call in sorts]
+    assert differences(swipl, tmp_path, goals) == []

@@ -199,6 +199,13 @@ def test_an_endless_recursion_meets_the_memory_limit(load):
     assert values(program, "catch(up(1), error(resource_error(_), _), X = caught)") == ["caught"]
 
 
+@pytest.mark.parametrize("goal", ["atom_codes(A, _)", "string_chars(A, _)", "length(_, 900_000)"])
+def test_a_built_in_that_fills_the_heap_can_be_caught(load, goal):
+    program = load(":- set_prolog_flag(stack_limit, 2_000_000).")
+    caught = f"catch({goal}, error(resource_error(_), _), X = caught)"
+    assert values(program, f'format(atom(A), "~*c", [500_000, 0\'a]), {caught}') == ["caught"]
+
+
 def test_no_catch_holds_off_the_time_limit(load):
     with pytest.raises(TimeLimitError):
         list(load("").query("repeat, catch((repeat, fail), _, true), fail", timeout=0.05))

@@ -88,39 +88,46 @@ def _is_in(key: Key, letter: str) -> bool:
     return value is not None and value is not False
 
 
+def _give(form: Callable[[str], object], machine: Machine, out: object, value: object) -> bool:
+    """Unify a term with a number, or with a character that it may have in either form."""
+    if not isinstance(value, str):
+        return value is not None and machine.unify(out, value)
+    return machine.unify(out, form(value)) if arguments.is_unbound(out) else value == _letter(out)
+
+
 def _char_type(
     form: Callable[[str], object], machine: Machine, term: object, kind: object
 ) -> Outcome:
-    def give(out: object, value: object) -> bool:
-        if not isinstance(value, str):
-            return value is not None and machine.unify(out, value)
-        return (
-            machine.unify(out, form(value)) if arguments.is_unbound(out) else value == _letter(out)
-        )
-
-    name, args = parts(kind)
+    term, (name, args) = deref(term), parts(kind)
     if isinstance(name, Cell):
         return _each_class(form, machine, _letter(term), kind)
     if (key := (name, len(args))) not in _CLASSES:
         raise type_error("char_type", kind)
-
-    def attempt(letter: str) -> bool:
-        return give(term, letter) and (not args or give(args[0], _CLASSES[key](letter)))
-
     if name in _INVERSES and args and not arguments.is_unbound(args[0]):
         inverse = _INVERSES[name](_letter(args[0]))
-        if arguments.is_unbound(term) or inverse == _letter(term):
-            return give(term, inverse)
-    if arguments.is_unbound(term):
-        if name == "end_of_file":
-            return machine.unify(term, -1)
-        if name == "xdigit" and isinstance(weight := deref(args[0]), int):
-            return weight in range(16) and give(term, f"{weight:x}")
-        codes = range(128 if name in ("digit", "xdigit", "paren") else sys.maxunicode + 1)
-        return attempts(machine, attempt, filter(partial(_is_in, key), map(chr, codes)))
-    if deref(term) in (-1, "end_of_file"):
+        if isinstance(term, Cell) or inverse == _letter(term):
+            return _give(form, machine, term, inverse)
+    if isinstance(term, Cell):
+        return _each_member(form, machine, term, key, args)
+    if term in (-1, "end_of_file"):
         return bool(name == "end_of_file")
-    return _is_in(key, letter := _letter(term)) and attempt(letter)
+    value = _CLASSES[key](_letter(term))
+    return _give(form, machine, args[0], value) if args else bool(value)
+
+
+def _each_member(
+    form: Callable[[str], object], machine: Machine, out: Cell, key: Key, args: list[object]
+) -> Outcome:
+    def attempt(letter: str) -> bool:
+        is_met = not args or _give(form, machine, args[0], _CLASSES[key](letter))
+        return is_met and _give(form, machine, out, letter)
+
+    if key[0] == "end_of_file":
+        return machine.unify(out, -1)
+    if key[0] == "xdigit" and isinstance(weight := deref(args[0]), int):
+        return weight in range(16) and _give(form, machine, out, f"{weight:x}")
+    codes = range(128 if key[0] in ("digit", "xdigit", "paren") else sys.maxunicode + 1)
+    return attempts(machine, attempt, filter(partial(_is_in, key), map(chr, codes)))
 
 
 def _each_class(

@@ -14,7 +14,6 @@ from relational.kernel import (
     make_list,
 )
 from relational.prolog.builtins.inspection import variant_key
-from relational.prolog.builtins.sorting import ordered
 from relational.prolog.runtime import arguments, calls
 from relational.prolog.runtime.database import Database
 from relational.prolog.runtime.libraries import core
@@ -26,11 +25,12 @@ from relational.prolog.terms import LONG_WALK, joined, match, parts, struct
 class _Bag:
     """Copies of terms, and the goals that put their constraints back."""
 
-    __slots__ = ("goals", "items", "seen")
+    __slots__ = ("count", "goals", "items", "seen")
 
     def __init__(self) -> None:
         self.items: list[object] = []
         self.goals: list[object] = []
+        self.count = 0
         self.seen: set[object] = set()
 
 
@@ -40,7 +40,7 @@ def _bag(term: Any) -> _Bag:
     return bag
 
 
-@core.test("$bag/1")
+@core.test("$bag/1", hot=True)
 def new_bag(machine: Machine, bag: object) -> bool:
     return machine.unify(bag, _Bag())
 
@@ -63,7 +63,7 @@ def collect(machine: Machine, bag: object, term: object) -> bool:
     return False
 
 
-@core.builtin("$bagged/2", stateful=True)
+@core.builtin("$bagged/2", stateful=True, hot=True)
 def bagged(database: Database, machine: Machine, term: object, out: object) -> Outcome:
     """Empty the bag into a list."""
     bag = _bag(term)
@@ -73,12 +73,12 @@ def bagged(database: Database, machine: Machine, term: object, out: object) -> O
     return calls.call(database.user, machine, restoring(goals, items, out))
 
 
-@core.test("$raise/1,2")
+@core.test("$raise/1,2", hot=True)
 def count(machine: Machine, term: object, total: object = None) -> bool:
-    """Count one more passing. The bag holds the count."""
-    items = _bag(term).items
-    items[:] = [arguments.integer(items[0]) + 1 if items else 1]
-    return total is None or machine.unify(total, items[0])
+    """Count one more passing."""
+    bag = _bag(term)
+    bag.count += 1
+    return total is None or machine.unify(total, bag.count)
 
 
 @core.test("$is_new/2")
@@ -115,21 +115,13 @@ def free_variables(
     return machine.unify(bare, goal) and machine.unify(out, make_list(free))
 
 
-@core.test("$groups/2")
-def groups(machine: Machine, term: object, out: object) -> bool:
-    """From `Witness-Item` pairs, to a `Witness-Items` pair for each variant of a witness."""
-    pairs = [parts(pair)[1] for pair in arguments.items(term)]
+@core.test("$share_variables/1")
+def share_variables(machine: Machine, witnesses: object) -> bool:
+    """Give all terms of a list the same first variable, and so on, so that variants are equal."""
     shared: list[Cell] = []
-    for witness, _ in pairs:
+    for witness in arguments.items(witnesses):
         own = cells(witness)
         shared += own[len(shared) :]
         for cell, common in zip(own, shared, strict=False):
             machine.unify(cell, common)
-    found: list[tuple[object, list[object]]] = []
-    for witness, item in ordered(machine, pairs, [deref(witness) for witness, _ in pairs], "=<"):
-        if not found or machine.compare(found[-1][0], witness):
-            found.append((witness, []))
-        found[-1][1].append(item)
-    return machine.unify(
-        out, make_list([struct("-", key, make_list(items)) for key, items in found])
-    )
+    return True

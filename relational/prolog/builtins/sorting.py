@@ -1,4 +1,4 @@
-"""Sorting, in the standard order of terms."""
+"""Sorting, in the standard order of terms. The kernel does the common cases by itself."""
 
 from functools import cmp_to_key, partial
 from typing import Any
@@ -12,12 +12,9 @@ from relational.prolog.terms import parts, struct
 _ORDERS = ("@<", "@=<", "@>", "@>=", "<", "=<", ">", ">=")
 
 
-def ordered(machine: Machine, items: list[Any], keys: list[Any], order: str) -> list[Any]:
+def _ordered(machine: Machine, items: list[Any], keys: list[Any], order: str) -> list[Any]:
     """The items, sorted stably by their keys. A strict `order` keeps the first with each key."""
-    if set(map(type, keys)) not in ({int}, {str}):
-        keys = list(map(cmp_to_key(machine.compare), keys))
-    elif keys is items:
-        return sorted(items if "=" in order else set(items), reverse=">" in order)
+    keys = list(map(cmp_to_key(machine.compare), keys))
     places = sorted(range(len(items)), key=keys.__getitem__, reverse=">" in order)
     if "=" not in order:
         places = [p for n, p in enumerate(places) if not n or keys[p] != keys[places[n - 1]]]
@@ -59,7 +56,7 @@ def sort_by(machine: Machine, key: object, order: object, term: object, out: obj
     keys = items = _items(term, sign)
     for position in path:
         keys = [_argument(position, key) for key in keys]
-    return machine.unify(out, make_list(ordered(machine, items, keys, sign)))
+    return machine.unify(out, make_list(_ordered(machine, items, keys, sign)))
 
 
 def _items(term: object, order: str) -> list[Any]:
@@ -74,7 +71,7 @@ def _items(term: object, order: str) -> list[Any]:
 
 def _sort(order: str, machine: Machine, term: object, out: object) -> bool:
     items = _items(term, order)
-    return machine.unify(out, make_list(ordered(machine, items, items, order)))
+    return machine.unify(out, make_list(_ordered(machine, items, items, order)))
 
 
 core.test("sort/2", iso=True, purity=MODED)(partial(_sort, "@<"))
@@ -88,4 +85,4 @@ def keysort(machine: Machine, term: object, out: object) -> bool:
         if type(pair) is not Struct or pair.name != "-" or pair.arity != 2:
             raise type_error("pair", pair)
     keys = [deref(pair.arg(0)) for pair in pairs]
-    return machine.unify(out, make_list(ordered(machine, pairs, keys, "@=<")))
+    return machine.unify(out, make_list(_ordered(machine, pairs, keys, "@=<")))

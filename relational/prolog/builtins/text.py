@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 
 from relational.kernel import Cell, Machine, Nil, Outcome, cells, deref, make_list
 from relational.prolog.builtins.characters import lower, upper
@@ -155,12 +155,13 @@ def text_size(size: int) -> int:
 
 
 def _join(pieces: list[str], separator: str = "") -> str:
-    text_size(sum(len(piece) + len(separator) for piece in pieces))
+    text_size(sum(map(len, pieces)) + len(separator) * len(pieces))
     return separator.join(pieces)
 
 
 def _concat(make: _Making, machine: Machine, a: object, b: object, whole: object) -> Outcome:
-    start, end = (None if is_unbound(side) else atomic_text(side, "atomic") for side in (a, b))
+    start = None if is_unbound(a) else atomic_text(a, "atomic")
+    end = None if is_unbound(b) else atomic_text(b, "atomic")
     if start is not None and end is not None:
         return _is(machine, whole, _join([start, end]), make, "atomic")
     both = atomic_text(whole, "atomic")
@@ -176,37 +177,46 @@ core.builtin("atom_concat/3", iso=True, purity=MODED)(partial(_concat, str))
 core.builtin("string_concat/3", purity=MODED)(partial(_concat, String))
 
 
+def _occurrences(whole: str, part: str) -> Iterator[tuple[int, int]]:
+    start = -1
+    while (start := whole.find(part, start + 1)) >= 0:
+        yield start, start + len(part)
+
+
 def _spans(
-    whole: str, before: int | None, size: int | None, after: int | None, part: str | None
+    total: int, before: int | None, size: int | None, after: int | None
 ) -> Iterator[tuple[int, int]]:
-    """The start and the length of each piece that may fit what is known."""
-    size = size if part is None else len(part)
-    if before is None and size is not None and after is not None:
-        before = len(whole) - size - after
-    if before is None and part is not None:
-        found = re.finditer(f"(?={re.escape(part)})", whole)
-        yield from ((place.start(), len(part)) for place in found)
-        return
-    for start in range(len(whole) + 1) if before is None else [before]:
-        room = len(whole) - start
-        known = room - after if size is None and after is not None else size
-        lengths = range(room + 1) if known is None else [known]
-        yield from ((start, length) for length in lengths if start >= 0 and 0 <= length <= room)
+    """The start and the end of each piece that may fit what is known."""
+    for start in range(total + 1) if before is None else [before]:
+        known = start + size if size is not None else None if after is None else total - after
+        ends = range(start, total + 1) if known is None else [known]
+        yield from ((start, end) for end in ends if start <= end <= total)
 
 
 def _sub_text(make: _Making, machine: Machine, term: object, *rest: object) -> Outcome:
-    read = partial(atomic_text, expected="atom" if make is str else "string")
-    whole, (*numbers, part) = read(term), rest
-    before, size, after = (None if is_unbound(n) else arguments.natural(n) for n in numbers)
+    expected = "atom" if make is str else "string"
+    whole, numbers, part = atomic_text(term, expected), rest[:3], rest[3]
+    before, size, after = [None if is_unbound(n) else arguments.natural(n) for n in numbers]
+    wanted = None if is_unbound(part) else atomic_text(part, expected)
 
     def attempt(span: tuple[int, int]) -> bool:
-        start, length = span
-        return _is(machine, part, whole[start : start + length], make) and all(
-            map(machine.unify, numbers, (start, length, len(whole) - start - length))
+        start, end = span
+        piece = whole[start:end]
+        return (
+            (machine.unify(part, make(piece)) if wanted is None else piece == wanted)
+            and machine.unify(numbers[0], start)
+            and machine.unify(numbers[1], end - start)
+            and machine.unify(numbers[2], len(whole) - end)
         )
 
-    spans = _spans(whole, before, size, after, None if is_unbound(part) else read(part))
-    return attempts(machine, attempt, spans)
+    size = size if wanted is None else len(wanted)
+    if before is None and size is not None and after is not None:
+        before = len(whole) - size - after
+    if before is not None and size is not None:
+        return 0 <= before <= len(whole) - size and attempt((before, before + size))
+    if wanted is not None:
+        return attempts(machine, attempt, _occurrences(whole, wanted))
+    return attempts(machine, attempt, _spans(len(whole), before, size, after))
 
 
 core.builtin("sub_atom/5", iso=True, purity=MODED)(partial(_sub_text, str))
@@ -219,7 +229,7 @@ def atomic_list_concat(machine: Machine, term: object, *rest: object) -> bool:
     pieces, end = arguments.partial_list(term)
     if not isinstance(end, (Cell, Nil)):
         raise type_error("list", end)
-    if not any(isinstance(piece, Cell) for piece in [*pieces, end]):
+    if isinstance(end, Nil) and Cell not in map(type, pieces):
         joined = _join([atomic_text(piece, "text") for piece in pieces], separator)
         return machine.unify(whole, joined) or arguments.text_if_any(whole) == joined
     if rest[1:] and not separator:
@@ -229,13 +239,18 @@ def atomic_list_concat(machine: Machine, term: object, *rest: object) -> bool:
     return machine.unify(term, make_list(atomic_text(whole, "atomic").split(separator)))
 
 
+@lru_cache
+def _cutter(separators: str, padding: str) -> re.Pattern[str]:
+    """A separator that is padding too takes all the padding after it along."""
+    more = f"[{re.escape(padding)}]*"
+    marks = (re.escape(mark) + (more if mark in padding else "") for mark in separators)
+    return re.compile("|".join(marks))
+
+
 @_extra("split_string/4")
 def split_string(machine: Machine, term: object, at: object, pad: object, out: object) -> bool:
     whole, separators, padding = map(wording, (term, at, pad))
-    # A separator that is padding too takes all the padding after it along.
-    more = f"[{re.escape(padding)}]*"
-    marks = (re.escape(mark) + (more if mark in padding else "") for mark in separators)
-    pieces = re.split("|".join(marks), whole.strip(padding)) if separators else [whole]
+    pieces = _cutter(separators, padding).split(whole.strip(padding)) if separators else [whole]
     strings = make_list([String(piece.strip(padding)) for piece in pieces])
     return machine.unify(arguments.list_or_variable(out), strings)
 

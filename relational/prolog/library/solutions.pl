@@ -8,7 +8,12 @@ bagof(Template, Quantified, Bag) :-
     '$free_variables'(Template, Quantified, Goal, Free),
     (   Free == []
     ->  findall(Template, Goal, [X|Xs]), Bag = [X|Xs]
-    ;   findall(Free-Template, Goal, Pairs), '$groups'(Pairs, Groups), member(Free-Bag, Groups)
+    ;   findall(Free-Template, Goal, Pairs),
+        pairs_keys(Pairs, Witnesses),
+        ( ground(Witnesses) -> true ; '$share_variables'(Witnesses) ),
+        keysort(Pairs, Sorted),
+        group_pairs_by_key(Sorted, Groups),
+        member(Free-Bag, Groups)
     ).
 
 :- declare(setof(?, ^, ?), [iso, moded]).

@@ -138,7 +138,9 @@ def text(term: object, expected: str = "text") -> str:
 
 def wording(term: object, expected: str = "text") -> str:
     """As `text`, but a number will not do."""
-    if isinstance(deref(term), NUMBERS):
+    if isinstance(term := deref(term), String):
+        return term.text
+    if isinstance(term, NUMBERS):
         raise type_error(expected, term)
     return text(term, expected)
 
@@ -151,6 +153,8 @@ def spelling(term: object) -> str:
 
 
 def text_if_any(term: object) -> str | None:
+    if is_unbound(term):
+        return None
     try:
         return text(term)
     except PrologError:

@@ -31,7 +31,7 @@ from relational.prolog.runtime.calls import call
 from relational.prolog.runtime.database import Database, Module
 from relational.prolog.runtime.residuals import copy_with_goals, restoring
 from relational.prolog.runtime.state import QueryState, state_of
-from relational.prolog.terms import compare_atoms, parts, struct
+from relational.prolog.terms import String, compare_atoms, parts, struct
 
 
 def later(module: Module, goal: object) -> Instruction:
@@ -175,7 +175,7 @@ def _as_prolog(problem: Exception) -> PrologError | None:
 def new_machine(database: Database, timeout: float | None = None) -> Machine:
     """A machine for one query."""
     machine = Context(Clock.checked(timeout)).machine
-    machine.iso, machine.order = True, compare_atoms
+    machine.iso, machine.order, machine.string = True, compare_atoms, String
     machine.memory_limit = min(arguments.integer(database.flags["stack_limit"]), sys.maxsize)
     machine.always_checks = database.flags["occurs_check"] == "true"
     state_of(machine).is_depth_first = True
