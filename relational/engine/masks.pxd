@@ -1,38 +1,62 @@
 cimport cython
 
+cdef bytes _BIT_COUNTS
+cdef bytearray _NO_ROWS
+
 @cython.final
 cdef class Row:
-    cdef readonly list cells, values, then, claims
+    cdef readonly list cells, values
+    cdef readonly object then
+    cdef list places, atoms
+    cdef bytearray rivals
 
-@cython.final
-cdef class Node:
-    cdef list taken, tables
-    cdef object live
-    cdef Py_ssize_t start, failures
+cdef class Table:
+    cdef readonly object origin
+    cdef readonly list rows
+    cdef Py_ssize_t most, start, end, weight
 
-@cython.locals(values=list, claims=list)
-cpdef Row plain_row(list cells)
+@cython.locals(values=list)
+cdef Row _plain_row(list cells)
 
 @cython.final
 cdef class Plan:
-    cdef list rows, table_of, weights, masks, rivals
-    cdef Py_ssize_t failures
+    cdef list tables, rows
+    cdef bytearray empty
+
+    @cython.locals(table=Table)
+    cdef _number_rows(self)
 
     @cython.locals(
-        masks=list, rivals=list, still_open=list, weights=list, scores=list, is_changed=bint,
-        count=Py_ssize_t,
+        table=Table, row=Row, claimants=dict, by_atom=dict, number=Py_ssize_t,
+        position=Py_ssize_t, byte=Py_ssize_t,
     )
-    cdef Node _propagate(self, live, struck, list tables, list taken)
+    cdef _find_rivals(self)
 
-    cdef _blame(self, table)
+    @cython.locals(row=Row, others=bytearray, rivals=bytearray, numbers=list, byte=Py_ssize_t)
+    cdef _set_against(self, dict by_atom)
 
-    @cython.locals(row=Row, then=list)
-    cdef _take(self, Node node, machine)
+    @cython.locals(number=Py_ssize_t, live=bytearray)
+    cpdef start(self, machine)
 
-    cdef _choices(self, Node node)
+    @cython.locals(
+        table=Table, row=Row, taken=list, still_open=list, then=list, is_changed=bint,
+        count=Py_ssize_t, first=Py_ssize_t, last=Py_ssize_t,
+    )
+    cdef _node(self, machine, bytearray live, list tables)
 
-    cdef Node _child(self, Node node, row)
+@cython.locals(number=Py_ssize_t)
+cdef _flip(bytearray rows, list numbers)
 
-    # The masks stay Python's integers, which may be of any length.
-    @cython.locals(row=Row, table=list, claim=tuple, by_place=dict, by_claim=dict, bit=object, rivals=object)
-    cdef _index(self, list tables)
+@cython.locals(count=Py_ssize_t, byte=Py_ssize_t)
+cdef Py_ssize_t _count(bytearray live, Table table) except -1
+
+cdef Py_ssize_t _next_row(bytearray live, Py_ssize_t number) except -1
+
+@cython.locals(ours=bytearray, theirs=bytearray, byte=Py_ssize_t, struck=int, gone=int)
+cdef bint _strike(bytearray live, Row one, Row other) except -1
+
+@cython.locals(table=Table, best=Table, count=Py_ssize_t, fewest=Py_ssize_t)
+cdef Table _most_constrained(bytearray live, list tables)
+
+@cython.locals(byte=Py_ssize_t)
+cdef bytearray _with_only(bytearray live, Table table, Py_ssize_t number)

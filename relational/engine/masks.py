@@ -1,4 +1,4 @@
-# cython: annotation_typing=False
+# cython: annotation_typing=False, boundscheck=False, wraparound=False
 # distutils: extra_compile_args = -O1
 """Searching several tables together, with one bit for each row.
 
@@ -6,177 +6,219 @@ To take a row strikes out every row that claims a different atom for the same pl
 one row left is taken at once; otherwise the search branches on the table with the fewest rows for
 the failures it has caused (dom/wdeg). The masks only prune: each row that is taken is really
 unified, so aliased and nested variables need no care here.
+
+The rows of all the tables are numbered in one sequence, in which each table starts a new byte. A
+set of rows is a string of bytes, since compiled code reads those without making an object.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
 from relational.kernel import Builtin, Cell, Instruction, Machine, chain, deref
 
-# A set of rows. The rows of all the tables are numbered in one sequence, and each has a bit.
-Mask = int
+_BIT_COUNTS = bytes([byte.bit_count() for byte in range(256)])
+_NO_ROWS = bytearray()
 
 
 class Row:
     """One answer of a goal: values for some cells, and `then` the constraints that it left.
 
-    A *claim* gives an atom to a place, which is a cell or a position inside its value.
+    It *claims* each of the `atoms` that is no cell for one of the `places`. A place is a cell,
+    or a position inside its value.
     """
 
     def __init__(
         self,
         cells: list[Cell],
         values: list[Any],
-        then: list[tuple[Any, list[Any]]],
-        claims: list[tuple[object, object]],
+        then: Sequence[tuple[Any, list[Any]]],
+        places: list[Any],
+        atoms: list[Any],
     ) -> None:
-        self.cells, self.values, self.then, self.claims = cells, values, then, claims
+        self.cells, self.values, self.then = cells, values, then
+        self.places, self.atoms = places, atoms
+        # The rows of other tables that cannot stand beside it, once it is in a plan.
+        self.rivals = _NO_ROWS
 
 
-def plain_row(cells: list[Cell]) -> Row | None:
+class Table:
+    """The answers of a goal that starts in the machine's present state, up to `most` of them."""
+
+    def __init__(self, machine: Machine, most: int) -> None:
+        self.origin, self.most = machine.mark(), most
+        self.rows: list[Row] = []
+        # In a plan: the range of its bytes, and one more than the failures that it has caused.
+        self.start = self.end = 0
+        self.weight = 1
+
+    def add(self, machine: Machine) -> bool:
+        """Make a row of the machine's state, and say whether to give up."""
+        bound = machine.changes(self.origin)
+        row = None if machine.has_constraints() else _plain_row(bound)
+        if row is None:
+            row = self.row_of(machine, bound)
+        if row is not None:
+            self.rows.append(row)
+        return row is None or len(self.rows) > self.most
+
+    def row_of(self, machine: Machine, bound: list[Cell]) -> Row | None:
+        """The row of a state with constraints, numbers or compounds in it, if it can have one."""
+        raise NotImplementedError
+
+
+def _plain_row(cells: list[Cell]) -> Row | None:
     """The row of some cells that are bound only to strings and to other cells, as most are."""
     values: list[Any] = []
-    claims: list[tuple[object, object]] = []
     for cell in cells:
         value = deref(cell)
-        values.append(value)
-        if type(value) is str:
-            claims.append((cell, value))
-        elif type(value) is not Cell:
+        if type(value) is not str and type(value) is not Cell:
             return None
-    return Row(cells, values, [], claims)
-
-
-class Node:
-    """The numbers of some rows to take, the rows that are then `live`, and the open tables.
-
-    Those are in order from `start` on, as it was when the plan had had so many `failures`.
-    """
-
-    def __init__(
-        self, taken: list[int], live: Mask, tables: list[int], start: int, failures: int
-    ) -> None:
-        self.taken, self.live, self.tables = taken, live, tables
-        self.start, self.failures = start, failures
+        values.append(value)
+    return Row(cells, values, (), cells, values)
 
 
 class Plan:
-    """The rows of all the tables. From here on, a table is its number, and so is a row."""
+    def __init__(self, tables: list[Any]) -> None:
+        self.tables = tables
+        # Each row by its number, with None where a table does not fill its last byte.
+        self.rows: list[Any] = []
+        self._number_rows()
+        self.empty = bytearray(len(self.rows) >> 3)
+        self._find_rivals()
 
-    def __init__(self, tables: list[list[Row]]) -> None:
-        self.rows: list[Row] = []
-        self.table_of: list[int] = []
-        self.weights = [1] * len(tables)
-        self.failures = 0
-        self.masks: list[Mask] = []
-        self.rivals: list[Mask] = []
-        self._index(tables)
+    def _number_rows(self) -> None:
+        for table in self.tables:
+            table.start = len(self.rows) >> 3
+            self.rows += table.rows
+            self.rows += [None] * (-len(self.rows) & 7)
+            table.end = len(self.rows) >> 3
 
-    def _index(self, tables: list[list[Row]]) -> None:
-        by_place: dict[object, Mask] = {}
-        by_claim: dict[object, Mask] = {}
-        bit = 1
-        for number, table in enumerate(tables):
-            self.rows += table
-            self.table_of += [number] * len(table)
-            self.masks.append((bit << len(table)) - bit)
-            for row in table:
-                for claim in row.claims:
-                    by_place[claim[0]] = by_place.get(claim[0], 0) | bit
-                    by_claim[claim] = by_claim.get(claim, 0) | bit
-                bit <<= 1
-        # For each row, those of other tables that cannot stand beside it.
-        for row, number in zip(self.rows, self.table_of, strict=True):
-            rivals = 0
-            for claim in row.claims:
-                rivals |= by_place[claim[0]] ^ by_claim[claim]
-            self.rivals.append(rivals & ~self.masks[number])
+    def _find_rivals(self) -> None:
+        # For each place, the rows that claim each atom for it.
+        claimants: dict[object, dict[object, list[int]]] = {}
+        for number in range(len(self.rows)):
+            row = self.rows[number]
+            for position in range(0 if row is None else len(row.places)):
+                atom = row.atoms[position]
+                if type(atom) is not Cell:
+                    by_atom = claimants.setdefault(row.places[position], {})
+                    by_atom.setdefault(atom, []).append(number)
+        for by_atom in claimants.values():
+            if len(by_atom) > 1:
+                self._set_against(by_atom)
+        for table in self.tables:
+            for row in table.rows:
+                for byte in range(table.start, min(table.end, len(row.rivals))):
+                    row.rivals[byte] = 0
+
+    def _set_against(self, by_atom: dict[object, list[int]]) -> None:
+        """Make rivals of the rows that claim different atoms for one place."""
+        others = self.empty[:]
+        for numbers in by_atom.values():
+            _flip(others, numbers)
+        for numbers in by_atom.values():
+            _flip(others, numbers)
+            for number in numbers:
+                row = self.rows[number]
+                rivals = row.rivals = row.rivals or self.empty[:]
+                for byte in range(len(others)):
+                    rivals[byte] |= others[byte]
+            _flip(others, numbers)
 
     def start(self, machine: Machine) -> object:
         """The outcome of the whole search."""
-        everything = sum(self.masks)
-        node = self._propagate(everything, everything, list(range(len(self.masks))), [])
-        return node is not None and self._take(node, machine)
+        live = self.empty[:]
+        for number in range(len(self.rows)):
+            if self.rows[number] is not None:
+                live[number >> 3] |= 1 << (number & 7)
+        return self._node(machine, live, self.tables)
 
-    def _propagate(
-        self, live: Mask, struck: Mask, tables: list[int], taken: list[int]
-    ) -> Node | None:
-        """Strike out rows until no table forces more, and put the open tables in order.
-
-        A table is looked at only if it has rows in `struck`: those gone since it was last seen.
-        """
-        masks, rivals = self.masks, self.rivals
+    def _node(self, machine: Machine, live: bytearray, tables: list[Any]) -> object:
+        """Take the rows that are forced, and go on to branch, if any table is then open."""
+        taken: list[Table] = []
         is_changed = True
         while is_changed:
             is_changed = False
-            still_open: list[int] = []
+            still_open: list[Table] = []
             for table in tables:
-                seen = struck & masks[table]
-                if not seen:
-                    still_open.append(table)
-                    continue
-                struck ^= seen
-                left = live & masks[table]
-                if not left:
-                    self._blame(table)
-                    return None
-                count = left.bit_count()
-                if count > 1:
-                    still_open.append(table)
-                if count > 2:
-                    continue
-                last = left.bit_length() - 1
-                gone = live & rivals[last]
-                if count == 1:
-                    taken.append(last)
-                elif gone:
-                    # Of two rows one must be taken, so what both strike out is gone.
-                    gone &= rivals[(left & -left).bit_length() - 1]
-                if gone:
-                    live, struck, is_changed = live ^ gone, struck | gone, True
+                count = _count(live, table)
+                if not count:
+                    table.weight += 1
+                    return False
+                (taken if count == 1 else still_open).append(table)
+                if count <= 2:
+                    first = _next_row(live, table.start << 3)
+                    last = first if count == 1 else _next_row(live, first + 1)
+                    is_changed |= _strike(live, self.rows[first], self.rows[last])
             tables = still_open
-        weights = self.weights
-        scores = [((live & masks[table]).bit_count() / weights[table], table) for table in tables]
-        scores.sort()
-        return Node(taken, live, [table for _, table in scores], 0, self.failures)
-
-    def _blame(self, table: int) -> None:
-        self.weights[table] += 1
-        self.failures += 1
-
-    def _take(self, node: Node, machine: Machine) -> object:
-        """Unify the rows that a node takes, and go on to its branches, if any table is open."""
         then: list[Instruction] = []
-        for number in node.taken:
-            row = self.rows[number]
+        for table in taken:
+            row = self.rows[_next_row(live, table.start << 3)]
             if not all(map(machine.unify, row.cells, row.values)):
-                self._blame(self.table_of[number])
+                table.weight += 1
                 return False
             for post, args in row.then:
                 then.append(Builtin(post, args))
-        if node.start < len(node.tables):
-            then.append(Builtin(partial(self._branches, node), []))
+        if tables:
+            then.append(Builtin(partial(self._branches, live, tables), []))
         return chain(then) or True
 
-    def _branches(self, node: Node, machine: Machine) -> Iterator[object]:
-        """An alternative for each live row of the node's first open table."""
-        left = self._choices(node)
-        while left:
-            bit = left & -left
-            left ^= bit
+    def _branches(self, live: bytearray, tables: list[Any], machine: Machine) -> Iterator[object]:
+        """An alternative for each live row of the most constrained table."""
+        table = _most_constrained(live, tables)
+        number = (table.start << 3) - 1
+        for _ in range(_count(live, table)):
+            number = _next_row(live, number + 1)
             machine.branches += 1
-            child = self._child(node, bit.bit_length() - 1)
-            yield child is not None and self._take(child, machine)
+            yield self._node(machine, _with_only(live, table, number), tables)
 
-    def _choices(self, node: Node) -> Mask:
-        return node.live & self.masks[node.tables[node.start]]
 
-    def _child(self, node: Node, row: int) -> Node | None:
-        if not self.rivals[row] and node.failures == self.failures:
-            # Nothing is struck out and nothing has failed, so the order still holds.
-            return Node([row], node.live, node.tables, node.start + 1, node.failures)
-        gone = node.live & self.rivals[row]
-        return self._propagate(node.live ^ gone, gone, node.tables[node.start + 1 :], [row])
+def _flip(rows: bytearray, numbers: list[int]) -> None:
+    for number in numbers:
+        rows[number >> 3] ^= 1 << (number & 7)
+
+
+def _count(live: bytearray, table: Table) -> int:
+    count = 0
+    for byte in range(table.start, table.end):
+        count += _BIT_COUNTS[live[byte]]
+    return count
+
+
+def _next_row(live: bytearray, number: int) -> int:
+    """The first live row from this one on. There must be one."""
+    while not live[number >> 3] >> (number & 7) & 1:
+        number += 1 if live[number >> 3] else 8 - (number & 7)
+    return number
+
+
+def _strike(live: bytearray, one: Row, other: Row) -> bool:
+    """One of these rows must be taken, so strike out the rivals of both. True if any was live."""
+    ours, theirs, gone = one.rivals, other.rivals, 0
+    for byte in range(min(len(ours), len(theirs))):
+        struck = live[byte] & ours[byte] & theirs[byte]
+        live[byte] ^= struck
+        gone |= struck
+    return gone != 0
+
+
+def _most_constrained(live: bytearray, tables: list[Any]) -> Table:
+    best: Table = tables[0]
+    fewest = _count(live, best)
+    for table in tables:
+        count = _count(live, table)
+        if count * best.weight < fewest * table.weight:
+            best, fewest = table, count
+    return best
+
+
+def _with_only(live: bytearray, table: Table, number: int) -> bytearray:
+    """A copy in which the table has only this row."""
+    live = live[:]
+    for byte in range(table.start, table.end):
+        live[byte] = 0
+    live[number >> 3] = 1 << (number & 7)
+    return live

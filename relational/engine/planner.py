@@ -6,7 +6,6 @@ goal that has too many answers, or must not be run early, runs after those befor
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from math import prod
 from typing import Any, Final, final
 
@@ -15,7 +14,7 @@ from relational.engine.context import context_of
 from relational.engine.delays import Stage, is_due, try_out
 from relational.engine.labelling.label import is_numeric, label_only
 from relational.engine.labelling.wishes import urgent_cells
-from relational.engine.masks import Plan, Row, plain_row
+from relational.engine.masks import Plan, Row, Table
 from relational.engine.terms.numbers import MEETINGS
 from relational.kernel import (
     Builtin,
@@ -52,7 +51,7 @@ _Numbers = dict[tuple[object, object], tuple[type, int]]
 
 def plan(machine: Machine, *goals: Struct) -> object:
     """Run goals that may go in any order. Each is a structure named by a `Step`."""
-    tables: list[list[Row]] = []
+    tables: list[Table] = []
     tabulated: list[Struct] = []
     floundering: list[Struct] = []
     numbers: _Numbers = {}
@@ -80,16 +79,15 @@ def plan(machine: Machine, *goals: Struct) -> object:
             rest = [*goals[:earlier], *goals[earlier + 1 :]]
             return chain([*_in_order([goals[earlier]]), *_planned(rest)])
         else:
-            tables.append(table.rows)
+            tables.append(table)
             tabulated.append(goal)
             rows += len(table.rows)
         position += 1
 
     later = list(goals[position:])
-    sure = [table for table in tables if len(table) == 1]
-    if floundering and sure:
+    if floundering and (sure := [table for table in tables if len(table.rows) == 1]):
         # These may give the unknown lists their shape. Then all can be planned together.
-        open_ = [goal for goal, table in zip(tabulated, tables, strict=True) if len(table) > 1]
+        open_ = [goal for goal, table in zip(tabulated, tables, strict=True) if table not in sure]
         return chain([_search(sure), *_planned([*open_, *floundering, *later])])
     first = (
         [*_solved(machine, tables), *_planned(floundering)] if tables else _in_order(floundering)
@@ -108,97 +106,89 @@ def _in_order(goals: list[Any]) -> list[Instruction]:
     return [goal.name.instruction(goal.args) for goal in goals]
 
 
-def _solved(machine: Machine, tables: list[list[Row]]) -> list[Instruction]:
+def _solved(machine: Machine, tables: list[Table]) -> list[Instruction]:
     """Search the tables. Those that are only the domains of integers go to the finite solver."""
     if urgent := urgent_cells(machine):
-        shown = [table for table in tables if not urgent.isdisjoint(table[0].cells)]
+        shown = [table for table in tables if not urgent.isdisjoint(table.rows[0].cells)]
         if 0 < len(shown) < len(tables):
-            hidden = [table for table in tables if urgent.isdisjoint(table[0].cells)]
+            hidden = [table for table in tables if urgent.isdisjoint(table.rows[0].cells)]
             return [*_solved(machine, shown), *_solved(machine, hidden)]
-    domains = [table for table in tables if _is_domain(machine, table)]
-    if prod(map(len, domains)) <= MAX_ENUMERATED:
+    domains = [table for table in tables if _is_domain(machine, table.rows)]
+    if prod([len(table.rows) for table in domains]) <= MAX_ENUMERATED:
         return [_search(tables)]
+    numbers = [table.rows[0].cells[0] for table in domains]
     posted: list[Instruction] = [
-        Test(InDomain.post, [table[0].cells[0], domain_for([row.values[0] for row in table])])
-        for table in domains
+        Test(InDomain.post, [number, domain_for([row.values[0] for row in table.rows])])
+        for number, table in zip(numbers, domains, strict=True)
     ]
-    others = [table for table in tables if not any(table is domain for domain in domains)]
-    return [*posted, _search(others), Builtin(label_only, [table[0].cells[0] for table in domains])]
+    others = [table for table in tables if table not in domains]
+    return [*posted, _search(others), Builtin(label_only, numbers)]
 
 
-def _is_domain(machine: Machine, table: list[Row]) -> bool:
-    cells = table[0].cells
+def _is_domain(machine: Machine, rows: list[Row]) -> bool:
+    cells = rows[0].cells
     return (
         len(cells) == 1
-        and all(row.cells == cells and type(row.values[0]) is int and not row.then for row in table)
-        and len({row.values[0] for row in table}) == len(table)
+        and all(row.cells == cells and type(row.values[0]) is int and not row.then for row in rows)
+        and len({row.values[0] for row in rows}) == len(rows)
         and is_numeric(machine, cells[0])
     )
 
 
-def _search(tables: list[list[Row]]) -> Instruction:
+def _search(tables: list[Table]) -> Instruction:
     return Builtin(Plan(tables).start, [])
 
 
 @final
-class _Tabulation:
-    def __init__(self, machine: Machine, position: int, numbers: _Numbers) -> None:
-        self.position, self.numbers = position, numbers
-        # The position of a goal that claims an equal number of another class for the same place.
-        self.twin: int | None = None
-        self.start = machine.mark()
-        self.rows: list[Row] = []
-        self.flounders = False
+class _Tabulation(Table):
+    flounders = False
+    # The position of a goal that claims an equal number of another class for the same place.
+    twin: int | None = None
 
-    def add(self, machine: Machine) -> bool:
-        """Make a row of the machine's state, and say whether to give up."""
-        bound = machine.changes(self.start)
-        if not machine.has_constraints() and (row := plain_row(bound)):
-            self.rows.append(row)
-            return len(self.rows) > MAX_ROWS
+    def __init__(self, machine: Machine, position: int, numbers: _Numbers) -> None:
+        Table.__init__(self, machine, MAX_ROWS)
+        self.position, self.numbers = position, numbers
+
+    def row_of(self, machine: Machine, bound: list[Cell]) -> Row | None:
         values: list[Any] = [*map(deref, bound)]
         then: list[tuple[Any, list[Any]]] = []
         if machine.has_constraints() or not _COMPOUNDS.isdisjoint(map(type, values)):
             waiting = machine.constraints()
             self.flounders = any(is_due(constraint, Stage.VALUES) for constraint in waiting)
             if self.flounders:
-                return True
+                return None
             values += [make_list(constraint.args) for constraint in waiting]
             # The row must outlive this state, and its own variables must come without attributes.
-            values = spine(machine.copy(make_list(values), self.start))[0]
+            values = spine(machine.copy(make_list(values), self.origin))[0]
             for constraint, args in zip(waiting, values[len(bound) :], strict=True):
                 then.append((constraint.post, spine(args)[0]))
             del values[len(bound) :]
-        claims: list[tuple[object, object]] = []
+        places, keys = [], []
         for cell, value in zip(bound, values, strict=True):
-            if type(value) is not Cell and not self._claim(claims, cell, value):
-                return True
-        self.rows.append(Row(bound, values, then, claims))
-        return len(self.rows) > MAX_ROWS
-
-    def _claim(self, claims: list[tuple[object, object]], cell: Cell, value: object) -> bool:
-        """Add the claims of a value. False if it cannot be kept in a row."""
-        for place, atom in _atoms_in(cell, value) if type(value) in _COMPOUNDS else [(cell, value)]:
-            if type(atom) is Computed:
-                return False  # What it has met does not outlive this state.
-            claims.append(claim := (place, index_key(atom)))
-            if not isinstance(atom, str):
-                kind, position = self.numbers.setdefault(claim, (type(atom), self.position))
-                if kind is not type(atom) and self.twin is None:
-                    self.twin = position
-        return True
+            for place, atom in _atoms_in(cell, value):
+                if type(atom) is Computed:
+                    return None  # What it has met does not outlive this state.
+                places.append(place)
+                keys.append(key := index_key(atom))
+                if not isinstance(atom, str):
+                    kind, first = self.numbers.setdefault((place, key), (type(atom), self.position))
+                    if kind is not type(atom) and self.twin is None:
+                        self.twin = first
+        return Row(bound, values, then, places, keys)
 
 
-def _atoms_in(cell: Cell, value: object) -> Iterator[tuple[object, object]]:
+def _atoms_in(cell: Cell, value: object) -> list[tuple[object, object]]:
     """The atoms near the top of a cell's value, each with its place."""
+    atoms = []
     queue: list[tuple[object, object]] = [(cell, value)]
     for place, part in queue:
         if len(queue) > _MAX_PARTS:
             break
-        if isinstance(part, Pair):
+        if type(part) is Pair:
             queue += [((place, n), item) for n, item in enumerate(spine(part)[0][:_MAX_PARTS])]
-        elif isinstance(part, Struct):
+        elif type(part) is Struct:
             if isinstance(part.name, (str, tuple)):
                 queue += [((place, n), item) for n, item in enumerate(part.args[:_MAX_PARTS])]
-        elif not isinstance(part, Cell):
-            yield place, part
+        elif type(part) is not Cell:
+            atoms.append((place, part))
+    return atoms

@@ -82,11 +82,12 @@ from relational.kernel.terms import (
     Pair,
     Struct,
     deref,
+    end_of,
     is_fixed,
     make_list,
     spine,
 )
-from relational.kernel.values import plain_list
+from relational.kernel.values import TUPLE_KIND, VARIABLE_KIND, write
 
 __all__ = [
     "ANSWER",
@@ -96,7 +97,9 @@ __all__ = [
     "MEMORY_LIMIT",
     "NIL",
     "PAUSED",
+    "TUPLE_KIND",
     "UNLIMITED",
+    "VARIABLE_KIND",
     "Answer",
     "AnswerTable",
     "Arithmetic",
@@ -136,14 +139,15 @@ __all__ = [
     "consume",
     "deref",
     "detached",
+    "end_of",
     "index_key",
     "is_fixed",
     "make_list",
-    "plain_list",
     "rare_collections",
     "settled",
     "spine",
     "substitute",
     "suspension",
     "variant",
+    "write",
 ]

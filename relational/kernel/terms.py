@@ -269,6 +269,20 @@ def spine(term: Any) -> tuple[list[Any], Any]:
     return items, term
 
 
+def end_of(term: Any) -> Any:
+    """What a list ends with, as `spine` gives it."""
+    term = deref(term)
+    while type(term) is Pair:
+        pair: Pair = term
+        if pair.heap is not None:
+            word = pair.word
+            for _ in range(count_pairs(pair.heap, word)):
+                word = part(pair.heap, word, 1)
+            return get(pair.heap, word)
+        term = deref(pair._tail)
+    return term
+
+
 @cfunc
 def count_pairs(heap: Heap, word: Word) -> Index:
     """The length of a list, as far as it is known."""

@@ -5,55 +5,166 @@ from typing import Any
 from relational.kernel.atoms import NIL, NIL_WORD
 from relational.kernel.heap import (
     Heap,
+    allocate,
     follow,
     forget_visits,
+    new_variable,
     part,
     pop,
     push,
+    put_object,
     set_mark,
     size_of,
     spend,
 )
-from relational.kernel.native import Constant, Flag, Index, Word, ccall, cfunc, primitive
-from relational.kernel.terms import CyclicTermError, count_pairs, get, make_list, source_of
+from relational.kernel.native import (
+    Constant,
+    Flag,
+    Index,
+    Word,
+    address_of,
+    ccall,
+    cfunc,
+    primitive,
+)
+from relational.kernel.terms import (
+    Cell,
+    Compound,
+    CyclicTermError,
+    count_pairs,
+    get,
+    handle_of,
+    make_list,
+    put,
+    source_of,
+)
 from relational.kernel.words import (
     ARGUMENTS,
+    FIXED,
+    GLOBAL,
+    GROUND,
     INT,
     PAIR,
     REF,
     SOURCED,
     SYMBOL,
     is_compound,
+    is_pointer,
     payload,
     tag,
+    tagged,
 )
 
-# `plain_list` leaves deeper tuples to its caller, who may then try it on each level of them.
-_MAX_NESTING: Constant = 8
+# The kinds of value that `write` deals with by itself. Any other kind is the writer's own.
+VARIABLE_KIND: Constant = 0
+TUPLE_KIND: Constant = 1
 # A list up to this long is read again wherever it occurs, which is as quick as looking it up.
 _SHORT: Constant = 32
+_FEW: Constant = 8
 
 
 @ccall
-def plain_list(value: tuple[Any, ...], converted: dict[Any, Any], depth: Index = 0) -> Any:
-    """The list for a tuple of integers, strings and such tuples, which is its source; or None.
+def write(values: Any, writer: Any, kinds: Any) -> list[Any]:
+    """Python's values as terms. `kinds` has the kind of each class.
 
-    `converted` has each tuple and its list by the tuple's `id`, so that sharing is kept.
+    Integers and strings stay as they are, and a tuple is a list. For the rest, the writer has
+    `atom(value)`, which is None for a compound, `parts(value)` and `compound(value, terms)`.
+    Its `converted` has compound values and their terms by `id`, so that sharing is kept.
+
+    A variable's cell is that of its `token` in the writer's `cells`, or else `new_cell(variable)`.
+    The terms are detached, unless the writer has a `heap`. Lists are then made on that, and a new
+    cell is a global one, which is entered in the writer's `variables`.
     """
-    items = list(value)
-    for position in range(len(items)):
-        item = items[position]
-        if type(item) is tuple and depth < _MAX_NESTING:
-            known = converted.get(id(item))
-            term = plain_list(item, converted, depth + 1) if known is None else known[1]
-            if term is None or (item and term.source is not item):
-                return None
-            items[position] = term
-        elif type(item) is not int and type(item) is not str:
-            return None
-    term = make_list(items, NIL, value)
-    converted[id(value)] = value, term
-    return term
+    heap: Heap | None = writer.heap
+    cells: dict[Any, Any] = writer.cells
+    variables: dict[Any, Any] = writer.variables
+    converted: dict[Any, Any] = writer.converted
+    # The compound values that are open, each with its other parts and its terms so far.
+    stack: list[Any] = []
+    terms: list[Any] = []
+    whole, parts = None, iter(values)
+    while True:
+        for value in parts:
+            if type(value) is str or type(value) is int:
+                terms.append(value)
+                continue
+            kind: Index = TUPLE_KIND if type(value) is tuple else kinds[type(value)]
+            if kind == VARIABLE_KIND:
+                token = value.token
+                term = cells.get(token)
+                if term is None and heap is not None:
+                    term = cells[token] = handle_of(heap, new_variable(heap) | GLOBAL)
+                    variables[term] = value
+                elif term is None:
+                    term = cells[token] = writer.new_cell(value)
+            elif kind == TUPLE_KIND and _is_flat(value):
+                term = _list_of(heap, list(value), value)
+            elif kind == TUPLE_KIND or (term := writer.atom(value)) is None:
+                if (known := converted.get(address_of(value))) is None:
+                    if kind != TUPLE_KIND:  # A cycle has some other link too.
+                        converted[address_of(value)] = value, None
+                    stack.append((whole, parts, terms))
+                    whole, terms = value, []
+                    parts = iter(value if kind == TUPLE_KIND else writer.parts(value))
+                    break
+                if (term := known[1]) is None:
+                    raise CyclicTermError("a term cannot hold itself")
+            terms.append(term)
+        else:
+            if not stack:
+                return terms
+            if kinds[type(whole)] == TUPLE_KIND:
+                term = _list_of(heap, terms, _source_for(whole, terms, writer))
+            else:
+                term = writer.compound(whole, terms)
+            converted[address_of(whole)] = whole, term
+            whole, parts, terms = stack.pop()
+            terms.append(term)
+
+
+@cfunc
+def _is_flat(value: Any) -> Flag:
+    """True of a few integers and strings. It is quicker to write them again than to share them."""
+    if len(value) > _FEW:
+        return False
+    for item in value:  # noqa: SIM110
+        if type(item) is not str and type(item) is not int:
+            return False
+    return True
+
+
+@cfunc
+def _list_of(heap: Heap | None, items: list[Any], source: Any) -> Any:
+    if heap is None or not items:
+        return make_list(items, NIL, source)
+    word, bits = NIL_WORD, GROUND | FIXED | PAIR
+    for position in range(len(items) - 1, -1, -1):
+        head = put(heap, items[position])
+        if is_pointer(head) and not head & FIXED:
+            bits = PAIR
+        has_source: Flag = position == 0 and source is not None
+        address = allocate(heap, 2 + has_source)
+        heap.words[address], heap.words[address + 1] = head, word
+        word = tagged(address, bits)
+        if has_source:
+            heap.words[address + 2] = put_object(heap, source)
+            word |= SOURCED
+    return handle_of(heap, word)
+
+
+@cfunc
+def _source_for(value: Any, terms: list[Any], writer: Any) -> Any:
+    """A tuple itself if it would be read back the same, and else its class unless that is plain."""
+    for term in terms:
+        if type(term) is str or type(term) is int or term is NIL:
+            continue
+        if isinstance(term, Compound):
+            is_constant: Flag = isinstance(term.source, tuple)
+        else:
+            is_constant = type(term) is not Cell and writer.is_constant(term)
+        if not is_constant:
+            return None if type(value) is tuple else type(value)
+    return value
 
 
 @cfunc

@@ -12,6 +12,14 @@ from relational.engine.terms.variables import new_token, variable_for
 from relational.kernel import Cell
 
 
+def first_border(context: Context) -> Border:
+    """The border before a query starts, when each new variable is the query's own."""
+    border = Border(context.machine)
+    border.cells, border.variables = context.cells, context.variables  # type: ignore[assignment]
+    border.heap, border.hides_goals = context.machine, True
+    return border
+
+
 @final
 class QueryBorder(Border):
     """`is_new` tells the variables that the code has made from those that come from outside.

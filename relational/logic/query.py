@@ -35,7 +35,7 @@ from relational.engine.terms.walks import variables
 from relational.kernel import ANSWER, DONE, UNLIMITED, Builtin, Instruction, Search, cells
 from relational.logic import foreign
 from relational.logic.answers import Answers, pending
-from relational.logic.border import QueryBorder
+from relational.logic.border import QueryBorder, first_border
 from relational.logic.compiler import tracing
 from relational.logic.compiler.program import program_of
 from relational.logic.goals.connectives import lall, succeed
@@ -213,7 +213,7 @@ class Query(Context):
                 shown.append(variables((x, more)))
             return token in shown[0]
 
-        border = QueryBorder(self)
+        border = first_border(self)
         first = self.program.compile(goal, border, is_given)
         return first, Answers(self, border.inward(x))
 

@@ -21,6 +21,7 @@ from relational.kernel import (
     Store,
     Struct,
     deref,
+    end_of,
     make_list,
     spine,
 )
@@ -150,7 +151,7 @@ class HasType(Constraint):
 
     @classmethod
     def post(cls, store: Store, term: object, wanted: Any) -> bool:
-        term, end = deref(term), ends.end_of(term)
+        term, end = deref(term), end_of(term)
         if isinstance(end, Cell) and not ends.is_open(store, end):
             is_tuple = isinstance((), wanted)
             if is_tuple != isinstance([], wanted):

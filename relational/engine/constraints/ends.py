@@ -20,9 +20,9 @@ from relational.kernel import (
     Cell,
     Machine,
     Nil,
-    Pair,
     Store,
     deref,
+    end_of,
     is_fixed,
     make_list,
     spine,
@@ -66,14 +66,6 @@ class Empty(Constraint):
         return [self.args[0], default, NIL]
 
 
-def end_of(term: object) -> object:
-    """What a list finishes with."""
-    term = deref(term)
-    while isinstance(term, Pair):
-        term = deref(term.tail)
-    return term
-
-
 def is_open(store: Store, end: object) -> bool:
     """True if what a list finishes with may yet become more items."""
     if not isinstance(end, Cell):
@@ -83,10 +75,8 @@ def is_open(store: Store, end: object) -> bool:
 
 def open_end(store: Store, term: object) -> Cell | None:
     """The tail of a list whose length is not known."""
-    term = deref(term)
-    while isinstance(term, Pair) and not is_fixed(term):
-        term = deref(term.tail)
-    return term if isinstance(term, Cell) and is_open(store, term) else None
+    end = NIL if is_fixed(term) else end_of(term)
+    return end if type(end) is Cell and is_open(store, end) else None
 
 
 def close(store: Store, waiting: list[Empty], by_default: bool) -> bool:

@@ -7,40 +7,29 @@ value that it came from, so one that holds no variable and nothing mutable is ne
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from typing import Any, Final, final
 
 import unification
-from unification import Var
 
 from relational.engine.terms import values
 from relational.engine.terms.data import Missing, as_atom
 from relational.engine.terms.numbers import DecimalFraction, as_term, as_value, exact
-from relational.engine.terms.values import KINDS, Structure
+from relational.engine.terms.values import ATOM, KINDS, LIST, NODE, PAIR, RECORD, Structure
 from relational.engine.terms.variables import new_token, variable_for
 from relational.kernel import (
     LIST_NIL,
     NIL,
     Cell,
     Computed,
-    CyclicTermError,
     Opaque,
     Pair,
     Store,
     Struct,
     cells,
     make_list,
-    plain_list,
+    write,
 )
-
-_VAR: Final[int] = values.VAR
-_ATOM: Final[int] = values.ATOM
-_TUPLE: Final[int] = values.TUPLE
-_LIST: Final[int] = values.LIST
-_PAIR: Final[int] = values.PAIR
-_NODE: Final[int] = values.NODE
-_RECORD: Final[int] = values.RECORD
-_KINDS: Final[Any] = KINDS
 
 
 @final
@@ -54,12 +43,13 @@ NONE: Final = _None()
 class Border:
     """Converts for one store. `cells` has the cell of each variable's token.
 
-    A subclass says what a new variable or cell becomes. A goal is a structure, or an atom if
-    `hides_goals`. `has_closures` is set on meeting an atom that may hide variables.
+    It is the writer of `kernel.write`, and the reader of `Store.read`. A goal is a structure, or an
+    atom if `hides_goals`. `has_closures` is set on meeting an atom that may hide variables.
     """
 
     def __init__(self, store: Store) -> None:
         self.store = store
+        self.heap: Store | None = None
         self.cells: dict[object, object] = {}
         self.variables: dict[Cell, Any] = {}
         self.hides_goals = False
@@ -83,59 +73,49 @@ class Border:
         return variable
 
     def inward(self, value: Any) -> object:
-        term = self._simple(value)
-        if term is not None:
-            return term
-        # The compound values that are open, each with its other parts and the terms so far.
-        stack: list[tuple[Any, Iterator[Any], list[object]]] = []
-        parts, simple, known = iter(values.parts(value)), self._simple, self.cells
-        terms: list[object] = []
-        while True:
-            for part in parts:
-                if type(part) is Var:  # As `_simple` would, less a call.
-                    if (term := known.get(part.token)) is None:
-                        term = known[part.token] = self.new_cell(part)
-                elif (term := simple(part)) is None:
-                    stack.append((value, parts, terms))
-                    self.converted[id(value)] = (value, None)
-                    value, parts, terms = part, iter(values.parts(part)), []
-                    break
-                terms.append(term)
-            else:
-                term = _assembled(value, terms)
-                self.converted[id(value)] = (value, term)
-                if not stack:
-                    return term
-                value, parts, terms = stack.pop()
-                terms.append(term)
+        return write((value,), self, KINDS)[0]
 
-    def _simple(self, value: Any) -> object:
+    def terms(self, given: Iterable[Any]) -> list[Any]:
+        """Each of some values, inward."""
+        return write(given, self, KINDS)
+
+    def atom(self, value: Any) -> object:
         """The term for a value, or None if its parts must be converted first."""
-        if type(value) is str or type(value) is int:
-            return value
-        kind: int = _KINDS[type(value)]
-        if kind == _VAR:
-            cell = self.cells.get(value.token)
-            if cell is None:
-                self.cells[value.token] = cell = self.new_cell(value)
-            return cell
-        if kind == _ATOM:
+        kind = KINDS[type(value)]
+        if kind == ATOM:
             if value is None:
                 return NONE
             if type(value) is DecimalFraction:
                 return as_term(exact(value), self.store)
             self.has_closures = self.has_closures or is_closure(value)
             return as_atom(value)
-        if kind == _NODE and self.hides_goals:
+        if kind == NODE and self.hides_goals:
             value.check_is_term()
             self.has_closures = True
             return value
-        known = self.converted.get(id(value))
-        if known is None and type(value) is tuple:
-            return plain_list(value, self.converted)
-        if known is not None and known[1] is None:
-            raise CyclicTermError("a term cannot hold itself")
-        return None if known is None else known[1]
+        return None
+
+    parts = staticmethod(values.parts)
+
+    def compound(self, value: Any, terms: list[object]) -> object:
+        kind = KINDS[type(value)]
+        if kind == PAIR:
+            return Pair(terms[0], terms[1])
+        if kind == LIST:
+            return make_list(terms, LIST_NIL)
+        if isinstance(value, Structure):
+            return Struct(value.name, terms)
+        if kind == NODE:
+            name: object = (type(value), getattr(value, "head", None))
+        elif kind == RECORD:
+            name = (type(value), *values.fields(value))
+        else:
+            name = Opaque(_Likeness(value), _match)
+        return Struct(name, terms, _Model(value))
+
+    def is_constant(self, atom: object) -> bool:
+        """False of an atom for which an answer may show another value than the one it came from."""
+        return atom is not LIST_NIL and not isinstance(atom, (Computed, Missing))
 
     def outward(self, term: object) -> Any:
         return self.store.read(term, self)
@@ -182,27 +162,6 @@ def is_closure(value: Any) -> bool:
     return any(getattr(function, name, None) for name in held)
 
 
-def _assembled(value: Any, terms: list[object]) -> object:
-    kind: int = _KINDS[type(value)]
-    if kind == _LIST:
-        return make_list(terms, LIST_NIL)
-    if kind == _TUPLE:
-        if all(map(_is_frozen, terms)):
-            return make_list(terms, NIL, value)
-        return make_list(terms, NIL, None if type(value) is tuple else type(value))
-    if kind == _PAIR:
-        return Pair(terms[0], terms[1])
-    if isinstance(value, Structure):
-        return Struct(value.name, terms)
-    if kind == _NODE:
-        name: object = (type(value), getattr(value, "head", None))
-    elif kind == _RECORD:
-        name = (type(value), *values.fields(value))
-    else:
-        name = Opaque(_Likeness(value), _match)
-    return Struct(name, terms, _Model(value))
-
-
 @final
 class _Model:
     """The value that a structure came from, of which a copy is made with other parts."""
@@ -235,12 +194,6 @@ def _same_object(a: Any, b: Any) -> bool:
     if hasattr(a, "tolist") and hasattr(b, "tolist"):
         a, b = a.tolist(), b.tolist()
     return a is b or (a == b) is True
-
-
-def _is_frozen(term: object) -> bool:
-    if isinstance(term, (Pair, Struct)):
-        return isinstance(term.source, tuple)
-    return term is not LIST_NIL and not isinstance(term, (Cell, Computed, Missing))
 
 
 def is_opaque(term: object) -> bool:
@@ -287,5 +240,5 @@ def _match(store: Store, a: object, b: object) -> list[tuple[Any, Any]] | None:
 
 def _is_registered(value: Any) -> bool:
     """True of an object that may unify with one that it does not equal."""
-    is_object: bool = _KINDS[type(value)] == values.OBJECT
+    is_object: bool = KINDS[type(value)] == values.OBJECT
     return is_object and not isinstance(value, Set) and not hasattr(value, "tolist")

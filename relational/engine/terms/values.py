@@ -15,10 +15,12 @@ from unification.more import _unify_object
 from relational.engine.terms.data import array_items, is_frame
 from relational.engine.terms.iterators import read_out
 from relational.engine.terms.variables import Term, Token, is_var, pickled
+from relational.kernel import TUPLE_KIND, VARIABLE_KIND
 
 # An ATOM is hashable and compares with `==`. A RECORD unifies field by field with its own class.
 # An OBJECT is all else: dicts, sets, arrays, types registered with `unification`.
-VAR, ATOM, TUPLE, LIST, PAIR, NODE, RECORD, OBJECT = range(8)
+VAR, TUPLE = VARIABLE_KIND, TUPLE_KIND
+ATOM, LIST, PAIR, NODE, RECORD, OBJECT = range(2, 8)
 
 PLAIN = frozenset({str, int, float, bool, bytes, type(None)})
 

@@ -1,6 +1,6 @@
 """Variables are kanren's own, and are known by their tokens.
 
-One with no name has a serial number for a token: `_7` if kanren made it, `_.7` if it is anonymous,
+One with no name has a serial number for a token: `_7` if `var()` made it, `_.7` if it is anonymous,
 and `_..7` if the engine made it. Each process counts for itself, so a variable that comes from
 another has that one's identity after the number, as in `_7@5f3a09c1be22`.
 """
@@ -20,7 +20,7 @@ Term: TypeAlias = Any
 Token: TypeAlias = Hashable
 
 _new: Final[Any] = object.__new__
-_serials: Final = count(1)
+_serials: Final = count(Var._id)
 
 
 def new_token() -> str:
@@ -29,10 +29,7 @@ def new_token() -> str:
 
 
 def anonymous() -> Any:
-    """A new variable, like Prolog's `_`. If only a negation or an aggregate has it, it is local.
-
-    It is cheaper than `var()`, as it is not entered in kanren's register.
-    """
+    """A new variable, like Prolog's `_`. If only a negation or an aggregate has it, it is local."""
     return maker.get()(f"_.{next(_serials)}")
 
 
@@ -64,26 +61,44 @@ def variable_for(token: Token) -> Any:
 maker: ContextVar[Callable[[Token], Any]] = ContextVar("maker", default=variable_for)
 
 
+def new_variable(cls: type, token: Token = None, prefix: str = "") -> Any:
+    """`var()`. Only one with a name goes in kanren's register, which costs ten times as much."""
+    if token is not None:
+        return _registered(cls, token)
+    token = f"{prefix}_{next(_serials)}"
+    return maker.get()(token) if cls is Var else _registered(cls, token)
+
+
+_registered, Var.__new__ = Var.__new__, staticmethod(new_variable)
+
+
 @final
 class Timestamp:
-    """The serial numbers that our variables and kanren's have reached by now."""
+    """The serial number that variables have reached by now."""
 
     def __init__(self) -> None:
-        self.ours: int = next(_serials)
-        self.theirs: int = Var._id - 1
+        self.serial: int = next(_serials)
 
     def precedes(self, token: Any) -> bool:
         """True of the token of an unnamed variable that was made later."""
         if not isinstance(token, str) or not token.startswith("_"):
             return False
         digits = token[1:].lstrip(".")
-        if not digits.isdecimal():
-            return False
-        return int(digits) > (self.ours if token.startswith("_.") else self.theirs)
+        return digits.isdecimal() and int(digits) > self.serial
 
 
 def fields_from(names: tuple[str, ...], known: dict[str, Term]) -> list[Term]:
-    return [known[name] if name in known else anonymous() for name in names]
+    """The value of each name, or else an anonymous variable."""
+    if (make := maker.get()) is not variable_for:
+        return [known[name] if name in known else make(f"_.{next(_serials)}") for name in names]
+    fields = []
+    for name in names:
+        if name in known:
+            fields.append(known[name])
+        else:  # As `variable_for` would, in half the time.
+            fields.append(variable := _new(Var))
+            variable.token = f"_.{next(_serials)}"
+    return fields
 
 
 # This process's identity, after those of the processes that it was forked from, eldest first.

@@ -7,7 +7,7 @@ for it, so the kernel knows no choice but that among clauses.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, Protocol
 
@@ -83,15 +83,12 @@ class Body:
         return first
 
     def define(self, procedure: Procedure, parameters: Sequence[Term]) -> None:
-        self._fill(procedure, self._terms(parameters), self.root, True, self._taken)
+        self._fill(procedure, self.border.terms(parameters), self.root, True, self._taken)
         self._finish()
 
     def _finish(self) -> None:
         while self._unfilled:
             self._unfilled.pop()()
-
-    def _terms(self, values: Iterable[Term]) -> list[Any]:
-        return [*map(self.border.inward, values)]
 
     def _fill(
         self,
@@ -119,7 +116,7 @@ class Body:
 
     def _shared(self, goal: Goal) -> list[Any]:
         """The cells that an auxiliary procedure for `goal` must be passed."""
-        return self._terms(self.locality.shared(goal)) if self._is_template else []
+        return self.border.terms(self.locality.shared(goal)) if self._is_template else []
 
     def _conjunction(self, goal: Goal) -> list[Instruction]:
         items: list[Item] = []
@@ -150,7 +147,7 @@ class Body:
     def _call(self, goal: Call) -> Item:
         signature = Signature.of(goal)
         kind, instruction = self.linker.call(
-            signature, self._terms(signature.terms(goal.args)), self
+            signature, self.border.terms(signature.terms(goal.args)), self
         )
         if self.linker.is_traced:
             instruction = tracing.traced(goal, instruction, kind)
@@ -195,16 +192,18 @@ class Body:
     def _instruction(self, goal: Goal) -> Instruction:
         match goal:
             case Eq():
-                return kernel.Unify(*self._terms(goal.args))
+                return kernel.Unify(*self.border.terms(goal.args))
             case Compare():
                 return comparisons.comparison(self.border, goal)
             case Lookup():
-                return kernel.Call(goal.head.procedure(len(goal.args)), self._terms(goal.args))
+                return kernel.Call(
+                    goal.head.procedure(len(goal.args)), self.border.terms(goal.args)
+                )
             case Primitive() if goal.head.kind <= Kind.TEST:
                 expects = kernel.NIL if goal.head is Empty.operation else None
-                return Test(goal.head.function, self._terms(goal.args), expects)
+                return Test(goal.head.function, self.border.terms(goal.args), expects)
             case Primitive():
-                return Builtin(goal.head.function, self._terms(goal.args))
+                return Builtin(goal.head.function, self.border.terms(goal.args))
             case Disjunction():
                 return self._disjunction(goal)
             case Not() | ForAll() | Aggregate():
@@ -212,7 +211,7 @@ class Body:
             case Once() | Conda():
                 return self._soft_cut(goal)
             case Project() | Stream():
-                return self.linker.late(goal, self._terms(goal.args), self)
+                return self.linker.late(goal, self.border.terms(goal.args), self)
             case Foreign():
                 return Builtin(foreign.call, [goal])
         raise TypeError(f"{goal!r} is not a goal that can be run")
@@ -248,7 +247,7 @@ class Body:
         subquery = subqueries.Subquery(goal, *tokens, procedure)
         subquery.has_foreign = any(isinstance(part, Foreign) for part in subgoals(inner))
         subquery.fold = subqueries.folding(goal.head) if isinstance(goal, Aggregate) else None
-        return Builtin(subquery.resume, self._terms([*outer, *result]))
+        return Builtin(subquery.resume, self.border.terms([*outer, *result]))
 
     def _soft_cut(self, goal: Goal) -> Instruction:
         parts: tuple[Goal, ...]
@@ -261,7 +260,7 @@ class Body:
         else:
             parts = Disjunction(()), Disjunction(()), Disjunction(())
         held = variables(goal)
-        terms = self._terms(held.values())
+        terms = self.border.terms(held.values())
         cases = [self._auxiliary(part, terms if self._is_template else []) for part in parts]
         choice = subqueries.CommittedChoice(goal, [*held], cases, isinstance(goal, Once))
         return Builtin(choice.run, terms)

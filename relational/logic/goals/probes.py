@@ -12,7 +12,14 @@ from unification import Var
 
 from relational.engine.goal import Goal
 from relational.engine.terms.values import Node, Twin, parts
-from relational.engine.terms.variables import Token, is_var, maker, new_token, pickled, variable_for
+from relational.engine.terms.variables import (
+    Token,
+    is_var,
+    maker,
+    new_variable,
+    pickled,
+    variable_for,
+)
 from relational.logic.goals.places import BodyError, Place, is_ours, module_of, watch_recursion
 
 TESTS_A_LOCAL = (
@@ -148,14 +155,12 @@ def checked(function: Callable[[], Goal]) -> Goal:
 def _new_variable(cls: type, token: Token = None, prefix: str = "") -> Any:
     """`var()`. It is kanren's own class, so this is the only way to have it give a probe."""
     watch_recursion()
-    if not isinstance(recorder := maker.get(), Recorder):
-        return _kanrens_new_variable(cls, token, prefix)
-    if cls is Var:
-        return recorder(f"{prefix}{new_token()}") if token is None else Probe(token)
-    variable = _kanrens_new_variable(cls, token, prefix)
+    if (token is None and cls is Var) or not isinstance(recorder := maker.get(), Recorder):
+        return new_variable(cls, token, prefix)
+    variable = Probe(token) if cls is Var else new_variable(cls, token, prefix)
     if token is None:
         recorder.made.add(variable.token)
     return variable
 
 
-_kanrens_new_variable, Var.__new__ = Var.__new__, staticmethod(_new_variable)
+Var.__new__ = staticmethod(_new_variable)

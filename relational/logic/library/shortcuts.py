@@ -13,7 +13,7 @@ from typing import Any, Final
 
 from relational.engine.constraints.domains import InSet, as_domain, contains, domain_of, is_integer
 from relational.engine.constraints.element import Element
-from relational.engine.constraints.ends import end_of, is_open
+from relational.engine.constraints.ends import is_open
 from relational.engine.context import context_of
 from relational.engine.terms.border import Border, model_of
 from relational.engine.terms.numbers import MEETINGS, integer
@@ -30,6 +30,7 @@ from relational.kernel import (
     chain,
     compile_clause,
     deref,
+    end_of,
     is_fixed,
     make_list,
     spine,
@@ -66,12 +67,12 @@ def on_lists(*positions: int) -> Callable[..., Any]:
 
 def member(machine: Machine, procedure: Procedure, x: object, items: object) -> object:
     x, items = deref(x), deref(items)
-    indexed = _indexed(machine, items)
-    if indexed is not None and not (indexed[1] and isinstance(x, Cell)):
-        at = machine.fresh()
-        return chain([Call(indexed[0], [x, at]), Test(_is_after, [at, indexed[1] - 1])])
-    numbers = model_of(items)
-    if not isinstance(numbers, range):
+    if indexed := _indexed(machine, items):
+        index, start = indexed
+        if not (start and isinstance(x, Cell)):
+            at = machine.fresh()
+            return chain([Call(index, [x, at]), Test(_is_after, [at, start - 1])])
+    if type(items) is Pair or not isinstance(numbers := model_of(items), range):
         return Call(procedure, [x, _listed(machine, items, False)])
     if isinstance(x, Cell):
         return _each(machine, x, numbers)
