@@ -52,8 +52,11 @@ def passes_in_swipl(file, goals):
     script = "".join(f"{attempt.format(SECONDS, goal)}\n{mark}\n" for goal in goals.values())
     run = "repeat, read(Goal), ( Goal == end_of_file -> halt ; once(Goal), fail )"
     command = ["swipl", "-f", "none", "-g", run, file]
-    report = subprocess.run(command, input=script, capture_output=True, text=True, errors="replace")
-    reports = zip(goals, report.stderr.split("\n<end>\n"), strict=False)
+    try:
+        report = subprocess.run(command, input=script.encode(), capture_output=True, timeout=60)
+    except subprocess.TimeoutExpired as stuck:  # After an alarm, SWI-Prolog may hang as it halts.
+        report = stuck
+    reports = zip(goals, report.stderr.decode(errors="replace").split("\n<end>\n"), strict=False)
     return [line for line, text in reports if PASSED.search(text) and not text.endswith("no")]
 
 
