@@ -20,9 +20,10 @@ from relational.kernel.native import (
     cfunc,
     declare,
     new_pins,
+    primitive,
     references,
 )
-from relational.kernel.words import GROUND, INT_LIMIT, OBJECT, SYMBOL, small, tagged
+from relational.kernel.words import GROUND, INT_LIMIT, OBJECT, SYMBOL, small, tag, tagged
 
 # Floats hold every integer up to here.
 EXACT_IN_FLOAT: Constant = 0x20_0000_0000_0000
@@ -196,3 +197,9 @@ def atomic_word(pins: Pins, atom: Any) -> Word:
 
 
 NIL_WORD = declare(Word, atomic_word(new_pins(), NIL))
+
+
+@primitive
+def is_name(word: Word) -> Flag:
+    """True of a symbol that is a string, as all but the empty list are."""
+    return tag(word) == SYMBOL and word != NIL_WORD

@@ -6,7 +6,7 @@ Each FAILS, HOLDS, or changes nothing and is UNDECIDED, as it is wherever there 
 from typing import Any
 
 from relational.kernel.arithmetic import COMPARISONS, FAILS, HOLDS, UNDECIDED, meets
-from relational.kernel.atoms import NIL_WORD, Register
+from relational.kernel.atoms import NIL_WORD, Register, is_name
 from relational.kernel.copying import copy
 from relational.kernel.heap import allocate, new_variable, object_of, part, put_atom, size_of
 from relational.kernel.lists import cons, measure, proper_length, sort, unifies
@@ -141,11 +141,6 @@ def _verdict(holds: Flag) -> Index:
     return HOLDS if holds else FAILS
 
 
-@primitive
-def _is_atom(word: Word) -> Flag:
-    return tag(word) == SYMBOL and word != NIL_WORD
-
-
 @cfunc
 def perform(store: Store, intrinsic: Word, a: Word, b: Word, c: Word, d: Word) -> Index:
     """Run an intrinsic on its arguments, which are dereferenced."""
@@ -205,7 +200,7 @@ def _test_type(intrinsic: Word, term: Word) -> Index:
         return UNDECIDED
     if intrinsic == _NUMBER:
         return _verdict(tag(term) == INT)
-    return _verdict(_is_atom(term) or (intrinsic == _CALLABLE and is_compound(term)))
+    return _verdict(is_name(term) or (intrinsic == _CALLABLE and is_compound(term)))
 
 
 @cfunc
@@ -285,7 +280,7 @@ def _may_unify(store: Store, a: Word, b: Word) -> Flag:
 @cfunc
 def _new_compound(store: Store, name: Word, arity: Index) -> Word:
     """A compound whose arguments are still to be written, or 0 if it cannot have this name."""
-    if not _is_atom(name) or arity < 1 or (arity == 2 and object_of(store, name) == "[|]"):
+    if not is_name(name) or arity < 1 or (arity == 2 and object_of(store, name) == "[|]"):
         return 0
     address = allocate(store, ARGUMENTS + arity)
     store.words[address + SIZE], store.words[address + NAME] = small(ARGUMENTS + arity), name

@@ -5,7 +5,7 @@ from relational.kernel.atoms import NIL_WORD
 from relational.kernel.heap import Heap, allocate, new_variable, part, push, size_of, spend
 from relational.kernel.native import Constant, Flag, Index, Word, cfunc, inline, primitive
 from relational.kernel.store import Store
-from relational.kernel.terms import get, list_length
+from relational.kernel.terms import get, list_length, skip_pairs
 from relational.kernel.unification import compare, unify
 from relational.kernel.words import (
     ARGUMENTS,
@@ -40,10 +40,8 @@ def unifies(heap: Heap, a: Word, b: Word) -> Index:
 def proper_length(heap: Heap, items: Word) -> Index:
     """The length of a list that ends with `[]`, or -1 for any other term."""
     count = list_length(heap, items)
-    for _ in range(count):
-        items = part(heap, items, 1)
     spend(heap, count // 8)
-    return count if items == NIL_WORD else -1
+    return count if skip_pairs(heap, items, count) == NIL_WORD else -1
 
 
 @cfunc

@@ -275,12 +275,17 @@ def end_of(term: Any) -> Any:
     while type(term) is Pair:
         pair: Pair = term
         if pair.heap is not None:
-            word = pair.word
-            for _ in range(count_pairs(pair.heap, word)):
-                word = part(pair.heap, word, 1)
-            return get(pair.heap, word)
+            count = count_pairs(pair.heap, pair.word)
+            return get(pair.heap, skip_pairs(pair.heap, pair.word, count))
         term = deref(pair._tail)
     return term
+
+
+@primitive
+def skip_pairs(heap: Heap, word: Word, count: Index) -> Word:
+    for _ in range(count):
+        word = part(heap, word, 1)
+    return word
 
 
 @cfunc

@@ -4,12 +4,12 @@ from sys import maxunicode
 from typing import Any
 
 from relational.kernel.arithmetic import UNDECIDED
-from relational.kernel.atoms import NIL_WORD
+from relational.kernel.atoms import NIL_WORD, is_name
 from relational.kernel.heap import Heap, object_of, part, put_atom
 from relational.kernel.lists import cons, proper_length, unifies
 from relational.kernel.native import Constant, Flag, Index, Word, cfunc
 from relational.kernel.store import Store
-from relational.kernel.words import INT, OBJECT, REF, SYMBOL, payload, small, tag
+from relational.kernel.words import INT, OBJECT, REF, payload, small, tag
 
 # What a text is held as.
 AS_ATOM: Constant = 0
@@ -24,7 +24,7 @@ def text_in(store: Store, word: Word) -> Any:
     """The text of an atom, a string or a small integer, or None for any other term."""
     if tag(word) == INT:
         return str(payload(word))
-    if tag(word) == SYMBOL and word != NIL_WORD:
+    if is_name(word):
         return object_of(store, word)
     if tag(word) == OBJECT and type(object_of(store, word)) is store.string:
         return object_of(store, word).text
@@ -64,7 +64,7 @@ def letter_in(heap: Heap, word: Word) -> Any:
     """The character that a code or a one-letter atom stands for, or None."""
     if tag(word) == INT:
         return chr(payload(word)) if 0 <= payload(word) <= maxunicode else None
-    is_letter: Flag = tag(word) == SYMBOL and word != NIL_WORD and len(object_of(heap, word)) == 1
+    is_letter: Flag = is_name(word) and len(object_of(heap, word)) == 1
     return object_of(heap, word) if is_letter else None
 
 

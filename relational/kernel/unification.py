@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from relational.kernel.atoms import NIL_WORD, Computed, Nil, Opaque, may_equal, settled
+from relational.kernel.atoms import Computed, Nil, Opaque, is_name, may_equal, settled
 from relational.kernel.heap import Heap, follow, object_of, part, pop, push, size_of
 from relational.kernel.native import Constant, Flag, Index, Word, cfunc, inline, primitive
 from relational.kernel.scanning import scan
@@ -231,6 +231,6 @@ def _compare_leaves(heap: Heap, a: Word, b: Word, order: Any) -> Index:
         return 1 if is_compound(a) else -1
     if tag(a) == INT and tag(b) == INT:
         return -1 if a < b else 1
-    if tag(a) == SYMBOL and tag(b) == SYMBOL and a != NIL_WORD and b != NIL_WORD:
+    if is_name(a) and is_name(b):
         return -1 if object_of(heap, a) < object_of(heap, b) else 1
     return order(get(heap, a), get(heap, b))  # type: ignore[no-any-return]

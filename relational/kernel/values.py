@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from relational.kernel.atoms import NIL, NIL_WORD
+from relational.kernel.atoms import NIL, NIL_WORD, is_name
 from relational.kernel.heap import (
     Heap,
     allocate,
@@ -47,7 +47,6 @@ from relational.kernel.words import (
     PAIR,
     REF,
     SOURCED,
-    SYMBOL,
     is_compound,
     is_pointer,
     payload,
@@ -219,7 +218,7 @@ def read(heap: Heap, term: Word, reader: Any, if_ground: Flag) -> Any:
 
 @primitive
 def _is_itself(word: Word) -> Flag:
-    return tag(word) == INT or (tag(word) == SYMBOL and word != NIL_WORD)
+    return tag(word) == INT or is_name(word)
 
 
 @cfunc

@@ -88,17 +88,7 @@ class Timestamp:
 
 
 def fields_from(names: tuple[str, ...], known: dict[str, Term]) -> list[Term]:
-    """The value of each name, or else an anonymous variable."""
-    if (make := maker.get()) is not variable_for:
-        return [known[name] if name in known else make(f"_.{next(_serials)}") for name in names]
-    fields = []
-    for name in names:
-        if name in known:
-            fields.append(known[name])
-        else:  # As `variable_for` would, in half the time.
-            fields.append(variable := _new(Var))
-            variable.token = f"_.{next(_serials)}"
-    return fields
+    return [known[name] if name in known else anonymous() for name in names]
 
 
 # This process's identity, after those of the processes that it was forked from, eldest first.

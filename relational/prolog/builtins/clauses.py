@@ -167,9 +167,8 @@ def clause(
         return machine.unify(head, own) and machine.unify(body, own_body)
     module, predicate, head, args = _find(caller, head)
     pattern = Struct(":-", [head, body])
-    predicate = predicate or module.defined(arguments.goal(head)[0])
-    if predicate is None:
-        key = arguments.goal(head)[0]
+    key = predicate.key if predicate else arguments.goal(head)[0]
+    if (predicate := predicate or module.defined(key)) is None:
         found = _supplied(module, key)
         if found and not found.library:
             raise permission_error("access", "private_procedure", indicator(key))

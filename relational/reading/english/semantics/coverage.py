@@ -112,6 +112,9 @@ class _Use:
         roles = is_told and self._describes(), is_told and self._is_row()
         return Unknown(Unreadable(cause, words), risk, values, *roles)
 
+    def _so_far(self) -> list[str]:
+        return keys(self.sentence.words[: self.place])
+
     def _is_row(self) -> bool:
         """True for the noun of "the temple in Nakai" or "the $5 print", in a table of things."""
         value = self.trails
@@ -163,8 +166,7 @@ class _Use:
         """True if the word does what no "has" or "has not" could, as "unless" and "than" do."""
         key = self.key
         if key in _PRONOUNS and not self.earlier:  # There is nobody for it to mean.
-            lead = keys(self.sentence.words[: self.place])
-            return key != "they" and NOUNS.isdisjoint(lead) and len(lead) < 3
+            return key != "they" and NOUNS.isdisjoint(self._so_far()) and self.place < 3
         if key in CLOSED or key in "$€£#" or key in ("only", "alone"):
             return False
         if key == "left":
@@ -237,10 +239,9 @@ class _Use:
         if self.key == "to" and stem(self.after) in _VERBS:
             # "Was to come", "is to have come" and "used to own" do not tell what is so.
             is_perfect = self.after == "have" and stem(self.beyond) in _VERBS
-            lead = " ".join(keys(self.sentence.words[: self.place]))
-            return is_perfect or bool(_UNDONE.search(lead))
+            return is_perfect or bool(_UNDONE.search(" ".join(self._so_far())))
         if self.key == "to":  # To prefer one's pet to the cat is not to have the cat.
-            return "prefer" in map(stem, keys(self.sentence.words[: self.place]))
+            return "prefer" in map(stem, self._so_far())
         if self.key == "like":
             return self.before in COPULAS
         # "Takes after" takes nothing.
