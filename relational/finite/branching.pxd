@@ -1,5 +1,6 @@
 cimport cython
 
+from relational.finite cimport narrowing
 from relational.finite.propagation cimport Network
 
 ctypedef long long Count

@@ -7,6 +7,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, Literal
 
+from relational.finite import narrowing
 from relational.finite.propagation import Network
 from relational.finite.tables import Row
 
@@ -110,7 +111,7 @@ class Tree:
         weights = self.weights
         best, size, weight = -1, 1, 0
         for x in variables:
-            values, own = domains[x].bit_count(), weights[x]
+            values, own = narrowing.size(domains[x]), weights[x]
             if values * weight < size * own:
                 best, size, weight = x, values, own
         return best

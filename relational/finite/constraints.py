@@ -40,14 +40,18 @@ class InTable(Constraint):
         if len(scope) == 2:
             first, second = domains[scope[0]], domains[scope[1]]
             forward, backward = table.supports
-            return _store(domains, scope, [first & backward.of(second), second & forward.of(first)])
+            narrowed = [
+                first ^ narrowing.unsupported(backward, second, first),
+                second ^ narrowing.unsupported(forward, first, second),
+            ]
+            return _store(domains, scope, narrowed)
         live = (1 << len(table.rows)) - 1
         for x, holders in zip(scope, table.holders, strict=True):
-            live &= holders.of(domains[x])
+            live ^= narrowing.unsupported(holders, domains[x], live)
         if not live:
             return None
         narrowed = [
-            sum(1 << value for value in members(domains[x]) if holders.masks[value] & live)
+            sum(1 << value for value in members(domains[x]) if holders[value] & live)
             for x, holders in zip(scope, table.holders, strict=True)
         ]
         return _store(domains, scope, narrowed)
@@ -99,16 +103,15 @@ class Linear(Constraint):
         self.low = low
         self.high = high
         ends = [abs(term[0]) + abs(term[-1]) for term in self.terms if term]
-        self.fits_word = all(len(term) < _WORD_BITS for term in self.terms) and (
+        fits_word = all(len(term) < _WORD_BITS for term in self.terms) and (
             sum(ends) + abs(low or 0) + abs(high or 0) < 2**_WORD_BITS
         )
+        self.fields = self.scope, self.terms, low, high, fits_word
         if len(self.scope) != len(self.terms):
             raise ValueError(f"{len(self.scope)} variables cannot have {len(self.terms)} terms")
 
     def narrow(self, domains: list[int]) -> list[int] | None:
-        return narrowing.linear(
-            domains, self.scope, self.terms, self.low, self.high, self.fits_word
-        )
+        return narrowing.linear(domains, *self.fields)
 
 
 class AllDifferent(Constraint):

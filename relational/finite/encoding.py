@@ -7,7 +7,6 @@ a table, and a sum becomes a `Linear`. Any other part of a sum gets a variable o
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterable, Sequence
-from fractions import Fraction
 from functools import lru_cache
 from itertools import compress, product, repeat
 from math import prod
@@ -311,10 +310,11 @@ def _members(intervals: Sequence[tuple[int, int]]) -> Axis:
 
 
 def _mask(axis: Axis, intervals: Sequence[tuple[int, int]]) -> int:
-    if len(axis) == _size(intervals):
-        return (1 << len(axis)) - 1
-    members = set(_members(intervals))
-    return sum(1 << bit for bit, value in enumerate(axis) if value in members)
+    """The values of an interval lie side by side on an axis, whichever way that runs."""
+    mask = 0
+    for low, high in intervals:
+        mask |= (2 << high - low) - 1 << min(axis.index(low), axis.index(high))
+    return mask
 
 
 def _within(x: Variable, intervals: Sequence[tuple[int, int]]) -> Formula:
@@ -338,16 +338,20 @@ def _scaled(axis: Any, factor: int) -> Sequence[int]:
 
 def _shape(part: Any, unknown: list[Variable]) -> object:
     """A key that formulas share if they differ only in their variables."""
-    if isinstance(part, formulas.Check | formulas.Rows):
-        return part
-    if isinstance(part, Node):
-        names: Sequence[str] = part.__slots__
-        return type(part), *[_shape(getattr(part, name), unknown) for name in names]
-    if isinstance(part, list | tuple):
-        return tuple([_shape(each, unknown) for each in part])
-    return (
-        part if isinstance(part, int | Fraction) or part not in unknown else (unknown.index(part),)
-    )
+    key: list[object] = []
+    for each in formulas.walk(part):
+        match each:
+            case formulas.Sum():
+                key.append((each.constant, *[factor for factor, _ in each.terms]))
+            case Comparison():
+                key.append((Comparison, each.sign))
+            case formulas.Apply():
+                key.append((formulas.Apply, each.name, len(each.args)))
+            case Node() if not isinstance(each, formulas.Check | formulas.Rows):
+                key.append((type(each), len(each.operands())))
+            case _:
+                key.append((None, unknown.index(each)) if each in unknown else each)
+    return tuple(key)
 
 
 def _column(part: Expression, columns: dict[Variable, list[Any]], size: int) -> list[Any]:

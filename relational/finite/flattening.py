@@ -37,22 +37,27 @@ class Form(NamedTuple):
 
 
 def difference(left: Expression, right: Expression) -> Sum:
+    if type(left) is Sum and type(right) is int:
+        return Sum(left.terms, left.constant - right)
     return Sum([(1, left), (-1, right)])
 
 
-def addends(expression: Expression) -> Iterable[tuple[Number, Expression]]:
+def addends(expression: Expression) -> list[tuple[Number, Expression]]:
     """The terms of a sum, through any sums inside it, with their coefficients."""
+    found: list[tuple[Number, Expression]] = []
     stack: list[tuple[Number, Expression]] = [(1, expression)]
     while stack:
-        times, part = stack.pop()
+        times, part = addend = stack.pop()
         if type(part) is Sum:
-            yield times, part.constant
-            stack += [(times * factor, term) for factor, term in reversed(part.terms)]
+            found.append((times, part.constant))
+            terms = part.terms if times == 1 else [(times * k, term) for k, term in part.terms]
+            stack += reversed(terms)
         else:
-            yield times, part
+            found.append(addend)
+    return found
 
 
-def definitions(given: Sequence[Formula], known: Container[Variable]) -> Definitions:
+def definitions(given: Sequence[Formula | None], known: Container[Variable]) -> Definitions:
     """The other variables that equations give, once those that are `known` have values.
 
     >>> [total] = definitions([Comparison(Sum([(2, "total")]), "==", "x")], {"x"}).values()
@@ -71,7 +76,7 @@ def definitions(given: Sequence[Formula], known: Container[Variable]) -> Definit
         for equation, others in (*equations, *reversed(equations)):
             if len(loose := [x for x in others if x not in found]) != 1:
                 continue
-            terms = list(addends(difference(equation.left, equation.right)))
+            terms = addends(difference(equation.left, equation.right))
             factor = sum(k for k, term in terms if term == loose[0])
             rest = Sum([(k, term) for k, term in terms if term != loose[0]])
             if factor and loose[0] not in formulas.variables(rest):

@@ -46,6 +46,8 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "max": lambda *numbers: max(numbers),
 }
 
+_NUMBERS = {int, Fraction}
+
 Values: TypeAlias = Mapping[Variable, int]
 
 
@@ -220,7 +222,7 @@ class Check(Formula):
 
 
 def is_number(expression: Expression) -> bool:
-    return type(expression) is int or type(expression) is Fraction
+    return type(expression) in _NUMBERS
 
 
 def value(expression: Expression, values: Values) -> Any:
@@ -250,5 +252,10 @@ def walk(expression: Expression) -> Iterator[Expression]:
 
 def variables(expression: Expression) -> list[Variable]:
     """Each variable of an expression once, in the order of their first mention."""
-    leaves = (part for part in walk(expression) if not isinstance(part, Node))
-    return list(dict.fromkeys(leaf for leaf in leaves if not is_number(leaf)))
+    found, stack = {}, [expression]
+    while stack:
+        if isinstance(part := stack.pop(), Node):
+            stack += reversed(part.operands())
+        elif type(part) not in _NUMBERS:
+            found[part] = None
+    return list(found)

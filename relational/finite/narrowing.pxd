@@ -21,7 +21,15 @@ ctypedef fused Whole:
     object
 
 cdef long long _ZERO_WORD
-cdef bytes _HIGHEST
+cdef bytes _HIGHEST, _SIZES
+
+cpdef unsupported(list partners, domain, values)
+
+@cython.locals(left=Whole, rest=Whole, one=Whole, mask=Whole, highest=Py_ssize_t)
+cdef Whole _unsupported(list partners, domain, values, Whole zero)
+
+@cython.locals(short=Py_ssize_t)
+cpdef Py_ssize_t size(domain) except -1
 
 cpdef list linear(list domains, tuple scope, tuple terms, low, high, bint fits_word)
 

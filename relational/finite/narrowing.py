@@ -7,8 +7,36 @@ from collections.abc import Sequence
 # Compiled, the loops have two versions, and the class of these chooses between them. Most
 # masks fit the one that uses machine words.
 _EMPTY_WORD = _ZERO_WORD = _EMPTY_INTEGER = 0
-# The highest bit of each 16-bit mask. Compiled, `bit_length` is a slow call into Python.
+# The size of each 10-bit mask, and the highest bit of each 16-bit one. Compiled, `bit_count` and
+# `bit_length` are slow calls into Python.
+_SIZES = bytes(map(int.bit_count, range(2**10)))
 _HIGHEST = b"\0" + b"".join([bytes([bit]) * 2**bit for bit in range(16)])
+
+
+def unsupported(partners: list[int], domain: int, values: int) -> int:
+    """Those of some values that are not among the `partners` of any value of a domain."""
+    try:
+        return _unsupported(partners, domain, values, _ZERO_WORD)
+    except OverflowError:
+        return _unsupported(partners, domain, values, _EMPTY_INTEGER)
+
+
+def _unsupported(partners: list[int], domain: int, values: int, zero: int) -> int:
+    left, rest, one = domain, values, zero + 1
+    while left and rest:
+        highest = _highest(left)
+        mask = partners[highest]
+        rest &= ~mask
+        left ^= one << highest
+    return rest
+
+
+def size(domain: int) -> int:
+    """How many values it has."""
+    if domain >= len(_SIZES):
+        return domain.bit_count()
+    short = domain
+    return _SIZES[short]
 
 
 def all_different(domains: list[int], scope: tuple[int, ...]) -> list[int] | None:
@@ -31,7 +59,7 @@ def _all_different(domains: list[int], scope: tuple[int, ...], empty: int) -> li
                 if taken & domain:
                     return None
                 taken |= domain
-        spare = once.bit_count() - len(scope)
+        spare = size(once) - len(scope)
         if spare < 0:
             return None
         # With no value to spare, one that fits a single variable must go to it.
@@ -140,20 +168,10 @@ def _furthest(term: Sequence[int], near: int, far: int, reach: int) -> int:
 
 def _highest(domain: int) -> int:
     if domain >> 16:
-        return domain.bit_length() - 1
+        return domain.bit_length() - 1 if domain >> 48 else 16 + _highest(domain >> 16)
     short = domain
     return _HIGHEST[short]
 
 
 def _lowest(domain: int) -> int:
     return _highest(domain & -domain)
-
-
-def union(masks: list[int], domain: int, whole: int) -> int:
-    """The union of the masks of a domain's values. `whole` is that of all the masks."""
-    found = 0
-    while domain and found != whole:
-        highest = domain.bit_length() - 1
-        found |= masks[highest]
-        domain ^= 1 << highest
-    return found

@@ -8,8 +8,7 @@ cdef int _QUICK_STEPS
 @cython.no_gc
 cdef class Arc:
     cdef Py_ssize_t variable
-    cdef object partners
-    cdef dict known
+    cdef list partners
 
 @cython.final
 cdef class Network:

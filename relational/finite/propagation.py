@@ -6,7 +6,6 @@ from collections.abc import Callable
 
 from relational.finite import narrowing
 from relational.finite.constraints import ALWAYS, AllDifferent, Constraint, InTable, Linear, Problem
-from relational.finite.tables import Image
 
 Tick = Callable[[], object]
 
@@ -15,18 +14,17 @@ _QUICK_STEPS = 64
 
 
 class Arc:
-    """`variable` may only take the `partners` of the domain that this arc starts from."""
+    """`variable` may only take the `partners` of the values that this arc starts from."""
 
-    def __init__(self, variable: int, partners: Image) -> None:
-        self.variable = variable
-        self.partners, self.known = partners, partners.known
+    def __init__(self, variable: int, partners: list[int]) -> None:
+        self.variable, self.partners = variable, partners
 
 
 class Network:
     """A problem's constraints, indexed by the variables that wake them.
 
-    Tables of two columns are most of any puzzle, so they become *arcs*, which cost one lookup
-    each and run before the `others`. `watchers[x]` has the indices of the others that `x` wakes.
+    Tables of two columns are most of any puzzle, so they become *arcs*, which are cheap
+    and run before the `others`. `watchers[x]` has the indices of the others that `x` wakes.
     `weights` grows for the variables of a constraint each time that it fails, which tells the
     search where the problem is hard.
 
@@ -112,11 +110,8 @@ class Network:
                         awake.append(index)
                 for arc in leaving:
                     y = arc.variable
-                    before = domains[y]
-                    # The lookup most often saves a call.
-                    after = before & (arc.known.get(domain) or arc.partners.of(domain))
-                    if after != before:
-                        if not after:
+                    if lost := narrowing.unsupported(arc.partners, domain, domains[y]):
+                        if not (after := domains[y] ^ lost):
                             return self._fail((x, y), awake)
                         domains[y] = after
                         changed.append(y)
@@ -130,6 +125,10 @@ class Network:
             if type(constraint) is AllDifferent:
                 # It runs to its own fixed point, so its changes need not wake it.
                 narrowed, settled = narrowing.all_different(domains, constraint.scope), index
+            elif type(constraint) is Linear:
+                scope, terms, low, high, fits_word = constraint.fields
+                narrowed = narrowing.linear(domains, scope, terms, low, high, fits_word)
+                settled = -1
             else:
                 narrowed, settled = constraint.narrow(domains), -1
             if narrowed is None:

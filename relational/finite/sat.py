@@ -127,8 +127,8 @@ class _Encoding:
         for index, constraint in enumerate(constraints):
             if isinstance(constraint, InTable) and constraint.table.is_one_to_one:
                 (x, y), (forward, backward) = constraint.scope, constraint.table.supports
-                links[x].append((index, y, forward.masks))
-                links[y].append((index, x, backward.masks))
+                links[x].append((index, y, forward))
+                links[y].append((index, x, backward))
         literals, expressed = self.literals, set()
         for first, domain in enumerate(self.domains):
             if literals[first]:
@@ -152,8 +152,8 @@ class _Encoding:
         self.tick()
         match constraint:
             case InTable(scope=(x, y), table=table):
-                self._supports(x, y, table.supports[0].masks, escape)
-                self._supports(y, x, table.supports[1].masks, escape)
+                self._supports(x, y, table.supports[0], escape)
+                self._supports(y, x, table.supports[1], escape)
             case InTable(scope=scope, table=table):
                 self._rows(scope, table.rows, escape)
             case AllDifferent(scope=scope):

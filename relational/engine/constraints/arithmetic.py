@@ -32,7 +32,7 @@ from relational.engine.terms.border import Border
 from relational.engine.terms.numbers import as_term
 from relational.finite import formulas
 from relational.finite.formulas import OPPOSITES, Formula
-from relational.kernel import Builtin, Cell, Instruction, Machine, Store, Struct, cells
+from relational.kernel import Builtin, Cell, Instruction, Machine, Store, Struct, cells, deref
 
 # A nonlinear comparison is tried at each value of its last unknown, if there are no more than this.
 _MAX_TRIED: Final = 256
@@ -41,13 +41,17 @@ _FEW: Final = 8
 
 
 class Comparison(Constraint):
-    """`left sign right`, where `sign` is one of SIGNS. It is false if a side has no value."""
+    """`left sign right`, where `sign` is one of SIGNS. It is false if a side has no value.
 
-    __slots__ = ("watched",)
+    `first` is what it said when it began to wait, if that depends on nothing but the `watched`.
+    """
+
+    __slots__ = ("first", "watched")
     name = "compare"
 
     def __init__(self, args: list[Any]) -> None:
         self.args, self.watched = args, set[Cell]()
+        self.first: Formula | None = None
 
     @classmethod
     def post(cls, machine: Machine, left: object, right: object, sign: str) -> bool:
@@ -67,6 +71,7 @@ class Comparison(Constraint):
             if not self.watched:
                 # It waits before it narrows, so that its own narrowing wakes it to go on.
                 self.watched = set(cells := self.cells())
+                self.first = None if reader.terms else formula
                 machine.watch(self, cells, sleeps)
             elif not self.watched.issuperset(unknown):
                 return self.restart(machine)
@@ -102,6 +107,8 @@ class Comparison(Constraint):
         return any(isinstance(part, formulas.Apply) for part in formulas.walk(self.lower(store)))
 
     def lower(self, store: Store) -> Formula:
+        if self.first and all(deref(cell) is cell for cell in self.watched):
+            return self.first
         return _as_formula(self.read(Reader(store)))
 
     def as_goal(self, border: Border) -> Goal:

@@ -116,12 +116,16 @@ def statement_of(
 ) -> tuple[Statement, list[Constraint], list[Cell]]:
     """What constraints say of some domains, those that say it, and the variables of the rest."""
     lowered = {each: each.lower(machine) for each in constraints}
-    exact = [formula for each, formula in lowered.items() if formula and each.is_exact]
-    defined = definitions(exact, domains)
+    variables = {
+        each: each.cells() if formula is None else formulas.variables(formula)
+        for each, formula in lowered.items()
+    }
+    reaching = [each for each, held in variables.items() if not domains.keys() >= {*held}]
+    defined = definitions([lowered[each] for each in reaching if each.is_exact], domains)
     given: dict[Constraint, formulas.Formula] = {}
     blocked: dict[Any, None] = {}
     for constraint, formula in lowered.items():
-        held = constraint.cells() if formula is None else formulas.variables(formula)
+        held = variables[constraint]
         ours = [x for x in held if x in domains or x in defined]
         if formula is not None and len(ours) == len(held):
             given[constraint] = formula
