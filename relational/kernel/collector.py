@@ -42,6 +42,7 @@ from relational.kernel.native import (
     cfunc,
     count_bits,
     inline,
+    lowest_bit,
     pinned,
     references,
     resize,
@@ -154,12 +155,16 @@ def _mark(heap: Heap, word: Word) -> Flag:
         # The trail may point to one word of a pair, so only a size shows that all are marked.
         elif tag(word) == PAIR or (is_pointer(word) and set_mark(heap, address + SIZE)):
             size = size_of(heap, word) + (word & SOURCED != 0)
+        word = 0
         for place in range(address + size - 1, address - 1, -1):
             if set_mark(heap, place) and is_pointer(heap.words[place]):
-                push(stack, heap.words[place])
-        if not stack.height:
-            return True
-        word = pop(stack)
+                if word:
+                    push(stack, word)
+                word = heap.words[place]
+        if not word:
+            if not stack.height:
+                return True
+            word = pop(stack)
 
 
 @cfunc
@@ -214,7 +219,8 @@ class _Stretch:
     @cfunc
     def clear(self) -> Flag:
         self.start = self.clock = -1
-        self.nodes.clear()
+        if self.nodes:
+            self.nodes.clear()
         return True
 
     @cfunc
@@ -274,12 +280,10 @@ class _Slide(Buffer):
         heap = self.heap
         top: Index = 0
         for block in range(self.capacity):
-            address, bits = block << BLOCK_SHIFT, heap.marks.words[block]
+            bits = heap.marks.words[block]
             while bits:
-                if bits & 1:
-                    heap.words[top] = self.moved(heap.words[address])
-                    top += 1
-                address, bits = address + 1, bits >> 1
+                heap.words[top] = self.moved(heap.words[(block << BLOCK_SHIFT) + lowest_bit(bits)])
+                top, bits = top + 1, bits & bits - 1
         heap.top = top
         return True
 
@@ -287,6 +291,8 @@ class _Slide(Buffer):
     def moved(self, word: Word) -> Word:
         """A live word as it is to be. The object that it holds, if any, is pinned anew."""
         address = payload(word)
+        if tag(word) == INT:
+            return word
         if is_pointer(word):
             if address < self.dense:
                 return word
@@ -294,7 +300,7 @@ class _Slide(Buffer):
             before = count_bits(self.heap.marks.words[block] & (bit(address) - 1))
             return tagged(self.words[block] + before, bits_of(word))
         recent = address >> 4 & (_RECENT_PINS - 1)  # Objects lie 16 bytes apart, at the least.
-        if tag(word) != INT and address and self.recent.words[recent] != address:
+        if address and self.recent.words[recent] != address:
             self.recent.words[recent] = address
             value = pinned(self, address)
             add_pin(self.heap.pins, value)

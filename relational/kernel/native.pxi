@@ -5,7 +5,8 @@ cimport cython
 from cython cimport cast, ccall, cclass, cfunc, declare, final, trashcan
 from cpython.list cimport PyList_GET_ITEM
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
-from cpython.ref cimport PyObject
+from cpython.ref cimport Py_INCREF, PyObject
+from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 
 from typing import Any, TypeAlias
 
@@ -17,6 +18,7 @@ ctypedef list Pins
 
 cdef extern from "Python.h":
     Index reference_count "Py_REFCNT" (PyObject*)
+    void PyObject_GC_UnTrack(void*)
     Flag rarely "unlikely" (Flag)
 
 
@@ -28,10 +30,26 @@ cdef class Buffer:
         PyMem_Free(self.words)
 
 
+# As NumPy does for a large array. Faults on small pages are a fifth of a large query's time.
+cdef extern from *:
+    """
+    #ifdef __linux__
+    #include <sys/mman.h>
+    #define ask_for_huge_pages(at, size) \\
+        madvise((void*)((size_t)(at) & ~4095), (size) + ((size_t)(at) & 4095), MADV_HUGEPAGE)
+    #else
+    #define ask_for_huge_pages(at, size)
+    #endif
+    """
+    void ask_for_huge_pages(Words at, size_t size)
+
+
 cdef int resize(Buffer buffer, Index capacity) except -1:
     cdef Words words = <Words>PyMem_Realloc(buffer.words, capacity * sizeof(Word))
     if words == NULL:
         raise MemoryError
+    if capacity * sizeof(Word) >= 4 << 20:
+        ask_for_huge_pages(words, capacity * sizeof(Word))
     buffer.words, buffer.capacity = words, capacity
     return 0
 
@@ -55,6 +73,17 @@ cdef inline object pinned(object owner, Word address):
 
 cdef inline PyObject* borrowed(object owner, Word address) noexcept:
     return <PyObject*><size_t>address
+
+
+cdef inline object new_row(Index size):
+    row = PyTuple_New(size)
+    PyObject_GC_UnTrack(<PyObject*>row)
+    return row
+
+
+cdef inline void set_item(object row, Index position, object atom) noexcept:
+    Py_INCREF(atom)
+    PyTuple_SET_ITEM(row, position, atom)
 
 
 cdef inline Index references(list items, Index position) noexcept:

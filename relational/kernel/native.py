@@ -91,6 +91,15 @@ def borrowed(owner: Any, address: Word) -> Any:
     return owner.pins[address]
 
 
+def new_row(size: Index) -> Any:
+    """Room for some atoms. Compiled, it is already a tuple, which no collector looks into."""
+    return [None] * size
+
+
+def set_item(row: Any, position: Index, atom: object) -> None:
+    row[position] = atom
+
+
 def references(items: list[Any], position: Index) -> Index:
     """How many references there are to an item, the list's own included."""
     return sys.getrefcount(items[position]) - 1

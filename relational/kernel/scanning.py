@@ -35,8 +35,12 @@ def scan(heap: Heap, term: Word, sought: Word, found: dict[Any, Any] | None, mos
                 break
         elif is_compound(word) and not word & heap.ground and _is_new(heap, word, length):
             length += 1
+            # A list whose item is flagged, as an atom is, has only its tail to go on with.
+            if tag(word) == PAIR and heap.words[payload(word)] & heap.ground:
+                word = heap.words[payload(word) + 1]
+                continue
             for address in range(payload(word) + size_of(heap, word) - 1, payload(word) - 1, -1):
-                if tag(heap.words[address]) < INT:
+                if tag(heap.words[address]) < INT and not heap.words[address] & heap.ground:
                     push(stack, heap.words[address])
         if stack.height == base:
             break

@@ -25,7 +25,9 @@ from relational.kernel.native import (
     address_of,
     ccall,
     cfunc,
+    new_row,
     primitive,
+    set_item,
 )
 from relational.kernel.terms import (
     Cell,
@@ -169,6 +171,9 @@ def _source_for(value: Any, terms: list[Any], writer: Any) -> Any:
 @cfunc
 def read(heap: Heap, term: Word, reader: Any, if_ground: Flag) -> Any:
     """A term as a Python value: see `Store.read`. With `if_ground`, a variable gives the reader."""
+    word = follow(heap, term)
+    if tag(word) == PAIR and (flat := _flat_tuple(heap, word)) is not None:
+        return flat
     stack, base = heap.stack, heap.stack.height
     forget_visits(heap)
     # The values of the parts so far. Each open compound has three words on the stack: itself, how
@@ -176,7 +181,6 @@ def read(heap: Heap, term: Word, reader: Any, if_ground: Flag) -> Any:
     values: list[Any] = []
     # The compounds that have been met twice, by address. One that is open has no value yet.
     repeated: dict[Any, Any] = {}
-    word = follow(heap, term)
     while True:
         if _is_itself(word):
             values.append(get(heap, word))
@@ -226,15 +230,18 @@ def _flat_tuple(heap: Heap, word: Word) -> Any:
     """A short list of integers and strings as a tuple, or None. Most answers are made of those."""
     if word & SOURCED:
         return None
-    rest = word
-    length: Index = 0
-    while tag(rest) == PAIR and length < _SHORT and _is_itself(part(heap, rest, 0)):
-        rest, length = part(heap, rest, 1), length + 1
-    if rest != NIL_WORD:
+    stack, base = heap.stack, heap.stack.height
+    while tag(word) == PAIR and stack.height - base < _SHORT:
+        if not _is_itself(item := part(heap, word, 0)):
+            break
+        push(stack, item)
+        word = part(heap, word, 1)
+    length, stack.height = stack.height - base, base
+    if word != NIL_WORD:
         return None
-    items = [None] * length
+    items = new_row(length)
     for position in range(length):
-        items[position], word = get(heap, part(heap, word, 0)), part(heap, word, 1)
+        set_item(items, position, get(heap, stack.words[base + position]))
     return tuple(items)
 
 
