@@ -61,7 +61,8 @@ def plan(machine: Machine, *goals: Struct) -> object:
     failed_trials = context_of(machine).cache.setdefault(plan, {})
     while position < len(goals) and rows < MAX_ROWS_IN_PLAN:
         goal = goals[position]
-        table = _Tabulation(machine, position, numbers)
+        table = _Tabulation(machine, MAX_ROWS)
+        table.position, table.numbers = position, numbers
         step: Any = goal.name
         if failed_trials.get(step, 0) >= _MAX_FAILED_TRIALS:
             break
@@ -141,13 +142,11 @@ def _search(tables: list[Table]) -> Instruction:
 
 @final
 class _Tabulation(Table):
+    position: int
+    numbers: _Numbers
     flounders = False
     # The position of a goal that claims an equal number of another class for the same place.
     twin: int | None = None
-
-    def __init__(self, machine: Machine, position: int, numbers: _Numbers) -> None:
-        Table.__init__(self, machine, MAX_ROWS)
-        self.position, self.numbers = position, numbers
 
     def row_of(self, machine: Machine, bound: list[Cell]) -> Row | None:
         values: list[Any] = [*map(deref, bound)]

@@ -6,7 +6,7 @@ from relational.kernel.heap import Heap, follow, forget_visits, pop, push, set_m
 from relational.kernel.native import Constant, Flag, Index, Word, cfunc, inline
 from relational.kernel.terms import get
 from relational.kernel.trail import overwrite
-from relational.kernel.words import GROUND, INT, REF, is_compound, payload, tag
+from relational.kernel.words import GROUND, INT, PAIR, REF, is_compound, payload, tag
 
 # In a large term that proves ground, every so many compounds have their parts flagged, so that no
 # later walk goes far. Each flag takes a trail node.

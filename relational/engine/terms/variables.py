@@ -88,7 +88,11 @@ class Timestamp:
 
 
 def fields_from(names: tuple[str, ...], known: dict[str, Term]) -> list[Term]:
-    return [known[name] if name in known else anonymous() for name in names]
+    """The known terms by their names, and an anonymous variable for each other name."""
+    make, fields = maker.get(), []
+    for name in names:
+        fields.append(known[name] if name in known else make(f"_.{next(_serials)}"))
+    return fields
 
 
 # This process's identity, after those of the processes that it was forked from, eldest first.
