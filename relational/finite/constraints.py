@@ -8,8 +8,10 @@ from itertools import product
 from relational.finite import narrowing
 from relational.finite.tables import Row, Table, members
 
-# Masks and sums of this many bits cannot overflow a machine word as they are narrowed.
+# Sums of this many bits cannot overflow a machine word as they are narrowed.
 _WORD_BITS = 60
+# A tuple is read much sooner than a range, and up to this length costs little to make.
+_SHORT = 128
 
 
 class Constraint:
@@ -98,14 +100,11 @@ class Linear(Constraint):
         high: int | None,
     ) -> None:
         self.scope = tuple(scope)
-        # A tuple is read much sooner than a range.
-        self.terms = tuple([tuple(term) if len(term) < _WORD_BITS else term for term in terms])
+        self.terms = tuple([tuple(term) if len(term) <= _SHORT else term for term in terms])
         self.low = low
         self.high = high
         ends = [abs(term[0]) + abs(term[-1]) for term in self.terms if term]
-        fits_word = all(len(term) < _WORD_BITS for term in self.terms) and (
-            sum(ends) + abs(low or 0) + abs(high or 0) < 2**_WORD_BITS
-        )
+        fits_word = sum(ends) + abs(low or 0) + abs(high or 0) < 2**_WORD_BITS
         self.fields = self.scope, self.terms, low, high, fits_word
         if len(self.scope) != len(self.terms):
             raise ValueError(f"{len(self.scope)} variables cannot have {len(self.terms)} terms")

@@ -86,8 +86,11 @@ def linear(
     fits_word: bool,
 ) -> list[int] | None:
     """Narrow the ends of each domain to what the ends of the others leave possible."""
-    if fits_word:
-        return _linear(domains, scope, terms, low, high, _ZERO_WORD)
+    try:
+        if fits_word:
+            return _linear(domains, scope, terms, low, high, _ZERO_WORD)
+    except OverflowError:
+        pass  # A domain is still too wide. It has changed nothing.
     return _linear(domains, scope, terms, low, high, _EMPTY_INTEGER)
 
 
@@ -168,7 +171,7 @@ def _furthest(term: Sequence[int], near: int, far: int, reach: int) -> int:
 
 def _highest(domain: int) -> int:
     if domain >> 16:
-        return domain.bit_length() - 1 if domain >> 48 else 16 + _highest(domain >> 16)
+        return domain.bit_length() - 1 if domain >> 62 else 16 + _highest(domain >> 16)
     short = domain
     return _HIGHEST[short]
 

@@ -17,9 +17,6 @@ from relational.finite.tables import Row
 
 # About a millisecond of search, beside which a pause costs nothing.
 _SLICE = 200
-# Under a new bound, the search starts again after this many dead ends, and then twice as many, with
-# what it has learnt of which variables are hard. That took a week's rota from 8 s to under one.
-_FIRST_RESTART = 100
 
 
 def no_limit() -> None:
@@ -77,8 +74,7 @@ def slices(
     allowed = budget
     tree = Tree(network, root, order, prefer, shown)
     surrogates = Surrogates(problem.constraints, root) if bound else None
-    latest = tried = None
-    restart = _FIRST_RESTART
+    latest = None
     while tree.stack:
         if tree.dead_ends >= allowed:
             from relational.finite import matching, sat
@@ -91,9 +87,6 @@ def slices(
             allowed = inf
         if bound and surrogates and (constraint := bound()) and constraint is not latest:
             network.bound(surrogates.strengthened(latest := constraint))
-        if latest is not tried and order == "hardest" and tree.dead_ends >= restart:
-            tried, restart = latest, 2 * restart
-            tree = Tree(network, root, order, prefer, shown)
         tick()
         before, dead_ends = tree.nodes, tree.dead_ends
         row = tree.advance(before + _SLICE, int(min(allowed, sys.maxsize >> 1)))

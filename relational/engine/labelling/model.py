@@ -27,9 +27,10 @@ if TYPE_CHECKING:
 # that is given earns a hundredth of that.
 PATIENCE = 500_000.0
 # We seldom prove an optimum among more combinations than two to this power, and so wait less.
+# Among fewer we wait longer: a Golomb ruler of 8 marks takes us half as long as it takes CP-SAT.
 _BITS_IN_REACH = 64
-# But this much of the patience goes to finding a first solution, for a time limit to fall back on.
-_LEAST_SHARE = 0.15
+# The least share of the patience goes to a first solution, for a time limit to fall back on.
+_LEAST_SHARE, _MOST_SHARE = 0.15, 4
 # With more variables, even the way to a first solution takes longer than CP-SAT does.
 _MAX_VARIABLES = 1000
 # A search that has given so many solutions is going well. It stops keeping them for a hand-over.
@@ -73,8 +74,8 @@ class Model:
         self.own = Pieces(machine, statement, costs, self.meter)
         # What has only tables goes to SAT if it stalls, which is lighter and does those as well.
         if costs or not self.own.whole or self.own.whole.has_sums:
-            reach = min(1, _BITS_IN_REACH / max(_freedom(statement), 1)) if costs else 1
-            self.meter.allowed = PATIENCE * max(reach**2, _LEAST_SHARE)
+            reach = _BITS_IN_REACH / max(_freedom(statement), 1) if costs else 1
+            self.meter.allowed = PATIENCE * min(max(reach**4, _LEAST_SHARE), _MOST_SHARE)
 
     def rows(self) -> Iterator[Row | None]:
         """Each solution that the objective allows, and None when others should have a turn."""
