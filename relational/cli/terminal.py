@@ -61,7 +61,7 @@ def formatted(blocks: Iterable["display.Block"]) -> str:
     return display.text(blocks, _fitted if sys.stdout.isatty() else None)
 
 
-def _fitted(table: "display.Table") -> list[str]:
+def _fitted(table: "display.Sheet") -> list[str]:
     from rich import box, console, text
     from rich.table import Column, Table
 

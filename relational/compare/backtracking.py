@@ -19,17 +19,17 @@ _SAMPLE = 1.0
 _SECONDS_IN = {"years": 31_557_600, "days": 86_400, "hours": 3600, "minutes": 60, "seconds": 1}
 
 
-class Test(NamedTuple):
+class ClueTest(NamedTuple):
     """A clue: the values that it speaks of, and whether it holds once they are placed."""
 
     values: tuple[Value, ...]
     holds: Callable[[checking.Houses], bool]
 
 
-def tests(puzzle: Puzzle) -> list[Test]:
+def tests(puzzle: Puzzle) -> list[ClueTest]:
     checker = checking.Checker(puzzle.grid)
     formulas = (clue.formula for clue in puzzle.stated_clues)
-    return [Test(checker.needs(formula), checker.meaning(formula)) for formula in formulas]
+    return [ClueTest(checker.needs(formula), checker.meaning(formula)) for formula in formulas]
 
 
 def backtrack(puzzle: Puzzle, meter: Meter) -> Iterator[Houses]:
@@ -39,7 +39,7 @@ def backtrack(puzzle: Puzzle, meter: Meter) -> Iterator[Houses]:
     houses: dict[int, int] = {}
     first_empty = dict.fromkeys(grid.categories, 1)
 
-    def is_broken(clue: Test) -> bool:
+    def is_broken(clue: ClueTest) -> bool:
         """True if the clue is decided: it fails wherever its last value or two may go."""
         missing = [value for value in clue.values if value.variable not in houses]
         places = [range(first_empty[value.category], grid.size + 1) for value in missing]

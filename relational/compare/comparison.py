@@ -16,7 +16,7 @@ from relational.compare.meter import (
     UnmatchedError,
     WrongAnswerError,
 )
-from relational.compare.questions import Claim, Partial, in_words
+from relational.compare.questions import Pairing, Partial, in_words
 from relational.compare.runs import LIMIT, TIMEOUT, Limited, Run, finished, stopped
 from relational.export import ExportError, to_clpfd, to_prolog
 from relational.puzzle import Puzzle
@@ -138,7 +138,7 @@ def _misplaced(error: UnmatchedError, expected: list[Houses] | None, meter: Mete
     """What is wrong with the part of an answer that could be matched, if anything is."""
     if not (error.placed and expected) or len(expected) == LIMIT:
         return None
-    claims = [Claim(*pair) for pair in error.placed.items()]
+    claims = [Pairing(*pair) for pair in error.placed.items()]
     broken = ([claim for claim in claims if not claim.holds(houses)] for houses in expected)
     if wrong := min(broken, key=len):
         return f"it says that {in_words(wrong[:1])}, and with the rest that fits no solution"

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from relational.compare.meter import UnmatchedError, WrongAnswerError
-from relational.compare.shapes import Column, Entry, atoms, house_number, readings, with_texts
+from relational.compare.shapes import Column, Placement, atoms, house_number, readings, with_texts
 from relational.compare.spelling import Likeness, Speller, stem
 from relational.engine.terms.values import Structure
 from relational.logic import Term
@@ -104,7 +104,7 @@ class _Match:
         for column in (column for column in spare if not column.is_mixed):
             self._check_spare(column.entries)
 
-    def _check_spare(self, entries: list[Entry]) -> None:
+    def _check_spare(self, entries: list[Placement]) -> None:
         """A column that is no category's is passed over, unless it contradicts the others."""
         named = sorted((house, name) for name, house in entries if name and house)
         numbers = [number for _, name in named if (number := house_number(name)) is not None]
@@ -149,7 +149,7 @@ class _Match:
             chosen |= dict(zip(rest, columns, strict=False))
         return chosen
 
-    def _place(self, entries: Sequence[Entry], categories: list[str]) -> None:
+    def _place(self, entries: Sequence[Placement], categories: list[str]) -> None:
         """Give houses to the values of these categories, by all the entries that may name them."""
         named = [(name, house) for name, house in entries if name is not None and house]
         nearest = {name: self.speller.nearest(name, categories) for name, _ in named}
@@ -183,7 +183,11 @@ class _Match:
             self._blame(categories[0] if len(categories) == 1 else None, [], [left[0][0]], entries)
 
     def _blame(
-        self, category: str | None, missing: list[Value], names: list[str], entries: Sequence[Entry]
+        self,
+        category: str | None,
+        missing: list[Value],
+        names: list[str],
+        entries: Sequence[Placement],
     ) -> None:
         if category and len(entries) <= self.grid.size:
             given = cite(", ".join(entry.name or "_" for entry in entries))

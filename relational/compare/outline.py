@@ -10,7 +10,7 @@ from typing import NamedTuple
 from relational.prolog.syntax.tokens import Token, tokens
 
 
-class Clause(NamedTuple):
+class Heading(NamedTuple):
     name: str
     head: str
     body: str
@@ -18,14 +18,14 @@ class Clause(NamedTuple):
     atoms: frozenset[str]
 
 
-def clauses(text: str) -> Iterator[Clause]:
+def clauses(text: str) -> Iterator[Heading]:
     """The facts and rules of a program, without its directives."""
     rest = tokens(text)
     while own := _sentence(rest):
         if (first := own[0]).kind == "atom" and first.value.isidentifier():
             neck = next((n for n, token in enumerate(own) if token.value == ":-"), len(own))
             head, body = own[:neck], own[neck + 1 :]
-            yield Clause(
+            yield Heading(
                 first.value,
                 text[first.start : head[-1].end],
                 text[body[0].start : body[-1].end] if body else "",

@@ -12,7 +12,7 @@ from relational.puzzle.model.formula import Compare, Number, Value
 from relational.puzzle.solve.solver import Houses
 
 
-class Claim(NamedTuple):
+class Pairing(NamedTuple):
     """Two things are in one house. Each is a value, or that house's number."""
 
     subject: Value | int
@@ -28,13 +28,13 @@ class Claim(NamedTuple):
 class Partial(NamedTuple):
     """What one answer of a program says of a solution."""
 
-    claims: tuple[Claim, ...]
+    claims: tuple[Pairing, ...]
 
     def holds(self, houses: Houses) -> bool:
         return all(claim.holds(houses) for claim in self.claims)
 
 
-def in_words(claims: Iterable[Claim]) -> str:
+def in_words(claims: Iterable[Pairing]) -> str:
     groups: dict[str, list[str]] = {}
     for claim in dict.fromkeys(claims):
         first, second = (f"house {each}" if isinstance(each, int) else each.name for each in claim)
@@ -64,7 +64,7 @@ def from_lines(lines: Iterable[list[str]], speller: Speller) -> Partial | None:
     return Partial(tuple(chain(*houses))) if is_read else None
 
 
-def _replies(values: dict[str, Term], goal: str, speller: Speller) -> list[Claim]:
+def _replies(values: dict[str, Term], goal: str, speller: Speller) -> list[Pairing]:
     """Each value as the answer for what its variable or the goal names, or to the next question."""
     asked = _subjects(speller)
     subjects: list[Value | int | None] = [_named(name, speller) for name in values]
@@ -74,19 +74,19 @@ def _replies(values: dict[str, Term], goal: str, speller: Speller) -> list[Claim
     if subjects.count(None) == len(open_):
         subjects = [open_.pop(0) if subject is None else subject for subject in subjects]
     answers = [_answer(term, speller) for term in values.values()]
-    claims = [Claim(a, b) for a, b in zip(subjects, answers, strict=True) if a and b and a != b]
+    claims = [Pairing(a, b) for a, b in zip(subjects, answers, strict=True) if a and b and a != b]
     is_read = len(claims) == len(values) and any(claim.subject in asked for claim in claims)
     return claims if is_read else []
 
 
-def _one_house(terms: Iterable[Term], speller: Speller) -> list[Claim]:
+def _one_house(terms: Iterable[Term], speller: Speller) -> list[Pairing]:
     """That the values among some terms go together, unless two are of one kind and so cannot."""
     known = _known(terms, speller)
     kinds = {each.category if isinstance(each, Value) else None for each in known}
     if not known or len(kinds) < len(known):
         return []
     subject = next((each for each in known if each in _subjects(speller)), known[0])
-    return [Claim(subject, each) for each in known if each != subject]
+    return [Pairing(subject, each) for each in known if each != subject]
 
 
 def _known(terms: Iterable[Term], speller: Speller) -> list[Value | int]:

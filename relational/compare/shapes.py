@@ -21,7 +21,7 @@ _CHAINS = ("[|]", ",", "-", "/", ":", "+")
 _NUMBER_WORDS = {word: n for words in (CARDINALS[1:], ORDINALS) for n, word in enumerate(words, 1)}
 
 
-class Entry(NamedTuple):
+class Placement(NamedTuple):
     """A name in a house, counted from 1. Either is None where the answer has a variable."""
 
     name: str | None
@@ -33,7 +33,7 @@ class Column(NamedTuple):
     category's."""
 
     label: str
-    entries: list[Entry]
+    entries: list[Placement]
     is_mixed: bool = False
 
 
@@ -52,7 +52,9 @@ def readings(term: Term, size: int) -> Iterator[list[Column]]:
         level = [(_label(whole) or label, part) for label, whole in level for part in parts(whole)]
     if len(items) == size:
         # Each house may have its values in an order of its own.
-        named = [Entry(_name(cell), n) for n, house in enumerate(items, 1) for cell in parts(house)]
+        named = [
+            Placement(_name(cell), n) for n, house in enumerate(items, 1) for cell in parts(house)
+        ]
         yield [Column("", named, is_mixed=True)]
 
 
@@ -143,12 +145,12 @@ def _table(term: Term, label: str, size: int, is_numbered: bool) -> list[Column]
         keys, names = sorted(
             (column[1] for column in columns), key=lambda cells: len({*map(_name, cells)})
         )
-        groups: dict[str, list[Entry]] = {}
+        groups: dict[str, list[Placement]] = {}
         for key, name, house in zip(keys, names, houses, strict=True):
-            groups.setdefault(_name(key) or "", []).append(Entry(_name(name), house))
+            groups.setdefault(_name(key) or "", []).append(Placement(_name(name), house))
         return [Column(key, entries, len(entries) > size) for key, entries in groups.items()]
     return [
-        Column(key, [*map(Entry, map(_name, cells), houses)], len(items) > size)
+        Column(key, [*map(Placement, map(_name, cells), houses)], len(items) > size)
         for key, cells in columns
     ]
 

@@ -20,7 +20,7 @@ from relational.engine.terms.walks import variables
 from relational.engine.watchdog import within_time_limit
 from relational.finite.formulas import SIGNS
 from relational.reals.numbers import UndefinedError, UnsolvedError, applied, sign
-from relational.reals.systems import Relation, candidates
+from relational.reals.systems import Condition, candidates
 
 _ASSUMED_SIGNS = {
     "positive": ">",
@@ -134,8 +134,8 @@ def solve(comparisons: Sequence[Compare]) -> tuple[Term, list[Term]] | None:
     return _term(x) if values else None, [_term(v) if v.is_Rational else v for v in values]
 
 
-def _relation(comparison: Compare) -> Relation:
-    return Relation(to_sympy(comparison.args[0]) - to_sympy(comparison.args[1]), comparison.head)
+def _relation(comparison: Compare) -> Condition:
+    return Condition(to_sympy(comparison.args[0]) - to_sympy(comparison.args[1]), comparison.head)
 
 
 def _jumps(term: Term) -> bool:

@@ -172,7 +172,7 @@ def try_out(machine: Machine, goal: Instruction, stops: Callable[[Machine], bool
 
 
 @final
-class Step:
+class Functor:
     """An instruction without its terms. A structure with this for its name is a goal as a term."""
 
     def __init__(self, model: Instruction) -> None:

@@ -100,7 +100,7 @@ def operands(goal: Goal, kind: type[Connective]) -> list[Goal]:
     return found
 
 
-class Stream(Goal):
+class Generated(Goal):
     """The alternatives that a generator has still to give. They are read one at a time."""
 
     __slots__ = ("_read", "_source")
@@ -112,7 +112,7 @@ class Stream(Goal):
     def read(self) -> Goal:
         if self._read is None:
             first = next(self._source, None)
-            self._read = Disjunction(() if first is None else (first, Stream(self._source)))
+            self._read = Disjunction(() if first is None else (first, Generated(self._source)))
         return self._read
 
     def __repr__(self) -> str:

@@ -4,42 +4,42 @@ cdef bytes _BIT_COUNTS
 cdef bytearray _NO_ROWS
 
 @cython.final
-cdef class Row:
+cdef class Candidate:
     cdef readonly list cells, values
     cdef readonly object then
     cdef list places, atoms
     cdef bytearray rivals
 
-cdef class Table:
+cdef class Candidates:
     cdef readonly object origin
     cdef readonly list rows
     cdef Py_ssize_t most, start, end, weight
 
 @cython.locals(values=list)
-cdef Row _plain_row(list cells)
+cdef Candidate _plain_row(list cells)
 
 @cython.final
 cdef class Plan:
     cdef list tables, rows
     cdef bytearray empty
 
-    @cython.locals(table=Table)
+    @cython.locals(table=Candidates)
     cdef _number_rows(self)
 
     @cython.locals(
-        table=Table, row=Row, claimants=dict, by_atom=dict, number=Py_ssize_t,
+        table=Candidates, row=Candidate, claimants=dict, by_atom=dict, number=Py_ssize_t,
         position=Py_ssize_t, byte=Py_ssize_t,
     )
     cdef _find_rivals(self)
 
-    @cython.locals(row=Row, others=bytearray, rivals=bytearray, numbers=list, byte=Py_ssize_t)
+    @cython.locals(row=Candidate, others=bytearray, rivals=bytearray, numbers=list, byte=Py_ssize_t)
     cdef _set_against(self, dict by_atom)
 
     @cython.locals(number=Py_ssize_t, live=bytearray)
     cpdef start(self, machine)
 
     @cython.locals(
-        table=Table, row=Row, taken=list, still_open=list, then=list, is_changed=bint,
+        table=Candidates, row=Candidate, taken=list, still_open=list, then=list, is_changed=bint,
         count=Py_ssize_t, first=Py_ssize_t, last=Py_ssize_t,
     )
     cdef _node(self, machine, bytearray live, list tables)
@@ -48,15 +48,15 @@ cdef class Plan:
 cdef _flip(bytearray rows, list numbers)
 
 @cython.locals(count=Py_ssize_t, byte=Py_ssize_t)
-cdef Py_ssize_t _count(bytearray live, Table table) except -1
+cdef Py_ssize_t _count(bytearray live, Candidates table) except -1
 
 cdef Py_ssize_t _next_row(bytearray live, Py_ssize_t number) except -1
 
 @cython.locals(ours=bytearray, theirs=bytearray, byte=Py_ssize_t, struck=int, gone=int)
-cdef bint _strike(bytearray live, Row one, Row other) except -1
+cdef bint _strike(bytearray live, Candidate one, Candidate other) except -1
 
-@cython.locals(table=Table, best=Table, count=Py_ssize_t, fewest=Py_ssize_t)
-cdef Table _most_constrained(bytearray live, list tables)
+@cython.locals(table=Candidates, best=Candidates, count=Py_ssize_t, fewest=Py_ssize_t)
+cdef Candidates _most_constrained(bytearray live, list tables)
 
 @cython.locals(byte=Py_ssize_t)
-cdef bytearray _with_only(bytearray live, Table table, Py_ssize_t number)
+cdef bytearray _with_only(bytearray live, Candidates table, Py_ssize_t number)

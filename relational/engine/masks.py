@@ -23,7 +23,7 @@ _BIT_COUNTS = bytes([byte.bit_count() for byte in range(256)])
 _NO_ROWS = bytearray()
 
 
-class Row:
+class Candidate:
     """One answer of a goal: values for some cells, and `then` the constraints that it left.
 
     It *claims* each of the `atoms` that is no cell for one of the `places`. A place is a cell,
@@ -44,12 +44,12 @@ class Row:
         self.rivals = _NO_ROWS
 
 
-class Table:
+class Candidates:
     """The answers of a goal that starts in the machine's present state, up to `most` of them."""
 
     def __init__(self, machine: Machine, most: int) -> None:
         self.origin, self.most = machine.mark(), most
-        self.rows: list[Row] = []
+        self.rows: list[Candidate] = []
         # In a plan: the range of its bytes, and one more than the failures that it has caused.
         self.start = self.end = 0
         self.weight = 1
@@ -64,12 +64,12 @@ class Table:
             self.rows.append(row)
         return row is None or len(self.rows) > self.most
 
-    def row_of(self, machine: Machine, bound: list[Cell]) -> Row | None:
+    def row_of(self, machine: Machine, bound: list[Cell]) -> Candidate | None:
         """The row of a state with constraints, numbers or compounds in it, if it can have one."""
         raise NotImplementedError
 
 
-def _plain_row(cells: list[Cell]) -> Row | None:
+def _plain_row(cells: list[Cell]) -> Candidate | None:
     """The row of some cells that are bound only to strings and to other cells, as most are."""
     values: list[Any] = []
     for cell in cells:
@@ -77,7 +77,7 @@ def _plain_row(cells: list[Cell]) -> Row | None:
         if type(value) is not str and type(value) is not Cell:
             return None
         values.append(value)
-    return Row(cells, values, (), cells, values)
+    return Candidate(cells, values, (), cells, values)
 
 
 class Plan:
@@ -138,11 +138,11 @@ class Plan:
 
     def _node(self, machine: Machine, live: bytearray, tables: list[Any]) -> object:
         """Take the rows that are forced, and go on to branch, if any table is then open."""
-        taken: list[Table] = []
+        taken: list[Candidates] = []
         is_changed = True
         while is_changed:
             is_changed = False
-            still_open: list[Table] = []
+            still_open: list[Candidates] = []
             for table in tables:
                 count = _count(live, table)
                 if not count:
@@ -181,7 +181,7 @@ def _flip(rows: bytearray, numbers: list[int]) -> None:
         rows[number >> 3] ^= 1 << (number & 7)
 
 
-def _count(live: bytearray, table: Table) -> int:
+def _count(live: bytearray, table: Candidates) -> int:
     count = 0
     for byte in range(table.start, table.end):
         count += _BIT_COUNTS[live[byte]]
@@ -195,7 +195,7 @@ def _next_row(live: bytearray, number: int) -> int:
     return number
 
 
-def _strike(live: bytearray, one: Row, other: Row) -> bool:
+def _strike(live: bytearray, one: Candidate, other: Candidate) -> bool:
     """One of these rows must be taken, so strike out the rivals of both. True if any was live."""
     ours, theirs, gone = one.rivals, other.rivals, 0
     for byte in range(min(len(ours), len(theirs))):
@@ -205,8 +205,8 @@ def _strike(live: bytearray, one: Row, other: Row) -> bool:
     return gone != 0
 
 
-def _most_constrained(live: bytearray, tables: list[Any]) -> Table:
-    best: Table = tables[0]
+def _most_constrained(live: bytearray, tables: list[Any]) -> Candidates:
+    best: Candidates = tables[0]
     fewest = _count(live, best)
     for table in tables:
         count = _count(live, table)
@@ -215,7 +215,7 @@ def _most_constrained(live: bytearray, tables: list[Any]) -> Table:
     return best
 
 
-def _with_only(live: bytearray, table: Table, number: int) -> bytearray:
+def _with_only(live: bytearray, table: Candidates, number: int) -> bytearray:
     """A copy in which the table has only this row."""
     live = live[:]
     for byte in range(table.start, table.end):

@@ -14,7 +14,7 @@ from relational.engine.context import context_of
 from relational.engine.delays import Stage, is_due, try_out
 from relational.engine.labelling.label import is_numeric, label_only
 from relational.engine.labelling.wishes import urgent_cells
-from relational.engine.masks import Plan, Row, Table
+from relational.engine.masks import Candidate, Candidates, Plan
 from relational.engine.terms.numbers import MEETINGS
 from relational.kernel import (
     Builtin,
@@ -50,8 +50,8 @@ _Numbers = dict[tuple[object, object], tuple[type, int]]
 
 
 def plan(machine: Machine, *goals: Struct) -> object:
-    """Run goals that may go in any order. Each is a structure named by a `Step`."""
-    tables: list[Table] = []
+    """Run goals that may go in any order. Each is a structure named by a `Functor`."""
+    tables: list[Candidates] = []
     tabulated: list[Struct] = []
     floundering: list[Struct] = []
     numbers: _Numbers = {}
@@ -107,7 +107,7 @@ def _in_order(goals: list[Any]) -> list[Instruction]:
     return [goal.name.instruction(goal.args) for goal in goals]
 
 
-def _solved(machine: Machine, tables: list[Table]) -> list[Instruction]:
+def _solved(machine: Machine, tables: list[Candidates]) -> list[Instruction]:
     """Search the tables. Those that are only the domains of integers go to the finite solver."""
     if urgent := urgent_cells(machine):
         shown = [table for table in tables if not urgent.isdisjoint(table.rows[0].cells)]
@@ -126,7 +126,7 @@ def _solved(machine: Machine, tables: list[Table]) -> list[Instruction]:
     return [*posted, _search(others), Builtin(label_only, numbers)]
 
 
-def _is_domain(machine: Machine, rows: list[Row]) -> bool:
+def _is_domain(machine: Machine, rows: list[Candidate]) -> bool:
     cells = rows[0].cells
     return (
         len(cells) == 1
@@ -136,19 +136,19 @@ def _is_domain(machine: Machine, rows: list[Row]) -> bool:
     )
 
 
-def _search(tables: list[Table]) -> Instruction:
+def _search(tables: list[Candidates]) -> Instruction:
     return Builtin(Plan(tables).start, [])
 
 
 @final
-class _Tabulation(Table):
+class _Tabulation(Candidates):
     position: int
     numbers: _Numbers
     flounders = False
     # The position of a goal that claims an equal number of another class for the same place.
     twin: int | None = None
 
-    def row_of(self, machine: Machine, bound: list[Cell]) -> Row | None:
+    def row_of(self, machine: Machine, bound: list[Cell]) -> Candidate | None:
         values: list[Any] = [*map(deref, bound)]
         then: list[tuple[Any, list[Any]]] = []
         if machine.has_constraints() or not _COMPOUNDS.isdisjoint(map(type, values)):
@@ -173,7 +173,7 @@ class _Tabulation(Table):
                     kind, first = self.numbers.setdefault((place, key), (type(atom), self.position))
                     if kind is not type(atom) and self.twin is None:
                         self.twin = first
-        return Row(bound, values, then, places, keys)
+        return Candidate(bound, values, then, places, keys)
 
 
 def _atoms_in(cell: Cell, value: object) -> list[tuple[object, object]]:

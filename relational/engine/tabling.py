@@ -19,7 +19,6 @@ from relational.engine.settle import Boundary, settle
 from relational.engine.terms.border import Border
 from relational.engine.terms.variables import Timestamp
 from relational.kernel import (
-    Answer,
     AnswerTable,
     Builtin,
     Call,
@@ -32,6 +31,7 @@ from relational.kernel import (
     Register,
     Search,
     Struct,
+    TableAnswer,
     Test,
     Unify,
     add_answer,
@@ -258,7 +258,7 @@ def _add(
     if proof:
         kept = lemma(machine, whole if functions else whole.head, *proof)
         whole = Pair(Pair(kept, whole.head), whole.tail)
-    answer = Answer(machine.copy(whole if functions else whole.head), functions)
+    answer = TableAnswer(machine.copy(whole if functions else whole.head), functions)
     table.by_key[key] = answer
     # A call without variables that has succeeded has no more to say.
     table.is_complete = not values and not functions
@@ -269,7 +269,7 @@ def _add(
     return False
 
 
-def _better(machine: Machine, tabled: Tabled, value: object, old: Answer) -> object:
+def _better(machine: Machine, tabled: Tabled, value: object, old: TableAnswer) -> object:
     terms = old.terms
     best = spine(terms.head if old.functions and isinstance(terms, Pair) else terms)[0][-1]
     if tabled.join is not None:

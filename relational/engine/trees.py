@@ -42,13 +42,13 @@ class Note(Tree):
         return self.words
 
 
-class Row(NamedTuple):
+class TreeLine(NamedTuple):
     depth: int
     is_last: bool
     label: str
 
 
-def rows(roots: Sequence[Tree], fold: bool = True) -> list[Row]:
+def rows(roots: Sequence[Tree], fold: bool = True) -> list[TreeLine]:
     """Some trees, a row for each node, from the top down."""
     heights = _heights(roots)
     if not fold:
@@ -57,7 +57,7 @@ def rows(roots: Sequence[Tree], fold: bool = True) -> list[Row]:
         found = list(islice(_walk(roots, heights, top), _MOST_LINES + 1))
         if len(found) <= _MOST_LINES:
             return found
-    return [*found, Row(0, True, "... and more")]
+    return [*found, TreeLine(0, True, "... and more")]
 
 
 def _heights(roots: Sequence[Tree]) -> dict[Tree, int]:
@@ -72,7 +72,7 @@ def _heights(roots: Sequence[Tree]) -> dict[Tree, int]:
     return heights
 
 
-def _walk(roots: Sequence[Tree], heights: dict[Tree, int], top: int | None) -> Iterator[Row]:
+def _walk(roots: Sequence[Tree], heights: dict[Tree, int], top: int | None) -> Iterator[TreeLine]:
     shown: set[int] = set()
     stack = [(root, 0, True) for root in reversed(roots)]
     while stack:
@@ -89,7 +89,7 @@ def _walk(roots: Sequence[Tree], heights: dict[Tree, int], top: int | None) -> I
         if top is not None and len(children) > _MOST_CHILDREN + 1:
             more = Note(f"... and {len(children) - _MOST_CHILDREN:,} more")
             children = (*children[:_MOST_CHILDREN], more)
-        yield Row(depth, is_last, label)
+        yield TreeLine(depth, is_last, label)
         stack += [(child, depth + 1, not place) for place, child in enumerate(reversed(children))]
 
 
@@ -104,7 +104,7 @@ def _skip_levels(children: tuple[Tree, ...], heights: dict[Tree, int]) -> tuple[
     return (Note(f"... {skipped:,} levels are folded", [tallest]),)
 
 
-def as_text(found: Sequence[Row]) -> str:
+def as_text(found: Sequence[TreeLine]) -> str:
     lines: list[str] = []
     rails: list[str] = []
     for depth, is_last, label in found:
@@ -116,7 +116,7 @@ def as_text(found: Sequence[Row]) -> str:
     return "\n".join(lines)
 
 
-def as_html(found: Sequence[Row]) -> str:
+def as_html(found: Sequence[TreeLine]) -> str:
     """Nested `details` elements, which a reader can close."""
     from html import escape
 

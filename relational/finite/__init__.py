@@ -6,7 +6,7 @@ the variable may still take the value `v`. A `Problem` is domains and constraint
     InTable, in_table   the values are a row of a `Table`
     AllDifferent        no two values are the same
     Linear              a sum lies between two limits
-    Predicate           a Python function holds of the values
+    Checked             a Python function holds of the values
     AllOf, AnyOf        conjunction and disjunction of any of these
 
 `solutions` searches it. `slices` is the same search with pauses, for a caller that has other work
@@ -50,10 +50,10 @@ from relational.finite.constraints import (
     AllDifferent,
     AllOf,
     AnyOf,
+    Checked,
     Constraint,
     InTable,
     Linear,
-    Predicate,
     Problem,
     in_table,
 )
@@ -67,12 +67,12 @@ __all__ = [
     "AllDifferent",
     "AllOf",
     "AnyOf",
+    "Checked",
     "Constraint",
     "InTable",
     "Linear",
     "Network",
     "Order",
-    "Predicate",
     "Problem",
     "Row",
     "Table",

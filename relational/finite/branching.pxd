@@ -15,7 +15,7 @@ cdef class Decision:
     cdef Decision previous
 
 @cython.final
-cdef class Tree:
+cdef class SearchTree:
     cdef readonly list stack
     cdef readonly Count nodes, dead_ends
     cdef Network network

@@ -30,7 +30,7 @@ class Decision:
 _MAX_COPIED = 2**20
 
 
-class Tree:
+class SearchTree:
     """The search of a network from its propagated `root`.
 
     `stack` has the nodes still to visit. Each is its own domains, not yet propagated; the variables

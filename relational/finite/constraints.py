@@ -59,7 +59,7 @@ class InTable(Constraint):
         return _store(domains, scope, narrowed)
 
 
-class Predicate(Constraint):
+class Checked(Constraint):
     """`holds` is true of the values of `scope`. For what is too large for a table.
 
     It waits until at most one variable is open, so it prunes little but needs no memory.
@@ -123,13 +123,13 @@ class AllDifferent(Constraint):
         return narrowing.all_different(domains, self.scope)
 
 
-class Compound(Constraint):
+class Junction(Constraint):
     def __init__(self, parts: Iterable[Constraint]) -> None:
         self.parts = tuple(parts)
         self.scope = tuple({x: 0 for part in self.parts for x in part.scope})
 
 
-class AllOf(Compound):
+class AllOf(Junction):
     """Every part holds."""
 
     def narrow(self, domains: list[int]) -> list[int] | None:
@@ -141,7 +141,7 @@ class AllOf(Compound):
         return changed
 
 
-class AnyOf(Compound):
+class AnyOf(Junction):
     """Some part holds. A value is struck out when every part strikes it out."""
 
     def narrow(self, domains: list[int]) -> list[int] | None:

@@ -17,7 +17,7 @@ from typing import Any
 from ortools.sat.python import cp_model
 from ortools.sat.python.cp_model import INFEASIBLE, MODEL_INVALID, OPTIMAL
 
-from relational.finite.flattening import Definitions, Domains, UnsupportedError
+from relational.finite.flattening import Definitions, Domains, UntranslatableError
 from relational.finite.formulas import Expression, Formula, Variable
 from relational.finite.propagation import Tick
 from relational.finite.tables import Row
@@ -100,7 +100,7 @@ class Solver:
         if status == INFEASIBLE:
             return None
         if status != OPTIMAL:
-            raise UnsupportedError("it gave up")
+            raise UntranslatableError("it gave up")
         # A repeatable search now has only to reach that cost, and need prove nothing.
         least = translation.cost_of(raced[-1])
         translation.hold_cost(least)
@@ -110,7 +110,7 @@ class Solver:
             translation.hint(found[-1] if found else ())
             status, rows = self._run(translation, options, times * _FIRST_EFFORT)
             if status == INFEASIBLE:
-                raise UnsupportedError("it has contradicted itself")
+                raise UntranslatableError("it has contradicted itself")
             found = sorted([*found[-1:], *rows[-1:]], key=translation.cost_of, reverse=True)
         return found[-1]
 
@@ -147,7 +147,7 @@ class Solver:
                     solver.stop_search()
                     wait([search], _POLL_SECONDS)
         if (status := search.result()) == MODEL_INVALID:
-            raise UnsupportedError(translation.model.validate())
+            raise UntranslatableError(translation.model.validate())
         return status, collector.rows
 
 

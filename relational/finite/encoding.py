@@ -38,9 +38,9 @@ from relational.finite.flattening import (
 from relational.finite.formulas import (
     OPPOSITES,
     Comparison,
+    Composite,
     Expression,
     Formula,
-    Node,
     Number,
     Variable,
 )
@@ -122,7 +122,7 @@ class Encoding(Flattening):
         """The narrow variables that give these their values."""
         return [x for x in needed(variables, self.defined) if x in self.numbers]
 
-    def _open(self, node: Node) -> tuple[list[Variable], list[tuple[Variable, Number]]]:
+    def _open(self, node: Composite) -> tuple[list[Variable], list[tuple[Variable, Number]]]:
         """Those of a node's sources that have several values, and the value of each other."""
         forms = {x: self.forms[x] for x in self.sources(formulas.variables(node))}
         fixed = [(x, form.constant) for x, form in forms.items() if not form.factors]
@@ -145,7 +145,7 @@ class Encoding(Flattening):
             parts = [self.constraint(part, truth) for part in formula.parts]
             return AllOf(parts) if isinstance(formula, formulas.And) == truth else AnyOf(parts)
         is_linear = isinstance(formula, Comparison) and not any(
-            isinstance(part, Node) and part not in self.forms
+            isinstance(part, Composite) and part not in self.forms
             for _, part in addends(difference(formula.left, formula.right))
         )
         if is_linear or not isinstance(formula, Comparison):
@@ -212,7 +212,7 @@ class Encoding(Flattening):
             self.tables[key] = _table(axes, truths if truth else map(not_, truths))
         return in_table(scope, self.tables[key])
 
-    def auxiliary(self, node: Node) -> Form:
+    def auxiliary(self, node: Composite) -> Form:
         unknown, fixed = self._open(node)
         if unknown:
             return self._truth(node) if isinstance(node, Formula) else self._operation(node)
@@ -221,7 +221,7 @@ class Encoding(Flattening):
         except (ZeroDivisionError, IndexError):
             raise TooWideError from None
 
-    def _operation(self, node: Node) -> Form:
+    def _operation(self, node: Composite) -> Form:
         operands = [self.form(operand) for operand in node.operands()]
         name = node.name if isinstance(node, formulas.Apply) else "element"
         if name == "abs":
@@ -347,7 +347,7 @@ def _shape(part: Any, unknown: list[Variable]) -> object:
                 key.append((Comparison, each.sign))
             case formulas.Apply():
                 key.append((formulas.Apply, each.name, len(each.args)))
-            case Node() if not isinstance(each, formulas.Check | formulas.Rows):
+            case Composite() if not isinstance(each, formulas.Check | formulas.Rows):
                 key.append((type(each), len(each.operands())))
             case _:
                 key.append((None, unknown.index(each)) if each in unknown else each)

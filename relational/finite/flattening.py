@@ -8,7 +8,15 @@ from math import lcm
 from typing import Any, NamedTuple, TypeAlias
 
 from relational.finite import formulas
-from relational.finite.formulas import Comparison, Expression, Formula, Node, Number, Sum, Variable
+from relational.finite.formulas import (
+    Comparison,
+    Composite,
+    Expression,
+    Formula,
+    Number,
+    Sum,
+    Variable,
+)
 
 # The integers that each variable may be, as rising intervals that include their ends.
 Domains: TypeAlias = Mapping[Variable, Sequence[tuple[int, int]]]
@@ -16,7 +24,7 @@ Domains: TypeAlias = Mapping[Variable, Sequence[tuple[int, int]]]
 Definitions: TypeAlias = dict[Variable, Sum]
 
 
-class UnsupportedError(Exception):
+class UntranslatableError(Exception):
     """CP-SAT cannot be trusted with this problem."""
 
 
@@ -122,7 +130,7 @@ class Flattening:
         self.defined = defined
         self.forms: dict[object, Form] = {}
 
-    def auxiliary(self, node: Node) -> Form:
+    def auxiliary(self, node: Composite) -> Form:
         """A form that is made to equal a node, by new variables and constraints."""
         raise NotImplementedError
 
@@ -140,7 +148,7 @@ class Flattening:
         return Form({x: factor for x, factor in factors.items() if factor}, constant)
 
     def _first_form(self, part: Any) -> Form:
-        if isinstance(part, Node):
+        if isinstance(part, Composite):
             self.forms[part] = self.auxiliary(part)
         else:
             for x in needed([part], self.defined):

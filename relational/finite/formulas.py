@@ -20,7 +20,7 @@ from typing import Any, TypeAlias
 
 Variable: TypeAlias = Hashable
 Number: TypeAlias = int | Fraction
-# A variable, a number or a `Node`.
+# A variable, a number or a `Composite`.
 Expression: TypeAlias = Any
 
 SIGNS: dict[str, Callable[[Any, Any], Any]] = {
@@ -51,7 +51,7 @@ _NUMBERS = {int, Fraction}
 Values: TypeAlias = Mapping[Variable, int]
 
 
-class Node:
+class Composite:
     """An expression that is made of others."""
 
     __slots__ = ()
@@ -65,7 +65,7 @@ class Node:
 
 
 @dataclass(slots=True, eq=False)
-class Sum(Node):
+class Sum(Composite):
     """`constant` plus each term's expression times its coefficient."""
 
     terms: Sequence[tuple[Number, Expression]]
@@ -79,7 +79,7 @@ class Sum(Node):
 
 
 @dataclass(slots=True, eq=False)
-class Apply(Node):
+class Apply(Composite):
     """One of FUNCTIONS. An exponent must be an integer: a root needs a `Check`."""
 
     name: str
@@ -93,7 +93,7 @@ class Apply(Node):
 
 
 @dataclass(slots=True, eq=False)
-class Element(Node):
+class Element(Composite):
     """`items[index]`, from 0."""
 
     index: Expression
@@ -109,7 +109,7 @@ class Element(Node):
         return value(self.items[int(index)], values)
 
 
-class Formula(Node):
+class Formula(Composite):
     """True or false. It is false if an expression directly inside it has no value."""
 
     __slots__ = ()
@@ -227,7 +227,7 @@ def is_number(expression: Expression) -> bool:
 
 def value(expression: Expression, values: Values) -> Any:
     """An expression's exact value. Raises ZeroDivisionError or IndexError if it has none."""
-    if isinstance(expression, Node):
+    if isinstance(expression, Composite):
         if isinstance(expression, Formula):
             return int(holds(expression, values))
         return expression.value(values)
@@ -246,15 +246,15 @@ def walk(expression: Expression) -> Iterator[Expression]:
     stack = [expression]
     while stack:
         yield (expression := stack.pop())
-        if isinstance(expression, Node):
+        if isinstance(expression, Composite):
             stack += reversed(expression.operands())
 
 
 def variables(expression: Expression) -> list[Variable]:
     """Each variable of an expression once, in the order of their first mention."""
-    found, stack = {}, [expression]
+    found, stack = dict[Variable, None](), [expression]
     while stack:
-        if isinstance(part := stack.pop(), Node):
+        if isinstance(part := stack.pop(), Composite):
             stack += reversed(part.operands())
         elif type(part) not in _NUMBERS:
             found[part] = None

@@ -16,11 +16,11 @@ from relational.finite.constraints import (
     AllDifferent,
     AllOf,
     AnyOf,
-    Compound,
+    Checked,
     Constraint,
     InTable,
+    Junction,
     Linear,
-    Predicate,
     Problem,
 )
 from relational.finite.propagation import Tick
@@ -45,7 +45,7 @@ def fits(problem: Problem) -> bool:
                 return values * (4 * len(scope) if is_guarded else 4)
             case Linear():
                 return _MAX_LITERALS + 1
-            case Compound():
+            case Junction():
                 return sum(literals(part, True) for part in constraint.parts)
         return 0
 
@@ -93,7 +93,7 @@ class _Encoding:
         self.solver, self.tick, self.domains = solver, tick, problem.domains
         self.add = solver.add_clause
         self.fresh = count(1)
-        self.predicates: list[tuple[Predicate, list[int]]] = []
+        self.predicates: list[tuple[Checked, list[int]]] = []
         self.literals: list[dict[int, int]] = [{} for _ in problem.domains]
         for constraint in self._share_literals(problem.constraints):
             self._encode(constraint, [])
@@ -158,7 +158,7 @@ class _Encoding:
                 self._rows(scope, table.rows, escape)
             case AllDifferent(scope=scope):
                 self._all_different(scope, escape)
-            case Predicate():
+            case Checked():
                 self.predicates.append((constraint, escape))
             case AllOf():
                 for part in constraint.parts:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from math import inf, prod
 from typing import Any, get_args
 
-from relational.finite.branching import Order, Tree
+from relational.finite.branching import Order, SearchTree
 from relational.finite.constraints import Constraint, Problem
 from relational.finite.propagation import Network, Tick
 from relational.finite.surrogate import Surrogates
@@ -72,7 +72,7 @@ def slices(
     if budget is None:
         budget = _patience(prod([root[x].bit_count() for x in network.variables]).bit_length())
     allowed = budget
-    tree = Tree(network, root, order, prefer, shown)
+    tree = SearchTree(network, root, order, prefer, shown)
     surrogates = Surrogates(problem.constraints, root) if bound else None
     latest = None
     while tree.stack:

@@ -23,7 +23,7 @@ from relational.finite.flattening import (
     Domains,
     Flattening,
     Form,
-    UnsupportedError,
+    UntranslatableError,
     Values,
     addends,
     difference,
@@ -33,9 +33,9 @@ from relational.finite.formulas import (
     And,
     Apply,
     Comparison,
+    Composite,
     Expression,
     Formula,
-    Node,
     Not,
     Number,
     Or,
@@ -147,7 +147,7 @@ class Translation(Flattening):
 
     def _if_total(self, comparison: Comparison) -> tuple[Any, Any] | None:
         gap = difference(comparison.left, comparison.right)
-        with suppress(UnsupportedError):
+        with suppress(UntranslatableError):
             linear = self._linear(self.form(gap), comparison.sign)
             return None if self._guards_of(gap) else linear
         return None
@@ -177,7 +177,7 @@ class Translation(Flattening):
             return self._joined([self._literal(part) for part in formula.parts], type(formula))
         if isinstance(formula, Comparison):
             gap = difference(formula.left, formula.right)
-            with suppress(UnsupportedError):
+            with suppress(UntranslatableError):
                 own = self._compared(self.form(gap), formula.sign)
                 return self._joined([own, *map(self._literal, self._guards_of(gap))], And)
         if isinstance(formula, formulas.Distinct) and len(formula.items) > 1:
@@ -216,12 +216,12 @@ class Translation(Flattening):
         unknown = [x for x in unknown if x in self.domains]
         ranges = [[range(low, high + 1) for low, high in self.domains[x]] for x in unknown]
         if prod(sum(map(len, each)) for each in ranges) > MAX_ROWS:
-            raise UnsupportedError("a constraint that it lacks has too many cases")
+            raise UntranslatableError("a constraint that it lacks has too many cases")
         rows = product(*[[value for part in each for value in part] for each in ranges])
         values = ((row, Values(zip(unknown, row, strict=True), self.defined)) for row in rows)
         return unknown, [row for row, own in values if formulas.holds(formula, own)]
 
-    def auxiliary(self, node: Node) -> Form:
+    def auxiliary(self, node: Composite) -> Form:
         if isinstance(node, Formula):
             number = self._literal(node).index
             return Form({number: 1}, 0) if number >= 0 else Form({~number: -1}, 1)
@@ -243,7 +243,7 @@ class Translation(Flattening):
         if name == "**":
             return self._power(left, forms[1], right)
         if name == "/":
-            raise UnsupportedError("it has no fractions")
+            raise UntranslatableError("it has no fractions")
         guards.append(Comparison(right, "!=", 0))
         unit = lcm(forms[0].unit(), forms[1].unit())
         divisor = Sum([(unit, right), (1, Comparison(right, "==", 0))])
@@ -293,7 +293,7 @@ class Translation(Flattening):
         """Its exponent picks one of a list of products."""
         low, high = self._ends(form)
         if low < 0 or high > _MAX_INTEGER.bit_length():
-            raise UnsupportedError("an exponent is negative or large")
+            raise UntranslatableError("an exponent is negative or large")
         powers = [Form({}, 1)]
         for _ in range(high):
             powers.append(self._product(powers[-1], self.form(base)))
@@ -327,7 +327,7 @@ class Translation(Flattening):
     def _new(self, *intervals: tuple[int, int]) -> Form:
         ends = intervals[0][0], intervals[-1][1]
         if max(map(abs, ends)) > _MAX_INTEGER:
-            raise UnsupportedError("a number is too large")
+            raise UntranslatableError("a number is too large")
         if ends == (0, 1):
             self.handles.append(self.model.new_bool_var(""))
         else:
@@ -349,7 +349,7 @@ class Translation(Flattening):
         factors, constant = cast("tuple[dict[int, int], int]", form)
         size = sum([abs(k) * max(-self.ends[x][0], self.ends[x][1], 1) for x, k in factors.items()])
         if size + abs(constant) > _MAX_INTEGER:
-            raise UnsupportedError("a sum is too large")
+            raise UntranslatableError("a sum is too large")
         terms = [self.handles[x] for x in factors]
         total = cp_model.LinearExpr.weighted_sum(terms, [*factors.values()])
         return total + constant if constant else total
@@ -364,7 +364,7 @@ class Translation(Flattening):
 
     def _whole(self, expression: Expression) -> Any:
         if (form := self.form(expression)).unit() != 1:
-            raise UnsupportedError("it has no fractions")
+            raise UntranslatableError("it has no fractions")
         return self._affine(form.times(1))
 
     def _linear(self, form: Form, sign: str) -> tuple[Any, Any]:

@@ -38,7 +38,7 @@ search         the fair order of branches
 answers        those of a tabled call, and the branches that wait for more
 """
 
-from relational.kernel.answers import Answer, AnswerTable, add_answer, consume
+from relational.kernel.answers import AnswerTable, TableAnswer, add_answer, consume
 from relational.kernel.atoms import (
     LIST_NIL,
     NIL,
@@ -100,7 +100,6 @@ __all__ = [
     "TUPLE_KIND",
     "UNLIMITED",
     "VARIABLE_KIND",
-    "Answer",
     "AnswerTable",
     "Arithmetic",
     "Builtin",
@@ -129,6 +128,7 @@ __all__ = [
     "Store",
     "Stress",
     "Struct",
+    "TableAnswer",
     "Test",
     "Unify",
     "add_answer",

@@ -17,7 +17,7 @@ from relational.kernel.words import INT, PAIR, SYMBOL, tag
 
 @final
 @cclass
-class Answer:
+class TableAnswer:
     """A list of values for a call's variables.
 
     If constraints are left, `functions` post them, and `terms` is a pair of that list and a list
@@ -35,7 +35,7 @@ class Answer:
 @final
 @cclass
 class AnswerTable:
-    # Each is an `Answer`, or if its values are all integers and strings, just the tuple of them.
+    # Each is a `TableAnswer`, or the tuple of its values if they are all integers and strings.
     answers: list[Any]
     sleepers: list[Any]
     by_key: Public[dict[Any, Any]]
@@ -65,7 +65,7 @@ def add_answer(machine: Machine, table: AnswerTable, values: object) -> bool:
     row = _atoms_in(machine, values)
     key = variant(spine(values)[0], machine.iso) if row is None else row
     if key not in table.by_key and not table.is_complete:
-        table.by_key[key] = answer = Answer(machine.copy(values)) if row is None else row
+        table.by_key[key] = answer = TableAnswer(machine.copy(values)) if row is None else row
         # A call without variables that has succeeded has no more to say.
         table.is_complete = not key
         table.publish(machine, answer)

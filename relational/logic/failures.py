@@ -30,7 +30,7 @@ from relational.engine.memory import memory_limited
 from relational.engine.proofs import Unfolding, describe
 from relational.engine.terms.variables import Term, anonymous, is_var
 from relational.engine.terms.walks import substitute, variables, variant
-from relational.engine.trees import Note, Row, Tree, as_html, as_text, rows
+from relational.engine.trees import Note, Tree, TreeLine, as_html, as_text, rows
 from relational.logic.answers import Unbound, pending
 from relational.logic.compiler.definitions import is_library, unfold
 from relational.logic.goals.connectives import lall
@@ -71,7 +71,7 @@ class Failure:
         self._clash = Conjunction(clash)
         self.is_proven, self.is_minimal = is_proven, is_minimal
 
-    def _rows(self, fold: bool = True) -> list[Row]:
+    def _rows(self, fold: bool = True) -> list[TreeLine]:
         if not self.is_proven:
             title = "Time ran out before an answer was found, though there may be one:"
         elif len(self._clash.args) == 1:

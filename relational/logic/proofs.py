@@ -15,11 +15,11 @@ from relational.engine.goal import (
     Disjunction,
     Eq,
     Exists,
+    Generated,
     Goal,
     Kind,
     Operation,
     Primitive,
-    Stream,
     operands,
 )
 from relational.engine.memory import memory_limited
@@ -291,7 +291,7 @@ class _Prover:
                 return Project(rewritten(goal.head), goal.args)
             case Call() if isinstance(goal.head, Delayed):
                 return Call(Delayed(rewritten(goal.head.function)), goal.args)
-            case Stream():
+            case Generated():
                 return Call(Delayed(rewritten(goal.read)), ())
             case Call() if goal.head.is_alias:
                 return self.rewrite(goal.body(), proof, locality)

@@ -6,19 +6,19 @@ from typing import NamedTuple
 from relational.escaping import harmless
 
 
-class Table(NamedTuple):
+class Sheet(NamedTuple):
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
 
 
 # A table, or the lines of a paragraph.
-Block = Table | list[str]
+Block = Sheet | list[str]
 
 
-def text(blocks: Iterable[Block], draw: Callable[[Table], list[str]] | None = None) -> str:
+def text(blocks: Iterable[Block], draw: Callable[[Sheet], list[str]] | None = None) -> str:
     """The blocks that are not empty, with a blank line between them. `draw` lays tables out.
 
-    >>> print(text([["Two rows."], Table(["名前", "pet"], [["Al", "cat"], ["Beatrix", "dog"]])]))
+    >>> print(text([["Two rows."], Sheet(["名前", "pet"], [["Al", "cat"], ["Beatrix", "dog"]])]))
     Two rows.
     <BLANKLINE>
     名前     pet
@@ -27,7 +27,7 @@ def text(blocks: Iterable[Block], draw: Callable[[Table], list[str]] | None = No
     Beatrix  dog
     """
     return "\n\n".join(
-        "\n".join((draw or _aligned)(block) if isinstance(block, Table) else map(harmless, block))
+        "\n".join((draw or _aligned)(block) if isinstance(block, Sheet) else map(harmless, block))
         for block in blocks
         if block
     )
@@ -40,7 +40,7 @@ def html(blocks: Iterable[Block]) -> str:
         return f"<tr>{''.join(f'<{tag}>{escape(harmless(cell))}</{tag}>' for cell in cells)}</tr>"
 
     def element(block: Block) -> str:
-        if not isinstance(block, Table):
+        if not isinstance(block, Sheet):
             lines = "<br>".join(escape(harmless(line)) for line in block)
             return f'<p style="white-space: pre-wrap">{lines}</p>'
         body = "".join(row("td", cells) for cells in block.rows)
@@ -65,7 +65,7 @@ def width(cell: str) -> int:
     return wcswidth(cell)
 
 
-def _aligned(table: Table) -> list[str]:
+def _aligned(table: Sheet) -> list[str]:
     header, *rows = ([harmless(cell) for cell in row] for row in (table.header, *table.rows))
     widths = [max(map(width, column)) for column in zip(header, *rows, strict=True)]
     return [

@@ -25,7 +25,7 @@ class _NotebookSolution(list[dict[str, str]]):
     def _repr_html_(self) -> str:
         categories = list(dict.fromkeys(chain.from_iterable(self)))
         rows = [[str(house.get(name, "")) for name in categories] for house in self]
-        return display.html([display.Table(categories, rows)])
+        return display.html([display.Sheet(categories, rows)])
 
 
 def solution(grid: Grid, houses: Houses) -> Solution:
@@ -35,12 +35,12 @@ def solution(grid: Grid, houses: Houses) -> Solution:
     return street
 
 
-def table(grid: Grid, street: Iterable[Mapping[str, str]]) -> display.Table:
+def table(grid: Grid, street: Iterable[Mapping[str, str]]) -> display.Sheet:
     """A row for each house. Rows are numbered only where there is a street."""
     rows = [[house[category] for category in grid.names] for house in street]
     if grid.order_by is not None:
-        return display.Table([*grid.names], rows)
-    return display.Table(["#", *grid.names], [[str(i), *row] for i, row in enumerate(rows, 1)])
+        return display.Sheet([*grid.names], rows)
+    return display.Sheet(["#", *grid.names], [[str(i), *row] for i, row in enumerate(rows, 1)])
 
 
 class Result:
@@ -170,7 +170,7 @@ class Result:
         verdict = [f'{there} are several solutions: {forced}, and those marked "?" are open.']
         return [self.table(), verdict, self.answer_lines()]
 
-    def table(self) -> display.Table:
+    def table(self) -> display.Sheet:
         """The cells that all the solutions share, and what the others may hold."""
         cells = [{name: _cell(names) for name, names in house.items()} for house in self.candidates]
         return table(self.puzzle.grid, cells)

@@ -19,7 +19,7 @@ Form = dict[int, Any]
 _CONSTANT, _MARGIN = -1, -2
 
 
-class Linear(NamedTuple):
+class LinearCondition(NamedTuple):
     """The sum of `constant` and each unknown times its factor, compared with 0 by `sign`."""
 
     factors: Mapping[Any, Any]
@@ -32,7 +32,7 @@ def _rational_sign(number: Fraction) -> int:
 
 
 def fixed_values(
-    comparisons: Sequence[Linear],
+    comparisons: Sequence[LinearCondition],
     tick: Callable[[], object] = lambda: None,
     sign_of: Callable[[Any], int] = _rational_sign,
 ) -> dict[Hashable, Any] | None:
@@ -40,10 +40,10 @@ def fixed_values(
 
     Numbers may be of any exact kind, given a `sign_of` them.
 
-    >>> at_least_two, at_most_two = Linear({"x": 1}, -2, ">="), Linear({"x": 1}, -2, "<=")
-    >>> fixed_values([at_least_two, at_most_two, Linear({"x": 1, "y": -1}, 0, "<")])
+    >>> at_least_two, at_most_two = (LinearCondition({"x": 1}, -2, sign) for sign in (">=", "<="))
+    >>> fixed_values([at_least_two, at_most_two, LinearCondition({"x": 1, "y": -1}, 0, "<")])
     {'x': Fraction(2, 1)}
-    >>> fixed_values([at_least_two, Linear({"x": 1}, -2, "<")]) is None
+    >>> fixed_values([at_least_two, LinearCondition({"x": 1}, -2, "<")]) is None
     True
     """
     unknowns = dict.fromkeys(x for comparison in comparisons for x in comparison.factors)

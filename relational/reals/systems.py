@@ -22,33 +22,33 @@ from relational.reals.numbers import (
     value_at,
 )
 from relational.reals.roots import PIECEWISE, Roots, in_basic_functions, pieces
-from relational.reals.simplex import Linear, fixed_values
+from relational.reals.simplex import LinearCondition, fixed_values
 
 # Most inequalities that can hold do so at one of these, which is quicker to try than to find roots.
 _SAMPLES = [sympy.Rational(way * n, 3) for n in (1, 4, 8, 31) for way in (1, -1)]
 
 
-class Relation(NamedTuple):
+class Condition(NamedTuple):
     """`expression` compared with 0 by `sign`."""
 
     expression: Any
     sign: str
 
 
-def candidates(relations: Sequence[Relation]) -> tuple[Any, list[Any]] | None:
+def candidates(relations: Sequence[Condition]) -> tuple[Any, list[Any]] | None:
     """Some unknown and each value that it may have, rising, if these are finitely many.
 
     If there is no solution, the unknown may be None.
 
     >>> x = sympy.Symbol("x", real=True)
-    >>> candidates([Relation(x**2 - 2, "=="), Relation(x - 1, ">")])
+    >>> candidates([Condition(x**2 - 2, "=="), Condition(x - 1, ">")])
     (x, [sqrt(2)])
     """
     if any(relation.expression.has(sympy.nan, sympy.zoo) for relation in relations):
         return None, []
-    relations = [Relation(in_basic_functions(f), how) for f, how in relations]
+    relations = [Condition(in_basic_functions(f), how) for f, how in relations]
     unknowns = sorted({x for each in relations for x in each.expression.free_symbols}, key=str)
-    methods: list[Callable[[Any, Sequence[Relation]], list[Any]]] = [_alone, _by_elimination]
+    methods: list[Callable[[Any, Sequence[Condition]], list[Any]]] = [_alone, _by_elimination]
     for method in methods:
         for x in unknowns:
             with suppress(UnsolvedError):
@@ -58,7 +58,7 @@ def candidates(relations: Sequence[Relation]) -> tuple[Any, list[Any]] | None:
     return None
 
 
-def _alone(x: Any, relations: Sequence[Relation]) -> list[Any]:
+def _alone(x: Any, relations: Sequence[Condition]) -> list[Any]:
     """The values of `x` that the comparisons in it alone allow.
 
     None of them changes its truth between two turning points, so one sample decides each gap.
@@ -66,7 +66,7 @@ def _alone(x: Any, relations: Sequence[Relation]) -> list[Any]:
     own = [relation for relation in relations if relation.expression.free_symbols == {x}]
     # The simplest equation most often settles it, and then the rest need only be tested.
     own.sort(key=lambda relation: _difficulty(relation, x))
-    strict = [Relation(f, {"<=": "<", ">=": ">"}.get(how, how)) for f, how in own]
+    strict = [Condition(f, {"<=": "<", ">=": ">"}.get(how, how)) for f, how in own]
     if all(how != "==" for _, how in own) and any(_all_hold(strict, x, n) for n in _SAMPLES):
         raise UnsolvedError  # They hold near it too, so there are endless solutions.
     roots, points, understood = Roots(x, *_bounds(x, own)), [sympy.S.Zero], []
@@ -82,12 +82,12 @@ def _alone(x: Any, relations: Sequence[Relation]) -> list[Any]:
     raise UnsolvedError
 
 
-def _difficulty(relation: Relation, x: Any) -> tuple[bool, bool, int]:
+def _difficulty(relation: Condition, x: Any) -> tuple[bool, bool, int]:
     f = relation.expression
     return relation.sign != "==", f.diff(x).has(x), f.count(x)
 
 
-def _bounds(x: Any, relations: list[Relation]) -> tuple[Any, Any]:
+def _bounds(x: Any, relations: list[Condition]) -> tuple[Any, Any]:
     """The limits that the polynomial comparisons in `x` put on it, or None for either."""
     plain = [relation for relation in relations if relation.expression.is_polynomial(x)]
     if len(plain) < len(relations):
@@ -109,14 +109,14 @@ def _order(a: Any, b: Any) -> int:
     return sign(a - b)
 
 
-def _all_hold(relations: list[Relation], x: Any, number: Any) -> bool:
+def _all_hold(relations: list[Condition], x: Any, number: Any) -> bool:
     try:
         return all(SIGNS[how](sign(value_at(f, x, number)), 0) for f, how in relations)
     except UndefinedError:
         return False
 
 
-def _by_elimination(x: Any, relations: Sequence[Relation]) -> list[Any]:
+def _by_elimination(x: Any, relations: Sequence[Condition]) -> list[Any]:
     """The values of `x` that the equations allow together, by a Gröbner basis.
 
     Any part that is not a polynomial, as `exp(y)` or `pi`, counts as an unknown of its own.
@@ -137,10 +137,10 @@ def _by_elimination(x: Any, relations: Sequence[Relation]) -> list[Any]:
     basis = [f.xreplace({name: root for root, name in known.items()}) for f in basis]
     if any(f.is_number and sign(f) for f in basis):
         return []
-    return _alone(x, [*(Relation(f, "==") for f in basis), *relations])
+    return _alone(x, [*(Condition(f, "==") for f in basis), *relations])
 
 
-def _by_simplex(relations: Sequence[Relation]) -> tuple[Any, list[Any]]:
+def _by_simplex(relations: Sequence[Condition]) -> tuple[Any, list[Any]]:
     """An unknown that is fixed in each case of `abs`, `min` and `max` that can hold."""
     values: dict[Any, list[Any]] | None = None
     for fixed in _cases(relations):
@@ -152,7 +152,7 @@ def _by_simplex(relations: Sequence[Relation]) -> tuple[Any, list[Any]]:
     return next(((x, _rising(held)) for x, held in (values or {}).items()), (None, []))
 
 
-def _cases(relations: Sequence[Relation]) -> Iterator[dict[Any, Any]]:
+def _cases(relations: Sequence[Condition]) -> Iterator[dict[Any, Any]]:
     """The fixed values of each linear case. A part that is not linear counts as an unknown."""
     if (fixed := fixed_values([*map(_linear, relations)], sign_of=sign)) is None:
         return
@@ -162,11 +162,11 @@ def _cases(relations: Sequence[Relation]) -> Iterator[dict[Any, Any]]:
         return
     wins = "<=" if bend.func is sympy.Min else ">="
     for piece in pieces(bend):
-        chosen = [Relation(piece - other, wins) for other in pieces(bend)]
-        yield from _cases(chosen + [Relation(f.xreplace({bend: piece}), s) for f, s in relations])
+        chosen = [Condition(piece - other, wins) for other in pieces(bend)]
+        yield from _cases(chosen + [Condition(f.xreplace({bend: piece}), s) for f, s in relations])
 
 
-def _linear(relation: Relation) -> Linear:
+def _linear(relation: Condition) -> LinearCondition:
     factors: dict[Any, Any] = {}
     for term in sympy.Add.make_args(sympy.expand_mul(relation.expression)):
         factor, part = term.as_independent(*term.free_symbols, as_Add=False)
@@ -174,4 +174,4 @@ def _linear(relation: Relation) -> Linear:
         if not factor.is_real:
             raise UnsolvedError
         factors[part] = factors.get(part, 0) + factor
-    return Linear(factors, factors.pop(sympy.S.One, 0), relation.sign)
+    return LinearCondition(factors, factors.pop(sympy.S.One, 0), relation.sign)

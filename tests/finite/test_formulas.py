@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from relational.finite import encoding, formulas, solutions
-from relational.finite.flattening import UnsupportedError
+from relational.finite.flattening import UntranslatableError
 from relational.finite.formulas import (
     And,
     Apply,
@@ -97,7 +97,7 @@ def test_cpsat():
         }
         try:
             best = solver.optimum([], cost, lambda row: None)
-        except UnsupportedError:
+        except UntranslatableError:
             continue
         assert (best and costs[best]) == min(costs.values(), default=None), seed
         optimised += 1

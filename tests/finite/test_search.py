@@ -11,10 +11,10 @@ from relational.finite import (
     AllDifferent,
     AllOf,
     AnyOf,
+    Checked,
     InTable,
     Linear,
     Network,
-    Predicate,
     Problem,
     Table,
     analysis,
@@ -23,7 +23,7 @@ from relational.finite import (
     slices,
     solutions,
 )
-from relational.finite.branching import Tree
+from relational.finite.branching import SearchTree
 
 VARIABLES, SIZE = 5, 4
 
@@ -62,7 +62,7 @@ def random_constraint(random, depth=2):
     if kind == "different":
         return AllDifferent(scope), lambda row: len({row[x] for x in scope}) == len(scope)
     if kind == "predicate":
-        return Predicate(scope, lambda r: sum(r) % 3 > 0), lambda r: sum(r[x] for x in scope) % 3
+        return Checked(scope, lambda r: sum(r) % 3 > 0), lambda r: sum(r[x] for x in scope) % 3
     scope = random.choices(range(VARIABLES), k=2 if kind == "link" else random.randint(0, 3))
     rows = {row for row in product(range(SIZE), repeat=len(scope)) if random.random() < 0.7}
     if kind == "link":
@@ -166,7 +166,7 @@ def test_a_deep_search_of_many_variables_keeps_only_changes():
     size = 1600
     free = Problem([0b11] * size, [InTable((0, 1), Table([2, 2], [(0, 1), (1, 0)]))])
     network = Network(free, lambda: None)
-    tree = Tree(network, network.root(), "leftmost", None, shown=[0, 1, 2])
+    tree = SearchTree(network, network.root(), "leftmost", None, shown=[0, 1, 2])
     found = []
     while row := tree.advance(10**9, 10**9):
         found.append(row[:4])

@@ -11,7 +11,7 @@ from relational.puzzle.errors import PuzzleError
 from relational.reading import parse
 from relational.reading.english.lexicon import vocabulary
 from relational.reading.english.tagging import symbols
-from relational.reading.english.tagging.linking import Linker
+from relational.reading.english.tagging.linking import EntityLinker
 
 STREET = """
 Five houses stand in a row.
@@ -423,7 +423,7 @@ def test_no_phrase_is_hidden_by_its_signs(monkeypatch):
     """The words that a phrase waits for only save time."""
 
     def kinds():
-        marked = (symbols.tag(case.values[1], Linker([])) for case in READ + REFUSED)
+        marked = (symbols.tag(case.values[1], EntityLinker([])) for case in READ + REFUSED)
         return [[(symbol.kind, symbol.words) for symbol in each.symbols] for each in marked]
 
     hurried = kinds()
@@ -434,7 +434,7 @@ def test_no_phrase_is_hidden_by_its_signs(monkeypatch):
 
 def test_the_order_of_the_phrases_does_not_count(monkeypatch):
     def kinds():
-        marked = (symbols.tag(case.values[1], Linker([])) for case in READ + REFUSED)
+        marked = (symbols.tag(case.values[1], EntityLinker([])) for case in READ + REFUSED)
         return [[(s.kind, s.words, s.details) for s in each.symbols] for each in marked]
 
     as_listed = kinds()

@@ -6,7 +6,7 @@ from itertools import product
 
 import pytest
 
-from relational.reals.simplex import Linear, fixed_values
+from relational.reals.simplex import LinearCondition, fixed_values
 
 UNKNOWNS = "xyz"
 # Each sign as inequalities `way * sum > 0`, or `>= 0` if not strict.
@@ -23,7 +23,9 @@ def has_solution(system):
     for at, (factors, constant, sign) in enumerate(system):
         if sign == "!=":
             others = system[:at] + system[at + 1 :]
-            return any(has_solution([*others, Linear(factors, constant, side)]) for side in "<>")
+            return any(
+                has_solution([*others, LinearCondition(factors, constant, side)]) for side in "<>"
+            )
     rows = {
         ((*(way * factors.get(x, 0) for x in UNKNOWNS), way * constant), is_strict)
         for factors, constant, sign in system
@@ -43,7 +45,7 @@ def test_it_finds_each_contradiction_and_each_fixed_value(seed):
     rng, outcomes = random.Random(seed), set()
     for _ in range(60):
         system = [
-            Linear(
+            LinearCondition(
                 {x: rng.choice([-2, -1, 1, 1]) for x in rng.sample(UNKNOWNS, rng.randint(1, 3))},
                 rng.choice([0, 0, 0, 1, -1]),
                 rng.choice(["<=", ">=", "<=", ">=", *SIDES, "!="]),
@@ -56,14 +58,14 @@ def test_it_finds_each_contradiction_and_each_fixed_value(seed):
         if fixed is None:
             continue
         for x, value in fixed.items():
-            assert not has_solution([*system, Linear({x: 1}, -value, "!=")]), system
+            assert not has_solution([*system, LinearCondition({x: 1}, -value, "!=")]), system
         for x, value in product(set(UNKNOWNS) - set(fixed), [0, 1, -1, Fraction(1, 2)]):
-            assert has_solution([*system, Linear({x: 1}, -value, "!=")]), system
+            assert has_solution([*system, LinearCondition({x: 1}, -value, "!=")]), system
     assert outcomes == {True, False, None}
 
 
 def test_a_long_cycle_of_inequalities():
-    chain = [Linear({n: 1, n + 1: -1}, 0, "<=") for n in range(300)]
-    ends = [Linear({0: 1}, -5, ">="), Linear({300: 1}, -5, "<=")]
+    chain = [LinearCondition({n: 1, n + 1: -1}, 0, "<=") for n in range(300)]
+    ends = [LinearCondition({0: 1}, -5, ">="), LinearCondition({300: 1}, -5, "<=")]
     assert fixed_values(chain + ends) == dict.fromkeys(range(301), 5)
-    assert fixed_values([*chain, Linear({300: 1, 0: -1}, 0, "<")]) is None
+    assert fixed_values([*chain, LinearCondition({300: 1, 0: -1}, 0, "<")]) is None

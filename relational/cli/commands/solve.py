@@ -93,9 +93,9 @@ def _partial(result: Result) -> Iterator[display.Block]:
 def _readings(account: Account) -> Iterator[display.Block]:
     fields = _readings_as_json(account)
     if rows := [[str(clue["number"]), clue["notation"], clue["text"]] for clue in fields["clues"]]:
-        yield display.Table(["#", "read as", "clue"], rows)
+        yield display.Sheet(["#", "read as", "clue"], rows)
     if rows := [[str(aside["line"] or ""), aside["text"]] for aside in fields["set_aside"]]:
-        yield display.Table(["line", "set aside"], rows)
+        yield display.Sheet(["line", "set aside"], rows)
 
 
 def _readings_as_json(account: Account) -> dict[str, list[dict[str, Any]]]:

@@ -46,7 +46,7 @@ class AnswerText(NamedTuple):
         return lines(line if len(line) <= WIDTH else ",\n".join(parts))
 
 
-def table(rows: Sequence[AnswerText], names: Iterable[str]) -> display.Table:
+def table(rows: Sequence[AnswerText], names: Iterable[str]) -> display.Sheet:
     """A column for each variable, and one for constraints if any are left."""
     header = list(dict.fromkeys(chain(names, *(row.values for row in rows))))
     cells = [[re.sub(r"\n *", " ", row.values.get(name, name)) for name in header] for row in rows]
@@ -54,7 +54,7 @@ def table(rows: Sequence[AnswerText], names: Iterable[str]) -> display.Table:
         header.append("if")
         for line, row in zip(cells, rows, strict=True):
             line.append(", ".join(row.constraints))
-    return display.Table(header, cells)
+    return display.Sheet(header, cells)
 
 
 def python_answer(answer: Mapping[str, Term]) -> AnswerText:

@@ -15,7 +15,7 @@ from relational.cli.alarm import limited
 from relational.cli.progress import showing_costs
 from relational.cli.repl import errors, printing
 from relational.cli.repl.houses.goals import house_class
-from relational.cli.repl.queries.search import PrologSearch, PythonSearch, Search, Traced
+from relational.cli.repl.queries.search import Paging, PrologSearch, PythonSearch, Traced
 from relational.cli.repl.state import definitions
 from relational.cli.repl.state.workspace import Workspace
 from relational.cli.repl.syntax import entries, invocations, variables
@@ -52,7 +52,7 @@ class Session:
     ) -> None:
         self.workspace, self.commands, self.timeout = workspace, commands, timeout
         # The latest query, unless it was broken off or the puzzle has changed since.
-        self.search: Search | None = None
+        self.search: Paging | None = None
         # What `trace` and `spy` have turned on.
         self.traced: Traced = None
         self._inputs = count(1)
@@ -125,7 +125,7 @@ class Session:
             raise PuzzleError(f"write `{usage}` to {summary or 'leave'}.")
         action(self, argument)
 
-    def searches(self, text: str, is_traced: bool = False) -> Iterator[Search]:
+    def searches(self, text: str, is_traced: bool = False) -> Iterator[Paging]:
         """Run an entry that is no command, and yield a search for each query in it."""
         workspace, traced = self.workspace, () if is_traced else self.traced
         if not is_prolog(text):
@@ -146,7 +146,7 @@ class Session:
         finally:
             workspace.synchronise()
 
-    def searches_for(self, command: str, text: str, is_traced: bool = False) -> Iterator[Search]:
+    def searches_for(self, command: str, text: str, is_traced: bool = False) -> Iterator[Paging]:
         """As `searches`, for a command's argument, which must hold a query."""
         search = None
         for search in self.searches(text, is_traced):
@@ -154,7 +154,7 @@ class Session:
         if search is None:
             raise PuzzleError(f"{command} takes a query, such as membero(X, (1, 2)).")
 
-    def _run_prolog(self, text: str, traced: Traced) -> Iterator[Search]:
+    def _run_prolog(self, text: str, traced: Traced) -> Iterator[Paging]:
         prolog = self.workspace.prolog
         if prolog.is_clause(text):
             raise PuzzleError(f"that is a clause. {TYPING_CLAUSES}")
@@ -212,14 +212,14 @@ class Session:
             raise PuzzleError(f"{command} takes one query, such as membero(X, (1, 2)).")
         return query
 
-    def answer(self, search: Search, everything: bool = False, asks: bool = True) -> None:
+    def answer(self, search: Paging, everything: bool = False, asks: bool = True) -> None:
         """Show a search's answers for as long as they are wanted, and keep it for `;`."""
         # One that is interrupted is dropped: resumed, it would seem to have no more answers.
         self.search = None
         self._show(search, everything, asks)
         self.search = search
 
-    def _show(self, search: Search, everything: bool, asks: bool) -> None:
+    def _show(self, search: Paging, everything: bool, asks: bool) -> None:
         for shown in count(1):
             is_first = not search.found
             row = search.next(self.timeout)
@@ -241,7 +241,7 @@ class Session:
                 print(f"stopped after {search.found:,} answers: ; for more, * for all")
                 return
 
-    def tabulate(self, search: Search, most: int | None = None) -> None:
+    def tabulate(self, search: Paging, most: int | None = None) -> None:
         """Show answers as tables, a batch at a time. Those found are shown whatever stops it."""
         is_first, rows = not search.found, []
         try:
@@ -261,7 +261,7 @@ class Session:
     def assigned(self, statement: ast.stmt) -> None:
         """Called after each statement, so that a terminal can warn if it looks like Prolog."""
 
-    def remark(self, search: Search) -> None:
+    def remark(self, search: Paging) -> None:
         for remark in dict.fromkeys(search.remarks()):
             print(printing.lines(f"# {remark}"))
 

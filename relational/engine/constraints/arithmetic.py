@@ -22,7 +22,7 @@ from relational.engine.constraints.domains import (
     replace_set,
     set_of,
 )
-from relational.engine.constraints.expressions import Reader, divide, is_total
+from relational.engine.constraints.expressions import FormReader, divide, is_total
 from relational.engine.constraints.interval_sets import narrow_terms, set_from
 from relational.engine.constraints.less import Less
 from relational.engine.constraints.linear import Linear, LinearForm, post_linear
@@ -58,7 +58,7 @@ class Comparison(Constraint):
         return bool(cls([left, right, sign]).propagate(machine))
 
     def propagate(self, machine: Machine) -> Any:
-        reader = Reader(machine)
+        reader = FormReader(machine)
         try:
             formula = self.read(reader)
             done = formula if isinstance(formula, bool) else self._finish(machine, reader, formula)
@@ -80,10 +80,10 @@ class Comparison(Constraint):
             machine.retire(self)
         return done is not False
 
-    def read(self, reader: Reader) -> Formula | bool:
+    def read(self, reader: FormReader) -> Formula | bool:
         return reader.comparison(*self.args)
 
-    def _finish(self, machine: Machine, reader: Reader, formula: Formula) -> bool | None:
+    def _finish(self, machine: Machine, reader: FormReader, formula: Formula) -> bool | None:
         """Solve it, or put simpler constraints in its place. None if it must go on waiting."""
         if formula in reader.terms or not isinstance(formula, formulas.Comparison):
             return _split(machine, reader, formula, True)
@@ -109,7 +109,7 @@ class Comparison(Constraint):
     def lower(self, store: Store) -> Formula:
         if self.first and all(deref(cell) is cell for cell in self.watched):
             return self.first
-        return _as_formula(self.read(Reader(store)))
+        return _as_formula(self.read(FormReader(store)))
 
     def as_goal(self, border: Border) -> Goal:
         return expressions.as_comparison(border, *self.args)
@@ -120,7 +120,7 @@ class Negation(Comparison):
 
     __slots__ = ()
 
-    def read(self, reader: Reader) -> Formula | bool:
+    def read(self, reader: FormReader) -> Formula | bool:
         left, right, sign = self.args
         return super().read(reader) or reader.comparison(left, right, OPPOSITES[sign]) is False
 
@@ -129,7 +129,7 @@ def decide(machine: Machine, waiting: list[Any]) -> list[Instruction]:
     """Goals that take some comparisons further, once no variable has a domain."""
     numeric, conditions = [], []
     for comparison in waiting:
-        reader = Reader(machine)
+        reader = FormReader(machine)
         formula = comparison.read(reader)
         if not reader.terms:
             numeric.append(comparison)
@@ -151,7 +151,7 @@ def decide_for_table(machine: Machine, waiting: list[Any]) -> list[Instruction]:
 
 
 def _cases(
-    comparison: Comparison, reader: Reader, formula: Any, machine: Machine
+    comparison: Comparison, reader: FormReader, formula: Any, machine: Machine
 ) -> Iterator[bool]:
     """The answers of a `lany` that must hold. Each case leaves out those before it."""
     for position, case in enumerate(formula.parts):
@@ -177,8 +177,8 @@ class LinearComparison(Linear):
 class Either(Constraint):
     """A `lany` of comparisons, which waits while domains leave several of its cases open.
 
-    Its terms are the condition, and a structure named by the `Step` that runs the cases. Where two
-    cases hold there are two answers, so it runs them in the end, whatever a solver has found.
+    Its terms are the condition, and a structure named by the `Functor` that runs the cases. Where
+    two cases hold there are two answers, so it runs them in the end, whatever a solver has found.
     """
 
     __slots__ = ()
@@ -200,7 +200,7 @@ class Either(Constraint):
 
     def lower(self, store: Store) -> Formula | None:
         try:
-            return _as_formula(Reader(store).condition(self.args[0]))
+            return _as_formula(FormReader(store).condition(self.args[0]))
         except OperandError:
             return None  # It is reported when its case is run.
 
@@ -210,7 +210,7 @@ class Either(Constraint):
 
 def _may_hold(machine: Machine, condition: object) -> bool:
     try:
-        formula = Reader(machine).condition(condition)
+        formula = FormReader(machine).condition(condition)
     except OperandError:
         return True
     return formula if isinstance(formula, bool) else narrowing.may_hold(machine, formula)
@@ -222,7 +222,7 @@ def _as_formula(formula: Formula | bool) -> Formula:
     return formula
 
 
-def _split(machine: Machine, reader: Reader, formula: Formula, truth: bool) -> bool | None:
+def _split(machine: Machine, reader: FormReader, formula: Formula, truth: bool) -> bool | None:
     """Post the parts of a condition that has this truth, if it can be said by simpler ones."""
     if isinstance(formula, formulas.Not):
         return _split(machine, reader, formula.part, not truth)
@@ -243,7 +243,7 @@ def _split(machine: Machine, reader: Reader, formula: Formula, truth: bool) -> b
     return None
 
 
-def _enforce(machine: Machine, reader: Reader, formula: Formula, truth: bool) -> bool:
+def _enforce(machine: Machine, reader: FormReader, formula: Formula, truth: bool) -> bool:
     if isinstance(formula, formulas.Not):
         formula, truth = formula.part, not truth
     done = _split(machine, reader, formula, truth)
@@ -276,7 +276,7 @@ def _narrow(machine: Machine, formula: Formula, unknown: list[Any]) -> bool | No
 
 def prune(machine: Machine, left: object, right: object, sign: str) -> bool:
     """Narrow domains as an inequality does, but leave nothing waiting."""
-    formula = Reader(machine).comparison(left, right, sign)
+    formula = FormReader(machine).comparison(left, right, sign)
     if isinstance(formula, bool):
         return formula
     if isinstance(formula, formulas.Comparison) and formula.sign[0] in "<>":

@@ -49,9 +49,9 @@ class Creeping(IntegerConstraint):
         for cell in cells:
             values = set_of(machine, cell)
             if values.has_low:
-                system.append(simplex.Linear({cell: 1}, -values.low, ">="))
+                system.append(simplex.LinearCondition({cell: 1}, -values.low, ">="))
             if values.has_high:
-                system.append(simplex.Linear({cell: 1}, -values.high, "<="))
+                system.append(simplex.LinearCondition({cell: 1}, -values.high, "<="))
         return simplex.fixed_values(system, machine.poll) is not None
 
     def _cycle(self, machine: Machine) -> tuple[list[Creeping], list[Any]]:
@@ -67,10 +67,10 @@ class Creeping(IntegerConstraint):
                     seen.update(new)
         return [*found], cells
 
-    def _relaxed(self) -> simplex.Linear:
+    def _relaxed(self) -> simplex.LinearCondition:
         """It over the reals, but as tight as whole numbers make it."""
         form = self.form()
         unit = gcd(*form.factors.values()) or 1
         factors = {cell: factor // unit for cell, factor in form.factors.items()}
         constant = -(-form.constant // unit) if self.sign == "<=" else Fraction(form.constant, unit)
-        return simplex.Linear(factors, constant, self.sign)
+        return simplex.LinearCondition(factors, constant, self.sign)

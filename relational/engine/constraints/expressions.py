@@ -31,7 +31,7 @@ _HEADS: Final = {name: head for head, name in NAMES.items()}
 CONDITIONS: Final = {*SIGNS, "=", "@<", ",", ";", "\\+"}
 
 
-class Reader:
+class FormReader:
     """Its methods may raise OperandError, and `form` ZeroDivisionError if there is no value.
 
     In a form, an unknown that is not a variable is a node of `formulas`. `terms` has the condition
@@ -168,7 +168,7 @@ class Reader:
 
         def holds(row: tuple[int, ...]) -> bool:
             values = dict(zip(unknown, row, strict=True))
-            return Reader(store).condition(substitute(term, values.__getitem__)) is True
+            return FormReader(store).condition(substitute(term, values.__getitem__)) is True
 
         return formulas.Check(unknown, holds)
 
@@ -215,7 +215,7 @@ def is_total(expression: formulas.Expression) -> bool:
             last = part.args[1]
             if not formulas.is_number(last) or (last < 0 if part.name == "**" else last == 0):
                 return False
-        if isinstance(part, formulas.Node) and not isinstance(part, Formula):
+        if isinstance(part, formulas.Composite) and not isinstance(part, Formula):
             stack += part.operands()
     return True
 
@@ -228,7 +228,7 @@ def _decide(store: Store, left: object, right: object, sign: str) -> bool:
 
 def difference(store: Store, left: object, right: object) -> LinearForm | None:
     """`left - right`, if it is linear. May raise ZeroDivisionError."""
-    form = Reader(store).form(left, right)
+    form = FormReader(store).form(left, right)
     return form if form.is_linear() else None
 
 
@@ -261,7 +261,7 @@ def for_sympy(border: Border, left: object, right: object, sign: str) -> Compare
         if not isinstance(term, Struct) or term.source is not None:
             return term
         if term.name in CONDITIONS:
-            return int(Reader(border.store).condition(term) is True)
+            return int(FormReader(border.store).condition(term) is True)
         return Struct(term.name, [*map(counted, term.args)])
 
     return as_comparison(border, counted(left), counted(right), sign)

@@ -229,7 +229,7 @@ def _truth(store: Store, formula: formulas.Formula) -> _Node:
 
 
 def narrow(store: Store, formula: formulas.Formula) -> bool | None:
-    """Narrow domains by a formula that a `Reader` made. True if it holds, and None if it may."""
+    """Narrow domains by a `FormReader`'s formula. True if it holds, and None if it may."""
     root = _truth(store, formula)
     if root.values.size == 1:
         return bool(root.values.low)

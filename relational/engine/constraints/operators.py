@@ -28,7 +28,7 @@ MAX_BITS: Final = 2**16
 Sets = tuple[IntervalSet, IntervalSet]
 
 
-class Operator:
+class Propagator:
     """`z = x name y`, by Prolog's names. One with a single operand has it as both `x` and `y`.
 
     `value` gives None where there is no result. The other methods take sets that are not empty, and
@@ -53,7 +53,7 @@ class Operator:
         return INTEGERS, INTEGERS
 
 
-class Times(Operator):
+class Times(Propagator):
     def image(self, xs: IntervalSet, ys: IntervalSet) -> IntervalSet:
         if xs.size > 1 < ys.size and xs.low >= 0 <= ys.low:
             return between(xs.low * ys.low, xs.high * ys.high)
@@ -91,7 +91,7 @@ class Times(Operator):
         return factors if zs.has(0) else factors.without(0)
 
 
-class Quotient(Operator):
+class Quotient(Propagator):
     """`div`, which rounds down, and `//`, which rounds towards 0."""
 
     is_division = True
@@ -133,7 +133,7 @@ class Quotient(Operator):
         return below.join(floored(values.at_least(0), y))
 
 
-class Modulo(Operator):
+class Modulo(Propagator):
     is_division = True
 
     def image(self, xs: IntervalSet, ys: IntervalSet) -> IntervalSet:
@@ -150,7 +150,7 @@ class Modulo(Operator):
         return _with_residue(xs.moved(y), abs(y), zs.moved(y)).moved(y), INTEGERS
 
 
-class Remainder(Operator):
+class Remainder(Propagator):
     is_division = True
 
     def image(self, xs: IntervalSet, ys: IntervalSet) -> IntervalSet:
@@ -165,7 +165,7 @@ class Remainder(Operator):
         return above.join(below.moved(-1)), INTEGERS
 
 
-class Absolute(Operator):
+class Absolute(Propagator):
     def image(self, xs: IntervalSet, ys: IntervalSet) -> IntervalSet:
         return _magnitudes(xs)
 
@@ -173,7 +173,7 @@ class Absolute(Operator):
         return _mirrored(zs), INTEGERS
 
 
-class Extreme(Operator):
+class Extreme(Propagator):
     """`min` and `max`."""
 
     def image(self, xs: IntervalSet, ys: IntervalSet) -> IntervalSet:
@@ -185,7 +185,7 @@ class Extreme(Operator):
         return limit, limit
 
 
-class Power(Operator):
+class Power(Propagator):
     def image(self, xs: IntervalSet, ys: IntervalSet) -> IntervalSet:
         (a, b), (c, d) = xs.bounds(), ys.bounds()
         if ys.size != 1:
@@ -319,14 +319,14 @@ OPERATORS: Final = {
         Extreme("min", min),
         Extreme("max", max),
         Power("^", _power),
-        Operator("<<", _shift),
-        Operator(">>", lambda x, places: _shift(x, -places)),
-        Operator("/\\", operator.and_),
-        Operator("\\/", operator.or_),
-        Operator("xor", operator.xor),
-        Operator("\\", lambda x, _: ~x, 1),
-        Operator("msb", lambda x, _: x.bit_length() - 1 if x > 0 else None, 1),
-        Operator("lsb", lambda x, _: (x & -x).bit_length() - 1 if x > 0 else None, 1),
-        Operator("popcount", lambda x, _: x.bit_count(), 1),
+        Propagator("<<", _shift),
+        Propagator(">>", lambda x, places: _shift(x, -places)),
+        Propagator("/\\", operator.and_),
+        Propagator("\\/", operator.or_),
+        Propagator("xor", operator.xor),
+        Propagator("\\", lambda x, _: ~x, 1),
+        Propagator("msb", lambda x, _: x.bit_length() - 1 if x > 0 else None, 1),
+        Propagator("lsb", lambda x, _: (x & -x).bit_length() - 1 if x > 0 else None, 1),
+        Propagator("popcount", lambda x, _: x.bit_count(), 1),
     )
 }

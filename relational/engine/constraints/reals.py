@@ -14,7 +14,7 @@ from relational.engine.terms.numbers import as_term, exact
 from relational.finite import formulas
 from relational.finite.formulas import OPPOSITES, Formula
 from relational.kernel import Builtin, Cell, Constraint, Instruction, Machine, Unify, deref
-from relational.reals.simplex import Linear, fixed_values
+from relational.reals.simplex import LinearCondition, fixed_values
 
 
 def solve(
@@ -26,7 +26,7 @@ def solve(
     """
     forms = [difference(machine, *comparison.args[:2]) for comparison in waiting]
     linear = [
-        Linear(form.factors, form.constant, comparison.args[2])
+        LinearCondition(form.factors, form.constant, comparison.args[2])
         for comparison, form in zip(waiting, forms, strict=True)
         if form is not None
     ]
@@ -45,16 +45,18 @@ def solve(
     return []
 
 
-def _differences(machine: Machine, reals: set[Cell]) -> Iterator[Linear]:
+def _differences(machine: Machine, reals: set[Cell]) -> Iterator[LinearCondition]:
     """What `neq` says of pairs of these variables."""
     for constraint in constraints_of(machine):
         if isinstance(constraint, Differ):
             a, b = map(deref, constraint.args)
             if isinstance(a, Cell) and isinstance(b, Cell) and {a, b} <= reals:
-                yield Linear({a: 1, b: -1}, 0, "!=")
+                yield LinearCondition({a: 1, b: -1}, 0, "!=")
 
 
-def _may_hold(machine: Machine, linear: list[Linear], conditions: list[tuple[Any, bool]]) -> bool:
+def _may_hold(
+    machine: Machine, linear: list[LinearCondition], conditions: list[tuple[Any, bool]]
+) -> bool:
     """Whether some case of each formula, with its truth, can hold. What is not linear may."""
     stack = [(linear, conditions)]
     while stack:
@@ -72,7 +74,7 @@ def _may_hold(machine: Machine, linear: list[Linear], conditions: list[tuple[Any
             form, sign = LinearForm.of(formula.left), formula.sign
             more = [
                 *linear,
-                Linear(form.factors, form.constant, sign if truth else OPPOSITES[sign]),
+                LinearCondition(form.factors, form.constant, sign if truth else OPPOSITES[sign]),
             ]
             if fixed_values(more, machine.poll) is not None:
                 stack.append((more, rest))

@@ -11,7 +11,7 @@ from relational.kernel import Store, make_list
 Rows = tuple[tuple[int, ...], ...]
 
 
-class Table(IntegerConstraint):
+class TuplesIn(IntegerConstraint):
     """Its terms are the rows that are left, and then the items."""
 
     __slots__ = ()

@@ -19,7 +19,7 @@ from relational.engine.constraints.domains import (
     domain_of,
     replace_set,
 )
-from relational.engine.constraints.expressions import Reader
+from relational.engine.constraints.expressions import FormReader
 from relational.engine.constraints.interval_sets import IntervalSet
 from relational.engine.context import context_of
 from relational.engine.control import TimeLimitError
@@ -104,7 +104,7 @@ def _least(machine: Machine, x: Cell, values: IntervalSet, cost: object) -> Any:
     state = machine.mark()
     try:
         replace_set(machine, x, values)
-        return narrowing.bounds(machine, Reader(machine).form(cost).lower())[0]
+        return narrowing.bounds(machine, FormReader(machine).form(cost).lower())[0]
     except ZeroDivisionError:
         return 0
     finally:
@@ -180,7 +180,7 @@ class Labelling:
         """The objective and its costs, if the statement's variables decide them all."""
         if bounded is None:
             return None, []
-        reader, (objective, *terms) = Reader(self.machine), bounded.args
+        reader, (objective, *terms) = FormReader(self.machine), bounded.args
         try:
             costs = [reader.form(term).lower() for term in terms]
         except (ZeroDivisionError, OperandError):

@@ -13,10 +13,10 @@ from math import inf
 from typing import TYPE_CHECKING, Any
 
 from relational.engine.context import context_of
-from relational.engine.labelling.pieces import Meter, Pieces, Statement, Wish
+from relational.engine.labelling.pieces import Effort, Pieces, Statement, Wish
 from relational.engine.labelling.wishes import Costs, Objective
 from relational.finite import Row, formulas
-from relational.finite.flattening import UnsupportedError, Values
+from relational.finite.flattening import UntranslatableError, Values
 from relational.finite.formulas import And, Comparison, Expression, Formula, Or
 from relational.kernel import Cell, Machine
 
@@ -70,7 +70,7 @@ class Model:
         self.incumbent: Row | None = None
         self._costs: dict[Row, Costs] = {}  # Of the last row, which is asked about several times.
         self.solver: cpsat.Solver | None = None
-        self.meter = Meter(machine, inf, self._stall)
+        self.meter = Effort(machine, inf, self._stall)
         self.own = Pieces(machine, statement, costs, self.meter)
         # What has only tables goes to SAT if it stalls, which is lighter and does those as well.
         if costs or not self.own.whole or self.own.whole.has_sums:
@@ -133,7 +133,7 @@ class Model:
                             tighten(row)
                             # Each decision on the way to it has still to be refuted.
                             self.meter.fail(size, size)
-            except (_StalledError, UnsupportedError) as error:
+            except (_StalledError, UntranslatableError) as error:
                 self._change_solver(error)
             else:
                 self.incumbent = best
@@ -166,7 +166,7 @@ class Model:
                             self.done.add(self._projected(row))
                 if is_searching:
                     return
-            except (_StalledError, UnsupportedError) as error:
+            except (_StalledError, UntranslatableError) as error:
                 self._change_solver(error)
             is_searching = True
             if self.solver:
@@ -205,7 +205,7 @@ class Model:
 
     def _checked(self, row: Row, extra: Sequence[Formula]) -> Row:
         if not self.is_solution(row, extra):
-            raise UnsupportedError("it has given a wrong solution")
+            raise UntranslatableError("it has given a wrong solution")
         return row
 
     def _stall(self) -> None:
@@ -222,7 +222,7 @@ class Model:
 
         self.solver, statement = None, self.statement
         if isinstance(error, _StalledError):
-            with suppress(UnsupportedError):
+            with suppress(UntranslatableError):
                 given, defined = statement.formulas, statement.defined
                 self.solver = cpsat.Solver(statement.intervals(), given, defined, self.machine.poll)
 

@@ -54,7 +54,7 @@ class Wish(NamedTuple):
     is_done: Callable[[Row], bool] = lambda _: False
 
 
-class Meter:
+class Effort:
     """Counts effort, in about microseconds but the same on every run, from the first dead end on.
 
     When that passes `allowed`, `on_stall` is called once. It may raise.
@@ -103,7 +103,7 @@ class Pieces:
     """`whole` is the encoding of all the statement, if it has one. Then the machine is not used."""
 
     def __init__(
-        self, machine: Machine, statement: Statement, costs: Sequence[Expression], meter: Meter
+        self, machine: Machine, statement: Statement, costs: Sequence[Expression], meter: Effort
     ) -> None:
         self.machine, self.statement, self.costs, self.meter = machine, statement, costs, meter
         # A variable that lowers the cost as it grows is tried from its greatest value.

@@ -15,9 +15,9 @@ from relational.engine.goal import (
     Eq,
     Exists,
     Foreign,
+    Generated,
     Goal,
     Primitive,
-    Stream,
     operands,
 )
 from relational.engine.terms.values import spine
@@ -26,7 +26,7 @@ from relational.engine.terms.walks import substitute, variables
 from relational.export.errors import ExportError, NeedsCallerError
 from relational.export.prolog.modes import Modes
 from relational.export.prolog.syntax import either, joined, named, shown, struct
-from relational.export.prolog.values import CONSTRAINTS, TESTS, Values
+from relational.export.prolog.values import CONSTRAINTS, TESTS, ValueWriter
 from relational.logic import Term, all_domaino, lall
 from relational.logic.compiler.definitions import OpaqueError, unfold
 from relational.logic.compiler.locality import Locality
@@ -45,14 +45,14 @@ _FOLDS = {len: "length_of", sum: "sum_of", min: "least_of", max: "greatest_of", 
 class Predicates(Protocol):
     """What a body needs of the program that it belongs to."""
 
-    values: Values
+    values: ValueWriter
     is_on_a_street: bool
 
     def name(self, goal: Call | Lookup) -> tuple[str, list[Term]] | None:
         """The predicate that a goal calls, and its arguments. None if it has no clauses."""
 
 
-class Body:
+class BodyWriter:
     """Writes the goals within `root`. The variables of the term `given` are known outside it."""
 
     def __init__(self, predicates: Predicates, root: Goal, given: Term, relation: str = "") -> None:
@@ -105,7 +105,7 @@ class Body:
                     "run time, so it has no translation to Prolog. Write it with num and other "
                     "goals, or as facts."
                 )
-            case Stream():
+            case Generated():
                 return self._read(goal)
             case Foreign():
                 raise ExportError(
@@ -271,7 +271,7 @@ class Body:
         own = [variable for token, variable in variables(body).items() if token in made]
         return self._renamed(inner.goal(body), own)
 
-    def _read(self, stream: Stream) -> Term:
+    def _read(self, stream: Generated) -> Term:
         cases: list[Goal] = []
         while (both := stream.read().args) and len(cases) < _MAX_CASES:
             cases.append(both[0])

@@ -8,9 +8,9 @@ from relational.engine.goal import Conjunction, Connective, Eq, Exists, Primitiv
 from relational.engine.terms.variables import anonymous
 from relational.engine.terms.walks import variables
 from relational.export.errors import ExportError
-from relational.export.prolog.goals import Body
+from relational.export.prolog.goals import BodyWriter
 from relational.export.prolog.order import lifted
-from relational.export.prolog.program import Translation, documented, written
+from relational.export.prolog.program import ProgramWriter, documented, written
 from relational.export.prolog.syntax import clause, comment, conjuncts, joined, struct
 from relational.export.prolog.values import CONSTRAINTS, fd_domain
 from relational.logic import Goal, Relation, Term
@@ -33,7 +33,7 @@ def relation_to_prolog(relation: Relation | Callable[..., Goal], name: str | Non
     membero(X, [_|A]) :-
         membero(X, A).
     """
-    program = Translation()
+    program = ProgramWriter()
     program.values.has_domains = True  # Its arithmetic is in the notation of CLP(FD).
     if isinstance(relation, Relation):
         name, rows = name or relation.name, sorted(relation.facts, key=len)
@@ -68,7 +68,7 @@ def relation_to_prolog(relation: Relation | Callable[..., Goal], name: str | Non
     return documented(rule, name, len(wanted), [*notes, *listed])
 
 
-class _Listing(Body):
+class _Listing(BodyWriter):
     """Goals keep their names and do not wait, and what Prolog lacks is shown as Python has it."""
 
     def goal(self, goal: Goal) -> Term:

@@ -8,10 +8,10 @@ from itertools import count
 from relational.engine.goal import Disjunction, Goal, operands
 from relational.export.errors import ExportError, NeedsCallerError
 from relational.export.prolog import library
-from relational.export.prolog.goals import Body
+from relational.export.prolog.goals import BodyWriter
 from relational.export.prolog.order import Finisher
 from relational.export.prolog.syntax import Clause, atom, clause, comment, grouped, struct
-from relational.export.prolog.values import Values
+from relational.export.prolog.values import ValueWriter
 from relational.logic import Relation, Term
 from relational.logic.compiler.definitions import Definition, OpaqueError, Signature, define
 from relational.logic.goals.facts import Lookup
@@ -22,7 +22,7 @@ from relational.logic.library import lists, streets
 _ALIASES = (lists.heado, lists.tailo, lists.ntho, lists.permuteo, streets.ato)
 
 
-class Translation:
+class ProgramWriter:
     """Names each relation that is called, and writes its clauses.
 
     A program that `is_on_a_street` calls only the library's street relations, on a list of known
@@ -30,7 +30,7 @@ class Translation:
     """
 
     def __init__(self, is_on_a_street: bool = False) -> None:
-        self.values, self.is_on_a_street = Values(), is_on_a_street
+        self.values, self.is_on_a_street = ValueWriter(), is_on_a_street
         # None stands for a relation whose goal is written out at each of its calls.
         self._definitions: dict[Signature, Definition | None] = {}
         self._names: dict[Hashable, str] = {}
@@ -101,7 +101,7 @@ class Translation:
     def clauses(self, name: str, signature: Signature) -> list[Clause]:
         definition = self._definitions[signature]
         assert definition
-        body = Body(self, definition.body, definition.parameters, signature.rule.name)
+        body = BodyWriter(self, definition.body, definition.parameters, signature.rule.name)
         return written(name, definition, body)
 
     def _facts(self, name: str, relation: Relation, arity: int) -> str:
@@ -116,7 +116,7 @@ class Translation:
         return listed or f":- dynamic {atom(name)}/{arity}."
 
 
-def written(name: str, definition: Definition, body: Body) -> list[Clause]:
+def written(name: str, definition: Definition, body: BodyWriter) -> list[Clause]:
     """A clause for each alternative of a definition."""
     cases: list[Goal] = operands(definition.body, Disjunction) or [definition.body]
     return [(struct(name, *definition.parameters), [body.goal(case)]) for case in cases]

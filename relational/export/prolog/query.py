@@ -6,8 +6,8 @@ from relational.engine.expressions import operand
 from relational.engine.goal import GoalLike
 from relational.engine.terms.values import freeze
 from relational.export.errors import ExportError
-from relational.export.prolog.goals import Body
-from relational.export.prolog.program import Translation
+from relational.export.prolog.goals import BodyWriter
+from relational.export.prolog.program import ProgramWriter
 from relational.export.prolog.syntax import Clause, named, struct
 from relational.logic import Goal, Term, lall, num
 from relational.logic.query import costs_of
@@ -35,13 +35,16 @@ def query_to_prolog(
         dif(X, 2).
     ...
     """
-    program, x, goal = Translation(), freeze(x), lall(*goals)
+    program, x, goal = ProgramWriter(), freeze(x), lall(*goals)
     if isinstance(x, Goal):
         raise TypeError(f"give the term to report before the goals, as in (x, {x!r})")
     costs = costs_of(minimize, maximize)
 
     def top() -> list[Clause]:
-        body, answer = Body(program, goal, (x, [*map(operand, costs)])), program.values.items(x)
+        body, answer = (
+            BodyWriter(program, goal, (x, [*map(operand, costs)])),
+            program.values.items(x),
+        )
         stated = [body.goal(goal), struct("settle")]
         if not (costs or distinct):
             return [(struct("query", answer), stated), _MAIN]

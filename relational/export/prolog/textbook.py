@@ -9,9 +9,9 @@ from relational.engine.terms.values import Structure
 from relational.export.errors import ExportError
 from relational.export.prolog import clues
 from relational.export.prolog.clues import HOUSES, variable
-from relational.export.prolog.goals import Body
+from relational.export.prolog.goals import BodyWriter
 from relational.export.prolog.modes import Modes
-from relational.export.prolog.program import Translation
+from relational.export.prolog.program import ProgramWriter
 from relational.export.prolog.syntax import Clause, Comment, joined, named, struct
 from relational.export.prolog.values import TESTS
 from relational.logic import Goal, Term
@@ -56,7 +56,7 @@ class _Textbook(Classic):
         super().__init__(puzzle.grid, HOUSES)
         self.puzzle, self.translates_relations = puzzle, translates_relations
         nodes = (node for clue in puzzle.clues for node in walk(clue.formula))
-        self.program = Translation(not (translates_relations and any(map(_is_users, nodes))))
+        self.program = ProgramWriter(not (translates_relations and any(map(_is_users, nodes))))
         self.tables = clues.Tables(puzzle.grid)
 
     def source(self) -> str:
@@ -118,7 +118,7 @@ class _Textbook(Classic):
         return struct(",", look_up, struct("memberchk", row, rows))
 
     def goal(self, goal: Goal) -> Term:
-        body = Body(self.program, goal, goal)
+        body = BodyWriter(self.program, goal, goal)
         body.modes = Modes(lists=frozenset([HOUSES.token]))
         return struct("settled", body.goal(goal))
 

@@ -38,7 +38,7 @@ _TYPES: dict[str, tuple[type, ...]] = {
 }
 
 
-class Values:
+class ValueWriter:
     """Translates values, and records which kinds of them the whole program has.
 
     CLP(FD) knows only integers, so it is used only if a program has no fraction and computes none.

@@ -16,7 +16,7 @@ from relational.engine import order, planner, subqueries
 from relational.engine.constraints import arithmetic
 from relational.engine.constraints.disequality import Differ, HasType
 from relational.engine.constraints.ends import Empty
-from relational.engine.delays import Step
+from relational.engine.delays import Functor
 from relational.engine.expressions import Compare
 from relational.engine.goal import (
     Conjunction,
@@ -24,10 +24,10 @@ from relational.engine.goal import (
     Eq,
     Exists,
     Foreign,
+    Generated,
     Goal,
     Kind,
     Primitive,
-    Stream,
     operands,
 )
 from relational.engine.order import Item
@@ -56,7 +56,7 @@ class Linker(Protocol):
     def call(
         self, signature: Signature, terms: list[Any], body: Body
     ) -> tuple[Kind, Instruction]: ...
-    def late(self, goal: Project | Stream, terms: list[Any], body: Body) -> Instruction: ...
+    def late(self, goal: Project | Generated, terms: list[Any], body: Body) -> Instruction: ...
 
 
 class Body:
@@ -210,7 +210,7 @@ class Body:
                 return self._subquery(goal)
             case Once() | Conda():
                 return self._soft_cut(goal)
-            case Project() | Stream():
+            case Project() | Generated():
                 return self.linker.late(goal, self.border.terms(goal.args), self)
             case Foreign():
                 return Builtin(foreign.call, [goal])
@@ -223,7 +223,7 @@ class Body:
             return call
         return Builtin(
             arithmetic.Either.post,
-            [comparisons.formula(self.border, goal), Struct(Step(call), shared)],
+            [comparisons.formula(self.border, goal), Struct(Functor(call), shared)],
         )
 
     def _subquery(self, goal: Goal) -> Instruction:
@@ -269,4 +269,4 @@ class Body:
 def _instruction_of(step: Item | list[Item]) -> Instruction:
     if not isinstance(step, list):
         return step.instruction
-    return Builtin(planner.plan, [Struct(Step(goal), goal.args) for _, goal, _, _ in step])
+    return Builtin(planner.plan, [Struct(Functor(goal), goal.args) for _, goal, _, _ in step])

@@ -15,7 +15,7 @@ from unification import Var
 
 from relational.engine.control import TimeLimitError
 from relational.engine.expressions import Compare
-from relational.engine.goal import Connective, Exists, Foreign, Goal, Stream
+from relational.engine.goal import Connective, Exists, Foreign, Generated, Goal
 from relational.engine.terms.border import Border, is_closure
 from relational.engine.terms.variables import Term, Token, is_var, new_token
 from relational.engine.terms.walks import occurrences, substitute, variables
@@ -181,7 +181,9 @@ def hides_variables(goal: Goal) -> bool:
     """True of a goal that holds a function, which may have variables of its own."""
     if isinstance(goal, Project | Aggregate):
         return is_closure(goal.head)
-    return isinstance(goal, Foreign | Stream) or (type(goal) is Call and type(goal.head) is Delayed)
+    return isinstance(goal, Foreign | Generated) or (
+        type(goal) is Call and type(goal.head) is Delayed
+    )
 
 
 def _is_closed(goal: Goal, border: Border) -> bool:

@@ -39,7 +39,7 @@ from relational.logic.inspector import objects
 from relational.logic.inspector.findings import Findings, Need
 
 
-class Compiler(Protocol):
+class LateCompiler(Protocol):
     """What a goal that is made at run time needs of the query's program."""
 
     def compile_late(
@@ -53,7 +53,7 @@ class Compiler(Protocol):
 
 
 # Compiled relations are shared between queries, so they find the program through the machine.
-CompilerOf = Callable[[Machine], Compiler]
+CompilerOf = Callable[[Machine], LateCompiler]
 
 
 class Expansion:
@@ -96,7 +96,7 @@ class Expansion:
             raise BodyError(misplaced[0], TESTS_A_LOCAL)
         return found
 
-    def outcome(self, compiler: Compiler, caller: Signature | None = None) -> Any:
+    def outcome(self, compiler: LateCompiler, caller: Signature | None = None) -> Any:
         """The goal, compiled. The expansion is of no use after this."""
         given, made = self.given, self.recorder.made
         self.border.is_new = made.__contains__
@@ -109,7 +109,7 @@ class Expansion:
 
 
 def expand(
-    machine: Machine, compiler: Compiler, function: Callable[..., Goal], terms: Sequence[Any]
+    machine: Machine, compiler: LateCompiler, function: Callable[..., Goal], terms: Sequence[Any]
 ) -> Any:
     """The outcome of the goal that a function gives for the values of some terms."""
     expansion = Expansion(machine, terms)
@@ -251,7 +251,7 @@ class OpaqueCall:
             self._refuse_sharing(compiler, expansion)
         return expansion.outcome(compiler, self.signature)
 
-    def _refuse_sharing(self, compiler: Compiler, expansion: Expansion) -> None:
+    def _refuse_sharing(self, compiler: LateCompiler, expansion: Expansion) -> None:
         """Raise if all the calls of a recursion would have one variable, as if it were local."""
         rule, _, fixed = self.signature
         own = expansion.given.keys() | expansion.recorder.made

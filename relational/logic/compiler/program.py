@@ -19,10 +19,10 @@ from relational.engine.goal import (
     Disjunction,
     Eq,
     Exists,
+    Generated,
     Goal,
     Kind,
     Primitive,
-    Stream,
 )
 from relational.engine.terms.border import Border
 from relational.engine.terms.values import KINDS
@@ -47,7 +47,7 @@ from relational.logic.inspector.findings import Findings
 T = TypeVar("T")
 # A relation that is given a new function in each query keeps only so many of its versions.
 _MAX_VERSIONS = 64
-_LEAF_KINDS: dict[type, Kind] = {Eq: Kind.EQUATION, Lookup: Kind.LOOKUP, Stream: Kind.OPAQUE}
+_LEAF_KINDS: dict[type, Kind] = {Eq: Kind.EQUATION, Lookup: Kind.LOOKUP, Generated: Kind.OPAQUE}
 _LEAF_KINDS |= dict.fromkeys((Compare, Not, ForAll, Aggregate, Project), Kind.TEST)
 
 
@@ -86,7 +86,7 @@ class Compiled:
         return self._registered == KINDS.registered and snapshot.is_current()
 
 
-class Program:
+class Procedures:
     """A traced program compiles the user's relations for itself, and shares only the library's."""
 
     def __init__(self, is_traced: bool = False) -> None:
@@ -254,7 +254,7 @@ class Program:
         procedure = self._procedure(relation, order.OFTEN if is_often else order.ONCE, suspends)
         return relation.kind, kernel.Call(procedure, terms)
 
-    def late(self, goal: Project | Stream, terms: list[Any], body: Body) -> Instruction:
+    def late(self, goal: Project | Generated, terms: list[Any], body: Body) -> Instruction:
         if isinstance(goal, Project):
             return Builtin(Projection(_program, goal.head, body.is_late).resume, terms)
         return Builtin(_suspended, [read_stream, _program, goal.read])
@@ -264,7 +264,7 @@ class Program:
         if procedure := relation.procedures.get(key[1:]) or self._procedures.get(key):
             return procedure
         if self.is_traced and signature.is_library:
-            library = Program()
+            library = Procedures()
             return library._whole(lambda: library._procedure(*key))
         # This one only passes its calls on, since there must be one table for them all.
         is_relay = suspends and not relation.is_recursive
@@ -310,7 +310,7 @@ class Program:
         if list_call := self._list_calls.get(signature):
             return list_call
         if self.is_traced:
-            library = Program()
+            library = Procedures()
             return library._whole(lambda: library._list_call(signature))
         list_call = self._list_calls[signature] = ListCall(signature)
         definition = define(signature, Findings())
@@ -319,15 +319,15 @@ class Program:
         return list_call
 
 
-def program_of(context: Context) -> Program:
+def program_of(context: Context) -> Procedures:
     """The procedures that have been compiled from Python's goals for a query."""
-    if Program not in context.cache:
-        context.cache[Program] = Program(is_traced=context.trace is not None)
-    program: Program = context.cache[Program]
+    if Procedures not in context.cache:
+        context.cache[Procedures] = Procedures(is_traced=context.trace is not None)
+    program: Procedures = context.cache[Procedures]
     return program
 
 
-def _program(machine: Machine) -> Program:
+def _program(machine: Machine) -> Procedures:
     return program_of(context_of(machine))
 
 

@@ -13,7 +13,7 @@ from relational.engine.constraints.base import Constraint
 from relational.engine.constraints.expressions import as_comparison
 from relational.engine.context import context_of
 from relational.engine.control import Event
-from relational.engine.delays import Step
+from relational.engine.delays import Functor
 from relational.engine.expressions import Compare
 from relational.engine.goal import Eq, Foreign, Goal, Kind, Primitive
 from relational.engine.terms.border import Border
@@ -28,7 +28,7 @@ class Traced:
     """One goal of a body, and its instruction."""
 
     def __init__(self, goal: Goal, instruction: Instruction) -> None:
-        self.goal, self.step = goal, Step(instruction)
+        self.goal, self.step = goal, Functor(instruction)
         self.is_test = isinstance(instruction, Test)
 
     def show(self, border: Border, terms: list[Any]) -> Goal:

@@ -13,9 +13,9 @@ from relational.engine.goal import (
     Disjunction,
     Eq,
     Foreign,
+    Generated,
     Goal,
     GoalLike,
-    Stream,
 )
 from relational.engine.terms.values import freeze
 from relational.engine.terms.variables import Term
@@ -58,9 +58,9 @@ def lany(*goals: GoalLike | Iterable[GoalLike]) -> Goal:
         return Disjunction(map(as_goal, given))
     alternatives = map(as_goal, given)
     if _may_be_endless(given):
-        return Stream(alternatives)
+        return Generated(alternatives)
     batch = list(islice(alternatives, BATCH))
-    return Disjunction(batch if len(batch) < BATCH else [*batch, Stream(alternatives)])
+    return Disjunction(batch if len(batch) < BATCH else [*batch, Generated(alternatives)])
 
 
 def conde(*goals: GoalLike | Iterable[Any]) -> Goal:

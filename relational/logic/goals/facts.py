@@ -57,7 +57,7 @@ class Relation:
         self._guarded: dict[int, Procedure] = {}
 
     @staticmethod
-    def of(table: Any, name: str = "table") -> "Table":
+    def of(table: Any, name: str = "table") -> "NamedRelation":
         """The rows of a data frame or a database cursor, or some dicts or named tuples.
 
         Rows may repeat. Call it with positions or column names; a column left out is anonymous.
@@ -69,7 +69,7 @@ class Relation:
         if not isinstance(name, str):
             raise TypeError(f"Relation.of takes a table and a name, which cannot be {name!r:.60}")
         with rare_collections():
-            return Table(name, *read_table(table))
+            return NamedRelation(name, *read_table(table))
 
     @property
     def facts(self) -> tuple[Row, ...]:
@@ -205,7 +205,7 @@ class Relation:
         return f"<Relation {self.name}, facts: {len(self)}>"
 
 
-class Table(Relation):
+class NamedRelation(Relation):
     """What `Relation.of` gives: its `columns` have names, and its rows may repeat."""
 
     def __init__(self, name: str, columns: tuple[Hashable, ...], rows: Sequence[Row]) -> None:
@@ -276,7 +276,7 @@ class Table(Relation):
         return [f"{name}={value}" for name, value in zip(self.columns, values, strict=True)]
 
     def __reduce__(self) -> Any:
-        return Table, (self.name, self.columns, list(self._rows.values()))
+        return NamedRelation, (self.name, self.columns, list(self._rows.values()))
 
 
 def is_missing(value: Term) -> Goal:

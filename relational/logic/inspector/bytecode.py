@@ -65,7 +65,7 @@ _PAIRS = {
 _JUMPS = frozenset(dis.hasjrel)
 
 
-class Step(NamedTuple):
+class Op(NamedTuple):
     """An operation. It changes the height of the stack by `effect`, or `jump_effect` if it jumps.
 
     `handler` is the offset of the `except` block that catches its errors, with the stack's height
@@ -83,22 +83,22 @@ class Step(NamedTuple):
     handler: tuple[int, int] | None = None
 
 
-class Listing(NamedTuple):
+class Disassembly(NamedTuple):
     """The steps of some code, and the index of the first step at each offset."""
 
-    steps: list[Step]
+    steps: list[Op]
     indexes: dict[int, int]
     catches: bool
 
 
 @lru_cache(maxsize=1024)
-def listing(code: CodeType) -> Listing:
+def listing(code: CodeType) -> Disassembly:
     steps = list(_steps(code))
     indexes = {step.offset: index for index, step in reversed(list(enumerate(steps)))}
-    return Listing(steps, indexes, any(step.handler for step in steps))
+    return Disassembly(steps, indexes, any(step.handler for step in steps))
 
 
-def _steps(code: CodeType) -> Iterator[Step]:
+def _steps(code: CodeType) -> Iterator[Op]:
     bytecode: Any = dis.Bytecode(code)
     instructions = list(bytecode)
     # The other entries of the exception table only tidy up and raise again.
@@ -114,7 +114,7 @@ def _steps(code: CodeType) -> Iterator[Step]:
             both = (argument, None) if opname == "RETURN_CONST" else argument
             for operation, each in zip(_PAIRS[opname], both, strict=True):
                 effect = 1 if operation in ("load", "constant") else -1
-                yield Step(operation, each, effect, opname, offset, lines)
+                yield Op(operation, each, effect, opname, offset, lines)
             continue
         operation = OPERATIONS.get(opname, "unknown")
         effect = dis.stack_effect(opcode, instruction.arg, jump=False)
@@ -141,4 +141,4 @@ def _steps(code: CodeType) -> Iterator[Step]:
                 handler = entry.target, entry.depth + entry.lasti + 1
         if opcode in _JUMPS:
             target, jump_effect = argument, dis.stack_effect(opcode, instruction.arg, jump=True)
-        yield Step(operation, argument, effect, opname, offset, lines, target, jump_effect, handler)
+        yield Op(operation, argument, effect, opname, offset, lines, target, jump_effect, handler)

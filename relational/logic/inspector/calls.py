@@ -23,10 +23,10 @@ from relational.logic.inspector.heap import (
     EMPTY,
     LOCAL,
     UNKNOWN,
+    AbstractHeap,
     Argument,
     Bound,
     Closure,
-    Heap,
     Made,
     Method,
     Outside,
@@ -63,7 +63,7 @@ class Calls:
 
     def __init__(self) -> None:
         self.findings = Findings()
-        self.heap = Heap(self.findings.snapshot)
+        self.heap = AbstractHeap(self.findings.snapshot)
         self.mistakes: list[BodyError] = []
         self.asks_about_locals = False
         # Where a variable from outside is made into text, which is right only for printing.

@@ -20,7 +20,7 @@ from relational.engine.terms.variables import is_var
 from relational.logic.goals.places import BodyError, Place
 from relational.logic.goals.probes import TESTS_A_LOCAL
 from relational.logic.inspector import objects
-from relational.logic.inspector.bytecode import Step, listing
+from relational.logic.inspector.bytecode import Op, listing
 from relational.logic.inspector.calls import Arguments, Calls
 from relational.logic.inspector.findings import MISSING, Findings, Need
 from relational.logic.inspector.heap import (
@@ -125,7 +125,7 @@ class Frame:
 class Interpreter(Calls):
     """Each operation of `bytecode` is a method, which gives False if the next step is not run."""
 
-    step: Step
+    step: Op
 
     def __init__(self, function: Any) -> None:
         super().__init__()
@@ -134,7 +134,7 @@ class Interpreter(Calls):
         self.start = Place(code.co_filename, code.co_firstlineno) if code else Place("its start", 0)
         self.place = self.start
         self.frame = Frame(_top)  # type: ignore[arg-type]
-        self.step = Step("skip", None, 0, "NOP", 0, range(0))
+        self.step = Op("skip", None, 0, "NOP", 0, range(0))
         self.frames: dict[Hashable, Frame] = {}
         self.round = self.steps = 0
         self.parameters = EMPTY

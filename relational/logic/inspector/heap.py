@@ -72,7 +72,7 @@ class Outside(Slot):
         self.object, self.is_exact = thing, is_exact
 
 
-class Heap:
+class AbstractHeap:
     """`has_grown` says that a value has grown since it was read, so the reader must run again."""
 
     def __init__(self, snapshot: Snapshot) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from relational.engine import order, planner
 from relational.engine.context import context_of
-from relational.engine.delays import Step
+from relational.engine.delays import Functor
 from relational.engine.goal import Kind
 from relational.kernel import (
     NIL,
@@ -97,7 +97,7 @@ class Fair:
     def _step(self, goal: object) -> Struct:
         key, args = arguments.goal(goal)
         call = self.call(goal) if core.is_control(key) else self.instruction(key, args)
-        return Struct(Step(call), call.args)
+        return Struct(Functor(call), call.args)
 
     def call(self, body: object, planning: order.Planning | None = None) -> Call:
         """A call of a procedure that is made for a body."""

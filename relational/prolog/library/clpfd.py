@@ -19,7 +19,7 @@ from relational.engine.constraints.domains import (
 from relational.engine.constraints.element import PrologElement
 from relational.engine.constraints.interval_sets import IntervalSet
 from relational.engine.constraints.linear import form_of, post_linear
-from relational.engine.constraints.table import Table
+from relational.engine.constraints.table import TuplesIn
 from relational.kernel import (
     NIL,
     Arithmetic,
@@ -119,7 +119,7 @@ def tuples_in(machine: Machine, tuples: object, relation: object) -> bool:
     lists = [_variables(machine, terms) for terms in arguments.items(tuples)]
     rows = notation.rows_of(relation)
     return all(
-        Table.post(machine, tuple([row for row in rows if len(row) == len(terms)]), *terms)
+        TuplesIn.post(machine, tuple([row for row in rows if len(row) == len(terms)]), *terms)
         for terms in lists
     )
 

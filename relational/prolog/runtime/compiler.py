@@ -73,7 +73,7 @@ _control("forall/2", meta="00", expand=_forall)
 _control("findall/3", iso=True, meta="?0-", expand=_findall)
 
 
-class Scope(Protocol):
+class Namespace(Protocol):
     """What the names in a body mean."""
 
     def is_built_in(self, key: Key) -> bool: ...
@@ -111,7 +111,7 @@ def in_parts(body: object) -> object:
     return joined(",", goals)
 
 
-def compile_skeleton(keys: tuple[Key, ...], scope: Scope) -> Procedure:
+def compile_skeleton(keys: tuple[Key, ...], scope: Namespace) -> Procedure:
     """A procedure that runs any body with this skeleton, given its arguments."""
     goals: list[object] = []
     head: list[Cell] = []
@@ -127,7 +127,7 @@ def compile_skeleton(keys: tuple[Key, ...], scope: Scope) -> Procedure:
     return procedure
 
 
-def compile_rule(head: list[Any], body: object, scope: Scope) -> Clause:
+def compile_rule(head: list[Any], body: object, scope: Namespace) -> Clause:
     if body == "true":
         return compile_clause(head, [], iso=True)
     barrier = Cell()
@@ -174,7 +174,7 @@ def _checked(goal: object) -> object:
     return goal
 
 
-def _goals(body: object, barrier: Cell, scope: Scope) -> Iterator[object]:
+def _goals(body: object, barrier: Cell, scope: Namespace) -> Iterator[object]:
     """The conjuncts of a body, expanded, and with `barrier` in each cut that is the body's own."""
     goals = operands(body, ",")
     for goal in goals:
@@ -220,7 +220,7 @@ def _opaque(goal: object) -> object:
     return struct("call", goal) if ("!", 0) in skeleton(goal)[0] else goal
 
 
-def _branch(goal: object, barrier: Cell, scope: Scope) -> Struct:
+def _branch(goal: object, barrier: Cell, scope: Namespace) -> Struct:
     """A branch's own barrier, and then its goals."""
     own = Cell()
     sides = match(goal, "->", 2)
@@ -235,7 +235,7 @@ def _branch(goal: object, barrier: Cell, scope: Scope) -> Struct:
     )
 
 
-def _clause(head: list[Any], goals: list[object], barrier: Cell, scope: Scope) -> Clause:
+def _clause(head: list[Any], goals: list[object], barrier: Cell, scope: Namespace) -> Clause:
     uses = Counter(cell for term in [Struct("", [*head, barrier]), *goals] for cell in cells(term))
     body: list[Instruction] = []
     for goal in goals:

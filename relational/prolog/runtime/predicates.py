@@ -108,7 +108,7 @@ def qualified(module: str, term: object) -> object:
     return term if module == "user" else struct(":", module, term)
 
 
-def compiled(source: Struct, scope: compiler.Scope) -> Clause:
+def compiled(source: Struct, scope: compiler.Namespace) -> Clause:
     head, body = parts(source.args[0])[1], source.args[1]
     clause = compiler.compile_rule(head, body, scope)
     clause.source = source

@@ -40,7 +40,7 @@ class Premise(ABC):
         """The cells of `among` that cannot hold: all of them, if the premise itself cannot."""
 
 
-class Choice(Premise):
+class Cases(Premise):
     """A premise whose cases can be listed."""
 
     @abstractmethod
@@ -52,7 +52,7 @@ class Choice(Premise):
         return among
 
 
-class Line(Choice):
+class Line(Cases):
     """A value is in some house, or a house has some value of a category."""
 
     def __init__(self, cells: Cells, scope: int) -> None:
@@ -79,7 +79,7 @@ class HallViolator(Premise):
 
 
 class Both(Premise):
-    def __init__(self, one: Choice, other: Choice) -> None:
+    def __init__(self, one: Cases, other: Cases) -> None:
         self.parts = one, other
         self.scope = one.scope | other.scope
         self.clues = tuple(sorted(one.clues + other.clues))
@@ -111,7 +111,7 @@ class CluePremise(Premise):
         self.strikes = lru_cache(maxsize=1024)(lambda own: self.refutes(own, own))
 
 
-class ListedClue(CluePremise, Choice):
+class ListedClue(CluePremise, Cases):
     def __init__(
         self, cells: Cells, index: int, variables: Sequence[int], rows: Iterable[Sequence[int]]
     ) -> None:

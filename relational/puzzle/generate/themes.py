@@ -28,7 +28,7 @@ class Words(NamedTuple):
     does_not: str
 
 
-class Topic(NamedTuple):
+class ThemeCategory(NamedTuple):
     """A category. Its `words` have "{}" where a value goes."""
 
     name: str
@@ -39,7 +39,7 @@ class Topic(NamedTuple):
 class Theme(NamedTuple):
     """A row of `place`s in which people `live`."""
 
-    topics: tuple[Topic, ...]
+    topics: tuple[ThemeCategory, ...]
     place: str = "house"
     live: str = "live"
 
@@ -58,7 +58,9 @@ class Theme(NamedTuple):
         for index in (0, *some(categories - 1, range(1, len(self.topics)))):
             name, values, words = self.topics[index]
             topics.append(
-                Topic(name, (*(values[i] for i in some(houses, range(len(values)))),), words)
+                ThemeCategory(
+                    name, (*(values[i] for i in some(houses, range(len(values)))),), words
+                )
             )
         return self._replace(topics=tuple(topics))
 
@@ -67,7 +69,7 @@ class Theme(NamedTuple):
 def built_in() -> dict[str, Theme]:
     data = tomllib.loads((files(__package__) / "themes.toml").read_text(encoding="utf-8"))
     topics = {
-        name: Topic(
+        name: ThemeCategory(
             name,
             tuple(value.strip() for value in fields["values"].split(",")),
             Words(
@@ -89,11 +91,11 @@ def built_in() -> dict[str, Theme]:
     return themes | {"codes": Theme(tuple(map(_coded, _CODED)))}
 
 
-def _coded(thing: str) -> Topic:
+def _coded(thing: str) -> ThemeCategory:
     """For sizes at which words run out: badges B1, B2 and so on."""
     values = tuple(f"{thing[0].upper()}{number}" for number in range(1, MAX_HOUSES + 1))
     held = f"{thing} {{}}"
-    return Topic(
+    return ThemeCategory(
         thing, values, Words(f"the person with {held}", f"has {held}", f"does not have {held}")
     )
 
@@ -104,7 +106,7 @@ def of_categories(categories: Mapping[str, Sequence[str]]) -> Theme:
     for name, values in Grid(categories).names.items():
         label = written(name).replace("{", "{{").replace("}", "}}")
         who = f"the person whose {label} is {{}}"
-        topics.append(Topic(name, values, Words(who, f"is {who}", f"is not {who}")))
+        topics.append(ThemeCategory(name, values, Words(who, f"is {who}", f"is not {who}")))
     return Theme(tuple(topics))
 
 

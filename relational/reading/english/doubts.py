@@ -1,6 +1,6 @@
 """What is in doubt is settled by solving: a puzzle is meant to have one solution.
 
-A `Doubt` is a wording with several readings, each of which may be chosen. An `Unknown` word is
+A `Doubt` is a wording with several readings, each of which may be chosen. An `Omission` word is
 only ever read as "has". Its other readings are solved to find out whether that is safe.
 """
 
@@ -20,15 +20,15 @@ from relational.reading.english.semantics.discourse import (
     NOT_LEFT_OF,
     Discourse,
     Doubt,
+    Omission,
     Risk,
-    Unknown,
 )
 from relational.reading.lines import Line
 
 Choices = Mapping[Doubt, str]
 Formulas = Mapping[Line, Formula]
 # Where an unknown word stands.
-Uses = list[tuple[Line, Unknown]]
+Uses = list[tuple[Line, Omission]]
 # Up to two solutions of some formulas.
 Solve = Callable[[tuple[Formula, ...]], list[Houses]]
 
@@ -205,8 +205,8 @@ def _has_one_side(choices: Choices) -> bool:
 
 
 def unsafe(
-    formulas: Formulas, unknowns: Mapping[Line, Sequence[Unknown]], solve: Solve, is_large: bool
-) -> dict[Line, Unknown]:
+    formulas: Formulas, unknowns: Mapping[Line, Sequence[Omission]], solve: Solve, is_large: bool
+) -> dict[Line, Omission]:
     """For each clue whose reading hangs on an unknown word, that word.
 
     A word is safe if the clues without such words say as much. Where the grid `is_large`, it is
@@ -265,7 +265,7 @@ def _without(formulas: Formulas, uses: Uses) -> tuple[Formula, ...]:
     return tuple(found)
 
 
-def _denied(formula: Formula, unknowns: Sequence[Unknown]) -> list[Formula]:
+def _denied(formula: Formula, unknowns: Sequence[Omission]) -> list[Formula]:
     """What is left of `formula` if the values that the words bear on are somebody else's."""
     values = frozenset().union(*(unknown.values for unknown in unknowns))
 

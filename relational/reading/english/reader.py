@@ -24,8 +24,8 @@ from relational.reading.english.semantics.discourse import (
     LEFT_OF,
     NOT_LEFT_OF,
     Discourse,
+    Omission,
     Risk,
-    Unknown,
 )
 from relational.reading.english.tagging import Tagged, tag
 from relational.reading.extent import is_foreign
@@ -87,7 +87,7 @@ class _Reader:
         self.notes, self.guesses = list(found.notes), list(found.notes)
         self.clues: dict[Line, ClueText] = {}
         self.readings: dict[Line, list[Reading]] = {}
-        self.unknowns: dict[Line, list[Unknown]] = {}
+        self.unknowns: dict[Line, list[Omission]] = {}
         self.unread: list[Unread] = []
         self.idle: list[tuple[Line, Tagged]] = []
         # Where these held lists, "all" stands instead, which makes no claim about everybody.
@@ -165,7 +165,7 @@ class _Reader:
         try:
             doubts.readings(self.context, partial(self._meaning, [sentence], clue.is_story), {})
         except Unreadable as fault:
-            self.context.unknowns = {**known, sentence.words[0]: Unknown(fault, Risk.ADDS)}
+            self.context.unknowns = {**known, sentence.words[0]: Omission(fault, Risk.ADDS)}
             self.idle.append((clue.line, sentence))
             return True
         return False

@@ -18,7 +18,7 @@ from relational.logic import Goal, Stats, Term, lall
 Traced = Collection[str] | None
 
 
-class Search:
+class Paging:
     """`shown` names the variables that an answer shows."""
 
     # What follows an answer that is known to be the last.
@@ -73,7 +73,7 @@ def goal_and_shown(query: PythonQuery, workspace: Workspace) -> tuple[Goal, dict
     return lall(workspace.goals.solution(query.street), query.goal), shown
 
 
-class PythonSearch(Search):
+class PythonSearch(Paging):
     def __init__(self, query: PythonQuery, workspace: Workspace, traced: Traced) -> None:
         self._query, self._workspace, self._stats = query, workspace, Stats()
         goal, shown = goal_and_shown(query, workspace)
@@ -100,7 +100,7 @@ class PythonSearch(Search):
         yield from super().remarks()
 
 
-class PrologSearch(Search):
+class PrologSearch(Paging):
     stop = "."
 
     def __init__(self, text: str, workspace: Workspace, traced: Traced) -> None:

@@ -8,7 +8,7 @@ from relational.finite import AllDifferent, AllOf, AnyOf, Constraint, Tick
 from relational.puzzle.model.connectives import BackEnd
 from relational.puzzle.model.formula import Alldiff, Atom, Compare, Connective, Formula, Value
 from relational.puzzle.model.grid import Grid
-from relational.puzzle.solve.lowering.flattening import Auxiliary, Flattening, TooLargeError, takes
+from relational.puzzle.solve.lowering.flattening import Auxiliaries, Auxiliary, NoRoomError, takes
 from relational.puzzle.solve.lowering.tabulation import Tabulation
 
 Pair = tuple[Constraint, Constraint]
@@ -25,7 +25,7 @@ class Lowering(BackEnd[Constraint]):
     """Lowers the formulas of one grid."""
 
     def __init__(self, grid: Grid, tick: Tick) -> None:
-        self.flattening = Flattening(grid, tick)
+        self.flattening = Auxiliaries(grid, tick)
         self.tabulation = Tabulation(grid, self.flattening)
 
     def lower(self, formula: Formula) -> Lowered:
@@ -33,7 +33,7 @@ class Lowering(BackEnd[Constraint]):
         used.clear()
         try:
             return Lowered(self.meaning(formula), tuple(used.values()))
-        except TooLargeError:
+        except NoRoomError:
             return Lowered(self.tabulation.predicate(formula, True))
 
     def literal(self, atom: Atom | Alldiff, truth: bool) -> Constraint:

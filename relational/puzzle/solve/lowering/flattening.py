@@ -42,11 +42,11 @@ class Auxiliary(NamedTuple):
     constraint: Constraint
 
 
-class TooLargeError(Exception):
+class NoRoomError(Exception):
     """A table would be too large, or there is no room left for it."""
 
 
-class Flattening:
+class Auxiliaries:
     """`variables` counts the values and the auxiliaries. `used` gathers the latter as they are."""
 
     def __init__(self, grid: Grid, tick: Tick) -> None:
@@ -89,7 +89,7 @@ class Flattening:
 
     def spend(self, rows: int) -> None:
         if rows > self._room:
-            raise TooLargeError
+            raise NoRoomError
         self._room -= rows
 
     def _measure(self, measure: Measure) -> Quantity:
@@ -116,7 +116,7 @@ class Flattening:
         outcomes = self._outcomes(function, inputs)
         index = {outcome: i for i, outcome in enumerate(dict.fromkeys(outcomes.values()))}
         if len(index) > _LONGEST_AXIS:
-            raise TooLargeError
+            raise NoRoomError
         columns = [*inputs, (self.variables, tuple(index))]
         rows = ((*row, index[outcome]) for row, outcome in outcomes.items())
         table = Table([len(axis) for _, axis in columns], rows)
@@ -128,7 +128,7 @@ class Flattening:
         self.tick()
         rows = prod(len(axis) for _, axis in inputs)
         if rows > LARGEST_TABLE:
-            raise TooLargeError
+            raise NoRoomError
         self.spend(rows)
         choices = product(*(range(len(axis)) for _, axis in inputs))
         numbers = product(*(axis for _, axis in inputs))

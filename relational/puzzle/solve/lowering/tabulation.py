@@ -3,19 +3,19 @@
 from functools import cached_property
 from typing import Any
 
-from relational.finite import Constraint, InTable, Predicate, Table
+from relational.finite import Checked, Constraint, InTable, Table
 from relational.puzzle.model.formula import Abs, Arithmetic, Atom, Call, Compare, Formula, Value
 from relational.puzzle.model.grid import Grid
 from relational.puzzle.solve import tables
 from relational.puzzle.solve.checking import Checker
-from relational.puzzle.solve.lowering.flattening import LARGEST_TABLE, Flattening, TooLargeError
+from relational.puzzle.solve.lowering.flattening import LARGEST_TABLE, Auxiliaries, NoRoomError
 
 # In rows of a table. Running a goal for a row costs far more than one step of arithmetic.
 NARROW_ATOM = 300
 
 
 class Tabulation:
-    def __init__(self, grid: Grid, flattening: Flattening) -> None:
+    def __init__(self, grid: Grid, flattening: Auxiliaries) -> None:
         self.grid, self.flattening = grid, flattening
         self._tables: dict[tuple[Atom, tuple[tables.Axis, ...]], Table] = {}
         # The same tables where all slots are houses, as in most clues, by `_outline`.
@@ -31,7 +31,7 @@ class Tabulation:
             if len(slots) > 2 and isinstance(atom, Compare) and rows > NARROW_ATOM:
                 return flattening.comparison(atom, truth)
             if isinstance(atom, Call) and rows > LARGEST_TABLE:
-                raise TooLargeError
+                raise NoRoomError
             quantities = [flattening.quantity(slot) for slot in slots]
             key = shape, tuple([axis for _, axis in quantities])
             if (table := self._tables.get(key)) is None:
@@ -40,16 +40,14 @@ class Tabulation:
             if slots and [getattr(slot, "variable", None) for slot in slots] == [*variables]:
                 self._house_tables[outline] = table
             return flattening.in_table(quantities, table if truth else table.complement)
-        except TooLargeError:
+        except NoRoomError:
             return self.predicate(atom, truth)
 
     def predicate(self, formula: Formula, truth: bool) -> Constraint:
         """A test of `formula` once its values are placed, which is slow but takes no room."""
         scope = tuple(value.variable for value in self._checker.needs(formula))
         test = self._checker.meaning(formula, truth)
-        return Predicate(
-            scope, lambda row: test({x: i + 1 for x, i in zip(scope, row, strict=True)})
-        )
+        return Checked(scope, lambda row: test({x: i + 1 for x, i in zip(scope, row, strict=True)}))
 
     @cached_property
     def _checker(self) -> Checker:

@@ -15,7 +15,7 @@ from relational.reading.english.document.questions import ASKING, parts
 from relational.reading.english.document.story import Sentence
 from relational.reading.english.lexicon import Word, keys, split, stem, value_key, vocabulary
 from relational.reading.english.lexicon.vocabulary import CLOSED, COMMON, COPULAS, NOUNS
-from relational.reading.english.tagging import Linker, Topic, tag
+from relational.reading.english.tagging import EntityLinker, Topic, tag
 from relational.reading.english.tagging.linking import one_edit
 from relational.reading.lines import Line
 from relational.reading.lists import Listing, exact_label
@@ -87,7 +87,7 @@ def discover(
     topics = [Topic(c, c.name) for c in Grid(found).categories.values()] if found else []
     prose = [sentence for sentence in passage if sentence.line not in formal]
     faults: list[Unread] = []
-    inferred = _grouped(list(_in_clues(prose, Linker(topics))), [] if found else faults)
+    inferred = _grouped(list(_in_clues(prose, EntityLinker(topics))), [] if found else faults)
     size = size or max(map(len, (found or inferred).values()), default=0)
     _merge_pastimes(inferred, size)
     if found:
@@ -136,7 +136,7 @@ def _grouped(mentions: list[Mention], faults: list[Unread]) -> dict[str, list[st
     return {kind: list(values.values()) for kind, values in found.items()}
 
 
-def _in_clues(passage: Sequence[Sentence], linker: Linker) -> Iterator[Mention]:
+def _in_clues(passage: Sequence[Sentence], linker: EntityLinker) -> Iterator[Mention]:
     """The mentions in those sentences that look like clues or questions."""
     has_list = sum(sentence.line.listed for sentence in passage) > 1
     for sentence in sorted(passage, key=lambda sentence: sentence.is_question):
@@ -163,7 +163,7 @@ def _in_clues(passage: Sequence[Sentence], linker: Linker) -> Iterator[Mention]:
             yield from _mentions(Sentence(f"One is {example[1]}", sentence.line), linker)[0]
 
 
-def _mentions(sentence: Sentence, linker: Linker) -> tuple[list[Mention], int]:
+def _mentions(sentence: Sentence, linker: EntityLinker) -> tuple[list[Mention], int]:
     """The new values in a sentence, and how many known values and places it names."""
     asking = ASKING.search(sentence.text) if sentence.is_question else None
     marked = tag(sentence.text, linker, asking.start() if asking else 0)

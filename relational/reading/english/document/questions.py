@@ -15,7 +15,7 @@ from relational.reading.english.lexicon import Unreadable, keys, split, stem, vo
 from relational.reading.english.lexicon.vocabulary import CLOSED, COMMON, NOUNS
 from relational.reading.english.semantics import coverage
 from relational.reading.english.semantics.discourse import LEFT_OF, Discourse, Doubt, House
-from relational.reading.english.tagging import Linker, Topic, tag
+from relational.reading.english.tagging import EntityLinker, Topic, tag
 from relational.reading.lines import Line
 
 ASKING = re.compile(r"(?<![a-z])(?:who|whom|whose|what|which|where|when|how)\b", re.I)
@@ -44,7 +44,7 @@ class QuestionText(NamedTuple):
         return text + "".join(f" ({letter}) {choice.text}" for letter, choice in lettered)
 
 
-def parts(text: str, linker: Linker) -> list[str]:
+def parts(text: str, linker: EntityLinker) -> list[str]:
     """The questions in a sentence, without a lead-in such as "The question is:"."""
     lead_in = _LEAD_IN.match(text)
     spoken = keys(split(lead_in[0])) if lead_in else []

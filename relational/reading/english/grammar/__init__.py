@@ -20,7 +20,7 @@ from relational.reading.english.grammar.meanings import Claim, VerbPhrase, all_o
 from relational.reading.english.lexicon import Unreadable, Word, stem
 from relational.reading.english.lexicon.vocabulary import ACTIONS, is_known
 from relational.reading.english.semantics import coverage
-from relational.reading.english.semantics.discourse import Discourse, Doubt, Risk, Unknown
+from relational.reading.english.semantics.discourse import Discourse, Doubt, Omission, Risk
 from relational.reading.english.tagging import Symbol, Tagged
 
 _GRAMMAR = Grammar(nouns.rule, relations.rule, predicates.rule, clauses.rule, sentences.rule)
@@ -55,7 +55,7 @@ def meaning(context: Discourse, sentence: Tagged, is_clue: bool = True) -> Formu
                     u for u in unknowns if u.risk == Risk.ADDS or u.fault.words[0] not in words
                 ]
             cause = f"has {{}}, where {cite(words[-1].text)} is in no category"
-            unknowns.append(Unknown(Unreadable(cause, words), Risk.ADDS))
+            unknowns.append(Omission(Unreadable(cause, words), Risk.ADDS))
     for unknown in unknowns:
         context.unknowns.setdefault(unknown.fault.words[0], unknown)
     parts = ([*claim.given, claim.formula] for claim in reversed(claims))

@@ -15,16 +15,16 @@ _MOST_SYMBOLS = 140
 _MOST_MEANINGS = 64
 
 
-class Rule(NamedTuple):
+class Production(NamedTuple):
     phrase: str
     parts: list[str]
     action: Callable[..., Any]
 
 
-Forest = dict[Span, list[tuple[Rule, tuple[Span | None, ...]]]]
+Forest = dict[Span, list[tuple[Production, tuple[Span | None, ...]]]]
 
 
-class Rules(list[Rule]):
+class Rules(list[Production]):
     """Rules, added by decorating their actions with a production: `@rule("noun = VALUE")`.
 
     Kinds of symbol are in capitals, phrases in lower case, and `?` tagged an option. No rule may
@@ -41,7 +41,7 @@ class Rules(list[Rule]):
         phrase, _, *parts = production.split()
 
         def add(action: Action) -> Action:
-            self.append(Rule(phrase, parts, action))
+            self.append(Production(phrase, parts, action))
             return action
 
         return add
@@ -49,7 +49,7 @@ class Rules(list[Rule]):
 
 class Grammar:
     def __init__(self, *groups: Rules) -> None:
-        self._rules: dict[str, list[Rule]] = {}
+        self._rules: dict[str, list[Production]] = {}
         for rule in chain(*groups):
             self._rules.setdefault(rule.phrase, []).append(rule)
         # Clues come in few shapes, and a shape has one forest.

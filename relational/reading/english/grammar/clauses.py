@@ -7,8 +7,8 @@ from relational.reading.english.grammar import gaps
 from relational.reading.english.grammar.chart import Rules
 from relational.reading.english.grammar.meanings import (
     Claim,
-    Link,
     Noun,
+    RowRelation,
     VerbPhrase,
     all_of,
     any_of,
@@ -143,7 +143,7 @@ def _aside(
 
 @rule("single = relation noun COMMA? noun")
 def _inverted(
-    context: Discourse, link: Link, anchor: Noun, comma: Symbol | None, noun: Noun
+    context: Discourse, link: RowRelation, anchor: Noun, comma: Symbol | None, noun: Noun
 ) -> Claim | None:
     """The man next to the Dane drinks tea."""
     if not (comma or gaps.asserts(context, noun.symbol)):
@@ -153,7 +153,9 @@ def _inverted(
 
 
 @rule("single = noun own noun")
-def _their_neighbour(context: Discourse, anchor: Noun, link: Link, noun: Noun) -> Claim | None:
+def _their_neighbour(
+    context: Discourse, anchor: Noun, link: RowRelation, noun: Noun
+) -> Claim | None:
     return _inverted(context, link, anchor, None, noun)
 
 
@@ -173,7 +175,9 @@ def _counted(context: Discourse, others: Symbol, noun: Noun) -> Claim:
 
 
 @rule("single = nouns NOT? mutual")
-def _mutual(context: Discourse, nouns: list[Noun], no: Symbol | None, link: Link) -> Claim | None:
+def _mutual(
+    context: Discourse, nouns: list[Noun], no: Symbol | None, link: RowRelation
+) -> Claim | None:
     if len(nouns) != 2:
         return None
     formula = link.holds(nouns[0].house, nouns[1].house)
@@ -181,12 +185,12 @@ def _mutual(context: Discourse, nouns: list[Noun], no: Symbol | None, link: Link
 
 
 @rule("single = gap nouns")
-def _gap(context: Discourse, link: Link, nouns: list[Noun]) -> Claim | None:
+def _gap(context: Discourse, link: RowRelation, nouns: list[Noun]) -> Claim | None:
     return _mutual(context, nouns, None, link)
 
 
 @rule("single = -BETWEEN nouns -COMMA? count")
-def _gap_last(context: Discourse, nouns: list[Noun], link: Link) -> Claim | None:
+def _gap_last(context: Discourse, nouns: list[Noun], link: RowRelation) -> Claim | None:
     return _mutual(context, nouns, None, link)
 
 

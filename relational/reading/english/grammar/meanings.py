@@ -38,7 +38,7 @@ class Noun(NamedTuple):
         return tuple(self.symbol.before)
 
 
-class Link(NamedTuple):
+class RowRelation(NamedTuple):
     holds: RowTest
     symbol: Symbol
 

@@ -15,8 +15,8 @@ from relational.puzzle.model.formula import (
 from relational.reading.english.grammar import gaps
 from relational.reading.english.grammar.chart import Rules
 from relational.reading.english.grammar.meanings import (
-    Link,
     Noun,
+    RowRelation,
     VerbPhrase,
     all_of,
     any_of,
@@ -91,7 +91,7 @@ def _among(context: Discourse, symbol: Symbol) -> VerbPhrase:
 
 
 @rule("simple = relation noun")
-def _related(context: Discourse, link: Link, noun: Noun) -> VerbPhrase | None:
+def _related(context: Discourse, link: RowRelation, noun: Noun) -> VerbPhrase | None:
     if noun.is_loose:
         return None
     return VerbPhrase(
@@ -100,7 +100,7 @@ def _related(context: Discourse, link: Link, noun: Noun) -> VerbPhrase | None:
 
 
 @rule("simple = noun own")
-def _on_their_side(context: Discourse, noun: Noun, link: Link) -> VerbPhrase | None:
+def _on_their_side(context: Discourse, noun: Noun, link: RowRelation) -> VerbPhrase | None:
     """Is the Dane's neighbour."""
     related = _related(context, link, noun)
     return related and related._replace(lead=noun.lead)
@@ -115,7 +115,7 @@ def _just_there(context: Discourse, degree: Symbol, noun: Noun, own: Symbol) -> 
 
 
 @rule("simple = noun flank")
-def _flanked(context: Discourse, noun: Noun, link: Link) -> VerbPhrase:
+def _flanked(context: Discourse, noun: Noun, link: RowRelation) -> VerbPhrase:
     """Has the Dane on her left."""
     return VerbPhrase(lambda house: link.holds(noun.house, house), noun.lead, noun.given)
 
@@ -166,7 +166,7 @@ def _between(
 
 
 @rule("simple = relation -EITHER? options")
-def _related_to_one(context: Discourse, link: Link, nouns: list[Noun]) -> VerbPhrase | None:
+def _related_to_one(context: Discourse, link: RowRelation, nouns: list[Noun]) -> VerbPhrase | None:
     if given_by(nouns) or any(gaps.opening(context, noun.lead) != "noun" for noun in nouns[1:]):
         return None
     return VerbPhrase(
@@ -176,7 +176,7 @@ def _related_to_one(context: Discourse, link: Link, nouns: list[Noun]) -> VerbPh
 
 
 @rule("predicate = relation nouns")
-def _related_to_all(context: Discourse, link: Link, nouns: list[Noun]) -> VerbPhrase:
+def _related_to_all(context: Discourse, link: RowRelation, nouns: list[Noun]) -> VerbPhrase:
     return VerbPhrase(
         lambda house: all_of(link.holds(house, noun.house) for noun in nouns),
         tuple(link.symbol.before),
@@ -185,7 +185,7 @@ def _related_to_all(context: Discourse, link: Link, nouns: list[Noun]) -> VerbPh
 
 
 @rule("predicate = relation -NEITHER denials")
-def _related_to_none(context: Discourse, link: Link, nouns: list[Noun]) -> VerbPhrase:
+def _related_to_none(context: Discourse, link: RowRelation, nouns: list[Noun]) -> VerbPhrase:
     return VerbPhrase(
         lambda house: all_of(negation(link.holds(house, noun.house)) for noun in nouns),
         tuple(link.symbol.before),

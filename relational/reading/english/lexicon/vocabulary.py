@@ -70,7 +70,7 @@ def noun_stem(word: str) -> str:
     return word if word.endswith("ing") else stem(word)
 
 
-class Kind(NamedTuple):
+class CategoryKind(NamedTuple):
     """A kind of category, as kinds.toml describes it."""
 
     names: list[str]
@@ -83,7 +83,7 @@ class Kind(NamedTuple):
 
 
 KINDS = {
-    name: Kind(
+    name: CategoryKind(
         names=kind["names"].split(),
         cues=kind.get("cues", "").split(),
         usual=kind.get("usual", "").split(),

@@ -1,7 +1,7 @@
 """Accounts for the words of a sentence that its symbols leave out.
 
 Such a word is known to be harmless, or it is a word of logic, which stops the reading, or it is
-`Unknown`. The sentence is read as if its unknown words were not there, and `doubts` then finds
+`Omission`. The sentence is read as if its unknown words were not there, and `doubts` then finds
 out by solving whether that is safe.
 """
 
@@ -12,7 +12,7 @@ from relational.puzzle.errors import cite
 from relational.reading.english.lexicon import Unreadable, Word, keys, stem, value_key, vocabulary
 from relational.reading.english.lexicon.vocabulary import CLOSED, COPULAS, KIN, NOUNS, SOMEBODY
 from relational.reading.english.semantics import identity
-from relational.reading.english.semantics.discourse import Discourse, Risk, Unknown
+from relational.reading.english.semantics.discourse import Discourse, Omission, Risk
 from relational.reading.english.semantics.identity import JOINTS, is_person
 from relational.reading.english.tagging import Symbol, Tagged
 from relational.reading.extent import is_foreign
@@ -38,7 +38,7 @@ GENDER = "has {}, but no list tells women from men"
 RELATES = "relates two people or places by {}, which is not understood"
 
 
-def unknowns(context: Discourse, sentence: Tagged, allowed: Collection[str] = ()) -> list[Unknown]:
+def unknowns(context: Discourse, sentence: Tagged, allowed: Collection[str] = ()) -> list[Omission]:
     """The words that may change what the symbols say, gravest first. Unreadable if one must."""
     found = []
     tail = sentence.symbols[-1].after[-2:] if sentence.symbols else []
@@ -54,9 +54,9 @@ def unknowns(context: Discourse, sentence: Tagged, allowed: Collection[str] = ()
         *article, last = ["", *keys(symbol.before[-2:])]
         if symbol.kind == "MORE" and "a" in article and vocabulary.unit(last):
             fault = Unreadable("has {}, which may be an amount", symbol.before[-2:])
-            found.append(Unknown(fault, Risk.ADDS))
+            found.append(Omission(fault, Risk.ADDS))
         if symbol.kind == "PRONOUN" and (doubt := _Use(context, sentence, symbol.words[0]).doubt()):
-            found.append(Unknown(Unreadable(doubt[1], symbol.words), Risk.ADDS))
+            found.append(Omission(Unreadable(doubt[1], symbol.words), Risk.ADDS))
     for word in sentence.plain:
         use = _Use(context, sentence, word)
         if word.key not in allowed and not use.is_label():
@@ -98,7 +98,7 @@ class _Use:
         self.is_last = bool(self.leads and word in self.leads.before[-1:])
         self.is_dated = any(topic.calendar not in (None, "amount") for topic in self.ahead)
 
-    def unknown(self, words: Sequence[Word], risk: Risk, cause: str) -> Unknown:
+    def unknown(self, words: Sequence[Word], risk: Risk, cause: str) -> Omission:
         """The words bear on the values that they lead up to, or else on the one before them."""
         earlier = [symbol for symbol in self.earlier if symbol.values]
         later = self.sentence.mentions[len(earlier) :]
@@ -110,7 +110,7 @@ class _Use:
         # With no story to say what the rows are, a description may be of anybody.
         is_told = bool(self.context.premise)
         roles = is_told and self._describes(), is_told and self._is_row()
-        return Unknown(Unreadable(cause, words), risk, values, *roles)
+        return Omission(Unreadable(cause, words), risk, values, *roles)
 
     def _so_far(self) -> list[str]:
         return keys(self.sentence.words[: self.place])

@@ -12,7 +12,7 @@ from relational.puzzle.model.grid import Grid
 from relational.puzzle.notation.names import qualified
 from relational.reading.english.lexicon import Unreadable, Word, keys, stem, vocabulary
 from relational.reading.english.lexicon.vocabulary import AGENTS, CLOSED, COPULAS, KIN, RELATIVES
-from relational.reading.english.tagging import Linker, Symbol, Tagged, Topic
+from relational.reading.english.tagging import EntityLinker, Symbol, Tagged, Topic
 from relational.reading.lists import Listing
 
 House = Value | Number
@@ -42,7 +42,7 @@ class Risk(IntEnum):
     SHIFTS = 2  # "The eve of Monday", "Ann's brother": somebody else has.
 
 
-class Unknown(NamedTuple):
+class Omission(NamedTuple):
     """Words that a reading leaves out, the `values` that they bear on, and the complaint."""
 
     fault: Unreadable
@@ -73,7 +73,7 @@ class Discourse:
         self.grid, self.size = grid, grid.size
         labels = (f"{listing.label} {listing.wording}" for listing in listings)
         self.topics = list(map(Topic, grid.categories.values(), labels))
-        self.linker = Linker(self.topics)
+        self.linker = EntityLinker(self.topics)
         # The stems that name a category of quantities.
         self.measured = {word for topic in self.topics if topic.calendar for word in topic.naming}
         self.labels = {word for t in self.topics for word in (*t.cues, *map(stem, t.label))}
@@ -95,7 +95,7 @@ class Discourse:
         # For comparisons that are worded alike, the words of the first.
         self.compared: dict[object, str] = {}
         self.choices: dict[Doubt, str] = {}
-        self.unknowns: dict[Word, Unknown] = {}
+        self.unknowns: dict[Word, Omission] = {}
         self.guesses: dict[str, None] = {}
         self.notes: list[str] = []
 

@@ -52,7 +52,7 @@ class Amount(NamedTuple):
     units: list[str]
 
 
-class Scale(NamedTuple):
+class Dimension(NamedTuple):
     """What is compared: a category or, with None, the street. `size` is in its own unit."""
 
     topic: Topic | None
@@ -78,7 +78,7 @@ class _Wording(NamedTuple):
 class _Fit(NamedTuple):
     """How well a scale suits a wording. The `proof` decides; the `hint` only makes a doubt lean."""
 
-    scale: Scale
+    scale: Dimension
     proof: tuple[int, ...]
     hint: int
 
@@ -113,7 +113,7 @@ def choose_scale(
     directions: Directions,
     by: Amount | None = None,
     hints: Sequence[Word] = (),
-) -> Scale:
+) -> Dimension:
     """The scale that the comparison's own words name, or the only one that fits them.
 
     The descriptions on its two sides have no say. A tie is a doubt.
@@ -150,7 +150,7 @@ def choose_scale(
             # With no sign of a street, "earlier in the book" may yet speak of its pages.
             sign = directions.get("other", 0)
             amounts = (t for t in context.topics if t.calendar == "amount" and not t.unit and sign)
-            fits += (_Fit(Scale(topic, sign, None), street.proof, -1) for topic in amounts)
+            fits += (_Fit(Dimension(topic, sign, None), street.proof, -1) for topic in amounts)
     if not fits:
         return _implied_order(context, symbol, wording)
     fits = [fit for fit in fits if fit.proof == max(fit.proof for fit in fits)]
@@ -248,7 +248,7 @@ def _fit(context: Discourse, topic: Topic, wording: _Wording) -> _Fit | None:
     is_named = any(kind in vocabulary.kinds_named().get(word, ()) for word in topic.naming)
     is_first = kind == next(iter(directions))
     hint = 8 * is_possible + 4 * bool(said & verbs) + bool(kind) + is_named + is_first
-    return _Fit(Scale(topic, sign, size), proof, hint)
+    return _Fit(Dimension(topic, sign, size), proof, hint)
 
 
 def _may_count(topic: Topic, wording: _Wording, kind: str | None) -> bool:
@@ -289,10 +289,10 @@ def _street_fit(context: Discourse, wording: _Wording) -> _Fit | None:
         or (said & _TEMPORAL and not is_plain)
     ):
         return None
-    return _Fit(Scale(None, sign, by.size if by else None), (0, is_plain, True, 0, 0, 0), 0)
+    return _Fit(Dimension(None, sign, by.size if by else None), (0, is_plain, True, 0, 0, 0), 0)
 
 
-def _implied_order(context: Discourse, symbol: Symbol, wording: _Wording) -> Scale:
+def _implied_order(context: Discourse, symbol: Symbol, wording: _Wording) -> Dimension:
     """With no list of numbers and no street, the positions stand for whatever is compared."""
     directions = wording.directions
     word, is_measured = symbol.details.get("word"), any(t.calendar for t in context.topics)
@@ -308,7 +308,7 @@ def _implied_order(context: Discourse, symbol: Symbol, wording: _Wording) -> Sca
         rises = "higher" if sign > 0 else "lower"
         context.notes.append(f"No list has numbers, so {cite(word)} means a {rises} position.")
     _keep_to(context, symbol, frozenset(kinds))
-    return Scale(None, sign, None)
+    return Dimension(None, sign, None)
 
 
 def _keep_to(context: Discourse, symbol: Symbol, kinds: frozenset[str]) -> None:

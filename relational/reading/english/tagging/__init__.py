@@ -5,8 +5,8 @@ linking   which words name which values (entity linking)
 symbols   those, and the phrases that carry the logic
 """
 
-from relational.reading.english.tagging.linking import Linker
+from relational.reading.english.tagging.linking import EntityLinker
 from relational.reading.english.tagging.symbols import ONE_SUBJECT, Symbol, Tagged, tag
 from relational.reading.english.tagging.topics import Topic
 
-__all__ = ["ONE_SUBJECT", "Linker", "Symbol", "Tagged", "Topic", "tag"]
+__all__ = ["ONE_SUBJECT", "EntityLinker", "Symbol", "Tagged", "Topic", "tag"]

@@ -29,7 +29,7 @@ class Anchor(NamedTuple):
     exact: bool = True
 
 
-class Linker:
+class EntityLinker:
     """Finds values by their spelling, then by their stems, then by a telling part."""
 
     def __init__(self, topics: Sequence[Topic]) -> None:

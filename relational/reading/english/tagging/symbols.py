@@ -8,7 +8,7 @@ from itertools import accumulate, count, groupby, pairwise
 
 from relational.puzzle.model.formula import Value
 from relational.reading.english.lexicon import Word, keys, split, vocabulary
-from relational.reading.english.tagging.linking import Linker
+from relational.reading.english.tagging.linking import EntityLinker
 
 _POSITIONAL = {
     "PLACE",
@@ -87,7 +87,7 @@ class Tagged:
         return [symbol for symbol in self.symbols if symbol.kind == "VALUE"]
 
 
-def tag(text: str, linker: Linker, start: int = 0) -> Tagged:
+def tag(text: str, linker: EntityLinker, start: int = 0) -> Tagged:
     """Link the named values, then find the phrases, then link the numbers that are left."""
     words = [word for word in split(text) if word.start >= start]
     items: list[Word | Symbol] = list(words)
@@ -128,7 +128,7 @@ def tag(text: str, linker: Linker, start: int = 0) -> Tagged:
     return Tagged(text, words, symbols, plain)
 
 
-def _with_titles(items: list[Word | Symbol], linker: Linker) -> list[Word | Symbol]:
+def _with_titles(items: list[Word | Symbol], linker: EntityLinker) -> list[Word | Symbol]:
     """A category's name is plain words, even if it is "last name" or "2nd language"."""
     for topic in linker.topics.values():
         size = len(topic.title)
@@ -149,7 +149,7 @@ def _is_charged(*title: str) -> bool:
     return any(key in charged or key[0].isdigit() for key in title)
 
 
-def _with_phrases(items: list[Word | Symbol], linker: Linker) -> Iterator[Word | Symbol]:
+def _with_phrases(items: list[Word | Symbol], linker: EntityLinker) -> Iterator[Word | Symbol]:
     shown = [
         item.key if isinstance(item, Word) else "@" if item.values else "title" for item in items
     ]
@@ -177,7 +177,9 @@ def _with_phrases(items: list[Word | Symbol], linker: Linker) -> Iterator[Word |
             place += 1
 
 
-def _fitted(symbol: Symbol, earlier: Sequence[Word | Symbol], linker: Linker) -> Symbol | None:
+def _fitted(
+    symbol: Symbol, earlier: Sequence[Word | Symbol], linker: EntityLinker
+) -> Symbol | None:
     """`symbol` as this puzzle's categories make it, or None if its words are not that phrase."""
     details = symbol.details
     if symbol.kind == "PLACE" and "noun" in details:
@@ -221,7 +223,9 @@ def _fitted(symbol: Symbol, earlier: Sequence[Word | Symbol], linker: Linker) ->
     return symbol
 
 
-def _number(word: Word, words: list[Word], earlier: list[Symbol], linker: Linker) -> Word | Symbol:
+def _number(
+    word: Word, words: list[Word], earlier: list[Symbol], linker: EntityLinker
+) -> Word | Symbol:
     kinds = [symbol.kind for symbol in earlier[-2:]]
     is_listed = kinds[:1] == ["PLACE"] and kinds[1:] in (["OR"], ["NOR"], ["COMMA"])
     is_listed |= kinds == ["PLACE", "AND"] and earlier[-2].details.get("noun", "")[-1:] == "s"
