@@ -1,6 +1,7 @@
 """Whole puzzles in prose: their layouts, stories, questions and doubtful wordings."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -266,6 +267,12 @@ def test_the_riddle_as_people_paste_it(public_puzzles):
 def test_the_public_sets(public_puzzles, name):
     lines = (public_puzzles / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()
     assert {verdict(json.loads(line)) for line in lines} == {("right", "")}
+
+
+def test_no_trap_is_misread():
+    traps = Path(__file__).parents[2] / "benchmarks" / "english" / "traps.jsonl"
+    verdicts = [verdict(json.loads(line)) for line in traps.read_text("utf-8").splitlines()]
+    assert [why for outcome, why in verdicts if outcome == "wrong"] == []
 
 
 @pytest.mark.parametrize(

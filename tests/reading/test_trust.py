@@ -16,7 +16,24 @@ DRINKS = "name: Ida, Jon, Kit / drink: cider, tea, milk / 1. Ida drinks tea. / 2
 
 POINTS = "name: Ida, Jon, Kit / score: 10 points, 20 points, 30 points"
 
+CHAIN = "Ida {0} Jon. / Jon {0} Kit."
+NAMES = "name: Ida, Jon, Kit"
+
 REFUSED = cases(f"""
+{NAMES} / change: $1, $2, $3 / {CHAIN.format("spent more than")} => direction of "more than"
+{NAMES} / faults: 0, 4, 8 / {CHAIN.format("placed higher than")} => direction
+{NAMES} / years of service: 5, 10, 15 / {CHAIN.format("started before")} => direction
+{NAMES} / shelf: 1, 2, 3 / {CHAIN.format("is above")} => direction
+The lowest score wins. / {NAMES} / score: 70, 72, 74 / {CHAIN.format("beat")} => "beat"
+The week begins on Sunday. / {NAMES} / day: Monday, Friday, Sunday / {CHAIN.format("came before")} => direction
+{NAMES} / destination: Rome, Oslo, Paris / Ida flew from Rome. / Jon flew to Oslo. => "from"
+{NAMES} / gift received: book, pen, mug / Ida bought the book. / Jon received the pen. => bought
+{NAMES} / team: Lions, Bears, Hawks / Ida played the Lions. / Jon plays for the Bears. => played
+{NAMES} / allergy: nuts, eggs, milk / Ida eats nuts. / Jon has the eggs allergy. => eats
+{ROW} / Ida started first. / Jon finished second. => started
+{PETS} / Ida's pet likes the cat. / Jon has the dog. => likes
+{ROW} / Ida has two people in front of her. / Jon is ahead of Kit. => could never be true
+Ida and Jon swapped pets later. / {PETS} / Ida has the cat. / Jon has the dog. => swapped
 The list was lost. / {PETS} / Ida lost the cat. / Jon has the dog. => lost
 {PETS} / Ida lives with the cat owner. / Jon has the dog. => lives with
 {PETS} / Ida and the cat owner came together. / Jon has the dog. => clue 1
@@ -128,6 +145,9 @@ def test_a_word_that_may_mean_something_else_is_refused(text, cause):
 
 
 SOLVED = cases(f"""
+{NAMES} / laps: 3, 4, 5 / Ida ran more laps than Jon. / Jon ran more laps than Kit. => Kit 3; Jon 4; Ida 5
+{NAMES} / change: $1, $2, $3 / Ida has more change than Jon. / Kit has $3. => Jon $1; Ida $2; Kit $3
+{POINTS} / Ida came last. / Jon scored more than Kit. => Ida 10 points; Kit 20 points; Jon 30 points
 {PETS} / Also, Ida likes the cat best. / We know that Jon would never own a fish. => Ida cat; Jon dog; Kit fish
 name: Ida, Jon, Kit / hobby: chess, golf, yoga / Ida is the golfer. / Jon does yoga. => Ida golf; Jon yoga; Kit chess
 {DAYS} / Ida is scheduled for Tuesday. / Jon has an appointment for Monday. => Jon Monday; Ida Tuesday; Kit Wednesday

@@ -5,7 +5,7 @@ only ever read as "has". Its other readings are solved to find out whether that 
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import chain, combinations, product
+from itertools import chain, combinations, islice, product
 from math import prod
 from typing import NamedTuple
 
@@ -202,6 +202,13 @@ def _combinations(doubts: Sequence[Doubt]) -> list[dict[Doubt, str]]:
 def _has_one_side(choices: Choices) -> bool:
     """True if "left of" means the same with and without "not"."""
     return len({choices[doubt] for doubt in (LEFT_OF, NOT_LEFT_OF) if doubt in choices}) < 2
+
+
+def impossible(formulas: Formulas, solve: Solve) -> list[Line]:
+    """Nobody writes a clue that is false by itself, so one that is has been misread."""
+    return [
+        line for line, formula in islice(formulas.items(), _MOST_TRIALS) if not solve((formula,))
+    ]
 
 
 def unsafe(

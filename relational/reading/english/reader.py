@@ -197,6 +197,12 @@ class _Reader:
         verdict = None if self.unread else trials.verdict(self.context.is_large)
         is_settled = verdict and not verdict.unsettled
         formulas = trials.formulas(verdict.choices) if verdict and is_settled else trials.certain()
+        worded = {line: f for line, f in formulas.items() if self.clues[line].sentences}
+        if worded and not self.solve(tuple(formulas.values())):
+            for line in doubts.impossible(worded, self.solve):
+                fault = Unreadable("is not understood: as it is read, it could never be true")
+                self.unread.append(self._refusal(line, fault))
+                del self.readings[line], formulas[line]
         unsafe = doubts.unsafe(formulas, self.unknowns, self.solve, self.context.is_large)
         for line, unknown in unsafe.items():
             # What a word adds may turn out not to be needed, once all the clues are read.

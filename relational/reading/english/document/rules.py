@@ -106,7 +106,9 @@ def _unknown(context: Discourse, clause: dict[Word, str], is_strict: bool) -> li
     words = list(takewhile(lambda word: word.key not in _TASKS, clause))
     spoken = " ".join(clause[word] for word in words)
     unknown = [word for word in words if clause[word] == word.key and not _is_known(word)]
-    is_of_street = context.axis is not None and RULES["of_street"].match(spoken)
+    is_of_street = (context.has_street or context.axis is not None) and RULES["of_street"].match(
+        spoken
+    )
     if is_of_street or RULES["of_clues"].search(spoken):
         loaded = [word for word in words if clause[word] in _LOADED]
         return unknown[::-1] + loaded
@@ -133,7 +135,7 @@ def _is_known(word: Word) -> bool:
         stem(word.key) in _harmless()
         or value_key([word]) in vocabulary.members()
         or bool(vocabulary.unit(word.key) or re.search(r"^\W|^.$|\d|ly$", word.key))
-        or bool(word.start and word.text.istitle())
+        or bool(word.start and word.text.istitle() and word.key not in _LOADED)
     )
 
 

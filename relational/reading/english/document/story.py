@@ -22,6 +22,7 @@ from relational.reading.lines import Line
 _SCENE = vocabulary.words("scene")
 _PREMISE = vocabulary.stems("scene") | {"who"}
 _RULES = frozenset({"different", "unique", "distinct", "same"})
+_DIRECTION = vocabulary.stems("direction")
 _INSTRUCTION = vocabulary.words("instruction")
 # Any prose has these symbols. The others are the mark of a clue.
 _EVERYDAY = frozenset({"VALUE", "COMMA", "AND", "OR", "NUMBER", "DIFFERENT", "OF", "DOUBT"})
@@ -49,6 +50,8 @@ _SOMEBODY = re.compile(r"(?:One of|One|Someone|Somebody) ")
 # A story's sentence of at most so many words is short enough to be a clue in disguise.
 _SHORT = 12
 _LONGEST = 2_000
+# From a subject to the end of a short clause: "floors are numbered from the top".
+_NEAR = 5
 
 
 class Sentence(NamedTuple):
@@ -233,6 +236,7 @@ class Story:
             self.remarks.append((line, tagged))
             stems = set(map(stem, keys(split(line.text))))
             self._context.story |= stems
+            self._context.reordered.update(_reordered(self._context, tagged))
             if line.text != tagged.text or stems & (_PREMISE | self._context.labels):
                 self._context.premise |= stems
             is_scenery = not (_named(tagged) or is_odd or _is_instruction(line, tagged))
@@ -274,6 +278,19 @@ class Story:
     def _has_stray(self, tagged: Tagged) -> bool:
         strays = (word for word in tagged.plain if word.key not in COMMON and not word.is_capital)
         return any(coverage.unlisted(self._context, tagged, word) for word in strays)
+
+
+def _reordered(context: Discourse, tagged: Tagged) -> Iterator[str]:
+    """The categories whose order a sentence may set, as "the lowest score wins" does."""
+    stems = [stem(word.key) for word in tagged.words]
+    turning = [at for at, key in enumerate(stems) if key in _DIRECTION - context.labels]
+    turning = [at for at in turning if not "".join(stems[at + 1 : at + 2]).isdigit()]  # "Top 4".
+    for topic in context.topics:
+        named = {w for s in tagged.mentions if s.values[0] in topic.values for w in s.words}
+        cues = set(filter(vocabulary.is_measure, topic.cues)) or topic.naming
+        own = [at for at, word in enumerate(tagged.words) if word in named or stems[at] in cues]
+        if any(abs(at - other) <= _NEAR for at in own for other in turning):
+            yield topic.name
 
 
 def _choices(passage: Sequence[Sentence], first_clue: int) -> set[int]:

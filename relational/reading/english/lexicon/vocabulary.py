@@ -154,6 +154,16 @@ def is_known(word: str) -> bool:
 unit = UNITS.get
 
 
+def is_measure(word: str) -> bool:
+    """True of the stem of a unit, or of a word for some kind of quantity."""
+    return bool(kinds_pointed_to(word)) or word in _unit_stems()
+
+
+@cache
+def _unit_stems() -> frozenset[str]:
+    return frozenset(map(stem, UNITS))
+
+
 def _directions(up: str, down: str) -> dict[str, dict[str, int]]:
     return {
         word: {kind: sign * way for kind, way in row["kinds"].items()}

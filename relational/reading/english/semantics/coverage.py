@@ -10,7 +10,15 @@ from collections.abc import Collection, Sequence
 
 from relational.puzzle.errors import cite
 from relational.reading.english.lexicon import Unreadable, Word, keys, stem, value_key, vocabulary
-from relational.reading.english.lexicon.vocabulary import CLOSED, COPULAS, KIN, NOUNS, SOMEBODY
+from relational.reading.english.lexicon.vocabulary import (
+    CLOSED,
+    COPULAS,
+    DETERMINERS,
+    FINITE,
+    KIN,
+    NOUNS,
+    SOMEBODY,
+)
 from relational.reading.english.semantics import identity
 from relational.reading.english.semantics.discourse import Discourse, Omission, Risk
 from relational.reading.english.semantics.identity import JOINTS, is_person
@@ -26,6 +34,7 @@ _IMPLICATIVE = vocabulary.stems("implicative")
 _BOOKING = vocabulary.stems("booking")
 _SIGHTING = vocabulary.stems("sighting")
 _HAVING = vocabulary.stems("holding", "using")
+_NAMING = vocabulary.stems("naming")
 _LIKING = vocabulary.LIKING - {stem("go")}
 _DEGREES = frozenset({"more", "less", "most", "least", "better", "worse", "best", "worst"})
 _VERBS = vocabulary.VERBS.union(vocabulary.ACTIONS, vocabulary.DEALINGS, vocabulary.kinds_cued())
@@ -188,7 +197,7 @@ class _Use:
             return Risk.DENIES if is_row else Risk.SHIFTS, NOT_UNDERSTOOD
         if key in _LOCATING:
             return self._located()
-        if self._is_hedge():
+        if self._is_hedge() or self._is_at_odds():
             return Risk.DENIES, _NOT_KNOWN
         # "The list was lost" does not tell what "Ann lost the cat" means.
         told = context.story if context.is_large or self._describes() else context.premise
@@ -245,7 +254,29 @@ class _Use:
         if self.key == "like":
             return self.before in COPULAS
         # "Takes after" takes nothing.
-        return self.after == "after" and stem(self.key) in _HAVING - self.context.story
+        is_active = self.after == "after" and COPULAS.isdisjoint(self._so_far()[-2:])
+        return is_active and stem(self.key) in _HAVING - self.context.story
+
+    def _is_at_odds(self) -> bool:
+        """True for a word that ties a row to a value in another way than the puzzle does.
+
+        So "flew from Rome" beside "flew to Oslo", and "started first" beside "finished second".
+        """
+        key, context = stem(self.key), self.context
+        if self.next and self.next.is_ordinal and self.word in self.next.before[-1:]:
+            return key in context.orderings and len(context.orderings) > 1
+        if self.key in FINITE | DETERMINERS | NOUNS or not self.leads or self.is_dated:
+            return False
+        topic, gap = self.ahead[0], [w.key for w in self.leads.before if w.key not in DETERMINERS]
+        if gap[-1:] == [self.key] and self.key in ("to", "from"):
+            return bool(topic.headings - {self.key})
+        if self.key in CLOSED or topic.calendar:
+            return False
+        is_owned = self._so_far()[-2:-1] == ["'s"] and stem(self.before) in topic.naming
+        if is_owned:  # "Ann's pet likes the cat".
+            return key not in _NAMING and key in _VERBS
+        is_bare = gap[-1:] == [self.key] and key in topic.with_preposition
+        return is_bare or (topic.is_deed and key in _VERBS - {"get"} - topic.spoken_of)
 
     def _governs(self) -> bool:
         """True for "tried to come", "stopped coming" and "a model of a cat"."""

@@ -20,6 +20,7 @@ House = Value | Number
 # Clues that leave one solution show design, unless the grid has so few arrangements that they may
 # by chance. These are those of three houses with three categories, and with two.
 SMALL, TINY = 216, 36
+_DEEDS = (vocabulary.ACTIONS | vocabulary.DEALINGS) - {"rank", "place"}
 
 
 class Doubt(NamedTuple):
@@ -90,6 +91,10 @@ class Discourse:
         self.row_nouns: set[str] = set()
         # The categories whose values somebody is in or at, or goes to.
         self.located: set[Topic] = set()
+        # The verbs of which somebody is first or second.
+        self.orderings: set[str] = set()
+        # The names of the categories of whose order the story has something to say.
+        self.reordered: set[str] = set()
         # The kinds of order that the positions may stand for, once some clue has used them.
         self.axis: frozenset[str] | None = None
         # For comparisons that are worded alike, the words of the first.
@@ -141,7 +146,15 @@ class Discourse:
         # A clue that names a floor tells as much as a story would.
         placed = {key for s in sentence.symbols if s.kind == "PLACE" for key in keys(s.words)}
         self.story |= placed & {"floor", "ground"}
+        ordering = (word for s in sentence.symbols if s.is_ordinal for word in s.before[-1:])
+        self.orderings.update({stem(word.key) for word in ordering} & _DEEDS)
+        self.orderings.update("finish" for s in sentence.symbols if "won" in s.details)
         for symbol in sentence.mentions:
+            verb, last = ["", "", *(key for key in keys(symbol.before) if key != "the")][-2:]
+            if last == "for" and verb not in CLOSED:
+                self.topic(symbol.values[0]).with_preposition.add(stem(verb))
+            elif last in ("to", "from") and stem(verb) in _DEEDS:
+                self.topic(symbol.values[0]).headings.add(last)
             if len(symbol.values) == 1 and (
                 opened := [w for w in self._lead(symbol) if w.key != "with"]
             ):

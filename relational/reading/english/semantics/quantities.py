@@ -44,6 +44,8 @@ _TURNING = re.compile(
     r"|\bago\b|^\w{3,}ly\b"
 )
 _DEGREES = frozenset({"more", "less", "most", "least"})
+_HAVING = vocabulary.VERBS - _RACING
+_WAYS = ("the usual one", "the opposite")
 _LENGTHS = frozenset({"distance", "height", "width", "depth"})
 
 
@@ -164,6 +166,11 @@ def choose_scale(
     doubt = Doubt(f"category of {like}", names, lean)
     scale = fits[names.index(context.choose(doubt)) if fits[1:] else 0].scale
     _check_object(context, symbol, scale.topic)
+    is_ordered = "word" in symbol.details and not what.startswith("in ")  # "Earlier in the book".
+    if scale.topic and is_ordered and not _tells_way(context, scale.topic, wording):
+        cited = context.compared.setdefault((scale.topic.name, frozenset(directions)), cite(own))
+        way = Doubt(f"direction of {cited} in {cite(scale.topic.name)}", _WAYS, _WAYS[0])
+        scale = scale._replace(sign=scale.sign if context.choose(way) == _WAYS[0] else -scale.sign)
     if not scale.topic:
         _keep_to(context, symbol, frozenset({"place", "rank"}))
     elif listed := scale.topic.as_listed:
@@ -172,6 +179,29 @@ def choose_scale(
     elif not (fits[1:] or any(fits[0].proof)):
         context.guesses[f"{cite(own)} is taken to compare {cite(names[0])}"] = None
     return scale
+
+
+def _tells_way(context: Discourse, topic: Topic, wording: _Wording) -> bool:
+    """False if more of what is compared may be less of what is listed.
+
+    Whoever "spent more" has less change, and whoever "started before" has more years of service.
+    """
+    directions, said = wording.directions, wording.said | wording.units
+    kinds = topic.kinds_amid(context.subject | said) & directions.keys()
+    if topic.name in context.reordered or (topic.naming & _REVERSING) - said:
+        return False
+    if "floor" in directions and topic.counts_houses and not topic.kinds:
+        return False  # The highest shelf or division may be the first or the last.
+    is_raced = "duration" in topic.kinds and said & _RACING
+    is_raced = is_raced or ("score" in topic.kinds and _is_of_standing(wording))
+    if said & topic.verbs or topic.name == wording.limit or topic.naming <= _NEUTRAL or is_raced:
+        return True
+    is_told = bool(said & context.premise - _HAVING and topic.naming <= context.premise)
+    strange = {word for word in topic.naming - said - _NEUTRAL if not vocabulary.is_measure(word)}
+    if kinds and (topic.calendar != "amount" or topic.is_ordinal or "any" not in directions):
+        return not (strange and topic.kinds & {"duration", "age"} and "date" in directions)
+    is_plain = "any" in directions and said <= _HAVING | _NEUTRAL
+    return is_plain or is_told or bool(kinds) or (not strange and bool(said & topic.spoken_of))
 
 
 def _check_object(context: Discourse, symbol: Symbol, topic: Topic | None) -> None:
@@ -216,10 +246,12 @@ def _fit(context: Discourse, topic: Topic, wording: _Wording) -> _Fit | None:
     sign = directions[kind] if kind else general * ORDERS.isdisjoint(kinds)
     if "duration" in kinds and said & _RACING and not (by or said & topic.naming):
         sign = directions.get("race", sign)  # Whoever placed higher has the lower time.
+    if "score" in kinds and not kind and _is_of_standing(wording):
+        kind, sign = "score", directions.get("rank", 0) * (1 if "penalty" in kinds else -1)
     size = by and _in_units(by, topic)
     if not topic.numbers or not sign or (by and size is None):
         return None
-    names, verbs = topic.naming | topic.shared, topic.cues | topic.verbs | topic.usual
+    names, verbs = topic.naming | topic.shared, topic.spoken_of
     counted = {word for word in nouns | units if not vocabulary.unit(word)}
     # "Older" and "cheaper" say what they compare. "Higher" and "more" suit any quantity.
     is_specific = bool(kind) and "any" not in directions
@@ -251,17 +283,22 @@ def _fit(context: Discourse, topic: Topic, wording: _Wording) -> _Fit | None:
     return _Fit(Dimension(topic, sign, size), proof, hint)
 
 
+def _is_of_standing(wording: _Wording) -> bool:
+    """True for "came last" and "finished before", which a list of scores may decide."""
+    return bool(wording.said & {*_RACING, "come"}) and "any" not in wording.directions
+
+
 def _may_count(topic: Topic, wording: _Wording, kind: str | None) -> bool:
     """False if the noun in "more layers" or "a longer tail" shows `topic` not to be meant."""
     is_amount = topic.calendar == "amount" and not topic.kinds & {*ORDERS, "age"}
     is_named = not wording.nouns.isdisjoint(vocabulary.kinds_named().keys() - _STEPS)
-    is_named &= wording.said.isdisjoint(topic.verbs | topic.usual | topic.cues)
+    is_named &= wording.said.isdisjoint(topic.spoken_of)
     return not (wording.is_counted and topic.unit) and (bool(kind) or (is_amount and not is_named))
 
 
 def _may_be_meant(topic: Topic, wording: _Wording) -> bool:
     """True if words that do not name `topic` hint at it, or at least at nothing else."""
-    is_hinted = bool(wording.said & (topic.cues | topic.verbs | topic.usual))
+    is_hinted = bool(wording.said & topic.spoken_of)
     if "any" not in wording.directions or not topic.kinds:
         return bool(topic.calendar and not topic.kinds) or (is_hinted and not topic.calendar)
     pointed = (vocabulary.kinds_pointed_to(word) for word in wording.said - _STEPS)

@@ -212,7 +212,8 @@ def _fitted(
         return symbol if is_listed and sum(isinstance(s, Symbol) for s in earlier) == 1 else None
     if "won" in details:  # Not in "the cup is the prize that Ann won".
         details["word"] = "winner"
-        return symbol if sum(isinstance(s, Symbol) for s in earlier) < 2 else None
+        is_plain = details["won"] == "win" or sum(isinstance(s, Symbol) for s in earlier) < 2
+        return symbol if is_plain else None
     if symbol.kind == "ALL":
         sizes = {len(topic.values) for topic in linker.topics.values()}
         return symbol if details["n"] in map(str, sizes) else None

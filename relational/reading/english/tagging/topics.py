@@ -15,6 +15,7 @@ from relational.reading.english.lexicon.vocabulary import CLOSED, KINDS, kinds_n
 
 _CALENDAR_UNITS = {"time": "minute", "month": "month", "weekday": "day", "date": "day"}
 _HEADINGS = {key: way for way in ("north", "south", "east", "west") for key in (way, way[0])}
+_HEADED = {"to": "to", "destination": "to", "from": "from", "origin": "from", "hometown": "from"}
 _MEASURED = {"mph": "speed", "kph": "speed", "mpg": "economy", "°": "temperature"}
 _PERIODS = {"time": 24 * 60, "month": 12, "weekday": 7, "date": 365}
 
@@ -47,6 +48,14 @@ class Topic:
         self.has_verbs = not self.calendar and any(kind.verbs for kind in kinds)
         # The verbs that this puzzle's clues put before the values, as in "sank in 1713".
         self.verbs: set[str] = set()
+        # Which of "to" and "from" lead up to them, and the verbs that do so with a "for".
+        self.headings = {_HEADED[key] for key in self.title if key in _HEADED}
+        self.with_preposition: set[str] = set()
+        # Its name says how a row has its value, as "gift received" and "allergy" do.
+        self.is_deed = "aversion" in self.kinds or any(
+            key.endswith("ed") and stem(key) in vocabulary.VERBS | vocabulary.DEALINGS
+            for key in self.title[1:]
+        )
 
     @cached_property
     def numbers(self) -> tuple[Fraction, ...] | None:
@@ -99,6 +108,11 @@ class Topic:
         """The stems that may trail a value, as in "the 27-year-old" and "5 silver medals"."""
         return self.cues.union(self.spoken, map(stem, self.label))
 
+    @property
+    def spoken_of(self) -> frozenset[str]:
+        """The stems that go with its values, in this puzzle or in any."""
+        return self.cues.union(self.verbs, self.usual)
+
     def _run_on(self, numbers: tuple[Fraction, ...]) -> tuple[Fraction, ...]:
         """`numbers` made to rise, if they are listed in order around the calendar or the clock."""
         period = _PERIODS.get(self.calendar or "", 0)
@@ -146,6 +160,8 @@ class Topic:
         kinds = {kind for word in self.naming for kind in kinds_named().get(word, ())}
         if len(self.naming - {"number"}) > 1:
             kinds.discard("place")  # "House number" is a place, but "house size" is not.
+        if "different" in self.title and "name" not in kinds_named().get(stem(self.title[-1]), ()):
+            kinds.discard("name")  # "People own different phones".
         if self.calendar in _CALENDAR_UNITS:
             is_span = self.is_bare_clock and kinds & {"duration", "length"}
             return frozenset({"date", "duration"} if is_span else {"date"})
