@@ -27,19 +27,25 @@ folded(K, R) :- foldl([_, _, Y]>>(Y = K), [a], 0, R).
 nested(K, R) :- findall(Q, maplist(maplist([Y]>>(Y = K)), [[Q]]), R).
 hiding(K, R) :- maplist([K, K]>>true, [2], R).
 later(K, R) :- G = maplist([Y]>>(Y = K), [R]), G.
+filtered(K, R) :- include([Y]>>(Y == K), [1], R).
+keyed(K, R) :- map_list_to_pairs([_, Y]>>(Y = K), [a], R).
+direct(K, R) :- >>([Y], Y = K, R).
+declared(K, R) :- own([Y]>>(Y = K), R).
 """
 
 
-@pytest.mark.parametrize("library", ["lists", "yall", "clpfd"])
-def test_lambdas_share_what_they_do_in_swipl_with_each_library(swipl, tmp_path, library):
+@pytest.mark.parametrize("names", ["apply", "yall", "clpfd", "apply yall", "pairs clpfd apply"])
+def test_lambdas_share_what_they_do_in_swipl_with_each_library(swipl, tmp_path, names):
+    imports = "".join(f":- use_module(library({name})).\n" for name in names.split())
+    own = ":- meta_predicate own(1, ?).\nown(G, X) :- call(G, X)."
     goals = [line.partition("(")[0] + "(1, R)" for line in LAMBDAS.strip().splitlines()]
-    assert differences(swipl, tmp_path, goals, f":- use_module(library({library})).{LAMBDAS}") == []
+    assert differences(swipl, tmp_path, goals, imports + own + LAMBDAS) == []
 
 
 def test_a_variable_that_a_lambda_loses_is_named():
     with pytest.warns(match=r"Write \{K\}/") as warnings:
         consult(text=f":- use_module(library(clpfd)).{LAMBDAS}")
-    assert len(warnings) == 3
+    assert len(warnings) == 4
 
 
 def test_the_kernel_sorts_as_swipl_does(swipl, tmp_path):

@@ -301,7 +301,7 @@ def _traits(found: Declaration) -> Iterator[object]:
         yield struct("imported_from", found.library)
         yield struct("number_of_clauses", len(found.rules))
     else:
-        yield from ("built_in", "system")
+        yield from ("built_in", "system", struct("imported_from", "system"))
     if not found.rules:
         yield "foreign"
     if found.iso:
@@ -323,6 +323,9 @@ def _properties(module: str, predicate: Predicate, database: Database) -> Iterat
         yield "transparent"
     if predicate.file is not None:
         yield struct("file", str(predicate.file.resolve()))
+        origins = (clause.source.source for clause in predicate.procedure.clauses())
+        if origin := next(filter(None, origins), None):
+            yield struct("line_count", int(origin.place.rpartition(":")[2]))
     if predicate.is_multifile:
         yield "multifile"
     if predicate.is_discontiguous:

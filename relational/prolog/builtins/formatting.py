@@ -69,8 +69,10 @@ class _Line:
         if not self._fills:
             self.fill(" ")
         share, extra = divmod(max(column - self.column, 0), len(self._fills))
-        for rank, (place, letter) in enumerate(reversed(self._fills)):
-            self._pieces[place] = letter * (share + 1 if rank < extra else share)
+        # SWI-Prolog deals what is left over from the middle outwards.
+        wider = {len(self._fills) // 2 + (step if step % 2 else -step) for step in range(extra)}
+        for rank, (place, letter) in enumerate(self._fills):
+            self._pieces[place] = letter * (share + (rank in wider))
         self.flush()
         # Text that ran past the stop shifts the rest of the line along.
         self.stop = self._start = column

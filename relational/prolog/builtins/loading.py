@@ -56,7 +56,7 @@ def _is_file(database: Database, name: object) -> bool:
 def _library(module: Module, source: object) -> Module:
     """Make a library's predicates known. They belong to no module, so this one is empty."""
     name = _library_name(source)
-    module.database.lambda_callers.update(lambdas.COMPILERS.get(name, ()))
+    module.database.lambda_callers.update(lambdas.MADE_KNOWN.get(name, "").split())
     if name in optional_libraries():
         module.use(import_module(f"relational.prolog.library.{name}").library)
     elif name in _LANGUAGES:

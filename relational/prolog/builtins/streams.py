@@ -123,9 +123,10 @@ def file_name(term: object) -> str:
 
 def file_error(problem: OSError, action: str, kind: str, name: object) -> PrologError:
     if isinstance(problem, FileNotFoundError | NotADirectoryError | IsADirectoryError):
-        ball = existence_error(kind, name).ball
+        formal = struct("existence_error", kind, name)
     else:
-        ball = permission_error(action, kind, name).ball
+        formal = struct("permission_error", action, kind, name)
+    ball = struct("error", formal, struct("context", Cell(), problem.strerror or ""))
     return PrologError(ball, f"cannot {action} {file_name(name)}: {problem.strerror}.")
 
 

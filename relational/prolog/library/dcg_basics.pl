@@ -67,13 +67,10 @@ atom(Atom, Codes, Rest) :- nonvar(Atom), format(codes(Codes, Rest), "~w", [Atom]
 integer(N) --> { integer(N) }, !, atom(N).
 integer(N) -->
     signed_([Sign|Digits]),
-    { decimal_(Digits, 0, Size), with_sign_(Sign, Size, N) }.
+    { number_codes(Size, Digits), with_sign_(Sign, Size, N) }.
 
 with_sign_(0'+, N, N).
 with_sign_(0'-, Size, N) :- N is -Size.
-
-decimal_([], N, N).
-decimal_([D|Ds], High, N) :- Next is High * 10 + D - 0'0, decimal_(Ds, Next, N).
 
 float(X) --> { float(X) }, !, atom(X).
 float(X) --> number(X), { float(X) }.

@@ -161,8 +161,8 @@ file_name_extension(Base, Extension, Name) :-
     ;   atomic_list_concat(Parts, '.', Name), append([First|Others], [Last], Parts),
         \+ sub_atom(Last, _, _, _, /)
     ->  atomic_list_concat([First|Others], '.', Base),
-        ( Extension = Last -> true ; atom_concat('.', Last, Extension) )
-    ;   atom_string(Base, Name), Extension = ''
+        ( var(Extension) -> Extension = Last ; member(Dot, ['', '.']), atom_concat(Dot, Last, Extension) -> true )
+    ;   Base = Name, Extension = ''
     ).
 
 absolute_file_name(Name, Path, Options) :-

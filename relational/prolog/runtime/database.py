@@ -208,6 +208,11 @@ class Module:
         """The program's predicate that a goal here would call."""
         return self.local(key) or (self.parent.defined(key) if self.parent else None)
 
+    def modes(self, key: Key) -> list[object]:
+        """What `meta_predicate/1` has said of a predicate, which need not be defined yet."""
+        predicate = self.defined(key) or self._predicates.get(key)
+        return predicate.meta if predicate else []
+
     def _called(self, key: Key) -> Predicate | None:
         """As `defined`, for a goal that is running."""
         predicate = self.defined(key)

@@ -40,6 +40,8 @@ def clause_text(term: object, operators: Operators, names: dict[str, Cell] | Non
     neck = next((neck for neck in ("-->", "=>") if match(term, neck, 2)), ":-")
     head, body = match(term, neck, 2) or (term, "true")
     if body == "true" and neck == ":-":
+        if match(head, ",", 2) or _is_branching(deref(head)):
+            return f"{_body(writer, head, '')}.\n"
         return f"{writer.text(head)}.\n"
     return f"{writer.text(head, 1199)} {neck}\n{_INDENT}{_body(writer, body, _INDENT)}.\n"
 

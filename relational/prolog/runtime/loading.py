@@ -212,12 +212,12 @@ class Loader:
                 cure = "Check the spelling, or start the name with _"
                 warn(self.source.module, f"singleton variables: {', '.join(names)}. {cure}.")
         terms = self._expanded(term)
-        if self.database.lambda_callers and ">>" in reader.text[reader.start : reader.end]:
+        if ">>" in self.database.lambda_callers and ">>" in reader.text[reader.start : reader.end]:
             terms = [*map(self._with_compiled_lambdas, terms)]
         self._store(terms)
 
     def _with_compiled_lambdas(self, term: object) -> object:
-        term, lost = lambdas.compiled(term, self.database.lambda_callers)
+        term, lost = lambdas.compiled(term, self.source.module)
         variables = self.source.origin.names
         if names := ",".join(name for name in variables if variables[name] in lost):
             cause = f"a lambda does not share {names} with its clause, since it is compiled"

@@ -192,7 +192,7 @@ def _tells_way(context: Discourse, topic: Topic, wording: _Wording) -> bool:
         return False
     if "floor" in directions and topic.counts_houses and not topic.kinds:
         return False  # The highest shelf or division may be the first or the last.
-    is_raced = "duration" in topic.kinds and said & _RACING
+    is_raced = "duration" in topic.kinds and not said.isdisjoint(_RACING)
     is_raced = is_raced or ("score" in topic.kinds and _is_of_standing(wording))
     if said & topic.verbs or topic.name == wording.limit or topic.naming <= _NEUTRAL or is_raced:
         return True
