@@ -4,6 +4,8 @@ import importlib
 import multiprocessing
 import pickle
 import pkgutil
+import subprocess
+import sys
 from concurrent.futures import ProcessPoolExecutor
 
 import pytest
@@ -89,3 +91,24 @@ def test_every_error_with_a_constructor_of_its_own_says_how_it_is_pickled():
     for cls in ours:
         if not issubclass(cls, PicklableError) and not cls.__name__.startswith("_"):
             assert str(pickle.loads(pickle.dumps(cls(2**20)))) == str(cls(2**20)), cls
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs /proc and `ulimit -v`")
+def test_an_endless_table_ends_in_our_error_when_the_system_has_less_than_our_limit():
+    script = """
+import resource
+from relational import MemoryLimitError, conde, eq, num, relation, run, var
+
+@relation(tabled=True)
+def natural(n):
+    m = var()
+    return conde([eq(n, 0)], [natural(m), num(n) == num(m) + 1])
+
+x, pages = var(), int(open("/proc/self/statm").read().split()[0])
+resource.setrlimit(resource.RLIMIT_AS, (pages * resource.getpagesize() + 2**26,) * 2)
+try:
+    run(0, x, natural(x))
+except MemoryLimitError:
+    print(run(2, x, natural(x)))
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "(0, 1)\n"

@@ -43,12 +43,17 @@ def checked_limit(limit: float | None) -> int:
     return int(min(limit, sys.maxsize // 2))
 
 
-def memory_in_use() -> int:
+def memory_in_use() -> tuple[int, int]:
+    """The bytes that the process uses, and those that `ulimit -v` still leaves it."""
     try:
         with open("/proc/self/statm", "rb", buffering=0) as statistics:
-            return int(statistics.read().split()[1]) * mmap.PAGESIZE
+            mapped, used = (int(pages) * mmap.PAGESIZE for pages in statistics.read().split()[:2])
     except OSError:
-        return sys.getallocatedblocks() * _BYTES_PER_BLOCK
+        return sys.getallocatedblocks() * _BYTES_PER_BLOCK, sys.maxsize
+    import resource  # Any system that has /proc has this.
+
+    most = resource.getrlimit(resource.RLIMIT_AS)[0]
+    return used, sys.maxsize if most == resource.RLIM_INFINITY else most - mapped
 
 
 class MemoryWatch:
@@ -67,13 +72,14 @@ class MemoryWatch:
     def check(self, machine: Machine) -> None:
         if monotonic() < self._next_look:
             return
-        used = memory_in_use()
+        used, left = memory_in_use()
         self._grown = max(0, self._grown + used - (self._last or used))
         self._last, self._next_look = used, monotonic() + LOOK_INTERVAL
-        if self._grown > machine.memory_limit:
+        # A dict doubles as it grows, so stop while there is room for that, and to report it.
+        if self._grown > (limit := min(machine.memory_limit, 2 * left)):
             # What is freed may not go back to the system, so start again, for `catch/3`.
             self._grown = self._collected_at = 0
-            raise MemoryLimitError(machine.memory_limit)
+            raise MemoryLimitError(limit)
         if self._grown > 2 * self._collected_at + _BYTES_PER_COLLECTION:
             self._collected_at = self._grown
             machine.collect_soon()

@@ -134,9 +134,9 @@ def statistics(database: Database, machine: Machine, key: object, value: object)
     if name in single:
         return machine.unify(value, single[name])
     if name in ("memory", "global_stack", "local_stack", "core", "program"):
-        return machine.unify(value, make_list([memory_in_use(), 0]))
+        return machine.unify(value, make_list([memory_in_use()[0], 0]))
     if name in ("stack", "globalused", "localused", "heapused"):
-        return machine.unify(value, memory_in_use())
+        return machine.unify(value, memory_in_use()[0])
     totals = {"runtime": cpu * 1000, "walltime": wall * 1000, "real_time": time.time()}
     if name not in totals:
         raise domain_error("key", key)
