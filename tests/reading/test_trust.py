@@ -30,6 +30,12 @@ The week begins on Sunday. / {NAMES} / day: Monday, Friday, Sunday / {CHAIN.form
 {NAMES} / gift received: book, pen, mug / Ida bought the book. / Jon received the pen. => bought
 {NAMES} / team: Lions, Bears, Hawks / Ida played the Lions. / Jon plays for the Bears. => played
 {NAMES} / allergy: nuts, eggs, milk / Ida eats nuts. / Jon has the eggs allergy. => eats
+{NAMES} / distance to go: 1 km, 2 km, 3 km / {CHAIN.format("has walked farther than")} => direction
+{NAMES} / age: 8, 9, 10 / Ida was 9 last year. / Jon is 8. => last year
+{NAMES} / job: nurse, vet, chef / Ida is the nurse's patient. / Jon is the vet. => patient
+{NAMES} / town: York, Hull, Bath / Ida moved from York. / Jon lives in Hull. => "from"
+{PETS} / Ida is looking after the cat for its owner. / Jon has the dog. => owner
+{PETS} / Ida has a dog of her own, though she likes the cat too. / Jon has the fish. => clue 1
 {ROW} / Ida started first. / Jon finished second. => started
 {PETS} / Ida's pet likes the cat. / Jon has the dog. => likes
 {ROW} / Ida has two people in front of her. / Jon is ahead of Kit. => could never be true

@@ -202,7 +202,7 @@ class _Reader:
             for line in doubts.impossible(worded, self.solve):
                 fault = Unreadable("is not understood: as it is read, it could never be true")
                 self.unread.append(self._refusal(line, fault))
-                del self.readings[line], formulas[line]
+                del self.readings[line], self.unknowns[line], formulas[line]
         unsafe = doubts.unsafe(formulas, self.unknowns, self.solve, self.context.is_large)
         for line, unknown in unsafe.items():
             # What a word adds may turn out not to be needed, once all the clues are read.

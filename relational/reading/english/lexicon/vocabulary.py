@@ -98,7 +98,7 @@ KINDS = {
 
 LIKING = stems("liking")
 VERBS = LIKING.union(map(stem, FINITE | words("dwelling", "holding", "using", "naming")))
-HARMLESS = words("belonging", "exactly", "harmless", "thing")
+HARMLESS = words("belonging", "exactly", "harmless", "dependant", "thing")
 DEALINGS = stems("dealing", "sighting")
 ACTIONS = stems("action")
 

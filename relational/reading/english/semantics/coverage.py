@@ -7,6 +7,7 @@ out by solving whether that is safe.
 
 import re
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 
 from relational.puzzle.errors import cite
 from relational.reading.english.lexicon import Unreadable, Word, keys, stem, value_key, vocabulary
@@ -34,6 +35,9 @@ _IMPLICATIVE = vocabulary.stems("implicative")
 _BOOKING = vocabulary.stems("booking")
 _SIGHTING = vocabulary.stems("sighting")
 _HAVING = vocabulary.stems("holding", "using")
+_PEOPLE = frozenset({"name", "job", "nationality"})
+_DEPENDANTS = vocabulary.words("dependant")
+_PERIODS = vocabulary.words("period")
 _NAMING = vocabulary.stems("naming")
 _LIKING = vocabulary.LIKING - {stem("go")}
 _DEGREES = frozenset({"more", "less", "most", "least", "better", "worse", "best", "worst"})
@@ -73,6 +77,11 @@ def unknowns(context: Discourse, sentence: Tagged, allowed: Collection[str] = ()
                 raise Unreadable(NOT_UNDERSTOOD, [word])
             if doubt := use.doubt():
                 found.append(use.unknown([word], *doubt))
+    for word, period in pairwise(sentence.words):
+        # "Was 9 last year" is no age, unless the whole puzzle tells of last year.
+        is_past = word.key == "last" and period.key in _PERIODS and "last" not in context.story
+        if is_past and not any(word in symbol.words for symbol in sentence.symbols):
+            found.append(Omission(Unreadable(NOT_UNDERSTOOD, [word, period]), Risk.DENIES))
     for words, risk in identity.relations(context, sentence):
         found.append(_Use(context, sentence, words[0]).unknown(words, risk, RELATES))
     return sorted(found, key=lambda unknown: -unknown.risk)
@@ -197,7 +206,9 @@ class _Use:
             return Risk.DENIES if is_row else Risk.SHIFTS, NOT_UNDERSTOOD
         if key in _LOCATING:
             return self._located()
-        if self._is_hedge() or self._is_at_odds():
+        if self._is_at_odds():
+            return Risk.SHIFTS, NOT_UNDERSTOOD
+        if self._is_hedge():
             return Risk.DENIES, _NOT_KNOWN
         # "The list was lost" does not tell what "Ann lost the cat" means.
         told = context.story if context.is_large or self._describes() else context.premise
@@ -221,9 +232,10 @@ class _Use:
             is_owned |= bool(self.trails and keys(self.trails.before[-2:]) == ["has", "a"])
             return is_owned and not self.is_last
         owner = self.sentence.words[max(self.place - 2, 0)]
-        is_named = self.trails and owner in self.trails.words and "name" in self.behind[0].kinds
+        is_named = self.trails and owner in self.trails.words and self.behind[0].kinds & _PEOPLE
         is_owned = self.before == "'s" and (owner.key in SOMEBODY or bool(is_named))
-        return self.key in SOMEBODY and is_owned
+        is_owned |= self._so_far()[-2:] == ["for", "its"]  # "Minds the cat for its owner".
+        return self.key in SOMEBODY | _DEPENDANTS and is_owned
 
     def _located(self) -> tuple[Risk, str] | None:
         """In "5 miles away" the value is named already, and "near Rome" may be all of "Rome"."""
@@ -269,7 +281,8 @@ class _Use:
             return False
         topic, gap = self.ahead[0], [w.key for w in self.leads.before if w.key not in DETERMINERS]
         if gap[-1:] == [self.key] and self.key in ("to", "from"):
-            return bool(topic.headings - {self.key})
+            is_move = self.key == "from" and stem(self.before) in vocabulary.ACTIONS
+            return bool(topic.headings - {self.key, "" if is_move else "in"})
         if self.key in CLOSED or topic.calendar:
             return False
         is_owned = self._so_far()[-2:-1] == ["'s"] and stem(self.before) in topic.naming
@@ -292,9 +305,7 @@ class _Use:
     def _is_own(self) -> bool:
         """True for part of a name ("the tabby cat"), or a verb or unit of a category beside it."""
         key, topics = stem(self.key), (*self.ahead, *self.behind)
-        is_thing = not any(
-            t.calendar or t.kinds & {"name", "job", "nationality"} for t in self.ahead
-        )
+        is_thing = not any(t.calendar or t.kinds & _PEOPLE for t in self.ahead)
         return (
             bool(self.word.start and self.word.text.istitle() and not self.sentence.text.istitle())
             or (self.is_last and self.before == "the" and is_thing)

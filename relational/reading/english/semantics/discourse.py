@@ -153,7 +153,9 @@ class Discourse:
             verb, last = ["", "", *(key for key in keys(symbol.before) if key != "the")][-2:]
             if last == "for" and verb not in CLOSED:
                 self.topic(symbol.values[0]).with_preposition.add(stem(verb))
-            elif last in ("to", "from") and stem(verb) in _DEEDS:
+            elif (last in ("to", "from") and stem(verb) in _DEEDS) or (
+                last == "in" and verb in vocabulary.DWELLING
+            ):
                 self.topic(symbol.values[0]).headings.add(last)
             if len(symbol.values) == 1 and (
                 opened := [w for w in self._lead(symbol) if w.key != "with"]

@@ -199,7 +199,9 @@ def _tells_way(context: Discourse, topic: Topic, wording: _Wording) -> bool:
     is_told = bool(said & context.premise - _HAVING and topic.naming <= context.premise)
     strange = {word for word in topic.naming - said - _NEUTRAL if not vocabulary.is_measure(word)}
     if kinds and (topic.calendar != "amount" or topic.is_ordinal or "any" not in directions):
-        return not (strange and topic.kinds & {"duration", "age"} and "date" in directions)
+        # A "start time" is a time, but what follows the noun may turn it: "distance to go".
+        qualifier = dropwhile(lambda key: not vocabulary.is_measure(stem(key)), topic.title)
+        return topic.calendar != "amount" or strange.isdisjoint(map(stem, qualifier))
     is_plain = "any" in directions and said <= _HAVING | _NEUTRAL
     return is_plain or is_told or bool(kinds) or (not strange and bool(said & topic.spoken_of))
 

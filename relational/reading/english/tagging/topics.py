@@ -48,7 +48,7 @@ class Topic:
         self.has_verbs = not self.calendar and any(kind.verbs for kind in kinds)
         # The verbs that this puzzle's clues put before the values, as in "sank in 1713".
         self.verbs: set[str] = set()
-        # Which of "to" and "from" lead up to them, and the verbs that do so with a "for".
+        # Which of "to", "from" and "in" lead up to them, and the verbs that do so with a "for".
         self.headings = {_HEADED[key] for key in self.title if key in _HEADED}
         self.with_preposition: set[str] = set()
         # Its name says how a row has its value, as "gift received" and "allergy" do.
