@@ -30,6 +30,8 @@ KERNEL = "relational/kernel.pyx"
 # With its own `@inline` obeyed, GCC makes the kernel as fast with these as with -O2, in 60% of the
 # time. Cython has no way to say "always", so its output is edited.
 KERNEL_FLAGS = "-O1 -fstrict-aliasing -fthread-jumps -ftree-vrp -freorder-blocks-algorithm=stc"
+# A chain of tests on an opcode is predicted better than one jump through a table.
+KERNEL_FLAGS += " -fno-jump-tables -fcaller-saves -falign-functions -falign-loops -falign-jumps"
 ALWAYS_INLINE = (
     rb"(?m)^static CYTHON_INLINE (?=.*__pyx_f_10relational)",
     rb"static inline __attribute__((always_inline)) ",

@@ -83,7 +83,11 @@ def meets(outcomes: Word, a: Word, b: Word) -> Flag:
 def decide(heap: Heap, code: Words, slots: Words, comparison: Index) -> Index:
     """Whether a comparison FAILS or HOLDS, perhaps by giving a value to an unknown."""
     left, solves = code[comparison + LEFT], code[comparison + SOLVES]
-    b = evaluate(heap, code, slots, code[comparison + RIGHT])
+    right = code[comparison + RIGHT]
+    if tag(right) == OPERATION and code[payload(right)] <= SUBTRACT:
+        b = _operate(heap, code, slots, payload(right))  # The commonest case is worth inlining.
+    else:
+        b = evaluate(heap, code, slots, right)
     if tag(left) == FIRST and solves and tag(b) == INT and _is_plain(heap, payload(b)):
         slots[payload(left)] = b
         return HOLDS
@@ -91,10 +95,12 @@ def decide(heap: Heap, code: Words, slots: Words, comparison: Index) -> Index:
     if tag(b) == INT:
         if tag(a) == INT:
             return HOLDS if meets(code[comparison + OUTCOMES], a, b) else FAILS
+        if solves and tag(a) == REF and _is_plain(heap, payload(b)):
+            return HOLDS if bind(heap, a, b) else FAILS
         if solves and _solve(heap, code, slots, left, payload(b)):
             return HOLDS
     is_reversed: Flag = tag(a) == INT and solves == _SOLVES_ADDEND
-    if is_reversed and _solve(heap, code, slots, code[comparison + RIGHT], payload(a)):
+    if is_reversed and _solve(heap, code, slots, right, payload(a)):
         return HOLDS
     return _decide_objects(heap, code, slots, comparison)
 
@@ -117,16 +123,21 @@ def evaluate(heap: Heap, code: Words, slots: Words, expression: Word) -> Word:
 def _work_out(heap: Heap, code: Words, slots: Words, expression: Word) -> Word:
     start = payload(expression)
     if tag(expression) == OPERATION:
-        a = evaluate(heap, code, slots, code[start + 1])
-        b = evaluate(heap, code, slots, code[start + 2])
-        if tag(a) != INT or tag(b) != INT:
-            return _NO_VALUE
-        result = _apply(code[start], payload(a), payload(b))
-        return small(result) if is_small(result) else _NO_VALUE
+        return _operate(heap, code, slots, start)
     if tag(expression) == FIRST_ITEM:
         items = follow(heap, slots[start])
         return part(heap, items, 0) if tag(items) == PAIR else _NO_VALUE
     return follow(heap, put(heap, object_of(heap, expression)))
+
+
+@inline
+def _operate(heap: Heap, code: Words, slots: Words, operation: Index) -> Word:
+    a = evaluate(heap, code, slots, code[operation + 1])
+    b = evaluate(heap, code, slots, code[operation + 2])
+    if tag(a) != INT or tag(b) != INT:
+        return _NO_VALUE
+    result = _apply(code[operation], payload(a), payload(b))
+    return small(result) if is_small(result) else _NO_VALUE
 
 
 @inline

@@ -20,7 +20,17 @@ from relational.kernel.code import (
     TERM,
 )
 from relational.kernel.heap import Heap, follow, part
-from relational.kernel.native import Constant, Flag, Index, Word, Words, cfunc, inline, rarely
+from relational.kernel.native import (
+    Constant,
+    Flag,
+    Index,
+    Word,
+    Words,
+    cfunc,
+    inline,
+    primitive,
+    rarely,
+)
 from relational.kernel.patterns import (
     PATTERN,
     build,
@@ -47,6 +57,9 @@ def run_on_terms(heap: Heap, code: Words, slots: Words, counter: Index) -> Index
             if tag(term) == PAIR:
                 slots[code[counter + PARTS]] = part(heap, term, 0)
                 slots[code[counter + PARTS + 1]] = part(heap, term, 1)
+                # A tuple mostly starts with a tag, and it ends with NIL.
+                if code[following + OPCODE] == GET_CONSTANT and _is_met(code, slots, following):
+                    following = code[following + NEXT]
             elif _write(heap, code, slots, counter, term):
                 following = code[counter + PAST]
             else:
@@ -69,6 +82,12 @@ def run_on_terms(heap: Heap, code: Words, slots: Words, counter: Index) -> Index
             return MISMATCH
         counter = following
     return counter
+
+
+@primitive
+def _is_met(code: Words, slots: Words, counter: Index) -> Flag:
+    """True of a GET_CONSTANT whose slot has that very word."""
+    return slots[code[counter + SLOT]] == code[counter + TERM]
 
 
 @inline

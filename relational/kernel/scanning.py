@@ -35,9 +35,11 @@ def scan(heap: Heap, term: Word, sought: Word, found: dict[Any, Any] | None, mos
                 break
         elif is_compound(word) and not word & heap.ground and _is_new(heap, word, length):
             length += 1
-            # A list whose item is flagged, as an atom is, has only its tail to go on with.
-            if tag(word) == PAIR and heap.words[payload(word)] & heap.ground:
-                word = heap.words[payload(word) + 1]
+            if tag(word) == PAIR:
+                head, tail = heap.words[payload(word)], heap.words[payload(word) + 1]
+                if not (head | tail) & heap.ground:
+                    push(stack, tail)
+                word = tail if head & heap.ground else head
                 continue
             for address in range(payload(word) + size_of(heap, word) - 1, payload(word) - 1, -1):
                 if tag(heap.words[address]) < INT and not heap.words[address] & heap.ground:
