@@ -61,6 +61,8 @@ NOWHERE_SIZE: Constant = 8
 _FIRST_CAPACITY: Constant = 256
 # The fewest words between collections: 1 MB, which a processor's cache holds.
 NURSERY: Constant = 131072
+# A large heap grows at once by up to 32 MB that it will fill, so that it gets huge pages.
+_LONGEST_STRIDE: Constant = 0x40_0000
 # SWI-Prolog's default limit on its stacks: 1 GB.
 MEMORY_LIMIT: Constant = 0x4000_0000
 # A small Python object weighs about this many words, and brings the next collection that nearer.
@@ -242,8 +244,11 @@ def _grow(heap: Heap, needed: Index) -> Flag:
     if needed > NURSERY + heap.memory_limit // 16 * 3:
         set_capacity(heap, max(heap.capacity, heap.top + NURSERY))  # Room to catch the error.
         raise MemoryLimitError(heap.memory_limit)
+    room = min(needed, max(NURSERY, needed // 2))
+    if needed > NURSERY:
+        room = max(room, min(heap.limit - needed + NURSERY // 8, _LONGEST_STRIDE))
     try:
-        return set_capacity(heap, needed + min(needed, max(NURSERY, needed // 2)))
+        return set_capacity(heap, needed + room)
     except MemoryError:
         # The system has less to give. Meet a lower limit, while there is room to report it.
         set_capacity(heap, needed + NURSERY)

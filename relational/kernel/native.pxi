@@ -48,7 +48,7 @@ cdef int resize(Buffer buffer, Index capacity) except -1:
     cdef Words words = <Words>PyMem_Realloc(buffer.words, capacity * sizeof(Word))
     if words == NULL:
         raise MemoryError
-    if capacity * sizeof(Word) >= 4 << 20:
+    if capacity * sizeof(Word) >= 2 << 20:
         ask_for_huge_pages(words, capacity * sizeof(Word))
     buffer.words, buffer.capacity = words, capacity
     return 0
