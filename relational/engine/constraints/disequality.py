@@ -68,6 +68,8 @@ class Differ(Constraint):
         return cases[0] if len(cases) == 1 else formulas.Or(cases)
 
     def as_prolog(self, store: Store) -> object:
+        if isinstance(self.args[0], Pair):  # Several variables, as SWI-Prolog shows them.
+            return Struct("dif", [Struct("f", spine(side)[0]) for side in self.args])
         return Struct("dif", self.args)
 
     def matters(self, seen: Set[Cell]) -> bool:

@@ -265,7 +265,9 @@ class Loader:
         if single_sided and predicate.procedure.count:
             predicate.procedure.erase(predicate.procedure.clauses()[-1])  # It is added again below.
         source = source if predicate.is_dynamic else rules.folded_rule(source)
-        source.source = self.source.origin
+        origin = self.source.origin
+        # SWI-Prolog lists a grammar rule with no names of its own.
+        source.source = origin._replace(names={}) if self._is_grammar_rule else origin
         predicate.is_non_terminal |= self._is_grammar_rule
         module.add(predicate, source)
         predicate.is_single_sided = bool(single_sided)
