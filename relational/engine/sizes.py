@@ -10,6 +10,7 @@ from relational.engine.terms.numbers import Exact
 MAX_BITS = 2**25
 # A product of this many bits takes a millisecond, beside which a look at the clock is nothing.
 _SLOW = 2**17
+_WORD = 2**63
 
 
 class TooLargeError(OverflowError):
@@ -28,6 +29,8 @@ def size_of(number: Exact) -> int:
 
 def multiply(a: Any, b: Any) -> Any:
     """`a * b`, within the limit on size if they are exact."""
+    if type(a) is int and type(b) is int and abs(a) < _WORD and abs(b) < _WORD:
+        return a * b
     if type(a) is not float and type(b) is not float and (bits := size_of(a) + size_of(b)) > _SLOW:
         check_size(bits)
         if clock := Clock.running.get():

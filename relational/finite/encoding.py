@@ -144,14 +144,11 @@ class Encoding(Flattening):
         if isinstance(formula, formulas.And | formulas.Or):
             parts = [self.constraint(part, truth) for part in formula.parts]
             return AllOf(parts) if isinstance(formula, formulas.And) == truth else AnyOf(parts)
-        is_linear = isinstance(formula, Comparison) and not any(
-            isinstance(part, Composite) and part not in self.forms
-            for _, part in addends(difference(formula.left, formula.right))
-        )
-        if is_linear or not isinstance(formula, Comparison):
-            attempts = self._decomposed, self._tabulated
-        else:
-            attempts = self._tabulated, self._decomposed
+        attempts = self._decomposed, self._tabulated
+        if isinstance(formula, Comparison):
+            for _, part in addends(difference(formula.left, formula.right)):
+                if isinstance(part, Composite) and part not in self.forms:
+                    attempts = self._tabulated, self._decomposed
         for attempt in attempts:
             try:
                 return attempt(formula, truth)

@@ -252,7 +252,8 @@ def walk(expression: Expression) -> Iterator[Expression]:
 
 def variables(expression: Expression) -> list[Variable]:
     """Each variable of an expression once, in the order of their first mention."""
-    found, stack = dict[Variable, None](), [expression]
+    found: dict[Variable, None] = {}
+    stack = [expression]
     while stack:
         if isinstance(part := stack.pop(), Composite):
             stack += reversed(part.operands())

@@ -97,10 +97,11 @@ from relational.kernel.native import (
     inline,
     rarely,
 )
+from relational.kernel.operations import cells
 from relational.kernel.procedures import Procedure, bucket_for, first_link, switch_of
 from relational.kernel.scanning import flag_again
 from relational.kernel.switch import Switch, first_of, is_single, select
-from relational.kernel.terms import get, put
+from relational.kernel.terms import get, make_list, put
 from relational.kernel.trail import reroot
 from relational.kernel.unification import unify
 from relational.kernel.words import (
@@ -513,7 +514,7 @@ def _step(machine: Machine, goal: Instruction, counter: Index) -> Index:
         holds = machine.on_cut is None or _after_cut(machine)
     elif isinstance(goal, Callout):
         callout: Callout = goal
-        if type(goal) is Arithmetic or callout.intrinsic:
+        if callout.intrinsic or (type(goal) is Arithmetic and _may_be_decided(callout)):
             clause: Clause = callout.clause
             if clause is None or clause.iso != machine.iso:
                 callout.clause = clause = compile_as_it_is(goal, machine.iso)
@@ -521,6 +522,12 @@ def _step(machine: Machine, goal: Instruction, counter: Index) -> Index:
         else:
             holds = _call_python(machine, callout.function, goal.args, type(goal) is not Builtin)
     return _RUNNING if holds else DONE
+
+
+@cfunc
+def _may_be_decided(comparison: Callout) -> Flag:
+    """One with two unknowns is a constraint, and not worth compiling."""
+    return comparison.clause is not None or len(cells(make_list(comparison.args), 2)) < 2
 
 
 @cfunc

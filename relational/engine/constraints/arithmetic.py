@@ -50,7 +50,8 @@ class Comparison(Constraint):
     name = "compare"
 
     def __init__(self, args: list[Any]) -> None:
-        self.args, self.watched = args, set[Cell]()
+        self.args = args
+        self.watched: set[Cell] = set()
         self.first: Formula | None = None
 
     @classmethod
