@@ -4,7 +4,7 @@
 
 Run it with the Python of a normal install, which is compiled. `--beside` adds a column for the
 package in another folder, such as an uncompiled checkout. Each measurement has a process of its
-own. The best CPU time of five counts, or of fewer if they take over two seconds in all.
+own. The best CPU time of 11 counts, or of fewer if they take over four seconds in all.
 """
 
 import argparse
@@ -19,7 +19,7 @@ from statistics import geometric_mean
 from time import process_time
 
 HERE = Path(__file__).parent
-ROUNDS, SECONDS, LIMIT = 5, 2, 120
+ROUNDS, SECONDS, LIMIT = 11, 4, 120
 # Each group's file in workloads/, and for each row its title, workload and size.
 GROUPS = {
     "recursion": (
@@ -80,21 +80,22 @@ def child(file, name, size):
 
 
 def measure(engine, file, name, size):
-    """Seconds, the count and checksum of the answers, and peak megabytes; or None if too slow."""
+    """Seconds, the count and checksum of the answers, and peak megabytes."""
     code = f"import engine; print(engine.child({file!r}, {name!r}, {size}))"
     command = [sys.executable, "-c", code]
     environment = os.environ | ({"PYTHONPATH": str(engine)} if isinstance(engine, Path) else {})
     if engine == "swipl":
         goal = f"bench({name}, {size})"
         command = ["swipl", "-O", "-g", goal, "-t", "halt", "engine.pl", f"workloads/{file}.pl"]
-    results = []
-    while len(results) < ROUNDS and sum(result[0] for result in results) < SECONDS:
-        try:
-            output = subprocess.check_output(command, cwd=HERE, env=environment, timeout=LIMIT)
-        except subprocess.TimeoutExpired:
-            return None
-        results.append(json.loads(output))
-    return min(results)
+    return json.loads(subprocess.check_output(command, cwd=HERE, env=environment, timeout=LIMIT))
+
+
+def best(engines, *workload):
+    """The engines take turns, so that a slow spell of the machine falls on them all."""
+    rounds = []
+    while len(rounds) < ROUNDS and sum(max(results)[0] for results in rounds) < SECONDS:
+        rounds.append([measure(engine, *workload) for engine in engines])
+    return [min(results) for results in zip(*rounds, strict=True)]
 
 
 def table(file, rows, beside):
@@ -102,14 +103,16 @@ def table(file, rows, beside):
     print("|---|--:|--:|--:|--:|" + "--:|" * bool(beside))
     times = {}
     for title, name, size in rows:
-        ours, theirs = (measure(engine, file, name, size) for engine in ("ours", "swipl"))
+        ours, theirs = best(("ours", "swipl"), file, name, size)
         assert ours[1:3] == theirs[1:3], f"{name}: {theirs} against our {ours}"
         times[title.format(size)] = ours[0], theirs[0]
         cells = [f"{ours[0] * 1e3:,.1f}", f"{theirs[0] * 1e3:,.1f}", f"{ours[0] / theirs[0]:.2f}"]
         cells.append(f"{ours[3]:.0f}")
         if beside:
-            other = measure(beside.resolve(), file, name, size)
-            cells.append(f"{other[0] * 1e3:,.0f}" if other else f"over {LIMIT:,} s")
+            try:
+                cells.append(f"{best([beside.resolve()], file, name, size)[0][0] * 1e3:,.1f}")
+            except subprocess.TimeoutExpired:
+                cells.append(f"over {LIMIT:,} s")
         print(f"| {title.format(size)} | {' | '.join(cells)} |", flush=True)
     mean = geometric_mean(ours / theirs for ours, theirs in times.values())
     print(f"\nGeometric mean of the ratios: {mean:.2f}\n")

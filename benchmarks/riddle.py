@@ -129,8 +129,10 @@ def main(file):
             lambda: with_tuples(relational, relational.lefto, relational.nexto)
         ),
     }
-    rounds = [[engine() for engine in engines.values()] for _ in range(ROUNDS)]
-    times = dict(zip(engines, map(median, zip(*rounds, strict=True)), strict=True))
+    # Whichever runs just after `swipl` is slowed by it, so each round has another order.
+    orders = [random.Random(seed).sample([*engines], len(engines)) for seed in range(ROUNDS)]
+    rounds = [{name: engines[name]() for name in order} for order in orders]
+    times = {name: median(each[name] for each in rounds) for name in engines}
     if file:
         theirs, ours, *_ = times.values()
         file.write_text(json.dumps({"riddle": {"Einstein's riddle": [ours, theirs]}}))
