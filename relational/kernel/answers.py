@@ -7,12 +7,12 @@ from typing import Any, final
 from relational.kernel.heap import part
 from relational.kernel.instructions import Builtin, Outcome, Unify, chain
 from relational.kernel.machine import Machine
-from relational.kernel.native import Flag, Index, Public, ccall, cclass, cfunc
+from relational.kernel.native import Flag, Index, Public, ccall, cclass, cfunc, new_row, set_item
 from relational.kernel.operations import variant
 from relational.kernel.search import suspension
-from relational.kernel.terms import deref, get, is_fixed, put, spine
+from relational.kernel.terms import count_pairs, deref, get, is_fixed, put, spine
 from relational.kernel.unification import unify
-from relational.kernel.words import INT, PAIR, SYMBOL, tag
+from relational.kernel.words import INT, SYMBOL, tag
 
 
 @final
@@ -119,13 +119,13 @@ class _Consumer:
 @cfunc
 def _atoms_in(machine: Machine, values: object) -> Any:
     """The tuple of a list's items if they are all small integers and strings, and else None."""
-    row: list[Any] = []
     word = put(machine, values)
-    while tag(word) == PAIR:
+    row = new_row(count_pairs(machine, word))
+    for position in range(len(row)):
         item = part(machine, word, 0)
         if not INT <= tag(item) <= SYMBOL:
             return None
-        row.append(get(machine, item))
+        set_item(row, position, get(machine, item))
         word = part(machine, word, 1)
     return tuple(row)
 

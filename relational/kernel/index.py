@@ -186,24 +186,23 @@ def add_to_index(index: HashIndex, clause: Clause, at_end: Flag) -> Flag:
             key = _key_of(index, clause, clause.words[clause.shape + position], key)
     if key == NO_KEY:
         for each in list(index.buckets):
-            add_link(_chain_at(index, each), clause, at_end)
+            add_link(_chain_at(index, each, index.buckets[each]), clause, at_end)
         add_link(index.loose, clause, at_end)
     elif key != _NO_MATCH:
-        is_first: Flag = (
-            index.loose.first is None and index.buckets.setdefault(key, clause) is clause
-        )
-        if not is_first:
-            add_link(_chain_at(index, key), clause, at_end)
+        boxed: Any = key
+        is_plain: Flag = index.loose.first is None
+        bucket = index.buckets.setdefault(boxed, clause) if is_plain else index.buckets.get(boxed)
+        if bucket is not clause:
+            add_link(_chain_at(index, boxed, bucket), clause, at_end)
     return True
 
 
 @cfunc
-def _chain_at(index: HashIndex, key: Any) -> Chain:
-    bucket = index.buckets.get(key)
+def _chain_at(index: HashIndex, key: Any, bucket: Any) -> Chain:
     if type(bucket) is not Chain:
         bucket = chain_of(clauses_in(index.loose) if bucket is None else [bucket])
         index.buckets[key] = bucket
-    return bucket
+    return bucket  # type: ignore[no-any-return]
 
 
 @cfunc

@@ -77,7 +77,8 @@ cdef inline PyObject* borrowed(object owner, Word address) noexcept:
 
 cdef inline object new_row(Index size):
     row = PyTuple_New(size)
-    PyObject_GC_UnTrack(<PyObject*>row)
+    if size:
+        PyObject_GC_UnTrack(<PyObject*>row)
     return row
 
 
