@@ -13,6 +13,9 @@ from time import monotonic
 
 from relational.kernel import MEMORY_LIMIT, Machine, MemoryLimitError
 
+if sys.platform != "win32":
+    import resource
+
 # Seconds between looks at the memory. A look takes about 15 microseconds.
 LOOK_INTERVAL = 0.02
 # The mean size of the objects that a large table holds, for a system that has no /proc.
@@ -50,8 +53,6 @@ def memory_in_use() -> tuple[int, int]:
             mapped, used = (int(pages) * mmap.PAGESIZE for pages in statistics.read().split()[:2])
     except OSError:
         return sys.getallocatedblocks() * _BYTES_PER_BLOCK, sys.maxsize
-    import resource  # Any system that has /proc has this.
-
     most = resource.getrlimit(resource.RLIMIT_AS)[0]
     return used, sys.maxsize if most == resource.RLIM_INFINITY else most - mapped
 
