@@ -37,6 +37,8 @@ ALWAYS_INLINE = (
     rb"static inline __attribute__((always_inline)) ",
 )
 SETUP = """
+import gc
+gc.disable()  # Cython would spend half its time there.
 import re
 from pathlib import Path
 from Cython.Build import cythonize
