@@ -104,7 +104,8 @@ class Plan:
             for position in range(0 if row is None else len(row.places)):
                 atom = row.atoms[position]
                 if type(atom) is not Cell:
-                    by_atom = claimants.setdefault(row.places[position], {})
+                    if (by_atom := claimants.get(row.places[position])) is None:
+                        by_atom = claimants[row.places[position]] = {}
                     by_atom.setdefault(atom, []).append(number)
         for by_atom in claimants.values():
             if len(by_atom) > 1:
@@ -157,7 +158,7 @@ class Plan:
         then: list[Instruction] = []
         for table in taken:
             row = self.rows[_next_row(live, table.start << 3)]
-            if not all(map(machine.unify, row.cells, row.values)):
+            if not machine.unify_each(row.cells, row.values):
                 table.weight += 1
                 return False
             for post, args in row.then:

@@ -14,7 +14,8 @@ from typing import Any, NamedTuple
 from relational.engine.goal import Conjunction, Goal, Kind
 from relational.kernel import Cell, Instruction, cells, make_list
 
-_EAGER = (Kind.EQUATION, Kind.CONSTRAINT, Kind.TEST)
+_EQUATION = Kind.EQUATION
+_EAGER = (_EQUATION, Kind.CONSTRAINT, Kind.TEST)
 _FINITE = (Kind.CHOICE, Kind.LOOKUP)
 _PURE = (*_EAGER, *_FINITE, Kind.RECURSION)
 _PLANNED = (Kind.CHOICE, Kind.RECURSION, Kind.OPAQUE)
@@ -51,9 +52,13 @@ def arranged(items: list[Item], planning: Planning) -> Iterator[Item | list[Item
 
 def _equations_first(items: list[Item]) -> list[Item]:
     ordered: list[Item] = []
-    for _, stretch in groupby(items, lambda item: item.kind in _PURE):
-        ordered += sorted(stretch, key=lambda item: item.kind is not Kind.EQUATION)
-    return ordered
+    rest: list[Item] = []
+    for item in items:
+        (ordered if item.kind is _EQUATION else rest).append(item)
+        if item.kind not in _PURE:
+            ordered += rest
+            rest = []
+    return ordered + rest
 
 
 def _runs(items: list[Item], planning: Planning) -> list[tuple[bool, list[Item]]]:
@@ -64,7 +69,7 @@ def _runs(items: list[Item], planning: Planning) -> list[tuple[bool, list[Item]]
         stretch = list(group)
         if not is_finite:
             ordered += stretch
-        elif sum(item.kind is Kind.CHOICE for item in stretch) >= planning.least:
+        elif [item.kind for item in stretch].count(Kind.CHOICE) >= planning.least:
             ordered += sorted(stretch, key=lambda item: item.kind not in _EAGER)
         else:
             ordered += _tests_early(stretch)

@@ -112,6 +112,13 @@ class Store(Heap):
         """Make two terms equal. A failure may leave bindings, which backtracking undoes."""
         return unify(self, put(self, a), put(self, b))
 
+    def unify_each(self, ours: list[Any], theirs: list[Any]) -> bool:
+        """Unify the items of two lists of one length, in order."""
+        for position in range(len(ours)):
+            if not unify(self, put(self, ours[position]), put(self, theirs[position])):
+                return False
+        return True
+
     def trial(self, a: object, b: object) -> list[tuple[Cell, Any]] | None:
         """The bindings that unifying would make, or None if it would fail. Nothing changes."""
         x, y = put(self, a), put(self, b)

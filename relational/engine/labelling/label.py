@@ -235,6 +235,4 @@ def bind(machine: Machine, variables: Iterable[Cell], row: Row | None) -> bool |
     """Give variables the values of a row. With none, let other branches have a turn, and fail."""
     if row is None:
         return suspension(Test(lambda _: False, []))
-    for cell, value in zip(variables, row, strict=True):
-        machine.bind(cell, value)
-    return True
+    return machine.unify_each([*variables], [*row])
