@@ -61,8 +61,7 @@ def plan(machine: Machine, *goals: Struct) -> object:
     failed_trials = context_of(machine).cache.setdefault(plan, {})
     while position < len(goals) and rows < MAX_ROWS_IN_PLAN:
         goal = goals[position]
-        table = _Tabulation(machine, MAX_ROWS)
-        table.position, table.numbers = position, numbers
+        table = _Tabulation(machine, position, numbers)
         step: Any = goal.name
         if failed_trials.get(step, 0) >= _MAX_FAILED_TRIALS:
             break
@@ -142,11 +141,12 @@ def _search(tables: list[Candidates]) -> Instruction:
 
 @final
 class _Tabulation(Candidates):
-    position: int
-    numbers: _Numbers
-    flounders = False
-    # The position of a goal that claims an equal number of another class for the same place.
-    twin: int | None = None
+    def __init__(self, machine: Machine, position: int, numbers: _Numbers) -> None:
+        super().__init__(machine, MAX_ROWS)
+        self.position, self.numbers = position, numbers
+        self.flounders = False
+        # The position of a goal that claims an equal number of another class for the same place.
+        self.twin: int | None = None
 
     def row_of(self, machine: Machine, bound: list[Cell]) -> Candidate | None:
         values: list[Any] = [*map(deref, bound)]

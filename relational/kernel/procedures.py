@@ -214,11 +214,8 @@ def bucket_for(heap: Heap, procedure: Procedure, args: Words) -> Any:
 def _add_index(procedure: Procedure, signature: Stack, start: Index) -> HashIndex:
     index = new_index(signature, start)
     with _CHANGING:
-        each = procedure.chain.first
-        while each is not None:
-            if each.clause.died == NEVER:
-                add_to_index(index, each.clause, True)
-            each = each.next
+        for clause in procedure.clauses():
+            add_to_index(index, clause, True)
         # Stored only when whole, so that Ctrl-C cannot leave half an index.
         procedure.indexes.append(index)
     return index

@@ -41,10 +41,8 @@ def query_to_prolog(
     costs = costs_of(minimize, maximize)
 
     def top() -> list[Clause]:
-        body, answer = (
-            BodyWriter(program, goal, (x, [*map(operand, costs)])),
-            program.values.items(x),
-        )
+        body = BodyWriter(program, goal, (x, [*map(operand, costs)]))
+        answer = program.values.items(x)
         stated = [body.goal(goal), struct("settle")]
         if not (costs or distinct):
             return [(struct("query", answer), stated), _MAIN]

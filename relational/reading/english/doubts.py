@@ -1,6 +1,6 @@
 """What is in doubt is settled by solving: a puzzle is meant to have one solution.
 
-A `Doubt` is a wording with several readings, each of which may be chosen. An `Omission` word is
+A `Doubt` is a wording with several readings, each of which may be chosen. An `Omission` is a word
 only ever read as "has". Its other readings are solved to find out whether that is safe.
 """
 

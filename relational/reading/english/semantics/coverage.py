@@ -1,7 +1,7 @@
 """Accounts for the words of a sentence that its symbols leave out.
 
 Such a word is known to be harmless, or it is a word of logic, which stops the reading, or it is
-`Omission`. The sentence is read as if its unknown words were not there, and `doubts` then finds
+an `Omission`. The sentence is read as if its unknown words were not there, and `doubts` then finds
 out by solving whether that is safe.
 """
 
