@@ -122,7 +122,8 @@ def joined(folder):
     for pattern, replacement in [
         (r"^from relational\.kernel\.\w+ import (\([^)]*\)|.*)$", ""),
         (r"^from (__future__|typing) import .*", ""),
-        (r"^@primitive$", "@inline\n@cython.exceptval(check=False)"),
+        (r"^( *)@primitive$", r"\1@inline\n\1@cython.exceptval(check=False)"),
+        (r"^@infallible$", "@cfunc\n@cython.exceptval(check=False)"),
         (r"^( *)@inline$", r"\1@cfunc\n\1@cython.inline"),
         (r"Public\[Any\]", "Public[object]"),
         (r"(\w+): Public\[(\w+).*", r"\1 = declare(\2, visibility='public')"),

@@ -24,13 +24,13 @@ lists          the quick way to measure and to sort them
 texts          the quick way from an atom or a string to its characters, and back
 intrinsics     the quick way for Prolog's commonest built-in predicates
 code           a compiled clause
-matching       its operations on terms
-assembler      from terms to patterns, and to those operations
+assembler      from terms to patterns, and to operations on terms
 compiler       from instructions to a clause
 switch         choosing among a few clauses
 index          hashing many, on whatever a call has bound
 procedures     the clauses of a relation
 control        frames and choices
+matching       how the operations on terms are run
 machine        the control that builtins may use, and the waking of constraints
 emulator       the loop that runs clauses, depth first
 schedule       the tree of waiting branches

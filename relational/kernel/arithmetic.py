@@ -10,10 +10,20 @@ from math import isfinite
 from typing import Any
 
 from relational.kernel.atoms import EXACT_IN_FLOAT
-from relational.kernel.heap import Heap, follow, object_of, part, put_atom, spend, weight
-from relational.kernel.native import Constant, Flag, Index, Word, Words, cfunc, inline, primitive
+from relational.kernel.heap import Heap, follow, object_of, put_atom, spend, weight
+from relational.kernel.native import (
+    Constant,
+    Flag,
+    Index,
+    Word,
+    Words,
+    cfunc,
+    infallible,
+    inline,
+    primitive,
+)
 from relational.kernel.patterns import AGAIN, FIRST
-from relational.kernel.terms import get, put
+from relational.kernel.terms import Cell, get
 from relational.kernel.trail import bind
 from relational.kernel.words import (
     INT,
@@ -37,7 +47,7 @@ UNDECIDED: Constant = 2
 OPERATION: Constant = STRUCT
 # The first item of the list in a slot, which a guard can read before the head is matched.
 FIRST_ITEM: Constant = PAIR
-_NO_VALUE: Constant = RECORD
+NO_VALUE: Constant = RECORD
 
 _ADD: Constant = 0
 SUBTRACT: Constant = 1
@@ -82,25 +92,29 @@ def meets(outcomes: Word, a: Word, b: Word) -> Flag:
 @inline
 def decide(heap: Heap, code: Words, slots: Words, comparison: Index) -> Index:
     """Whether a comparison FAILS or HOLDS, perhaps by giving a value to an unknown."""
-    left, solves = code[comparison + LEFT], code[comparison + SOLVES]
-    right = code[comparison + RIGHT]
+    left, right = code[comparison + LEFT], code[comparison + RIGHT]
     if tag(right) == OPERATION and code[payload(right)] <= SUBTRACT:
         b = _operate(heap, code, slots, payload(right))  # The commonest case is worth inlining.
     else:
         b = evaluate(heap, code, slots, right)
-    if tag(left) == FIRST and solves and tag(b) == INT and _is_plain(heap, payload(b)):
-        slots[payload(left)] = b
-        return HOLDS
-    a = evaluate(heap, code, slots, left)
     if tag(b) == INT:
+        a = evaluate(heap, code, slots, left)
         if tag(a) == INT:
             return HOLDS if meets(code[comparison + OUTCOMES], a, b) else FAILS
-        if solves and tag(a) == REF and _is_plain(heap, payload(b)):
-            return HOLDS if bind(heap, a, b) else FAILS
-        if solves and _solve(heap, code, slots, left, payload(b)):
+        if code[comparison + SOLVES] and _is_plain(heap, payload(b)) and _give(heap, slots, a, b):
             return HOLDS
+    return _decide_rest(heap, code, slots, comparison, b)
+
+
+@cfunc
+def _decide_rest(heap: Heap, code: Words, slots: Words, comparison: Index, b: Word) -> Index:
+    """As `decide`, where the right side is `b`, and is not simply to be compared or assigned."""
+    left, solves = code[comparison + LEFT], code[comparison + SOLVES]
+    if tag(b) == INT and solves and _solve(heap, code, slots, left, payload(b)):
+        return HOLDS
+    a = evaluate(heap, code, slots, left)
     is_reversed: Flag = tag(a) == INT and solves == _SOLVES_ADDEND
-    if is_reversed and _solve(heap, code, slots, right, payload(a)):
+    if is_reversed and _solve(heap, code, slots, code[comparison + RIGHT], payload(a)):
         return HOLDS
     return _decide_objects(heap, code, slots, comparison)
 
@@ -111,7 +125,7 @@ def _is_plain(heap: Heap, value: Word) -> Flag:
     return -EXACT_IN_FLOAT <= value <= EXACT_IN_FLOAT or heap.iso
 
 
-@inline
+@primitive
 def evaluate(heap: Heap, code: Words, slots: Words, expression: Word) -> Word:
     """The value of an expression. An operation has one only if it and its parts are all INTs."""
     if tag(expression) == AGAIN:
@@ -119,28 +133,33 @@ def evaluate(heap: Heap, code: Words, slots: Words, expression: Word) -> Word:
     return expression if tag(expression) >= FIRST else _work_out(heap, code, slots, expression)
 
 
-@cfunc
+@infallible
 def _work_out(heap: Heap, code: Words, slots: Words, expression: Word) -> Word:
-    start = payload(expression)
     if tag(expression) == OPERATION:
-        return _operate(heap, code, slots, start)
+        return _operate(heap, code, slots, payload(expression))
     if tag(expression) == FIRST_ITEM:
-        items = follow(heap, slots[start])
-        return part(heap, items, 0) if tag(items) == PAIR else _NO_VALUE
-    return follow(heap, put(heap, object_of(heap, expression)))
+        return first_item(heap, slots, expression)
+    cell: Cell = object_of(heap, expression)
+    return follow(heap, cell.word) if cell.heap is heap else NO_VALUE
 
 
-@inline
+@primitive
+def first_item(heap: Heap, slots: Words, expression: Word) -> Word:
+    items = follow(heap, slots[payload(expression)])
+    return follow(heap, heap.words[payload(items)]) if tag(items) == PAIR else NO_VALUE
+
+
+@primitive
 def _operate(heap: Heap, code: Words, slots: Words, operation: Index) -> Word:
     a = evaluate(heap, code, slots, code[operation + 1])
     b = evaluate(heap, code, slots, code[operation + 2])
     if tag(a) != INT or tag(b) != INT:
-        return _NO_VALUE
+        return NO_VALUE
     result = _apply(code[operation], payload(a), payload(b))
-    return small(result) if is_small(result) else _NO_VALUE
+    return small(result) if is_small(result) else NO_VALUE
 
 
-@inline
+@primitive
 def _apply(operator: Word, a: Word, b: Word) -> Word:
     """The result, or else a number that is not small."""
     if operator == _ADD:
@@ -181,16 +200,17 @@ def _solve(heap: Heap, code: Words, slots: Words, expression: Word, value: Word)
             return False
         if not is_small(value):
             return False
-    return _is_plain(heap, value) and _give(heap, code, slots, expression, small(value))
+    unknown = evaluate(heap, code, slots, expression)
+    return _is_plain(heap, value) and _give(heap, slots, unknown, small(value))
 
 
 @inline
-def _give(heap: Heap, code: Words, slots: Words, unknown: Word, value: Word) -> Flag:
+def _give(heap: Heap, slots: Words, unknown: Word, value: Word) -> Flag:
+    """Give a value to what an expression has come to, if that is a variable."""
     if tag(unknown) == FIRST:
         slots[payload(unknown)] = value
         return True
-    variable = evaluate(heap, code, slots, unknown)
-    return tag(variable) == REF and bind(heap, variable, value)
+    return tag(unknown) == REF and bind(heap, unknown, value)
 
 
 @cfunc
@@ -204,9 +224,8 @@ def _decide_objects(heap: Heap, code: Words, slots: Words, comparison: Index) ->
     a = _number(heap, code, slots, left, floats)
     if a is None:
         is_plain = solves and (heap.iso or not EXACT_IN_FLOAT < abs(b) < _BEYOND_FLOAT)
-        return (
-            HOLDS if is_plain and _give(heap, code, slots, left, put_atom(heap, b)) else UNDECIDED
-        )
+        unknown = evaluate(heap, code, slots, left)
+        return HOLDS if is_plain and _give(heap, slots, unknown, put_atom(heap, b)) else UNDECIDED
     # A language may round a long integer to compare it with a float. And `is` tells 1 from 1.0.
     if (type(a) is float or type(b) is float) and (solves or max(abs(a), abs(b)) > EXACT_IN_FLOAT):
         return UNDECIDED

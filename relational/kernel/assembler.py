@@ -270,7 +270,7 @@ class Assembler:
             elif tag(word) == FIRST:
                 low, high = min(low, payload(word)), max(high, payload(word) + 1)
             address += 1
-        return [pattern, end - payload(pattern), low, high]
+        return [pattern, end - payload(pattern), low, max(low, high)]
 
 
 @primitive

@@ -11,12 +11,14 @@ from typing import Any, final
 from relational.kernel.arithmetic import (
     COMPARISON_SIZE,
     FAILS,
+    FIRST_ITEM,
     HOLDS,
     LEFT,
     OUTCOMES,
     RIGHT,
     UNDECIDED,
     evaluate,
+    first_item,
     meets,
 )
 from relational.kernel.heap import Heap, follow, part
@@ -27,10 +29,11 @@ from relational.kernel.native import (
     Index,
     Pins,
     Public,
+    Word,
     Words,
     cclass,
     cfunc,
-    inline,
+    primitive,
     share_pins,
 )
 from relational.kernel.patterns import (
@@ -47,7 +50,8 @@ FILLED: Constant = 1
 NEXT: Constant = 2
 OPERANDS: Constant = 3
 
-# The operations on terms, and their operands. The machine never stops within a run of these.
+# The operations on terms, and their operands. The machine stops within a run of these only to run
+# woken constraints before a comparison.
 GET_LIST: Constant = 0  # A slot, a template, where to go after write mode, and slots for the parts.
 GET_STRUCTURE: Constant = 1  # The same.
 GET_CONSTANT: Constant = 2  # A slot and an atom.
@@ -55,6 +59,7 @@ GET_VALUE: Constant = 3  # Two slots.
 GET_ROW: Constant = 4  # The arity. It matches a head that has only atoms.
 PUT: Constant = 5  # A slot, and a pattern that is no compound.
 PUT_COMPOUND: Constant = 6  # A slot and a template.
+COMPARE: Constant = 7  # Where to go if it is undecided, and a comparison.
 
 SLOT: Constant = 3
 TERM: Constant = 4
@@ -62,9 +67,8 @@ PAST: Constant = TERM + TEMPLATE_SIZE
 PARTS: Constant = PAST + 1
 
 # The other operations. Woken constraints run before each.
-CALL: Constant = 7  # A procedure, and the rest as below.
-PROCEED: Constant = 8  # None. Return to the continuation.
-COMPARE: Constant = 9  # Where to go if it is undecided, and a comparison.
+CALL: Constant = 8  # A procedure, and the rest as below.
+PROCEED: Constant = 9  # None. Return to the continuation.
 CUT: Constant = 10  # The slot of a barrier.
 INTRINSIC: Constant = 11  # Where to go if it is undecided, its number, and four slots.
 WAKE: Constant = 12  # None. It does nothing more.
@@ -141,17 +145,24 @@ def may_match(heap: Heap, clause: Clause, args: Words) -> Flag:
     return True
 
 
-@inline
+@primitive
 def guards_say(heap: Heap, clause: Clause, args: Words) -> Index:
     """FAILS if a guard does, HOLDS if all do, and otherwise UNDECIDED."""
     code, guard = clause.words, clause.guards
     verdict: Index = HOLDS
     while guard and code[guard + OUTCOMES]:
-        a = evaluate(heap, code, args, code[guard + LEFT])
-        b = evaluate(heap, code, args, code[guard + RIGHT])
+        a = _side_of_guard(heap, code, args, code[guard + LEFT])
+        b = _side_of_guard(heap, code, args, code[guard + RIGHT])
         if tag(a) != INT or tag(b) != INT:
             verdict = UNDECIDED
         elif not meets(code[guard + OUTCOMES], a, b):
             return FAILS
         guard += COMPARISON_SIZE
     return verdict
+
+
+@primitive
+def _side_of_guard(heap: Heap, code: Words, args: Words, expression: Word) -> Word:
+    if tag(expression) == FIRST_ITEM:
+        return first_item(heap, args, expression)
+    return evaluate(heap, code, args, expression)

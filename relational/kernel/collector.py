@@ -72,6 +72,9 @@ _JUNCTION: Constant = SOURCED
 # under 32 MB it is twice as many, since marking a word takes far longer than touching a new one.
 _GROWTH: Constant = 3
 _SMALL_HEAP: Constant = 0x40_0000
+# A heap of over 256 kB is given a huge page of 2 MB, and may as well fill it.
+_FEW_PAGES: Constant = 0x8000
+_HUGE_PAGE: Constant = 0x4_0000
 # The size of a cache that keeps most objects from being pinned more than once.
 _RECENT_PINS: Constant = 256
 
@@ -112,6 +115,8 @@ def _set_limit(heap: Heap, alive: Index) -> Flag:
     heap.alive = 8 * alive
     room = min(_GROWTH * (alive + min(alive, _SMALL_HEAP)), heap.memory_limit // 8 - heap.top)
     heap.limit = heap.top + max(room, alive // 8, NURSERY)
+    if heap.limit > _FEW_PAGES:
+        heap.limit = max(heap.limit, min(_HUGE_PAGE - NURSERY, heap.memory_limit // 8))
     if heap.capacity > 4 * heap.limit:
         set_capacity(heap, heap.limit)
     if heap.is_stressed:

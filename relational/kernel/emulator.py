@@ -6,12 +6,11 @@ builtin may run a search of its own on the same machine, and that may collect ga
 
 from typing import Any, cast
 
-from relational.kernel.arithmetic import FAILS, HOLDS, UNDECIDED, decide
+from relational.kernel.arithmetic import FAILS, HOLDS, UNDECIDED
 from relational.kernel.atoms import NIL_WORD
 from relational.kernel.code import (
     BUILTIN,
     CALL,
-    COMPARE,
     COUNT,
     CUT,
     FILLED,
@@ -84,7 +83,7 @@ from relational.kernel.instructions import (
 )
 from relational.kernel.intrinsics import perform
 from relational.kernel.machine import Machine, count_step, propagate
-from relational.kernel.matching import MISMATCH, run_on_terms
+from relational.kernel.matching import run_on_terms
 from relational.kernel.native import (
     Constant,
     Flag,
@@ -100,7 +99,7 @@ from relational.kernel.native import (
 from relational.kernel.operations import cells
 from relational.kernel.procedures import Procedure, bucket_for, first_link, switch_of
 from relational.kernel.scanning import flag_again
-from relational.kernel.switch import Switch, first_of, is_single, select
+from relational.kernel.switch import IN_DOUBT, Switch, first_of, is_single, select, without_clashes
 from relational.kernel.terms import get, make_list, put
 from relational.kernel.trail import reroot
 from relational.kernel.unification import unify
@@ -151,53 +150,53 @@ def run(machine: Machine) -> Index:
 @inline
 def _run_branch(machine: Machine) -> Index:
     """Run operations until the branch stops. It is DONE if it fails."""
-    while True:
-        code, counter = machine.code, machine.counter
+    while run_on_terms(machine, code := machine.code, machine.slots):
+        counter = machine.counter
         if rarely(machine.top > machine.limit):
             _make_room(machine, code[counter + FILLED])
-        slots = machine.slots
-        counter = run_on_terms(machine, code, slots, counter)
-        if counter == MISMATCH:
-            return DONE
-        opcode, operands = code[counter + OPCODE], counter + OPERANDS
-        machine.counter = code[counter + NEXT]
-        holds: Flag = True
+        opcode = code[counter + OPCODE]
         if rarely(machine.is_woken):
-            holds = _wake_up(machine, counter)
+            if not _wake_up(machine, counter):
+                break
         elif opcode == CALL:
             procedure = borrowed(machine, payload(code[counter + TARGET]))
             if rarely(machine.fuel <= 0) and cast(Procedure, procedure).suspends:
                 return _stop(machine, counter, PAUSED)
             _pass_arguments(machine, code, counter)
-            holds = _call(machine, cast(Procedure, procedure))
+            if not _call(machine, cast(Procedure, procedure)):
+                break
         elif opcode == PROCEED:
             if rarely(machine.frame == NOWHERE):
                 return ANSWER
             pop_frame(machine)
-        elif opcode == COMPARE or opcode == INTRINSIC:  # noqa: SIM109
-            if opcode == COMPARE:
-                verdict = decide(machine, code, slots, operands + 1)
-            else:
-                verdict = _intrinsic(machine, code, slots, operands + 1)
-            if verdict == UNDECIDED:
-                machine.counter = code[counter + OTHERWISE]
-            holds = verdict != FAILS
-        elif opcode == CUT:
-            _cut_to(machine, follow(machine, slots[code[operands]]))
-            if rarely(machine.on_cut is not None):
-                holds = save_slots(machine, machine.counter) and _after_cut(machine)
-        elif opcode == TEST or opcode == BUILTIN:  # noqa: SIM109
-            holds = _call_out(machine, code, counter)
-        elif opcode == STEP:
-            status = _step(machine, object_of(machine, slots[0]), counter)
-            if status != _RUNNING:
-                return status
-        elif opcode == LEAVE:
-            if machine.latest == payload(slots[0]):
-                cut(machine, machine.latest - 1)
-            machine.counter = PROCEEDING
-        if not holds:
-            return DONE
+        elif (status := _run_other(machine, code, counter)) != _RUNNING:
+            return status
+    return DONE
+
+
+@inline
+def _run_other(machine: Machine, code: Words, counter: Index) -> Index:
+    opcode, operands, slots = code[counter + OPCODE], counter + OPERANDS, machine.slots
+    machine.counter = code[counter + NEXT]
+    holds: Flag = True
+    if opcode == CUT:
+        _cut_to(machine, follow(machine, slots[code[operands]]))
+        if rarely(machine.on_cut is not None):
+            holds = save_slots(machine, machine.counter) and _after_cut(machine)
+    elif opcode == INTRINSIC:
+        verdict = _intrinsic(machine, code, slots, operands + 1)
+        if verdict == UNDECIDED:
+            machine.counter = code[counter + OTHERWISE]
+        holds = verdict != FAILS
+    elif opcode == TEST or opcode == BUILTIN:  # noqa: SIM109
+        holds = _call_out(machine, code, counter)
+    elif opcode == STEP:
+        return _step(machine, object_of(machine, slots[0]), counter)
+    elif opcode == LEAVE:
+        if machine.latest == payload(slots[0]):
+            cut(machine, machine.latest - 1)
+        machine.counter = PROCEEDING
+    return _RUNNING if holds else DONE
 
 
 @cfunc
@@ -230,11 +229,11 @@ def _pass_arguments(machine: Machine, code: Words, counter: Index) -> Flag:
         spare[position] = slots[code[counter + PASSED + position]]
     saved = code[counter + SAVED]
     if saved >= 0:
-        address = push_frame(machine, machine.clause, machine.counter, code[saved])
+        address = push_frame(machine, machine.clause, code[counter + NEXT], code[saved])
         for position in range(code[saved]):
             machine.words[address + position] = slots[code[saved + 1 + position]]
     elif rarely(saved == SAVES_ALL):
-        save_slots(machine, machine.counter)
+        save_slots(machine, code[counter + NEXT])
     machine.slots, machine.spare = spare, slots
     return True
 
@@ -294,7 +293,7 @@ def _call(machine: Machine, procedure: Procedure) -> Flag:
     machine.calls += procedure.is_named
     switch = procedure.switch
     if rarely(switch is None):
-        switch = switch_of(procedure)
+        switch = switch_of(machine, procedure)
     if switch is None:
         return _call_indexed(machine, procedure)
     return _resolve(machine, switch, select(machine, switch, machine.slots))
@@ -326,6 +325,8 @@ def _resolve(machine: Machine, switch: Switch, clauses: Word) -> Flag:
 @cfunc
 def _choose(machine: Machine, switch: Switch, clauses: Word) -> Flag:
     """As `_resolve`, for several. It passes over those whose guards fail."""
+    if rarely(clauses & IN_DOUBT != 0):
+        return _resolve(machine, switch, without_clashes(machine, switch, machine.slots, clauses))
     verdict: Index = FAILS
     while verdict == FAILS:
         clause = borrowed(switch, first_of(switch, clauses))

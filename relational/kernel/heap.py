@@ -32,6 +32,7 @@ from relational.kernel.native import (
     cclass,
     cfunc,
     inline,
+    natural,
     new_pins,
     pinned,
     primitive,
@@ -59,8 +60,10 @@ NOWHERE: Constant = 0
 NOWHERE_SIZE: Constant = 8
 # Many queries may be alive at once, and most are small.
 _FIRST_CAPACITY: Constant = 256
-# The fewest words between collections: 1 MB, which a processor's cache holds.
-NURSERY: Constant = 131072
+# The fewest words between collections: 128 kB, which a processor's cache holds.
+NURSERY: Constant = 16384
+# Enough for an error to be reported and caught: 1 MB.
+_ROOM_FOR_ERROR: Constant = 131072
 # A large heap grows at once by up to 32 MB that it will fill, so that it gets huge pages.
 _LONGEST_STRIDE: Constant = 0x40_0000
 # SWI-Prolog's default limit on its stacks: 1 GB.
@@ -241,8 +244,8 @@ def set_capacity(heap: Heap, capacity: Index) -> Flag:
 @cfunc
 def _grow(heap: Heap, needed: Index) -> Flag:
     # The collector holds a query to its limit. Between collections it may go half as far again.
-    if needed > NURSERY + heap.memory_limit // 16 * 3:
-        set_capacity(heap, max(heap.capacity, heap.top + NURSERY))  # Room to catch the error.
+    if needed > _ROOM_FOR_ERROR + heap.memory_limit // 16 * 3:
+        set_capacity(heap, max(heap.capacity, heap.top + _ROOM_FOR_ERROR))
         raise MemoryLimitError(heap.memory_limit)
     room = min(needed, max(NURSERY, needed // 2))
     if needed > NURSERY:
@@ -251,19 +254,28 @@ def _grow(heap: Heap, needed: Index) -> Flag:
         return set_capacity(heap, needed + room)
     except MemoryError:
         # The system has less to give. Meet a lower limit, while there is room to report it.
-        set_capacity(heap, needed + NURSERY)
+        set_capacity(heap, needed + _ROOM_FOR_ERROR)
         heap.memory_limit, heap.limit = min(heap.memory_limit, 6 * needed), 0
         return True
 
 
 @inline
+def reserve(heap: Heap, size: Index) -> Flag:
+    """Have room for so many words to be `taken`. The heap may grow, but nothing moves in it."""
+    return not rarely(heap.top + size > heap.capacity) or _grow(heap, heap.top + size)
+
+
+@primitive
+def take(heap: Heap, size: Index) -> Index:
+    """The address of some new words, for which there is room."""
+    heap.top += size
+    return natural(heap.top - size)
+
+
+@inline
 def allocate(heap: Heap, size: Index) -> Index:
-    """The address of some new words. The heap may grow, but nothing moves in it."""
-    address = heap.top
-    if rarely(address + size > heap.capacity):
-        _grow(heap, address + size)
-    heap.top = address + size
-    return address
+    reserve(heap, size)
+    return take(heap, size)
 
 
 @inline
@@ -273,11 +285,17 @@ def new_record(heap: Heap, size: Index) -> Index:
     return address
 
 
-@inline
-def new_variable(heap: Heap) -> Word:
-    address = allocate(heap, 1)
+@primitive
+def take_variable(heap: Heap) -> Word:
+    address = take(heap, 1)
     heap.words[address] = UNBOUND
     return tagged(address, REF)
+
+
+@inline
+def new_variable(heap: Heap) -> Word:
+    reserve(heap, 1)
+    return take_variable(heap)
 
 
 @primitive

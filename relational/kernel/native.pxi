@@ -4,7 +4,6 @@
 cimport cython
 from cython cimport cast, ccall, cclass, cfunc, declare, final, trashcan
 from cpython.list cimport PyList_GET_ITEM
-from cpython.mem cimport PyMem_Free, PyMem_Realloc
 from cpython.ref cimport Py_INCREF, PyObject
 from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 
@@ -22,34 +21,57 @@ cdef extern from "Python.h":
     Flag rarely "unlikely" (Flag)
 
 
+# On Linux a block of over 256 kB is a mapping of whole huge pages. To fault in one of those takes
+# as long as 64 small pages do, and it holds 512.
+cdef extern from *:
+    """
+    #if defined(__linux__) && !defined(__SANITIZE_ADDRESS__)
+    #include <sys/mman.h>
+    #define MAPPED(size) ((size) > 0x40000 ? ((size) + 0x1FFFFF) & ~(size_t)0x1FFFFF : 0)
+
+    static void release(void* at, size_t size) {
+        if (MAPPED(size)) munmap(at, MAPPED(size)); else PyMem_Free(at);
+    }
+
+    static void* reallocate(void* at, size_t old, size_t size) {
+        void* to;
+        if (!MAPPED(size)) {
+            if (!MAPPED(old)) return PyMem_Realloc(at, size);
+            if (!(to = PyMem_Malloc(size))) return NULL;
+        } else {
+            to = MAPPED(old) ? mremap(at, MAPPED(old), MAPPED(size), MREMAP_MAYMOVE)
+                : mmap(0, MAPPED(size), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+            if (to == MAP_FAILED) return NULL;
+            if (MAPPED(old)) return to;
+            madvise(to, MAPPED(size), MADV_HUGEPAGE);
+        }
+        if (at) memcpy(to, at, old < size ? old : size);
+        release(at, old);
+        return to;
+    }
+    #else
+    #define release(at, size) PyMem_Free(at)
+    #define reallocate(at, old, size) PyMem_Realloc(at, size)
+    #endif
+    """
+    void release(Words at, size_t size)
+    Words reallocate(Words at, size_t old, size_t size)
+
+
 cdef class Buffer:
     cdef Words words
     cdef Index capacity
 
     def __dealloc__(self):
-        PyMem_Free(self.words)
-
-
-# As NumPy does for a large array. Faults on small pages are a fifth of a large query's time.
-cdef extern from *:
-    """
-    #ifdef __linux__
-    #include <sys/mman.h>
-    #define ask_for_huge_pages(at, size) \\
-        madvise((void*)((size_t)(at) & ~4095), (size) + ((size_t)(at) & 4095), MADV_HUGEPAGE)
-    #else
-    #define ask_for_huge_pages(at, size)
-    #endif
-    """
-    void ask_for_huge_pages(Words at, size_t size)
+        release(self.words, self.capacity * sizeof(Word))
 
 
 cdef int resize(Buffer buffer, Index capacity) except -1:
-    cdef Words words = <Words>PyMem_Realloc(buffer.words, capacity * sizeof(Word))
+    cdef Words words = reallocate(
+        buffer.words, buffer.capacity * sizeof(Word), capacity * sizeof(Word)
+    )
     if words == NULL:
         raise MemoryError
-    if capacity * sizeof(Word) >= 2 << 20:
-        ask_for_huge_pages(words, capacity * sizeof(Word))
     buffer.words, buffer.capacity = words, capacity
     return 0
 
@@ -107,6 +129,14 @@ cdef extern from *:
     #ifdef _MSC_VER
     #include <intrin.h>
     #define __builtin_ctzll _tzcnt_u64
+    #define __builtin_unreachable() __assume(0)
     #endif
     """
+    void unreachable "__builtin_unreachable" ()
     int lowest_bit "__builtin_ctzll" (Word bits)
+
+
+cdef inline Index natural(Index number) noexcept:
+    if number < 0:
+        unreachable()
+    return number

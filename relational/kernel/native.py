@@ -7,7 +7,8 @@ its files into one, so that calls between them are inlined. Here the markers do 
     @trashcan(True)       its objects may form a long chain, which is freed without recursion
     @cfunc, @ccall        a C function; and one that Python may call too
     @inline               a C function that is inlined
-    @primitive            one that is inlined, and cannot raise
+    @infallible           a C function that cannot raise, and so needs no test after each call
+    @primitive            one that is both
     NAME: Constant = 1    a C constant
     name: Public[T]       a C field that Python may read and write
     declare(T, value)     a C variable of the module
@@ -37,7 +38,7 @@ def cfunc(definition: _T) -> _T:
     return definition
 
 
-cclass = ccall = inline = primitive = cfunc
+cclass = ccall = inline = infallible = primitive = cfunc
 rarely = bool
 
 
@@ -107,6 +108,11 @@ def references(items: list[Any], position: Index) -> Index:
 
 def count_bits(bits: Word) -> Index:
     return bits.bit_count()
+
+
+def natural(number: Index) -> Index:
+    """The number, which is not negative. Cython takes -1 for an error, and need not test for it."""
+    return number
 
 
 def address_of(value: object) -> Word:

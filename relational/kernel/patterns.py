@@ -5,7 +5,7 @@ parts lie side by side, so a term is built by copying that block in one pass.
 """
 
 from relational.kernel.atoms import Opaque, may_equal
-from relational.kernel.heap import Heap, allocate, follow, new_variable, object_of, part
+from relational.kernel.heap import Heap, follow, object_of, part, reserve, take, take_variable
 from relational.kernel.native import (
     Constant,
     Flag,
@@ -48,6 +48,7 @@ PATTERN: Constant = 0
 LENGTH: Constant = 1
 NEW_SLOTS: Constant = 2
 TEMPLATE_SIZE: Constant = 4
+_ONE_PAIR: Constant = 2
 
 
 @primitive
@@ -55,56 +56,75 @@ def pattern_size(code: Words, pattern: Word) -> Index:
     return 2 if tag(pattern) == PAIR else payload(code[payload(pattern) + SIZE])
 
 
-@inline
-def build_leaf(heap: Heap, slots: Words, pattern: Word, sought: Word) -> Word:
-    """The term for a pattern that is no compound; or 0 if that holds the variable `sought`."""
+@primitive
+def _plain_leaf(heap: Heap, slots: Words, pattern: Word, sought: Word) -> Word:
+    """The term for a pattern that is no compound, given room for a variable.
+
+    It is 0 if that would have to be copied in, or searched for the variable `sought`.
+    """
     if tag(pattern) == AGAIN:
         word = follow(heap, slots[payload(pattern)])
-        if not word & heap.ground and sought and (word := without(heap, sought, word)):
-            slots[payload(pattern)] = word  # It may be known to be ground now.
-        return word
+        is_safe: Flag = word & heap.ground != 0 or not sought
+        return word if is_safe or (tag(word) == REF and word != sought) else 0
     if tag(pattern) == FIRST:
-        word = slots[payload(pattern)] = new_variable(heap)
+        word = slots[payload(pattern)] = take_variable(heap)
         return word
-    return _shared_term(heap, pattern, sought) if rarely(tag(pattern) == SHARED) else pattern
+    return 0 if rarely(tag(pattern) == SHARED) else pattern
 
 
 @cfunc
-def _shared_term(heap: Heap, pattern: Word, sought: Word) -> Word:
-    word = follow(heap, put(heap, object_of(heap, pattern)))
-    return without(heap, sought, word) if sought else word
+def _walked_leaf(heap: Heap, slots: Words, pattern: Word, sought: Word) -> Word:
+    if tag(pattern) == SHARED:
+        word = follow(heap, put(heap, object_of(heap, pattern)))
+        return without(heap, sought, word) if sought else word
+    if word := without(heap, sought, follow(heap, slots[payload(pattern)])):
+        slots[payload(pattern)] = word  # It may be known to be ground now.
+    return word
 
 
 @inline
-def build(heap: Heap, code: Words, slots: Words, template: Index, sought: Word) -> Word:
-    """As `build_leaf`, for the compound pattern of a template."""
-    if code[template + LENGTH] != 2 or tag(code[template + PATTERN]) != PAIR:
-        return _copy_block(heap, code, slots, template, sought)
+def build_leaf(heap: Heap, slots: Words, pattern: Word, slot: Index) -> Flag:
+    """Fill a slot with the term for a pattern that is no compound."""
+    reserve(heap, 1)
+    slots[slot] = _plain_leaf(heap, slots, pattern, 0) or _walked_leaf(heap, slots, pattern, 0)
+    return True
+
+
+@primitive
+def build_pair(heap: Heap, code: Words, slots: Words, template: Index, sought: Word) -> Word:
+    """As `build`, for a list's pattern, but quick. It is 0 unless both parts are plain leaves."""
+    if code[template + LENGTH] != _ONE_PAIR or heap.top + 2 * _ONE_PAIR > heap.capacity:
+        return 0
     start = payload(code[template + PATTERN])
-    if not (head := build_leaf(heap, slots, code[start], sought)):
+    if not (head := _plain_leaf(heap, slots, code[start], sought)):
         return 0
-    if not (tail := build_leaf(heap, slots, code[start + 1], sought)):
+    if not (tail := _plain_leaf(heap, slots, code[start + 1], sought)):
         return 0
-    address = allocate(heap, 2)
+    address = take(heap, _ONE_PAIR)
     heap.words[address], heap.words[address + 1] = head, tail
     return tagged(address, PAIR) | (head & tail & GROUND)
 
 
 @cfunc
-def _copy_block(heap: Heap, code: Words, slots: Words, template: Index, sought: Word) -> Word:
-    for slot in range(code[template + NEW_SLOTS], code[template + NEW_SLOTS + 1]):
-        slots[slot] = new_variable(heap)
-    start, ground = payload(code[template + PATTERN]), GROUND
-    distance = allocate(heap, code[template + LENGTH]) - start
-    for address in range(start, start + code[template + LENGTH]):
-        word = code[address]
-        if tag(word) >= INT:
+def build(heap: Heap, code: Words, slots: Words, template: Index, sought: Word) -> Word:
+    """The term for the compound pattern of a template; or 0 if that holds the variable `sought`."""
+    low, high = code[template + NEW_SLOTS], code[template + NEW_SLOTS + 1]
+    start, length, ground = payload(code[template + PATTERN]), code[template + LENGTH], GROUND
+    reserve(heap, length + high - low)
+    for slot in range(low, high):
+        slots[slot] = take_variable(heap)
+    distance = take(heap, length) - start
+    for address in range(start, start + length):
+        word = pattern = code[address]
+        if tag(pattern) >= INT:
             pass
-        elif is_compound(word):
+        elif is_compound(pattern):
             word += tagged(distance, 0)
-        elif tag(word) == FIRST:
-            word, ground = slots[payload(word)], 0
-        elif word := build_leaf(heap, slots, word, sought):
+        elif tag(pattern) == FIRST:
+            word, ground = slots[payload(pattern)], 0
+        elif word := (
+            _plain_leaf(heap, slots, pattern, sought) or _walked_leaf(heap, slots, pattern, sought)
+        ):
             ground &= word
         else:
             return 0

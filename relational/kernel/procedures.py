@@ -156,11 +156,11 @@ def _tally(procedure: Procedure, clause: Clause, change: Index) -> Flag:
 
 
 @cfunc
-def switch_of(procedure: Procedure) -> Switch | None:
+def switch_of(heap: Heap, procedure: Procedure) -> Switch | None:
     if procedure.count <= FEW_CLAUSES:
         with _CHANGING:
             if procedure.count <= FEW_CLAUSES:
-                procedure.switch = new_switch(clauses_in(procedure.chain), procedure.arity)
+                procedure.switch = new_switch(heap, clauses_in(procedure.chain), procedure.arity)
             return procedure.switch
     return None
 

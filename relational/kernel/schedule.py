@@ -12,7 +12,16 @@ from typing import final
 
 from relational.kernel.control import BELOW, FRAME, LEVEL, LOW, UNLIMITED
 from relational.kernel.heap import NOWHERE, Heap, field, link, new_record, pop, push
-from relational.kernel.native import Constant, Flag, Index, cclass, cfunc, inline, primitive
+from relational.kernel.native import (
+    Constant,
+    Flag,
+    Index,
+    cclass,
+    cfunc,
+    declare,
+    inline,
+    primitive,
+)
 from relational.kernel.words import SIZE, small
 
 # The fields of a tree, which is a record on the heap, as its nodes are: its root, the leaf that has
@@ -34,11 +43,11 @@ _FORK_SIZE: Constant = 6
 
 # A long turn has up to this many times the calls of a round of interleaving. That bounds how far we
 # can fall behind plain interleaving, where the aim is at most 10 times its calls.
-_LONGEST = 6.0
+_LONGEST = declare(float, 6.0)
 # It is this short at first, and whenever the last one seemed lost in an infinite branch: it
 # finished fewer branches than `_PROGRESS`, or added more than one for each `_CALLS_PER_LEAF` calls.
 # All three were tuned on benchmarks/engine.py and on the search for quines.
-_SHORTEST = 0.25
+_SHORTEST = declare(float, 0.25)
 _PROGRESS: Constant = 3
 _CALLS_PER_LEAF: Constant = 16
 # While long turns are at their longest, the tree seems finite, and a branch gets this many calls

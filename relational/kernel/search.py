@@ -57,6 +57,33 @@ def _never(machine: Machine) -> bool:
 
 @final
 @cclass
+class _Gathering:
+    """The arguments of `Search.gather`."""
+
+    term: Any
+    reader: Any
+    found: list[Any]
+    most: Index
+    flag: Register
+
+    def __init__(
+        self, term: object, reader: Any, found: list[Any], most: Index, flag: Register
+    ) -> None:
+        self.term, self.reader, self.found, self.most, self.flag = term, reader, found, most, flag
+
+    @cfunc
+    def takes_answer(self, machine: Machine) -> Flag:
+        is_last: Flag = len(self.found) + 1 == self.most
+        if is_last or self.flag.value is not None or is_constrained(machine):
+            return False
+        value = read(machine, put(machine, self.term), self.reader, True)
+        if value is not self.reader:
+            self.found.append(value)
+        return value is not self.reader
+
+
+@final
+@cclass
 class Search(Handle):
     """The answers of `goal`, from the machine's present state. A builtin may run one of its own.
 
@@ -80,6 +107,7 @@ class Search(Handle):
     # Whether it has stopped while a search nested in it goes on.
     awaits: Flag
     answer: Any
+    gathering: _Gathering | None
 
     def __init__(
         self,
@@ -94,7 +122,7 @@ class Search(Handle):
         push_goal(machine, goal, machine.iso)
         start, machine.frame = new_choice(machine, RESUMES, small(0), 0), frame
         attach(machine, self, record(new_tree(machine, start)))
-        self.schedule, self.leads, self.answer = Schedule(), True, None
+        self.schedule, self.leads, self.answer, self.gathering = Schedule(), True, None, None
         self.turn, self.spent, self.fuel = 1 if fair else UNLIMITED, 0, 0
         self.is_long = self.is_paused = self.awaits = False
 
@@ -127,15 +155,11 @@ class Search(Handle):
         An answer is plain if the term is ground, no constraint waits, and the register is empty.
         The last of `most` is left to the caller too. See `Store.read` for the reader.
         """
-        machine = self.machine
-        while (status := self.advance()) == ANSWER and len(found) + 1 != most:
-            if flag.value is not None or is_constrained(machine):
-                break
-            value = read(machine, put(machine, term), reader, True)
-            if value is reader:
-                break
-            found.append(value)
-        return status
+        self.gathering = _Gathering(term, reader, found, most, flag)
+        try:
+            return self.advance()
+        finally:
+            self.gathering = None
 
     def next(self, then: Callable[[Machine, bool], object]) -> Instruction:
         """Instructions with which a builtin has this search advanced, however deep it is nested.
@@ -223,14 +247,26 @@ def _resume(search: Search) -> Index:
         machine.latest = field(machine, tree, CHOICES)
         link(machine, tree, CHOICES, NOWHERE)
         protect_state(machine)
-        machine.fuel = given = max(0, min(search.fuel, search.turn))
-        status = run(machine) if search.recover is None else _run_guarded(search)
+        status = _take_turn(search)
         link(machine, payload(search.word), CHOICES, machine.latest)
         protect_state(machine)
-        _use(search, max(given, 1) if status == PAUSED else given - machine.fuel)
         # A turn ends only at a call, so finite choices keep their order.
         search.is_paused, search.awaits = status == PAUSED, False
         if status == ANSWER or status == AWAITING:  # noqa: SIM109
+            return status
+
+
+@inline
+def _take_turn(search: Search) -> Index:
+    """An answer that is gathered leaves the heap unprotected, so that backtracking frees it."""
+    machine = search.machine
+    while True:
+        machine.fuel = given = max(0, min(search.fuel, search.turn))
+        status = run(machine) if search.recover is None else _run_guarded(search)
+        _use(search, max(given, 1) if status == PAUSED else given - machine.fuel)
+        if status != ANSWER or search.gathering is None:
+            return status
+        if not search.gathering.takes_answer(machine):
             return status
 
 

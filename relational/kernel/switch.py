@@ -6,7 +6,8 @@ item, and finds the set of the clauses that it does not rule out. Those are inte
 
 from typing import Any, final
 
-from relational.kernel.code import Clause, may_match
+from relational.kernel.arithmetic import FAILS, NO_VALUE
+from relational.kernel.code import Clause, guards_say, may_match
 from relational.kernel.heap import Heap, Stack, follow, part, push
 from relational.kernel.native import (
     Buffer,
@@ -19,7 +20,6 @@ from relational.kernel.native import (
     add_pin,
     cclass,
     cfunc,
-    inline,
     lowest_bit,
     new_pins,
     pinned,
@@ -28,18 +28,19 @@ from relational.kernel.native import (
     resize,
 )
 from relational.kernel.patterns import holds_object, is_variable
-from relational.kernel.words import NAME, PAIR, REF, SIZE, STRUCT, payload, tag
+from relational.kernel.words import INT, NAME, PAIR, REF, SIZE, STRUCT, payload, tag
 
 # With more clauses than this, hashing is quicker than going through a test's keys.
 FEW_CLAUSES: Constant = 32
+# On a set: only Python can tell whether its clauses fit.
+IN_DOUBT: Constant = 1 << FEW_CLAUSES
 
-# The words of a test. After them come its keys, each with its set.
+# The words of a test. After them come its keys, each with its set, and 0 with that for any other.
 _POSITION: Constant = 0
 _IS_INNER: Constant = 1
 _IF_PAIR: Constant = 2
-_IF_OTHER: Constant = 3
-_END: Constant = 4
-_KEYS: Constant = 5
+_END: Constant = 3
+_KEYS: Constant = 4
 
 
 @final
@@ -77,9 +78,9 @@ def _key(words: Words, word: Word) -> Word:
     )
 
 
-@inline
+@primitive
 def select(heap: Heap, switch: Switch, args: Words) -> Word:
-    """The set of the clauses that may fit some arguments."""
+    """The set of the clauses that may fit some arguments, which may be IN_DOUBT."""
     words, test = switch.words, switch.count
     chosen, doubtful = switch.everything, switch.with_objects
     while test < switch.capacity:
@@ -93,19 +94,19 @@ def select(heap: Heap, switch: Switch, args: Words) -> Word:
             doubtful = chosen
         elif tag(term) != REF:
             key, at = _key(heap.words, term), test + _KEYS
-            while at < words[test + _END] and words[at] != key:
+            while words[at] != key and words[at]:
                 at += 2
-            chosen &= words[at + 1] if at < words[test + _END] else words[test + _IF_OTHER]
+            chosen &= words[at + 1]
         if is_single(chosen):
             return chosen
         test = words[test + _END]
-    if rarely(chosen & doubtful != 0):
-        return _without_clashes(heap, switch, args, chosen, chosen & doubtful)
-    return chosen
+    return chosen | IN_DOUBT if rarely(chosen & doubtful != 0) else chosen
 
 
 @cfunc
-def _without_clashes(heap: Heap, switch: Switch, args: Words, chosen: Word, doubtful: Word) -> Word:
+def without_clashes(heap: Heap, switch: Switch, args: Words, chosen: Word) -> Word:
+    """What is left of a set that is IN_DOUBT, once Python has compared the objects."""
+    chosen = doubtful = chosen ^ IN_DOUBT
     while doubtful:
         if not may_match(heap, pinned(switch, first_of(switch, doubtful)), args):
             chosen ^= doubtful & -doubtful
@@ -114,7 +115,7 @@ def _without_clashes(heap: Heap, switch: Switch, args: Words, chosen: Word, doub
 
 
 @cfunc
-def new_switch(clauses: list[Any], arity: Index) -> Switch:
+def new_switch(heap: Heap, clauses: list[Any], arity: Index) -> Switch:
     switch: Switch = Switch.__new__(Switch)
     switch.count, switch.pins, switch.epoch = len(clauses), new_pins(), 0
     switch.everything = switch.guarded = switch.with_objects = 0
@@ -125,8 +126,8 @@ def new_switch(clauses: list[Any], arity: Index) -> Switch:
         switch.guarded |= switch.everything + 1 if clause.guards else 0
         switch.everything = 2 * switch.everything + 1
     for position in range(arity if len(clauses) > 1 else 0):
-        _add_test(switch, code, clauses, position, False)
-        _add_test(switch, code, clauses, position, True)
+        _add_test(heap, switch, code, clauses, position, False)
+        _add_test(heap, switch, code, clauses, position, True)
     resize(switch, code.height)
     for address in range(code.height):
         switch.words[address] = code.words[address]
@@ -135,7 +136,7 @@ def new_switch(clauses: list[Any], arity: Index) -> Switch:
 
 @cfunc
 def _add_test(
-    switch: Switch, code: Stack, clauses: list[Any], position: Index, is_inner: Flag
+    heap: Heap, switch: Switch, code: Stack, clauses: list[Any], position: Index, is_inner: Flag
 ) -> Flag:
     keyed: dict[Any, Any] = {}
     pairs: Word = 0
@@ -158,10 +159,27 @@ def _add_test(
             keyed[key] = keyed.get(key, 0) | own
         own *= 2
     if others != switch.everything and pairs != switch.everything:
-        end = code.height + _KEYS + 2 * len(keyed)
-        for word in (position, is_inner, pairs | others, others, end):
+        end = code.height + _KEYS + 2 * len(keyed) + 2
+        for word in (position, is_inner, pairs | others, end):
             push(code, word)
         for key, own in keyed.items():
             push(code, key)
-            push(code, own | others)
+            may_refuse: Flag = others & switch.guarded != 0 and tag(key) == INT and not is_inner
+            refusing = _refusing(heap, clauses, position, key) if may_refuse else 0
+            push(code, own | others & ~refusing)
+        push(code, 0)
+        push(code, others)
     return True
+
+
+@cfunc
+def _refusing(heap: Heap, clauses: list[Any], position: Index, integer: Word) -> Word:
+    """The set of those whose guards fail on an argument, as `n > 0` does on a base case's 0."""
+    clause: Clause = clauses[0]
+    args = Stack()
+    for each in range(clause.arity):
+        push(args, integer if each == position else NO_VALUE)
+    refusing: Word = 0
+    for clause in reversed(clauses):
+        refusing = 2 * refusing + (guards_say(heap, clause, args.words) == FAILS)
+    return refusing

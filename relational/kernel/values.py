@@ -83,7 +83,8 @@ def write(values: Any, writer: Any, kinds: Any) -> list[Any]:
     # The compound values that are open, each with its other parts and its terms so far.
     stack: list[Any] = []
     terms: list[Any] = []
-    whole, parts = None, iter(values)
+    whole: Any = None
+    parts = iter(values)
     while True:
         for value in parts:
             if type(value) is str or type(value) is int:
@@ -99,7 +100,9 @@ def write(values: Any, writer: Any, kinds: Any) -> list[Any]:
                 elif term is None:
                     term = cells[token] = writer.new_cell(value)
             elif kind == TUPLE_KIND and _is_flat(value):
-                term = _list_of(heap, list(value), value)
+                # Within a list on the heap, it is left for that to write, and needs no handle.
+                is_left: Flag = heap is not None and type(whole) is tuple and type(value) is tuple
+                term = value if is_left else _list_of(heap, list(value), value)
             elif kind == TUPLE_KIND or (term := writer.atom(value)) is None:
                 if (known := converted.get(address_of(value))) is None:
                     if kind != TUPLE_KIND:  # A cycle has some other link too.
@@ -138,9 +141,15 @@ def _is_flat(value: Any) -> Flag:
 def _list_of(heap: Heap | None, items: list[Any], source: Any) -> Any:
     if heap is None or not items:
         return make_list(items, NIL, source)
+    return handle_of(heap, _put_list(heap, items, source))
+
+
+@cfunc
+def _put_list(heap: Heap, items: list[Any], source: Any) -> Word:
     word, bits = NIL_WORD, GROUND | FIXED | PAIR
     for position in range(len(items) - 1, -1, -1):
-        head = put(heap, items[position])
+        item = items[position]
+        head = _put_list(heap, list(item), item) if type(item) is tuple else put(heap, item)
         if is_pointer(head) and not head & FIXED:
             bits = PAIR
         has_source: Flag = position == 0 and source is not None
@@ -150,14 +159,14 @@ def _list_of(heap: Heap | None, items: list[Any], source: Any) -> Any:
         if has_source:
             heap.words[address + 2] = put_object(heap, source)
             word |= SOURCED
-    return handle_of(heap, word)
+    return word
 
 
 @cfunc
 def _source_for(value: Any, terms: list[Any], writer: Any) -> Any:
     """A tuple itself if it would be read back the same, and else its class unless that is plain."""
     for term in terms:
-        if type(term) is str or type(term) is int or term is NIL:
+        if type(term) is str or type(term) is int or type(term) is tuple or term is NIL:
             continue
         if isinstance(term, Compound):
             is_constant: Flag = isinstance(term.source, tuple)

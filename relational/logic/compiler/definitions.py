@@ -8,6 +8,7 @@ called at run time, with values.
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence, Set
+from contextlib import suppress
 from enum import EnumMeta
 from typing import NamedTuple
 
@@ -27,6 +28,7 @@ from relational.logic.goals.subqueries import Aggregate, Conda, ForAll, Not, Onc
 from relational.logic.inspector.findings import Findings, Need
 from relational.logic.inspector.flow import inspect
 from relational.logic.inspector.objects import is_library_function
+from relational.logic.inspector.skim import skim
 
 
 class Signature(NamedTuple):
@@ -80,6 +82,18 @@ class Signature(NamedTuple):
             return findings
         end = -self.rule.extra_args or None
         return inspect(self.rule.function, self.fixed[:end], self.keywords[:end])
+
+
+def inspected(signature: Signature) -> tuple[Findings, Definition | None]:
+    """What a relation's function does, and its definition unless it is opaque."""
+    may_skim = signature.arity == len(signature.fixed) and not signature.is_library
+    if may_skim and (skimmed := skim(signature.rule.function)):
+        with suppress(OpaqueError):
+            return skimmed, define(signature, skimmed)
+    if not (findings := signature.inspect()).impurity:
+        with suppress(OpaqueError):
+            return findings, define(signature, findings)
+    return findings, None
 
 
 def is_library(rule: Rule) -> bool:

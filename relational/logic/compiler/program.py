@@ -7,7 +7,6 @@ from has changed. It depends on no query, so the answers do not depend on what w
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, TypeVar
 
 from relational import kernel
@@ -31,9 +30,9 @@ from relational.kernel import Builtin, Instruction, Machine, Procedure, Store
 from relational.logic.compiler.body import Body
 from relational.logic.compiler.definitions import (
     Definition,
-    OpaqueError,
     Signature,
     define,
+    inspected,
     subgoals,
 )
 from relational.logic.compiler.expansion import OpaqueCall, Projection, read_stream
@@ -55,11 +54,8 @@ class Compiled:
     """A relation, for one signature. It has no `definition` if it is opaque."""
 
     def __init__(self, signature: Signature) -> None:
-        self.signature, self.findings = signature, signature.inspect()
-        self.definition: Definition | None = None
-        if not self.findings.impurity:
-            with suppress(OpaqueError):
-                self.definition = define(signature, self.findings)
+        self.signature = signature
+        self.findings, self.definition = inspected(signature)
         goals = list(subgoals(self.definition.body)) if self.definition else []
         self.callees: list[Compiled] = []
         self.kind = Kind.EQUATION if self.definition else Kind.OPAQUE

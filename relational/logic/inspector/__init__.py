@@ -10,5 +10,6 @@ does not tell about `is`, `type`, or what code written in C does, so the bytecod
     heap        the things that an expression may be, and what each holds
     calls       what calls and attributes do with those things
     flow        where each argument goes, by running the operations on them
+    skim        the functions that plainly need none of that
     findings    what that finds, and the snapshot that says for how long it holds
 """

@@ -55,7 +55,7 @@ _INSTRUCTIONS = {
 }
 OPERATIONS = {name: key for key, names in _INSTRUCTIONS.items() for name in names.split()}
 # Instructions that do the work of two others.
-_PAIRS = {
+PAIRS = {
     "LOAD_FAST_LOAD_FAST": ("load", "load"),
     "LOAD_FAST_BORROW_LOAD_FAST_BORROW": ("load", "load"),
     "STORE_FAST_LOAD_FAST": ("store", "load"),
@@ -110,9 +110,9 @@ def _steps(code: CodeType) -> Iterator[Op]:
         opcode, offset, argument = instruction.opcode, instruction.offset, instruction.argval
         first = instruction.positions.lineno or code.co_firstlineno
         lines = range(first, (instruction.positions.end_lineno or first) + 1)
-        if opname in _PAIRS:
+        if opname in PAIRS:
             both = (argument, None) if opname == "RETURN_CONST" else argument
-            for operation, each in zip(_PAIRS[opname], both, strict=True):
+            for operation, each in zip(PAIRS[opname], both, strict=True):
                 effect = 1 if operation in ("load", "constant") else -1
                 yield Op(operation, each, effect, opname, offset, lines)
             continue

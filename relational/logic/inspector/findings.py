@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Sequence
 from enum import IntEnum, auto
 from operator import is_
+from types import CellType
 from typing import Any, NamedTuple
 
 from relational.logic.goals.places import Place
@@ -56,6 +57,14 @@ class Snapshot:
             if len(after) != len(before) or not all(map(is_, after, before)):
                 return False
         return True
+
+
+def cell_contents(cell: CellType, _: None, default: Any) -> Any:
+    """How a snapshot reads a closure's variable."""
+    try:
+        return cell.cell_contents
+    except ValueError:
+        return default
 
 
 class Findings:

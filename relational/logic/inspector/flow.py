@@ -22,7 +22,7 @@ from relational.logic.goals.probes import TESTS_A_LOCAL
 from relational.logic.inspector import objects
 from relational.logic.inspector.bytecode import Op, listing
 from relational.logic.inspector.calls import Arguments, Calls
-from relational.logic.inspector.findings import MISSING, Findings, Need
+from relational.logic.inspector.findings import MISSING, Findings, Need, cell_contents
 from relational.logic.inspector.heap import (
     DATA,
     EMPTY,
@@ -326,7 +326,9 @@ class Interpreter(Calls):
     def load(self, stack: Stack) -> None:
         slot, cell = self.frame.slot(self.step.argument), self.frame.cell(self.step.argument)
         if cell is not None:
-            self.heap.grow(slot, self.loaded(self.findings.snapshot.read(_contents, cell, None)))
+            self.heap.grow(
+                slot, self.loaded(self.findings.snapshot.read(cell_contents, cell, None))
+            )
         stack.append(self.heap.read(slot))
 
     def store(self, stack: Stack) -> None:
@@ -485,13 +487,6 @@ class Interpreter(Calls):
 
 def _top() -> None:
     """The code from which a relation's function is taken to be called."""
-
-
-def _contents(cell: CellType, _: None, default: Any) -> Any:
-    try:
-        return cell.cell_contents
-    except ValueError:
-        return default
 
 
 def _is_goal(value: Value) -> bool:

@@ -17,6 +17,7 @@ from types import (
 )
 from typing import Any, TypeVar
 
+from cons import cons
 from unification import Var, isvar, vars
 
 from relational.engine.goal import Goal
@@ -47,6 +48,9 @@ class Role(Enum):
     PRINT = auto()
     PYTHON = auto()  # Its bytecode says.
     UNKNOWN = auto()
+
+
+_BUILDING = (Role.FRESH, Role.VARIABLE, Role.VARIABLES, Role.RECORD)
 
 
 def _built_in(role: Role, names: str) -> dict[int, Role]:
@@ -169,6 +173,14 @@ def role_of(callee: Any) -> Role:
         return _role_of_class(callee)
     is_library = is_ours(_module(callee)) or _package(callee) in sys.stdlib_module_names
     return Role.PYTHON if type(callee) is FunctionType and not is_library else Role.UNKNOWN
+
+
+def only_builds(callee: Any) -> bool:
+    """True of what only makes a variable, a term or a goal of ours, and gives nothing to call."""
+    if isinstance(callee, Rule | Relation) or callee is cons:
+        return True
+    role = role_of(callee)
+    return is_ours(_module(callee)) if role is Role.GOAL else role in _BUILDING
 
 
 def is_product(function: Any) -> bool:
