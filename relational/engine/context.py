@@ -10,7 +10,7 @@ from weakref import ref
 from relational.engine.control import Clock, Event, Stats
 from relational.engine.errors import SpeculationError, UndecidedError
 from relational.engine.memory import MemoryWatch, current_limit
-from relational.kernel import AnswerTable, Builtin, Cell, Machine, Register, rare_collections
+from relational.kernel import AnswerTable, Builtin, Cell, Machine, RareCollections, Register
 
 if TYPE_CHECKING:  # `unification` is slow to import, and a Prolog query may never need it.
     from unification import Var
@@ -90,6 +90,8 @@ class Context:
         self.host_register, self.depth = Register(), Register()
 
     def close(self) -> None:
+        self.cells.clear()  # So that the machine need not keep these.
+        self.variables.clear()
         self.machine.close()
 
     def timed(self, work: Callable[[], T]) -> T:
@@ -99,7 +101,7 @@ class Context:
         self._memory.resume()
         before = machine.steps, machine.calls, machine.branches, machine.failures
         try:
-            with self.clock, rare_collections():
+            with self.clock, RareCollections():
                 return work()
         finally:
             self._paused = monotonic()

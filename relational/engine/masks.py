@@ -17,7 +17,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from relational.kernel import Builtin, Cell, Instruction, Machine, chain, deref
+from relational.kernel import Builtin, Cell, Instruction, Machine, chain
 
 _BIT_COUNTS = bytes([byte.bit_count() for byte in range(256)])
 _NO_ROWS = bytearray()
@@ -45,20 +45,23 @@ class Candidate:
 
 
 class Candidates:
-    """The answers of a goal that starts in the machine's present state, up to `most` of them."""
+    """The answers of a goal that starts in the state `origin`, up to `most` of them."""
 
-    def __init__(self, machine: Machine, most: int) -> None:
-        self.origin, self.most = machine.mark(), most
+    def __init__(self, origin: object, most: int) -> None:
+        self.origin: Any = origin
+        self.most = most
         self.rows: list[Candidate] = []
-        # In a plan: the range of its bytes, and one more than the failures that it has caused.
-        self.start = self.end = 0
+        # In a plan: the range of its bytes, how many of its rows were live when last counted, and
+        # one more than the failures that it has caused.
+        self.start = self.end = self.count = 0
         self.weight = 1
 
     def add(self, machine: Machine) -> bool:
         """Make a row of the machine's state, and say whether to give up."""
         bound = machine.changes(self.origin)
-        row = None if machine.has_constraints() else _plain_row(bound)
-        if row is None:
+        if (values := machine.plain_values(bound)) is not None:
+            row: Candidate | None = Candidate(bound, values, (), bound, values)
+        else:
             row = self.row_of(machine, bound)
         if row is not None:
             self.rows.append(row)
@@ -67,17 +70,6 @@ class Candidates:
     def row_of(self, machine: Machine, bound: list[Cell]) -> Candidate | None:
         """The row of a state with constraints, numbers or compounds in it, if it can have one."""
         raise NotImplementedError
-
-
-def _plain_row(cells: list[Cell]) -> Candidate | None:
-    """The row of some cells that are bound only to strings and to other cells, as most are."""
-    values: list[Any] = []
-    for cell in cells:
-        value = deref(cell)
-        if type(value) is not str and type(value) is not Cell:
-            return None
-        values.append(value)
-    return Candidate(cells, values, (), cells, values)
 
 
 class Plan:
@@ -106,7 +98,9 @@ class Plan:
                 if type(atom) is not Cell:
                     if (by_atom := claimants.get(row.places[position])) is None:
                         by_atom = claimants[row.places[position]] = {}
-                    by_atom.setdefault(atom, []).append(number)
+                    if (numbers := by_atom.get(atom)) is None:
+                        numbers = by_atom[atom] = []
+                    numbers.append(number)
         for by_atom in claimants.values():
             if len(by_atom) > 1:
                 self._set_against(by_atom)
@@ -117,21 +111,23 @@ class Plan:
 
     def _set_against(self, by_atom: dict[object, list[int]]) -> None:
         """Make rivals of the rows that claim different atoms for one place."""
-        others = self.empty[:]
+        others = self.empty.copy()
         for numbers in by_atom.values():
             _flip(others, numbers)
         for numbers in by_atom.values():
             _flip(others, numbers)
             for number in numbers:
                 row = self.rows[number]
-                rivals = row.rivals = row.rivals or self.empty[:]
+                if row.rivals is _NO_ROWS:
+                    row.rivals = self.empty.copy()
+                rivals, more = row.rivals, others
                 for byte in range(len(others)):
-                    rivals[byte] |= others[byte]
+                    rivals[byte] |= more[byte]
             _flip(others, numbers)
 
     def start(self, machine: Machine) -> object:
         """The outcome of the whole search."""
-        live = self.empty[:]
+        live = self.empty.copy()
         for number in range(len(self.rows)):
             if self.rows[number] is not None:
                 live[number >> 3] |= 1 << (number & 7)
@@ -139,22 +135,26 @@ class Plan:
 
     def _node(self, machine: Machine, live: bytearray, tables: list[Any]) -> object:
         """Take the rows that are forced, and go on to branch, if any table is then open."""
+        for table in tables:
+            table.count = -1
         taken: list[Candidates] = []
         is_changed = True
         while is_changed:
             is_changed = False
-            still_open: list[Candidates] = []
             for table in tables:
-                count = _count(live, table)
+                if table.count == 1 or table.count == (count := _count(live, table)):
+                    continue
                 if not count:
                     table.weight += 1
                     return False
-                (taken if count == 1 else still_open).append(table)
+                table.count = count
                 if count <= 2:
                     first = _next_row(live, table.start << 3)
                     last = first if count == 1 else _next_row(live, first + 1)
                     is_changed |= _strike(live, self.rows[first], self.rows[last])
-            tables = still_open
+                if count == 1:
+                    taken.append(table)
+        tables = [table for table in tables if table.count != 1]
         then: list[Instruction] = []
         for table in taken:
             row = self.rows[_next_row(live, table.start << 3)]
@@ -198,10 +198,10 @@ def _next_row(live: bytearray, number: int) -> int:
 
 def _strike(live: bytearray, one: Candidate, other: Candidate) -> bool:
     """One of these rows must be taken, so strike out the rivals of both. True if any was live."""
-    ours, theirs, gone = one.rivals, other.rivals, 0
-    for byte in range(min(len(ours), len(theirs))):
-        struck = live[byte] & ours[byte] & theirs[byte]
-        live[byte] ^= struck
+    rows, ours, theirs, gone = live, one.rivals, other.rivals, 0
+    for byte in range(min(len(one.rivals), len(other.rivals))):
+        struck = rows[byte] & ours[byte] & theirs[byte]
+        rows[byte] ^= struck
         gone |= struck
     return gone != 0
 
@@ -218,7 +218,7 @@ def _most_constrained(live: bytearray, tables: list[Any]) -> Candidates:
 
 def _with_only(live: bytearray, table: Candidates, number: int) -> bytearray:
     """A copy in which the table has only this row."""
-    live = live[:]
+    live = live.copy()
     for byte in range(table.start, table.end):
         live[byte] = 0
     live[number >> 3] = 1 << (number & 7)

@@ -7,11 +7,10 @@ their order, but a run of them is handed to the planner. Nothing is moved later 
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from relational.engine.goal import Conjunction, Goal, Kind
+from relational.engine.goal import Kind
 from relational.kernel import Cell, Instruction, cells, make_list
 
 _EQUATION = Kind.EQUATION
@@ -21,13 +20,15 @@ _PURE = (*_EAGER, *_FINITE, Kind.RECURSION)
 _PLANNED = (Kind.CHOICE, Kind.RECURSION, Kind.OPAQUE)
 
 
-class Item(NamedTuple):
+class Item:
     """A goal and its instruction. One that `solves` can do with one unknown fewer than it has."""
 
-    kind: Kind
-    instruction: Instruction
-    goal: Goal = Conjunction(())
-    solves: bool = False
+    __slots__ = ("goal", "instruction", "kind", "solves")
+
+    def __init__(
+        self, kind: Kind, instruction: Instruction, goal: Any = None, solves: bool = False
+    ) -> None:
+        self.kind, self.instruction, self.goal, self.solves = kind, instruction, goal, solves
 
 
 class Planning(NamedTuple):
@@ -41,13 +42,20 @@ class Planning(NamedTuple):
 ONCE, OFTEN = Planning(3, _PLANNED), Planning(5, (Kind.CHOICE,))
 
 
-def arranged(items: list[Item], planning: Planning) -> Iterator[Item | list[Item]]:
+def arranged(items: list[Item], planning: Planning) -> list[Item | list[Item]]:
     """The items in order. A list among them is for the planner."""
-    for is_planned, run in _runs(_equations_first(items), planning):
-        if is_planned:
-            yield run
-        else:
-            yield from run
+    kinds = [item.kind for item in items]
+    if kinds != sorted(kinds):
+        items = _equations_first(items)
+        if Kind.TEST in kinds or Kind.CONSTRAINT in kinds:
+            items = _eager_early(items, planning)
+    if sum(map(kinds.count, planning.kinds)) < planning.least:
+        return [*items]
+    steps: list[Item | list[Item]] = []
+    for is_planned, group in groupby(items, lambda item: item.kind in planning.kinds):
+        run = list(group)
+        steps += [run] if is_planned and len(run) >= planning.least else run
+    return steps
 
 
 def _equations_first(items: list[Item]) -> list[Item]:
@@ -61,7 +69,7 @@ def _equations_first(items: list[Item]) -> list[Item]:
     return ordered + rest
 
 
-def _runs(items: list[Item], planning: Planning) -> list[tuple[bool, list[Item]]]:
+def _eager_early(items: list[Item], planning: Planning) -> list[Item]:
     ordered: list[Item] = []
     for is_finite, group in groupby(
         items, lambda item: item.kind in _EAGER or item.kind in _FINITE
@@ -73,10 +81,7 @@ def _runs(items: list[Item], planning: Planning) -> list[tuple[bool, list[Item]]
             ordered += sorted(stretch, key=lambda item: item.kind not in _EAGER)
         else:
             ordered += _tests_early(stretch)
-    runs = [
-        (key, list(run)) for key, run in groupby(ordered, lambda item: item.kind in planning.kinds)
-    ]
-    return [(key and len(run) >= planning.least, run) for key, run in runs]
+    return ordered
 
 
 def _tests_early(items: list[Item]) -> list[Item]:

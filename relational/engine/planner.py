@@ -23,6 +23,7 @@ from relational.kernel import (
     Instruction,
     Machine,
     Pair,
+    State,
     Struct,
     Test,
     chain,
@@ -56,12 +57,12 @@ def plan(machine: Machine, *goals: Struct) -> object:
     floundering: list[Struct] = []
     numbers: _Numbers = {}
     rows = position = 0
-    meetings = MEETINGS.count
+    origin, meetings = machine.mark(), MEETINGS.count
     # How often trying out each step has come to nothing in this query.
     failed_trials = context_of(machine).cache.setdefault(plan, {})
     while position < len(goals) and rows < MAX_ROWS_IN_PLAN:
         goal = goals[position]
-        table = _Tabulation(machine, position, numbers)
+        table = _Tabulation(origin, position, numbers)
         step: Any = goal.name
         if failed_trials.get(step, 0) >= _MAX_FAILED_TRIALS:
             break
@@ -113,7 +114,8 @@ def _solved(machine: Machine, tables: list[Candidates]) -> list[Instruction]:
         if 0 < len(shown) < len(tables):
             hidden = [table for table in tables if urgent.isdisjoint(table.rows[0].cells)]
             return [*_solved(machine, shown), *_solved(machine, hidden)]
-    domains = [table for table in tables if _is_domain(machine, table.rows)]
+    single = [table for table in tables if len(table.rows[0].cells) == 1]
+    domains = [table for table in single if _is_domain(machine, table.rows)]
     if prod([len(table.rows) for table in domains]) <= MAX_ENUMERATED:
         return [_search(tables)]
     numbers = [table.rows[0].cells[0] for table in domains]
@@ -128,8 +130,7 @@ def _solved(machine: Machine, tables: list[Candidates]) -> list[Instruction]:
 def _is_domain(machine: Machine, rows: list[Candidate]) -> bool:
     cells = rows[0].cells
     return (
-        len(cells) == 1
-        and all(row.cells == cells and type(row.values[0]) is int and not row.then for row in rows)
+        all(row.cells == cells and type(row.values[0]) is int and not row.then for row in rows)
         and len({row.values[0] for row in rows}) == len(rows)
         and is_numeric(machine, cells[0])
     )
@@ -141,8 +142,8 @@ def _search(tables: list[Candidates]) -> Instruction:
 
 @final
 class _Tabulation(Candidates):
-    def __init__(self, machine: Machine, position: int, numbers: _Numbers) -> None:
-        super().__init__(machine, MAX_ROWS)
+    def __init__(self, origin: State, position: int, numbers: _Numbers) -> None:
+        Candidates.__init__(self, origin, MAX_ROWS)
         self.position, self.numbers = position, numbers
         self.flounders = False
         # The position of a goal that claims an equal number of another class for the same place.

@@ -72,7 +72,7 @@ from relational.kernel.intrinsics import INTRINSICS
 from relational.kernel.machine import Machine
 from relational.kernel.operations import cells, detached, substitute, variant
 from relational.kernel.procedures import Procedure
-from relational.kernel.search import Search, rare_collections, suspension
+from relational.kernel.search import RareCollections, Search, suspension
 from relational.kernel.store import State, Store
 from relational.kernel.terms import (
     Cell,
@@ -121,6 +121,7 @@ __all__ = [
     "Outcome",
     "Pair",
     "Procedure",
+    "RareCollections",
     "Register",
     "Search",
     "Solves",
@@ -143,7 +144,6 @@ __all__ = [
     "index_key",
     "is_fixed",
     "make_list",
-    "rare_collections",
     "settled",
     "spine",
     "substitute",

@@ -37,6 +37,7 @@ from relational.kernel.native import (
     Index,
     Pins,
     Word,
+    WordTable,
     add_pin,
     cclass,
     cfunc,
@@ -99,10 +100,9 @@ def collect(heap: Heap, roots: Stack) -> Pins:
     for position in range(roots.height):
         roots.words[position] = slide.moved(roots.words[position])
     heap.trail = payload(slide.moved(record(heap.trail)))
-    heap.handles = {}
     for handle in handles:
         handle.word = slide.moved(handle.word)
-        heap.handles[payload(handle.word)] = handle
+    keep_handles(heap, handles)
     for block in range(slide.capacity):
         heap.marks.words[block] = 0
     protect(heap)
@@ -135,16 +135,21 @@ def held_handles(heap: Heap) -> list[Any]:
         if references(originals, position) == 2:
             del heap.imported[originals[position]]
             originals[position] = None
-    handles = list(heap.handles.values())
-    held: list[Any] = []
-    for position in range(len(handles)):
-        is_held: Flag = references(handles, position) > 2
-        handle: Handle = handles[position]
-        if is_held:
-            held.append(handle)
-        else:
-            del heap.handles[payload(handle.word)]
+    handles = heap.handles.all_values()
+    held = [handles[at] for at in range(len(handles)) if references(handles, at) > 2]
+    if len(held) < len(handles):
+        keep_handles(heap, held)
     return held
+
+
+@cfunc
+def keep_handles(heap: Heap, handles: list[Any]) -> Flag:
+    table = WordTable(len(handles))
+    handle: Handle
+    for handle in handles:
+        table.put(payload(handle.word), handle)
+    heap.handles = table
+    return True
 
 
 @cfunc
@@ -239,7 +244,8 @@ class _Stretch:
             # Python may carry a new cell over to another branch. One that it has given attributes
             # has a node for that, which undoes its binding too.
             is_new: Flag = payload(place) >= self.start
-            if is_new and (payload(place) not in heap.handles or place | OVERWRITTEN in self.nodes):
+            is_held: Flag = is_new and heap.handles.get(payload(place), None) is not None
+            if is_new and (not is_held or place | OVERWRITTEN in self.nodes):
                 return False
             return not place & OVERWRITTEN or self.nodes.setdefault(place, node) == node
         if self.clock < 0:

@@ -28,6 +28,7 @@ from relational.kernel.native import (
     Pins,
     Public,
     Word,
+    WordTable,
     add_pin,
     cclass,
     cfunc,
@@ -150,7 +151,7 @@ class Heap(Buffer):
     # No other heap, and no other time between collections, has this number.
     epoch: Index
     # The one handle for each address, and the copy here of each term that came from outside.
-    handles: dict[Any, Any]
+    handles: WordTable
     imported: dict[Any, Any]
     # The attributes of the variables that have changed since constraints last ran.
     woken: list[Any]
@@ -181,7 +182,7 @@ class Heap(Buffer):
         self.trail, self.alive = NOWHERE, 0
         self.clock = self.clock_boundary = 0
         self.ground, self.proved = GROUND, 0
-        self.handles, self.imported, self.woken = {}, {}, []
+        self.handles, self.imported, self.woken = WordTable(0), {}, []
         self.is_woken = self.is_closed = self.iso = self.always_checks = False
         self.steps, self.next_poll, self.poll = 0, _STEPS_PER_POLL, None
         start_epoch(self)
@@ -204,7 +205,7 @@ class Handle:
 @cfunc
 def attach(heap: Heap, handle: Handle, word: Word) -> Any:
     handle.heap, handle.word = heap, word
-    heap.handles[payload(word)] = handle
+    heap.handles.put(payload(word), handle)
     heap.limit -= 2 * OBJECT_WEIGHT
     protect(heap)
     return handle

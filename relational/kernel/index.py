@@ -19,6 +19,7 @@ from relational.kernel.native import (
     Index,
     Word,
     Words,
+    WordTable,
     cclass,
     cfunc,
     inline,
@@ -151,16 +152,16 @@ class HashIndex(Buffer):
     A clause with a variable where the signature has a key is *loose*, and is in every bucket.
     """
 
-    buckets: dict[Any, Any]
+    buckets: WordTable
     loose: Chain
     # How much of the signature `_key_of` has read.
     position: Index
 
 
 @cfunc
-def new_index(signature: Stack, start: Index) -> HashIndex:
+def new_index(signature: Stack, start: Index, clauses: Index) -> HashIndex:
     index: HashIndex = HashIndex.__new__(HashIndex)
-    index.buckets, index.loose = {}, chain_of([])
+    index.buckets, index.loose = WordTable(clauses), chain_of([])
     resize(index, signature.height - start)
     for position in range(index.capacity):
         index.words[position] = signature.words[start + position]
@@ -185,24 +186,24 @@ def add_to_index(index: HashIndex, clause: Clause, at_end: Flag) -> Flag:
         if key >= 0:
             key = _key_of(index, clause, clause.words[clause.shape + position], key)
     if key == NO_KEY:
-        for each in list(index.buckets):
-            add_link(_chain_at(index, each, index.buckets[each]), clause, at_end)
+        for each in index.buckets.all_keys():
+            add_link(_chain_at(index, each), clause, at_end)
         add_link(index.loose, clause, at_end)
     elif key != _NO_MATCH:
-        boxed: Any = key
-        is_plain: Flag = index.loose.first is None
-        bucket = index.buckets.setdefault(boxed, clause) if is_plain else index.buckets.get(boxed)
-        if bucket is not clause:
-            add_link(_chain_at(index, boxed, bucket), clause, at_end)
+        if index.loose.first is None and index.buckets.get(key, None) is None:
+            index.buckets.put(key, clause)
+        else:
+            add_link(_chain_at(index, key), clause, at_end)
     return True
 
 
 @cfunc
-def _chain_at(index: HashIndex, key: Any, bucket: Any) -> Chain:
+def _chain_at(index: HashIndex, key: Word) -> Chain:
+    bucket = index.buckets.get(key, None)
     if type(bucket) is not Chain:
         bucket = chain_of(clauses_in(index.loose) if bucket is None else [bucket])
-        index.buckets[key] = bucket
-    return bucket  # type: ignore[no-any-return]
+        index.buckets.put(key, bucket)
+    return bucket
 
 
 @cfunc

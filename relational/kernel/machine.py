@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, final
 
 from relational.kernel.atoms import Register
+from relational.kernel.collector import keep_handles
 from relational.kernel.constraints import Attributes, Constraint, roused
 from relational.kernel.control import (
     FRAME,
@@ -135,18 +136,26 @@ class Machine(Processor):
             return
         reroot(self, NOWHERE)
         self.frame = self.latest = NOWHERE
-        handle: Handle
-        for handle in list(self.handles.values()):
-            if tag(handle.word) == RECORD:
-                del self.handles[payload(handle.word)]
-                handle.word = record(NOWHERE)
+        _forget_records(self)
         self.imported.clear()
         go_to_own(self, PROCEEDING)
         collect_garbage(self, 0)
         set_capacity(self, self.top)
         # They point back to the heap, which would then wait for Python's collector of cycles.
-        self.handles.clear()
+        keep_handles(self, [])
         self.is_closed = True
+
+
+@cfunc
+def _forget_records(machine: Machine) -> Flag:
+    terms: list[Any] = []
+    handle: Handle
+    for handle in machine.handles.all_values():
+        if tag(handle.word) == RECORD:
+            handle.word = record(NOWHERE)
+        else:
+            terms.append(handle)
+    return keep_handles(machine, terms)
 
 
 @inline

@@ -6,6 +6,7 @@ from cython cimport cast, ccall, cclass, cfunc, declare, final, trashcan
 from cpython.list cimport PyList_GET_ITEM
 from cpython.ref cimport Py_INCREF, PyObject
 from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
+from libc.string cimport memset
 
 from typing import Any, TypeAlias
 
@@ -74,6 +75,57 @@ cdef int resize(Buffer buffer, Index capacity) except -1:
         raise MemoryError
     buffer.words, buffer.capacity = words, capacity
     return 0
+
+
+@final
+cdef class WordTable(Buffer):
+    """Open addressing, as in CPython's dict. An entry is a key, or -1, and its place in `items`."""
+
+    cdef list items
+
+    def __cinit__(self, Index expected):
+        cdef Index capacity = 16
+        while capacity < 3 * expected:
+            capacity *= 2
+        self.items = []
+        resize(self, capacity)
+        memset(self.words, -1, capacity * sizeof(Word))
+
+    cdef inline Words entry(self, Word key) noexcept:
+        cdef size_t place = key, perturb = key, mask = self.capacity // 2 - 1
+        while self.words[2 * (place & mask)] not in (key, -1):
+            perturb >>= 5
+            place = 5 * place + perturb + 1
+        return self.words + 2 * (place & mask)
+
+    cdef inline object get(self, Word key, default):
+        entry = self.entry(key)
+        return default if entry[0] < 0 else <object>PyList_GET_ITEM(self.items, entry[1])
+
+    cdef int put(self, Word key, value) except -1:
+        if 3 * len(self.items) > self.capacity:
+            self.grow()
+        entry = self.entry(key)
+        if entry[0] < 0:
+            self.items.append(value)
+            entry[0], entry[1] = key, len(self.items) - 1
+        else:
+            self.items[entry[1]] = value
+
+    cdef int grow(self) except -1:
+        cdef WordTable new = WordTable(self.capacity if self.capacity < 0x4000 else self.capacity // 2)
+        for place in range(0, self.capacity, 2):
+            if self.words[place] >= 0:
+                entry = new.entry(self.words[place])
+                entry[0], entry[1] = self.words[place], self.words[place + 1]
+        self.words, new.words = new.words, self.words
+        self.capacity, new.capacity = new.capacity, self.capacity
+
+    cdef list all_keys(self):
+        return [self.words[place] for place in range(0, self.capacity, 2) if self.words[place] >= 0]
+
+    cdef list all_values(self):
+        return self.items[:]
 
 
 cdef inline Pins new_pins():

@@ -67,6 +67,21 @@ def resize(buffer: Buffer, capacity: Index) -> None:
     buffer.capacity = capacity
 
 
+class WordTable(dict[Word, Any]):
+    """A dict whose keys are not negative. Compiled, it makes no object of a key."""
+
+    def __init__(self, expected: Index) -> None:
+        """It starts with room for so many keys."""
+
+    put = dict.__setitem__
+
+    def all_keys(self) -> list[Word]:
+        return list(self)
+
+    def all_values(self) -> list[Any]:
+        return list(self.values())
+
+
 def new_pins() -> Pins:
     return {}
 

@@ -212,7 +212,7 @@ def bucket_for(heap: Heap, procedure: Procedure, args: Words) -> Any:
 
 @cfunc
 def _add_index(procedure: Procedure, signature: Stack, start: Index) -> HashIndex:
-    index = new_index(signature, start)
+    index = new_index(signature, start, procedure.count)
     with _CHANGING:
         for clause in procedure.clauses():
             add_to_index(index, clause, True)

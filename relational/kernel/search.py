@@ -2,7 +2,6 @@
 
 import gc
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from typing import Any, final
 
 from relational.kernel.atoms import Register
@@ -323,15 +322,18 @@ def _next_turn(search: Search, tree: Index) -> Flag:
     return link(machine, leaf, BRANCH, NOWHERE)
 
 
-@contextmanager
-def rare_collections() -> Iterator[None]:
-    """Make Python's collector of cycles run seldom inside the block, and then as it did."""
-    before = gc.get_threshold()
-    is_ours = 0 < before[0] < _ALLOCATIONS_PER_COLLECTION
-    if is_ours:
-        gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
-    try:
-        yield
-    finally:
-        if is_ours:
-            gc.set_threshold(*before)
+@final
+@cclass
+class RareCollections:
+    """Makes Python's collector of cycles run seldom inside a block, and then as it did."""
+
+    threshold: Index
+
+    def __enter__(self) -> None:
+        self.threshold = gc.get_threshold()[0]
+        if 0 < self.threshold < _ALLOCATIONS_PER_COLLECTION:
+            gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+
+    def __exit__(self, *_: object) -> None:
+        if 0 < self.threshold < _ALLOCATIONS_PER_COLLECTION:
+            gc.set_threshold(self.threshold)

@@ -2,7 +2,7 @@
 
 from typing import Any, final
 
-from relational.kernel.atoms import Register
+from relational.kernel.atoms import Nil, Register
 from relational.kernel.constraints import (
     Attributes,
     Constraint,
@@ -24,6 +24,7 @@ from relational.kernel.heap import (
     link,
     new_record,
     new_variable,
+    part,
     protect,
     protect_state,
     size_of,
@@ -50,6 +51,7 @@ from relational.kernel.words import (
     GROUND,
     PAIR,
     REF,
+    SYMBOL,
     UNBOUND,
     is_older,
     payload,
@@ -169,6 +171,21 @@ class Store(Heap):
             return read(handle.heap, handle.word, reader, False)
         return read(self, put(self, term), reader, False)
 
+    def has_short_lists(self, terms: Any, positions: Any, length: Index) -> bool:
+        """True if one of the terms at some positions is a list that is shorter than this.
+
+        The others must be too, but they may end in variables.
+        """
+        is_whole: Flag = False
+        for position in positions:
+            word, left = follow(self, put(self, terms[position])), length
+            while tag(word) == PAIR and (left := left - 1):
+                word = part(self, word, 1)
+            if tag(word) != REF and (tag(word) < SYMBOL or type(get(self, word)) is not Nil):
+                return False
+            is_whole |= tag(word) != REF
+        return is_whole
+
     def set_argument(self, term: Compound, position: Index, value: object, is_undone: Flag) -> bool:
         """Overwrite an argument, counted from 0. False if there is no such argument."""
         return set_argument(self, put(self, term), position, put(self, value), is_undone)
@@ -183,6 +200,14 @@ class Store(Heap):
     def changes(self, state: State) -> list[Cell]:
         """The cells that are older than `state`, an ancestor of this one, and were bound since."""
         return _bound_since(self, _node_of(self, state), state.word)
+
+    def plain_values(self, cells: list[Any]) -> list[Any] | None:
+        """What some cells come to, if those are all strings and cells, and no constraint waits."""
+        values: list[Any] = [deref(cell) for cell in cells]
+        for value in values:
+            if type(value) is not str and type(value) is not Cell:
+                return None
+        return None if is_constrained(self) else values
 
     def watch(self, constraint: Constraint, on: Any, sleeps: Flag = False) -> None:
         """Have a new constraint wake when any of these cells is bound or restricted further.

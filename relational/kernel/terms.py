@@ -329,7 +329,7 @@ def get(heap: Heap, word: Word) -> Any:
 
 @cfunc
 def handle_of(heap: Heap, word: Word) -> Any:
-    found = heap.handles.get(payload(word))
+    found = heap.handles.get(payload(word), None)
     if found is not None:
         return found
     if tag(word) == REF:

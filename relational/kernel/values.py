@@ -84,13 +84,16 @@ def write(values: Any, writer: Any, kinds: Any) -> list[Any]:
     stack: list[Any] = []
     terms: list[Any] = []
     whole: Any = None
+    last: Any = tuple
+    kind: Index = TUPLE_KIND
     parts = iter(values)
     while True:
         for value in parts:
             if type(value) is str or type(value) is int:
                 terms.append(value)
                 continue
-            kind: Index = TUPLE_KIND if type(value) is tuple else kinds[type(value)]
+            if type(value) is not last:
+                last, kind = type(value), kinds[type(value)]
             if kind == VARIABLE_KIND:
                 token = value.token
                 term = cells.get(token)
@@ -117,7 +120,7 @@ def write(values: Any, writer: Any, kinds: Any) -> list[Any]:
         else:
             if not stack:
                 return terms
-            if kinds[type(whole)] == TUPLE_KIND:
+            if type(whole) is tuple or kinds[type(whole)] == TUPLE_KIND:
                 term = _list_of(heap, terms, _source_for(whole, terms, writer))
             else:
                 term = writer.compound(whole, terms)

@@ -22,7 +22,6 @@ from relational.kernel import (
     deref,
     detached,
     make_list,
-    rare_collections,
     spine,
     variant,
 )
@@ -200,7 +199,6 @@ def test_a_constraint_wakes_once_in_each_branch_that_has_it():
     assert seen == [1, 3]
 
 
-@rare_collections()
 def test_terms_a_million_deep():
     store = Store()
     inner = store.fresh()

@@ -144,6 +144,14 @@ def freeze(term: Term) -> Term:
     return read_out(term) if kind == OBJECT and isinstance(term, Iterator) else term
 
 
+def frozen(terms: tuple[Term, ...]) -> tuple[Term, ...]:
+    """Each of some arguments as a term. Most are that already."""
+    for term in terms:
+        if KINDS[type(term)] in (NODE, OBJECT):
+            return tuple(map(freeze, terms))
+    return terms
+
+
 class _Kinds(dict[type, int]):
     """The kind of each class, worked out when it is first met."""
 

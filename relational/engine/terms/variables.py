@@ -47,8 +47,8 @@ def _is_serial(text: str) -> bool:
 
 
 def is_var(term: Term) -> bool:
-    # `isinstance` would hash the term, and look at its `__class__`.
-    return issubclass(type(term), Var)
+    # `isinstance` would hash the term and look at its `__class__`, and `issubclass` ask `abc`.
+    return Var in type(term).__mro__
 
 
 def variable_for(token: Token) -> Any:
@@ -91,7 +91,13 @@ def fields_from(names: tuple[str, ...], known: dict[str, Term]) -> list[Term]:
     """The known terms by their names, and an anonymous variable for each other name."""
     make, fields = maker.get(), []
     for name in names:
-        fields.append(known[name] if name in known else make(f"_.{next(_serials)}"))
+        if name in known:
+            fields.append(known[name])
+        elif make is variable_for:  # Most of a puzzle's terms are these, so it is spared the call.
+            fields.append(variable := _new(Var))
+            variable.token = f"_.{next(_serials)}"
+        else:
+            fields.append(anonymous())
     return fields
 
 

@@ -146,9 +146,8 @@ class Body:
 
     def _call(self, goal: Call) -> Item:
         signature = Signature.of(goal)
-        kind, instruction = self.linker.call(
-            signature, self.border.terms(signature.terms(goal.args)), self
-        )
+        terms = self.border.terms(signature.terms(goal.args))
+        kind, instruction = self.linker.call(signature, terms, self)
         if self.linker.is_traced:
             instruction = tracing.traced(goal, instruction, kind)
         return Item(kind, instruction, goal)
@@ -269,4 +268,5 @@ class Body:
 def _instruction_of(step: Item | list[Item]) -> Instruction:
     if not isinstance(step, list):
         return step.instruction
-    return Builtin(planner.plan, [Struct(Functor(goal), goal.args) for _, goal, _, _ in step])
+    goals = [item.instruction for item in step]
+    return Builtin(planner.plan, [Struct(Functor(goal), goal.args) for goal in goals])

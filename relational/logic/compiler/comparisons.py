@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sized
-from itertools import groupby
+from itertools import compress, groupby
 from math import prod
 from typing import Any
 
@@ -123,8 +123,9 @@ def domains_first(items: list[Item]) -> list[Item]:
     counts = [_points(item.goal) if item.kind is Kind.CONSTRAINT else 0 for item in items]
     if prod(filter(None, counts)) > planner.MAX_ENUMERATED:
         return items
-    pairs = zip(items, counts, strict=True)
-    return [item._replace(kind=Kind.EQUATION) if count else item for item, count in pairs]
+    for item in compress(items, counts):
+        item.kind = Kind.EQUATION
+    return items
 
 
 def _points(goal: Goal) -> int:

@@ -7,9 +7,10 @@ called at run time, with values.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence, Set
+from collections.abc import Hashable, Sequence, Set
 from contextlib import suppress
 from enum import EnumMeta
+from itertools import chain
 from typing import NamedTuple
 
 from unification import Var
@@ -41,7 +42,10 @@ class Signature(NamedTuple):
 
     @classmethod
     def of(cls, call: Call) -> Signature:
-        if not any(map(callable, call.args)):
+        for arg in call.args:
+            if callable(arg):
+                break
+        else:
             return tuple.__new__(cls, (call.head, call.keywords, (None,) * len(call.args)))
         fixed = [arg if is_built_in(arg) else None for arg in call.args]
         if isinstance(call.head, ListRule):  # Its items are terms, even if they are classes.
@@ -58,9 +62,9 @@ class Signature(NamedTuple):
         is_plain = all(fixed is None or fixed is list or fixed is tuple for fixed in self.fixed)
         return is_plain and is_library(self.rule)
 
-    def terms(self, args: Sequence[Term]) -> list[Term]:
+    def terms(self, args: Sequence[Term]) -> Sequence[Term]:
         if self.fixed.count(None) == len(args):
-            return list(args)
+            return args
         return [arg for arg, fixed in zip(args, self.fixed, strict=True) if fixed is None]
 
     def call(self, terms: Sequence[Term]) -> Call:
@@ -113,11 +117,12 @@ class OpaqueError(Exception):
 class Definition(NamedTuple):
     """`body` holds of the `parameters`. Its other variables are its locals, new at each call.
 
-    `border` has the kernel's term for each argument in it.
+    `goals` are all those within it, and `border` has the kernel's term for each of their arguments.
     """
 
     parameters: tuple[Var, ...]
     body: Goal
+    goals: list[Goal]
     border: Border
 
 
@@ -129,11 +134,13 @@ def define(signature: Signature, findings: Findings, names: Sequence[str] = ()) 
     parameters = tuple(map(ArgumentProbe, zip(names, tokens, strict=True) if names else tokens))
     recorder, border = Recorder(), Border(Store())
     border.hides_goals = True
-    border.inward(parameters)
+    border.terms(parameters)
     own = set(border.cells)
     try:
         body = recorder.run(signature.call(parameters).body)
-        hiding = [goal for goal in subgoals(body) if not _is_closed(goal, border)]
+        goals = subgoals(body)
+        if not (is_hiding := any(map(hides_variables, goals))):
+            border.terms(chain.from_iterable(map(_terms_in, goals)))
     except (TimeLimitError, MemoryError):
         raise
     except Exception as error:
@@ -141,11 +148,11 @@ def define(signature: Signature, findings: Findings, names: Sequence[str] = ()) 
         raise OpaqueError(_inputs(signature, findings) or reason) from error
     if place := _first_look(recorder, own, findings):
         raise OpaqueError(_inputs(signature, findings) or f"it looks at a variable, at {place}")
-    if hiding or border.has_closures:
+    if is_hiding or border.has_closures:
         raise OpaqueError("its goal holds a closure, a generator, or a goal function from outside")
     if shared := border.cells.keys() - own - recorder.made:
         raise OpaqueError(f"it uses ~{min(map(str, shared))}, a variable that it has not made")
-    return Definition(parameters, body, border)
+    return Definition(parameters, body, goals, border)
 
 
 def unfold(call: Call) -> tuple[Goal, set[Token]]:
@@ -193,42 +200,43 @@ def _inputs(signature: Signature, findings: Findings) -> str:
 
 def hides_variables(goal: Goal) -> bool:
     """True of a goal that holds a function, which may have variables of its own."""
-    if isinstance(goal, Project | Aggregate):
+    if type(goal) is Call:
+        return type(goal.head) is Delayed
+    if isinstance(goal, (Project, Aggregate)):
         return is_closure(goal.head)
-    return isinstance(goal, Foreign | Generated) or (
-        type(goal) is Call and type(goal.head) is Delayed
-    )
+    return isinstance(goal, (Foreign, Generated))
 
 
-def _is_closed(goal: Goal, border: Border) -> bool:
-    """False if a goal may hide variables. Those that it shows are entered in `border`."""
-    if hides_variables(goal):
-        return False
-    terms: Sequence[Term] = goal.args
+def _terms_in(goal: Goal) -> Sequence[Term]:
+    """Those of a goal itself, and not of the goals within it."""
+    if isinstance(goal, Connective):
+        return ()
     if isinstance(goal, Call):
-        terms = [arg for arg in terms if not is_built_in(arg)]
-    elif isinstance(goal, Compare):
-        terms = occurrences(goal)
-    elif isinstance(goal, _HOLDS_GOALS):
-        terms = [arg for arg in terms if not isinstance(arg, Goal)]
-    for term in terms:
-        border.inward(term)
-    return True
+        return Signature.of(goal).terms(goal.args)
+    if isinstance(goal, Compare):
+        return occurrences(goal)
+    if isinstance(goal, _HOLDS_GOALS):
+        return [arg for arg in goal.args if not isinstance(arg, Goal)]
+    return goal.args
 
 
-_HOLDS_GOALS = Connective | Exists | Not | ForAll | Aggregate | Once | Conda
+_HOLDS_GOALS = Connective, Exists, Not, ForAll, Aggregate, Once, Conda
 
 
-def subgoals(goal: Goal) -> Iterator[Goal]:
+def subgoals(goal: Goal) -> list[Goal]:
     """A goal and all the goals within it."""
-    stack = [goal]
+    found, stack = [], [goal]
     while stack:
-        yield (goal := stack.pop())
-        stack += reversed(inner_goals(goal))
+        found.append(goal := stack.pop())
+        if isinstance(goal, _HOLDS_GOALS):
+            stack += reversed(inner_goals(goal))
+    return found
 
 
-def inner_goals(goal: Goal) -> list[Goal]:
+def inner_goals(goal: Goal) -> Sequence[Goal]:
     """The goals that stand directly within a goal."""
+    if isinstance(goal, Connective):
+        return goal.args
     if not isinstance(goal, _HOLDS_GOALS):
-        return []
+        return ()
     return [arg for arg in goal.args if isinstance(arg, Goal)]

@@ -10,7 +10,7 @@ from relational.engine.goal import Goal
 from relational.engine.terms.variables import Term
 from relational.kernel import Builtin, Call, Cell, Instruction, Machine, Procedure, suspension
 from relational.logic.compiler.definitions import Signature
-from relational.logic.goals.relations import ListRule
+from relational.logic.goals.relations import LONG, ListRule
 
 
 @final
@@ -22,12 +22,14 @@ class ListCall(Delay):
     def __init__(self, signature: Signature) -> None:
         assert isinstance(signature.rule, ListRule)
         self.signature, self.ready = signature, signature.rule.ready
-        self.shortcut = signature.rule.shortcut
+        self.shortcut, self.always = signature.rule.shortcut, signature.rule.always
         arity = signature.arity
         self.whole = Procedure(signature.rule.name, arity)
         self.stepwise = Procedure(signature.rule.name, arity)
 
     def enter(self, machine: Machine, *terms: Any) -> Any:
+        if not self.always and machine.has_short_lists(terms, self.ready, LONG):
+            return Call(self.whole, [*terms])
         tails: list[Cell] = []
         for position in self.ready:
             if (tail := open_end(machine, terms[position])) is None:

@@ -56,7 +56,7 @@ class Compiled:
     def __init__(self, signature: Signature) -> None:
         self.signature = signature
         self.findings, self.definition = inspected(signature)
-        goals = list(subgoals(self.definition.body)) if self.definition else []
+        goals = self.definition.goals if self.definition else []
         self.callees: list[Compiled] = []
         self.kind = Kind.EQUATION if self.definition else Kind.OPAQUE
         self.is_recursive = False
@@ -114,13 +114,13 @@ class Procedures:
         """The outcome of a goal that was made while the query ran."""
         if caller in self._relations:
             callees = self._late_callees.setdefault(self._relations[caller], set())
-            callees.update(map(self.relation, _calls(goal)))
+            callees.update(map(self.relation, _calls(subgoals(goal))))
         return self.compile(goal, border, is_given, is_late=True) or True
 
     def leads_to(self, goal: Goal, signature: Signature) -> bool:
         """True if a goal is known to come to a call of this relation."""
         found = components(
-            map(self.relation, _calls(goal)),
+            map(self.relation, _calls(subgoals(goal))),
             lambda caller: (*caller.callees, *self._late_callees.get(caller, ())),
         )
         return any(each.signature == signature for component in found for each in component)
@@ -172,7 +172,7 @@ class Procedures:
         """Define a relation and each new one that it can reach, and find their recursions."""
         new = {signature: Compiled(signature)}
         for relation in (pending := list(new.values())):
-            for callee in _calls(relation.definition.body) if relation.definition else ():
+            for callee in _calls(relation.definition.goals) if relation.definition else ():
                 if callee not in new and callee not in self._relations and not self._reuse(callee):
                     new[callee] = Compiled(callee)
                     pending.append(new[callee])
@@ -217,19 +217,15 @@ class Procedures:
         return known[id(goal)][1]
 
     def _own_kind(self, goal: Goal) -> Kind:
-        match goal:
-            case Call() if isinstance(goal.head, ListRule):
+        if isinstance(goal, (Eq, Connective, Exists)):
+            return Kind.CHOICE if type(goal) is Disjunction and goal.args[1:] else Kind.EQUATION
+        if isinstance(goal, Primitive):
+            return goal.head.kind
+        if isinstance(goal, Call):
+            if isinstance(goal.head, ListRule):
                 return goal.head.kind
-            case Call() if isinstance(goal.head, Delayed):
-                return Kind.OPAQUE
-            case Call():
-                return self.relation(Signature.of(goal)).kind
-            case Disjunction() if len(goal.args) > 1:
-                return Kind.CHOICE
-            case Eq() | Connective() | Exists():
-                return Kind.EQUATION
-            case Primitive():
-                return goal.head.kind
+            is_delayed = isinstance(goal.head, Delayed)
+            return Kind.OPAQUE if is_delayed else self.relation(Signature.of(goal)).kind
         return next(
             (kind for cls, kind in _LEAF_KINDS.items() if isinstance(goal, cls)), Kind.BARRIER
         )
@@ -331,10 +327,10 @@ def _suspended(machine: Machine, function: Callable[..., Any], *terms: Any) -> I
     return kernel.suspension(Builtin(function, [*terms]))
 
 
-def _calls(goal: Goal) -> list[Signature]:
-    """The relations that a goal calls, less the library's on lists and those that `fresh` makes."""
-    calls = (part for part in subgoals(goal) if type(part) is Call)
-    return [Signature.of(call) for call in calls if not isinstance(call.head, ListRule | Delayed)]
+def _calls(goals: list[Goal]) -> list[Signature]:
+    """The relations that are called, less the library's on lists and those that `fresh` makes."""
+    calls = [goal for goal in goals if type(goal) is Call]
+    return [Signature.of(call) for call in calls if not isinstance(call.head, (ListRule, Delayed))]
 
 
 def _parts(goal: Goal) -> tuple[Goal, ...]:

@@ -17,11 +17,11 @@ from relational.engine.terms.variables import Term, anonymous
 from relational.kernel import (
     Call,
     Procedure,
+    RareCollections,
     Store,
     Test,
     compile_clause,
     deref,
-    rare_collections,
     variant,
 )
 from relational.logic.goals.connectives import fail, succeed
@@ -68,7 +68,7 @@ class Relation:
         """
         if not isinstance(name, str):
             raise TypeError(f"Relation.of takes a table and a name, which cannot be {name!r:.60}")
-        with rare_collections():
+        with RareCollections():
             return NamedRelation(name, *read_table(table))
 
     @property
@@ -315,7 +315,7 @@ def fact(rel: Relation, *args: Term) -> None:
 
 def facts(rel: Relation, *lists: Iterable[Term]) -> None:
     """Add a fact to a relation for each row given, as in `facts(rel, *rows)`."""
-    with rare_collections():
+    with RareCollections():
         rows = [row if type(row) is tuple else _as_row(row) for row in lists]
         is_lone = len(lists) == 1 and not isinstance(lists[0], tuple)
         if is_lone and all(map(_is_row, rows[0])):

@@ -11,7 +11,7 @@ from typing import Any, Literal, overload
 from weakref import WeakValueDictionary
 
 from relational.engine.goal import Exists, Goal, GoalLike, Kind
-from relational.engine.terms.values import freeze
+from relational.engine.terms.values import frozen
 from relational.engine.terms.variables import Term, anonymous
 from relational.logic.goals.connectives import as_goal
 from relational.logic.goals.places import BodyError, caller, watch_recursion
@@ -71,7 +71,7 @@ class Rule:
             if not named:
                 self._arities.add(len(args))
             args, keywords = (*bound.args, *bound.kwargs.values()), tuple(bound.kwargs)
-        return Call(self, tuple(map(freeze, args)), keywords)
+        return Call(self, frozen(args), keywords)
 
     def body(self, args: Sequence[Term], keywords: tuple[str, ...] = ()) -> Goal:
         """The goal that the function returns. The last of `args` are passed by `keywords`."""
@@ -148,21 +148,30 @@ class Delayed(Rule):
     """A function that `fresh` has put off calling. It closes over variables."""
 
 
+# A list of this many items is no longer short: an index of them soon pays for itself.
+LONG = 32
+
+
 class ListRule(Rule):
     """A recursive relation of our own, which is finite once one of the arguments `ready` is known.
 
     Until then it waits. Then `shortcut(machine, procedure, *terms)` calls the procedure that has
-    its clauses, or gives the same answers a quicker way.
+    its clauses, or gives the same answers a quicker way. Short lists go straight to the clauses,
+    unless it is `always` to be asked.
     """
 
-    def __init__(self, function: Body, ready: tuple[int, ...], shortcut: Any, kind: Kind) -> None:
+    def __init__(
+        self, function: Body, ready: tuple[int, ...], shortcut: Any, always: bool, kind: Kind
+    ) -> None:
         super().__init__(function)
-        self.ready, self.shortcut, self.kind = ready, shortcut, kind
+        self.ready, self.shortcut, self.always, self.kind = ready, shortcut, always, kind
         self.required = _required(function)
 
 
-def list_relation(*ready: int, shortcut: Any, kind: Kind = Kind.CHOICE) -> Callable[[Body], Rule]:
-    return lambda function: ListRule(function, ready, shortcut, kind)
+def list_relation(
+    *ready: int, shortcut: Any, always: bool = False, kind: Kind = Kind.CHOICE
+) -> Callable[[Body], Rule]:
+    return lambda function: ListRule(function, ready, shortcut, always, kind)
 
 
 # The functions given to each `fresh` that is being built, innermost last.

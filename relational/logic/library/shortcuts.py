@@ -36,10 +36,10 @@ from relational.kernel import (
     spine,
     variant,
 )
+from relational.logic.goals.relations import LONG
 
-# A longer list is indexed, as facts are, from the second time that it or its tail is searched.
-_LONG: Final = 32
-# The index is dropped once it has this many items, which take about 100 MB.
+# A long list is indexed, as facts are, from the second time that it or its tail is searched. The
+# index is dropped once it has this many items, which take about 100 MB.
 _MAX_INDEXED: Final = 2**18
 
 
@@ -100,7 +100,7 @@ def precedes(machine: Machine, procedure: Procedure, a: object, b: object, items
 
 
 def _is_long(items: object) -> bool:
-    for _ in range(_LONG):
+    for _ in range(LONG):
         if not isinstance(items, Pair):
             return False
         items = items.tail
