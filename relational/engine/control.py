@@ -44,14 +44,9 @@ class Clock:
             raise ValueError(f"a time limit is a number of seconds from 0 up, not {seconds!r}")
         return cls(seconds)
 
-    @contextmanager
-    def enforced(self) -> Iterator[None]:
-        """Hold the searches that start inside the block to this limit too."""
-        token = Clock.running.set(self)
-        try:
-            yield
-        finally:
-            Clock.running.reset(token)
+    def enforced(self) -> _Enforcement:
+        """Hold the searches that start inside a block to this limit too."""
+        return _Enforcement(self)
 
     @contextmanager
     def postponed(self, seconds: float) -> Iterator[None]:
@@ -98,6 +93,19 @@ class Clock:
 
     def expire(self) -> NoReturn:
         raise TimeLimitError(f"the search did not end within its limit of {self.seconds:g} s")
+
+
+class _Enforcement:
+    """It is entered for each call of a user's function, and `contextmanager` is thrice as slow."""
+
+    def __init__(self, clock: Clock) -> None:
+        self.clock = clock
+
+    def __enter__(self) -> None:
+        self.token = Clock.running.set(self.clock)
+
+    def __exit__(self, *_: object) -> None:
+        Clock.running.reset(self.token)
 
 
 class Stats:

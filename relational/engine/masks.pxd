@@ -4,6 +4,7 @@ ctypedef unsigned char* Bytes
 
 cdef bytes _BIT_COUNTS
 cdef bytearray _NO_ROWS
+cdef object Builtin, Cell
 
 @cython.final
 cdef class Candidate:

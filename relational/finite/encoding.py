@@ -141,7 +141,7 @@ class Encoding(Flattening):
         """That a formula holds, or that it does not."""
         if isinstance(formula, formulas.Not):
             return self.constraint(formula.part, not truth)
-        if isinstance(formula, formulas.And | formulas.Or):
+        if isinstance(formula, (formulas.And, formulas.Or)):
             parts = [self.constraint(part, truth) for part in formula.parts]
             return AllOf(parts) if isinstance(formula, formulas.And) == truth else AnyOf(parts)
         attempts = self._decomposed, self._tabulated
@@ -337,17 +337,16 @@ def _shape(part: Any, unknown: list[Variable]) -> object:
     """A key that formulas share if they differ only in their variables."""
     key: list[object] = []
     for each in formulas.walk(part):
-        match each:
-            case formulas.Sum():
-                key.append((each.constant, *[factor for factor, _ in each.terms]))
-            case Comparison():
-                key.append((Comparison, each.sign))
-            case formulas.Apply():
-                key.append((formulas.Apply, each.name, len(each.args)))
-            case Composite() if not isinstance(each, formulas.Check | formulas.Rows):
-                key.append((type(each), len(each.operands())))
-            case _:
-                key.append((None, unknown.index(each)) if each in unknown else each)
+        if type(each) is formulas.Sum:
+            key.append((each.constant, *[factor for factor, _ in each.terms]))
+        elif type(each) is Comparison:
+            key.append((Comparison, each.sign))
+        elif type(each) is formulas.Apply:
+            key.append((formulas.Apply, each.name, len(each.args)))
+        elif isinstance(each, Composite) and type(each) not in (formulas.Check, formulas.Rows):
+            key.append((type(each), len(each.operands())))
+        else:
+            key.append((None, unknown.index(each)) if each in unknown else each)
     return tuple(key)
 
 

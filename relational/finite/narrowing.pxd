@@ -23,10 +23,25 @@ ctypedef fused Whole:
 cdef long long _ZERO_WORD
 cdef bytes _HIGHEST, _SIZES
 
+@cython.locals(left=cython.longlong, rest=cython.longlong)
 cpdef unsupported(list partners, domain, values)
 
-@cython.locals(left=Whole, rest=Whole, one=Whole, mask=Whole, highest=Py_ssize_t)
-cdef Whole _unsupported(list partners, domain, values, Whole zero)
+@cython.locals(one=Whole, mask=Whole, highest=Py_ssize_t)
+cdef Whole _unsupported(list partners, Whole left, Whole rest)
+
+@cython.final
+@cython.no_gc
+cdef class Arc:
+    cdef Py_ssize_t variable
+    cdef list partners
+
+@cython.locals(arc=Arc)
+cpdef Arc arc_to(Py_ssize_t variable, list partners)
+
+cpdef Py_ssize_t along(list arcs, domain, list domains, list changed) except -2
+
+@cython.locals(arc=Arc, own=Whole, values=Whole, lost=Whole)
+cdef Py_ssize_t _along(list arcs, domain, list domains, list changed, Whole zero) except -2
 
 @cython.locals(short=Py_ssize_t)
 cpdef Py_ssize_t size(domain) except -1
@@ -34,8 +49,8 @@ cpdef Py_ssize_t size(domain) except -1
 cpdef list linear(list domains, tuple scope, tuple terms, low, high, bint fits_word)
 
 @cython.locals(
-    i=Py_ssize_t, first=Py_ssize_t, last=Py_ssize_t, domain=Whole, narrowed=Whole, least=Whole,
-    most=Whole, widest=Whole, small=Whole, large=Whole, rise=Whole, fall=Whole,
+    i=Py_ssize_t, x=Py_ssize_t, first=Py_ssize_t, last=Py_ssize_t, domain=Whole, narrowed=Whole,
+    least=Whole, most=Whole, widest=Whole, small=Whole, large=Whole, rise=Whole, fall=Whole,
 )
 cdef list _linear(list domains, tuple scope, tuple terms, low, high, Whole zero)
 

@@ -16,19 +16,53 @@ _HIGHEST = b"\0" + b"".join([bytes([bit]) * 2**bit for bit in range(16)])
 def unsupported(partners: list[int], domain: int, values: int) -> int:
     """Those of some values that are not among the `partners` of any value of a domain."""
     try:
-        return _unsupported(partners, domain, values, _ZERO_WORD)
+        left, rest = domain, values
+        return _unsupported(partners, left, rest)
     except OverflowError:
-        return _unsupported(partners, domain, values, _EMPTY_INTEGER)
+        return _unsupported(partners, domain, values)
 
 
-def _unsupported(partners: list[int], domain: int, values: int, zero: int) -> int:
-    left, rest, one = domain, values, zero + 1
+def _unsupported(partners: list[int], left: int, rest: int) -> int:
+    one = 1
     while left and rest:
         highest = _highest(left)
         mask = partners[highest]
         rest &= ~mask
         left ^= one << highest
     return rest
+
+
+class Arc:
+    """`variable` may only take the `partners` of the values that this arc starts from."""
+
+    variable: int
+    partners: list[int]
+
+
+def arc_to(variable: int, partners: list[int]) -> Arc:
+    arc: Arc = Arc.__new__(Arc)  # Compiled, this is several times as quick as a constructor.
+    arc.variable, arc.partners = variable, partners
+    return arc
+
+
+def along(arcs: list[Arc], domain: int, domains: list[int], changed: list[int]) -> int:
+    """Narrow the variables that arcs lead to from a domain. Give one that has no value, or -1."""
+    try:
+        return _along(arcs, domain, domains, changed, _ZERO_WORD)
+    except OverflowError:
+        return _along(arcs, domain, domains, changed, _EMPTY_INTEGER)
+
+
+def _along(arcs: list[Arc], domain: int, domains: list[int], changed: list[int], zero: int) -> int:
+    own = domain
+    for arc in arcs:
+        values = domains[arc.variable]
+        if lost := _unsupported(arc.partners, own, values):
+            if lost == values:
+                return arc.variable
+            domains[arc.variable] = values ^ lost
+            changed.append(arc.variable)
+    return -1
 
 
 def size(domain: int) -> int:
@@ -104,7 +138,8 @@ def _linear(
 ) -> list[int] | None:
     least = most = widest = zero
     for i in range(len(scope)):
-        domain, term = domains[scope[i]], terms[i]
+        x, term = scope[i], terms[i]
+        domain = domains[x]
         first, last = _lowest(domain), _highest(domain)
         large = term[last]
         small = large
@@ -129,12 +164,13 @@ def _linear(
     if rise >= widest and fall >= widest:
         return changed
     for i in range(len(scope)):
-        domain = domains[scope[i]]
+        x = scope[i]
+        domain = domains[x]
         narrowed = _trimmed(domain, terms[i], rise, fall)
         if not narrowed:
             return None
         if narrowed != domain:
-            domains[scope[i]] = narrowed
+            domains[x] = narrowed
             changed.append(scope[i])
     return changed
 

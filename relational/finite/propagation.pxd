@@ -3,17 +3,13 @@ cimport cython
 from relational.finite cimport narrowing
 
 cdef int _QUICK_STEPS
-
-@cython.final
-@cython.no_gc
-cdef class Arc:
-    cdef Py_ssize_t variable
-    cdef list partners
+cdef object ALWAYS, AllDifferent, Linear
 
 @cython.final
 cdef class Network:
     cdef readonly list representative, variables, weights
-    cdef list start, arcs, others, watchers, _is_awake
+    cdef list start, arcs, others, watchers
+    cdef bytearray _is_awake
     cdef object tick
     cdef size_t _steps
 
@@ -23,7 +19,7 @@ cdef class Network:
     cpdef bint propagate(self, list domains, list changed) except -1
 
     @cython.locals(
-        arcs=list, watchers=list, is_awake=list, woken=list, leaving=list, arc=Arc,
+        arcs=list, watchers=list, is_awake=bytearray, woken=list, leaving=list, before=Py_ssize_t,
         x=Py_ssize_t, y=Py_ssize_t, index=Py_ssize_t, done=Py_ssize_t, settled=Py_ssize_t,
     )
     cdef bint _run(self, list domains, list changed, list awake) except -1

@@ -13,13 +13,6 @@ Tick = Callable[[], object]
 _QUICK_STEPS = 64
 
 
-class Arc:
-    """`variable` may only take the `partners` of the values that this arc starts from."""
-
-    def __init__(self, variable: int, partners: list[int]) -> None:
-        self.variable, self.partners = variable, partners
-
-
 class Network:
     """A problem's constraints, indexed by the variables that wake them.
 
@@ -47,9 +40,9 @@ class Network:
         self.variables = list(dict.fromkeys(self.representative))
         self.start = problem.domains.copy()
         self.weights = [1] * len(self.start)
-        self.arcs: list[list[Arc]] = [[] for _ in self.start]
+        self.arcs: list[list[narrowing.Arc]] = [[] for _ in self.start]
         self.watchers: list[list[int]] = [[] for _ in self.start]
-        self._is_awake = [False] * len(self.others)
+        self._is_awake = bytearray(len(self.others))
         self._steps = 0
         self._index(binary)
 
@@ -63,8 +56,8 @@ class Network:
             x, y = representative[x], representative[y]
             if x != y or not link.table.is_equality:
                 forward, backward = link.table.supports
-                self.arcs[x].append(Arc(y, forward))
-                self.arcs[y].append(Arc(x, backward))
+                self.arcs[x].append(narrowing.arc_to(y, forward))
+                self.arcs[y].append(narrowing.arc_to(x, backward))
                 weights[x] += 1
                 weights[y] += 1
         for index, other in enumerate(self.others):
@@ -103,19 +96,15 @@ class Network:
         done, settled = 0, -1
         while True:
             for x in changed:
-                domain, woken, leaving = domains[x], watchers[x], arcs[x]
+                woken, leaving, before = watchers[x], arcs[x], len(changed)
                 for index in woken:
                     if not is_awake[index] and index != settled:
                         is_awake[index] = True
                         awake.append(index)
-                for arc in leaving:
-                    y = arc.variable
-                    if lost := narrowing.unsupported(arc.partners, domain, domains[y]):
-                        if not (after := domains[y] ^ lost):
-                            return self._fail((x, y), awake)
-                        domains[y] = after
-                        changed.append(y)
-                        settled = -1
+                if leaving and (y := narrowing.along(leaving, domains[x], domains, changed)) >= 0:
+                    return self._fail((x, y), awake)
+                if len(changed) > before:
+                    settled = -1
             if done == len(awake):
                 return True
             index = awake[done]

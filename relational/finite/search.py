@@ -17,6 +17,7 @@ from relational.finite.tables import Row
 
 # About a millisecond of search, beside which a pause costs nothing.
 _SLICE = 200
+_ORDERS = get_args(Order)
 
 
 def no_limit() -> None:
@@ -64,8 +65,8 @@ def slices(
     there is no `bound` and no `Linear`. `visited` is told of nodes as they are searched, and
     SAT's decisions count as nodes. `failed` is told of dead ends.
     """
-    if order not in get_args(Order):
-        raise ValueError(f"there is no order {order!r}. Use one of {', '.join(get_args(Order))}.")
+    if order not in _ORDERS:
+        raise ValueError(f"there is no order {order!r}. Use one of {', '.join(_ORDERS)}.")
     network = Network(problem, tick, merge=bound is None)
     if (root := network.root()) is None:
         return

@@ -80,7 +80,7 @@ class ProgramWriter:
         if isinstance(goal, Call):
             if self.definition(key := Signature.of(goal)) is None:
                 return None
-            args = key.terms(args)
+            args = [*key.terms(args)]
         if key not in self._names:
             stem = re.sub(r"\W+", "_", goal.name).strip("_")
             stem = stem if stem[:1].isalpha() else f"relation{stem}"

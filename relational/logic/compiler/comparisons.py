@@ -44,19 +44,18 @@ def comparison(border: Border, goal: Compare) -> Arithmetic:
 
 
 def _expression(border: Border, term: Term) -> object:
-    if not isinstance(term, Expression):
-        return border.inward(term) if is_var(term) else exact(term)
+    if type(term) is not Expression:
+        return term if type(term) is int else border.inward(term) if is_var(term) else exact(term)
     if term.head == "num":
         return _expression(border, term.args[0])
     if term.head == "truth":
         return formula(border, term.args[0])
     if term.head != "+" or len(term.args) > _MAX_NESTED_SUM:
-        return Struct(
-            NAMES.get(term.head, term.head), [_expression(border, arg) for arg in term.args]
-        )
+        args = [_expression(border, arg) for arg in term.args]
+        return Struct(NAMES.get(term.head, term.head), args)
     total = _expression(border, term.args[0])
     for arg in term.args[1:]:
-        is_negated = isinstance(arg, Expression) and arg.head == "neg"
+        is_negated = type(arg) is Expression and arg.head == "neg"
         addend = _expression(border, arg.args[0] if is_negated else arg)
         total = Struct("-" if is_negated else "+", [total, addend])
     return total

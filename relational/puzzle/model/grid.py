@@ -11,6 +11,7 @@ from relational.puzzle.limits import MAX_CATEGORIES, MAX_HOUSES, MAX_NAME_LENGTH
 from relational.puzzle.model.formula import Value
 
 _PLAIN = str.maketrans("_‘’“”−–‐", " ''\"\"---")
+_NUMBERS = int, float
 
 
 def fold(name: str) -> str:
@@ -115,7 +116,7 @@ def _checked(categories: Mapping[str, Sequence[str]]) -> dict[str, tuple[str, ..
 def checked_values(category: str, values: Iterable[str]) -> tuple[str, ...]:
     """One category's values, or a PuzzleError that says what is wrong with them."""
     owner = f"category {cite(category)}"
-    if isinstance(values, str | bytes | dict) or not hasattr(values, "__iter__"):
+    if isinstance(values, (str, bytes, dict)) or not hasattr(values, "__iter__"):
         raise PuzzleError(f'{owner} must be a list of values, such as ["red", "green"].')
     values = tuple(values)
     if not values:
@@ -128,7 +129,7 @@ def checked_values(category: str, values: Iterable[str]) -> tuple[str, ...]:
 def _distinct_names(items: Iterable[object], owner: str) -> tuple[str, ...]:
     names: dict[str, str] = {}
     for item in items:
-        name = str(item) if type(item) in (int, float) else item
+        name = str(item) if type(item) in _NUMBERS else item
         if not isinstance(name, str):
             raise PuzzleError(f"{owner} holds a {type(item).__name__}. Give names as text.")
         if len(name) > MAX_NAME_LENGTH:

@@ -158,11 +158,11 @@ class _Reading:
         return PuzzleError(f"{found} where it needs {wanted}.")
 
     def compare(self, operator: str, left: Expression, right: Expression) -> Compare:
-        if isinstance(left, Number) and isinstance(right, Number):
+        if type(left) is Number and type(right) is Number:
             left, right = self.numeric_value(left) or left, self.numeric_value(right) or right
-        if isinstance(left, Value) and isinstance(right, Number):
+        if type(left) is Value and type(right) is Number:
             right = self.position(right, operator)
-        elif isinstance(left, Number) and isinstance(right, Value):
+        elif type(left) is Number and type(right) is Value:
             left = self.position(left, operator)
         atom = Compare(operator, left, right)
         if not self.has_measures and self.grid.order_by is None:

@@ -81,13 +81,13 @@ class PuzzleSolver:
         stays in the problem as its representative. The others are left out, fixed at one value.
         """
         problem = self.problem(clues)
-        mentioned = {x for clue in problem.constraints[len(self.rules) :] for x in clue.scope}
-        mentioned.update(value.variable for value in self.grid.pinned)
+        scopes = [clue.scope for clue in problem.constraints[len(self.rules) :]]
+        mentioned = {value.variable for value in self.grid.pinned}.union(*scopes)
         groups = []
         for index, rule in enumerate(self.rules):
-            group = [x for x in rule.scope if x not in mentioned]
-            if omitted := set(group[1:]):
-                groups.append(group)
+            if len(group := {*rule.scope} - mentioned) > 1:
+                groups.append(sorted(group))
+                omitted = group - {min(group)}
                 problem.constraints[index] = AllDifferent(tuple(sorted({*rule.scope} - omitted)))
                 for x in omitted:
                     problem.domains[x] = 1
