@@ -32,6 +32,10 @@ KERNEL = "relational/kernel.pyx"
 KERNEL_FLAGS = "-O1 -fstrict-aliasing -fthread-jumps -ftree-vrp -freorder-blocks-algorithm=stc"
 # A chain of tests on an opcode is predicted better than one jump through a table.
 KERNEL_FLAGS += " -fno-jump-tables -fcaller-saves -falign-functions -falign-loops -falign-jumps"
+# Strength reduction works out addresses that the processor would get for nothing.
+KERNEL_FLAGS += " -fno-tree-slsr"
+# What runs once, on import, is not worth optimising.
+RUN_ONCE = ("CYTHON_SMALL_CODE", '__attribute__((cold, optimize("O0")))')
 ALWAYS_INLINE = (
     rb"(?m)^static CYTHON_INLINE (?=.*__pyx_f_10relational)",
     rb"static inline __attribute__((always_inline)) ",
@@ -46,6 +50,7 @@ from setuptools import setup
 
 extensions = cythonize({files!r}, compiler_directives={directives!r}, quiet=True)
 for extension in extensions:
+    extension.define_macros += [{run_once!r}] if {is_gcc!r} else []
     if extension.name == "relational.kernel" and {is_gcc!r}:
         source = Path(extension.sources[0])
         source.write_bytes(re.sub(*{always_inline!r}, source.read_bytes()))
@@ -76,6 +81,7 @@ class Compile(BuildHookInterface):
             "is_gcc": "GCC" in platform.python_compiler() and "clang" not in os.getenv("CC", ""),
             "kernel_flags": KERNEL_FLAGS.split(),
             "always_inline": ALWAYS_INLINE,
+            "run_once": RUN_ONCE,
         }
         scripts = [
             SETUP.format(files=share, **settings)
@@ -122,6 +128,8 @@ def joined(folder):
     for pattern, replacement in [
         (r"^from relational\.kernel\.\w+ import (\([^)]*\)|.*)$", ""),
         (r"^from (__future__|typing) import .*", ""),
+        # Cython would ask Python whether there was an error after each call of such a method.
+        (r"^( +)def .*-> (Word|Index|Flag):$", r"\1@cython.exceptval(-1, check=True)\n\g<0>"),
         (r"^( *)@primitive$", r"\1@inline\n\1@cython.exceptval(check=False)"),
         (r"^@infallible$", "@cfunc\n@cython.exceptval(check=False)"),
         (r"^( *)@inline$", r"\1@cfunc\n\1@cython.inline"),

@@ -9,6 +9,7 @@ from typing import Any, final
 from relational.kernel.atoms import Register
 from relational.kernel.heap import (
     BLOCK_SHIFT,
+    FEW_PAGES,
     NOWHERE,
     NURSERY,
     OBJECT_WEIGHT,
@@ -73,9 +74,10 @@ _JUNCTION: Constant = SOURCED
 # under 32 MB it is twice as many, since marking a word takes far longer than touching a new one.
 _GROWTH: Constant = 3
 _SMALL_HEAP: Constant = 0x40_0000
-# A heap of over 256 kB is given a huge page of 2 MB, and may as well fill it.
-_FEW_PAGES: Constant = 0x8000
+# A heap of more than FEW_PAGES is given a huge page of 2 MB, and may as well fill it. To clear that
+# takes as long as collections that mark so many words, so a short query does without.
 _HUGE_PAGE: Constant = 0x4_0000
+_WORTH_A_HUGE_PAGE: Constant = 50_000
 # The size of a cache that keeps most objects from being pinned more than once.
 _RECENT_PINS: Constant = 256
 
@@ -115,7 +117,10 @@ def _set_limit(heap: Heap, alive: Index) -> Flag:
     heap.alive = 8 * alive
     room = min(_GROWTH * (alive + min(alive, _SMALL_HEAP)), heap.memory_limit // 8 - heap.top)
     heap.limit = heap.top + max(room, alive // 8, NURSERY)
-    if heap.limit > _FEW_PAGES:
+    heap.marked += alive
+    if heap.marked < _WORTH_A_HUGE_PAGE and 4 * alive < FEW_PAGES:
+        heap.limit = min(heap.limit, FEW_PAGES - NURSERY // 8)
+    elif heap.limit > FEW_PAGES:
         heap.limit = max(heap.limit, min(_HUGE_PAGE - NURSERY, heap.memory_limit // 8))
     if heap.capacity > 4 * heap.limit:
         set_capacity(heap, heap.limit)

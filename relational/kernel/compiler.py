@@ -214,9 +214,9 @@ class Compiler(Assembler):
     def finish(self, body: list[Any]) -> Clause:
         clause = self.clause
         self.most_built = self.most_built if clause.iso else _SHARED_IN_BODY
-        # The last goal in which each cell occurs.
+        # The last goal in which each cell occurs, if that is not the first.
         last: dict[Any, Any] = {}
-        for position in range(len(body) if self.is_template else 0):
+        for position in range(1, len(body) if self.is_template else 0):
             last.update(dict.fromkeys(cells(Struct("", list(body[position].args))), position))
         self.get_head()
         skipped = self.leading_guards + clause.commits

@@ -99,7 +99,15 @@ from relational.kernel.native import (
 from relational.kernel.operations import cells
 from relational.kernel.procedures import Procedure, bucket_for, first_link, switch_of
 from relational.kernel.scanning import flag_again
-from relational.kernel.switch import IN_DOUBT, Switch, first_of, is_single, select, without_clashes
+from relational.kernel.switch import (
+    IN_DOUBT,
+    Switch,
+    first_of,
+    has_deciding_pair,
+    is_single,
+    select,
+    without_clashes,
+)
 from relational.kernel.terms import get, make_list, put
 from relational.kernel.trail import reroot
 from relational.kernel.unification import unify
@@ -296,6 +304,9 @@ def _call(machine: Machine, procedure: Procedure) -> Flag:
         switch = switch_of(machine, procedure)
     if switch is None:
         return _call_indexed(machine, procedure)
+    if has_deciding_pair(machine, switch, machine.slots):
+        clause = borrowed(switch, switch.if_pair)
+        return _enter(machine, cast(Clause, clause), False, machine.latest)
     return _resolve(machine, switch, select(machine, switch, machine.slots))
 
 

@@ -61,8 +61,11 @@ NOWHERE: Constant = 0
 NOWHERE_SIZE: Constant = 8
 # Many queries may be alive at once, and most are small.
 _FIRST_CAPACITY: Constant = 256
+_FEW_WORDS: Constant = 2048
 # The fewest words between collections: 128 kB, which a processor's cache holds.
 NURSERY: Constant = 16384
+# The most words that `resize` keeps in small pages.
+FEW_PAGES: Constant = 0x8000
 # Enough for an error to be reported and caught: 1 MB.
 _ROOM_FOR_ERROR: Constant = 131072
 # A large heap grows at once by up to 32 MB that it will fill, so that it gets huge pages.
@@ -138,6 +141,8 @@ class Heap(Buffer):
     boundary: Index
     floor: Index
     limit: Index
+    # How many words all collections have found alive.
+    marked: Index
     # The newest node of the trail.
     trail: Index
     # The next stamp of a register, and what that was at the latest choice.
@@ -179,7 +184,7 @@ class Heap(Buffer):
         self.top = self.boundary = self.floor = NOWHERE_SIZE
         self.is_stressed = Stress.is_on
         self.limit, self.memory_limit = 0 if self.is_stressed else NURSERY, MEMORY_LIMIT
-        self.trail, self.alive = NOWHERE, 0
+        self.trail, self.alive, self.marked = NOWHERE, 0, 0
         self.clock = self.clock_boundary = 0
         self.ground, self.proved = GROUND, 0
         self.handles, self.imported, self.woken = WordTable(0), {}, []
@@ -248,9 +253,11 @@ def _grow(heap: Heap, needed: Index) -> Flag:
     if needed > _ROOM_FOR_ERROR + heap.memory_limit // 16 * 3:
         set_capacity(heap, max(heap.capacity, heap.top + _ROOM_FOR_ERROR))
         raise MemoryLimitError(heap.memory_limit)
-    room = min(needed, max(NURSERY, needed // 2))
-    if needed > NURSERY:
-        room = max(room, min(heap.limit - needed + NURSERY // 8, _LONGEST_STRIDE))
+    if needed > FEW_PAGES:
+        room = max(needed // 2, min(heap.limit - needed + NURSERY // 8, _LONGEST_STRIDE))
+    else:
+        # Pages cost nothing until they are touched, and to copy the heap touches them.
+        room = needed if needed < _FEW_WORDS else FEW_PAGES - needed
     try:
         return set_capacity(heap, needed + room)
     except MemoryError:

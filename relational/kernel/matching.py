@@ -81,7 +81,7 @@ def run_on_terms(machine: Processor, code: Words, slots: Words) -> Flag:
             if not _get_constant(machine, code[counter + TERM], slots[code[counter + SLOT]]):
                 return False
         elif opcode == GET_VALUE:
-            if not unify(machine, slots[code[counter + TERM]], slots[code[counter + SLOT]]):
+            if not _get_value(machine, slots[code[counter + TERM]], slots[code[counter + SLOT]]):
                 return False
         elif opcode == GET_STRUCTURE:
             term = follow(machine, slots[code[counter + SLOT]])
@@ -108,6 +108,15 @@ def _is_met(code: Words, slots: Words, counter: Index) -> Flag:
 def _get_constant(heap: Heap, atom: Word, term: Word) -> Flag:
     term = follow(heap, term)
     return term == atom or (bind(heap, term, atom) if tag(term) == REF else unify(heap, term, atom))
+
+
+@inline
+def _get_value(heap: Heap, a: Word, b: Word) -> Flag:
+    """`unify`, which is mostly asked to give a variable a value that is ground."""
+    a, b = follow(heap, a), follow(heap, b)
+    if tag(a) == REF and b & heap.ground:
+        return bind(heap, a, b)
+    return bind(heap, b, a) if tag(b) == REF and a & heap.ground else unify(heap, a, b)
 
 
 @cfunc

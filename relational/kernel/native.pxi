@@ -146,6 +146,8 @@ cdef inline object pinned(object owner, Word address):
 
 
 cdef inline PyObject* borrowed(object owner, Word address) noexcept:
+    if <PyObject*><size_t>address == <PyObject*>None:
+        unreachable()  # So that Cython's test for None is left out.
     return <PyObject*><size_t>address
 
 

@@ -2,7 +2,16 @@
 
 from typing import Any
 
-from relational.kernel.heap import Heap, follow, forget_visits, pop, push, set_mark, size_of
+from relational.kernel.heap import (
+    Heap,
+    follow,
+    forget_visits,
+    is_marked,
+    pop,
+    push,
+    set_mark,
+    size_of,
+)
 from relational.kernel.native import Constant, Flag, Index, Word, cfunc, inline
 from relational.kernel.terms import get
 from relational.kernel.trail import overwrite
@@ -50,7 +59,7 @@ def scan(heap: Heap, term: Word, sought: Word, found: dict[Any, Any] | None, mos
     stack.height = base
     # Not in Prolog, where undoing a flag could undo a later `nb_setarg` with it.
     if ground & heap.ground and length > _FLAGGED_EVERY and most and not heap.iso:
-        for position in range(0, heap.visited.height, _FLAGGED_EVERY):
+        for position in range(heap.visited.height):
             _flag_parts(heap, heap.visited.words[position])
         heap.proved = term
     forget_visits(heap)
@@ -60,10 +69,13 @@ def scan(heap: Heap, term: Word, sought: Word, found: dict[Any, Any] | None, mos
 
 @inline
 def _is_new(heap: Heap, compound: Word, length: Index) -> Flag:
-    """Most terms are small, so a walk starts to note what it has seen only once it is longer."""
-    if 0 < length <= _FLAGGED_EVERY // 2:
-        return True
-    return (not length or set_mark(heap, payload(compound))) and push(heap.visited, compound)
+    """A walk notes one compound in so many, which bounds what it can meet again."""
+    if length > _FLAGGED_EVERY and is_marked(heap, payload(compound)):
+        return False
+    if not length & (_FLAGGED_EVERY - 1):
+        set_mark(heap, payload(compound))
+        push(heap.visited, compound)
+    return True
 
 
 @inline

@@ -29,7 +29,7 @@ from relational.kernel.heap import (
     protect_state,
     size_of,
 )
-from relational.kernel.native import Constant, Flag, Index, Public, Word, cclass, cfunc
+from relational.kernel.native import Constant, Flag, Index, Public, Word, cclass, cfunc, inline
 from relational.kernel.terms import Cell, Compound, copy_in, deref, get, handle_of, put
 from relational.kernel.trail import (
     EARLIER,
@@ -257,9 +257,9 @@ class Store(Heap):
         assign(self, self.posted, None)
 
 
-@cfunc
+@inline
 def is_constrained(store: Store) -> Flag:
-    return skip_retired(store.posted.value) is not None
+    return store.posted.value is not None and skip_retired(store.posted.value) is not None
 
 
 @cfunc

@@ -54,6 +54,9 @@ class Switch(Buffer):
     everything: Word
     guarded: Word
     with_objects: Word
+    # The address of the one clause for a pair as the argument at this position, or 0.
+    if_pair: Word
+    position: Index
     # The last heap's epoch in which it was pinned.
     epoch: Index
 
@@ -76,6 +79,15 @@ def _key(words: Words, word: Word) -> Word:
     return (
         words[payload(word) + NAME] + words[payload(word) + SIZE] if tag(word) == STRUCT else word
     )
+
+
+@primitive
+def has_deciding_pair(heap: Heap, switch: Switch, args: Words) -> Flag:
+    """True if only the clause `if_pair` may fit, as at each step down a list."""
+    if not switch.if_pair:
+        return False
+    term = args[switch.position] = follow(heap, args[switch.position])
+    return tag(term) == PAIR
 
 
 @primitive
@@ -118,7 +130,7 @@ def without_clashes(heap: Heap, switch: Switch, args: Words, chosen: Word) -> Wo
 def new_switch(heap: Heap, clauses: list[Any], arity: Index) -> Switch:
     switch: Switch = Switch.__new__(Switch)
     switch.count, switch.pins, switch.epoch = len(clauses), new_pins(), 0
-    switch.everything = switch.guarded = switch.with_objects = 0
+    switch.everything = switch.guarded = switch.with_objects = switch.if_pair = 0
     code = Stack()
     clause: Clause
     for clause in clauses:
@@ -158,7 +170,9 @@ def _add_test(
             key = _key(clause.words, pattern)
             keyed[key] = keyed.get(key, 0) | own
         own *= 2
-    if others != switch.everything and pairs != switch.everything:
+    if others != switch.everything and not (is_inner and pairs == switch.everything):
+        if pairs and is_single(pairs | others) and not is_inner and not switch.if_pair:
+            switch.if_pair, switch.position = code.words[lowest_bit(pairs)], position
         end = code.height + _KEYS + 2 * len(keyed) + 2
         for word in (position, is_inner, pairs | others, end):
             push(code, word)

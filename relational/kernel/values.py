@@ -9,6 +9,7 @@ from relational.kernel.heap import (
     follow,
     forget_visits,
     new_variable,
+    object_of,
     part,
     pop,
     push,
@@ -244,16 +245,17 @@ def _flat_tuple(heap: Heap, word: Word) -> Any:
         return None
     stack, base = heap.stack, heap.stack.height
     while tag(word) == PAIR and stack.height - base < _SHORT:
-        if not _is_itself(item := part(heap, word, 0)):
+        if not _is_itself(item := follow(heap, heap.words[payload(word)])):
             break
         push(stack, item)
-        word = part(heap, word, 1)
+        word = follow(heap, heap.words[payload(word) + 1])
     length, stack.height = stack.height - base, base
     if word != NIL_WORD:
         return None
     items = new_row(length)
     for position in range(length):
-        set_item(items, position, get(heap, stack.words[base + position]))
+        item = stack.words[base + position]
+        set_item(items, position, payload(item) if tag(item) == INT else object_of(heap, item))
     return tuple(items)
 
 

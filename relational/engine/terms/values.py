@@ -162,7 +162,6 @@ class _Kinds(dict[type, int]):
         registered = len(_unify.funcs) + len(_reify.funcs)
         if registered != self.registered:
             self.clear()
-            has_rule.cache_clear()
             self.registered = registered
 
     def __missing__(self, cls: type) -> int:
@@ -177,16 +176,20 @@ _TOO_WIDE = frozenset({object, tuple, list, dict, Sequence, Iterable, Mapping, *
 _BASES = {Var: VAR, tuple: TUPLE, list: LIST, ConsPair: PAIR, Node: NODE, Structure: RECORD}
 
 
-def _has_rule(cls: Any, dispatcher: Any = _unify) -> bool:
+def has_rule(cls: Any, dispatcher: Any = _unify) -> bool:
     """True if a user has told `unification` how to unify this class, or how to reify it."""
-    return any(
-        str(getattr(rule, "__module__", "")).partition(".")[0] not in _KANRENS_PACKAGES
-        and any(other not in _TOO_WIDE and issubclass(cls, other) for other in types[:-1])
+    return issubclass(cls, _users_classes(dispatcher, len(dispatcher.funcs)))
+
+
+@lru_cache(maxsize=2)
+def _users_classes(dispatcher: Any, rules: int) -> tuple[type, ...]:
+    return tuple(
+        cls
         for types, rule in dispatcher.funcs.items()
+        if str(getattr(rule, "__module__", "")).partition(".")[0] not in _KANRENS_PACKAGES
+        for cls in types[:-1]
+        if cls not in _TOO_WIDE
     )
-
-
-has_rule: Any = lru_cache(maxsize=1024)(_has_rule)
 
 
 def _is_unifiable(cls: type) -> bool:

@@ -7,7 +7,7 @@ called at run time, with values.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence, Set
+from collections.abc import Hashable, Iterator, Sequence, Set
 from contextlib import suppress
 from enum import EnumMeta
 from itertools import chain
@@ -117,7 +117,7 @@ class OpaqueError(Exception):
 class Definition(NamedTuple):
     """`body` holds of the `parameters`. Its other variables are its locals, new at each call.
 
-    `goals` are all those within it, and `border` has the kernel's term for each of their arguments.
+    `goals` are those within it but the connectives. `border` has the terms of their arguments.
     """
 
     parameters: tuple[Var, ...]
@@ -134,11 +134,11 @@ def define(signature: Signature, findings: Findings, names: Sequence[str] = ()) 
     parameters = tuple(map(ArgumentProbe, zip(names, tokens, strict=True) if names else tokens))
     recorder, border = Recorder(), Border(Store())
     border.hides_goals = True
+    own = {parameter.token for parameter in parameters}
     border.terms(parameters)
-    own = set(border.cells)
     try:
         body = recorder.run(signature.call(parameters).body)
-        goals = subgoals(body)
+        goals = [goal for goal in subgoals(body) if not isinstance(goal, Connective)]
         if not (is_hiding := any(map(hides_variables, goals))):
             border.terms(chain.from_iterable(map(_terms_in, goals)))
     except (TimeLimitError, MemoryError):
@@ -209,8 +209,6 @@ def hides_variables(goal: Goal) -> bool:
 
 def _terms_in(goal: Goal) -> Sequence[Term]:
     """Those of a goal itself, and not of the goals within it."""
-    if isinstance(goal, Connective):
-        return ()
     if isinstance(goal, Call):
         return Signature.of(goal).terms(goal.args)
     if isinstance(goal, Compare):
@@ -223,14 +221,13 @@ def _terms_in(goal: Goal) -> Sequence[Term]:
 _HOLDS_GOALS = Connective, Exists, Not, ForAll, Aggregate, Once, Conda
 
 
-def subgoals(goal: Goal) -> list[Goal]:
+def subgoals(goal: Goal) -> Iterator[Goal]:
     """A goal and all the goals within it."""
-    found, stack = [], [goal]
+    stack = [goal]
     while stack:
-        found.append(goal := stack.pop())
+        yield (goal := stack.pop())
         if isinstance(goal, _HOLDS_GOALS):
             stack += reversed(inner_goals(goal))
-    return found
 
 
 def inner_goals(goal: Goal) -> Sequence[Goal]:

@@ -6,7 +6,7 @@ from has changed. It depends on no query, so the answers do not depend on what w
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from relational import kernel
@@ -46,8 +46,9 @@ from relational.logic.inspector.findings import Findings
 T = TypeVar("T")
 # A relation that is given a new function in each query keeps only so many of its versions.
 _MAX_VERSIONS = 64
-_LEAF_KINDS: dict[type, Kind] = {Eq: Kind.EQUATION, Lookup: Kind.LOOKUP, Generated: Kind.OPAQUE}
-_LEAF_KINDS |= dict.fromkeys((Compare, Not, ForAll, Aggregate, Project), Kind.TEST)
+_JOINS = Connective, Exists
+_TESTS = Compare, Not, ForAll, Aggregate, Project
+_OTHER_KINDS: dict[type, Kind] = {Lookup: Kind.LOOKUP, Generated: Kind.OPAQUE}
 
 
 class Compiled:
@@ -202,23 +203,10 @@ class Procedures:
         self._kinds = {}
 
     def kind(self, goal: Goal) -> Kind:
-        if (kind := _LEAF_KINDS.get(type(goal))) is not None:
-            return kind
-        if not _parts(goal):
-            return self._own_kind(goal)
-        known = self._kinds
-        if id(goal) not in known:
-            nested, stack = [], [goal]
-            while stack:
-                nested.append(whole := stack.pop())
-                stack += [part for part in _parts(whole) if _parts(part) and id(part) not in known]
-            for whole in reversed(nested):
-                known[id(whole)] = whole, max(self._own_kind(whole), *map(self.kind, _parts(whole)))
-        return known[id(goal)][1]
-
-    def _own_kind(self, goal: Goal) -> Kind:
-        if isinstance(goal, (Eq, Connective, Exists)):
-            return Kind.CHOICE if type(goal) is Disjunction and goal.args[1:] else Kind.EQUATION
+        if isinstance(goal, Eq):
+            return Kind.EQUATION
+        if isinstance(goal, _JOINS):
+            return (self._kinds.get(id(goal)) or self._joined_kind(goal))[1]
         if isinstance(goal, Primitive):
             return goal.head.kind
         if isinstance(goal, Call):
@@ -226,9 +214,21 @@ class Procedures:
                 return goal.head.kind
             is_delayed = isinstance(goal.head, Delayed)
             return Kind.OPAQUE if is_delayed else self.relation(Signature.of(goal)).kind
-        return next(
-            (kind for cls, kind in _LEAF_KINDS.items() if isinstance(goal, cls)), Kind.BARRIER
-        )
+        if isinstance(goal, _TESTS):
+            return Kind.TEST
+        return _OTHER_KINDS.get(type(goal), Kind.BARRIER)
+
+    def _joined_kind(self, goal: Goal) -> tuple[Goal, Kind]:
+        """From the inside out, so that deep nesting needs no recursion."""
+        known, nested = self._kinds, [goal]
+        for whole in nested:
+            nested += [
+                part for part in _parts(whole) if isinstance(part, _JOINS) and id(part) not in known
+            ]
+        for whole in reversed(nested):
+            own = Kind.CHOICE if type(whole) is Disjunction and whole.args[1:] else Kind.EQUATION
+            known[id(whole)] = whole, max([own, *map(self.kind, _parts(whole))])
+        return known[id(goal)]
 
     def call(self, signature: Signature, terms: list[Any], body: Body) -> tuple[Kind, Instruction]:
         rule = signature.rule
@@ -327,16 +327,14 @@ def _suspended(machine: Machine, function: Callable[..., Any], *terms: Any) -> I
     return kernel.suspension(Builtin(function, [*terms]))
 
 
-def _calls(goals: list[Goal]) -> list[Signature]:
+def _calls(goals: Iterable[Goal]) -> list[Signature]:
     """The relations that are called, less the library's on lists and those that `fresh` makes."""
     calls = [goal for goal in goals if type(goal) is Call]
     return [Signature.of(call) for call in calls if not isinstance(call.head, (ListRule, Delayed))]
 
 
 def _parts(goal: Goal) -> tuple[Goal, ...]:
-    if isinstance(goal, Connective):
-        return goal.args
-    return goal.args[:1] if type(goal) is Exists else ()
+    return goal.args[:1] if type(goal) is Exists else goal.args
 
 
 def _clause(arity: int, goal: Callable[[list[Any]], Instruction]) -> kernel.Clause:

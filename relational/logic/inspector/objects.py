@@ -160,15 +160,15 @@ def role_of(callee: Any) -> Role:
         return Role.GOAL
     if role := _ROLES.get(id(callee)):
         return role
+    is_exception = getattr(callee, "__name__", None) in _EXCEPTIONS
+    if _module(callee).startswith(_GOAL_MODULES) and not is_exception:
+        return Role.GOAL
     if isinstance(callee, Rule | Relation) or _package(type(callee)) == "kanren":
         return Role.GOAL
     if id(getattr(callee, "__self__", callee)) in (id(sys.stdout), id(sys.stderr)):
         return Role.PRINT
-    is_exception = getattr(callee, "__name__", None) in _EXCEPTIONS
     if role := _PACKAGE_ROLES.get(_package(callee)):
         return Role.UNKNOWN if is_exception else role
-    if _module(callee).startswith(_GOAL_MODULES) and not is_exception:
-        return Role.GOAL
     if isinstance(callee, type):
         return _role_of_class(callee)
     is_library = is_ours(_module(callee)) or _package(callee) in sys.stdlib_module_names
@@ -177,7 +177,7 @@ def role_of(callee: Any) -> Role:
 
 def only_builds(callee: Any) -> bool:
     """True of what only makes a variable, a term or a goal of ours, and gives nothing to call."""
-    if isinstance(callee, Rule | Relation) or callee is cons:
+    if isinstance(callee, (Rule, Relation)) or callee is cons:
         return True
     role = role_of(callee)
     return is_ours(_module(callee)) if role is Role.GOAL else role in _BUILDING
