@@ -34,6 +34,7 @@ KERNEL_FLAGS = "-O1 -fstrict-aliasing -fthread-jumps -ftree-vrp -freorder-blocks
 KERNEL_FLAGS += " -fno-jump-tables -fcaller-saves -falign-functions -falign-loops -falign-jumps"
 # Strength reduction works out addresses that the processor would get for nothing.
 KERNEL_FLAGS += " -fno-tree-slsr"
+KERNEL_FLAGS += " -mpopcnt" if platform.machine() == "x86_64" else ""  # It dates from 2008.
 # What runs once, on import, is not worth optimising.
 RUN_ONCE = ("CYTHON_SMALL_CODE", '__attribute__((cold, optimize("O0")))')
 ALWAYS_INLINE = (

@@ -46,6 +46,8 @@ from relational.kernel.native import (
     inline,
     lowest_bit,
     pinned,
+    primitive,
+    rarely,
     references,
     resize,
 )
@@ -141,7 +143,10 @@ def held_handles(heap: Heap) -> list[Any]:
             del heap.imported[originals[position]]
             originals[position] = None
     handles = heap.handles.all_values()
-    held = [handles[at] for at in range(len(handles)) if references(handles, at) > 2]
+    held: list[Any] = []
+    for position in range(len(handles)):
+        if references(handles, position) > 2:
+            held.append(handles[position])
     if len(held) < len(handles):
         keep_handles(heap, held)
     return held
@@ -162,24 +167,35 @@ def _mark(heap: Heap, word: Word) -> Flag:
     stack = heap.stack
     while True:
         address = payload(word)
-        size: Index = 0
-        if tag(word) == REF:
-            size = 1
-        elif tag(word) == RECORD and heap.words[address + SIZE] & _ON_PATH:
-            heap.words[address + SIZE] |= _JUNCTION
-        # The trail may point to one word of a pair, so only a size shows that all are marked.
-        elif tag(word) == PAIR or (is_pointer(word) and set_mark(heap, address + SIZE)):
-            size = size_of(heap, word) + (word & SOURCED != 0)
-        word = 0
-        for place in range(address + size - 1, address - 1, -1):
-            if set_mark(heap, place) and is_pointer(heap.words[place]):
-                if word:
-                    push(stack, word)
-                word = heap.words[place]
+        if tag(word) == PAIR:
+            # The trail may point to one word of a pair, so each may be marked without the other.
+            if rarely(word & SOURCED != 0):
+                set_mark(heap, address + 2)
+            word, tail = _reached(heap, address), _reached(heap, address + 1)
+            if word and tail:
+                push(stack, tail)
+            word = word or tail
+        elif tag(word) == REF:
+            word = _reached(heap, address)
+        else:
+            if tag(word) == RECORD and heap.words[address + SIZE] & _ON_PATH:
+                heap.words[address + SIZE] |= _JUNCTION
+            elif is_pointer(word) and set_mark(heap, address + SIZE):
+                size: Index = size_of(heap, word) + (word & SOURCED != 0)
+                for place in range(address + size - 1, address, -1):
+                    if inner := _reached(heap, place):
+                        push(stack, inner)
+            word = 0
         if not word:
             if not stack.height:
                 return True
             word = pop(stack)
+
+
+@primitive
+def _reached(heap: Heap, address: Index) -> Word:
+    """Mark a word, and give it if it is a pointer that was not marked. Otherwise give 0."""
+    return heap.words[address] if set_mark(heap, address) and is_pointer(heap.words[address]) else 0
 
 
 @cfunc

@@ -471,7 +471,7 @@ def _follow(machine: Machine, outcome: Any) -> Flag:
 @cfunc
 def _call_python(machine: Machine, function: Any, args: Any, is_test: Flag) -> Flag:
     count_step(machine)
-    outcome = function(machine, *args)
+    outcome = function(machine, *args) if args else function(machine)  # That makes no tuple.
     return _follow(machine, bool(outcome) if is_test else outcome)
 
 

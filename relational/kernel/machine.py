@@ -148,14 +148,11 @@ class Machine(Processor):
 
 @cfunc
 def _forget_records(machine: Machine) -> Flag:
-    terms: list[Any] = []
     handle: Handle
     for handle in machine.handles.all_values():
         if tag(handle.word) == RECORD:
             handle.word = record(NOWHERE)
-        else:
-            terms.append(handle)
-    return keep_handles(machine, terms)
+    return True
 
 
 @inline

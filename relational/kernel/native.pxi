@@ -167,13 +167,6 @@ cdef inline Index references(list items, Index position) noexcept:
     return reference_count(PyList_GET_ITEM(items, position))
 
 
-cdef inline Index count_bits(Word bits) noexcept:
-    """Of 32 bits, added up in twos, in fours and in eights."""
-    bits -= (bits >> 1) & 0x55555555
-    bits = (bits & 0x33333333) + ((bits >> 2) & 0x33333333)
-    return ((((bits + (bits >> 4)) & 0x0F0F0F0F) * 0x01010101) >> 24) & 0xFF
-
-
 cdef inline Word address_of(object value) noexcept:
     return <size_t><PyObject*>value
 
@@ -183,10 +176,12 @@ cdef extern from *:
     #ifdef _MSC_VER
     #include <intrin.h>
     #define __builtin_ctzll _tzcnt_u64
+    #define __builtin_popcountll __popcnt64
     #define __builtin_unreachable() __assume(0)
     #endif
     """
     void unreachable "__builtin_unreachable" ()
+    int count_bits "__builtin_popcountll" (Word bits)
     int lowest_bit "__builtin_ctzll" (Word bits)
 
 

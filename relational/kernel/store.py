@@ -116,6 +116,7 @@ class Store(Heap):
 
     def unify_each(self, ours: list[Any], theirs: list[Any]) -> bool:
         """Unify the items of two lists of one length, in order."""
+        position: Index
         for position in range(len(ours)):
             if not unify(self, put(self, ours[position]), put(self, theirs[position])):
                 return False
@@ -203,8 +204,10 @@ class Store(Heap):
 
     def plain_values(self, cells: list[Any]) -> list[Any] | None:
         """What some cells come to, if those are all strings and cells, and no constraint waits."""
-        values: list[Any] = [deref(cell) for cell in cells]
-        for value in values:
+        values = cells[:]
+        position: Index
+        for position in range(len(cells)):
+            value = values[position] = deref(cells[position])
             if type(value) is not str and type(value) is not Cell:
                 return None
         return None if is_constrained(self) else values

@@ -6,7 +6,7 @@ it needs them. Both kinds are used in the same way, and may be mixed.
 """
 
 from itertools import count
-from typing import Any, final
+from typing import Any, cast, final
 
 from relational.kernel.atoms import NIL
 from relational.kernel.heap import (
@@ -342,9 +342,9 @@ def handle_of(heap: Heap, word: Word) -> Any:
 @cfunc
 def put(heap: Heap, term: Any) -> Word:
     """A term as a word. One from outside this heap is copied, the first time that it comes."""
-    if not isinstance(term, Handle):
+    if type(term) is str or (type(term) is not Cell and not isinstance(term, Handle)):
         return put_atom(heap, term)
-    handle: Handle = term
+    handle = cast(Handle, term)
     if handle.heap is heap:
         return handle.word
     known: Handle | None = heap.imported.get(term)

@@ -13,6 +13,7 @@ from relational.kernel.heap import (
     part,
     pop,
     push,
+    put_atom,
     put_object,
     set_mark,
     size_of,
@@ -94,7 +95,8 @@ def write(values: Any, writer: Any, kinds: Any) -> list[Any]:
                 terms.append(value)
                 continue
             if type(value) is not last:
-                last, kind = type(value), kinds[type(value)]
+                last = type(value)
+                kind = TUPLE_KIND if last is tuple else kinds[last]
             if kind == VARIABLE_KIND:
                 token = value.token
                 term = cells.get(token)
@@ -153,7 +155,10 @@ def _put_list(heap: Heap, items: list[Any], source: Any) -> Word:
     word, bits = NIL_WORD, GROUND | FIXED | PAIR
     for position in range(len(items) - 1, -1, -1):
         item = items[position]
-        head = _put_list(heap, list(item), item) if type(item) is tuple else put(heap, item)
+        if type(item) is str or type(item) is int:
+            head = put_atom(heap, item)
+        else:
+            head = _put_list(heap, list(item), item) if type(item) is tuple else put(heap, item)
         if is_pointer(head) and not head & FIXED:
             bits = PAIR
         has_source: Flag = position == 0 and source is not None
@@ -185,7 +190,7 @@ def _source_for(value: Any, terms: list[Any], writer: Any) -> Any:
 def read(heap: Heap, term: Word, reader: Any, if_ground: Flag) -> Any:
     """A term as a Python value: see `Store.read`. With `if_ground`, a variable gives the reader."""
     word = follow(heap, term)
-    if tag(word) == PAIR and (flat := _flat_tuple(heap, word)) is not None:
+    if tag(word) == PAIR and (flat := _flat_tuple(heap, word, heap.top)) is not None:
         return flat
     stack, base = heap.stack, heap.stack.height
     forget_visits(heap)
@@ -204,7 +209,7 @@ def read(heap: Heap, term: Word, reader: Any, if_ground: Flag) -> Any:
             values.append(() if word == NIL_WORD else reader.atomic(get(heap, word)))
         elif isinstance(source := source_of(heap, word), tuple):
             values.append(source)
-        elif (flat := _flat_tuple(heap, word)) is not None:
+        elif (flat := _flat_tuple(heap, word, _SHORT)) is not None:
             values.append(flat)
         elif repeated and payload(word) in repeated:
             if repeated[payload(word)] is repeated:
@@ -239,12 +244,12 @@ def _is_itself(word: Word) -> Flag:
 
 
 @cfunc
-def _flat_tuple(heap: Heap, word: Word) -> Any:
-    """A short list of integers and strings as a tuple, or None. Most answers are made of those."""
+def _flat_tuple(heap: Heap, word: Word, most: Index) -> Any:
+    """A list of up to so many integers and strings as a tuple, or None. Most answers are those."""
     if word & SOURCED:
         return None
     stack, base = heap.stack, heap.stack.height
-    while tag(word) == PAIR and stack.height - base < _SHORT:
+    while tag(word) == PAIR and stack.height - base < most:
         if not _is_itself(item := follow(heap, heap.words[payload(word)])):
             break
         push(stack, item)

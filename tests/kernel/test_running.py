@@ -1,12 +1,28 @@
 """Long searches: their memory and their depth."""
 
 import gc
+import operator
+import random
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice, pairwise, product
 
 import pytest
 
-from relational import conde, cons, consult, eq, membero, neq, num, relation, run, var, vars
+from relational import (
+    appendo,
+    conde,
+    cons,
+    consult,
+    eq,
+    membero,
+    neq,
+    num,
+    relation,
+    run,
+    var,
+    vars,
+)
 from relational.kernel import Stress
 
 x = var("x")
@@ -116,3 +132,57 @@ def test_threads_run_queries_of_their_own_and_leave_the_collector_as_it_was():
         [sum(range(n + 1)), sum(range(n + 2))] for n in range(1000, 1012)
     ]
     assert (gc.get_threshold(), gc.isenabled()) == before
+
+
+def test_gathered_answers_come_in_the_order_of_lazy_ones():
+    @relation
+    def tree(t):
+        left, right = vars(2)
+        return conde(
+            [membero(t, ("a", 1.5, var()))], [eq(t, (left, right)), tree(left), tree(right)]
+        )
+
+    lazy = [*islice(run(None, x, tree(x)), 3000)]
+    assert repr(run(3000, x, tree(x))) == repr(tuple(lazy))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_guards_and_integer_heads_choose_the_clauses_that_python_would(seed):
+    rng = random.Random(seed)
+    signs = [operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge]
+    cases = [(rng.choice([None, *signs]), rng.randrange(4), rng.random() < 0.3) for _ in range(6)]
+
+    @relation
+    def choose(n, m, case):
+        return conde(
+            *(
+                [
+                    eq(n, k) if sign is None else sign(num(n), num(m) + k if adds else k),
+                    eq(case, at),
+                ]
+                for at, (sign, k, adds) in enumerate(cases)
+            )
+        )
+
+    for n, m in product([*range(-1, 5), 2.0], range(-1, 2)):
+        expected = [
+            at
+            for at, (sign, k, adds) in enumerate(cases)
+            if (n == k if sign is None else sign(n, k + m * adds))
+        ]
+        assert list(run(0, x, choose(n, m, x))) == expected
+
+
+def test_the_occurs_check_walks_shared_parts_only_so_often():
+    y = var()
+    terms = vars(200)
+    doubled = [eq(whole, (part, part)) for part, whole in pairwise([y, *terms])]
+    assert run(0, 1, *doubled, eq(x, terms[-1])) == (1,)
+    assert run(0, 1, *doubled, eq(x, (terms[-1], x))) == ()
+    assert run(0, 1, *doubled, eq(y, terms[-1])) == ()
+
+
+@pytest.mark.parametrize("length", [1, 31, 32, 33, 5000, 40_000, 300_000])
+def test_a_list_comes_back_from_a_heap_of_any_size(length):
+    items = tuple((n, "a") if n % 1000 == 999 else n for n in range(length))
+    assert run(0, x, appendo(items, ("end",), x)) == ((*items, "end"),)

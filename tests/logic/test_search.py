@@ -192,4 +192,4 @@ def test_trace_and_statistics():
         "  answer membero(2, (1, 2))",
         "answer small(2)",
     ]
-    assert (stats.answers, stats.calls, stats.branches, stats.failures) == (1, 4, 3, 3)
+    assert (stats.answers, stats.calls, stats.branches, stats.failures) == (1, 4, 2, 2)
