@@ -46,6 +46,17 @@ GROUPS = {
         ("quicksort of {:,}", "sorting", 10_000),
         ("{} queens by `select`", "queens", 10),
     ),
+    "idioms": (
+        "idioms",
+        ("naive reverse of {:,} by `appendo`", "reverse", 1500),
+        ("duplicates among {:,} by `neq`", "duplicates", 1000),
+        ("search tree of {:,} records", "tree", 20_000),
+        ("Collatz to {:,} by a nested `conde`", "collatz", 5000),
+        ("permutations of {} that end by `nullo`", "permutations", 8),
+        ("`noto`, {:,} times", "negation", 10_000),
+        ("`conda`, {:,} deep", "commitment", 10_000),
+        ("sum of {:,} floats", "floats", 10_000),
+    ),
     "database": (
         "database",
         *(("join over {:,} facts", "join", n) for n in (20_000, 100_000)),

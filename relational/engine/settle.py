@@ -29,9 +29,13 @@ class Boundary(Enum):
 
 def settle(machine: Machine, boundary: Boundary) -> bool | Instruction | None:
     """Force the waiting constraints, a step at a time, until none can go further."""
+    waiting = machine.constraints()
+    # A relation that ends its result with `nullo` leaves just that on each answer.
+    if len(waiting) == 1 and type(waiting[0]) is ends.Empty and boundary is Boundary.END:
+        ends.close(machine, waiting, True)
     if machine.has_constraints():
         groups: dict[object, list[Constraint]] = {}
-        for constraint in machine.constraints():
+        for constraint in waiting:
             stage = delays.stage_of(constraint)
             kind = Comparison if isinstance(constraint, Comparison) else type(constraint)
             groups.setdefault(kind if stage is None else stage, []).append(constraint)

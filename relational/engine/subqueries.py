@@ -237,6 +237,8 @@ class CommittedChoice(Delay):
         self.goal, self.variables, self.is_once = goal, variables, is_once
         self.condition, self.then, self.otherwise = cases
         self.origin = self
+        # True if the condition has only equations and comparisons, and so one answer at most.
+        self.is_simple = False
 
     def resume(self, machine: Machine, *terms: Any) -> bool | Instruction:
         # Domains from outside are labelled first, or the condition would choose among their values.
@@ -251,12 +253,14 @@ class CommittedChoice(Delay):
     def run(self, machine: Machine, *terms: Any, is_forced: bool = False) -> Instruction:
         context = context_of(machine)
         context.forbid_speculation()
+        args = [*terms[: self.condition.arity]]
+        if self.is_simple and not context.host and (case := self._case(machine, args)):
+            return Call(case, args)
         outer, start, before = context.scope, machine.mark(), _waiting_calls(machine)
         # A table cannot hold a goal that waits.
         is_forced = is_forced or outer.is_forced or outer.table is not None
         inner = context.inner(self.goal.name, is_committed=True, is_forced=is_forced)
         context.enter(inner)
-        args = [*terms[: self.condition.arity]]
         ending = Builtin(settle, [Boundary.CONDITION])
         search = Search(machine, chain([Call(self.condition, args), ending]))
 
@@ -280,6 +284,17 @@ class CommittedChoice(Delay):
             return then if self.is_once or search.is_exhausted else iter((then, search.next(step)))
 
         return search.next(lambda machine, found: step(machine, found, is_first=True))
+
+    def _case(self, machine: Machine, args: list[Any]) -> Procedure | None:
+        """Run a simple condition, and give what follows, unless a constraint has a say."""
+        if machine.has_constraints():
+            return None
+        search, fuel = Search(machine, Call(self.condition, args), fair=False), machine.fuel
+        holds, machine.fuel = search.advance() == ANSWER, fuel
+        if holds and not machine.has_constraints():
+            return self.then
+        machine.restore(search.origin)
+        return None if holds else self.otherwise
 
 
 def _waiting_calls(machine: Machine) -> dict[object, DelayedGoal]:

@@ -29,6 +29,7 @@ compiler       from instructions to a clause
 switch         choosing among a few clauses
 index          hashing many, on whatever a call has bound
 procedures     the clauses of a relation
+bypasses       builtins that mostly just call one
 control        frames and choices
 matching       how the operations on terms are run
 machine        the control that builtins may use, and the waking of constraints
@@ -49,6 +50,7 @@ from relational.kernel.atoms import (
     index_key,
     settled,
 )
+from relational.kernel.bypasses import Bypass, ListBypass
 from relational.kernel.code import Clause
 from relational.kernel.compiler import clause_of, compile_clause
 from relational.kernel.constraints import Constraint
@@ -103,6 +105,7 @@ __all__ = [
     "AnswerTable",
     "Arithmetic",
     "Builtin",
+    "Bypass",
     "Call",
     "Cell",
     "Choice",
@@ -114,6 +117,7 @@ __all__ = [
     "CyclicTermError",
     "Dispatch",
     "Instruction",
+    "ListBypass",
     "Machine",
     "MemoryLimitError",
     "Nil",

@@ -45,8 +45,10 @@ UNDECIDED: Constant = 2
 
 # The address in code of an operator and two operands.
 OPERATION: Constant = STRUCT
-# The first item of the list in a slot, which a guard can read before the head is matched.
-FIRST_ITEM: Constant = PAIR
+# An item of the list in a slot, which a guard can read before the head is matched. Its payload is
+# the slot times ITEMS, plus the item's position.
+ITEM: Constant = PAIR
+ITEMS: Constant = 8
 NO_VALUE: Constant = RECORD
 
 _ADD: Constant = 0
@@ -65,8 +67,9 @@ _OR: Constant = 12
 _XOR: Constant = 13
 _SHIFT_RIGHT: Constant = 14
 _SHIFT_LEFT: Constant = 15
-_NAMES = r"+ - * / div mod // rem min max abs /\ \/ xor >> <<"
-OPERATIONS = {name: operator for operator, name in enumerate(_NAMES.split())}
+_POWER: Constant = 16
+_NAMES = r"+ - * / div mod // rem min max abs /\ \/ xor >> << **"
+OPERATIONS = {name: operator for operator, name in enumerate(_NAMES.split())} | {"^": _POWER}
 
 # A comparison in code has five words. OUTCOMES has a bit for each of less, equal and greater.
 OUTCOMES: Constant = 0
@@ -137,15 +140,17 @@ def evaluate(heap: Heap, code: Words, slots: Words, expression: Word) -> Word:
 def _work_out(heap: Heap, code: Words, slots: Words, expression: Word) -> Word:
     if tag(expression) == OPERATION:
         return _operate(heap, code, slots, payload(expression))
-    if tag(expression) == FIRST_ITEM:
-        return first_item(heap, slots, expression)
+    if tag(expression) == ITEM:
+        return item_in(heap, slots, expression)
     cell: Cell = object_of(heap, expression)
     return follow(heap, cell.word) if cell.heap is heap else NO_VALUE
 
 
 @primitive
-def first_item(heap: Heap, slots: Words, expression: Word) -> Word:
-    items = follow(heap, slots[payload(expression)])
+def item_in(heap: Heap, slots: Words, expression: Word) -> Word:
+    items = follow(heap, slots[payload(expression) // ITEMS])
+    for _ in range(payload(expression) % ITEMS):
+        items = follow(heap, heap.words[payload(items) + 1]) if tag(items) == PAIR else NO_VALUE
     return follow(heap, heap.words[payload(items)]) if tag(items) == PAIR else NO_VALUE
 
 
@@ -167,7 +172,7 @@ def _apply(operator: Word, a: Word, b: Word) -> Word:
     if operator == SUBTRACT:
         return a - b
     if operator == _MULTIPLY:
-        return a * b if abs(float(a) * float(b)) < INT_LIMIT else INT_LIMIT
+        return _product(a, b)
     if operator <= _REMAINDER:
         if not b or operator == _DIVIDE:
             return INT_LIMIT
@@ -181,9 +186,19 @@ def _apply(operator: Word, a: Word, b: Word) -> Word:
         return a & b if operator == _AND else a | b if operator == _OR else a ^ b
     if not 0 <= b < 56:
         return INT_LIMIT
+    if operator == _POWER:
+        power: Word = 1
+        for _ in range(b):
+            power = _product(power, a)
+        return power
     if operator == _SHIFT_RIGHT:
         return a >> b
     return a << b if max(a, -a) < INT_LIMIT >> b else INT_LIMIT
+
+
+@primitive
+def _product(a: Word, b: Word) -> Word:
+    return a * b if abs(float(a) * float(b)) < INT_LIMIT else INT_LIMIT
 
 
 @cfunc

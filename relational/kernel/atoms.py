@@ -197,6 +197,12 @@ def atomic_word(pins: Pins, atom: Any) -> Word:
 
 
 NIL_WORD = declare(Word, atomic_word(new_pins(), NIL))
+LIST_NIL_WORD = declare(Word, atomic_word(new_pins(), LIST_NIL))
+
+
+@primitive
+def is_nil(word: Word) -> Flag:
+    return word in (NIL_WORD, LIST_NIL_WORD)
 
 
 @primitive

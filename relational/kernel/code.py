@@ -11,14 +11,14 @@ from typing import Any, final
 from relational.kernel.arithmetic import (
     COMPARISON_SIZE,
     FAILS,
-    FIRST_ITEM,
     HOLDS,
+    ITEM,
     LEFT,
     OUTCOMES,
     RIGHT,
     UNDECIDED,
     evaluate,
-    first_item,
+    item_in,
     meets,
 )
 from relational.kernel.heap import Heap, follow, part
@@ -163,6 +163,6 @@ def guards_say(heap: Heap, clause: Clause, args: Words) -> Index:
 
 @primitive
 def _side_of_guard(heap: Heap, code: Words, args: Words, expression: Word) -> Word:
-    if tag(expression) == FIRST_ITEM:
-        return first_item(heap, args, expression)
+    if tag(expression) == ITEM:
+        return item_in(heap, args, expression)
     return evaluate(heap, code, args, expression)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, final
 
-from relational.kernel.arithmetic import COMPARISONS, FIRST_ITEM, OPERATION
+from relational.kernel.arithmetic import COMPARISONS, ITEM, ITEMS, OPERATION
 from relational.kernel.assembler import Assembler
 from relational.kernel.atoms import NIL_WORD, atomic_word
 from relational.kernel.code import (
@@ -177,8 +177,12 @@ class Compiler(Assembler):
         for position in range(self.clause.arity):
             pattern = self.code.words[position]
             words[position] = tagged(position, AGAIN)
-            if tag(pattern) == PAIR and tag(self.code.words[payload(pattern)]) == FIRST:
-                words[payload(self.code.words[payload(pattern)])] = tagged(position, FIRST_ITEM)
+            for item in range(ITEMS):
+                if tag(pattern) != PAIR:
+                    break
+                if tag(head := self.code.words[payload(pattern)]) == FIRST:
+                    words[payload(head)] = tagged(position * ITEMS + item, ITEM)
+                pattern = self.code.words[payload(pattern) + 1]
         return {cell: words[slot] for cell, slot in self.slots.items() if slot in words}
 
     @cfunc

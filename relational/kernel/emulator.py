@@ -8,6 +8,7 @@ from typing import Any, cast
 
 from relational.kernel.arithmetic import FAILS, HOLDS, UNDECIDED
 from relational.kernel.atoms import NIL_WORD
+from relational.kernel.bypasses import Bypass
 from relational.kernel.code import (
     BUILTIN,
     CALL,
@@ -253,6 +254,9 @@ def _call_out(machine: Machine, code: Words, counter: Index) -> Flag:
     _pass_arguments(machine, code, counter)
     if type(target) is Dispatch:
         target = _dispatched(machine, target, count)
+    elif isinstance(target, Bypass):
+        bypass: Bypass = target
+        target = bypass.procedure if bypass.applies(machine, machine.slots) else bypass.function
     if type(target) is Procedure:
         return _call_aside(machine, target)
     return _call_python(machine, target, _arguments(machine, count), code[counter + OPCODE] == TEST)

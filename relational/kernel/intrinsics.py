@@ -6,11 +6,11 @@ Each FAILS, HOLDS, or changes nothing and is UNDECIDED, as it is wherever there 
 from typing import Any
 
 from relational.kernel.arithmetic import COMPARISONS, FAILS, HOLDS, UNDECIDED, meets
-from relational.kernel.atoms import NIL_WORD, Register, is_name
+from relational.kernel.atoms import NIL_WORD, Register, is_name, is_nil
 from relational.kernel.copying import copy
 from relational.kernel.heap import allocate, new_variable, object_of, part, put_atom, size_of
 from relational.kernel.lists import cons, measure, proper_length, sort, unifies
-from relational.kernel.native import Constant, Flag, Index, Word, cfunc, primitive
+from relational.kernel.native import Constant, Flag, Index, Word, cfunc, inline, primitive
 from relational.kernel.scanning import is_ground
 from relational.kernel.store import Store, is_constrained, set_argument
 from relational.kernel.terms import get, list_length, put
@@ -77,6 +77,9 @@ _SORT_BY: Constant = 35
 _TEXT_LENGTH: Constant = 36
 _CHAR_CODE: Constant = 37
 _ATOM_NUMBER: Constant = 38
+_DIFFERS: Constant = -1
+_IS_EMPTY: Constant = -2
+_IS_LESS: Constant = -3
 # Each of these is followed by a number for each other form of a text.
 _CHARS: Constant = 39
 _CODES: Constant = 42
@@ -114,6 +117,9 @@ INTRINSICS = {
     "$bagged/2": _BAGGED,
     # Holds if no constraint is waiting, and its first argument is an empty register.
     "settled": _SETTLED,
+    "neq": _DIFFERS,
+    "nullo": _IS_EMPTY,
+    "lesso": _IS_LESS,
     "succ/2": _SUCC,
     "plus/3": _PLUS,
     "between/3": _BETWEEN,
@@ -144,6 +150,8 @@ def _verdict(holds: Flag) -> Index:
 @cfunc
 def perform(store: Store, intrinsic: Word, a: Word, b: Word, c: Word, d: Word) -> Index:
     """Run an intrinsic on its arguments, which are dereferenced."""
+    if intrinsic < 0:
+        return _constraint(store, intrinsic, a, b)
     if intrinsic < _FAIL:
         return _verdict(meets(intrinsic, compare(store, a, b, store.order), 0))
     if intrinsic <= _CALLABLE:
@@ -186,6 +194,21 @@ def perform(store: Store, intrinsic: Word, a: Word, b: Word, c: Word, d: Word) -
         return _bagged(store, get(store, a), b)
     register: Register = get(store, a)
     return HOLDS if register.value is None else UNDECIDED
+
+
+@inline
+def _constraint(store: Store, intrinsic: Word, a: Word, b: Word) -> Index:
+    """One of Python's goals that may wait, where it plainly need not."""
+    if intrinsic == _IS_EMPTY:
+        return HOLDS if is_nil(a) else FAILS if tag(a) == PAIR else UNDECIDED
+    if intrinsic == _IS_LESS:
+        are_alike: Flag = tag(a) == tag(b) == INT or (is_name(a) and is_name(b))
+        return _verdict(compare(store, a, b, None) < 0) if are_alike else UNDECIDED
+    if a == b:
+        return FAILS
+    if INT <= tag(a) <= SYMBOL and INT <= tag(b) <= SYMBOL:
+        return HOLDS
+    return UNDECIDED if REF in (tag(a), tag(b)) or _may_unify(store, a, b) else HOLDS
 
 
 @primitive

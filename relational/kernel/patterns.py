@@ -134,12 +134,12 @@ def build(heap: Heap, code: Words, slots: Words, template: Index, sought: Word) 
 
 @primitive
 def has_functor(heap: Heap, code: Words, start: Index, term: Word) -> Flag:
-    """True if a term has the size and the name of a structure in code, and that is a symbol."""
+    """True if a term has the size and the very name of a structure in code, and is not opaque."""
     return (
         tag(term) == STRUCT
         and heap.words[payload(term) + NAME] == code[start + NAME]
         and heap.words[payload(term) + SIZE] == code[start + SIZE]
-        and tag(code[start + NAME]) == SYMBOL
+        and (tag(code[start + NAME]) == SYMBOL or not is_opaque(heap, term))
     )
 
 

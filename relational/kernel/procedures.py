@@ -109,19 +109,19 @@ class Procedure(Buffer):
         """The clauses whose heads may unify with these arguments, as of the first `next`."""
         if len(args) != self.arity:
             raise TypeError(f"{self.name} has {self.arity} arguments, not {len(args)}")
-        generation, words = self.generation, _words_of(heap, args)
+        generation, words = self.generation, words_of(heap, args)
         each = first_link(bucket_for(heap, self, words.words))
         while each is not None:
             clause = each.clause
             if clause.born <= generation < clause.died:
-                words = _words_of(heap, args)  # They may have moved since the last.
+                words = words_of(heap, args)  # They may have moved since the last.
                 if may_match(heap, clause, words.words):
                     yield clause
             each = each.next
 
 
 @cfunc
-def _words_of(heap: Heap, terms: list[Any]) -> Stack:
+def words_of(heap: Heap, terms: list[Any]) -> Stack:
     words = Stack()
     for term in terms:
         push(words, put(heap, term))

@@ -2,7 +2,7 @@
 
 from typing import Any, final
 
-from relational.kernel.atoms import Nil, Register
+from relational.kernel.atoms import Register
 from relational.kernel.constraints import (
     Attributes,
     Constraint,
@@ -24,7 +24,6 @@ from relational.kernel.heap import (
     link,
     new_record,
     new_variable,
-    part,
     protect,
     protect_state,
     size_of,
@@ -51,7 +50,6 @@ from relational.kernel.words import (
     GROUND,
     PAIR,
     REF,
-    SYMBOL,
     UNBOUND,
     is_older,
     payload,
@@ -163,29 +161,15 @@ class Store(Heap):
     def read(self, term: object, reader: Any) -> Any:
         """A term as a Python value, made from the inside out.
 
-        Integers and strings stay as they are, a list is a tuple, and a term whose source is a tuple
-        is that tuple. For the rest, the reader has `atomic(term)`, `structure(term, values)` and
-        `sequence(values, end, source)`. A shared part is read twice at most.
+        Small integers, floats, booleans and strings stay as they are, a list is a tuple unless it
+        ends with LIST_NIL, and a term whose source is a tuple is that tuple. For the rest, the
+        reader has `atomic(term)`, `structure(term, values)` and `sequence(values, end, source)`. A
+        shared part is read twice at most.
         """
         handle: Handle | None = term if isinstance(term, Handle) else None
         if handle is not None and handle.heap is not None:
             return read(handle.heap, handle.word, reader, False)
         return read(self, put(self, term), reader, False)
-
-    def has_short_lists(self, terms: Any, positions: Any, length: Index) -> bool:
-        """True if one of the terms at some positions is a list that is shorter than this.
-
-        The others must be too, but they may end in variables.
-        """
-        is_whole: Flag = False
-        for position in positions:
-            word, left = follow(self, put(self, terms[position])), length
-            while tag(word) == PAIR and (left := left - 1):
-                word = part(self, word, 1)
-            if tag(word) != REF and (tag(word) < SYMBOL or type(get(self, word)) is not Nil):
-                return False
-            is_whole |= tag(word) != REF
-        return is_whole
 
     def set_argument(self, term: Compound, position: Index, value: object, is_undone: Flag) -> bool:
         """Overwrite an argument, counted from 0. False if there is no such argument."""

@@ -7,6 +7,7 @@ item, and finds the set of the clauses that it does not rule out. Those are inte
 from typing import Any, final
 
 from relational.kernel.arithmetic import FAILS, NO_VALUE
+from relational.kernel.atoms import LIST_NIL_WORD, NIL_WORD
 from relational.kernel.code import Clause, guards_say, may_match
 from relational.kernel.heap import Heap, Stack, follow, part, push
 from relational.kernel.native import (
@@ -28,7 +29,7 @@ from relational.kernel.native import (
     resize,
 )
 from relational.kernel.patterns import holds_object, is_variable
-from relational.kernel.words import INT, NAME, PAIR, REF, SIZE, STRUCT, payload, tag
+from relational.kernel.words import INT, NAME, OBJECT, PAIR, REF, SIZE, STRUCT, payload, tag
 
 # With more clauses than this, hashing is quicker than going through a test's keys.
 FEW_CLAUSES: Constant = 32
@@ -39,8 +40,9 @@ IN_DOUBT: Constant = 1 << FEW_CLAUSES
 _POSITION: Constant = 0
 _IS_INNER: Constant = 1
 _IF_PAIR: Constant = 2
-_END: Constant = 3
-_KEYS: Constant = 4
+_IF_OBJECT: Constant = 3
+_END: Constant = 4
+_KEYS: Constant = 5
 
 
 @final
@@ -76,9 +78,9 @@ def is_single(clauses: Word) -> Flag:
 @primitive
 def _key(words: Words, word: Word) -> Word:
     """What an atom or a structure shares with all that it unifies with, if it holds no object."""
-    return (
-        words[payload(word) + NAME] + words[payload(word) + SIZE] if tag(word) == STRUCT else word
-    )
+    if tag(word) == STRUCT:
+        return words[payload(word) + NAME] + words[payload(word) + SIZE]
+    return NIL_WORD if word == LIST_NIL_WORD else word
 
 
 @primitive
@@ -102,7 +104,8 @@ def select(heap: Heap, switch: Switch, args: Words) -> Word:
             term = part(heap, term, 0) if tag(term) == PAIR else REF
         if tag(term) == PAIR:
             chosen &= words[test + _IF_PAIR]
-        elif rarely(holds_object(heap.words, term)):
+        elif rarely(holds_object(heap.words, term)) and term != LIST_NIL_WORD:
+            chosen &= words[test + _IF_OBJECT] if tag(term) == OBJECT else chosen
             doubtful = chosen
         elif tag(term) != REF:
             key, at = _key(heap.words, term), test + _KEYS
@@ -152,6 +155,7 @@ def _add_test(
 ) -> Flag:
     keyed: dict[Any, Any] = {}
     pairs: Word = 0
+    objects: Word = 0
     others: Word = 0
     own: Word = 1
     clause: Clause
@@ -159,8 +163,9 @@ def _add_test(
         pattern = clause.words[clause.shape + position]
         if is_inner:
             pattern = clause.words[payload(pattern)] if tag(pattern) == PAIR else REF
-        if holds_object(clause.words, pattern):
+        if holds_object(clause.words, pattern) and pattern != LIST_NIL_WORD:
             switch.with_objects |= own
+            objects |= own if tag(pattern) == OBJECT else 0
             others |= own
         elif is_variable(pattern):
             others |= own
@@ -171,10 +176,11 @@ def _add_test(
             keyed[key] = keyed.get(key, 0) | own
         own *= 2
     if others != switch.everything and not (is_inner and pairs == switch.everything):
-        if pairs and is_single(pairs | others) and not is_inner and not switch.if_pair:
+        if_pair = pairs | others & ~objects  # No atom equals a pair.
+        if pairs and is_single(if_pair) and not is_inner and not switch.if_pair:
             switch.if_pair, switch.position = code.words[lowest_bit(pairs)], position
         end = code.height + _KEYS + 2 * len(keyed) + 2
-        for word in (position, is_inner, pairs | others, end):
+        for word in (position, is_inner, if_pair, switch.everything & ~pairs, end):
             push(code, word)
         for key, own in keyed.items():
             push(code, key)

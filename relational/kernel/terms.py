@@ -6,7 +6,7 @@ it needs them. Both kinds are used in the same way, and may be mixed.
 """
 
 from itertools import count
-from typing import Any, cast, final
+from typing import Any, final
 
 from relational.kernel.atoms import NIL
 from relational.kernel.heap import (
@@ -344,7 +344,7 @@ def put(heap: Heap, term: Any) -> Word:
     """A term as a word. One from outside this heap is copied, the first time that it comes."""
     if type(term) is str or (type(term) is not Cell and not isinstance(term, Handle)):
         return put_atom(heap, term)
-    handle = cast(Handle, term)
+    handle: Handle = term
     if handle.heap is heap:
         return handle.word
     known: Handle | None = heap.imported.get(term)

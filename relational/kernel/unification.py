@@ -131,7 +131,7 @@ def _has_same_symbol(heap: Heap, a: Word, b: Word) -> Flag:
     return tag(name) == SYMBOL and name == heap.words[payload(b) + NAME]
 
 
-@inline
+@primitive
 def is_opaque(heap: Heap, term: Word) -> Flag:
     if tag(term) != STRUCT:
         return False

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from relational.kernel.atoms import NIL, NIL_WORD, is_name
+from relational.kernel.atoms import NIL, NIL_WORD, is_name, is_nil
 from relational.kernel.heap import (
     Heap,
     allocate,
@@ -48,6 +48,7 @@ from relational.kernel.words import (
     GLOBAL,
     GROUND,
     INT,
+    OBJECT,
     PAIR,
     REF,
     SOURCED,
@@ -190,7 +191,7 @@ def _source_for(value: Any, terms: list[Any], writer: Any) -> Any:
 def read(heap: Heap, term: Word, reader: Any, if_ground: Flag) -> Any:
     """A term as a Python value: see `Store.read`. With `if_ground`, a variable gives the reader."""
     word = follow(heap, term)
-    if tag(word) == PAIR and (flat := _flat_tuple(heap, word, heap.top)) is not None:
+    if tag(word) == PAIR and (flat := _flat_list(heap, word, heap.top)) is not None:
         return flat
     stack, base = heap.stack, heap.stack.height
     forget_visits(heap)
@@ -200,7 +201,7 @@ def read(heap: Heap, term: Word, reader: Any, if_ground: Flag) -> Any:
     # The compounds that have been met twice, by address. One that is open has no value yet.
     repeated: dict[Any, Any] = {}
     while True:
-        if _is_itself(word):
+        if _is_itself(heap, word):
             values.append(get(heap, word))
         elif if_ground and tag(word) == REF:
             stack.height = base
@@ -209,7 +210,7 @@ def read(heap: Heap, term: Word, reader: Any, if_ground: Flag) -> Any:
             values.append(() if word == NIL_WORD else reader.atomic(get(heap, word)))
         elif isinstance(source := source_of(heap, word), tuple):
             values.append(source)
-        elif (flat := _flat_tuple(heap, word, _SHORT)) is not None:
+        elif (flat := _flat_list(heap, word, _SHORT)) is not None:
             values.append(flat)
         elif repeated and payload(word) in repeated:
             if repeated[payload(word)] is repeated:
@@ -239,29 +240,31 @@ def read(heap: Heap, term: Word, reader: Any, if_ground: Flag) -> Any:
 
 
 @primitive
-def _is_itself(word: Word) -> Flag:
+def _is_itself(heap: Heap, word: Word) -> Flag:
+    if tag(word) == OBJECT:
+        return type(atom := object_of(heap, word)) is bool or type(atom) is float
     return tag(word) == INT or is_name(word)
 
 
 @cfunc
-def _flat_tuple(heap: Heap, word: Word, most: Index) -> Any:
-    """A list of up to so many integers and strings as a tuple, or None. Most answers are those."""
+def _flat_list(heap: Heap, word: Word, most: Index) -> Any:
+    """The value of a list of up to so many numbers and strings, as most answers are, or None."""
     if word & SOURCED:
         return None
     stack, base = heap.stack, heap.stack.height
     while tag(word) == PAIR and stack.height - base < most:
-        if not _is_itself(item := follow(heap, heap.words[payload(word)])):
+        if not _is_itself(heap, item := follow(heap, heap.words[payload(word)])):
             break
         push(stack, item)
         word = follow(heap, heap.words[payload(word) + 1])
     length, stack.height = stack.height - base, base
-    if word != NIL_WORD:
+    if not is_nil(word):
         return None
     items = new_row(length)
     for position in range(length):
         item = stack.words[base + position]
         set_item(items, position, payload(item) if tag(item) == INT else object_of(heap, item))
-    return tuple(items)
+    return tuple(items) if word == NIL_WORD else list(items)
 
 
 @cfunc

@@ -57,6 +57,8 @@ class Empty(Constraint):
 
     def model(self) -> Nil | None:
         """The end of the first closed list that it is to be like."""
+        if self.args[2] is NIL:
+            return None
         ends = map(end_of, spine(self.args[2])[0])
         return next((end for end in ends if isinstance(end, Nil)), None)
 
@@ -85,10 +87,16 @@ def close(store: Store, waiting: list[Empty], by_default: bool) -> bool:
         (empty.args[0], nil) for empty in waiting if (nil := empty.model()) is not None
     ]
     if not chosen and by_default:
-        chosen = [(empty.args[0], Border(store).inward(empty.args[1]())) for empty in waiting]
+        chosen = [(empty.args[0], _empty(store, empty.args[1])) for empty in waiting]
     for end, model in chosen:
+        if type(model) is Nil and (empty := store.restriction(end)):
+            store.retire(empty)  # It need not wake to check this.
         store.unify(end, model)
     return bool(chosen)
+
+
+def _empty(store: Store, cls: Any) -> object:
+    return LIST_NIL if cls is list else NIL if cls is tuple else Border(store).inward(cls())
 
 
 def items_of(store: Store, term: object) -> tuple[list[Any], Cell | None] | None:

@@ -23,7 +23,7 @@ from relational.engine.terms.data import Missing
 from relational.engine.terms.numbers import exact
 from relational.finite import formulas
 from relational.finite.formulas import SIGNS, Formula
-from relational.kernel import Cell, Pair, Store, Struct, cells, deref, substitute
+from relational.kernel import Cell, Computed, Pair, Store, Struct, cells, deref, substitute
 
 # Python's operators that the kernel knows by other names. Minus has one argument or two.
 NAMES: Final = {"//": "div", "%": "mod", "neg": "-"}
@@ -81,7 +81,8 @@ class FormReader:
 
     def _add_number(self, form: LinearForm, value: Any, times: Any) -> None:
         if isinstance(value, (int, Fraction)):
-            form.constant += multiply(value, times)
+            value = value if times == 1 else -value if times == -1 else multiply(value, times)
+            form.constant = form.constant + value if form.constant else value
         else:
             self.is_symbolic = True
             form.add_term(formulas.Apply("irrational", ()), times)
@@ -237,7 +238,7 @@ def number(term: object) -> Any:
         return term
     if isinstance(term, Missing):
         raise ZeroDivisionError  # A gap in a table has no value, just as a quotient by 0 has none.
-    is_plain = isinstance(term, (str, float)) or hasattr(term, "__float__")
+    is_plain = isinstance(term, (str, float, Computed)) or hasattr(term, "__float__")
     value = term if is_plain else Border(Store()).outward(term)
     if isinstance(term, (Pair, Struct)):
         raise NotANumberError(value)
@@ -247,7 +248,7 @@ def number(term: object) -> Any:
 def divide(a: Any, b: Any) -> Any:
     if type(a) is int and type(b) is int and not a % b:
         return a // b
-    return exact(Fraction(a, b))
+    return exact(a if b == 1 else Fraction(a, b))
 
 
 def as_comparison(border: Border, left: object, right: object, sign: str) -> Compare:

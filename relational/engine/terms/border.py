@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Set
+from functools import lru_cache
 from typing import Any, Final, final
 
 import unification
@@ -108,7 +109,7 @@ class Border:
         if kind == NODE:
             name: object = (type(value), getattr(value, "head", None))
         elif kind == RECORD:
-            name = (type(value), *values.fields(value))
+            name = _interned((type(value), *values.fields(value)))
         else:
             name = Opaque(_Likeness(value), _match)
         return Struct(name, terms, _Model(value))
@@ -152,6 +153,12 @@ class Naming(Border):
 
     def variable(self, cell: Cell) -> Any:
         return self.name(cell)
+
+
+@lru_cache(maxsize=1024)
+def _interned(name: object) -> object:
+    """The machine is quick to match a name that is the very same object."""
+    return name
 
 
 def is_closure(value: Any) -> bool:

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from math import isfinite
 from numbers import Integral, Number, Rational
 from sys import float_info
 from typing import Any, TypeAlias
@@ -36,9 +37,13 @@ def exact(term: Any) -> Any:
         return term
     if isinstance(term, Computed):
         return exact(term.value)
-    if isinstance(term, Integral):
+    if type(term) is Fraction:
+        number = term
+    elif type(term) is float and isfinite(term):
+        number = Fraction(*Decimal(repr(term)).as_integer_ratio())  # Fraction parses slowly.
+    elif isinstance(term, Integral):
         return int(term)
-    if isinstance(term, Rational):
+    elif isinstance(term, Rational):
         number = Fraction(int(term.numerator), int(term.denominator))
     elif isinstance(term, Number) and getattr(term, "is_finite", True) is not False:
         try:

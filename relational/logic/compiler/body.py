@@ -35,7 +35,7 @@ from relational.engine.settle import Boundary, settle
 from relational.engine.terms.border import Border
 from relational.engine.terms.variables import Term, Token, new_token, variable_for
 from relational.engine.terms.walks import variables
-from relational.kernel import Builtin, Instruction, Procedure, Struct, Test
+from relational.kernel import Builtin, Bypass, Instruction, Procedure, Struct, Test
 from relational.logic import foreign
 from relational.logic.compiler import comparisons, tracing
 from relational.logic.compiler.definitions import Signature, subgoals
@@ -200,7 +200,10 @@ class Body:
                 )
             case Primitive() if goal.head.kind <= Kind.TEST:
                 expects = kernel.NIL if goal.head is Empty.operation else None
-                return Test(goal.head.function, self.border.terms(goal.args), expects)
+                test = Test(goal.head.function, self.border.terms(goal.args), expects)
+                if self._is_template and goal.name in kernel.INTRINSICS:
+                    test.intrinsic = goal.name
+                return test
             case Primitive():
                 return Builtin(goal.head.function, self.border.terms(goal.args))
             case Disjunction():
@@ -220,10 +223,14 @@ class Body:
         call = kernel.Call(self._auxiliary(goal, shared, is_split=True), shared)
         if not comparisons.is_formula(goal):
             return call
-        return Builtin(
-            arithmetic.Either.post,
-            [comparisons.formula(self.border, goal), Struct(Functor(call), shared)],
-        )
+        terms = [comparisons.formula(self.border, goal), Struct(Functor(call), shared)]
+        either = Builtin(arithmetic.Either.post, terms)
+        if not self._is_template:
+            return either
+        # Mostly no variable has a domain, and then the formula need not even be built.
+        (waiting := Procedure("", len(shared))).add(kernel.compile_clause(shared, [either]))
+        bypass = Bypass(call.procedure, lambda _, *args: kernel.Call(waiting, [*args]))
+        return Builtin(bypass, shared)
 
     def _subquery(self, goal: Goal) -> Instruction:
         outer, local = self.locality.split(goal, self._taken)
@@ -262,6 +269,8 @@ class Body:
         terms = self.border.terms(held.values())
         cases = [self._auxiliary(part, terms if self._is_template else []) for part in parts]
         choice = subqueries.CommittedChoice(goal, [*held], cases, isinstance(goal, Once))
+        is_simple = all(isinstance(part, Eq | Compare) for part in operands(parts[0], Conjunction))
+        choice.is_simple = is_simple and not self.linker.is_traced
         return Builtin(choice.run, terms)
 
 

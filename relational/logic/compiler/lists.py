@@ -2,15 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any, ClassVar, final
 
 from relational.engine.constraints.ends import open_end
 from relational.engine.delays import Delay, Stage
 from relational.engine.goal import Goal
 from relational.engine.terms.variables import Term
-from relational.kernel import Builtin, Call, Cell, Instruction, Machine, Procedure, suspension
+from relational.kernel import (
+    Builtin,
+    Call,
+    Cell,
+    Instruction,
+    ListBypass,
+    Machine,
+    Procedure,
+    suspension,
+)
 from relational.logic.compiler.definitions import Signature
-from relational.logic.goals.relations import LONG, ListRule
+from relational.logic.goals.relations import ListRule
 
 
 @final
@@ -22,14 +32,15 @@ class ListCall(Delay):
     def __init__(self, signature: Signature) -> None:
         assert isinstance(signature.rule, ListRule)
         self.signature, self.ready = signature, signature.rule.ready
-        self.shortcut, self.always = signature.rule.shortcut, signature.rule.always
+        self.shortcut = signature.rule.shortcut
         arity = signature.arity
         self.whole = Procedure(signature.rule.name, arity)
         self.stepwise = Procedure(signature.rule.name, arity)
+        self.enter: Callable[..., Any] = self._enter
+        if length := signature.rule.direct:
+            self.enter = ListBypass(self.whole, self._enter, self.ready, length)
 
-    def enter(self, machine: Machine, *terms: Any) -> Any:
-        if not self.always and machine.has_short_lists(terms, self.ready, LONG):
-            return Call(self.whole, [*terms])
+    def _enter(self, machine: Machine, *terms: Any) -> Any:
         tails: list[Cell] = []
         for position in self.ready:
             if (tail := open_end(machine, terms[position])) is None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import sys
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from functools import cached_property, update_wrapper
@@ -148,30 +149,26 @@ class Delayed(Rule):
     """A function that `fresh` has put off calling. It closes over variables."""
 
 
-# A list of this many items is no longer short: an index of them soon pays for itself.
-LONG = 32
-
-
 class ListRule(Rule):
     """A recursive relation of our own, which is finite once one of the arguments `ready` is known.
 
     Until then it waits. Then `shortcut(machine, procedure, *terms)` calls the procedure that has
-    its clauses, or gives the same answers a quicker way. Short lists go straight to the clauses,
-    unless it is `always` to be asked.
+    its clauses, or gives the same answers a quicker way. Plain lists that are shorter than `direct`
+    go straight to the clauses.
     """
 
     def __init__(
-        self, function: Body, ready: tuple[int, ...], shortcut: Any, always: bool, kind: Kind
+        self, function: Body, ready: tuple[int, ...], shortcut: Any, direct: int, kind: Kind
     ) -> None:
         super().__init__(function)
-        self.ready, self.shortcut, self.always, self.kind = ready, shortcut, always, kind
+        self.ready, self.shortcut, self.direct, self.kind = ready, shortcut, direct, kind
         self.required = _required(function)
 
 
 def list_relation(
-    *ready: int, shortcut: Any, always: bool = False, kind: Kind = Kind.CHOICE
+    *ready: int, shortcut: Any, direct: int = sys.maxsize, kind: Kind = Kind.CHOICE
 ) -> Callable[[Body], Rule]:
-    return lambda function: ListRule(function, ready, shortcut, always, kind)
+    return lambda function: ListRule(function, ready, shortcut, direct, kind)
 
 
 # The functions given to each `fresh` that is being built, innermost last.

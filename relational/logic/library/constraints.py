@@ -101,7 +101,7 @@ def domaino(x: Term, integers: Iterable[int]) -> Goal:
     return InSet.goal(x, integers if is_var(integers) else domain_for(integers))
 
 
-@list_relation(0, shortcut=shortcuts.each_in_domain, always=True, kind=Kind.CONSTRAINT)
+@list_relation(0, shortcut=shortcuts.each_in_domain, direct=0, kind=Kind.CONSTRAINT)
 def all_domaino(terms: Term, integers: Iterable[int]) -> Goal:
     """True if each item of the list `terms` is one of the integers.
 

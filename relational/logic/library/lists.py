@@ -98,7 +98,7 @@ def itero(lst: Term, nullo_refs: Term = None, default_ConsNull: type = list) -> 
     )
 
 
-@list_relation(1, shortcut=shortcuts.member)
+@list_relation(1, shortcut=shortcuts.member, direct=shortcuts.LONG)
 def membero(x: Term, ls: Term) -> Goal:
     """True if `x` is an item of `ls`, which may also be a set or a range.
 
@@ -137,7 +137,7 @@ def lengtho(items: Term, n: Term) -> Goal:
     return counto(items, n, 0)
 
 
-@list_relation(0, 1, shortcut=shortcuts.count, always=True)
+@list_relation(0, 1, shortcut=shortcuts.count, direct=0)
 def counto(items: Term, n: Term, before: Term) -> Goal:
     """True if `n` is the length of the list, plus the integer `before`."""
     rest, after = anonymous(), anonymous()
@@ -152,7 +152,7 @@ def counto(items: Term, n: Term, before: Term) -> Goal:
     )
 
 
-@list_relation(0, 1, shortcut=shortcuts.index, always=True)
+@list_relation(0, 1, shortcut=shortcuts.index, direct=0)
 def indexo(index: Term, items: Term, x: Term, first: int) -> Goal:
     """True if `x` is at `index` in the list, counting from the integer `first`."""
     rest, second = anonymous(), anonymous()
@@ -211,7 +211,7 @@ def rembero(x: Term, lst: Term, o: Term, default_ConsNull: type = list) -> Goal:
     )
 
 
-@list_relation(0, 1, shortcut=shortcuts.permutation, always=True)
+@list_relation(0, 1, shortcut=shortcuts.permutation, direct=0)
 def arrangemento(a: Term, b: Term, default: type = list) -> Goal:
     """True if `b` is a permutation of `a`."""
     head, tail, rest = anonymous(), anonymous(), anonymous()

@@ -36,10 +36,10 @@ from relational.kernel import (
     spine,
     variant,
 )
-from relational.logic.goals.relations import LONG
 
-# A long list is indexed, as facts are, from the second time that it or its tail is searched. The
-# index is dropped once it has this many items, which take about 100 MB.
+# A list this long is indexed, as facts are, from the second time that it or its tail is searched.
+LONG: Final = 32
+# The index is dropped once it has this many items, which take about 100 MB.
 _MAX_INDEXED: Final = 2**18
 
 

@@ -10,7 +10,7 @@ from relational.engine.terms.variables import Term, anonymous
 from relational.logic.goals.connectives import conde, lall, lany
 from relational.logic.goals.relations import list_relation, relation
 from relational.logic.library.lists import conso, heado, indexo, lengtho, membero
-from relational.logic.library.shortcuts import on_lists, precedes
+from relational.logic.library.shortcuts import LONG, on_lists, precedes
 
 
 @list_relation(2, shortcut=on_lists(2))
@@ -37,7 +37,7 @@ def nexto(a: Term, b: Term, houses: Term) -> Goal:
     return lany(lefto(a, b, houses), lefto(b, a, houses))
 
 
-@list_relation(2, shortcut=precedes)
+@list_relation(2, shortcut=precedes, direct=LONG)
 def beforeo(a: Term, b: Term, houses: Term) -> Goal:
     """True if `a` is somewhere left of `b`.
 
