@@ -43,7 +43,7 @@ from relational.kernel.patterns import (
     is_plainly_other,
     is_variable,
 )
-from relational.kernel.words import INT, PAIR, REF, payload, tag
+from relational.kernel.words import INT, OBJECT, PAIR, REF, payload, tag
 
 OPCODE: Constant = 0
 FILLED: Constant = 1
@@ -102,8 +102,8 @@ class Clause(Buffer):
     arity: Index
     # The most slots that it fills, or that a call in it does.
     size: Index
-    # Addresses in its code. The shape is the head, with what the first tests expect. The guards are
-    # comparisons that read only the arguments, and end with a 0.
+    # Addresses in its code. The shape is the head, with what the first tests expect of any term but
+    # an object. The guards are comparisons that read only the arguments, and end with a 0.
     shape: Index
     guards: Index
     start: Index
@@ -130,7 +130,8 @@ def may_match(heap: Heap, clause: Clause, args: Words) -> Flag:
     """
     code = clause.words
     for position in range(clause.arity):
-        pattern, term = code[clause.shape + position], follow(heap, args[position])
+        term = follow(heap, args[position])
+        pattern = code[position if tag(term) == OBJECT else clause.shape + position]
         if tag(pattern) == PAIR and tag(term) == PAIR:
             pattern = code[payload(pattern)]
             term = term if is_variable(pattern) else part(heap, term, 0)

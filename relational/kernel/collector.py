@@ -10,6 +10,7 @@ from relational.kernel.atoms import Register
 from relational.kernel.heap import (
     BLOCK_SHIFT,
     FEW_PAGES,
+    HUGE_PAGE,
     NOWHERE,
     NURSERY,
     OBJECT_WEIGHT,
@@ -76,9 +77,8 @@ _JUNCTION: Constant = SOURCED
 # under 32 MB it is twice as many, since marking a word takes far longer than touching a new one.
 _GROWTH: Constant = 3
 _SMALL_HEAP: Constant = 0x40_0000
-# A heap of more than FEW_PAGES is given a huge page of 2 MB, and may as well fill it. To clear that
-# takes as long as collections that mark so many words, so a short query does without.
-_HUGE_PAGE: Constant = 0x4_0000
+# A heap that has a huge page may as well fill it. To clear one takes as long as collections that
+# mark so many words, so a short query does without.
 _WORTH_A_HUGE_PAGE: Constant = 50_000
 # The size of a cache that keeps most objects from being pinned more than once.
 _RECENT_PINS: Constant = 256
@@ -123,7 +123,7 @@ def _set_limit(heap: Heap, alive: Index) -> Flag:
     if heap.marked < _WORTH_A_HUGE_PAGE and 4 * alive < FEW_PAGES:
         heap.limit = min(heap.limit, FEW_PAGES - NURSERY // 8)
     elif heap.limit > FEW_PAGES:
-        heap.limit = max(heap.limit, min(_HUGE_PAGE - NURSERY, heap.memory_limit // 8))
+        heap.limit = max(heap.limit, min(HUGE_PAGE - NURSERY, heap.memory_limit // 8))
     if heap.capacity > 4 * heap.limit:
         set_capacity(heap, heap.limit)
     if heap.is_stressed:

@@ -61,11 +61,13 @@ NOWHERE: Constant = 0
 NOWHERE_SIZE: Constant = 8
 # Many queries may be alive at once, and most are small.
 _FIRST_CAPACITY: Constant = 256
+# Up to 16 kB, a heap only doubles.
 _FEW_WORDS: Constant = 2048
 # The fewest words between collections: 128 kB, which a processor's cache holds.
 NURSERY: Constant = 16384
-# The most words that `resize` keeps in small pages.
+# A heap that outgrows 256 kB takes 2 MB, since one huge page costs no more than those small ones.
 FEW_PAGES: Constant = 0x8000
+HUGE_PAGE: Constant = 0x4_0000
 # Enough for an error to be reported and caught: 1 MB.
 _ROOM_FOR_ERROR: Constant = 131072
 # A large heap grows at once by up to 32 MB that it will fill, so that it gets huge pages.
@@ -254,7 +256,8 @@ def _grow(heap: Heap, needed: Index) -> Flag:
         set_capacity(heap, max(heap.capacity, heap.top + _ROOM_FOR_ERROR))
         raise MemoryLimitError(heap.memory_limit)
     if needed > FEW_PAGES:
-        room = max(needed // 2, min(heap.limit - needed + NURSERY // 8, _LONGEST_STRIDE))
+        stride = min(heap.limit - needed + NURSERY // 8, _LONGEST_STRIDE)
+        room = max(needed // 2, stride, HUGE_PAGE - needed)
     else:
         # Pages cost nothing until they are touched, and to copy the heap touches them.
         room = needed if needed < _FEW_WORDS else FEW_PAGES - needed

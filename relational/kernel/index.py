@@ -184,7 +184,7 @@ def add_to_index(index: HashIndex, clause: Clause, at_end: Flag) -> Flag:
     index.position = 0
     for position in range(clause.arity):
         if key >= 0:
-            key = _key_of(index, clause, clause.words[clause.shape + position], key)
+            key = _key_of(index, clause, clause.words[position], key)
     if key == NO_KEY:
         for each in index.buckets.all_keys():
             add_link(_chain_at(index, each), clause, at_end)

@@ -92,7 +92,7 @@ class Builtin(Callout):
 class Test(Callout):
     """Its function says whether it holds. It may bind cells and post constraints.
 
-    `expects` is an atom that the first argument must look like, if that is known.
+    `expects` is an atom that the first argument must look like, unless that is a Python object.
     """
 
     expects: Public[Any]

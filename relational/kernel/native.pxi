@@ -22,13 +22,13 @@ cdef extern from "Python.h":
     Flag rarely "unlikely" (Flag)
 
 
-# On Linux a block of over 256 kB is a mapping of whole huge pages. To fault in one of those takes
+# On Linux a block of 2 MB or more is a mapping of whole huge pages. To fault in one of those takes
 # as long as 64 small pages do, and it holds 512.
 cdef extern from *:
     """
     #if defined(__linux__) && !defined(__SANITIZE_ADDRESS__)
     #include <sys/mman.h>
-    #define MAPPED(size) ((size) > 0x40000 ? ((size) + 0x1FFFFF) & ~(size_t)0x1FFFFF : 0)
+    #define MAPPED(size) ((size) > 0x1FFFFF ? ((size) + 0x1FFFFF) & ~(size_t)0x1FFFFF : 0)
 
     static void release(void* at, size_t size) {
         if (MAPPED(size)) munmap(at, MAPPED(size)); else PyMem_Free(at);
@@ -113,7 +113,8 @@ cdef class WordTable(Buffer):
             self.items[entry[1]] = value
 
     cdef int grow(self) except -1:
-        cdef WordTable new = WordTable(self.capacity if self.capacity < 0x4000 else self.capacity // 2)
+        # Four times as large while it is small, and then twice.
+        cdef WordTable new = WordTable(self.capacity >> (self.capacity >= 0x4000))
         for place in range(0, self.capacity, 2):
             if self.words[place] >= 0:
                 entry = new.entry(self.words[place])

@@ -149,7 +149,7 @@ def _tally(procedure: Procedure, clause: Clause, change: Index) -> Flag:
         procedure.derived.clear()
         procedure.derived = None
     for position in range(clause.arity):
-        pattern = clause.words[clause.shape + position]
+        pattern = clause.words[position]
         procedure.words[2 * position] += change if is_variable(pattern) else 0
         procedure.words[2 * position + 1] += 0 if is_closed(clause.words, pattern) else change
     return True

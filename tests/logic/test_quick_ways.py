@@ -144,3 +144,14 @@ def test_a_recursion_through_conda_lets_other_branches_run():
         return conda([eq(n, 0)], [eq(n, n), for_ever(n)])
 
     assert run(1, x, lany(for_ever(1), lall(for_ever(0), eq(x, 1))), timeout=20) == (1,)
+
+
+@pytest.mark.parametrize("others", [1, 2, 40])
+def test_nullo_starts_a_clause_among_any_number_of_others(others):
+    @relation
+    def case(items, n):
+        pairs = ([eq(items, (k, var())), eq(n, k)] for k in range(others - 1))
+        return conde([nullo(items), eq(n, "empty")], *pairs, [eq(n, "any")])
+
+    for value in VALUES:
+        assert ("empty" in run(0, x, case(value, x))) == bool(run(1, x, nullo(value))), value
