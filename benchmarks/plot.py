@@ -14,6 +14,7 @@ TITLES = {
     "domains": "Goals against CLP(FD)",
     "database": "Facts and tabling",
     "recursion": "Recursive relations in Python",
+    "idioms": "The same, with more of the library",
     "prolog": "Prolog programs, unedited",
 }
 
@@ -32,7 +33,7 @@ def plot(groups):
     axes.margins(y=0.01)
     axes.invert_yaxis()
     axes.grid(axis="x", alpha=0.3)
-    axes.legend(loc="lower left")
+    axes.legend(loc="upper right")
     return figure
 
 

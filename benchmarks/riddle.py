@@ -3,7 +3,7 @@
     python benchmarks/riddle.py [--json FILE]
 
 Our time includes building the goals. Prolog's leaves out its start-up and compilation. The two
-take turns, and each figure is the median of the rounds.
+take turns, and each figure is the best of the rounds, since a slow spell may hit one core alone.
 """
 
 import argparse
@@ -132,7 +132,7 @@ def main(file):
     # Whichever runs just after `swipl` is slowed by it, so each round has another order.
     orders = [random.Random(seed).sample([*engines], len(engines)) for seed in range(ROUNDS)]
     rounds = [{name: engines[name]() for name in order} for order in orders]
-    times = {name: median(each[name] for each in rounds) for name in engines}
+    times = {name: min(each[name] for each in rounds) for name in engines}
     if file:
         theirs, ours, *_ = times.values()
         file.write_text(json.dumps({"riddle": {"Einstein's riddle": [ours, theirs]}}))
