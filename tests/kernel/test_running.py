@@ -69,7 +69,8 @@ def peak(goal):
 )
 def test_a_tail_recursion_runs_in_constant_memory(make, monkeypatch):
     monkeypatch.setattr(Stress, "is_on", True)  # So that garbage does not hide what is kept.
-    _, short, long = (peak(make(n)) for n in (1, 50, 1000))
+    # Other threads' memory is traced too, but a leak would show each time.
+    short, long = (min(peak(make(n)) for _ in range(2)) for n in (50, 1000))
     assert long < short + 12_000
 
 
