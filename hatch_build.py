@@ -131,7 +131,7 @@ def joined(folder):
         (r"^from (__future__|typing) import .*", ""),
         # Cython would ask Python whether there was an error after each call of such a method.
         (r"^( +)def .*-> (Word|Index|Flag):$", r"\1@cython.exceptval(-1, check=True)\n\g<0>"),
-        (r"^( *)@primitive$", r"\1@inline\n\1@cython.exceptval(check=False)"),
+        (r"^@primitive$", "@inline\n@cython.exceptval(check=False)"),
         (r"^@infallible$", "@cfunc\n@cython.exceptval(check=False)"),
         (r"^( *)@inline$", r"\1@cfunc\n\1@cython.inline"),
         (r"Public\[Any\]", "Public[object]"),

@@ -114,8 +114,7 @@ def _solved(machine: Machine, tables: list[Candidates]) -> list[Instruction]:
         if 0 < len(shown) < len(tables):
             hidden = [table for table in tables if urgent.isdisjoint(table.rows[0].cells)]
             return [*_solved(machine, shown), *_solved(machine, hidden)]
-    single = [table for table in tables if len(table.rows[0].cells) == 1]
-    domains = [table for table in single if _is_domain(machine, table.rows)]
+    domains = [table for table in tables if _is_domain(machine, table.rows)]
     if prod([len(table.rows) for table in domains]) <= MAX_ENUMERATED:
         return [_search(tables)]
     numbers = [table.rows[0].cells[0] for table in domains]
@@ -130,7 +129,8 @@ def _solved(machine: Machine, tables: list[Candidates]) -> list[Instruction]:
 def _is_domain(machine: Machine, rows: list[Candidate]) -> bool:
     cells = rows[0].cells
     return (
-        all(row.cells == cells and type(row.values[0]) is int and not row.then for row in rows)
+        len(cells) == 1
+        and all(row.cells == cells and type(row.values[0]) is int and not row.then for row in rows)
         and len({row.values[0] for row in rows}) == len(rows)
         and is_numeric(machine, cells[0])
     )

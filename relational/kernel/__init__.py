@@ -22,7 +22,7 @@ patterns       a clause's terms, and how they are built
 arithmetic     the quick way to compare and to solve
 lists          the quick way to measure and to sort them
 texts          the quick way from an atom or a string to its characters, and back
-intrinsics     the quick way for Prolog's commonest built-in predicates
+intrinsics     the quick way for the commonest built-in predicates and goals
 code           a compiled clause
 assembler      from terms to patterns, and to operations on terms
 compiler       from instructions to a clause

@@ -299,4 +299,4 @@ def _collect_once(machine: Processor, filled: Index) -> Index:
     pin_clause(machine, clause)
     machine.is_closed = False
     old_pins.clear()
-    return len(machine.handles.all_values())
+    return len(machine.handles)

@@ -1,4 +1,4 @@
-"""The built-in predicates of Prolog that inner loops call, in their common cases.
+"""The built-in predicates and goals that inner loops call, in their common cases.
 
 Each FAILS, HOLDS, or changes nothing and is UNDECIDED, as it is wherever there may be an error.
 """
@@ -44,6 +44,10 @@ from relational.kernel.words import (
     tagged,
 )
 
+# Python's goals are negative, so that one test tells them from Prolog's.
+_DIFFERS: Constant = -1
+_IS_EMPTY: Constant = -2
+_IS_LESS: Constant = -3
 # The numbers from 1 to 6 compare two terms, and are the outcomes for which they hold.
 _FAIL: Constant = 7
 _VAR: Constant = 8
@@ -77,9 +81,6 @@ _SORT_BY: Constant = 35
 _TEXT_LENGTH: Constant = 36
 _CHAR_CODE: Constant = 37
 _ATOM_NUMBER: Constant = 38
-_DIFFERS: Constant = -1
-_IS_EMPTY: Constant = -2
-_IS_LESS: Constant = -3
 # Each of these is followed by a number for each other form of a text.
 _CHARS: Constant = 39
 _CODES: Constant = 42

@@ -91,6 +91,9 @@ cdef class WordTable(Buffer):
         resize(self, capacity)
         memset(self.words, -1, capacity * sizeof(Word))
 
+    def __len__(self):
+        return len(self.items)
+
     cdef inline Words entry(self, Word key) noexcept:
         cdef size_t place = key, perturb = key, mask = self.capacity // 2 - 1
         while self.words[2 * (place & mask)] not in (key, -1):

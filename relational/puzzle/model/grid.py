@@ -11,7 +11,6 @@ from relational.puzzle.limits import MAX_CATEGORIES, MAX_HOUSES, MAX_NAME_LENGTH
 from relational.puzzle.model.formula import Value
 
 _PLAIN = str.maketrans("_‘’“”−–‐", " ''\"\"---")
-_NUMBERS = int, float
 
 
 def fold(name: str) -> str:
@@ -129,7 +128,7 @@ def checked_values(category: str, values: Iterable[str]) -> tuple[str, ...]:
 def _distinct_names(items: Iterable[object], owner: str) -> tuple[str, ...]:
     names: dict[str, str] = {}
     for item in items:
-        name = str(item) if type(item) in _NUMBERS else item
+        name = str(item) if type(item) in (int, float) else item
         if not isinstance(name, str):
             raise PuzzleError(f"{owner} holds a {type(item).__name__}. Give names as text.")
         if len(name) > MAX_NAME_LENGTH:
